@@ -1,17 +1,16 @@
 //! Confines untrusted programs. All that is specific to a system is behind `host`.
 
+// Not `cfg_select!`, since rustfmt does not follow modules into a macro.
+#[cfg_attr(
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
+    path = "linux/mod.rs"
+)]
+#[cfg_attr(
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    path = "unsupported.rs"
+)]
+mod host;
 mod quota;
-
-cfg_select! {
-    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
-        mod linux;
-        use linux as host;
-    }
-    _ => {
-        mod unsupported;
-        use unsupported as host;
-    }
-}
 
 use std::{
     io,

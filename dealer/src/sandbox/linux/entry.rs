@@ -85,7 +85,8 @@ impl Entry {
         let ruleset = self.ruleset.as_raw_fd();
         // SAFETY: `rule` has the kernel's layout and outlives the call, which only reads it.
         let failed = unsafe {
-            libc::syscall(libc::SYS_landlock_add_rule, ruleset, PATH_BENEATH, &raw const rule, 0) < 0
+            libc::syscall(libc::SYS_landlock_add_rule, ruleset, PATH_BENEATH, &raw const rule, 0)
+                < 0
                 || libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) < 0
         };
         // Until `exec` closes it, this keeps the folder's inode.

@@ -91,12 +91,14 @@ impl Rules {
 
     /// A link is not followed, and what the dealer cannot reach is left out.
     fn allow(&mut self, path: &Path, access: BitFlags<AccessFs>) -> io::Result<()> {
-        let file = match open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())
-        {
-            Err(error @ (Errno::MFILE | Errno::NFILE | Errno::NOMEM)) => return Err(error.into()),
-            Err(_) => return Ok(()),
-            Ok(file) => file,
-        };
+        let file =
+            match open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty()) {
+                Err(error @ (Errno::MFILE | Errno::NFILE | Errno::NOMEM)) => {
+                    return Err(error.into());
+                }
+                Err(_) => return Ok(()),
+                Ok(file) => file,
+            };
         let access = match FileType::from_raw_mode(fstat(&file)?.st_mode) {
             FileType::Symlink => return Ok(()),
             FileType::Directory => access,

@@ -32,9 +32,11 @@ impl Kernel {
         let (offered, cap) = (landlock_version(), abi_cap()?);
         let landlock = offered.min(cap.unwrap_or(offered));
         if landlock < 1 {
-            return Err("Landlock is missing or switched off (it needs Linux 5.13, `landlock` among \
+            return Err(
+                "Landlock is missing or switched off (it needs Linux 5.13, `landlock` among \
                         the security modules, and a container that lets it through)"
-                .to_owned());
+                    .to_owned(),
+            );
         }
         if system::read_proc(rustix::process::getpid(), "status").is_none() {
             return Err("/proc is not mounted".to_owned());
@@ -73,13 +75,16 @@ impl Kernel {
         let mut all: Vec<_> =
             holding.map(|(name, detail)| Protection { name, holds: true, detail }).into();
         let builds = match (self.supervises, self.landlock) {
-            (false, _) => Err("another seccomp listener is in the way, so chmod fails and so may builds"),
+            (false, _) => {
+                Err("another seccomp listener is in the way, so chmod fails and so may builds")
+            }
             (_, 1) => Err("Landlock ABI 1 cannot move files between folders, so some builds fail"),
             _ => Ok("compilers can move, chmod and touch their own files"),
         };
-        let cgroups = self.cgroups.map(|_| "the kernel enforces memory and threads at once").ok_or(
-            "none is delegated, so a bot can pass a limit for a moment before it is ended",
-        );
+        let cgroups = self
+            .cgroups
+            .map(|_| "the kernel enforces memory and threads at once")
+            .ok_or("none is delegated, so a bot can pass a limit for a moment before it is ended");
         for (name, state) in [("builds", builds), ("cgroups", cgroups)] {
             let (Ok(detail) | Err(detail)) = state;
             all.push(Protection { name, holds: state.is_ok(), detail: detail.to_owned() });

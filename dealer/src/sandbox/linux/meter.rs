@@ -85,7 +85,8 @@ impl Meter {
 
     fn check_memory(&self, tasks: &[Pid], resident: &[u64]) -> Result<(), Breach> {
         // Forked processes share pages. Counting each once is slow, so that is the second opinion.
-        let fair_shares = || tasks.iter().filter_map(|&task| proportional_memory(task)).sum::<u64>();
+        let fair_shares =
+            || tasks.iter().filter_map(|&task| proportional_memory(task)).sum::<u64>();
         let most = self.quota.memory;
         let over = resident.iter().any(|&one| one > most)
             || (resident.iter().sum::<u64>() > most && fair_shares() > most);
@@ -105,7 +106,8 @@ impl Meter {
         // A deleted file keeps its room for as long as it is open.
         let open = tasks.iter().flat_map(|task| fs::read_dir(format!("/proc/{task}/fd")));
         let open = open.flatten().flatten().flat_map(|link| fs::metadata(link.path()));
-        open.filter(|file| file.is_file() && file.nlink() == 0).try_for_each(|file| tally.add(&file))
+        open.filter(|file| file.is_file() && file.nlink() == 0)
+            .try_for_each(|file| tally.add(&file))
     }
 }
 

@@ -75,7 +75,8 @@ pub fn common() -> Vec<PathBuf> {
 /// What the programs in this one's command need.
 pub fn of(program: &Program) -> Vec<PathBuf> {
     let mut found: Vec<_> = program.dir.iter().flat_map(|dir| python_choices(dir)).collect();
-    let mut words = program.argv.iter().filter(|word| !word.contains('=') && !word.starts_with('-'));
+    let mut words =
+        program.argv.iter().filter(|word| !word.contains('=') && !word.starts_with('-'));
     let Some(word) = words.find(|word| !word.ends_with("/env") && *word != "env") else {
         return found;
     };
@@ -151,7 +152,8 @@ fn add_parts(prefix: &Path, parts: &[&str], found: &mut Vec<PathBuf>) {
 
 fn is_installation(prefix: &Path) -> bool {
     let has_python = || {
-        entries_named(&prefix.join("lib"), &["python", "pypy"]).any(|lib| lib.join("os.py").exists())
+        entries_named(&prefix.join("lib"), &["python", "pypy"])
+            .any(|lib| lib.join("os.py").exists())
     };
     // These hold the user's own programs too.
     let is_personal = env::home_dir().is_some_and(|home| home.starts_with(prefix));
@@ -167,7 +169,10 @@ fn base_of_venv(prefix: &Path) -> Option<PathBuf> {
     Path::new(bin.trim()).parent()?.canonicalize().ok()
 }
 
-fn entries_named(folder: &Path, beginnings: &'static [&str]) -> impl Iterator<Item = PathBuf> + use<> {
+fn entries_named(
+    folder: &Path,
+    beginnings: &'static [&str],
+) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let matches = |name: &str| beginnings.iter().any(|beginning| name.starts_with(beginning));
     entries.filter(move |entry| entry.file_name().to_str().is_some_and(matches)).map(|e| e.path())
