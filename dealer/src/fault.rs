@@ -12,6 +12,8 @@ use crate::text::{excerpt, printable};
 
 /// The most bytes of a request or reply that a fault quotes.
 const QUOTED: usize = 400;
+pub const ONE_LINE: &str =
+    "print exactly one JSON object on one line, and send debug text to stderr";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -77,6 +79,25 @@ impl Fault {
         Self::new(Kind::Illegal, cause, detail)
     }
 
+    /// For a reply that does not parse, with the likely mistake.
+    pub fn not_json(line: &[u8], error: &serde_json::Error) -> Self {
+        let fault =
+            |cause, why: &str| Self::malformed(cause, format!("the reply is not JSON: {why}"));
+        let has = |part: &str| memchr::memmem::find(line, part.as_bytes()).is_some();
+        if line.starts_with(b"\"") || (error.is_eof() && line.ends_with(b",")) {
+            fault("several lines", "it seems to be spread over several lines")
+                .mend("print the whole reply on one line, without indentation")
+        } else if !line.starts_with(b"{") || error.to_string().starts_with("trailing characters") {
+            fault("glued", "there is other text on its line")
+                .mend("send debug text to stderr; a line with \"id\" in it is taken for the reply")
+        } else if has("None") || has("True") || has("False") || has("['") {
+            fault("python values", "it has Python's spelling of a value")
+                .mend("build the reply with json.dumps, which writes null, true and double quotes")
+        } else {
+            fault("not JSON", &error.to_string()).mend(ONE_LINE)
+        }
+    }
+
     #[must_use]
     pub fn mend(mut self, advice: impl AsRef<str>) -> Self {
         self.0.mend = Some(excerpt(advice.as_ref().as_bytes(), 2 * QUOTED));
@@ -101,11 +122,12 @@ impl Fault {
         let present =
             labelled.into_iter().filter_map(|(label, text)| Some((label, text.as_ref()?)));
         let stderr = self.stderr.iter().map(|line| ("stderr", line));
-        present
-            .chain(stderr)
-            .map(|(label, text)| format!("\n  {:<8}{}", format!("{label}:"), printable(text)))
-            .collect()
+        present.chain(stderr).map(|(label, text)| evidence_line(label, text)).collect()
     }
+}
+
+pub fn evidence_line(label: &str, text: &str) -> String {
+    format!("\n  {:<8}{}", format!("{label}:"), printable(text))
 }
 
 impl Deref for Fault {

@@ -17,6 +17,8 @@ pub mod files;
 pub mod games;
 pub mod intake;
 pub mod journal;
+pub mod json;
+pub mod options;
 pub mod os;
 pub mod parallel;
 pub mod players;

@@ -2,6 +2,8 @@
 
 use std::{fmt::Display, time::Duration};
 
+use comfy_table::{CellAlignment, Table, presets::NOTHING};
+
 /// `text` with everything that could steer a terminal, line ends too, written as an escape.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
@@ -53,6 +55,13 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 6;
+    let first = list(names.iter().take(SHOWN).map(AsRef::as_ref));
+    if names.len() > SHOWN { format!("{first} and {} more", names.len() - SHOWN) } else { first }
+}
+
 /// "1 game", "2 games".
 pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
     format!("{number} {noun}{}", if number == N::from(1) { "" } else { "s" })
@@ -73,6 +82,41 @@ pub fn duration(time: Duration) -> String {
         1.0
     };
     format!("{} {unit}", (value * scale).round() / scale)
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+/// Columns with a header. Those whose header starts with `>` hold numbers, and align to the right.
+pub fn table(headers: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table
+        .load_style(NOTHING)
+        .set_header(headers.iter().map(|h| h.as_ref().trim_start_matches('>')));
+    table.add_rows(
+        rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()),
+    );
+    for (column, header) in table.column_iter_mut().zip(headers) {
+        column.set_padding((0, 2));
+        if header.as_ref().starts_with('>') {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt() + "\n"
+}
+
+/// Up to `most` lines from the end of untrusted text, without blank ones, each cut short.
+pub fn last_lines(text: &str, most: usize) -> Vec<String> {
+    let lines: Vec<&str> = text.lines().map(str::trim_end).filter(|it| !it.is_empty()).collect();
+    let last = &lines[lines.len().saturating_sub(most)..];
+    last.iter().map(|line| excerpt(line.as_bytes(), 200)).collect()
+}
+
+/// Whether `text` is `#rrggbb`.
+pub fn is_color(text: &str) -> bool {
+    let digits = text.strip_prefix('#').unwrap_or_default();
+    digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 /// Lower-case hexadecimal.

@@ -1,14 +1,17 @@
 //! From the words that name a bot to something that can be seated.
 
+mod hash;
+mod naming;
 mod roll_call;
-pub mod script;
 mod spec;
 
 use std::sync::Arc;
 
 use anyhow::Result;
+pub use hash::content_hash;
+pub use naming::number_repeats;
 pub use roll_call::{Conditions, Quorum, roll_call};
-pub use spec::{content_hash, number_repeats, rebase, resolve, resolve_all};
+pub use spec::{rebase, resolve, resolve_all};
 
 use crate::{
     error::usage,
@@ -46,6 +49,17 @@ impl Contender {
     pub fn rename(&mut self, name: &str) {
         (self.entrant.name, self.log) = (name.to_owned(), Log::new(name));
     }
+}
+
+/// What the plan records of them.
+pub fn entrants(contenders: &[Contender]) -> Vec<Entrant> {
+    contenders.iter().map(|contender| contender.entrant.clone()).collect()
+}
+
+/// For a bot without which the run cannot go on. `output` is what its compiler said.
+pub fn cannot_play(name: &str, reason: &str, output: &str) -> anyhow::Error {
+    let (reason, output) = (text::printable(reason), text::printable_lines(output));
+    usage!("{}", format!("{name} cannot play: {reason}\n{output}").trim_end())
 }
 
 /// Fails with the first fault of a roll call.

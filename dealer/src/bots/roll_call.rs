@@ -21,6 +21,7 @@ use crate::{
     parallel,
     players::{BurnRecord, Clock, Launcher, Log, OneShot, Player, Resident, StartSlot, blame},
     sandbox::Sandbox,
+    text::is_color,
 };
 
 /// So many are greeted at once, since a silent one takes the whole start-up limit.
@@ -121,13 +122,9 @@ fn enrol(contender: &mut Contender, answer: Presence, game: &dyn Game) -> Option
         }
         Presence::Resident(resident) => {
             let profile = resident.profile();
-            let is_color = |text: &String| {
-                let digits = text.strip_prefix('#').unwrap_or_default();
-                digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
-            };
             entrant.display_name =
                 profile.name.as_ref().map(|name| name.chars().take(64).collect());
-            entrant.color = profile.color.clone().filter(is_color);
+            entrant.color = profile.color.clone().filter(|color| is_color(color));
             entrant.full_state = profile.full_state == Some(true);
             contender.warm = Some(resident);
         }

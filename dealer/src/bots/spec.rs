@@ -1,17 +1,19 @@
 //! The forms that a BOT may take on the command line.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
-use sha2::{Digest, Sha256};
 
-use super::{Bot, Contender, builtin, script};
+use super::{
+    Bot, Contender, builtin, cannot_play,
+    naming::{name_of, number_repeats},
+};
 use crate::{
     error::usage,
     games::GAMES,
     intake::{self, Builder},
-    os::Program,
-    text::{hex, nearest, printable, printable_lines},
+    os::{Program, script},
+    text::{nearest, printable},
 };
 
 /// Resolves every BOT, and tells repeated names apart.
@@ -20,19 +22,6 @@ pub fn resolve_all(specs: &[String], builder: &Builder) -> Result<Vec<Contender>
         specs.iter().map(|spec| resolve(spec, builder)).collect::<Result<Vec<_>>>()?;
     number_repeats(&mut contenders);
     Ok(contenders)
-}
-
-/// Gives repeats of a name `#2`, `#3`.
-pub fn number_repeats(contenders: &mut [Contender]) {
-    for index in 1..contenders.len() {
-        let (earlier, rest) = contenders.split_at_mut(index);
-        let is_free = |name: &String| earlier.iter().all(|other| other.entrant.name != *name);
-        let name = &rest[0].entrant.name;
-        if !is_free(name) {
-            let numbered = (2..).map(|repeat| format!("{name}#{repeat}")).find(is_free);
-            rest[0].rename(&numbered.unwrap_or_default());
-        }
-    }
 }
 
 pub fn resolve(spec: &str, builder: &Builder) -> Result<Contender> {
@@ -85,7 +74,7 @@ fn split_name(spec: &str) -> (Option<&str>, &str) {
 }
 
 /// At least one word, the first of which exists.
-fn words_of(given: &str) -> Result<Vec<String>> {
+pub fn words_of(given: &str) -> Result<Vec<String>> {
     if Path::new(given).exists() {
         return Ok(vec![given.to_owned()]);
     }
@@ -125,12 +114,7 @@ fn program_of(words: &[String], builder: &Builder) -> Result<Program> {
     let mut program = if is_command || !path.exists() {
         Program { argv: vec![first.clone()], ..Program::default() }
     } else if intake::needs_preparing(path) {
-        builder.prepare_cached(path)?.map_err(|rejection| {
-            let output = printable_lines(&rejection.output);
-            let message =
-                format!("{first} cannot play: {}\n{output}", printable(&rejection.reason));
-            usage!("{}", message.trim_end())
-        })?
+        builder.prepare_cached(path)?.map_err(|it| cannot_play(first, &it.reason, &it.output))?
     } else {
         let argv = script::command_for(path).map_err(|why| usage!("cannot run {first}: {why}"))?;
         Program { argv, ..Program::default() }
@@ -143,91 +127,9 @@ fn program_of(words: &[String], builder: &Builder) -> Result<Program> {
     Ok(program)
 }
 
-/// Changes with the files that make up a BOT, given without a name; for one that has none, with
-/// its words.
-pub fn content_hash(given: &str) -> Result<String> {
-    let is_program = !given.starts_with("builtin:") && given != "human";
-    let command = given.strip_prefix("oneshot:").unwrap_or(given);
-    let sources = if is_program { sources_of(&words_of(command)?) } else { vec![] };
-    let hashes: Result<Vec<_>> =
-        sources.iter().map(|source| intake::content_hash(source)).collect();
-    Ok(match &hashes?[..] {
-        [] => hex(&Sha256::digest(given)),
-        [only] => only.clone(),
-        several => hex(&Sha256::digest(several.concat())),
-    })
-}
-
-/// The words that are the bot's own code. Other files on its command line may be its output.
-fn sources_of(words: &[String]) -> Vec<PathBuf> {
-    let is_code = |(place, word): &(usize, &String)| {
-        let path = Path::new(word);
-        if *place == 0 {
-            path.exists() && script::on_path(word).is_none()
-        } else {
-            path.is_file() && script::is_code(path)
-        }
-    };
-    words.iter().enumerate().filter(is_code).map(|(_, word)| word.into()).collect()
-}
-
-/// The name of the script, class or program that a command runs.
-fn name_of(words: &[String]) -> String {
-    const RUNNERS: &[&str] = &[
-        "env", "nice", "time", "stdbuf", "sh", "bash", "dash", "zsh", "python", "pypy", "uv",
-        "node", "deno", "bun", "java", "ruby", "perl", "lua", "php", "dotnet", "go", "run",
-    ];
-    const TAKE_A_VALUE: &[&str] = &["-cp", "-classpath", "--class-path", "-X", "-W", "-I", "-n"];
-    let stem = |word: &str| {
-        let path = Path::new(word);
-        let whole = path.canonicalize().ok().filter(|_| path.is_dir());
-        let name = match &whole {
-            Some(folder) => folder.file_name(),
-            None if path.exists() || script::is_code(path) => path.file_stem(),
-            None => path.file_name().map(|name| path.extension().unwrap_or(name)),
-        };
-        name.map_or(word.to_owned(), |name| name.to_string_lossy().into_owned())
-    };
-    let runner = |word: &str| {
-        let program = word.rsplit('/').next().unwrap_or(word);
-        let program =
-            program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-        RUNNERS.iter().find(|&&runner| runner == program && words.len() > 1).copied()
-    };
-    let mut last_runner = "bot";
-    let mut words = words.iter().map(String::as_str);
-    while let Some(word) = words.next() {
-        if let Some(runner) = runner(word) {
-            last_runner = runner;
-        } else if word == "-c" || word == "-e" {
-            break;
-        } else if TAKE_A_VALUE.contains(&word) {
-            words.next();
-        } else if Path::new(word).exists() || !(word.starts_with('-') || word.contains('=')) {
-            return stem(word);
-        }
-    }
-    last_runner.to_owned()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_command_is_named_after_what_it_runs() {
-        for (command, name) in [
-            ("java -cp out Bot --fast", "Bot"),
-            ("java -Xmx1g -jar lib/Sleuth.jar", "Sleuth"),
-            ("java -cp out edu.cs.Sleuth", "Sleuth"),
-            ("env A=1 /usr/bin/python3.11 -u my/sleuth.py 3", "sleuth"),
-            ("python3 -m sleuth", "sleuth"),
-            ("sh -c 'exit 1'", "sh"),
-            ("./engine --depth 3", "engine"),
-        ] {
-            assert_eq!(name_of(&shell_words::split(command).unwrap()), name, "{command}");
-        }
-    }
 
     #[test]
     fn only_a_plain_word_before_the_sign_is_a_name() {

@@ -12,10 +12,12 @@ use anyhow::{Context, Result};
 use rustix::io::{FdFlags, fcntl_setfd};
 
 use crate::{
-    bots::script::{is_code, on_path},
     console,
     error::usage,
-    os::Program,
+    os::{
+        self, Program,
+        script::{is_code, on_path},
+    },
 };
 
 const UNDER_PDB: &str = include_str!("under_pdb.py");
@@ -31,9 +33,7 @@ pub fn run(program: &Program, input: &str, stdin_is_spent: bool) -> Result<()> {
 
     let (mut command, hint) = debugger(&program.argv, &path)?;
     command.env("DEALER_INPUT", &path).envs(program.env.iter().cloned());
-    if std::env::var_os("PYTHONHASHSEED").is_none() {
-        command.env("PYTHONHASHSEED", "0");
-    }
+    os::fix_hash_order(&mut command);
     if let Some(dir) = &program.dir {
         command.current_dir(dir);
     }

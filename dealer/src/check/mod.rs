@@ -4,9 +4,11 @@
 mod course;
 pub mod debugger;
 mod drill;
-pub mod feed;
+mod feed;
 mod findings;
 mod probe;
+pub mod recording;
+mod screen;
 mod verdict;
 
 use std::time::{Duration, Instant};

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
-    fault::Fault,
+    fault::{Fault, evidence_line},
     text::{count, printable},
 };
 
@@ -39,9 +39,8 @@ impl Check {
 
     /// Laid out as the lesson of a fault is.
     pub fn warning(name: &'static str, what: &str, mend: &str, stderr: Vec<String>) -> Self {
-        let mut lesson = Fault::illegal("", what).mend(mend);
-        lesson.stderr = stderr;
-        Self::new(name, Status::Warning, printable(what) + &lesson.evidence())
+        let stderr: String = stderr.iter().map(|line| evidence_line("stderr", line)).collect();
+        Self::new(name, Status::Warning, printable(what) + &evidence_line("mend", mend) + &stderr)
     }
 }
 

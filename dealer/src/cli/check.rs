@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::options::{GameOptions, LimitOptions, TextOrJson, builder};
+use super::options::TextOrJson;
 use crate::{
     bots::{self, Conditions},
-    check::{Examination, feed},
+    check::{Examination, recording},
     console,
     error::Failed,
+    intake::Builder,
+    options::{GameOptions, LimitOptions},
     text::printable,
     tournament::{Grid, Settings},
 };
@@ -25,7 +27,7 @@ pub struct Args {
     /// The size of the table, or several with commas between them [default: 3]
     #[arg(long, value_name = "N", value_delimiter = ',')]
     seats: Vec<usize>,
-    /// Write the messages that led to the first fault, for `dealer feed`
+    /// Write the messages that led to the first fault, for `dealer recording`
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
@@ -49,9 +51,9 @@ pub fn execute(args: Args) -> Result<()> {
     settings.game.seed = None;
     settings.overlay(&args.game, &args.limits, &args.seats);
     Examination::check_settings(&settings)?;
-    args.save.as_deref().map(feed::require_new).transpose()?;
+    args.save.as_deref().map(recording::require_new).transpose()?;
     let limits = settings.limits.limits(args.tournament.is_some())?;
-    let builder = builder(&limits, args.tournament.as_deref().as_slice())?;
+    let builder = Builder::new(&limits, args.tournament.as_deref().as_slice())?;
     let contender = bots::resolve(&args.bot, &builder)?;
     let conditions = Conditions { limits: &limits, sandbox: builder.sandbox };
     let bot_may_choose = args.tournament.is_none();
@@ -64,8 +66,9 @@ pub fn execute(args: Args) -> Result<()> {
     })?;
     match (&verdict.recording, &args.save) {
         (Some(recording), Some(file)) => {
-            feed::save(file, recording)?;
-            let command = shell_words::join(["dealer", "feed", &file.to_string_lossy(), &args.bot]);
+            recording::save(file, recording)?;
+            let command =
+                shell_words::join(["dealer", "recording", &file.to_string_lossy(), &args.bot]);
             console::note(&format!("To see the first fault again: {}", printable(&command)));
         }
         (Some(_), None) if args.format == TextOrJson::Text => {

@@ -2,17 +2,12 @@
 
 use anyhow::Result;
 use clap::value_parser;
-use serde_json::json;
 
-use super::run::{TableOptions, again, play};
+use super::{one_table::Seated, options::RunOptions, outcome};
 use crate::{
-    console,
-    contest::Contest,
     error::usage,
-    report::{self, Format, json::rounded},
     schedule::{Design, MOST_GAMES},
-    stats::{Comparison, Summary, Verdict},
-    text::count,
+    stats::Comparison,
 };
 
 #[derive(clap::Args)]
@@ -38,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     only: Option<u32>,
     #[command(flatten)]
-    options: TableOptions,
+    options: RunOptions,
 }
 
 pub fn execute(
@@ -63,44 +58,12 @@ pub fn execute(
     let mut comparison = Comparison::new(specs.len(), margin);
     let mut judge = |record: &_| comparison.offer(record);
     let design = Design::Paired { games: max_games / 2 * 2, margin };
-    let (contest, conclusion) = play(&specs, design, &options, |contest| {
-        (only, options.output.commentary(None, again(&contest.plan.seed)), Some(&mut judge))
-    })?;
+    let seated = Seated::new(&specs, design, &options)?;
+    let commentary = seated.commentary(None);
+    let (contest, conclusion) = seated.play(only, &commentary, Some(&mut judge))?;
+    let format = options.output.format;
     if only.is_some() {
-        return super::run::conclude(&contest, conclusion, options.output.format);
+        return outcome::print_standings(&contest, conclusion, format);
     }
-    conclude(&contest, &comparison, options.output.format).and(conclusion.status())
-}
-
-pub fn conclude(contest: &Contest, comparison: &Comparison, format: Format) -> Result<()> {
-    let (test, summary) = (&comparison.test, Summary::of_totals(comparison.standings.clone()));
-    let (difference, (low, high), margin) = (test.mean(), test.interval(), test.margin);
-    if format == Format::Json {
-        let mut document = report::json::standings(contest, &summary);
-        document.comparison = Some(json!({
-            "verdict": test.verdict(), "margin": margin, "difference": rounded(difference),
-            "difference_low": rounded(low), "difference_high": rounded(high),
-        }));
-        return console::print(&format!("{document}\n"));
-    }
-    let (new, old) = (contest.name(0), contest.name(1));
-    let verdict = match test.verdict() {
-        Verdict::Stronger => format!("{new} is stronger than {old}"),
-        Verdict::Weaker => format!("{new} is weaker than {old}"),
-        Verdict::Equal => {
-            format!("{new} and {old} are equal: their scores differ by less than {margin}")
-        }
-        Verdict::Undecided => format!("It is undecided whether {new} is stronger than {old}"),
-    };
-    let is_open = matches!(test.verdict(), Verdict::Equal | Verdict::Undecided);
-    let hint = if is_open && contest.plan.entrants.len() == 2 {
-        "Learning from others' turns shows only at larger tables: try --seats 3 --against builtin:naive.\n"
-    } else {
-        ""
-    };
-    console::print(&format!(
-        "{}\n{verdict}.\nAfter {}, the difference in score is {difference:+.3} (95% interval {low:+.3} to {high:+.3}).\n{hint}",
-        report::standings(format, contest, &summary),
-        count(summary.standings.games, "game"),
-    ))
+    outcome::print_comparison(&contest, &comparison, &conclusion, format)
 }

@@ -8,8 +8,8 @@ use crate::{
     console,
     error::Failed,
     os::{Child, Ending, Program, check_interrupt, system},
-    report::text::table,
-    sandbox::{Protection, Sandbox, Settings},
+    sandbox::{DEFAULT_MEMORY, Protection, Sandbox, Settings},
+    text::table,
 };
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn execute(Args { format }: Args) -> Result<()> {
-    let settings = Settings { memory: 1 << 30, allow_read: Vec::new() };
+    let settings = Settings { memory: DEFAULT_MEMORY, allow_read: Vec::new() };
     let survey = Sandbox::open(&settings, &[])
         .and_then(|sandbox| try_out(&sandbox).map(|()| sandbox.survey()));
     check_interrupt()?;

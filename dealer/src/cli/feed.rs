@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::options::{LimitOptions, TimeLimit, builder};
 use crate::{
     bots::{self, Bot, Conditions},
     check::{
         debugger,
-        feed::{self, Recording},
+        recording::{self, Recording},
     },
     console,
     error::usage,
-    files::{read_text, read_text_from},
+    files::read_text_or_stdin,
+    intake::Builder,
+    options::{LimitOptions, TimeLimit},
     os::Program,
     text::printable_lines,
 };
@@ -48,34 +49,31 @@ pub fn execute(Args { file, bot, debug, save, timeout, sandbox }: Args) -> Resul
         ));
     }
     let is_stdin = file == Path::new("-");
-    let recording = if is_stdin {
-        Recording::parse(&read_text_from(std::io::stdin(), "stdin", LARGEST_RECORDING)?, "stdin")?
-    } else {
-        Recording::parse(&read_text(&file, LARGEST_RECORDING)?, &file.to_string_lossy())?
-    };
+    let (name, text) = read_text_or_stdin(&file, LARGEST_RECORDING)?;
+    let recorded = Recording::parse(&text, &name)?;
     let startup_timeout = timeout.0.is_none().then_some(timeout);
     let options =
         LimitOptions { timeout: Some(timeout), startup_timeout, sandbox, ..Default::default() };
     let limits = options.limits(false)?;
-    let builder = builder(&limits, &[])?;
+    let builder = Builder::new(&limits, &[])?;
     let mut contender = bots::resolve(&bot, &builder)?;
     // That trial is not the run that the user watches, so it must not hang.
     let usual = LimitOptions::default().limits(false)?;
-    recording.identify(
+    recorded.identify(
         &mut contender,
         &Conditions { limits: &usual, sandbox: builder.sandbox.clone() },
     )?;
     if !debug && save.is_none() {
         let conditions = Conditions { limits: &limits, sandbox: builder.sandbox };
-        return recording.feed(&contender, &conditions);
+        return recorded.feed(&contender, &conditions);
     }
 
     let (Bot::Resident(program) | Bot::OneShot(program)) = &contender.bot else {
         return Err(usage!("--debug and --save are for a bot that is a program"));
     };
-    let input = recording.input_of(&contender.bot)?;
+    let input = recorded.input_of(&contender.bot)?;
     let Some(saved) = save else { return debugger::run(program, &input, is_stdin) };
-    feed::save(&saved, input.as_bytes())?;
+    recording::save(&saved, input.as_bytes())?;
     console::print(&(printable_lines(&directions(program, &std::path::absolute(saved)?)) + "\n"))
 }
 

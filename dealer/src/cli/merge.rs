@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::report::publish;
+use super::outcome::publish;
 use crate::{
     journal::merge,
     report::{Format, html},

@@ -1,4 +1,5 @@
-//! The command line: one file a command.
+//! The command line: one file a command. What several commands share is in `options`,
+//! `one_table`, `unfinished` and `outcome`.
 
 mod check;
 mod compare;
@@ -8,7 +9,9 @@ mod games;
 mod manual;
 mod merge;
 mod new;
-pub mod options;
+mod one_table;
+mod options;
+mod outcome;
 mod play;
 mod replay;
 mod report;
@@ -17,6 +20,7 @@ mod review;
 mod run;
 mod solve;
 mod tournament;
+mod unfinished;
 
 use std::{ffi::OsString, path::Path, process::ExitCode};
 

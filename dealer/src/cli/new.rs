@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::{
-    bots::script::on_path,
     console,
     games::{self, GAMES},
+    os::script::on_path,
     starters::Language,
     text::printable_lines,
 };

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::run::{self, TableOptions};
+use super::{one_table::Seated, options::RunOptions, outcome};
 use crate::{
     games::{
         self, GAMES,
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, hide = true, value_parser = clap::value_parser!(u32).range(1..=1))]
     only: Option<u32>,
     #[command(flatten)]
-    options: TableOptions,
+    options: RunOptions,
 }
 
 pub fn execute(Args { mut bots, against, fixed_seats, only, options }: Args) -> Result<()> {
@@ -46,22 +46,21 @@ pub fn execute(Args { mut bots, against, fixed_seats, only, options }: Args) -> 
     {
         bots.insert(0, "human".to_owned());
     }
-    let design = Design::OneTable { games: 1, fixed_seats };
-    let (contest, conclusion) = run::play(&bots, design, &options, |contest| {
-        let seats = contest.fixture(1).seats.into_iter().enumerate();
-        let seats = seats.map(|(seat, entrant)| format!("{seat} {}", contest.name(entrant)));
-        // A screen that has gone shows at the first question.
-        let _ = Terminal.show(&format!("Seats: {}. Type `quit` to leave.", list(seats)));
-        (only, options.output.commentary(Some(1), run::again(&contest.plan.seed)), None)
-    })?;
+    let seated = Seated::new(&bots, Design::OneTable { games: 1, fixed_seats }, &options)?;
+    let seats = seated.contest.fixture(1).seats.into_iter().enumerate();
+    let seats = seats.map(|(seat, entrant)| format!("{seat} {}", seated.contest.name(entrant)));
+    // A screen that has gone shows at the first question.
+    let _ = Terminal.show(&format!("Seats: {}. Type `quit` to leave.", list(seats)));
+    let commentary = seated.commentary(Some(1));
+    let (contest, conclusion) = seated.play(only, &commentary, None)?;
     if format != Format::Text {
-        return run::conclude(&contest, conclusion, format);
+        return outcome::print_standings(&contest, conclusion, format);
     }
     conclusion.status()?;
     Terminal.show(&format!("Seed: {}", contest.plan.seed))
 }
 
-fn ask_who_plays(computer: &str, options: &TableOptions) -> Result<Vec<String>> {
+fn ask_who_plays(computer: &str, options: &RunOptions) -> Result<Vec<String>> {
     let (game, rules) = (options.game.named_game()?.unwrap_or(GAMES[0]), options.game.rules());
     let set_up = |seats| games::set_up(game, seats, &rules, options.game.max_rounds);
     let fewest = if set_up(1).is_ok() { 1 } else { set_up(2).map(|_| 2)? };

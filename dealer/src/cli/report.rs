@@ -1,14 +1,14 @@
 //! `dealer report`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::outcome::publish;
 use crate::{
-    console,
     contest::Contest,
     journal::read_plan,
-    report::{self, Format, html},
+    report::{Format, html},
 };
 
 #[derive(clap::Args)]
@@ -24,24 +24,4 @@ pub struct Args {
 
 pub fn execute(Args { dir, format, page }: Args) -> Result<()> {
     publish(&dir, &Contest::new(read_plan(&dir)?)?, format, &page)
-}
-
-/// Writes a run folder's reports and prints its standings.
-pub fn publish(dir: &Path, contest: &Contest, format: Format, page: &html::Options) -> Result<()> {
-    let summary = report::files::write_all(dir, contest, page)?;
-    console::print(&report::standings(format, contest, &summary))?;
-    let (played, total, shown) = (summary.standings.games, contest.schedule.total(), dir.display());
-    if let Some(shard) = contest.plan.shard.filter(|shard| shard.count > 1) {
-        console::note(&format!("This is only shard {shard}; join the shards with `dealer merge`."));
-    } else if played < total.into()
-        && !matches!(contest.plan.design, crate::schedule::Design::Paired { .. })
-    {
-        console::warn(&format!(
-            "{played} of {total} games are played; `dealer resume {shown}` plays the rest"
-        ));
-    }
-    let feedback =
-        if contest.plan.is_tournament() { ", and feedback/ for the students" } else { "" };
-    console::note(&format!("Wrote report.html and standings.csv{feedback} in {shown}"));
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! `dealer solve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
@@ -13,8 +13,7 @@ use crate::{
     error::usage,
     files,
     games::analysis::{Outlook, Sheet},
-    report::text::table,
-    text::{list, printable},
+    text::{list, printable, table},
 };
 
 const SIZE_LIMIT: u64 = 16 << 20;
@@ -32,11 +31,7 @@ pub struct Args {
 }
 
 pub fn execute(Args { file, format }: Args) -> Result<()> {
-    let (name, text) = if file == Path::new("-") {
-        ("stdin".to_owned(), files::read_text_from(std::io::stdin(), "stdin", SIZE_LIMIT)?)
-    } else {
-        (file.display().to_string(), files::read_text(&file, SIZE_LIMIT)?)
-    };
+    let (name, text) = files::read_text_or_stdin(&file, SIZE_LIMIT)?;
     let position = position::read(&text).map_err(|remark| usage!("{name}, {remark}"))?;
     for warning in &position.warnings {
         console::warn(&printable(&format!("{name}, {warning}")));

@@ -2,25 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::value_parser;
 
-use super::{
-    options::builder,
-    resume,
-    run::{TableOptions, check_same_shard, claim},
-};
+use super::{options::RunOptions, unfinished};
 use crate::{
-    bots::{self, Bot, Conditions, Contender, Quorum},
-    console,
+    bots, console,
     contest::Contest,
     error::usage,
-    games::{self, Game},
-    intake::{Builder, Submission, is_zip},
-    journal::{Entrant, Excluded, Limits, Plan, RunFolder, read_plan},
+    files, games,
+    intake::{Builder, is_zip},
+    journal::{RunFolder, read_plan},
     reassembly::Changes,
-    text::{count, printable},
-    tournament::{self, Grid, Settings},
+    tournament::{self, Grid, Muster, Settings},
 };
 
 /// A shorter seed can be found by trying candidates against one's own hand.
@@ -49,12 +43,12 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    options: TableOptions,
+    options: RunOptions,
 }
 
 pub fn execute(args: Args) -> Result<()> {
     let (settings, file) = args.settings()?;
-    let TableOptions { output, folder: keeping, .. } = &args.options;
+    let RunOptions { output, folder: keeping, .. } = &args.options;
     let named_game = settings.game.named_game()?;
     games::check_early(named_game, |game| settings.cells(game, usize::MAX))?;
     keeping.check_seed(settings.game.seed.as_deref())?;
@@ -66,7 +60,7 @@ pub fn execute(args: Args) -> Result<()> {
     }
     let limits = settings.limits.limits(true)?;
 
-    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let scratch = files::temporary_folder()?;
     let own_files: Vec<PathBuf> = file.iter().chain(&keeping.out).cloned().collect();
     let find = |source: &PathBuf| tournament::find_submissions(source, scratch.path(), &own_files);
     let submissions = settings.submissions.as_ref().map(find).transpose()?.unwrap_or_default();
@@ -81,29 +75,29 @@ pub fn execute(args: Args) -> Result<()> {
     let out =
         out.ok_or_else(|| usage!("a tournament needs --out DIR for its results, or --dry-run"))?;
     let secrets = own_files.iter().chain(&settings.submissions).map(PathBuf::as_path);
-    let builder = builder(&limits, &secrets.chain([scratch.path()]).collect::<Vec<_>>())?;
-    let folder = claim(out, keeping)?;
+    let builder = Builder::new(&limits, &secrets.chain([scratch.path()]).collect::<Vec<_>>())?;
+    let folder = keeping.claim(out)?;
     if RunFolder::holds_a_run(out) {
         let earlier = read_plan(out)?;
         let game = named_game.map_or_else(|| games::find(&earlier.game), Ok)?;
-        let mut plan = plan(&settings, game, limits, earlier.entrants.clone())?;
+        let mut plan = settings.plan(game, limits, earlier.entrants.clone())?;
         plan.shard = keeping.shard;
-        check_same_shard(&folder, &earlier, &plan)?;
-        return resume::go_on(folder, earlier, output, &Changes::default(), None);
+        folder.check_same_shard(&plan)?;
+        return unfinished::go_on(folder, earlier, output, &Changes::default(), None);
     }
 
-    let (game, contenders, excluded) = gather(&settings, &submissions, &folder, &builder, &limits)?;
-    let entrants = contenders.iter().map(|contender| contender.entrant.clone()).collect();
-    let mut plan = plan(&settings, game, limits, entrants)?;
+    let Muster { game, contenders, excluded } =
+        Muster::hold(&settings, &submissions, &folder, &builder, &limits)?;
+    let mut plan = settings.plan(game, limits, bots::entrants(&contenders))?;
     plan.excluded = excluded;
     plan.shard = keeping.shard;
     plan.submissions = settings.submissions.as_deref().map(std::path::absolute).transpose()?;
     plan.secrets = file.iter().map(std::path::absolute).collect::<Result<_, _>>()?;
-    plan.protections = builder.sandbox.iter().flat_map(|sandbox| sandbox.protections()).collect();
+    plan.protections = builder.protections();
     let contest = Contest::new(plan)?;
     folder.write_plan(&contest.plan)?;
     drop(scratch);
-    resume::play_out(folder, &contest, contenders, builder, output, None)
+    unfinished::play_out(folder, &contest, contenders, builder, output, None)
 }
 
 impl Args {
@@ -138,67 +132,4 @@ impl Args {
         }
         Ok((settings, is_file.then(|| source.clone())))
     }
-}
-
-fn plan(
-    settings: &Settings,
-    game: &dyn Game,
-    limits: Limits,
-    entrants: Vec<Entrant>,
-) -> Result<Plan> {
-    let cells = settings.cells(game, entrants.len())?;
-    let design = settings.design(entrants.len(), &cells)?;
-    Plan::new(game.name(), settings.game.seed_or_random()?, design, cells, limits, entrants)
-}
-
-/// Builds and greets everyone: the game, those who can play it (staff first), and the rest.
-fn gather(
-    settings: &Settings,
-    submissions: &[Submission],
-    folder: &RunFolder,
-    builder: &Builder,
-    limits: &Limits,
-) -> Result<(&'static dyn Game, Vec<Contender>, Vec<Excluded>)> {
-    let mut contenders = bots::resolve_all(&settings.staff()?, builder)?;
-    for contender in &mut contenders {
-        if contender.bot == Bot::Human {
-            return Err(usage!("a person cannot enter a tournament; use `dealer play`"));
-        }
-        contender.entrant.hash = bots::content_hash(&contender.entrant.bot)?;
-    }
-    let staff = contenders.len();
-    let mut excluded = Vec::new();
-    if !submissions.is_empty() {
-        console::note(&format!("Preparing {}…", count(submissions.len(), "submission")));
-    }
-    let first_revisions: Vec<_> = submissions.iter().map(|submission| (submission, 0)).collect();
-    for admitted in tournament::admit(&first_revisions, folder, builder)? {
-        match admitted {
-            Ok(contender) => contenders.push(contender),
-            Err(exclusion) => excluded.push(exclusion),
-        }
-    }
-    bots::number_repeats(&mut contenders);
-
-    let conditions = Conditions { limits, sandbox: builder.sandbox.clone() };
-    let (game, faults) =
-        bots::roll_call(&mut contenders, settings.game.named_game()?, Quorum::Half, &conditions)?;
-    bots::require_all(&contenders, faults[..staff].to_vec())?;
-    let mut present = Vec::new();
-    for (contender, fault) in contenders.into_iter().zip(faults) {
-        match fault {
-            None => present.push(contender),
-            Some(fault) => excluded.push(tournament::exclusion(contender, &fault)),
-        }
-    }
-    excluded.sort_by(|a, b| a.name.cmp(&b.name));
-    for Excluded { name, reason, output, .. } in &excluded {
-        let first_lines = output.lines().take(6).map(|line| format!("\n    {}", printable(line)));
-        console::warn(&format!(
-            "{name} is excluded: {}{}",
-            printable(reason),
-            first_lines.collect::<String>()
-        ));
-    }
-    Ok((game, present, excluded))
 }

@@ -10,6 +10,7 @@ use crate::{
         self, GAMES, Game,
         analysis::{Follower, NOT_STARTED, Written},
     },
+    json,
     text::{excerpt, printable},
 };
 
@@ -136,18 +137,17 @@ impl<'a> File<'a> {
             && value.lines().nth(1).is_none_or(|next| next.is_empty() || next.starts_with('{'));
         let further = if is_one_a_line { 0 } else { error.line().saturating_sub(1) };
         let line = value.lines().take(further + 1).last().unwrap_or(value);
-        let why = error.to_string();
-        let why = match why.rsplit_once(" at line ") {
+        let why = match () {
             _ if line.contains(['“', '”']) => {
                 "use straight quotes (\"), not curly ones".to_owned()
             }
             _ if line.contains("{'") => "use double quotes, as `json.dumps` does".to_owned(),
             _ if error.is_eof() || error.line() > further + 1 => "it is cut short".to_owned(),
-            parts => {
+            _ => {
                 let place = error.column().saturating_sub(QUOTED / 2);
                 let near = &line[line.floor_char_boundary(place)..];
                 let near = printable(&near[..near.floor_char_boundary(QUOTED)]);
-                format!("{}, near `{}`", parts.map_or(&*why, |(why, _)| why), near.trim())
+                format!("{}, near `{}`", json::complaint(error), near.trim())
             }
         };
         self.remark(line, format!("this is not JSON: {why}"))

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::schedule::lot;
+
 /// What the review of one entrant may take.
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -32,7 +34,7 @@ impl Sample {
 
     pub fn offer(&mut self, number: u32, cost: u64) {
         self.offered += 1;
-        let place = scramble(number);
+        let place = lot(number);
         if cost > self.budget.work {
             self.too_long += 1;
         } else if self.end.is_none_or(|end| place < end) {
@@ -50,14 +52,6 @@ impl Sample {
     pub fn numbers(&self) -> impl Iterator<Item = u32> {
         self.chosen.values().map(|&(number, _)| number)
     }
-}
-
-/// One to one, and without the patterns that seats and settings follow through the game numbers.
-/// The constants are those of SplitMix64.
-fn scramble(number: u32) -> u64 {
-    let multipliers = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
-    let mix = |bits: u64, by: u64| (bits ^ (bits >> 29)).wrapping_mul(by);
-    multipliers.into_iter().fold(number.into(), mix)
 }
 
 #[cfg(test)]

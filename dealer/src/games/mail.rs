@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::json::write_line;
+
 /// Receives notices, each one line with its line end.
 pub trait Inboxes {
     fn deliver(&mut self, seat: usize, line: &[u8]);
@@ -42,10 +44,4 @@ impl<'a> Mail<'a> {
             self.inboxes.deliver(seat, self.scratch);
         }
     }
-}
-
-/// Adds `value` to `line` as compact JSON with a line end.
-pub fn write_line(line: &mut Vec<u8>, value: &impl Serialize) {
-    serde_json::to_writer(&mut *line, value).expect("our own types have only text keys");
-    line.push(b'\n');
 }

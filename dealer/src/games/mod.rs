@@ -18,7 +18,7 @@ mod rules;
 mod seam;
 
 use anyhow::Result;
-pub use mail::{Inboxes, Mail, write_line};
+pub use mail::{Inboxes, Mail};
 pub use reply::parse_reply;
 pub use rules::{RuleInfo, Rules};
 pub use seam::{Dialect, Game, Outcome, Referee, Setup, Turn};

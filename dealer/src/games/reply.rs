@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::{
     fault::Fault,
+    json,
     text::{count, excerpt, list, suggestion},
 };
 
@@ -19,14 +20,13 @@ pub struct Text<'a>(#[serde(borrow)] pub Cow<'a, str>);
 pub fn parse_reply<'a, T: Deserialize<'a>>(reply: &'a str, shape: &str) -> Result<T, Fault> {
     serde_json::from_str(reply).map_err(|error| {
         if !error.is_data() {
-            return crate::players::not_json(reply.as_bytes(), &error);
+            return Fault::not_json(reply.as_bytes(), &error);
         }
         let located = serde_path_to_error::deserialize::<_, T>(
             &mut serde_json::Deserializer::from_str(reply),
         );
         let path = located.err().map(|error| error.path().to_string()).unwrap_or_default();
-        let message = error.to_string();
-        let message = message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0);
+        let message = json::complaint(&error);
         let fault = match message.strip_prefix("missing field ") {
             Some(field) => Fault::malformed("missing field", format!("the reply lacks {field}")),
             None => {

@@ -55,7 +55,7 @@ pub fn canvas(name: &str) -> Option<Label<'_>> {
 
 /// `bot.py` for `bot-2.py`: Canvas numbers a file whose name the student has used before.
 pub fn without_resubmission(file: &str) -> String {
-    let mut stem = super::tree::stem(file);
+    let mut stem = super::paths::stem(file);
     let extension = &file[stem.len()..];
     while let Some((rest, number)) = stem.rsplit_once('-')
         && is_number(number)

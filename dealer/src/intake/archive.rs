@@ -12,8 +12,8 @@ use bytesize::ByteSize;
 use zip::{ZipArchive, result::ZipError};
 
 use super::{
-    Rejection, affixes, disk, reject,
-    tree::{self, MOST_BYTES, MOST_ENTRIES, Tree},
+    Rejection, affixes, clutter, disk, paths, reject,
+    tree::{MOST_BYTES, MOST_ENTRIES, Tree},
     verdict,
 };
 use crate::{console, os};
@@ -40,7 +40,7 @@ pub fn read(input: impl Read + Seek) -> Result<Tree> {
         let file = zip.by_index(index).map_err(damaged)?;
         if is_link {
             let target = io::read_to_string(file.take(LONGEST_LINK)).unwrap_or_default();
-            links.push((tree::resolve(tree::parent(&path), &target), path));
+            links.push((paths::resolve(paths::parent(&path), &target), path));
             continue;
         }
         tree.check_room(file.size())?;
@@ -123,21 +123,21 @@ fn entries(
             Ok(name) => name.into(),
             Err(_) => entry.name().map_err(damaged)?,
         };
-        if name.ends_with(['/', '\\']) || name.split(['/', '\\']).any(tree::is_clutter) {
+        if name.ends_with(['/', '\\']) || name.split(['/', '\\']).any(clutter::is_clutter) {
             continue;
         }
         if entry.encrypted() {
             return Err(reject!("the zip has a password; zip it again without one"));
         }
-        match verdict(tree::safe_path(&name))? {
+        match verdict(paths::safe_path(&name))? {
             Ok(path) => entries.push(Entry { index, path, is_link: entry.is_symlink() }),
             Err(why) => on_bad_name(why)?,
         }
     }
     let all: HashSet<String> = entries.iter().map(|entry| entry.path.clone()).collect();
-    let is_generated = |folder| tree::is_generated(folder, |path| all.contains(path));
+    let is_generated = |folder| clutter::is_generated(folder, |path| all.contains(path));
     let kept: Vec<bool> =
-        entries.iter().map(|entry| !tree::folders_of(&entry.path).any(is_generated)).collect();
+        entries.iter().map(|entry| !paths::folders_of(&entry.path).any(is_generated)).collect();
     Ok(entries.into_iter().zip(kept).filter_map(|(entry, kept)| kept.then_some(entry)).collect())
 }
 

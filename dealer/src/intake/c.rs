@@ -5,42 +5,44 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{
+    paths,
     programs::{self, Language},
     recipe::{Build, OWN_FOLDER, Recipe},
     reject, source,
-    tree::{self, Tree},
+    tree::Tree,
 };
+use crate::text::some_of;
 
 /// In lower case.
 pub const MAKEFILES: &[&str] = &["makefile", "gnumakefile"];
 
 pub fn is_source(path: &str) -> bool {
-    matches!(&*tree::extension(path), "c" | "cpp" | "cc" | "cxx" | "c++")
+    matches!(Language::by_extension(path), Some(Language::C | Language::Cpp))
 }
 
 /// Compiles `main` with every source that is not a program of its own or included by another.
 pub fn sources(tree: &Tree, main: &str) -> Recipe {
     let all = tree.select(|path| is_source(path) && !programs::is_borrowed(path));
-    let headers = tree.select(|path| matches!(&*tree::extension(path), "h" | "hpp" | "hh"));
+    let headers = tree.select(|path| matches!(&*paths::extension(path), "h" | "hpp" | "hh"));
     let included: BTreeSet<String> =
         all.iter().chain(&headers).flat_map(|path| includes(&tree.text(path))).collect();
     let is_helper = |path: &&String| {
         *path != main
             && !programs::is_test(path)
-            && !included.contains(tree::file_name(path))
+            && !included.contains(paths::file_name(path))
             && !source::has_main(&tree.text(path))
     };
     let files: Vec<&str> =
         [main].into_iter().chain(all.iter().filter(is_helper).map(String::as_str)).collect();
-    let is_cpp = |path: &&str| tree::extension(path) != "c";
+    let is_cpp = |path: &&str| paths::extension(path) != "c";
     let (language, compiler) = if files.iter().any(is_cpp) { ("C++", "c++") } else { ("C", "cc") };
 
     let program = format!("./{OWN_FOLDER}/bot");
     let mut words = [compiler, "-O2", "-pthread", "-o", &program].map(str::to_owned).to_vec();
     // Clang refuses a C++ standard for C files.
     words.extend(files.iter().all(is_cpp).then(|| "-std=gnu++20".to_owned()));
-    let folders: BTreeSet<&str> = headers.iter().map(|path| tree::parent(path)).collect();
-    let folders: BTreeSet<&str> = folders.iter().flat_map(|f| [f, tree::parent(f)]).collect();
+    let folders: BTreeSet<&str> = headers.iter().map(|path| paths::parent(path)).collect();
+    let folders: BTreeSet<&str> = folders.iter().flat_map(|f| [f, paths::parent(f)]).collect();
     // After the system's, so that a header called `string.h` hides nothing.
     words.extend(folders.iter().flat_map(|f| ["-idirafter".to_owned(), format!("./{f}")]));
     for file in &files {
@@ -48,7 +50,7 @@ pub fn sources(tree: &Tree, main: &str) -> Recipe {
         words.extend([kind.to_owned(), format!("./{file}")]);
     }
     words.push("-lm".to_owned());
-    let summary = format!("{language}: {}", tree::some_of(&files));
+    let summary = format!("{language}: {}", some_of(&files));
     Recipe::new(summary, Some(Build::Compile(words)), vec![program])
 }
 
@@ -56,13 +58,13 @@ pub fn sources(tree: &Tree, main: &str) -> Recipe {
 fn includes(text: &str) -> Vec<String> {
     let tokens = source::tokens(text);
     let quoted = tokens.windows(3).filter(|three| three[..2] == ["#", "include"]);
-    quoted.map(|three| tree::file_name(three[2].trim_matches('"')).to_owned()).collect()
+    quoted.map(|three| paths::file_name(three[2].trim_matches('"')).to_owned()).collect()
 }
 
 pub fn make(tree: &mut Tree, makefile: &str) -> Recipe {
-    let folder = tree::parent(makefile);
+    let folder = paths::parent(makefile);
     // Make looks for its file in a few spellings only.
-    tree.set(&tree::join(folder, "Makefile"), tree.bytes(makefile).to_vec());
+    tree.set(&paths::join(folder, "Makefile"), tree.bytes(makefile).to_vec());
     remove_old_builds(tree, "make");
     Recipe::new(format!("{makefile}: make"), Some(Build::Make), Vec::new()).within(folder)
 }
@@ -71,8 +73,8 @@ pub fn make(tree: &mut Tree, makefile: &str) -> Recipe {
 pub fn remove_old_builds(tree: &mut Tree, build: &str) {
     if build.contains("make") && tree.paths().any(is_source) {
         let is_old = |path: &str| {
-            matches!(&*tree::extension(path), "o" | "gch")
-                || tree::file_name(path) == "CMakeCache.txt"
+            matches!(&*paths::extension(path), "o" | "gch")
+                || paths::file_name(path) == "CMakeCache.txt"
                 || programs::language(tree, path) == Some(Language::Native)
         };
         tree.select(is_old).iter().for_each(|path| tree.remove(path));

@@ -13,9 +13,10 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
 
 use super::disk;
-use crate::{lock, os};
+use crate::{files::cannot_write, lock, os, text::hex};
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 /// As the Cache Directory Tagging Specification fixes it.
@@ -86,6 +87,11 @@ impl Cache {
     }
 }
 
+/// A name for a cache entry.
+pub fn digest(identity: impl AsRef<[u8]>) -> String {
+    hex(&Sha256::digest(identity)[..16])
+}
+
 /// Makes the folder, for this user alone: it holds students' work.
 fn is_writable(folder: &PathBuf) -> bool {
     DirBuilder::new().recursive(true).mode(0o700).create(folder).is_ok()
@@ -106,7 +112,7 @@ fn open_lock(entry: &Path) -> Result<File> {
     let folder = entry.parent().map_or(Ok(()), fs::create_dir_all);
     let mut options = OpenOptions::new();
     let opened = folder.and_then(|()| options.read(true).append(true).create(true).open(&path));
-    opened.with_context(|| format!("cannot write {}", path.display()))
+    opened.with_context(|| cannot_write(&path))
 }
 
 /// A place in the cache, held until this is dropped.
@@ -176,5 +182,5 @@ fn fill(entry: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     disk::remove(&draft)?;
     write(&draft)?;
     disk::remove(entry)?;
-    fs::rename(&draft, entry).with_context(|| format!("cannot write {}", entry.display()))
+    fs::rename(&draft, entry).with_context(|| cannot_write(entry))
 }

@@ -11,11 +11,11 @@ use anyhow::{Context, Result};
 use super::{
     Submission,
     affixes::{self, Label},
-    archive, disk, programs,
-    tree::{self, Tree},
+    archive, clutter, disk, paths, programs,
+    tree::Tree,
     verdict,
 };
-use crate::{error::usage, text::printable};
+use crate::{error::usage, files::cannot_write, text::printable};
 
 /// A file or folder directly in the source.
 struct Item {
@@ -50,7 +50,7 @@ pub fn discover(source: &Path, scratch: &Path) -> Result<Vec<Submission>> {
                 students.entry((label.student, label.id)).or_default().push((label, item))
             }
             None => {
-                let name = if item.path.is_dir() { &item.name } else { tree::stem(&item.name) };
+                let name = if item.path.is_dir() { &item.name } else { paths::stem(&item.name) };
                 found.push(Found::new(name, item.name.clone(), item.path.clone()));
             }
         }
@@ -76,7 +76,7 @@ fn items_in(folder: &Path) -> Result<Vec<Item>> {
     for entry in fs::read_dir(folder).map_err(cannot_read)? {
         let entry = entry.map_err(cannot_read)?;
         let name = disk::name_of(&entry.file_name());
-        if !(name.starts_with('.') || tree::is_clutter(&name) || name == programs::PYTHON_SDK) {
+        if !(name.starts_with('.') || clutter::is_clutter(&name) || name == programs::PYTHON_SDK) {
             items.push(Item { name, path: entry.path() });
         }
     }
@@ -91,7 +91,7 @@ fn unpack(zip: &Path, scratch: &Path) -> Result<Vec<Item>> {
     }
     let folder = scratch.join("unpacked");
     disk::remove(&folder)?;
-    fs::create_dir_all(&folder).with_context(|| format!("cannot write {}", folder.display()))?;
+    fs::create_dir_all(&folder).with_context(|| cannot_write(&folder))?;
     verdict(archive::unpack(zip, &folder))?
         .map_err(|why| usage!("cannot use {}: {why}", zip.display()))?;
     let items = items_in(&folder)?;
@@ -128,7 +128,7 @@ fn add(together: &mut Tree, label: &Label, path: &Path) -> Result<()> {
     if path.is_dir() {
         let inner = disk::read_folder(path)?;
         return (inner.paths())
-            .try_for_each(|file| together.add(&tree::join(label.file, file), inner.bytes(file)));
+            .try_for_each(|file| together.add(&paths::join(label.file, file), inner.bytes(file)));
     }
     let real = path.canonicalize().map_err(|error| disk::unreadable("it", error))?;
     if label.upload.is_none() {

@@ -12,10 +12,13 @@ use anyhow::{Context, Result};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    reject, source,
-    tree::{self, MOST_ENTRIES, Tree},
+    clutter, paths, reject, source,
+    tree::{MOST_ENTRIES, Tree},
 };
-use crate::{bots::script, os};
+use crate::{
+    files::cannot_write,
+    os::{self, script},
+};
 
 /// A file's name as text. Unpacking an old zip can leave names that are not UTF-8.
 pub fn name_of(name: &OsStr) -> String {
@@ -51,14 +54,15 @@ impl Walk<'_> {
         entries.sort();
         for entry in entries {
             let name = name_of(entry.file_name().unwrap_or_default());
-            let path = tree::join(prefix, &name);
-            let is_generated = |name| tree::is_generated(name, |mark| folder.join(mark).exists());
-            if tree::is_clutter(&name) || (entry.is_dir() && is_generated(&name)) {
+            let path = paths::join(prefix, &name);
+            let is_generated =
+                |name| clutter::is_generated(name, |mark| folder.join(mark).exists());
+            if clutter::is_clutter(&name) || (entry.is_dir() && is_generated(&name)) {
                 continue;
             }
             let real = if entry.is_symlink() { entry.canonicalize().ok() } else { Some(entry) };
             match real.filter(|real| real.starts_with(self.root) && !folder.starts_with(real)) {
-                Some(real) if real.is_dir() => self.visit(&real, &tree::safe_path(&path)?)?,
+                Some(real) if real.is_dir() => self.visit(&real, &paths::safe_path(&path)?)?,
                 Some(real) if real.is_file() => add_file(&mut self.tree, &path, &real)?,
                 Some(_) => {}
                 None => self.tree.lost_links.push(path),
@@ -97,11 +101,11 @@ pub fn unreadable(what: &str, error: io::Error) -> anyhow::Error {
 /// Writes a tree into a folder that is new, or that only the dealer has written to. What looks
 /// like a program gets the run bit, which zips and course sites lose.
 pub fn write(tree: &Tree, folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot write {}", folder.display()))?;
+    fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
     for path in tree.paths() {
         let bytes = tree.bytes(path);
         let runs =
-            bytes.starts_with(b"#!") || script::is_native(bytes) || tree::extension(path) == "sh";
+            bytes.starts_with(b"#!") || script::is_native(bytes) || paths::extension(path) == "sh";
         create(folder, path, if runs { 0o755 } else { 0o644 })?
             .write_all(bytes)
             .with_context(|| format!("cannot write {}", folder.join(path).display()))?;
@@ -112,7 +116,7 @@ pub fn write(tree: &Tree, folder: &Path) -> Result<()> {
 /// Creates the file `path` in `folder`, with the folders on the way.
 pub fn create(folder: &Path, path: &str, mode: u32) -> Result<File> {
     let file = folder.join(path);
-    let created = fs::create_dir_all(folder.join(tree::parent(path))).and_then(|()| {
+    let created = fs::create_dir_all(folder.join(paths::parent(path))).and_then(|()| {
         OpenOptions::new().write(true).create(true).truncate(true).mode(mode).open(&file)
     });
     created.map_err(|error| match error.kind() {
@@ -120,7 +124,7 @@ pub fn create(folder: &Path, path: &str, mode: u32) -> Result<File> {
         | ErrorKind::IsADirectory
         | ErrorKind::NotADirectory
         | ErrorKind::InvalidFilename => reject!("no file can be called `{path}` here: {error}"),
-        _ => anyhow::Error::new(error).context(format!("cannot write {}", file.display())),
+        _ => anyhow::Error::new(error).context(cannot_write(&file)),
     })
 }
 

@@ -8,12 +8,12 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    programs,
+    paths, programs,
     recipe::{Build, OWN_FOLDER, Recipe},
     reject, source,
-    tree::{self, Tree},
+    tree::Tree,
 };
-use crate::bots::script::JAVA_OPTIONS;
+use crate::{os::script::JAVA_OPTIONS, text::some_of};
 
 /// Bounds the memory for the words of all units.
 const MOST_SOURCE: usize = 16 << 20;
@@ -75,27 +75,27 @@ impl Unit {
 
 /// Compiles `main` and what it uses, so that old copies and tests that need JUnit do no harm.
 pub fn sources(tree: &mut Tree, main: &str) -> Result<Recipe> {
-    let mut others = tree.select(|path| tree::extension(path) == "java" && path != main);
+    let mut others = tree.select(|path| paths::extension(path) == "java" && path != main);
     if others.iter().map(|path| tree.bytes(path).len()).sum::<usize>() > MOST_SOURCE {
         return Err(reject!("its Java sources come to more than {} MiB", MOST_SOURCE >> 20));
     }
     // Of two files that declare one class, the one named after it and beside `main` is meant.
-    others.sort_by_key(|path| tree::parent(path) != tree::parent(main));
+    others.sort_by_key(|path| paths::parent(path) != paths::parent(main));
     let units: Vec<Unit> = ([main].into_iter().chain(others.iter().map(String::as_str)))
         .map(|path| Unit::read(tree, path))
         .collect();
     let files: Vec<String> = used(&units).map(|unit| named_for_its_class(tree, unit)).collect();
 
     let classes = format!("{OWN_FOLDER}/classes");
-    let jars = tree.select(|path| tree::extension(path) == "jar" && !programs::is_borrowed(path));
+    let jars = tree.select(|path| paths::extension(path) == "jar" && !programs::is_borrowed(path));
     let resources = tree.under("src/main/resources").next().map(|_| "src/main/resources");
-    let beside_main = Some(tree::parent(main)).filter(|folder| !folder.is_empty());
+    let beside_main = Some(paths::parent(main)).filter(|folder| !folder.is_empty());
     let class_path: Vec<&str> = ([&*classes].into_iter().chain(jars.iter().map(String::as_str)))
         .chain(resources.into_iter().chain(beside_main).chain(["."]))
         .collect();
     let class_path = class_path.join(":");
     // Classes from the student's own machine may be for a newer Java.
-    tree.select(|path| tree::extension(path) == "class").iter().for_each(|path| tree.remove(path));
+    tree.select(|path| paths::extension(path) == "class").iter().for_each(|path| tree.remove(path));
 
     let mut compile = vec!["javac".to_owned()];
     compile.extend(JAVA_OPTIONS.iter().map(|option| format!("-J{option}")));
@@ -104,9 +104,9 @@ pub fn sources(tree: &mut Tree, main: &str) -> Result<Recipe> {
     compile.extend(files.iter().map(|file| format!("./{file}")));
 
     let class = units[0].main_class.as_deref().filter(|class| !class.is_empty());
-    let class = class.unwrap_or(tree::stem(main));
+    let class = class.unwrap_or(paths::stem(main));
     let class = format!("{}.{class}", units[0].package).trim_start_matches('.').to_owned();
-    let summary = format!("Java: {}", tree::some_of(&files));
+    let summary = format!("Java: {}", some_of(&files));
     let run = vec!["java".to_owned(), "-cp".to_owned(), class_path, class];
     Ok(Recipe::new(summary, Some(Build::Compile(compile)), run))
 }
@@ -124,7 +124,7 @@ fn used(units: &[Unit]) -> impl Iterator<Item = &Unit> {
     while let Some(&user) = used.get(next) {
         for word in &user.words {
             let mut candidates = homes.remove(word.as_str()).unwrap_or_default();
-            candidates.sort_by_key(|unit| tree::stem(&unit.path) != word);
+            candidates.sort_by_key(|unit| paths::stem(&unit.path) != word);
             for unit in candidates {
                 if !declared.contains(&(&unit.package, word)) {
                     declared.extend(unit.types.iter().map(|name| (&unit.package, name)));
@@ -139,8 +139,8 @@ fn used(units: &[Unit]) -> impl Iterator<Item = &Unit> {
 
 /// Javac insists that `public class Bot` is in `Bot.java`, but files get renamed on their way in.
 fn named_for_its_class(tree: &mut Tree, unit: &Unit) -> String {
-    let name = format!("{}.java", unit.public_type.as_deref().unwrap_or(tree::stem(&unit.path)));
-    let path = tree::join(tree::parent(&unit.path), &name);
+    let name = format!("{}.java", unit.public_type.as_deref().unwrap_or(paths::stem(&unit.path)));
+    let path = paths::join(paths::parent(&unit.path), &name);
     if tree.has(&path) {
         return unit.path.clone();
     }

@@ -8,13 +8,11 @@ use std::{
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    programs,
-    recipe::OWN_FOLDER,
-    reject,
-    tree::{self, Tree},
+use super::{paths, programs, recipe::OWN_FOLDER, reject, tree::Tree};
+use crate::{
+    os::{Program, script},
+    text::nearest,
 };
-use crate::{bots::script, os::Program, text::nearest};
 
 const FILE: &str = ".dealer/launch.json";
 
@@ -58,7 +56,7 @@ impl Launch {
             Start::Own(path) => Some(path).filter(|path| !tree.has(path)),
             Start::Installed(_) => (arguments.first())
                 .filter(|word| script::is_code(Path::new(word)) && !word.starts_with('-'))
-                .and_then(|word| tree::resolve(&self.folder, word))
+                .and_then(|word| paths::resolve(&self.folder, word))
                 .filter(|path| !tree.has(path)),
         };
         let Some(missing) = missing else { return Ok(()) };
@@ -109,19 +107,17 @@ impl Launch {
 
     /// The dealer reads the start of a submission's own program, so that must lie in the submission.
     fn start(&self, first: &str, exists: impl Fn(&str) -> bool) -> Result<Start> {
-        let name = tree::file_name(first);
+        let name = paths::file_name(first);
         if !first.starts_with('/') {
-            let path = tree::resolve(&self.folder, first)
+            let path = paths::resolve(&self.folder, first)
                 .ok_or_else(|| reject!("`{first}` lies outside the submission"))?;
-            let made_by_cargo = tree::resolve(OWN_FOLDER, first).filter(|path| exists(path));
+            let made_by_cargo = paths::resolve(OWN_FOLDER, first).filter(|path| exists(path));
             if name != first || (exists(&path) && script::on_path(first).is_none()) {
                 return Ok(Start::Own(made_by_cargo.filter(|_| !exists(&path)).unwrap_or(path)));
             }
         }
         // A path from the student's own machine means the program of that name here.
-        let versionless =
-            name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-        let is_python = matches!(versionless, "python" | "py");
+        let is_python = matches!(script::versionless(name), "python" | "py");
         let name = if is_python && script::on_path("python3").is_some() { "python3" } else { name };
         installed(name).map(|_| Start::Installed(name.to_owned()))
     }

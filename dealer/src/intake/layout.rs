@@ -7,10 +7,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::{
-    archive, disk, programs, reject,
-    tree::{self, Tree},
-};
+use super::{archive, disk, paths, programs, reject, tree::Tree};
 
 /// How many zips may lie one inside another, within the submission.
 const DEEPEST_ZIP: usize = 3;
@@ -38,7 +35,7 @@ pub fn read(path: &Path) -> Result<Tree> {
 pub fn unwrap(mut tree: Tree) -> Result<Tree> {
     for _ in 0..=DEEPEST_ZIP {
         drop_top_folders(&mut tree);
-        let zips = tree.select(|path| tree::extension(path) == "zip");
+        let zips = tree.select(|path| paths::extension(path) == "zip");
         if zips.is_empty() || tree.paths().any(|path| programs::language(&tree, path).is_some()) {
             return Ok(tree);
         }
@@ -49,9 +46,9 @@ pub fn unwrap(mut tree: Tree) -> Result<Tree> {
             Tree::default().check_room(unpacked)?;
             drop_top_folders(&mut inner);
             tree.remove(zip);
-            let folder = if zips.len() == 1 { tree::parent(zip) } else { zip };
+            let folder = if zips.len() == 1 { paths::parent(zip) } else { zip };
             for path in inner.paths() {
-                tree.add(&tree::join(folder, path), inner.bytes(path))?;
+                tree.add(&paths::join(folder, path), inner.bytes(path))?;
             }
             tree.lost_links.append(&mut inner.lost_links);
         }
@@ -68,12 +65,12 @@ fn drop_top_folders(tree: &mut Tree) {
 /// The folder that holds everything but a report. A Python package needs its name, so it stays.
 fn sole_folder(tree: &Tree) -> Option<String> {
     let is_aside = |path: &str| {
-        let is_document = DOCUMENTS.contains(&&*tree::extension(path))
-            || tree::stem(path).eq_ignore_ascii_case("readme");
-        tree::depth(path) == 0 && (is_document || path.starts_with(".git"))
+        let is_document = DOCUMENTS.contains(&&*paths::extension(path))
+            || paths::stem(path).eq_ignore_ascii_case("readme");
+        paths::depth(path) == 0 && (is_document || path.starts_with(".git"))
     };
-    let mut tops = tree.paths().filter(|path| !is_aside(path)).map(|p| tree::folders_of(p).next());
+    let mut tops = tree.paths().filter(|path| !is_aside(path)).map(|p| paths::folders_of(p).next());
     let top = tops.next()??;
-    let is_package = tree.has(&tree::join(top, "__init__.py"));
+    let is_package = tree.has(&paths::join(top, "__init__.py"));
     (tops.all(|other| other == Some(top)) && !is_package).then(|| top.to_owned())
 }

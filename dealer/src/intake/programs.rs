@@ -4,11 +4,8 @@ use std::{collections::HashSet, path::Path};
 
 use anyhow::Result;
 
-use super::{
-    reject, source,
-    tree::{self, Tree, some_of},
-};
-use crate::bots::script;
+use super::{paths, reject, source, tree::Tree};
+use crate::{os::script, text::some_of};
 
 pub const PYTHON_SDK: &str = "dealer_sdk.py";
 const USUAL_NAMES: &[&str] = &["main", "bot", "player", "__main__"];
@@ -28,8 +25,8 @@ pub enum Language {
 }
 
 impl Language {
-    fn by_extension(path: &str) -> Option<Self> {
-        Some(match &*tree::extension(path) {
+    pub fn by_extension(path: &str) -> Option<Self> {
+        Some(match &*paths::extension(path) {
             "py" => Self::Python,
             "js" | "mjs" | "cjs" => Self::JavaScript,
             "java" => Self::Java,
@@ -53,7 +50,7 @@ pub fn is_compiled_source(name: &str) -> bool {
 
 pub fn language(tree: &Tree, path: &str) -> Option<Language> {
     let bytes = tree.bytes(path);
-    let is_library = matches!(&*tree::extension(path), "o" | "so" | "dylib" | "class" | "node");
+    let is_library = matches!(&*paths::extension(path), "o" | "so" | "dylib" | "class" | "node");
     Language::by_extension(path).or(match () {
         () if bytes.starts_with(b"#!") => Some(Language::Script),
         () if script::is_native(bytes) && !is_library => Some(Language::Native),
@@ -71,7 +68,7 @@ pub fn is_borrowed(path: &str) -> bool {
 }
 
 pub fn is_test(path: &str) -> bool {
-    let stem = tree::stem(path);
+    let stem = paths::stem(path);
     path.split('/').any(|part| matches!(part, "test" | "tests"))
         || matches!(stem, "test" | "tests" | "conftest")
         || stem.starts_with("test_")
@@ -102,12 +99,12 @@ pub fn choose(tree: &Tree) -> Result<String> {
     if found.is_empty() {
         return Err(nothing_to_run(tree));
     }
-    let stems: HashSet<&str> = found.iter().map(|path| tree::stem(path)).collect();
+    let stems: HashSet<&str> = found.iter().map(|path| paths::stem(path)).collect();
     let words = found.iter().flat_map(|path| imports(tree, path));
     let imported: HashSet<String> = words.filter(|word| stems.contains(&**word)).collect();
     let is_imported = |path: &str| {
         !is_compiled_source(path)
-            && (imported.contains(tree::stem(path)) || tree::stem(path) == "__init__")
+            && (imported.contains(paths::stem(path)) || paths::stem(path) == "__init__")
     };
     let could_play = |path: &str| {
         let text = tree.text(path);
@@ -116,15 +113,15 @@ pub fn choose(tree: &Tree) -> Result<String> {
     prefer(&mut found, |path| !is_imported(path) || could_play(path));
     prefer(&mut found, has_usual_name);
     prefer(&mut found, |path| !is_imported(path));
-    prefer(&mut found, |path| !matches!(tree::stem(path), "build" | "compile" | "setup"));
+    prefer(&mut found, |path| !matches!(paths::stem(path), "build" | "compile" | "setup"));
     the_one(found).map(str::to_owned)
 }
 
 /// The one of several programs that has a usual name and lies nearest the top.
 pub fn the_one(mut found: Vec<&str>) -> Result<&str> {
     prefer(&mut found, has_usual_name);
-    let top = found.iter().map(|path| tree::depth(path)).min();
-    found.retain(|path| Some(tree::depth(path)) == top);
+    let top = found.iter().map(|path| paths::depth(path)).min();
+    found.retain(|path| Some(paths::depth(path)) == top);
     match found[..] {
         [only] => Ok(only),
         _ => Err(reject!(
@@ -136,7 +133,7 @@ pub fn the_one(mut found: Vec<&str>) -> Result<&str> {
 }
 
 fn has_usual_name(path: &str) -> bool {
-    USUAL_NAMES.iter().any(|name| tree::stem(path).eq_ignore_ascii_case(name))
+    USUAL_NAMES.iter().any(|name| paths::stem(path).eq_ignore_ascii_case(name))
 }
 
 /// Narrows `found` to those that pass `test`, if any do.
@@ -163,14 +160,14 @@ fn imports(tree: &Tree, path: &str) -> Vec<String> {
         }
     });
     let words = loaded.flat_map(|line| line.split(|c| !source::is_word(c) && c != '-'));
-    words.filter(|word| *word != tree::stem(path)).map(str::to_owned).collect()
+    words.filter(|word| *word != paths::stem(path)).map(str::to_owned).collect()
 }
 
 fn nothing_to_run(tree: &Tree) -> anyhow::Error {
     let paths: Vec<&str> = tree.paths().filter(|path| !is_borrowed(path)).collect();
     let advice = |path: &&str| {
         let bytes = tree.bytes(path);
-        let advice = match &*tree::extension(path) {
+        let advice = match &*paths::extension(path) {
             _ if bytes.is_empty() && language(tree, path).is_some() => "is empty",
             _ if is_compiled_source(path) => "has no `main` function, nor has any other file",
             "class" => "is compiled Java; hand in the sources or a jar",

@@ -6,10 +6,10 @@ use anyhow::Result;
 use toml::{Table, Value};
 
 use super::{
-    programs,
+    paths, programs,
     recipe::{Build, OWN_FOLDER, Recipe},
     reject, rust_kit, source,
-    tree::{self, Tree},
+    tree::Tree,
 };
 use crate::files::line_at;
 
@@ -35,14 +35,14 @@ pub fn project(tree: &mut Tree, manifest: &str, run: Vec<String>) -> Result<Reci
     project.binary = named.map(|pair| pair[1].clone()).or(project.binary);
     let arguments = halves.next().unwrap_or_default().to_vec();
     let recipe = Recipe::new(format!("Rust: {manifest}"), Some(Build::Cargo(project)), arguments);
-    Ok(recipe.within(tree::parent(manifest)))
+    Ok(recipe.within(paths::parent(manifest)))
 }
 
 /// Sources without a manifest get one if they use the SDK or serde, and otherwise need only rustc.
 pub fn file(tree: &mut Tree, main: &str) -> Result<Recipe> {
     let summary = format!("Rust: {main}");
     let any_source = |test: fn(&[&str]) -> bool| {
-        let mut sources = tree.paths().filter(|path| tree::extension(path) == "rs");
+        let mut sources = tree.paths().filter(|path| paths::extension(path) == "rs");
         sources.any(|path| test(&source::tokens(&tree.text(path))))
     };
     let edition = if any_source(has_let_chain) { "2024" } else { "2021" };
@@ -68,12 +68,12 @@ fn has_let_chain(tokens: &[&str]) -> bool {
 impl Project {
     /// Also drops the lock file, whose versions may not be the ones at hand.
     pub fn read(tree: &mut Tree, path: &str) -> Result<Self> {
-        let folder = tree::parent(path).to_owned();
+        let folder = paths::parent(path).to_owned();
         let top = parse(tree, path)?;
         let text = tree.text(path).into_owned();
         tree.remove(path);
-        tree.set(&tree::join(&folder, MANIFEST), text);
-        tree.remove(&tree::join(&folder, "Cargo.lock"));
+        tree.set(&paths::join(&folder, MANIFEST), text);
+        tree.remove(&paths::join(&folder, "Cargo.lock"));
         let binary = top.get("package").and_then(|package| package.get("default-run")?.as_str());
         let mut needs_kit = false;
         for mut manifest in manifests(tree).iter().flat_map(|path| parse(tree, path)) {
@@ -91,17 +91,17 @@ impl Project {
         let copies = tree.select(|path| path.rsplit('/').take(2).eq([MANIFEST, SDK_CRATES[0]]));
         let keeps_copy = copies.iter().any(|copy| is_own_work(&tree, copy, stock));
         if !keeps_copy {
-            for copy in copies.iter().map(|copy| tree::parent(tree::parent(copy))) {
-                SDK_CRATES.iter().for_each(|name| tree.remove(&tree::join(copy, name)));
+            for copy in copies.iter().map(|copy| paths::parent(paths::parent(copy))) {
+                SDK_CRATES.iter().for_each(|name| tree.remove(&paths::join(copy, name)));
             }
         }
         for path in manifests(&tree) {
             // Cargo itself complains, if it needs this one.
             let Ok(mut manifest) = parse(&tree, &path) else { continue };
-            let folder = tree::parent(&path);
+            let folder = paths::parent(&path);
             let has_crate = |relative: &str| {
-                let folder = tree::resolve(folder, relative);
-                folder.is_some_and(|folder| tree.has(&tree::join(&folder, MANIFEST)))
+                let folder = paths::resolve(folder, relative);
+                folder.is_some_and(|folder| tree.has(&paths::join(&folder, MANIFEST)))
             };
             // Only tests need these, and they may not be at hand.
             manifest.remove("dev-dependencies");
@@ -123,7 +123,8 @@ impl Project {
                 if let Some(members) = workspace.get_mut("members").and_then(Value::as_array_mut) {
                     members.retain(|member| {
                         let member = member.as_str().unwrap_or_default();
-                        let start = member.split('*').next().and_then(|m| tree::resolve(folder, m));
+                        let start =
+                            member.split('*').next().and_then(|m| paths::resolve(folder, m));
                         start.is_some_and(|start| tree.has_prefix(&start))
                     });
                 }
@@ -136,7 +137,7 @@ impl Project {
 
     /// The bot among the executables that cargo has made.
     pub fn choose<'a>(&self, mut made: Vec<&'a str>) -> Result<&'a str> {
-        made.retain(|path| self.binary.as_ref().is_none_or(|name| tree::file_name(path) == name));
+        made.retain(|path| self.binary.as_ref().is_none_or(|name| paths::file_name(path) == name));
         if made.is_empty() {
             return Err(reject!("there is no program; the project needs a src/main.rs"));
         }
@@ -146,8 +147,8 @@ impl Project {
 
 /// Whether a copy of the SDK can stand alone and differs from the dealer's, which is built already.
 fn is_own_work(tree: &Tree, manifest: &str, stock: &Tree) -> bool {
-    let folder = tree::parent(tree::parent(manifest));
-    let theirs = |path| tree::join(folder, path);
+    let folder = paths::parent(paths::parent(manifest));
+    let theirs = |path| paths::join(folder, path);
     stock.paths().any(|path| tree.text(&theirs(path)).lines().ne(stock.text(path).lines()))
         && !tree.text(manifest).contains("workspace = true")
 }
@@ -161,7 +162,7 @@ fn parse(tree: &Tree, path: &str) -> Result<Table> {
 }
 
 fn manifests(tree: &Tree) -> Vec<String> {
-    tree.select(|path| tree::file_name(path) == MANIFEST)
+    tree.select(|path| paths::file_name(path) == MANIFEST)
 }
 
 /// Visits each with the name of its crate. Those of a platform, the workspace or a patch count.

@@ -1,105 +1,41 @@
-//! What all Rust builds share: the toolchain, the SDK, and its dependencies fetched and compiled.
+//! What all Rust builds share: the SDK, and its dependencies fetched and compiled.
 //!
 //! Only the dealer's own code ever writes the kit. A build reads its sources, and gets a copy of
 //! what was compiled.
 
 use std::{
-    fs::{self, File},
-    io,
+    fs,
     path::{Path, PathBuf},
     sync::{Mutex, OnceLock},
-    time::Duration,
 };
 
 use anyhow::{Context, Result};
 
 use super::{
     Builder, Rejection,
-    cache::Cache,
-    command::{self, Outcome},
-    digest, disk, launch,
+    cache::{Cache, digest},
+    disk,
+    rust_toolchain::{Toolchain, once, own_step, toolchain},
     tree::Tree,
     verdict,
 };
 use crate::{
-    console, lock,
+    console,
+    files::{cannot_write, copy_folder, temporary_folder},
+    lock,
     os::{Program, Scratch},
     sdk_copy,
 };
 
-/// The dealer's own steps do not count against a submission's time.
-const TIME_LIMIT: Duration = Duration::from_secs(900);
 const READY: &str = "ready";
 /// Stops cargo from looking for a workspace in the folders above the cache.
 const SDK_WORKSPACE: &str = "[workspace]\nmembers = [\"dealer-protocol\", \"dealer-sdk\"]\n";
-
-pub struct Toolchain {
-    root: PathBuf,
-    version: String,
-}
-
-/// Runs `make` once for the whole run, unless the dealer's own trouble stops it.
-fn once<T>(
-    cell: &'static OnceLock<Result<T, Rejection>>,
-    make: impl FnOnce() -> Result<T>,
-) -> Result<&'static T> {
-    let made = match cell.get() {
-        Some(made) => made,
-        None => verdict(make()).map(|made| cell.get_or_init(|| made))?,
-    };
-    Ok(made.as_ref().map_err(Rejection::clone)?)
-}
-
-/// The compiler itself, since rustup's stand-ins need a home folder that a confined build lacks.
-pub fn toolchain() -> Result<&'static Toolchain> {
-    static TOOLCHAIN: OnceLock<Result<Toolchain, Rejection>> = OnceLock::new();
-    once(&TOOLCHAIN, || {
-        let rustc = launch::installed("rustc")?.to_string_lossy().into_owned();
-        let ask = |question: &str| {
-            let argv = vec![rustc.clone(), question.to_owned()];
-            let answer = own_step(&Program { argv, ..Program::default() }, "run rustc", None)?;
-            anyhow::Ok(answer.lines().last().unwrap_or_default().to_owned())
-        };
-        Ok(Toolchain { root: ask("--print=sysroot")?.into(), version: ask("--version")? })
-    })
-}
-
-impl Toolchain {
-    fn tool(&self, name: &str) -> String {
-        let own = self.root.join("bin").join(name);
-        if own.exists() { own.to_string_lossy().into_owned() } else { name.to_owned() }
-    }
-
-    /// Lets `program` use the toolchain, offline and with cargo's files in the folder `work`.
-    pub fn equip(&self, program: &mut Program, work: &Path) {
-        if matches!(&*program.argv[0], "cargo" | "rustc") {
-            program.argv[0] = self.tool(&program.argv[0]);
-        }
-        let text = |path: PathBuf| path.to_string_lossy().into_owned();
-        let search = std::env::var("PATH").unwrap_or_default();
-        let variables = [
-            ("PATH", format!("{}:{search}", text(self.root.join("bin")))),
-            ("RUSTC", self.tool("rustc")),
-            ("CARGO_HOME", text(work.join(".cargo"))),
-            ("CARGO_TARGET_DIR", text(work.join("target"))),
-            ("CARGO_BUILD_BUILD_DIR", text(work.join("target"))),
-            ("CARGO_NET_OFFLINE", "true".to_owned()),
-            ("CARGO_TERM_COLOR", "never".to_owned()),
-            // The user's own settings would make what the kit has compiled useless.
-            ("CARGO_ENCODED_RUSTFLAGS", String::new()),
-            ("RUSTC_WRAPPER", String::new()),
-        ];
-        program.env.extend(variables.map(|(key, value)| (key.to_owned(), value)));
-        let parts = ["bin", "lib", "libexec"].map(|part| self.root.join(part));
-        program.readable.extend(parts.into_iter().filter(|part| part.exists()));
-    }
-}
 
 /// The SDK's two crates, each in a folder of its name.
 pub fn sdk() -> Result<&'static Tree> {
     static SDK: OnceLock<Result<Tree, Rejection>> = OnceLock::new();
     once(&SDK, || {
-        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let folder = temporary_folder()?;
         sdk_copy::write_rust(folder.path()).context("cannot write the Rust SDK")?;
         disk::read_folder(folder.path())
     })
@@ -194,9 +130,9 @@ impl Kit {
         build.readable.extend(self.sources());
         build.writable.push(work.clone());
         own_step(&build, "compile the Rust SDK", Some(builder))?;
-        let saved = copy_with_times(&work.join("target"), &self.0.join("target"))
+        let saved = copy_folder(&work.join("target"), &self.0.join("target"))
             .and_then(|()| fs::write(self.0.join(READY), ""));
-        saved.with_context(|| format!("cannot write {}", self.0.display()))?;
+        saved.with_context(|| cannot_write(&self.0))?;
         disk::remove(work)
     }
 
@@ -233,9 +169,9 @@ impl Kit {
         let (target, mark) = (work.join("target"), work.join(identity()?));
         if !(mark.exists() && target.exists()) {
             disk::remove(&target)?;
-            copy_with_times(&self.0.join("target"), &target)
+            copy_folder(&self.0.join("target"), &target)
                 .and_then(|()| fs::write(mark, ""))
-                .with_context(|| format!("cannot write {}", target.display()))?;
+                .with_context(|| cannot_write(&target))?;
         }
         Ok(())
     }
@@ -244,33 +180,4 @@ impl Kit {
 fn cargo(arguments: &[&str], dir: &Path) -> Program {
     let argv = ["cargo"].iter().chain(arguments).map(|&word| word.to_owned()).collect();
     Program { argv, dir: Some(dir.to_owned()), ..Program::default() }
-}
-
-/// Its failure excludes the Rust submissions, and the rest play.
-fn own_step(program: &Program, step: &str, builder: Option<&Builder>) -> Result<String> {
-    let sandbox = builder.and_then(|builder| builder.sandbox.as_deref());
-    let Outcome { failure, output } = command::run(program, sandbox, TIME_LIMIT, None)?;
-    match failure {
-        None => Ok(output),
-        Some(failure) => {
-            let reason = format!("this host could not {step}: the command {failure}");
-            Err(Rejection { reason, output }.into())
-        }
-    }
-}
-
-/// Cargo goes by the times of files to tell what is up to date.
-fn copy_with_times(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        let (found, copy) = (entry.metadata()?, to.join(entry.file_name()));
-        if found.is_dir() {
-            copy_with_times(&entry.path(), &copy)?;
-        } else if found.is_file() {
-            fs::copy(entry.path(), &copy)?;
-            File::open(&copy)?.set_modified(found.modified()?)?;
-        }
-    }
-    Ok(())
 }

@@ -1,9 +1,12 @@
-use std::{fs, io::Write};
+use std::{
+    fs,
+    io::{Cursor, Write},
+};
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use super::*;
+use super::{recipe::Recipe, tree::Tree, *};
 
 const C: &str = "int main(void) {}";
 

@@ -5,44 +5,19 @@ use std::{borrow::Cow, collections::BTreeMap, io::Read, sync::Arc};
 use anyhow::Result;
 use bytesize::ByteSize;
 use sha2::{Digest, Sha256};
-use unicode_normalization::UnicodeNormalization;
 
-use super::{reject, source};
-use crate::text::{hex, list};
+use super::{
+    paths::{folders_of, safe_path},
+    reject, source,
+};
+use crate::text::{hex, some_of};
 
 pub const MOST_BYTES: u64 = 256 << 20;
 pub const MOST_FILES: usize = 10_000;
 /// Counts what is skipped too.
 pub const MOST_ENTRIES: usize = 200_000;
-const DEEPEST: usize = 32;
 /// Bounds the memory that reading source takes. No one writes this much by hand.
 pub const LONGEST_TEXT: usize = 2 << 20;
-const LONGEST_NAME: usize = 255;
-const LONGEST_PATH: usize = 700;
-
-/// What editors, archivers and version managers leave behind. The last would choose a compiler or
-/// interpreter that this host may lack.
-#[rustfmt::skip]
-const CLUTTER: &[&str] = &[
-    "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".hg", ".svn", ".idea", ".vscode",
-    ".vs", ".gradle", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".venv",
-    ".ipynb_checkpoints", ".cache", ".cargo", ".python-version", ".tool-versions",
-    "rust-toolchain", "rust-toolchain.toml",
-];
-
-pub fn is_clutter(name: &str) -> bool {
-    CLUTTER.contains(&name) || name.starts_with("._") || name.ends_with(".swp")
-}
-
-/// Whether a folder was made by cargo, by Python's venv or by the dealer. `exists` is asked about
-/// paths that start with `folder` or with its parent.
-pub fn is_generated(folder: &str, exists: impl Fn(&str) -> bool) -> bool {
-    let has = |name| exists(&join(folder, name));
-    has("pyvenv.cfg")
-        || has("CACHEDIR.TAG")
-        || (has("run.json") && has("games.jsonl"))
-        || (file_name(folder) == "target" && exists(&join(parent(folder), "Cargo.toml")))
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
@@ -155,75 +130,4 @@ impl Tree {
         let links = some_of(&self.lost_links);
         (!links.is_empty()).then(|| format!("links that lead outside it were left out: {links}"))
     }
-}
-
-/// A path with `/` between its parts and composed accents, which cannot leave its folder.
-pub fn safe_path(path: &str) -> Result<String> {
-    let shown: String = path.chars().take(80).collect();
-    let parts: Vec<&str> = path.split(['/', '\\']).filter(|p| !matches!(*p, "" | ".")).collect();
-    if path.starts_with(['/', '\\']) || parts.contains(&"..") || path.contains('\0') {
-        return Err(reject!("the name `{shown}` leads outside its folder"));
-    }
-    if parts.len() > DEEPEST {
-        return Err(reject!("its folders are more than {DEEPEST} deep"));
-    }
-    let safe: String = parts.join("/").nfc().collect();
-    if safe.len() > LONGEST_PATH || safe.split('/').any(|part| part.len() > LONGEST_NAME) {
-        return Err(reject!("the name `{shown}…` is too long"));
-    }
-    Ok(safe)
-}
-
-/// Where `relative` leads from `folder`, unless that is outside the tree.
-pub fn resolve(folder: &str, relative: &str) -> Option<String> {
-    if relative.starts_with('/') {
-        return None;
-    }
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(relative.split(['/', '\\'])) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/").nfc().collect())
-}
-
-pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
-}
-
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// `a` and `a/b`, for `a/b/c`.
-pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
-    path.match_indices('/').map(|(end, _)| &path[..end])
-}
-
-pub fn depth(path: &str) -> usize {
-    path.matches('/').count()
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
-
-pub fn stem(path: &str) -> &str {
-    let name = file_name(path);
-    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
-}
-
-/// In lower case, without the dot.
-pub fn extension(path: &str) -> String {
-    file_name(path)[stem(path).len()..].trim_start_matches('.').to_ascii_lowercase()
-}
-
-/// The first few names, for a message.
-pub fn some_of(names: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 6;
-    let first = list(names.iter().take(SHOWN).map(AsRef::as_ref));
-    if names.len() > SHOWN { format!("{first} and {} more", names.len() - SHOWN) } else { first }
 }

@@ -12,15 +12,20 @@ use anyhow::{Context, Result};
 
 use super::{
     Builder, Rejection, c,
+    cache::Cache,
     command::{self, Outcome},
-    disk, launch,
+    disk, launch, paths,
     recipe::{Build, OWN_FOLDER, Recipe},
     reject, rust,
-    rust_kit::{self, Kit},
+    rust_kit::Kit,
+    rust_toolchain,
     tree::{self, Tree},
     verdict,
 };
-use crate::os::{Program, Scratch};
+use crate::{
+    files::cannot_write,
+    os::{Program, Scratch},
+};
 
 /// The folder, in the workshop, of the submission's files.
 const SOURCES: &str = "bot";
@@ -46,7 +51,7 @@ impl<'a> Workshop<'a> {
 
     /// In a folder that keeps cargo's work from one edit to the next. Only for trusted builds.
     pub fn at(builder: &'a Builder, root: &Path, name: Option<String>) -> Result<Self> {
-        fs::create_dir_all(root).with_context(|| format!("cannot write {}", root.display()))?;
+        fs::create_dir_all(root).with_context(|| cannot_write(root))?;
         let if_slow = name.map(|name| format!("Building {name}…"));
         Ok(Self { builder, root: root.canonicalize()?, if_slow, scratch: None })
     }
@@ -74,7 +79,7 @@ impl<'a> Workshop<'a> {
             ..Program::default()
         };
         if recipe.uses_rust() {
-            rust_kit::toolchain()?.equip(&mut program, &self.root);
+            rust_toolchain::toolchain()?.equip(&mut program, &self.root);
         }
         if self.scratch.is_none() && matches!(build, Build::Cargo(_)) {
             program.argv.extend(INCREMENTAL.map(|setting| format!("--config={setting}")));
@@ -124,7 +129,7 @@ impl<'a> Workshop<'a> {
             let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
             let names = files.filter_map(|entry| entry.file_name().into_string().ok());
             let names = names.filter(|name| !name.contains('.')).take(tree::MOST_FILES);
-            products.extend(names.map(|name| tree::join(folder, &name)));
+            products.extend(names.map(|name| paths::join(folder, &name)));
         }
         products
     }
@@ -144,7 +149,7 @@ impl<'a> Workshop<'a> {
         let Some(failure) = failure else { return Ok(output) };
         let tool = match build {
             Build::Shell { .. } => "the `build` of bot.toml",
-            _ => tree::file_name(&program.argv[0]),
+            _ => paths::file_name(&program.argv[0]),
         };
         let reason = rust::missing_crate(&output)
             .unwrap_or_else(|| format!("the build failed: {tool} {failure}"));
@@ -167,7 +172,7 @@ impl<'a> Workshop<'a> {
         let mut built = disk::read_folder(&self.root.join(SOURCES))?;
         for path in &products {
             // Not under `target`, which is never copied.
-            disk::add_file(&mut built, &tree::join(OWN_FOLDER, path), &self.root.join(path))?;
+            disk::add_file(&mut built, &paths::join(OWN_FOLDER, path), &self.root.join(path))?;
         }
         let made = matches!(build, Build::Make).then(|| c::made(before, &built)).transpose()?;
         recipe.finish(built, made)
@@ -175,7 +180,7 @@ impl<'a> Workshop<'a> {
 
     fn without_host_paths(&self, mut output: String) -> String {
         let sources = self.root.join(SOURCES);
-        let cache = super::cache_folder().map(Path::to_owned).unwrap_or_default();
+        let cache = Cache::open().map(|cache| cache.root().to_owned()).unwrap_or_default();
         let home = std::env::home_dir().unwrap_or_default();
         for (path, short) in [(&sources, "."), (&self.root, ".."), (&cache, "CACHE"), (&home, "~")]
         {

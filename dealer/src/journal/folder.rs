@@ -8,10 +8,13 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
 
-use super::{BOTS_FOLDER, FORMAT, GAMES_FILE, PLAN_FILE, Plan, Record};
-use crate::{error::usage, files, games::write_line, players::Log};
+use super::{BOTS_FOLDER, GAMES_FILE, LOG_LIMIT, PLAN_FILE, Plan, Record, read_plan};
+use crate::{
+    error::usage,
+    files::{cannot_write, file_name, write_atomically},
+    json::write_line,
+};
 
 /// What a run replaces without asking, once the folder is its own.
 const DERIVED: [&str; 8] = [
@@ -24,7 +27,6 @@ const DERIVED: [&str; 8] = [
     "aliases.csv",
     "head-to-head.csv",
 ];
-const PLAN_LIMIT: u64 = 64 << 20;
 const UNWRITTEN_LIMIT: usize = 64 * 1024;
 
 pub struct RunFolder {
@@ -75,6 +77,19 @@ impl RunFolder {
             ));
         }
         Ok(folder)
+    }
+
+    /// Fails unless the run in this folder is the same shard of the same run as `plan`.
+    pub fn check_same_shard(&self, plan: &Plan) -> Result<()> {
+        let earlier = read_plan(&self.dir)?;
+        let other_shard = (earlier.shard != plan.shard).then(|| "another shard".to_owned());
+        match plan.difference(&earlier).or(other_shard) {
+            None => Ok(()),
+            Some(difference) => {
+                let dir = self.dir.display();
+                Err(usage!("{dir} already holds a run with {difference}; choose another --out"))
+            }
+        }
     }
 
     pub fn dir(&self) -> &Path {
@@ -162,66 +177,9 @@ impl RunFolder {
         let append = || {
             fs::create_dir_all(self.dir.join("logs"))?;
             let mut file = OpenOptions::new().create(true).append(true).open(&path)?;
-            let room = (Log::CAP as u64).saturating_sub(file.metadata()?.len());
+            let room = (LOG_LIMIT as u64).saturating_sub(file.metadata()?.len());
             file.write_all(&text[..text.len().min(room as usize)])
         };
         append().with_context(|| cannot_write(&path))
     }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
-}
-
-/// Replaces a file whole or not at all.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    let draft = path.with_added_extension(format!("{}.part", std::process::id()));
-    let write = || {
-        let mut file = File::create(&draft)?;
-        file.write_all(contents)?;
-        file.sync_data()?;
-        fs::rename(&draft, path)
-    };
-    write().inspect_err(|_| drop(fs::remove_file(&draft))).with_context(|| cannot_write(path))
-}
-
-/// An entrant's name as the name of a file. Different names stay different.
-pub fn file_name(name: &str) -> String {
-    let mut safe = String::new();
-    for letter in name.chars() {
-        let is_plain = letter.is_alphanumeric() || " _-#',()+=".contains(letter);
-        if is_plain || (letter == '.' && !safe.is_empty()) {
-            safe.push(letter);
-        } else {
-            safe += &format!("%{:02X}", u32::from(letter));
-        }
-    }
-    if safe.len() > 200 {
-        use sha2::Digest;
-        safe.truncate(safe.floor_char_boundary(180));
-        safe += &crate::text::hex(&sha2::Sha256::digest(name)[..8]);
-    }
-    safe
-}
-
-pub fn read_plan(dir: &Path) -> Result<Plan> {
-    #[derive(Deserialize)]
-    struct Head {
-        format: u32,
-    }
-
-    let path = dir.join(PLAN_FILE);
-    if !path.exists() {
-        return Err(usage!("{} is not a run folder: it has no {PLAN_FILE}", dir.display()));
-    }
-    let text = files::read_text(&path, PLAN_LIMIT)?;
-    let damaged = |error| usage!("{} is damaged: {error}", path.display());
-    let Head { format } = serde_json::from_str(&text).map_err(damaged)?;
-    if format != FORMAT {
-        let path = path.display();
-        return Err(usage!(
-            "{path} has format {format}; this dealer reads {FORMAT}, so upgrade it"
-        ));
-    }
-    serde_json::from_str(&text).map_err(damaged)
 }

@@ -1,8 +1,7 @@
 //! Joins the folders of a run's shards.
 
 use std::{
-    fs, io,
-    os::unix::fs::symlink,
+    fs,
     path::{Path, PathBuf},
 };
 
@@ -12,6 +11,7 @@ use super::{BOTS_FOLDER, Journal, Plan, RunFolder, Shard, read_plan};
 use crate::{
     contest::Contest,
     error::usage,
+    files::copy_folder,
     text::{count, list},
 };
 
@@ -30,8 +30,11 @@ pub fn merge(dirs: &[PathBuf], out: &Path, partial: bool) -> Result<Contest> {
 
     let mut folder = RunFolder::claim_new(out)?;
     // First, so that a merge that is cut short can be resumed like any other run.
-    copy_tree(&first_dir.join(BOTS_FOLDER), &out.join(BOTS_FOLDER))
-        .with_context(|| format!("cannot copy the submissions into {}", out.display()))?;
+    let submissions = first_dir.join(BOTS_FOLDER);
+    if submissions.is_dir() {
+        copy_folder(&submissions, &out.join(BOTS_FOLDER))
+            .with_context(|| format!("cannot copy the submissions into {}", out.display()))?;
+    }
     folder.write_plan(&plan)?;
     for (dir, shard) in &shards {
         Journal::read(dir, shard, |record| folder.append(&plan, record))?;
@@ -94,26 +97,6 @@ fn check_whole(shards: &[(PathBuf, Contest)]) -> Result<()> {
             return Err(usage!(
                 "shard {shard} is missing {games}; run `dealer resume {dir}`, {OR_ELSE}"
             ));
-        }
-    }
-    Ok(())
-}
-
-/// Links stay links, so that none leads the copy out of the folder.
-fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
-    if !from.is_dir() {
-        return Ok(());
-    }
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        let (kind, target) = (entry.file_type()?, to.join(entry.file_name()));
-        if kind.is_dir() {
-            copy_tree(&entry.path(), &target)?;
-        } else if kind.is_symlink() {
-            symlink(fs::read_link(entry.path())?, target)?;
-        } else if kind.is_file() {
-            fs::copy(entry.path(), target)?;
         }
     }
     Ok(())

@@ -6,12 +6,14 @@ mod plan;
 mod reader;
 mod record;
 
-pub use folder::{RunFolder, file_name, read_plan, write_atomically};
+pub use folder::RunFolder;
 pub use merge::merge;
-pub use plan::{Cell, Entrant, Excluded, FORMAT, Limits, Plan, Shard};
+pub use plan::{Cell, Entrant, Excluded, FORMAT, Limits, Plan, Shard, read_plan};
 pub use reader::Journal;
 pub use record::{Play, Record, SeatFault, Step, Timing};
 
 pub const BOTS_FOLDER: &str = "bots";
+/// The most bytes that are kept of one entrant's log.
+pub const LOG_LIMIT: usize = 256 * 1024;
 const PLAN_FILE: &str = "run.json";
 const GAMES_FILE: &str = "games.jsonl";

@@ -1,14 +1,21 @@
 //! `run.json`. Folders written by any release must still open, so a new field needs a default.
 
-use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+    time::Duration,
+};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{games::Rules, sandbox, schedule::Design, text::count};
+use super::PLAN_FILE;
+use crate::{error::usage, files, games::Rules, sandbox, schedule::Design, text::count};
 
 pub const FORMAT: u32 = 1;
+const PLAN_LIMIT: u64 = 64 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
@@ -181,6 +188,28 @@ impl Plan {
         let (changed, _) = pairs.find(|(a, b)| (&a.hash, a.revision) != (&b.hash, b.revision))?;
         Some(format!("another version of {}", changed.name))
     }
+}
+
+pub fn read_plan(dir: &Path) -> Result<Plan> {
+    #[derive(Deserialize)]
+    struct Head {
+        format: u32,
+    }
+
+    let path = dir.join(PLAN_FILE);
+    if !path.exists() {
+        return Err(usage!("{} is not a run folder: it has no {PLAN_FILE}", dir.display()));
+    }
+    let text = files::read_text(&path, PLAN_LIMIT)?;
+    let damaged = |error| usage!("{} is damaged: {error}", path.display());
+    let Head { format } = serde_json::from_str(&text).map_err(damaged)?;
+    if format != FORMAT {
+        let path = path.display();
+        return Err(usage!(
+            "{path} has format {format}; this dealer reads {FORMAT}, so upgrade it"
+        ));
+    }
+    serde_json::from_str(&text).map_err(damaged)
 }
 
 fn millis(limit: Option<u32>) -> Option<Duration> {

@@ -121,14 +121,19 @@ impl Drop for Child {
 fn set_up(command: &mut Command, program: &Program) {
     command.process_group(0).env("PYTHONUNBUFFERED", "1");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    if env::var_os("PYTHONHASHSEED").is_none() {
-        command.env("PYTHONHASHSEED", "0");
-    }
+    fix_hash_order(command);
     // The user's own locale may be UTF-8 in name and yet not be installed.
     command.env("LC_ALL", UTF8_LOCALE).env("LANG", UTF8_LOCALE);
     command.envs(program.env.iter().map(|(key, value)| (key, value)));
     if let Some(dir) = &program.dir {
         command.current_dir(dir);
+    }
+}
+
+/// Makes Python go through a set in the same order every time, unless the user says otherwise.
+pub fn fix_hash_order(command: &mut Command) {
+    if env::var_os("PYTHONHASHSEED").is_none() {
+        command.env("PYTHONHASHSEED", "0");
     }
 }
 

@@ -3,12 +3,10 @@
 use std::time::Duration;
 
 use crate::{
-    fault::{Fault, Kind},
+    fault::{Fault, Kind, ONE_LINE},
     os::Ending,
     text::{duration, excerpt},
 };
-
-const ONE_LINE: &str = "print exactly one JSON object on one line, and send debug text to stderr";
 
 /// What is wrong with chatter that may have been meant as a reply: a cause, the mistake, the mend.
 fn missed_reply(line: &[u8]) -> Option<(&'static str, &'static str, &'static str)> {
@@ -105,23 +103,6 @@ pub fn flood(what: &str) -> Fault {
 pub fn not_utf8() -> Fault {
     Fault::malformed("not UTF-8", "the reply is not UTF-8")
         .mend("set the encoding of stdout to UTF-8")
-}
-
-pub fn not_json(line: &[u8], error: &serde_json::Error) -> Fault {
-    let fault = |cause, why: &str| Fault::malformed(cause, format!("the reply is not JSON: {why}"));
-    let has = |part: &str| memchr::memmem::find(line, part.as_bytes()).is_some();
-    if line.starts_with(b"\"") || (error.is_eof() && line.ends_with(b",")) {
-        fault("several lines", "it seems to be spread over several lines")
-            .mend("print the whole reply on one line, without indentation")
-    } else if !line.starts_with(b"{") || error.to_string().starts_with("trailing characters") {
-        fault("glued", "there is other text on its line")
-            .mend("send debug text to stderr; a line with \"id\" in it is taken for the reply")
-    } else if has("None") || has("True") || has("False") || has("['") {
-        fault("python values", "it has Python's spelling of a value")
-            .mend("build the reply with json.dumps, which writes null, true and double quotes")
-    } else {
-        fault("not JSON", &error.to_string()).mend(ONE_LINE)
-    }
 }
 
 pub fn not_an_object(text: &str) -> Fault {

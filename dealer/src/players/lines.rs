@@ -74,7 +74,7 @@ pub fn check_reply(reply: &[u8], expected: u32) -> Result<&str, Fault> {
         return Ok(text);
     }
     let whole: &RawValue =
-        serde_json::from_str(text).map_err(|error| lessons::not_json(reply, &error))?;
+        serde_json::from_str(text).map_err(|error| Fault::not_json(reply, &error))?;
     if !whole.get().starts_with('{') {
         return Err(lessons::not_an_object(text));
     }

@@ -11,12 +11,12 @@ use std::{
 };
 
 use super::lessons;
-use crate::{console, lock, os, text::excerpt};
+use crate::{console, journal::LOG_LIMIT, lock, os, text::last_lines};
 
 const TAIL_BYTES: usize = 4096;
 const TAIL_LINES: usize = 8;
 
-/// The stderr and chatter of all of one entrant's processes, up to [`Log::CAP`].
+/// The stderr and chatter of all of one entrant's processes, up to [`LOG_LIMIT`].
 pub struct Log {
     name: String,
     text: Mutex<Unsaved>,
@@ -30,8 +30,6 @@ struct Unsaved {
 }
 
 impl Log {
-    pub const CAP: usize = 256 * 1024;
-
     pub fn new(name: &str) -> Arc<Self> {
         Arc::new(Self { name: name.to_owned(), text: Mutex::default(), warned: false.into() })
     }
@@ -42,7 +40,7 @@ impl Log {
 
     pub fn write(&self, bytes: &[u8]) {
         let mut text = lock(&self.text);
-        let kept = bytes.len().min(Self::CAP - text.ever_kept);
+        let kept = bytes.len().min(LOG_LIMIT - text.ever_kept);
         text.bytes.extend_from_slice(&bytes[..kept]);
         text.ever_kept += kept;
     }
@@ -123,10 +121,7 @@ impl Stderr {
         let _ = reader.read(self.drain.pipe());
         let tail = String::from_utf8_lossy(&reader.tail);
         let tail = self.home.as_ref().map_or(tail.to_string(), |home| tail.replace(home, ""));
-        let lines: Vec<&str> =
-            tail.lines().map(str::trim_end).filter(|it| !it.is_empty()).collect();
-        let last = &lines[lines.len().saturating_sub(TAIL_LINES)..];
-        last.iter().map(|line| excerpt(line.as_bytes(), 200)).collect()
+        last_lines(&tail, TAIL_LINES)
     }
 }
 

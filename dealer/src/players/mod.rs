@@ -18,7 +18,6 @@ pub use builtin::InProcess;
 pub use burner::BurnRecord;
 pub use clock::Clock;
 pub use launcher::{Launcher, StartSlot};
-pub use lessons::not_json;
 pub use lines::{Lines, check_reply, is_reply};
 pub use log::Log;
 pub use one_shot::OneShot;

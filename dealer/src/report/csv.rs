@@ -80,6 +80,12 @@ pub fn head_to_head(contest: &Contest, summary: &Summary) -> Result<Vec<u8>> {
     encode(rows)
 }
 
+/// A row for each name, with its alias.
+pub fn aliases<'a>(aliases: impl Iterator<Item = (&'a str, String)>) -> Result<Vec<u8>> {
+    let rows = aliases.map(|(name, alias)| vec![inert(name), alias]);
+    encode([vec!["name".to_owned(), "alias".to_owned()]].into_iter().chain(rows).collect())
+}
+
 /// Text that a spreadsheet will not take for a formula.
 fn inert(text: &str) -> String {
     let text = printable(text);

@@ -1,48 +1,18 @@
 //! A file for each student: their own results, faults and log, and nothing private of anyone else's.
 
-use std::{borrow::Cow, collections::BTreeMap, fs, path::Path};
+use std::{fs, path::Path};
 
 use anyhow::{Context, Result};
 
-use super::text::{percent, table};
+use super::faults::{Example, FaultExamples};
 use crate::{
     coach::Review,
     contest::Contest,
-    fault::Kind,
-    journal::{BOTS_FOLDER, Excluded, Record, RunFolder, SeatFault, file_name},
+    files::{cannot_write, file_name},
+    journal::{BOTS_FOLDER, Excluded, RunFolder, SeatFault},
     stats::{Summary, Tally},
-    text::{count, duration, printable, printable_lines},
+    text::{count, duration, percent, printable, printable_lines, table},
 };
-
-/// How often one kind of fault came, and its earliest instance.
-pub struct Example {
-    pub times: u64,
-    pub game: u32,
-    pub instance: SeatFault,
-}
-
-/// Each entrant's distinct faults.
-#[derive(Default)]
-pub struct FaultExamples(BTreeMap<(usize, Kind, Cow<'static, str>), Example>);
-
-impl FaultExamples {
-    pub fn offer(&mut self, record: &Record) {
-        for instance in &record.faults {
-            let key =
-                (record.seats[instance.seat], instance.fault.kind, instance.fault.cause.clone());
-            let new = |times| Example { times, game: record.number, instance: instance.clone() };
-            let example = self.0.entry(key).or_insert_with(|| new(0));
-            example.times += 1;
-            if record.number < example.game {
-                *example = new(example.times);
-            }
-        }
-    }
-
-    pub fn of(&self, entrant: usize) -> impl Iterator<Item = &Example> {
-        self.0.iter().filter(move |(key, _)| key.0 == entrant).map(|(_, example)| example)
-    }
-}
 
 pub fn write_all(
     dir: &Path,
@@ -59,7 +29,7 @@ pub fn write_all(
         let body = body.replace(&homes, "");
         let path = folder.join(file_name(name) + ".txt");
         let text = printable_lines(&format!("Feedback for {name}\n\n{body}")) + "\n";
-        fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))
+        fs::write(&path, text).with_context(|| cannot_write(&path))
     };
     for (entrant, rank) in summary.order().into_iter().zip(summary.ranks()) {
         let name = contest.name(entrant);

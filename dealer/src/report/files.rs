@@ -4,15 +4,15 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{csv, feedback, html};
-use crate::{coach::Coach, contest::Contest, journal::write_atomically, stats::Summary};
+use super::{csv, faults::FaultExamples, feedback, html};
+use crate::{coach::Coach, contest::Contest, files::write_atomically, stats::Summary};
 
 /// Writes `standings.csv`, `report.html` and a tournament's feedback files, in one pass over the
 /// games.
 pub fn write_all(dir: &Path, contest: &Contest, options: &html::Options) -> Result<Summary> {
     let mut coach = Coach::new(contest);
     let mut page = html::Page::new(contest, options);
-    let mut faults = feedback::FaultExamples::default();
+    let mut faults = FaultExamples::default();
     let (summary, journal) = Summary::read(dir, contest, |record| {
         coach.offer(record);
         page.offer(record);
@@ -28,7 +28,7 @@ pub fn write_all(dir: &Path, contest: &Contest, options: &html::Options) -> Resu
         write_atomically(&dir.join("head-to-head.csv"), &csv::head_to_head(contest, &summary)?)?;
         feedback::write_all(dir, contest, &summary, &faults, &reviews)?;
     }
-    let report = page.render(dir, contest, &journal, &summary, &reviews)?;
+    let report = page.render(dir, contest, &journal, &summary, &faults, &reviews)?;
     write_atomically(&dir.join("report.html"), report.as_bytes())?;
     Ok(summary)
 }

@@ -1,12 +1,16 @@
 //! Views of results: text, JSON, CSV and HTML.
 
 pub mod classic;
+mod comparison;
 mod csv;
-pub mod feedback;
+mod faults;
+mod feedback;
 pub mod files;
 pub mod html;
 pub mod json;
 pub mod text;
+
+pub use comparison::comparison;
 
 use crate::{contest::Contest, stats::Summary};
 

@@ -3,14 +3,13 @@
 use std::{collections::BTreeMap, fmt::Write};
 
 use anstyle::Style;
-use comfy_table::{CellAlignment, Table, presets::NOTHING};
 
 use crate::{
     contest::Contest,
     fault::Kind,
     journal::Record,
     stats::Summary,
-    text::{count, duration, list, printable},
+    text::{count, duration, list, percent, printable, table},
 };
 
 /// Adds the line for one game.
@@ -32,31 +31,9 @@ pub fn game(out: &mut String, contest: &Contest, record: &Record) {
     out.push('\n');
 }
 
-/// Columns with a header. Those whose header starts with `>` hold numbers, and align to the right.
-pub fn table(headers: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut table = Table::new();
-    table
-        .load_style(NOTHING)
-        .set_header(headers.iter().map(|h| h.as_ref().trim_start_matches('>')));
-    table.add_rows(
-        rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()),
-    );
-    for (column, header) in table.column_iter_mut().zip(headers) {
-        column.set_padding((0, 2));
-        if header.as_ref().starts_with('>') {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-    }
-    table.trim_fmt() + "\n"
-}
-
 /// "2 timeout, 1 crash".
 pub fn faults(faults: &BTreeMap<Kind, u64>) -> String {
     list(faults.iter().map(|(kind, times)| format!("{times} {kind}")))
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
 }
 
 pub fn standings(contest: &Contest, summary: &Summary) -> String {

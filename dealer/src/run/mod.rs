@@ -9,6 +9,7 @@ mod workers;
 use anyhow::Result;
 pub use field::Field;
 pub use scorekeeper::{Commentary, Lines};
+use scorekeeper::{Listeners, Scorekeeper};
 
 use crate::{
     error::Interrupted,
@@ -64,9 +65,8 @@ pub fn conduct(
     };
     let left = planned.saturating_sub(standings.games as u32);
 
-    let logs = field.logs();
-    let mut keeper = scorekeeper::Scorekeeper::new(contest, commentary, standings, planned);
-    keeper.keep(folder, logs, judge);
+    let listeners = Listeners { folder, logs: field.logs(), judge: judge.map(|it| it as Judge) };
+    let mut keeper = Scorekeeper::new(contest, commentary, standings, planned, listeners);
     let played = workers::play(&field, &mut numbers, left, &bench, &mut keeper);
     // Bots may have last words for their logs.
     drop(field);

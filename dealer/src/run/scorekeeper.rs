@@ -31,6 +31,14 @@ pub struct Commentary {
     pub again: String,
 }
 
+/// Who hears of each game, beside the user.
+pub struct Listeners<'a> {
+    pub folder: Option<&'a mut RunFolder>,
+    /// Saved in the folder as games end.
+    pub logs: Vec<Arc<Log>>,
+    pub judge: Option<Judge<'a>>,
+}
+
 pub struct Scorekeeper<'a> {
     contest: &'a Contest,
     commentary: &'a Commentary,
@@ -49,6 +57,7 @@ impl<'a> Scorekeeper<'a> {
         commentary: &'a Commentary,
         standings: Standings,
         planned: u32,
+        Listeners { folder, logs, judge }: Listeners<'a>,
     ) -> Self {
         let progress =
             commentary.progress_bar.then(|| Progress::show(standings.games, planned.into()));
@@ -59,20 +68,10 @@ impl<'a> Scorekeeper<'a> {
             digest: Digest::default(),
             unprinted: String::new(),
             progress: progress.flatten(),
-            folder: None,
-            logs: Vec::new(),
-            judge: None,
+            folder,
+            logs,
+            judge,
         }
-    }
-
-    /// Names who else is to hear of each game.
-    pub fn keep<'j: 'a>(
-        &mut self,
-        folder: Option<&'a mut RunFolder>,
-        logs: Vec<Arc<Log>>,
-        judge: Option<Judge<'j>>,
-    ) {
-        (self.folder, self.logs, self.judge) = (folder, logs, judge.map(|judge| judge as Judge));
     }
 
     /// Whether that was enough games.

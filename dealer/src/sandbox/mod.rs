@@ -25,6 +25,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{error::usage, os::Program};
 
+pub const DEFAULT_MEMORY: u64 = 1 << 30;
+
 /// What the user chose.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {

@@ -164,5 +164,14 @@ fn interleave(lengths: &[u64], step: u64, width: u64, index: u64) -> (usize, u64
     unreachable!("game {index} is beyond the schedule")
 }
 
+/// A different number for each game, in no relation to the schedule's patterns (SplitMix64).
+/// For choosing a sample of games.
+pub fn lot(number: u32) -> u64 {
+    let mut bits = u64::from(number).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
 #[cfg(test)]
 mod tests;

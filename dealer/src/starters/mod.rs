@@ -6,11 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
-use crate::{error::usage, games::Game, sdk_copy, text::suggestion};
+use crate::{error::usage, files, games::Game, sdk_copy, text::suggestion};
 
 /// The text of `dealer_sdk.py`.
 pub const PYTHON_SDK: &str = dealer_sdk::PYTHON_SOURCE;
@@ -66,7 +66,7 @@ impl Language {
         if dir.symlink_metadata().is_ok() && !dir.is_dir() {
             return Err(usage!("{} exists and is not a folder; choose another", dir.display()));
         }
-        let draft = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let draft = files::temporary_folder()?;
         let files = self.draft(game, draft.path())?;
         // A student's own .gitignore is no reason to refuse.
         let is_taken = |file: &&PathBuf| dir.join(file).symlink_metadata().is_ok();

@@ -15,8 +15,6 @@ use crate::{
     text::printable,
 };
 
-pub type Admitted = Result<Contender, Excluded>;
-
 /// The submissions in `source`. A zip is unpacked into `scratch`. The tournament's own files, which
 /// are `ignored` or are run folders, may lie among them.
 pub fn find_submissions(
@@ -45,27 +43,37 @@ pub fn find_submissions(
 }
 
 /// Copies each submission into the run folder, as the revision that goes with it, and builds it.
+/// Gives those that were built, and the rest.
 pub fn admit(
     submissions: &[(&Submission, u32)],
     folder: &RunFolder,
     builder: &Builder,
-) -> Result<Vec<Admitted>> {
+) -> Result<(Vec<Contender>, Vec<Excluded>)> {
     let dir = folder.dir();
-    parallel::map(submissions, os::cores(), |&(Submission { name, path }, revision)| {
-        // What cannot be read is rejected below, with the reason.
-        let hash = intake::content_hash(path).unwrap_or_default();
-        Ok(match builder.prepare(path, &RunFolder::home(dir, name, revision))? {
-            Err(Rejection { reason, output }) => {
-                Err(Excluded { name: name.clone(), reason, output, hash })
-            }
-            Ok(program) => {
-                let mut contender = Contender::new(name, name, Bot::Resident(program));
-                let entrant = &mut contender.entrant;
-                (entrant.submitted, entrant.revision, entrant.hash) = (true, revision, hash);
-                Ok(contender)
-            }
-        })
-    })
+    let outcomes =
+        parallel::map(submissions, os::cores(), |&(Submission { name, path }, revision)| {
+            // What cannot be read is rejected below, with the reason.
+            let hash = intake::content_hash(path).unwrap_or_default();
+            Ok(match builder.prepare(path, &RunFolder::home(dir, name, revision))? {
+                Err(Rejection { reason, output }) => {
+                    Err(Excluded { name: name.clone(), reason, output, hash })
+                }
+                Ok(program) => {
+                    let mut contender = Contender::new(name, name, Bot::Resident(program));
+                    let entrant = &mut contender.entrant;
+                    (entrant.submitted, entrant.revision, entrant.hash) = (true, revision, hash);
+                    Ok(contender)
+                }
+            })
+        })?;
+    let (mut built, mut excluded) = (Vec::new(), Vec::new());
+    for outcome in outcomes {
+        match outcome {
+            Ok(contender) => built.push(contender),
+            Err(exclusion) => excluded.push(exclusion),
+        }
+    }
+    Ok((built, excluded))
 }
 
 /// For a submission that failed the roll call.

@@ -7,11 +7,11 @@ use super::Settings;
 use crate::{
     games,
     intake::{self, Submission},
-    report::{Format, json::rounded, text::table},
+    report::{Format, json::rounded},
     schedule::{Design, Schedule},
     seed::Seed,
     stats::Z95,
-    text::{count, list},
+    text::{count, list, table},
 };
 
 pub fn dry_run(settings: &Settings, submissions: &[Submission], format: Format) -> Result<String> {

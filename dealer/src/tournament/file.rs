@@ -12,9 +12,9 @@ use toml::{Spanned, Value};
 use super::{Grid, Settings};
 use crate::{
     bots,
-    cli::options::{GameOptions, LimitOptions, TimeLimit, parse_memory},
     files::TomlFile,
     games::{self, GAMES, Game},
+    options::{GameOptions, LimitOptions, TimeLimit, parse_memory},
 };
 
 type Entry = Option<Spanned<Value>>;

@@ -3,8 +3,10 @@
 mod admission;
 mod dry_run;
 mod file;
+mod muster;
 mod settings;
 
-pub use admission::{Admitted, admit, exclusion, find_submissions};
+pub use admission::{admit, exclusion, find_submissions};
 pub use dry_run::dry_run;
+pub use muster::Muster;
 pub use settings::{Grid, Settings};

@@ -6,11 +6,11 @@ use anyhow::Result;
 use serde_json::Value;
 
 use crate::{
-    cli::options::{GameOptions, LimitOptions},
     contest::MOST_CELLS,
     error::usage,
     games::{self, Game, Rules},
-    journal::Cell,
+    journal::{Cell, Entrant, Limits, Plan},
+    options::{GameOptions, LimitOptions},
     schedule::{Design, Schedule},
     seed::Seed,
 };
@@ -75,6 +75,12 @@ impl Settings {
         if limits.sandbox || limits.no_sandbox {
             (own.sandbox, own.no_sandbox) = (limits.sandbox, limits.no_sandbox);
         }
+    }
+
+    pub fn plan(&self, game: &dyn Game, limits: Limits, entrants: Vec<Entrant>) -> Result<Plan> {
+        let cells = self.cells(game, entrants.len())?;
+        let design = self.design(entrants.len(), &cells)?;
+        Plan::new(game.name(), self.game.seed_or_random()?, design, cells, limits, entrants)
     }
 
     /// The checked cells, none twice, for a field of `entrants`.

@@ -5,7 +5,10 @@ use std::fmt::Display;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::text::{excerpt, nearest};
+use crate::{
+    json,
+    text::{excerpt, nearest},
+};
 
 pub const NOT_STARTED: &str = "the first message must be `game_start`";
 
@@ -54,9 +57,9 @@ pub fn parse_written<Message: DeserializeOwned>(written: &Written) -> Result<Mes
     let text = format!(r#"{{"type":{kind},{}"#, &Value::Object(fields).to_string()[1..]);
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text)).map_err(
         |error| {
-            let why = error.inner().to_string().replace("usize", NUMBER).replace("u32", NUMBER);
             let why =
-                excerpt(why.rsplit_once(" at line ").map_or(&*why, |(why, _)| why).as_bytes(), 200);
+                json::complaint(error.inner()).replace("usize", NUMBER).replace("u32", NUMBER);
+            let why = excerpt(why.as_bytes(), 200);
             match error.path().to_string().as_str() {
                 "." => why,
                 path => format!("`{}`: {why}", excerpt(path.as_bytes(), 80)),

@@ -13,8 +13,8 @@ use crate::{
         Mail, Outcome, Referee, Turn,
         reply::{check_guess_length, check_reveal, describe_reveal, parse_reply, repeated},
         rota::Rota,
-        write_line,
     },
+    json::write_line,
     text::list,
 };
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::{error::usage, files::TomlFile, text::excerpt};
 
 pub const CATEGORIES: [&str; 3] = ["person", "weapon", "location"];
-const MOST_CARDS: usize = 256;
+pub const MOST_CARDS: usize = 256;
 
 const PEOPLE: &str = "Benson,Galles,Jung,Pacheco,Rollins,Wolber";
 const WEAPONS: &str = "Laptop,Smartphone,Router,Cable,Monitor,Keyboard";

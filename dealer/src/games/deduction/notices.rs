@@ -60,7 +60,7 @@ mod tests {
     use dealer_protocol::deduction::{Message, OtherAccusation, Refuted};
 
     use super::*;
-    use crate::games::write_line;
+    use crate::json::write_line;
 
     #[test]
     fn the_bytes_are_those_of_the_protocol_crate() {

@@ -16,8 +16,8 @@ use crate::{
         Mail, Outcome, Referee, Turn,
         reply::{Text, check_reveal, describe_reveal, find_name, parse_reply},
         rota::Rota,
-        write_line,
     },
+    json::write_line,
     text::list,
 };
 

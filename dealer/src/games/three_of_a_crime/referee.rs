@@ -14,8 +14,8 @@ use crate::{
         Mail, Outcome, Referee, Turn,
         reply::{Text, check_guess_length, find_name, parse_reply, repeated},
         rota::Rota,
-        write_line,
     },
+    json::write_line,
     seed::Dice,
     text::list,
 };

@@ -3,6 +3,7 @@
 //! The file is a small program (`script/`, `style/`) and its data as JSON: an [`overview`], and a
 //! [`story`] for each embedded game. Whatever the options keep private is not in that data.
 
+mod anonymity;
 mod cast;
 mod document;
 mod notebooks;
@@ -18,7 +19,7 @@ use cast::Cast;
 use overview::{Overview, Pace};
 use sample::Sample;
 
-use super::feedback::FaultExamples;
+use super::faults::FaultExamples;
 use crate::{
     coach::Review,
     contest::Contest,
@@ -51,7 +52,6 @@ pub struct Options {
 pub struct Page {
     options: Options,
     sample: Sample,
-    faults: FaultExamples,
     /// By entrant.
     paces: Vec<Pace>,
 }
@@ -74,14 +74,12 @@ impl Page {
         Self {
             options: options.clone(),
             sample: Sample::new(entrants, cells),
-            faults: FaultExamples::default(),
             paces: vec![Pace::default(); entrants],
         }
     }
 
     pub fn offer(&mut self, record: &Record) {
         self.sample.offer(record);
-        self.faults.offer(record);
         for (&entrant, timing) in record.seats.iter().zip(&record.times) {
             self.paces[entrant].add(timing);
         }
@@ -95,9 +93,10 @@ impl Page {
         contest: &Contest,
         journal: &Journal,
         summary: &Summary,
+        faults: &FaultExamples,
         reviews: &[Review],
     ) -> Result<String> {
-        let Self { options, sample, faults, paces } = &self;
+        let Self { options, sample, paces } = &self;
         for &number in &options.with_games {
             journal.get(number)?;
         }
@@ -106,7 +105,7 @@ impl Page {
         let overview = Overview { run, faults, paces }.json();
         let shelf = shelf::fill(run, sample.picks(run, faults), DATA_LIMIT - overview.len())?;
         if options.anonymous {
-            cast.write_key(dir, &contest.plan)?;
+            anonymity::write_key(dir, &contest.plan)?;
         }
         document::render(&contest.plan, &overview, &shelf)
     }

@@ -9,9 +9,8 @@ use serde_json::{Value, json};
 use super::{Run, document::embed};
 use crate::{
     coach::Proof,
-    journal::{RunFolder, SeatFault, Timing},
-    players::Log,
-    report::feedback::{Example, FaultExamples},
+    journal::{LOG_LIMIT, RunFolder, SeatFault, Timing},
+    report::faults::{Example, FaultExamples},
     schedule::Design,
     stats::Tally,
     text::{excerpt, printable, printable_lines},
@@ -167,7 +166,7 @@ impl Overview<'_> {
         let mut bytes = Vec::new();
         // A bot that wrote nothing has no file.
         let _ =
-            File::open(path).and_then(|file| file.take(Log::CAP as u64).read_to_end(&mut bytes));
+            File::open(path).and_then(|file| file.take(LOG_LIMIT as u64).read_to_end(&mut bytes));
         self.log_text(&String::from_utf8_lossy(&bytes))
     }
 

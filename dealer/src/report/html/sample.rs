@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::Run;
-use crate::{journal::Record, report::feedback::FaultExamples};
+use crate::{journal::Record, report::faults::FaultExamples, schedule::lot};
 
 /// How many wins and losses of each bot are kept.
 const EXAMPLES: usize = 2;
@@ -133,12 +133,4 @@ fn in_turns<T>(lists: impl Iterator<Item = impl Iterator<Item = T>>) -> impl Ite
     let mut items: Vec<(usize, T)> = lists.flat_map(Iterator::enumerate).collect();
     items.sort_by_key(|(turn, _)| *turn);
     items.into_iter().map(|(_, item)| item)
-}
-
-/// A different number for each game, in no relation to the schedule's patterns (SplitMix64).
-fn lot(number: u32) -> u64 {
-    let mut bits = u64::from(number).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ (bits >> 31)
 }

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{bots::script::on_path, os::Program};
+use crate::os::{Program, script::on_path};
 
 #[rustfmt::skip]
 const SYSTEM: &[&str] = &[

@@ -7,7 +7,7 @@ use dealer_protocol::{Name, deduction::GameStart};
 use dealer_sdk::deduction::{Message, View};
 use serde_json::{Value, json};
 
-use super::deck::CATEGORIES;
+use super::deck::{CATEGORIES, MOST_CARDS};
 use crate::{
     games::{
         Rules,
@@ -18,8 +18,6 @@ use crate::{
     },
     text::list,
 };
-
-const MOST_CARDS: usize = 256;
 
 impl Analysis for super::Deduction {
     fn follower(&self) -> Option<Box<dyn Follower>> {

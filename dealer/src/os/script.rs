@@ -59,6 +59,11 @@ pub fn java(arguments: &[String]) -> Vec<String> {
     ["java"].iter().chain(options).map(|&word| word.to_owned()).collect()
 }
 
+/// `python`, for `python3.11`.
+pub fn versionless(program: &str) -> &str {
+    program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.')
+}
+
 fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
 }
@@ -111,9 +116,7 @@ fn interpreter(path: &Path, head: &[u8]) -> Result<Vec<String>, String> {
             return Ok(words);
         }
         let name = program.rsplit(['/', '\\']).next().unwrap_or_default();
-        let versionless =
-            name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-        let stand_in = (versionless == "python").then_some("python3");
+        let stand_in = (versionless(name) == "python").then_some("python3");
         let found = [name].into_iter().chain(stand_in).find(|name| on_path(name).is_some());
         if let Some(found) = found {
             *program = found.to_owned();

@@ -1,4 +1,6 @@
-//! Follows a seat of Three of a Crime with the SDK's notebook, and judges its guesses.
+//! Follows a seat of Three of a Crime with the SDK's notebook.
+
+mod critic;
 
 use std::cell::OnceCell;
 
@@ -16,8 +18,8 @@ use crate::{
     games::{
         Rules,
         analysis::{
-            Analysis, Follower, Habit, Judgement, Lapse, NOT_STARTED, Outlook, Sheet, Written,
-            check_cards, names, parse, parse_written,
+            Analysis, Follower, Judgement, NOT_STARTED, Outlook, Sheet, Written, check_cards,
+            names, parse, parse_written,
         },
     },
     text::list,
@@ -25,18 +27,6 @@ use crate::{
 
 /// Of cards, and of guesses, in a written position: twice what a game has by default.
 const MOST_FACTS: usize = 2000;
-
-static REPEATED_GUESS: Habit = Habit {
-    key: "repeated_guess",
-    is_logic: true,
-    phrase: "made a guess that had already been made",
-};
-
-static MISFIT_GUESS: Habit = Habit {
-    key: "misfit_guess",
-    is_logic: true,
-    phrase: "made a guess that a card on the table had ruled out",
-};
 
 /// What a one-shot player is given.
 #[derive(Deserialize)]
@@ -207,26 +197,6 @@ impl Follower for Seat {
     fn judge(&self, numbers: &[u32]) -> Judgement {
         let Some(view) = self.view() else { return Judgement::default() };
         let guess = numbers.iter().filter_map(|&number| view.suspects().get(number as usize));
-        let guess: Vec<Name> = guess.copied().collect();
-        Judgement {
-            was_provable: view.notebook().count() == 1,
-            named: names(&guess),
-            lapse: find_lapse(view, &guess),
-        }
+        critic::judge(view, &guess.copied().collect::<Vec<_>>())
     }
-}
-
-fn find_lapse(view: &View, guess: &[Name]) -> Option<Lapse> {
-    if view.was_guessed(guess) {
-        return Some(REPEATED_GUESS.lapse(format!("guessed {} again", list(guess))));
-    }
-    let shared = |card: &Clue| card.suspects.iter().filter(|one| guess.contains(one)).count();
-    let card = view.clues().iter().find(|card| shared(card) != card.match_count)?;
-    Some(MISFIT_GUESS.lapse(format!(
-        "guessed {}, which has {} of the card {}; the solution has {}",
-        list(guess),
-        shared(card),
-        list(&card.suspects),
-        card.match_count,
-    )))
 }

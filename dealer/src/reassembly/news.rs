@@ -1,0 +1,98 @@
+//! Which bots have changed or arrived since a run began.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::{
+    bots, console,
+    intake::{self, Submission},
+    journal::{Excluded, Plan},
+    schedule::Design,
+    text::list,
+    tournament,
+};
+
+/// What the user wants done about changes.
+#[derive(clap::Args, Clone, Default)]
+pub struct Changes {
+    /// Use the new version of each bot that has changed, and play its games again on fresh deals
+    #[arg(long)]
+    pub replay_changed: bool,
+    /// Go on with a changed bot of which no copy was kept, and let its old games stand
+    #[arg(long, conflicts_with = "replay_changed")]
+    pub keep_games: bool,
+    /// In a gauntlet, also play submissions that have arrived or been mended since
+    #[arg(long)]
+    pub add_late: bool,
+}
+
+/// What is different now.
+#[derive(Default)]
+pub struct News {
+    /// By entrant: its new version, if it is a submission.
+    pub(super) changed: Vec<(usize, Option<Submission>)>,
+    pub(super) late: Vec<Submission>,
+}
+
+impl News {
+    /// Hashes everything again. A course site's zip is unpacked into `scratch`.
+    pub fn gather(plan: &Plan, scratch: &Path, dir: &Path) -> Result<Self> {
+        let mut news = Self::default();
+        for (index, entrant) in plan.entrants.iter().enumerate().filter(|(_, it)| !it.submitted) {
+            // One that is missing is reported when it is needed.
+            if bots::content_hash(&entrant.bot).is_ok_and(|hash| hash != entrant.hash) {
+                news.changed.push((index, None));
+            }
+        }
+        let Some(source) = plan.submissions.as_ref().filter(|source| source.exists()) else {
+            return Ok(news);
+        };
+        let own_files = [&plan.secrets[..], &[dir.to_owned()]].concat();
+        for submission in tournament::find_submissions(source, scratch, &own_files)? {
+            let hash = intake::content_hash(&submission.path).unwrap_or_default();
+            let is_unchanged = |one: &Excluded| one.name == submission.name && one.hash == hash;
+            match plan.entrants.iter().position(|it| it.submitted && it.bot == submission.name) {
+                Some(index) if plan.entrants[index].hash != hash => {
+                    news.changed.push((index, Some(submission)))
+                }
+                None if !plan.excluded.iter().any(is_unchanged) => news.late.push(submission),
+                _ => {}
+            }
+        }
+        Ok(news)
+    }
+
+    pub fn calls_for_play(&self, changes: &Changes) -> bool {
+        (changes.replay_changed && !self.changed.is_empty())
+            || (changes.add_late && !self.late.is_empty())
+    }
+
+    pub fn tell(&self, plan: &Plan, changes: &Changes) {
+        for (index, submission) in &self.changed {
+            let consequence = match (changes.replay_changed, submission) {
+                (true, _) => "its games will be played again on fresh deals",
+                (false, Some(_)) => {
+                    "the copy in the run folder still counts; --replay-changed would play its games again with the new version"
+                }
+                (false, None) => {
+                    "its games so far were played by the old version; --replay-changed would play them again"
+                }
+            };
+            console::warn(&format!(
+                "{} has changed since the run began: {consequence}",
+                plan.entrants[*index].name
+            ));
+        }
+        if !self.late.is_empty() && !changes.add_late {
+            let advice = match plan.design {
+                Design::Gauntlet { .. } => "--add-late would let them play",
+                _ => "only a gauntlet can take late entrants",
+            };
+            let names = list(self.late.iter().map(|submission| &submission.name));
+            console::warn(&format!(
+                "new or changed since the run began, and not playing: {names}; {advice}"
+            ));
+        }
+    }
+}

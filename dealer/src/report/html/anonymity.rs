@@ -1,0 +1,94 @@
+//! What `--anonymous` shows in place of names and game numbers.
+
+use std::path::Path;
+
+use anyhow::Result;
+use sha2::{Digest, Sha256};
+
+use crate::{
+    console, contest::Contest, files::write_atomically, journal::Plan, report::csv, text::hex,
+};
+
+/// The name and content hash of each entrant, and then of each excluded submission.
+fn everyone(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
+    let entrants = plan.entrants.iter().map(|one| (&*one.name, &*one.hash));
+    entrants.chain(plan.excluded.iter().map(|one| (&*one.name, &*one.hash)))
+}
+
+/// "Bot 01" and so on, shuffled by what a reader of the report does not have: the seed and the
+/// submissions.
+pub fn aliases(plan: &Plan) -> Vec<String> {
+    let key = |(name, hash)| Sha256::digest(format!("dealer/alias/{}/{hash}/{name}", plan.seed));
+    let mut lots: Vec<_> = everyone(plan).map(key).zip(0..).collect();
+    lots.sort();
+    let width = lots.len().to_string().len();
+    let mut aliases = vec![String::new(); lots.len()];
+    for (number, (_, index)) in (1..).zip(lots) {
+        aliases[index] = format!("Bot {number:0width$}");
+    }
+    aliases
+}
+
+/// Writes `aliases.csv`, so that the organiser can tell each student which bot is theirs.
+pub fn write_key(dir: &Path, plan: &Plan) -> Result<()> {
+    let names = everyone(plan).map(|(name, _)| name);
+    write_atomically(&dir.join("aliases.csv"), &csv::aliases(names.zip(aliases(plan)))?)?;
+    console::note("Only report.html is anonymous; aliases.csv says who is who.");
+    Ok(())
+}
+
+/// Renumbers games. A gauntlet numbers them by candidate, which would give away the alphabetical
+/// order.
+pub struct Renumbering {
+    key: String,
+    total: u64,
+}
+
+impl Renumbering {
+    pub fn new(contest: &Contest) -> Self {
+        let hashes: String = everyone(&contest.plan).map(|(_, hash)| hash).collect();
+        let key = hex(&Sha256::digest(hashes + &contest.plan.seed));
+        Self { key, total: contest.schedule.total().into() }
+    }
+
+    pub fn apply(&self, number: u64) -> u64 {
+        if (1..=self.total).contains(&number) {
+            1 + shuffled(&self.key, self.total, number - 1)
+        } else {
+            number
+        }
+    }
+}
+
+/// Where a secret shuffle of `0..total` puts `index`. A Feistel network permutes the numbers below
+/// the next power of four, and is applied until it lands in range.
+fn shuffled(key: &str, total: u64, mut index: u64) -> u64 {
+    let half = total.ilog(4) + 1;
+    let mask = (1 << half) - 1;
+    loop {
+        for round in 0..4 {
+            let (left, right) = (index >> half, index & mask);
+            let noise = Sha256::digest(format!("{key}/{round}/{right}"));
+            index =
+                right << half | (left ^ u64::from(u16::from_le_bytes([noise[0], noise[1]]))) & mask;
+        }
+        if index < total {
+            return index;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn renumbering_gives_every_number_once() {
+        for total in [1, 2, 16, 17, 300] {
+            let mut numbers: Vec<u64> = (0..total).map(|n| shuffled("key", total, n)).collect();
+            assert!(total < 16 || !numbers.is_sorted());
+            numbers.sort_unstable();
+            assert!(numbers.into_iter().eq(0..total));
+        }
+    }
+}
