@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    dealer::cli::main()
+    dealer::main()
 }

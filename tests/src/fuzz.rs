@@ -4,17 +4,10 @@
 
 use std::{fs, path::PathBuf};
 
-use dealer::{
-    coach::position,
-    contest::Contest,
-    games::{self, GAMES, Mail, Rules},
-    intake,
-    journal::{Journal, read_plan},
-    players::{Lines, check_reply, is_reply},
-    replay::replay,
-    report::{self, Format},
-    seed::{Purpose, Seed},
-    tournament::Settings,
+use dealer::internals::{
+    Contest, Format, GAMES, Journal, Lines, Mail, Purpose, Rules, Seed, Settings, check_reply,
+    dry_run, inspect_bot_toml, inspect_zip, is_reply, read_plan, read_position, replay, set_up,
+    standings, write_reports,
 };
 use tempfile::TempDir;
 
@@ -35,7 +28,7 @@ pub const TARGETS: [(&str, Target); 7] = [
 pub fn replies(output: &[u8]) -> bool {
     let mut accepted = false;
     for &game in GAMES {
-        let setup = games::set_up(game, 3, &Rules::new(), Some(6)).expect("default rules");
+        let setup = set_up(game, 3, &Rules::new(), Some(6)).expect("default rules");
         let deal = setup.deal(&mut Seed::new("").dice(Purpose::Deal, 0));
         let mut referee = setup.referee(&deal).expect("its own deal");
         let (mut scratch, mut discard) = (Vec::new(), |_, _: &[u8]| {});
@@ -79,17 +72,17 @@ pub fn run_folder(input: &[u8]) -> bool {
         let _ = replay(&contest, &record, true);
         Ok(())
     });
-    let Ok(summary) = report::files::write_all(dir.path(), &contest, &Default::default()) else {
+    let Ok(summary) = write_reports(dir.path(), &contest, &Default::default()) else {
         return false;
     };
     for format in [Format::Text, Format::Json, Format::Classic] {
-        report::standings(format, &contest, &summary);
+        standings(format, &contest, &summary);
     }
     replayed.is_ok() && summary.standings.games > 0
 }
 
 pub fn solve(input: &[u8]) -> bool {
-    let Ok(position) = position::read(&String::from_utf8_lossy(input)) else { return false };
+    let Ok(position) = read_position(&String::from_utf8_lossy(input)) else { return false };
     assert!(position.follower.sheet().solution.iter().all(|chance| (0.0..=1.0).contains(chance)));
     position.follower.outlook().is_some()
 }
@@ -97,7 +90,7 @@ pub fn solve(input: &[u8]) -> bool {
 pub fn deck(input: &[u8]) -> bool {
     let (_dir, path) = saved("deck.toml", input);
     let rules = Rules::from([("deck".to_owned(), path.to_string_lossy().into())]);
-    let Ok(setup) = games::set_up(GAMES[0], 2, &rules, None) else { return false };
+    let Ok(setup) = set_up(GAMES[0], 2, &rules, None) else { return false };
     assert!(setup.referee(&setup.deal(&mut Seed::new("").dice(Purpose::Deal, 0))).is_some());
     true
 }
@@ -106,15 +99,15 @@ pub fn tournament_file(input: &[u8]) -> bool {
     let (_dir, path) = saved("cup.toml", input);
     let planned = Settings::read(&path).and_then(|settings| {
         settings.limits.limits(true)?;
-        dealer::tournament::dry_run(&settings, &[], Format::Text)
+        dry_run(&settings, &[], Format::Text)
     });
     planned.is_ok()
 }
 
 pub fn zip(input: &[u8]) -> bool {
-    matches!(intake::inspect_zip(input), Ok(Ok(_)))
+    matches!(inspect_zip(input), Ok(Ok(_)))
 }
 
 pub fn bot_toml(input: &[u8]) -> bool {
-    matches!(intake::inspect_bot_toml(input), Ok(Ok(_)))
+    matches!(inspect_bot_toml(input), Ok(Ok(_)))
 }

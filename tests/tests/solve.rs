@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use dealer::{coach::position, seed::Dice};
+use dealer::internals::{Dice, read_position};
 use dealer_tests::{Run, Scratch};
 use serde_json::{Value, json};
 
@@ -189,7 +189,7 @@ fn no_damage_to_a_file_panics_the_reader() {
         let anywhere = dice.below(text.len());
         let place = if dice.below(4) > 0 { digits[dice.below(digits.len())] } else { anywhere };
         text.replace_range(place..=place, SPLINTERS[dice.below(SPLINTERS.len())]);
-        match position::read(&text) {
+        match read_position(&text) {
             Ok(position) => {
                 assert!(position.follower.outlook().is_some(), "{text}");
                 assert!(position.follower.sheet().solution.iter().all(|p| (0.0..=1.0).contains(p)));

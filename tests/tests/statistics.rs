@@ -2,11 +2,7 @@
 
 use std::process::Command;
 
-use dealer::{
-    schedule::{Design, Schedule},
-    seed::Seed,
-    stats::{Rating, Results, SequentialTest, Verdict},
-};
+use dealer::internals::{Design, Rating, Results, Schedule, Seed, SequentialTest, Verdict};
 use dealer_sdk::Rng;
 use dealer_tests::{Scratch, skip};
 use serde_json::json;

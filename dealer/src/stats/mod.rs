@@ -9,8 +9,8 @@ mod summary;
 
 pub use rating::{Rating, Results};
 pub use sequential::{Comparison, SequentialTest, Verdict};
-pub use standings::{Standings, Tally, Thinking};
-pub use summary::{Meetings, Summary};
+pub use standings::{Standings, Tally};
+pub use summary::Summary;
 
 /// The standard normal quantile for a 95% interval.
 pub const Z95: f64 = 1.959_964;
