@@ -68,7 +68,9 @@ fn an_anonymous_report_names_nobody() {
     }
     let best = data(&page, "overview")["bots"][0]["billing"]["name"].take();
     assert!(
-        scratch.read("out/aliases.csv").contains(&format!("teacher,{}\n", best.as_str().unwrap()))
+        scratch
+            .read("out/aliases.csv")
+            .contains(&format!("teacher,{}\r\n", best.as_str().unwrap()))
     );
     for option in ["--with-logs", "--with-seed"] {
         scratch.dealer(&format!("report out --anonymous {option}")).exits(2).says("cannot be used");

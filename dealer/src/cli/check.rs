@@ -27,7 +27,7 @@ pub struct Args {
     /// The size of the table, or several with commas between them [default: 3]
     #[arg(long, value_name = "N", value_delimiter = ',')]
     seats: Vec<usize>,
-    /// Write the messages that led to the first fault, for `dealer recording`
+    /// Write the messages that led to the first fault, for `dealer feed`
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
@@ -67,8 +67,7 @@ pub fn execute(args: Args) -> Result<()> {
     match (&verdict.recording, &args.save) {
         (Some(recording), Some(file)) => {
             recording::save(file, recording)?;
-            let command =
-                shell_words::join(["dealer", "recording", &file.to_string_lossy(), &args.bot]);
+            let command = shell_words::join(["dealer", "feed", &file.to_string_lossy(), &args.bot]);
             console::note(&format!("To see the first fault again: {}", printable(&command)));
         }
         (Some(_), None) if args.format == TextOrJson::Text => {
