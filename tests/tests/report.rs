@@ -78,6 +78,16 @@ fn an_anonymous_report_names_nobody() {
 }
 
 #[test]
+fn resuming_keeps_a_report_as_anonymous_as_it_was() {
+    let scratch = class();
+    for (options, names_show) in [("--anonymous", false), ("", true)] {
+        report(&scratch, options);
+        scratch.write("out/games.jsonl", "").dealer("resume out").exits(0);
+        assert_eq!(scratch.read("out/report.html").contains("blunderer"), names_show);
+    }
+}
+
+#[test]
 fn nothing_in_an_anonymous_gauntlet_follows_the_alphabet() {
     let scratch = Scratch::default();
     for name in 'a'..='h' {

@@ -96,7 +96,8 @@ fn finish(
     output: &OutputOptions,
 ) -> Result<()> {
     if contest.plan.is_tournament() && !conclusion.interrupted {
-        return publish(folder.dir(), contest, output.format, &html::Options::default());
+        let page = html::Options::for_refreshing(folder.dir());
+        return publish(folder.dir(), contest, output.format, &page);
     }
     print_standings(contest, conclusion, output.format)
 }

@@ -29,6 +29,6 @@ pub fn write_all(dir: &Path, contest: &Contest, options: &html::Options) -> Resu
         feedback::write_all(dir, contest, &summary, &faults, &reviews)?;
     }
     let report = page.render(dir, contest, &journal, &summary, &faults, &reviews)?;
-    write_atomically(&dir.join("report.html"), report.as_bytes())?;
+    write_atomically(&dir.join(html::FILE), report.as_bytes())?;
     Ok(summary)
 }

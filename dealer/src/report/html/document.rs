@@ -1,5 +1,7 @@
 //! Puts the program and its data into one HTML file.
 
+use std::{fs::File, io::Read, path::Path};
+
 use anyhow::{Context, Result};
 use askama::Template;
 use serde::Serialize;
@@ -39,6 +41,7 @@ const SCRIPT: &str = concat!(
 #[template(path = "report.html")]
 struct Document<'a> {
     title: String,
+    anonymous: bool,
     style: &'a str,
     script: &'a str,
     style_hash: String,
@@ -48,7 +51,7 @@ struct Document<'a> {
 }
 
 /// `overview` and all of `shelf` must come from [`embed`].
-pub fn render(plan: &Plan, overview: &str, shelf: &Shelf) -> Result<String> {
+pub fn render(plan: &Plan, anonymous: bool, overview: &str, shelf: &Shelf) -> Result<String> {
     let kind = match plan.design {
         Design::OneTable { .. } => "match",
         Design::Paired { .. } => "comparison",
@@ -58,8 +61,16 @@ pub fn render(plan: &Plan, overview: &str, shelf: &Shelf) -> Result<String> {
     let [style, script] = [STYLE, SCRIPT].map(|text| text.replace("\r\n", "\n"));
     let [style_hash, script_hash] = [&style, &script].map(|text| base64(&Sha256::digest(text)));
     let (title, style, script) = (format!("{} {kind}", plan.game), &style, &script);
-    let document = Document { title, style, script, style_hash, script_hash, overview, shelf };
+    let document =
+        Document { title, anonymous, style, script, style_hash, script_hash, overview, shelf };
     document.render().context("cannot make report.html")
+}
+
+/// Whether the file at `path` was rendered as anonymous.
+pub fn is_anonymous(path: &Path) -> bool {
+    let mut start = [0; 100];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && memchr::memmem::find(&start, b" data-anonymous>").is_some()
 }
 
 /// `value` as JSON that can stand inside a `<script>` element: without `<` nothing can end that.

@@ -27,6 +27,7 @@ use crate::{
     stats::Summary,
 };
 
+pub const FILE: &str = "report.html";
 /// The most bytes of data. With the program, the file stays under 10 MB.
 const DATA_LIMIT: usize = 9_500_000;
 
@@ -46,6 +47,14 @@ pub struct Options {
     /// Add the replays of these games, such as 7,120; repeatable
     #[arg(long = "with-game", value_name = "NUMBER", value_delimiter = ',')]
     with_games: Vec<u32>,
+}
+
+impl Options {
+    /// For writing the report of the run folder `dir` again unasked. It may have been published
+    /// from there, so it must not come to tell more than it did.
+    pub fn for_refreshing(dir: &Path) -> Self {
+        Self { anonymous: document::is_anonymous(&dir.join(FILE)), ..Self::default() }
+    }
 }
 
 /// Chooses which games to embed while a journal is read. Their order does not matter.
@@ -107,6 +116,6 @@ impl Page {
         if options.anonymous {
             anonymity::write_key(dir, &contest.plan)?;
         }
-        document::render(&contest.plan, &overview, &shelf)
+        document::render(&contest.plan, options.anonymous, &overview, &shelf)
     }
 }
