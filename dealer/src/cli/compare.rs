@@ -3,7 +3,11 @@
 use anyhow::Result;
 use clap::value_parser;
 
-use super::{one_table::Seated, options::RunOptions, outcome};
+use super::{
+    one_table::Seated,
+    options::{RunOptions, hidden},
+    outcome,
+};
 use crate::{
     error::usage,
     schedule::{Design, MOST_GAMES},
@@ -11,7 +15,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-#[command(mut_arg("shard", |shard| shard.hide(true)))]
+#[command(mut_arg("shard", hidden))]
 pub struct Args {
     /// The bot with the change
     new: String,

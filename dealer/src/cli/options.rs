@@ -28,6 +28,11 @@ pub struct RunOptions {
     pub folder: FolderOptions,
 }
 
+/// Keeps a shared option out of the help of a command that has no use for it.
+pub fn hidden(option: clap::Arg) -> clap::Arg {
+    option.hide(true)
+}
+
 /// The `--format` of commands that print no standings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum TextOrJson {

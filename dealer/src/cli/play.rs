@@ -2,7 +2,11 @@
 
 use anyhow::Result;
 
-use super::{one_table::Seated, options::RunOptions, outcome};
+use super::{
+    one_table::Seated,
+    options::{RunOptions, hidden},
+    outcome,
+};
 use crate::{
     games::{
         self, GAMES,
@@ -18,6 +22,8 @@ use crate::{
 const MOST_SEATS: usize = 256;
 
 #[derive(clap::Args)]
+// These mean nothing for one game.
+#[command(mut_arg("shard", hidden), mut_arg("jobs", hidden), mut_arg("no_bench", hidden))]
 pub struct Args {
     /// Whom to play against; `human` or NAME=human for each person, if there are several
     #[arg(value_name = "BOT")]

@@ -1,0 +1,119 @@
+//! The commands, flags, output fields and Python names that outside programs may rely on.
+//!
+//! `tests/surface.txt` lists them. Lines are added to it, and none that has been released is ever
+//! changed or removed.
+
+use std::{collections::BTreeSet, fs};
+
+use dealer_tests::{Scratch, in_checkout, misfit};
+use serde_json::Value;
+
+/// Objects whose keys are names of bots or cards.
+const BY_NAME: [&str; 2] = [".timing", ".cards"];
+
+const PYTHON_NAMES: &str = "
+import dealer_sdk, inspect, re
+for name in dealer_sdk.__all__:
+    print(name)
+    item = getattr(dealer_sdk, name)
+    bases = [it for it in getattr(item, '__mro__', []) if it.__module__ == 'dealer_sdk']
+    for base in bases:
+        assigned = re.findall('self[.]([a-z_]+)(?::[^=]+)? = ', inspect.getsource(base))
+        for member in [*vars(base), *assigned, *getattr(base, '__annotations__', [])]:
+            if not member.startswith('_'):
+                print(f'{name}.{member}')
+";
+
+fn flags(scratch: &Scratch) -> Vec<String> {
+    let help = scratch.dealer("--help").exits(0).stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let listed = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+    let mut lines = Vec::new();
+    for command in listed.filter_map(|line| line.split_whitespace().next()) {
+        lines.push(format!("dealer {command}"));
+        let help = scratch.dealer(&format!("help {command}")).exits(0).stdout;
+        // What a flag does is indented further.
+        for line in help.lines().filter(|line| !line.starts_with("       ")) {
+            let flags = line.split([' ', ',']).filter(|word| !word.is_empty());
+            let flags = flags.take_while(|word| word.starts_with('-'));
+            lines.extend(flags.map(|flag| format!("dealer {command} {flag}")));
+        }
+    }
+    lines
+}
+
+fn add_fields(path: &str, value: &Value, lines: &mut Vec<String>) {
+    match value {
+        Value::Array(items) => {
+            items.iter().for_each(|it| add_fields(&format!("{path}[]"), it, lines))
+        }
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                let key = if BY_NAME.iter().any(|map| path.ends_with(map)) { "*" } else { key };
+                lines.push(format!("{path}.{key}"));
+                add_fields(&format!("{path}.{key}"), value, lines);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn fields(scratch: &Scratch) -> Vec<String> {
+    const CALM: &str = "--seed a-seed-that-is-long-enough --timeout none --startup-timeout 2m";
+    let mut lines = Vec::new();
+    let mut print = |label: &str, arguments: &str| {
+        let document = scratch.dealer(&format!("{arguments} --format json")).json();
+        add_fields(&format!("{label} "), &document, &mut lines);
+    };
+    scratch.write("handed-in/empty.txt", "");
+    let bots = "--bot builtin:random --bot builtin:naive --bot builtin:logic";
+    let cup =
+        format!("tournament handed-in {bots} --seats 2,3 --games-per-bot 6 --no-sandbox {CALM}");
+    print("tournament --dry-run", &format!("{cup} --dry-run"));
+    print("tournament", &format!("{cup} --out cup"));
+    print(
+        "run",
+        &format!("4 builtin:naive {} {CALM} --no-bench --out run", misfit("unknown_card")),
+    );
+    print("compare", &format!("compare builtin:logic builtin:random --max-games 4 {CALM}"));
+    print("replay", "replay run 1");
+    print("review", "review cup random");
+    print("check", &format!("check {} --game deduction {CALM}", misfit("unknown_card")));
+    print("doctor", "doctor");
+    scratch.write("seat", scratch.dealer("replay cup 1 --seat 0 --format json").stdout);
+    print("solve", "solve seat");
+
+    for game in scratch.read_lines("run/games.jsonl") {
+        add_fields("games.jsonl ", &game, &mut lines);
+    }
+    scratch.dealer("report cup --anonymous").exits(0);
+    for file in ["standings.csv", "cells.csv", "head-to-head.csv", "aliases.csv"] {
+        let text = scratch.read(&format!("cup/{file}"));
+        let columns = (1..).zip(text.lines().next().unwrap().split(','));
+        lines.extend(columns.map(|(place, name)| format!("{file} {place:02} {name}")));
+    }
+    lines
+}
+
+fn python_names(scratch: &Scratch) -> Vec<String> {
+    let mut python = scratch.program("python3");
+    python.args(["-B", "-c", PYTHON_NAMES]).env("PYTHONPATH", in_checkout("sdk/python"));
+    let listed = dealer_tests::Run::from(python.output().unwrap()).exits(0).stdout;
+    listed.lines().map(|name| format!("dealer_sdk.{name}")).collect()
+}
+
+#[test]
+fn all_that_was_promised_is_there_and_all_that_is_there_is_promised() {
+    let scratch = Scratch::default();
+    let found = [flags(&scratch), fields(&scratch), python_names(&scratch)].concat();
+    let found: BTreeSet<&str> = found.iter().map(String::as_str).collect();
+    let promised = fs::read_to_string(in_checkout("tests/surface.txt")).unwrap();
+    let promised: BTreeSet<&str> = promised.lines().collect();
+    let [gone, new] = [promised.difference(&found), found.difference(&promised)]
+        .map(|lines| lines.map(|line| format!("{line}\n")).collect::<String>());
+    assert!(gone.is_empty(), "programs may rely on these:\n{gone}");
+    assert!(
+        new.is_empty(),
+        "if these are to be kept for good, add them to tests/surface.txt:\n{new}"
+    );
+}
