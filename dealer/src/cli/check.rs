@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::options::{TextOrJson, hidden};
+use super::options::{TextOrJson, hide};
 use crate::{
     bots::{self, Conditions},
     check::{Examination, recording},
@@ -17,7 +17,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-#[command(mut_arg("no_bench", hidden))]
+#[command(mut_args(hide(&["no_bench"])))]
 #[command(mut_arg("game", |arg| arg.help(GAME_HELP)), mut_arg("seed", |arg| arg.help(SEED_HELP)))]
 pub struct Args {
     /// A file, a folder, a zip, a quoted command or oneshot:BOT

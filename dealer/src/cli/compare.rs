@@ -5,7 +5,7 @@ use clap::value_parser;
 
 use super::{
     one_table::Seated,
-    options::{RunOptions, hidden},
+    options::{RunOptions, hide},
     outcome,
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-#[command(mut_arg("shard", hidden))]
+#[command(mut_args(hide(&["shard"])))]
 pub struct Args {
     /// The bot with the change
     new: String,

@@ -28,9 +28,9 @@ pub struct RunOptions {
     pub folder: FolderOptions,
 }
 
-/// Keeps a shared option out of the help of a command that has no use for it.
-pub fn hidden(option: clap::Arg) -> clap::Arg {
-    option.hide(true)
+/// Keeps shared options out of the help of a command that has no use for them.
+pub fn hide(ids: &'static [&str]) -> impl Fn(clap::Arg) -> clap::Arg {
+    |option| if ids.contains(&option.get_id().as_str()) { option.hide(true) } else { option }
 }
 
 /// The `--format` of commands that print no standings.

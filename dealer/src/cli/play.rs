@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{
     one_table::Seated,
-    options::{RunOptions, hidden},
+    options::{RunOptions, hide},
     outcome,
 };
 use crate::{
@@ -22,8 +22,7 @@ use crate::{
 const MOST_SEATS: usize = 256;
 
 #[derive(clap::Args)]
-// These mean nothing for one game.
-#[command(mut_arg("shard", hidden), mut_arg("jobs", hidden), mut_arg("no_bench", hidden))]
+#[command(mut_args(hide(&["shard", "jobs", "no_bench"])))]
 pub struct Args {
     /// Whom to play against; `human` or NAME=human for each person, if there are several
     #[arg(value_name = "BOT")]
