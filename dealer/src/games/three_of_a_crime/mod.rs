@@ -9,6 +9,7 @@ mod dialect;
 mod drills;
 mod keyboard;
 mod referee;
+mod request;
 
 use anyhow::Result;
 use dealer_example_players::{Builtin, three_of_a_crime::BUILTINS};

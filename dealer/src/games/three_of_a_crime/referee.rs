@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use dealer_protocol::{
     ExitReason, Name, PlayerExit, Seating,
-    three_of_a_crime::{Clue, GameStart, Guess, MakeGuess, Message},
+    three_of_a_crime::{Clue, GameStart, Guess, Message},
 };
 
-use super::Settings;
+use super::{Settings, request::Request};
 use crate::{
     fault::Fault,
     games::{
@@ -15,7 +15,6 @@ use crate::{
         reply::{Text, check_guess_length, find_name, parse_reply, repeated},
         rota::Rota,
     },
-    json::write_line,
     seed::Dice,
     text::list,
 };
@@ -26,8 +25,8 @@ pub struct Lineup<'a> {
     pile: Dice,
     /// The solution and every card drawn.
     taken: BTreeSet<u32>,
-    clues: Vec<Clue>,
-    wrong_guesses: Vec<Vec<Name>>,
+    last_clue: Option<Clue>,
+    request: Request,
     rota: Rota,
     guesser: Option<usize>,
     solved: bool,
@@ -40,8 +39,8 @@ impl<'a> Lineup<'a> {
             solution,
             pile,
             taken: BTreeSet::from([solution]),
-            clues: Vec::new(),
-            wrong_guesses: Vec::new(),
+            last_clue: None,
+            request: Request::new(&settings.suspects, settings.match_length),
             rota: Rota::new(settings.seats, settings.max_rounds.min(settings.drawable)),
             guesser: None,
             solved: false,
@@ -56,7 +55,8 @@ impl<'a> Lineup<'a> {
             }
         };
         let matches = (card & self.solution).count_ones() as usize;
-        self.clues.push(Clue::new(self.settings.names_on(card), matches));
+        self.request
+            .add_card(self.last_clue.insert(Clue::new(self.settings.names_on(card), matches)));
     }
 
     fn check_guess(&self, numbers: &[u32]) -> Result<u32, Fault> {
@@ -94,15 +94,7 @@ impl Referee for Lineup<'_> {
     }
 
     fn write_request(&self, id: u32, line: &mut Vec<u8>) {
-        let request = MakeGuess::new(
-            id,
-            self.rota.round(),
-            self.settings.suspects.clone(),
-            self.settings.match_length,
-            self.clues.clone(),
-            self.wrong_guesses.clone(),
-        );
-        write_line(line, &Message::MakeGuess(request));
+        self.request.write(id, self.rota.round(), line);
     }
 
     fn read(&self, reply: &str, numbers: &mut Vec<u32>) -> Result<(), Fault> {
@@ -120,7 +112,7 @@ impl Referee for Lineup<'_> {
         if self.solved {
             self.rota.guessed(seat, true);
         } else {
-            self.wrong_guesses.push(self.settings.names_on(guess));
+            self.request.add_guess(&self.settings.names_on(guess));
         }
         Ok(())
     }
@@ -140,7 +132,7 @@ impl Referee for Lineup<'_> {
 
     fn describe(&self, numbers: &[u32], _in_public: bool) -> String {
         let guess = list(numbers.iter().filter_map(|&n| self.settings.suspects.get(n as usize)));
-        let Some(Clue { suspects, match_count, .. }) = self.clues.last() else { return guess };
+        let Some(Clue { suspects, match_count, .. }) = &self.last_clue else { return guess };
         format!("draws {} ({match_count} in the solution) and guesses {guess}", list(suspects))
     }
 
