@@ -76,6 +76,9 @@ fn try_language(language: &str, main_file: &str, print: &str) {
         assert!((18..=42).contains(&wins), "{language} won {wins} games of {game}");
         let options = format!("--game {game} --max-rounds 40 {}", extreme(&scratch, game));
         plays(&scratch, &format!("./{game}"), 2, &options);
+
+        let alone = format!("alone/{game}/ada.{}", main_file.rsplit('.').next().unwrap());
+        plays(scratch.write(&alone, source), &alone, 2, &format!("--game {game}"));
     }
 
     let main_file = format!("deduction/{main_file}");

@@ -123,6 +123,7 @@ fn program_of(words: &[String], builder: &Builder) -> Result<Program> {
     if program.dir.is_none() {
         let named = words.iter().filter(|word| Path::new(word).exists());
         program.readable.extend(named.filter_map(|word| std::path::absolute(word).ok()));
+        intake::lend_python_sdk(path, &mut program)?;
     }
     Ok(program)
 }

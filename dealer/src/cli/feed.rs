@@ -80,7 +80,9 @@ pub fn execute(Args { file, bot, debug, save, timeout, sandbox }: Args) -> Resul
 fn directions(program: &Program, input: &Path) -> String {
     let quote = |path: &Path| shell_words::quote(&path.to_string_lossy()).into_owned();
     let cd = program.dir.as_ref().map(|dir| format!("cd {} && ", quote(dir))).unwrap_or_default();
-    let (command, input) = (shell_words::join(&program.argv), quote(input));
+    let set = |(name, value): &(String, String)| format!("{name}={} ", shell_words::quote(value));
+    let variables: String = program.env.iter().map(set).collect();
+    let (command, input) = (variables + &shell_words::join(&program.argv), quote(input));
     format!(
         "Wrote {input}. Make it the bot's stdin in your IDE or debugger, as in\n  \
          {cd}{command} < {input}\n\

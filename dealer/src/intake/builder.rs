@@ -11,7 +11,7 @@ use super::{
     launch::{self, Launch},
     layout, programs,
     recipe::Recipe,
-    rust_kit,
+    rust_kit, starter_files,
     tree::Tree,
     verdict,
     workshop::Workshop,
@@ -27,7 +27,10 @@ pub struct Builder {
 /// Whether a BOT must go through [`Builder::prepare_cached`] rather than being run as it is.
 pub fn needs_preparing(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    path.is_dir() || archive::is_zip(path) || programs::is_compiled_source(&name)
+    path.is_dir()
+        || archive::is_zip(path)
+        || programs::is_compiled_source(&name)
+        || starter_files::is_stranded(path)
 }
 
 impl Builder {

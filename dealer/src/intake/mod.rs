@@ -28,6 +28,7 @@ mod rust;
 mod rust_kit;
 mod rust_toolchain;
 mod source;
+mod starter_files;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -39,6 +40,7 @@ pub use archive::is_zip;
 pub use builder::{Builder, needs_preparing};
 pub use class::discover;
 pub use inspection::{content_hash, inspect, inspect_bot_toml, inspect_zip};
+pub use python::lend_sdk as lend_python_sdk;
 pub use rejection::Rejection;
 use rejection::{reject, verdict};
 

@@ -8,7 +8,7 @@ use super::{
     mending::mend,
     paths,
     programs::{self, Language},
-    python, reject, rust,
+    python, reject, rust, starter_files,
     tree::Tree,
 };
 
@@ -67,6 +67,7 @@ impl Recipe {
             return Ok(c::make(tree, &path));
         }
         let main = programs::choose(tree)?;
+        starter_files::supply(tree, &main);
         let as_it_is = |kind| Self::new(format!("{kind}: {main}"), None, vec![format!("./{main}")]);
         match programs::language(tree, &main) {
             Some(Language::Java) => java::sources(tree, &main),

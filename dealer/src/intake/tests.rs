@@ -57,6 +57,18 @@ fn the_bot_is_told_from_its_helpers() {
 }
 
 #[test]
+fn a_starters_files_are_added_for_its_game_but_never_over_a_students_own() {
+    let java = "class Bot extends Player { makeAccusation(suspects); void main() {} }";
+    expect(&[("Bot.java", java)], "Java: Bot.java, Player.java");
+    let own = zip_of(&[("Bot.java", java), ("Base.java", "class Player {}")]);
+    assert_eq!(judge(&own), "Java: Bot.java, Base.java");
+    let c = "#include \"game.h\"\nint main() { make_move(); }";
+    expect(&[("bot.c", c)], "C: bot.c, dealer.c, game.c");
+    assert_eq!(judge(&zip_of(&[("bot.c", c), ("lib/game.h", "")])), "C: bot.c");
+    assert_eq!(judge(&zip_of(&[("bot.c", &c.replace("make_move", "own"))])), "C: bot.c");
+}
+
+#[test]
 fn what_cannot_run_is_explained() {
     expect(&[("main.py", "x"), ("bot.py", "x")], "it is ambiguous which of bot.py, main.py");
     expect(&[("a/Cargo.toml", ""), ("b/Cargo.toml", "")], "it is ambiguous whether a/Cargo.toml");

@@ -86,6 +86,17 @@ impl Language {
         Ok(())
     }
 
+    /// The text of each file of the starter for `game`, the main one first.
+    pub fn files(&self, game: &dyn Game) -> Vec<(&'static str, &'static str)> {
+        let folders = [game.name(), "shared"].map(|part| format!("{}/{part}", self.name));
+        let files = folders.iter().filter_map(|it| TEMPLATES.get_dir(it)).flat_map(Dir::files);
+        let named =
+            files.filter_map(|it| Some((it.path().file_name()?.to_str()?, it.contents_utf8()?)));
+        let mut files: Vec<_> = named.collect();
+        files.sort_by_key(|(name, _)| *name != self.main_file);
+        files
+    }
+
     /// Fills the empty folder `dir`, and lists its files with the main one first.
     fn draft(&self, game: &dyn Game, dir: &Path) -> Result<Vec<PathBuf>> {
         let templates = |part: &str| TEMPLATES.get_dir(format!("{}/{part}", self.name));

@@ -1,0 +1,77 @@
+//! Students edit one file of a starter, and many hand in only that. This adds the others.
+
+use std::{collections::HashSet, path::Path};
+
+use super::{
+    paths,
+    programs::Language,
+    source,
+    tree::{LONGEST_TEXT, Tree},
+};
+use crate::{files, games::GAMES, starters};
+
+/// Adds the files that `main` needs, unless the submission has any of its own in their place.
+pub fn supply(tree: &mut Tree, main: &str) {
+    let text = tree.text(main).into_owned();
+    let Some(starter) = starter_used(main, &text) else { return };
+    let Some(files) = likeliest_game(starter, &text) else { return };
+    let helpers = &files[1..];
+    let is_in_the_way = |path: &str| {
+        helpers.iter().any(|(name, _)| paths::file_name(path) == *name)
+            || match Language::by_extension(path) {
+                Some(Language::Java) => has_pair(&tree.text(path), ["class", "Player"]),
+                Some(Language::Jar) => true,
+                _ => false,
+            }
+    };
+    if !tree.paths().any(is_in_the_way) {
+        for (name, text) in helpers {
+            tree.set(&paths::join(paths::parent(main), name), *text);
+        }
+    }
+}
+
+/// Whether `path` is the script of a starter, and cannot run where it lies.
+pub fn is_stranded(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    Language::by_extension(&name) == Some(Language::JavaScript)
+        && path.is_file()
+        && ["game.js", "game"].iter().all(|helper| !path.with_file_name(helper).exists())
+        && files::read_text(path, LONGEST_TEXT as u64)
+            .is_ok_and(|text| starter_used(&name, &text).is_some())
+}
+
+fn starter_used(path: &str, text: &str) -> Option<&'static starters::Language> {
+    let (language, signs): (_, &[_]) = match Language::by_extension(path)? {
+        Language::JavaScript => ("javascript", &[["(", "./game"], ["(", "./game.js"]]),
+        Language::Java => ("java", &[["extends", "Player"]]),
+        Language::C => ("c", &[["include", "game.h"]]),
+        _ => return None,
+    };
+    starters::Language::find(language).ok().filter(|_| signs.iter().any(|&it| has_pair(text, it)))
+}
+
+fn has_pair(text: &str, [first, second]: [&str; 2]) -> bool {
+    let tokens = source::tokens(text);
+    tokens.windows(2).any(|two| two[0] == first && two[1].trim_matches(['"', '\'']) == second)
+}
+
+/// The files of the game with whose starter `text` shares the most words that no other game's has,
+/// such as the name of the method that a bot must have.
+fn likeliest_game(
+    starter: &starters::Language,
+    text: &str,
+) -> Option<Vec<(&'static str, &'static str)>> {
+    let own: HashSet<&str> = source::tokens(text).into_iter().collect();
+    let games: Vec<_> = GAMES.iter().map(|&game| starter.files(game)).collect();
+    let words = |files: &[(_, &'static str)]| -> HashSet<&str> {
+        files.iter().flat_map(|(_, text)| source::tokens(text)).collect()
+    };
+    let known: Vec<_> = games.iter().map(|files| words(files)).collect();
+    let is_telling = |word: &str| known.iter().filter(|all| all.contains(word)).count() == 1;
+    let evidence = |files: &Vec<_>| {
+        let main = words(files.get(..1).unwrap_or_default());
+        main.intersection(&own).filter(|word| is_telling(word)).count()
+    };
+    games.into_iter().filter(|files| evidence(files) > 0).max_by_key(evidence)
+}
