@@ -10,6 +10,7 @@ use crate::{
     check::{Examination, recording},
     console,
     error::Failed,
+    games,
     intake::Builder,
     options::{GameOptions, LimitOptions},
     text::printable,
@@ -18,7 +19,8 @@ use crate::{
 
 #[derive(clap::Args)]
 #[command(mut_args(hide(&["no_bench"])))]
-#[command(mut_arg("game", |arg| arg.help(GAME_HELP)), mut_arg("seed", |arg| arg.help(SEED_HELP)))]
+#[command(mut_arg("game", |arg| arg.help(games::help("those that the bot names, or else "))))]
+#[command(mut_arg("seed", |arg| arg.help(SEED_HELP)))]
 pub struct Args {
     /// A file, a folder, a zip, a quoted command or oneshot:BOT
     bot: String,
@@ -39,8 +41,6 @@ pub struct Args {
     limits: LimitOptions,
 }
 
-const GAME_HELP: &str =
-    "deduction, cluedo or three-of-a-crime [default: those that the bot names, or else deduction]";
 const SEED_HELP: &str = "Deals other games [default: the same ones every time]";
 
 pub fn execute(args: Args) -> Result<()> {

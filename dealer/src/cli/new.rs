@@ -18,8 +18,7 @@ pub struct Args {
     language: String,
     /// The folder to write; no file in it is ever replaced
     dir: PathBuf,
-    /// deduction, cluedo or three-of-a-crime [default: deduction]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = games::help(""))]
     game: Option<String>,
 }
 

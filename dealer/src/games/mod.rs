@@ -23,7 +23,10 @@ pub use reply::parse_reply;
 pub use rules::{RuleInfo, Rules};
 pub use seam::{Dialect, Game, Outcome, Referee, Setup, Turn};
 
-use crate::{error::usage, text::suggestion};
+use crate::{
+    error::usage,
+    text::{list, suggestion},
+};
 
 /// Every game. The first is the default.
 pub static GAMES: &[&dyn Game] =
@@ -33,6 +36,12 @@ pub fn find(name: &str) -> Result<&'static dyn Game> {
     GAMES.iter().copied().find(|game| game.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
         usage!("there is no game `{name}`; {}", suggestion(name, GAMES.iter().map(|g| g.name())))
     })
+}
+
+/// The help of a `--game` option, whose default is the first game unless `preferred` says more.
+pub fn help(preferred: &str) -> String {
+    let names = list(GAMES.iter().map(|game| game.name()));
+    format!("One of {names} [default: {preferred}{}]", GAMES[0].name())
 }
 
 /// Checks the settings, and readies the game to be dealt.

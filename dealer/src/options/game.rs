@@ -14,8 +14,7 @@ const LARGEST_ON_THE_WIRE: i64 = i32::MAX as i64;
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Game")]
 pub struct GameOptions {
-    /// deduction, cluedo or three-of-a-crime [default: deduction]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = games::help(""))]
     pub game: Option<String>,
     /// Set a rule; repeatable. `dealer games` lists them
     #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = parse_rule)]
