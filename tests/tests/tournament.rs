@@ -191,8 +191,9 @@ fn a_changed_submission_is_reported_and_on_request_replays_only_its_games_on_fre
     let before = games(&scratch, "run");
     scratch.write("handed-in/bo.py", "mended badly(");
     scratch.dealer("resume run").exits(0).says("bo has changed");
-    scratch.dealer("resume run --replay-changed").exits(2).says("bo");
+    scratch.dealer("resume run --replay-changed").exits(0).says("bo keeps its earlier version");
     assert_eq!(games(&scratch, "run"), before);
+    scratch.write("handed-in/ada.py", "broken too(");
 
     scratch.write("handed-in/bo.py", format!("{SLEUTH}# mended\n"));
     let run = scratch.dealer("resume run --replay-changed --format json").exits(0);
@@ -203,9 +204,40 @@ fn a_changed_submission_is_reported_and_on_request_replays_only_its_games_on_fre
             (!sits(old, "bo"), !sits(old, "bo"))
         );
     }
-    assert!(!scratch.dealer("resume run").exits(0).stderr.contains("changed"));
+    assert!(!scratch.dealer("resume run").exits(0).stderr.contains("bo has changed"));
     assert!(scratch.read("run/logs/bo@0.log").contains("private to bo"));
     assert!(!scratch.read("run/feedback/bo.txt").contains("private to bo"));
+}
+
+#[test]
+fn a_late_namesake_is_one_more_entrant_and_a_new_form_is_a_new_version() {
+    let scratch = Scratch::default();
+    let hand_in =
+        |name: &str| scratch.write(&format!("handed-in/{name}"), format!("{SLEUTH}# {name}\n"));
+    let withdraw =
+        |name: &str| std::fs::remove_file(scratch.path(&format!("handed-in/{name}"))).unwrap();
+    for name in ["lee_12_45678_bot.py", "kim_7_45679_bot.py", "ada.py", "bo.py"] {
+        hand_in(name);
+    }
+    scratch.write("handed-in/cy.py", "broken(");
+    let gauntlet = "--gauntlet --bot builtin:naive --games-per-bot 2 --out run";
+    scratch.dealer(&format!("tournament handed-in {gauntlet} {}", options())).exits(0);
+
+    for name in
+        ["lee_13_45680_bot.py", "kim_8_45681_bot.py", "ada/bot.py", "bo.py.txt", "cy/bot.py"]
+    {
+        hand_in(name);
+    }
+    ["kim_7_45679_bot.py", "bo.py"].into_iter().for_each(withdraw);
+    scratch.dealer("resume run --add-late --replay-changed").exits(0).says("bo has changed");
+    let csv = scratch.read("run/standings.csv");
+    let mut names: Vec<_> = csv.lines().skip(1).filter_map(|row| row.split(',').nth(1)).collect();
+    names.sort_unstable();
+    assert_eq!(
+        names,
+        ["ada", "ada#2", "bo", "cy", "cy#2", "kim", "kim_8", "lee", "lee_13", "naive"]
+    );
+    assert!(!scratch.dealer("resume run").exits(0).stderr.contains("warning"));
 }
 
 #[test]

@@ -23,12 +23,6 @@ struct Item {
     path: PathBuf,
 }
 
-/// A submission, with the name that it takes if another has the same.
-struct Found {
-    submission: Submission,
-    longer_name: String,
-}
-
 /// The submissions in a folder, or in the zip of a course site, which is unpacked into `scratch`.
 /// They are sorted by name, and no two names are the same.
 pub fn discover(source: &Path, scratch: &Path) -> Result<Vec<Submission>> {
@@ -50,24 +44,40 @@ pub fn discover(source: &Path, scratch: &Path) -> Result<Vec<Submission>> {
                 students.entry((label.student, label.id)).or_default().push((label, item))
             }
             None => {
-                let name = if item.path.is_dir() { &item.name } else { paths::stem(&item.name) };
-                found.push(Found::new(name, item.name.clone(), item.path.clone()));
+                let name =
+                    if item.path.is_dir() { &item.name } else { without_extensions(&item.name) };
+                found.push(Submission::new(name, item.name.clone(), item.path.clone()));
             }
         }
     }
     for (number, ((student, id), files)) in students.into_iter().enumerate() {
         let path = gather(files, &scratch.join("students").join(number.to_string()))?;
-        found.push(Found::new(student, format!("{student}_{id}"), path));
+        found.push(Submission::new(student, format!("{student}_{id}"), path));
     }
     Ok(with_distinct_names(found))
 }
 
-impl Found {
-    fn new(name: &str, longer_name: String, path: PathBuf) -> Self {
+impl Submission {
+    fn new(name: &str, origin: String, path: PathBuf) -> Self {
         let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("unnamed");
-        let submission = Submission { name: printable(name), path };
-        Self { submission, longer_name: printable(&longer_name) }
+        Self { name: printable(name), origin: printable(&origin), path }
     }
+
+    /// Whether the course site says that `origin`, though of the same name, is another student.
+    pub fn is_namesake_of(&self, origin: &str) -> bool {
+        let numbered = format!("{}_", self.name);
+        origin != self.origin && [origin, &self.origin].iter().all(|it| it.starts_with(&numbered))
+    }
+}
+
+/// `ada`, for `ada.py`, `ada.py.txt` and `ada.tar.gz`.
+fn without_extensions(file: &str) -> &str {
+    let stem = paths::stem(file);
+    let is_doubled = match &*paths::extension(file) {
+        "txt" | "zip" => programs::Language::by_extension(stem).is_some(),
+        _ => paths::extension(stem) == "tar",
+    };
+    if is_doubled { paths::stem(stem) } else { stem }
 }
 
 fn items_in(folder: &Path) -> Result<Vec<Item>> {
@@ -145,19 +155,19 @@ fn add(together: &mut Tree, label: &Label, path: &Path) -> Result<()> {
 }
 
 /// Names become those of files, and macOS does not tell `Ada` from `ada`.
-fn with_distinct_names(found: Vec<Found>) -> Vec<Submission> {
+fn with_distinct_names(found: Vec<Submission>) -> Vec<Submission> {
     let mut uses: HashMap<String, usize> = HashMap::new();
     for one in &found {
-        *uses.entry(one.submission.name.to_lowercase()).or_default() += 1;
+        *uses.entry(one.name.to_lowercase()).or_default() += 1;
     }
     let mut taken = HashSet::new();
     let mut submissions = Vec::new();
-    for Found { submission: Submission { name, path }, longer_name } in found {
-        let base = if uses[&name.to_lowercase()] > 1 { longer_name } else { name };
+    for Submission { name, origin, path } in found {
+        let base = if uses[&name.to_lowercase()] > 1 { origin.clone() } else { name };
         let numbered = (2..).map(|repeat| format!("{base}#{repeat}"));
         let mut names = [base.clone()].into_iter().chain(numbered);
         let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-        submissions.push(Submission { name, path });
+        submissions.push(Submission { name, origin, path });
     }
     submissions.sort_by(|a, b| a.name.cmp(&b.name));
     submissions

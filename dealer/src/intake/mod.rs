@@ -47,5 +47,7 @@ use rejection::{reject, verdict};
 /// One entrant's file, folder or zip.
 pub struct Submission {
     pub name: String,
+    /// The name with its extension or its number on the course site, which tells namesakes apart.
+    pub origin: String,
     pub path: PathBuf,
 }

@@ -76,6 +76,9 @@ pub struct Entrant {
     /// It came from the tournament's submissions, and a copy is kept in the run folder.
     #[serde(default)]
     pub submitted: bool,
+    /// What a submission is known by, should a namesake arrive: `ada.py`, or `leekim_12`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub origin: String,
     /// Of the files that make up the bot.
     pub hash: String,
     /// How often it has been replaced by a changed version.
@@ -97,6 +100,9 @@ pub struct Entrant {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Excluded {
     pub name: String,
+    /// As that of an [`Entrant`].
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub origin: String,
     pub reason: String,
     /// What its compiler or the bot itself said.
     #[serde(default)]

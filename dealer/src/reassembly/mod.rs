@@ -8,6 +8,7 @@ pub use news::{Changes, News};
 use crate::{
     bots::{self, Bot, Conditions, Contender, Quorum, cannot_play},
     error::usage,
+    fault::Fault,
     games,
     intake::Builder,
     journal::{Entrant, Plan, RunFolder},
@@ -31,7 +32,19 @@ impl Reassembly<'_> {
             ));
         }
         let known = plan.entrants.len();
-        let revive = |(index, entrant)| self.revive(index, entrant);
+        let mut new_versions = self.new_versions(plan)?;
+        let revive = |(index, entrant): (usize, &Entrant)| {
+            let new = new_versions
+                .iter()
+                .position(|it| entrant.submitted && it.entrant.bot == entrant.bot);
+            match new.map(|place| new_versions.swap_remove(place)) {
+                Some(mut contender) => {
+                    contender.rename(&entrant.name);
+                    Ok(contender)
+                }
+                None => self.revive(index, entrant),
+            }
+        };
         let mut contenders: Vec<Contender> =
             plan.entrants.iter().enumerate().map(revive).collect::<Result<_>>()?;
         let late = self.news.late.iter().filter(|_| self.changes.add_late);
@@ -42,13 +55,7 @@ impl Reassembly<'_> {
         plan.excluded.extend(excluded);
         bots::number_repeats(&mut contenders);
 
-        let conditions = Conditions { limits: &plan.limits, sandbox: self.builder.sandbox.clone() };
-        let (_, faults) = bots::roll_call(
-            &mut contenders,
-            Some(games::find(&plan.game)?),
-            Quorum::Half,
-            &conditions,
-        )?;
+        let faults = self.roll_call(&mut contenders, plan)?;
         let mut present = Vec::new();
         for (index, (contender, fault)) in contenders.into_iter().zip(faults).enumerate() {
             let entrant = &contender.entrant;
@@ -77,50 +84,62 @@ impl Reassembly<'_> {
         Ok(present)
     }
 
-    fn revive(&self, index: usize, entrant: &Entrant) -> Result<Contender> {
-        let name = &entrant.name;
-        let change =
-            self.news.changed.iter().find(|(changed, _)| *changed == index).map(|it| &it.1);
-        let is_replaced = change.is_some() && self.changes.replay_changed;
-        let revision = entrant.revision.wrapping_add(is_replaced.into());
-        let mut contender = match change {
-            Some(Some(submission)) if is_replaced => {
-                let (mut admitted, excluded) =
-                    tournament::admit(&[(submission, revision)], self.folder, self.builder)?;
-                if let Some(new) = excluded.first() {
-                    let reason = format!("in its new version, {}", new.reason);
-                    return Err(cannot_play(name, &reason, &new.output));
-                }
-                admitted.remove(0)
+    fn roll_call(&self, contenders: &mut [Contender], plan: &Plan) -> Result<Vec<Option<Fault>>> {
+        let conditions = Conditions { limits: &plan.limits, sandbox: self.builder.sandbox.clone() };
+        let game = Some(games::find(&plan.game)?);
+        Ok(bots::roll_call(contenders, game, Quorum::Half, &conditions)?.1)
+    }
+
+    /// The changed submissions that are to play again. One that is now broken holds up nobody else.
+    fn new_versions(&self, plan: &Plan) -> Result<Vec<Contender>> {
+        let changed = self.news.changed.iter().filter(|_| self.changes.replay_changed);
+        let with_revision = changed.filter_map(|(index, submission)| {
+            Some((submission.as_ref()?, plan.entrants[*index].revision.wrapping_add(1)))
+        });
+        let (mut built, mut broken) =
+            tournament::admit(&with_revision.collect::<Vec<_>>(), self.folder, self.builder)?;
+        let faults = self.roll_call(&mut built, plan)?;
+        let mut sound = Vec::new();
+        for (contender, fault) in built.into_iter().zip(faults) {
+            match fault {
+                None => sound.push(Contender { warm: None, ..contender }),
+                Some(fault) => broken.push(tournament::exclusion(contender, &fault)),
             }
-            Some(None) if !is_replaced && !self.changes.keep_games => {
+        }
+        for one in &broken {
+            tournament::announce(
+                one,
+                "keeps its earlier version and games, as the new one cannot play",
+            );
+        }
+        Ok(sound)
+    }
+
+    /// An entrant as it was, or a changed one of which no copy was kept.
+    fn revive(&self, index: usize, entrant: &Entrant) -> Result<Contender> {
+        let (name, mut entrant) = (&entrant.name, entrant.clone());
+        let has_changed = !entrant.submitted && self.news.changed.iter().any(|it| it.0 == index);
+        if has_changed {
+            if !self.changes.replay_changed && !self.changes.keep_games {
                 return Err(usage!(
                     "{name} has changed, and no copy was kept; pass --replay-changed to play its games \
                      again, or --keep-games to let them stand"
                 ));
             }
-            _ if entrant.submitted => {
-                let home = RunFolder::home(self.folder.dir(), &entrant.bot, revision);
-                let program = self
-                    .builder
-                    .reopen(&home)?
-                    .map_err(|it| cannot_play(name, &it.reason, &it.output))?;
-                Contender::new(name, &entrant.bot, Bot::Resident(program))
-            }
-            _ => bots::resolve(&format!("it={}", entrant.bot), self.builder)?,
-        };
-        contender.rename(name);
-        let hash = match change {
-            Some(None) => bots::content_hash(&entrant.bot)?,
-            Some(Some(_)) if is_replaced => contender.entrant.hash.clone(),
-            _ => entrant.hash.clone(),
-        };
-        contender.entrant = Entrant { hash, revision, ..entrant.clone() };
-        if let (Bot::Resident(program), true) =
-            (&contender.bot, entrant.one_shot && change.is_none())
-        {
-            contender.bot = Bot::OneShot(program.clone());
+            entrant.revision = entrant.revision.wrapping_add(self.changes.replay_changed.into());
+            entrant.hash = bots::content_hash(&entrant.bot)?;
         }
-        Ok(contender)
+        let bot = if entrant.submitted {
+            let home = RunFolder::home(self.folder.dir(), &entrant.bot, entrant.revision);
+            let program = self.builder.reopen(&home)?;
+            Bot::Resident(program.map_err(|it| cannot_play(name, &it.reason, &it.output))?)
+        } else {
+            bots::resolve(&format!("it={}", entrant.bot), self.builder)?.bot
+        };
+        let bot = match bot {
+            Bot::Resident(program) if entrant.one_shot && !has_changed => Bot::OneShot(program),
+            bot => bot,
+        };
+        Ok(Contender { entrant, ..Contender::new(name, "", bot) })
     }
 }

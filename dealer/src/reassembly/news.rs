@@ -1,6 +1,6 @@
 //! Which bots have changed or arrived since a run began.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 use anyhow::Result;
 
@@ -49,7 +49,9 @@ impl News {
             return Ok(news);
         };
         let own_files = [&plan.secrets[..], &[dir.to_owned()]].concat();
-        for submission in tournament::find_submissions(source, scratch, &own_files)? {
+        let mut submissions = tournament::find_submissions(source, scratch, &own_files)?;
+        restore_names(&mut submissions, plan);
+        for submission in submissions {
             let hash = intake::content_hash(&submission.path).unwrap_or_default();
             let is_unchanged = |one: &Excluded| one.name == submission.name && one.hash == hash;
             match plan.entrants.iter().position(|it| it.submitted && it.bot == submission.name) {
@@ -71,7 +73,7 @@ impl News {
     pub fn tell(&self, plan: &Plan, changes: &Changes) {
         for (index, submission) in &self.changed {
             let consequence = match (changes.replay_changed, submission) {
-                (true, _) => "its games will be played again on fresh deals",
+                (true, _) => "the new version is to play its games again, on fresh deals",
                 (false, Some(_)) => {
                     "the copy in the run folder still counts; --replay-changed would play its games again with the new version"
                 }
@@ -93,6 +95,29 @@ impl News {
             console::warn(&format!(
                 "new or changed since the run began, and not playing: {names}; {advice}"
             ));
+        }
+    }
+}
+
+/// A name depends on who else has handed in, so each submission gets back the one that it had. One
+/// in another form, as `ada.zip` in place of `ada.py`, is a new version.
+fn restore_names(submissions: &mut [Submission], plan: &Plan) {
+    let entrants = plan.entrants.iter().filter(|it| it.submitted).map(|it| (&it.bot, &it.origin));
+    let known: Vec<_> =
+        entrants.chain(plan.excluded.iter().map(|it| (&it.name, &it.origin))).collect();
+    let present: HashSet<String> = submissions.iter().map(|it| it.origin.clone()).collect();
+    for submission in submissions {
+        let is_anothers = |&(name, origin): &(&String, &String)| {
+            *name == submission.name
+                && (present.contains(origin) || submission.is_namesake_of(origin))
+        };
+        if let Some((name, _)) = known.iter().find(|(_, origin)| **origin == submission.origin) {
+            submission.name.clone_from(name);
+        } else if known.iter().any(is_anothers) {
+            let longer = (2..).map(|repeat| format!("{}#{repeat}", submission.origin));
+            let mut names = [submission.origin.clone()].into_iter().chain(longer);
+            let is_free = |name: &String| known.iter().all(|(taken, _)| *taken != name);
+            submission.name = names.find(is_free).unwrap_or_default();
         }
     }
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::{
     bots::{Bot, Contender},
+    console,
     contest::MOST_ENTRANTS,
     error::usage,
     fault::Fault,
@@ -50,22 +51,30 @@ pub fn admit(
     builder: &Builder,
 ) -> Result<(Vec<Contender>, Vec<Excluded>)> {
     let dir = folder.dir();
-    let outcomes =
-        parallel::map(submissions, os::cores(), |&(Submission { name, path }, revision)| {
+    let outcomes = parallel::map(
+        submissions,
+        os::cores(),
+        |&(Submission { name, origin, path }, revision)| {
             // What cannot be read is rejected below, with the reason.
             let hash = intake::content_hash(path).unwrap_or_default();
             Ok(match builder.prepare(path, &RunFolder::home(dir, name, revision))? {
-                Err(Rejection { reason, output }) => {
-                    Err(Excluded { name: name.clone(), reason, output, hash })
-                }
+                Err(Rejection { reason, output }) => Err(Excluded {
+                    name: name.clone(),
+                    origin: origin.clone(),
+                    reason,
+                    output,
+                    hash,
+                }),
                 Ok(program) => {
                     let mut contender = Contender::new(name, name, Bot::Resident(program));
                     let entrant = &mut contender.entrant;
                     (entrant.submitted, entrant.revision, entrant.hash) = (true, revision, hash);
+                    entrant.origin.clone_from(origin);
                     Ok(contender)
                 }
             })
-        })?;
+        },
+    )?;
     let (mut built, mut excluded) = (Vec::new(), Vec::new());
     for outcome in outcomes {
         match outcome {
@@ -86,8 +95,16 @@ pub fn exclusion(contender: Contender, fault: &Fault) -> Excluded {
     };
     Excluded {
         name: contender.entrant.name,
+        origin: contender.entrant.origin,
         reason: format!("it failed `hello` ({}): {}", fault.kind, fault.detail),
         output: format!("{}{log}", fault.evidence().trim_start_matches('\n')),
         hash: contender.entrant.hash,
     }
+}
+
+/// Warns that a submission cannot play, with the `consequence`.
+pub fn announce(Excluded { name, reason, output, .. }: &Excluded, consequence: &str) {
+    let first_lines = output.lines().take(6).map(|line| format!("\n    {}", printable(line)));
+    let first_lines: String = first_lines.collect();
+    console::warn(&format!("{name} {consequence}: {}{first_lines}", printable(reason)));
 }

@@ -19,7 +19,7 @@ pub fn dry_run(settings: &Settings, submissions: &[Submission], format: Format) 
     let mut found: Vec<(&str, String)> =
         staff.iter().map(|bot| (&**bot, "given by you".to_owned())).collect();
     let mut excluded = Vec::new();
-    for Submission { name, path } in submissions {
+    for Submission { name, path, .. } in submissions {
         match intake::inspect(path)? {
             Ok(how) => found.push((name, how)),
             Err(rejection) => excluded.push((name, rejection.reason)),

@@ -6,7 +6,7 @@ mod file;
 mod muster;
 mod settings;
 
-pub use admission::{admit, exclusion, find_submissions};
+pub use admission::{admit, announce, exclusion, find_submissions};
 pub use dry_run::dry_run;
 pub use muster::Muster;
 pub use settings::{Grid, Settings};

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Settings, admit, exclusion};
+use super::{Settings, admit, announce, exclusion};
 use crate::{
     bots::{self, Bot, Conditions, Contender, Quorum},
     console,
@@ -10,7 +10,7 @@ use crate::{
     games::Game,
     intake::{Builder, Submission},
     journal::{Excluded, Limits, RunFolder},
-    text::{count, printable},
+    text::count,
 };
 
 pub struct Muster {
@@ -62,13 +62,7 @@ impl Muster {
             }
         }
         excluded.sort_by(|a, b| a.name.cmp(&b.name));
-        excluded.iter().for_each(announce);
+        excluded.iter().for_each(|one| announce(one, "is excluded"));
         Ok(Self { game, contenders: present, excluded })
     }
-}
-
-fn announce(Excluded { name, reason, output, .. }: &Excluded) {
-    let first_lines = output.lines().take(6).map(|line| format!("\n    {}", printable(line)));
-    let first_lines: String = first_lines.collect();
-    console::warn(&format!("{name} is excluded: {}{first_lines}", printable(reason)));
 }
