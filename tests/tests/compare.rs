@@ -35,6 +35,10 @@ fn the_verdict_takes_games_in_schedule_order_and_survives_a_resume() {
     assert_eq!(result(&format!("{command} --jobs 8 --out run")), expected);
     assert_eq!(result("resume run"), expected);
     let journal = scratch.read("run/games.jsonl");
+    let mut straggler = scratch.read_lines("run/games.jsonl").remove(0);
+    straggler["number"] = (expected[1].as_u64().unwrap() + 1).into();
+    scratch.write("run/games.jsonl", format!("{journal}{straggler}\n"));
+    assert_eq!(result("report run"), expected);
     scratch.write("run/games.jsonl", journal.split_inclusive('\n').take(9).collect::<String>());
     assert_eq!(result("resume run"), expected);
 }

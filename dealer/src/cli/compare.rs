@@ -69,5 +69,5 @@ pub fn execute(
     if only.is_some() {
         return outcome::print_standings(&contest, conclusion, format);
     }
-    outcome::print_comparison(&contest, &comparison, &conclusion, format)
+    outcome::print_comparison(&contest, comparison, &conclusion, format)
 }

@@ -26,11 +26,12 @@ pub fn print_standings(contest: &Contest, conclusion: Conclusion, format: Format
 /// As [`print_standings`], with the verdict.
 pub fn print_comparison(
     contest: &Contest,
-    comparison: &Comparison,
+    comparison: Comparison,
     conclusion: &Conclusion,
     format: Format,
 ) -> Result<()> {
-    console::print(&report::comparison(contest, comparison, format)).and(conclusion.status())
+    let summary = Summary::of_comparison(comparison);
+    console::print(&report::standings(format, contest, &summary)).and(conclusion.status())
 }
 
 /// Writes a run folder's reports and prints its standings.

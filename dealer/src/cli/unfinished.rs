@@ -137,7 +137,7 @@ pub fn play_out(
         console::note(&format!("Interrupted; `{again}` plays the rest."));
     }
     match comparison {
-        Some(comparison) => print_comparison(contest, &comparison, &conclusion, output.format),
+        Some(comparison) => print_comparison(contest, comparison, &conclusion, output.format),
         None => finish(&folder, contest, conclusion, output),
     }
 }

@@ -1,29 +1,17 @@
 //! The verdict of `dealer compare`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{
-    Format,
-    json::{self, rounded},
-};
+use super::json::rounded;
 use crate::{
     contest::Contest,
-    stats::{Comparison, Summary, Verdict},
+    stats::{SequentialTest, Verdict},
     text::count,
 };
 
-/// The standings, and what they say of the first two entrants.
-pub fn comparison(contest: &Contest, comparison: &Comparison, format: Format) -> String {
-    let (test, summary) = (&comparison.test, Summary::of_totals(comparison.standings.clone()));
+/// What follows the standings, whose first two entrants were compared.
+pub fn text(contest: &Contest, test: &SequentialTest, games: u64) -> String {
     let (difference, (low, high), margin) = (test.mean(), test.interval(), test.margin);
-    if format == Format::Json {
-        let mut document = json::standings(contest, &summary);
-        document.comparison = Some(json!({
-            "verdict": test.verdict(), "margin": margin, "difference": rounded(difference),
-            "difference_low": rounded(low), "difference_high": rounded(high),
-        }));
-        return format!("{document}\n");
-    }
     let (new, old) = (contest.name(0), contest.name(1));
     let verdict = match test.verdict() {
         Verdict::Stronger => format!("{new} is stronger than {old}"),
@@ -40,8 +28,16 @@ pub fn comparison(contest: &Contest, comparison: &Comparison, format: Format) ->
         ""
     };
     format!(
-        "{}\n{verdict}.\nAfter {}, the difference in score is {difference:+.3} (95% interval {low:+.3} to {high:+.3}).\n{hint}",
-        super::standings(format, contest, &summary),
-        count(summary.standings.games, "game"),
+        "\n{verdict}.\nAfter {}, the difference in score is {difference:+.3} (95% interval {low:+.3} to {high:+.3}).\n{hint}",
+        count(games, "game"),
     )
+}
+
+/// The fields that the JSON document gains.
+pub fn fields(test: &SequentialTest) -> Value {
+    let (low, high) = test.interval();
+    json!({
+        "verdict": test.verdict(), "margin": test.margin, "difference": rounded(test.mean()),
+        "difference_low": rounded(low), "difference_high": rounded(high),
+    })
 }

@@ -23,7 +23,7 @@ pub struct Document<'a> {
     head_to_head: Vec<Value>,
     /// What `compare` concluded.
     #[serde(flatten)]
-    pub comparison: Option<Value>,
+    comparison: Option<Value>,
     /// Apart from the standings, since no seed fixes it.
     timing: BTreeMap<&'a str, Value>,
 }
@@ -91,7 +91,7 @@ pub fn standings<'a>(contest: &'a Contest, summary: &'a Summary) -> Document<'a>
         excluded: plan.is_tournament().then(|| excluded.collect()),
         cells: if is_rated { cells(contest, summary, &order) } else { vec![] },
         head_to_head: if is_rated { head_to_head(contest, summary) } else { vec![] },
-        comparison: None,
+        comparison: summary.test.as_ref().map(super::comparison::fields),
         timing: timing.collect(),
     }
 }

@@ -10,8 +10,6 @@ pub mod html;
 pub mod json;
 pub mod text;
 
-pub use comparison::comparison;
-
 use crate::{contest::Contest, stats::Summary};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -27,9 +25,11 @@ pub enum Format {
 
 /// The standings, as they end a run.
 pub fn standings(format: Format, contest: &Contest, summary: &Summary) -> String {
-    match format {
+    let table = match format {
+        Format::Json => return format!("{}\n", json::standings(contest, summary)),
         Format::Text => text::standings(contest, summary),
-        Format::Json => format!("{}\n", json::standings(contest, summary)),
         Format::Classic => classic::standings(&summary.standings),
-    }
+    };
+    let verdict = |test| comparison::text(contest, test, summary.standings.games);
+    table + &summary.test.as_ref().map(verdict).unwrap_or_default()
 }

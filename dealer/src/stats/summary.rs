@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Rating, Standings, Tally, rating::Results};
+use super::{Comparison, Rating, SequentialTest, Standings, Tally, rating::Results};
 use crate::{
     contest::Contest,
     journal::{Journal, Record},
@@ -35,6 +35,8 @@ pub struct Summary {
     pub standings: Standings,
     /// For tournaments.
     pub ratings: Option<Vec<Rating>>,
+    /// For comparisons.
+    pub test: Option<SequentialTest>,
     pub by_cell: Vec<Vec<Tally>>,
     pub by_seat: Vec<Vec<Tally>>,
     pub head_to_head: Vec<Vec<Meetings>>,
@@ -43,10 +45,21 @@ pub struct Summary {
 impl Summary {
     /// Of a run that has no folder, and so only totals.
     pub fn of_totals(standings: Standings) -> Self {
-        Self { standings, ratings: None, by_cell: vec![], by_seat: vec![], head_to_head: vec![] }
+        Self {
+            standings,
+            ratings: None,
+            test: None,
+            by_cell: vec![],
+            by_seat: vec![],
+            head_to_head: vec![],
+        }
     }
 
-    /// Reads a run folder once. `visit` is shown each game too.
+    pub fn of_comparison(Comparison { test, standings, .. }: Comparison) -> Self {
+        Self { test: Some(test), ..Self::of_totals(standings) }
+    }
+
+    /// Reads a run folder. `visit` is shown each game that counts.
     pub fn read<'a>(
         dir: &Path,
         contest: &'a Contest,
@@ -62,7 +75,19 @@ impl Summary {
             ..Self::of_totals(Standings::new(entrants))
         };
         let mut results = plan.is_tournament().then(Results::default);
+        // Games that were under way when a comparison was decided are recorded, but do not count.
+        let mut last = u64::MAX;
+        if let Some(mut comparison) = Comparison::of(plan) {
+            Journal::read(dir, contest, |record| {
+                comparison.offer(&record);
+                Ok(())
+            })?;
+            (last, summary.test) = (comparison.standings.games, Some(comparison.test));
+        }
         let journal = Journal::read(dir, contest, |record| {
+            if u64::from(record.number) > last {
+                return Ok(());
+            }
             summary.add(&record);
             results.iter_mut().for_each(|results| results.add(&record));
             visit(&record);
