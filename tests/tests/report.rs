@@ -109,6 +109,10 @@ fn nothing_in_an_anonymous_gauntlet_follows_the_alphabet() {
         order.retain(|name| *name != "z,");
         assert!(order.len() >= 8 && !order.is_sorted(), "{order:?}");
     }
+
+    scratch.write("handed-in/late.py", BLUNDERER).dealer("resume out --add-late").exits(0);
+    let later = scratch.read("out/aliases.csv").replace("Bot 0", "Bot ");
+    assert_eq!(later.replace("late,Bot 10\r\n", ""), key);
 }
 
 #[test]

@@ -87,7 +87,7 @@ pub fn aliases<'a>(aliases: impl Iterator<Item = (&'a str, String)>) -> Result<V
 }
 
 /// Text that a spreadsheet will not take for a formula.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     let text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }

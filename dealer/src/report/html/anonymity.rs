@@ -1,13 +1,24 @@
 //! What `--anonymous` shows in place of names and game numbers.
 
-use std::path::Path;
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 use anyhow::Result;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    console, contest::Contest, files::write_atomically, journal::Plan, report::csv, text::hex,
+    console,
+    contest::Contest,
+    files::{read_text, write_atomically},
+    journal::Plan,
+    report::csv,
+    text::hex,
 };
+
+const KEY: &str = "aliases.csv";
+const KEY_LIMIT: u64 = 16 << 20;
 
 /// The name and content hash of each entrant, and then of each excluded submission.
 fn everyone(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
@@ -16,23 +27,39 @@ fn everyone(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// "Bot 01" and so on, shuffled by what a reader of the report does not have: the seed and the
-/// submissions.
-pub fn aliases(plan: &Plan) -> Vec<String> {
+/// submissions. Students may have been told theirs, so those in the key that `dir` holds are kept.
+pub fn aliases(dir: &Path, plan: &Plan) -> Vec<String> {
+    let mut given = read_key(dir);
+    let mut aliases: Vec<Option<usize>> =
+        everyone(plan).map(|(name, _)| given.remove(&csv::inert(name))).collect();
+    let mut taken = HashSet::new();
+    aliases.iter_mut().for_each(|alias| *alias = alias.filter(|&number| taken.insert(number)));
+
     let key = |(name, hash)| Sha256::digest(format!("dealer/alias/{}/{hash}/{name}", plan.seed));
     let mut lots: Vec<_> = everyone(plan).map(key).zip(0..).collect();
     lots.sort();
-    let width = lots.len().to_string().len();
-    let mut aliases = vec![String::new(); lots.len()];
-    for (number, (_, index)) in (1..).zip(lots) {
-        aliases[index] = format!("Bot {number:0width$}");
+    let mut free = (1..).filter(|number| !taken.contains(number));
+    for (_, index) in lots {
+        aliases[index] = aliases[index].or_else(|| free.next());
     }
-    aliases
+    let width = aliases.len().to_string().len();
+    aliases.into_iter().flatten().map(|number| format!("Bot {number:0width$}")).collect()
 }
 
-/// Writes `aliases.csv`, so that the organiser can tell each student which bot is theirs.
+/// The number of each name, as far as the key can be read.
+fn read_key(dir: &Path) -> HashMap<String, usize> {
+    let text = read_text(&dir.join(KEY), KEY_LIMIT).unwrap_or_default();
+    let rows = ::csv::Reader::from_reader(text.as_bytes()).into_records().flatten();
+    let entry = |row: ::csv::StringRecord| {
+        Some((row.get(0)?.to_owned(), row.get(1)?.strip_prefix("Bot ")?.parse().ok()?))
+    };
+    rows.filter_map(entry).collect()
+}
+
+/// Writes the key, so that the organiser can tell each student which bot is theirs.
 pub fn write_key(dir: &Path, plan: &Plan) -> Result<()> {
     let names = everyone(plan).map(|(name, _)| name);
-    write_atomically(&dir.join("aliases.csv"), &csv::aliases(names.zip(aliases(plan)))?)?;
+    write_atomically(&dir.join(KEY), &csv::aliases(names.zip(aliases(dir, plan)))?)?;
     console::note("Only report.html is anonymous; aliases.csv says who is who.");
     Ok(())
 }

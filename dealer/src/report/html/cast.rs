@@ -1,5 +1,7 @@
 //! What the report calls each bot and game, and the order in which it lists the bots.
 
+use std::path::Path;
+
 use super::anonymity::{Renumbering, aliases};
 use crate::{
     contest::Contest,
@@ -32,10 +34,10 @@ pub struct Cast {
 }
 
 impl Cast {
-    pub fn new(contest: &Contest, summary: &Summary, anonymous: bool) -> Self {
+    pub fn new(dir: &Path, contest: &Contest, summary: &Summary, anonymous: bool) -> Self {
         let plan = &contest.plan;
         let billings: Vec<Billing> = if anonymous {
-            aliases(plan).into_iter().map(Billing::plain).collect()
+            aliases(dir, plan).into_iter().map(Billing::plain).collect()
         } else {
             let excluded = plan.excluded.iter().map(|one| Billing::plain(short(&one.name)));
             plan.entrants.iter().map(Billing::of).chain(excluded).collect()
