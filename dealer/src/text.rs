@@ -106,9 +106,11 @@ pub fn table(headers: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<Str
     table.trim_fmt() + "\n"
 }
 
-/// Up to `most` lines from the end of untrusted text, without blank ones, each cut short.
+/// Up to `most` lines from the end of untrusted text, each cut short. Blank ones are left out, and
+/// so are the frames of Node.js itself, which would crowd out its error.
 pub fn last_lines(text: &str, most: usize) -> Vec<String> {
-    let lines: Vec<&str> = text.lines().map(str::trim_end).filter(|it| !it.is_empty()).collect();
+    let tells = |line: &&str| !line.is_empty() && !line.contains("node:internal/");
+    let lines: Vec<&str> = text.lines().map(str::trim_end).filter(tells).collect();
     let last = &lines[lines.len().saturating_sub(most)..];
     last.iter().map(|line| excerpt(line.as_bytes(), 200)).collect()
 }

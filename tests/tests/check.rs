@@ -59,6 +59,18 @@ fn a_sound_bot_meets_every_situation_of_every_game() {
 }
 
 #[test]
+fn a_bot_that_sleeps_on_its_first_turn_fails_that_check() {
+    let statement = "if kind == 'make_accusation': __import__('time').sleep(60)";
+    let run = check_plain(statement, "--timeout 500ms --startup-timeout 60").exits(1);
+    assert!(names(&run, "failed").contains(&"its turn".to_owned()), "{}", run.stdout);
+}
+
+#[test]
+fn a_missing_module_is_explained() {
+    check_plain("import my_helper", "").exits(1).prints("handed in, as their folder");
+}
+
+#[test]
 fn a_bot_that_trips_over_one_rare_message_fails_that_check() {
     for (statement, name) in [
         ("assert kind != 'forced_guess'", "forced guess"),

@@ -11,7 +11,7 @@ use anyhow::Result;
 pub use hash::content_hash;
 pub use naming::number_repeats;
 pub use roll_call::{Conditions, Quorum, roll_call};
-pub use spec::{rebase, resolve, resolve_all};
+pub use spec::{rebase, resolve, resolve_all, split_name};
 
 use crate::{
     error::usage,

@@ -61,7 +61,8 @@ pub fn rebase(spec: &str, folder: &Path) -> String {
     format!("{prefix}{}", moved(given).or_else(as_command).as_deref().unwrap_or(given))
 }
 
-fn split_name(spec: &str) -> (Option<&str>, &str) {
+/// The chosen name, if there is one, and the rest.
+pub fn split_name(spec: &str) -> (Option<&str>, &str) {
     let in_name = |letter: char| letter.is_alphanumeric() || "_.-".contains(letter);
     match spec.split_once('=') {
         Some((name, bot))
@@ -123,7 +124,7 @@ fn program_of(words: &[String], builder: &Builder) -> Result<Program> {
     if program.dir.is_none() {
         let named = words.iter().filter(|word| Path::new(word).exists());
         program.readable.extend(named.filter_map(|word| std::path::absolute(word).ok()));
-        intake::lend_python_sdk(path, &mut program)?;
+        intake::lend_python_sdk(path, builder.sandbox.is_some(), &mut program)?;
     }
     Ok(program)
 }

@@ -6,7 +6,11 @@ use super::{
     probe::Probe,
     verdict::{Check, Status},
 };
-use crate::{fault::Fault, games::drills::SentAs, text::duration};
+use crate::{
+    fault::{Fault, Kind},
+    games::drills::SentAs,
+    text::duration,
+};
 
 const ONE_REPLY: &str = "one reply to each request";
 
@@ -41,7 +45,10 @@ impl Incident {
         let candidates = self.candidates(survived);
         let is_proven =
             |&&one: &&usize| all.iter().any(|other| other.candidates(survived) == [one]);
-        candidates.iter().find(is_proven).or(candidates.first()).copied()
+        // A bot that is slow is so on its turn, as a rule.
+        let is_slow = self.fault.kind == Kind::Timeout;
+        let likeliest = if is_slow { candidates.last() } else { candidates.first() };
+        candidates.iter().find(is_proven).or(likeliest).copied()
     }
 
     /// Whether one of `known` is probably the same mistake.

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     fault::{Fault, evidence_line},
+    report::json::FORMAT,
     text::{count, printable},
 };
 
@@ -123,6 +124,6 @@ impl Verdict {
         };
         let rows = self.sections.iter().flat_map(|s| s.checks.iter().map(move |c| row(s, c)));
         let checks: Vec<Value> = rows.collect();
-        json!({"format": 1, "bot": self.bot, "passed": self.passed(), "checks": checks})
+        json!({"format": FORMAT, "bot": self.bot, "passed": self.passed(), "checks": checks})
     }
 }

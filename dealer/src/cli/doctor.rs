@@ -8,6 +8,7 @@ use crate::{
     console,
     error::Failed,
     os::{Child, Ending, Program, check_interrupt, system},
+    report::json::FORMAT,
     sandbox::{DEFAULT_MEMORY, Protection, Sandbox, Settings},
     text::table,
 };
@@ -31,7 +32,7 @@ pub fn execute(Args { format }: Args) -> Result<()> {
         TextOrJson::Text => text(&protections, problem.as_deref()),
         TextOrJson::Json => {
             let usable = problem.is_none();
-            json!({"format": 1, "sandbox": usable, "problem": problem, "protections": protections})
+            json!({"format": FORMAT, "sandbox": usable, "problem": problem, "protections": protections})
                 .to_string()
                 + "\n"
         }

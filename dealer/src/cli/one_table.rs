@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::options::RunOptions;
 use crate::{
     bots::{self, Conditions, Contender, Quorum},
+    console,
     contest::Contest,
     games,
     intake::Builder,
@@ -72,6 +73,9 @@ impl<'a> Seated<'a> {
     ) -> Result<(Contest, Conclusion)> {
         let Self { contest, contenders, sandbox, options } = self;
         contest.check_number(only)?;
+        if only.is_some() && options.game.seed.is_none() {
+            console::warn("without --seed this is a new deal; give the seed that the run printed");
+        }
         let field = Field::new(&contest, contenders, sandbox, options.output.jobs)?;
         let out = options.folder.out.as_deref();
         let mut folder = out.map(|dir| options.folder.claim(dir)).transpose()?;

@@ -12,7 +12,7 @@ use crate::{
     error::usage,
     journal::{Journal, Record, read_plan},
     replay::{Replay, replay},
-    report,
+    report::{self, json::FORMAT},
     text::{list, printable_lines},
 };
 
@@ -83,9 +83,9 @@ fn document(contest: &Contest, record: &Record, replay: &Replay) -> String {
     let events =
         replay.events.iter().map(|e| json!({"round": e.round, "seat": e.seat, "text": e.text}));
     let document = json!({
-        "number": record.number, "seats": seats, "ranks": record.ranks, "winners": record.winners,
-        "rounds": record.rounds, "faults": record.faults, "hands": replay.hands,
-        "solution": replay.solution, "events": events.collect::<Vec<_>>(),
+        "format": FORMAT, "number": record.number, "seats": seats, "ranks": record.ranks,
+        "winners": record.winners, "rounds": record.rounds, "faults": record.faults,
+        "hands": replay.hands, "solution": replay.solution, "events": events.collect::<Vec<_>>(),
     });
     format!("{document}\n")
 }

@@ -15,6 +15,7 @@ use crate::{
     contest::Contest,
     error::usage,
     journal::{Journal, Plan, read_plan},
+    report::json::FORMAT,
     text::{printable, printable_lines, suggestion},
 };
 
@@ -37,6 +38,7 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Document<'a> {
+    format: u32,
     name: &'a str,
     #[serde(flatten)]
     review: &'a Review,
@@ -54,7 +56,9 @@ pub fn execute(Args { dir, name, all, sample, format }: Args) -> Result<()> {
     let (name, review) = (contest.name(entrant), &coach.review(&contest, &journal)?[entrant]);
     console::print(&match format {
         TextOrJson::Text => printable_lines(&text(&dir, name, review)) + "\n",
-        TextOrJson::Json => serde_json::to_string(&Document { name, review })? + "\n",
+        TextOrJson::Json => {
+            serde_json::to_string(&Document { format: FORMAT, name, review })? + "\n"
+        }
     })
 }
 

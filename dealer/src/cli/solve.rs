@@ -13,6 +13,7 @@ use crate::{
     error::usage,
     files,
     games::analysis::{Outlook, Sheet},
+    report::json::FORMAT,
     text::{list, printable, table},
 };
 
@@ -94,6 +95,7 @@ fn summary(sheet: &Sheet, outlook: &Outlook) -> String {
 fn document(position: &Position, sheet: &Sheet, outlook: &Outlook) -> Result<String> {
     #[derive(Serialize)]
     struct Document<'a> {
+        format: u32,
         game: &'a str,
         exact: bool,
         #[serde(serialize_with = "in_deck_order")]
@@ -103,6 +105,7 @@ fn document(position: &Position, sheet: &Sheet, outlook: &Outlook) -> Result<Str
     }
 
     Ok(serde_json::to_string(&Document {
+        format: FORMAT,
         game: position.game.name(),
         exact: sheet.exact,
         cards: sheet,

@@ -47,7 +47,8 @@ impl TomlFile {
         let mut quoted = message.split('`').skip(1).step_by(2);
         if let (true, Some(key)) = (message.starts_with("unknown field"), quoted.next()) {
             let valid: Vec<&str> = quoted.collect();
-            return match nearest(key, valid.iter().copied()) {
+            let longer = valid.iter().copied().find(|it| it.starts_with(&format!("{key}_")));
+            return match longer.or_else(|| nearest(key, valid.iter().copied())) {
                 Some(likely) => format!("unknown key `{key}`; did you mean `{likely}`?"),
                 None => format!("unknown key `{key}`; the keys are {}", valid.join(", ")),
             };

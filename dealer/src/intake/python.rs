@@ -33,9 +33,10 @@ pub fn supply_sdk(tree: &mut Tree) {
 }
 
 /// As [`supply_sdk`], for a script that runs where it lies: `program` finds the SDK in the cache.
-pub fn lend_sdk(script: &Path, program: &mut Program) -> Result<()> {
+/// A confined script cannot read even the copy beside it.
+pub fn lend_sdk(script: &Path, is_confined: bool, program: &mut Program) -> Result<()> {
     let is_needed = Language::by_extension(&script.to_string_lossy()) == Some(Language::Python)
-        && !script.with_file_name(PYTHON_SDK).exists()
+        && (is_confined || !script.with_file_name(PYTHON_SDK).exists())
         && files::read_text(script, LONGEST_TEXT as u64).is_ok_and(|text| imports_sdk(&text));
     if !is_needed {
         return Ok(());

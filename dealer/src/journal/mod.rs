@@ -8,7 +8,7 @@ mod record;
 
 pub use folder::RunFolder;
 pub use merge::merge;
-pub use plan::{Cell, Entrant, Excluded, FORMAT, Limits, Plan, Shard, read_plan};
+pub use plan::{Cell, Entrant, Excluded, Limits, Plan, Shard, read_plan};
 pub use reader::Journal;
 pub use record::{Play, Record, SeatFault, Step, Timing};
 

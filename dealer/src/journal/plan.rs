@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::PLAN_FILE;
 use crate::{error::usage, files, games::Rules, sandbox, schedule::Design, text::count};
 
-pub const FORMAT: u32 = 1;
+const FORMAT: u32 = 1;
 const PLAN_LIMIT: u64 = 64 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

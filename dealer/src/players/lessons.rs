@@ -152,10 +152,19 @@ pub fn with_exchange(mut fault: Fault, request: &[u8], reply: &[u8]) -> Fault {
 pub fn with_stderr(mut fault: Fault, lines: Vec<String>, is_confined: bool) -> Fault {
     let refusals = ["Permission denied", "Operation not permitted", "EACCES", "EPERM"];
     let was_refused = lines.iter().any(|line| refusals.iter().any(|words| line.contains(words)));
+    let absences = ["ModuleNotFoundError", "MODULE_NOT_FOUND"];
+    let lacks_module = lines.iter().any(|line| absences.iter().any(|words| line.contains(words)));
     fault.stderr = lines;
+    if lacks_module && fault.cause == "exit status" {
+        return fault.mend(
+            "use only modules that are installed here or are the bot's own; a bot of several files \
+             is named, and handed in, as their folder",
+        );
+    }
     if is_confined && was_refused && fault.cause == "exit status" {
         return fault.mend(
-            "in the sandbox a bot reads only its own files, writes only under $TMPDIR, and has no network",
+            "in the sandbox a bot reads only the file or folder that names it, writes only under \
+             $TMPDIR, and has no network",
         );
     }
     fault

@@ -8,7 +8,7 @@ use crate::{contest::Contest, stats::Summary, text::printable};
 /// A row for each entrant, best first, and one for each excluded submission.
 pub fn standings(contest: &Contest, summary: &Summary) -> Result<Vec<u8>> {
     let header = "rank,name,games,wins,score,rating,rating_low,rating_high,tier,faults,fault_kinds,\
-                  median_ms,slowest_ms,excluded";
+                  median_ms,slowest_ms,excluded,submitted";
     let mut rows = vec![header.split(',').map(str::to_owned).collect::<Vec<_>>()];
     let standings = &summary.standings;
     for (entrant, rank) in summary.order().into_iter().zip(summary.ranks()) {
@@ -25,14 +25,14 @@ pub fn standings(contest: &Contest, summary: &Summary) -> Result<Vec<u8>> {
             [thinking.median(), thinking.slowest()]
                 .map(|t| (t.as_micros() as f64 / 1e3).to_string()),
         );
-        row.push(String::new());
+        row.extend([String::new(), contest.plan.entrants[entrant].submitted.to_string()]);
         rows.push(row);
     }
     for excluded in &contest.plan.excluded {
         let mut row =
             vec![String::new(), inert(&excluded.name), "0".into(), "0".into(), "0".into()];
-        row.resize(rows[0].len() - 1, String::new());
-        row.push(inert(&excluded.reason));
+        row.resize(rows[0].len() - 2, String::new());
+        row.extend([inert(&excluded.reason), true.to_string()]);
         rows.push(row);
     }
     encode(rows)

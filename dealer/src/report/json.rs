@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{contest::Contest, fault::Kind, journal::FORMAT, stats::Summary};
+use crate::{contest::Contest, fault::Kind, stats::Summary};
+
+/// The `format` of every JSON document that a command prints.
+pub const FORMAT: u32 = 1;
 
 #[derive(Serialize)]
 pub struct Document<'a> {
@@ -30,6 +33,7 @@ pub struct Document<'a> {
 
 #[derive(Serialize)]
 struct Row<'a> {
+    rank: usize,
     name: &'a str,
     games: u64,
     wins: u64,
@@ -38,6 +42,9 @@ struct Row<'a> {
     win_rate: f64,
     win_rate_low: f64,
     win_rate_high: f64,
+    /// In a tournament: false for the organiser's own bots.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    submitted: Option<bool>,
     #[serde(flatten)]
     rating: Option<Value>,
 }
@@ -54,10 +61,11 @@ pub fn rounded(number: f64) -> f64 {
 
 pub fn standings<'a>(contest: &'a Contest, summary: &'a Summary) -> Document<'a> {
     let (plan, standings, order) = (&contest.plan, &summary.standings, summary.order());
-    let row = |&entrant: &usize| {
+    let row = |(&entrant, rank): (&usize, usize)| {
         let tally = &standings.tallies[entrant];
         let (low, high) = tally.win_interval();
         Row {
+            rank,
             name: contest.name(entrant),
             games: tally.games,
             wins: tally.wins,
@@ -66,6 +74,7 @@ pub fn standings<'a>(contest: &'a Contest, summary: &'a Summary) -> Document<'a>
             win_rate: rounded(tally.win_rate()),
             win_rate_low: rounded(low),
             win_rate_high: rounded(high),
+            submitted: plan.is_tournament().then_some(plan.entrants[entrant].submitted),
             rating: summary.ratings.as_ref().map(|all| all[entrant]).map(|it| {
                 json!({"rating": it.value, "rating_low": it.low, "rating_high": it.high, "tier": it.tier})
             }),
@@ -87,7 +96,7 @@ pub fn standings<'a>(contest: &'a Contest, summary: &'a Summary) -> Document<'a>
         seed: &plan.seed,
         games: standings.games,
         mean_rounds: rounded(standings.mean_rounds()),
-        standings: order.iter().map(row).collect(),
+        standings: order.iter().zip(summary.ranks()).map(row).collect(),
         excluded: plan.is_tournament().then(|| excluded.collect()),
         cells: if is_rated { cells(contest, summary, &order) } else { vec![] },
         head_to_head: if is_rated { head_to_head(contest, summary) } else { vec![] },

@@ -45,31 +45,36 @@ pub fn standings(contest: &Contest, summary: &Summary) -> String {
         headers.extend([">Games", ">Wins", ">Win rate", ">95% interval"]);
     }
     headers.extend([">Score", ">Median reply", ">Slowest", "Faults"]);
-    let rows = summary.order().into_iter().zip(summary.ranks()).map(|(entrant, rank)| {
-        let (tally, thinking) = (&standings.tallies[entrant], &standings.thinking[entrant]);
-        let mut row = vec![rank.to_string(), contest.name(entrant).to_owned()];
-        let wins = [tally.games.to_string(), tally.wins.to_string(), percent(tally.win_rate())];
-        if let Some(rating) = summary.ratings.as_ref().map(|all| all[entrant]) {
-            let interval = format!("{:.0} to {:.0}", rating.low, rating.high);
-            row.extend([rating.tier.to_string(), format!("{:.0}", rating.value), interval]);
-            row.extend(wins);
-        } else {
-            let (low, high) = tally.win_interval();
-            row.extend(wins);
-            row.push(format!("{} to {}", percent(low), percent(high)));
-        }
-        row.extend([
-            format!("{:.3}", tally.score()),
-            duration(thinking.median()),
-            duration(thinking.slowest()),
-        ]);
-        row.push(
-            Some(faults(&standings.faults[entrant]))
-                .filter(|f| !f.is_empty())
-                .unwrap_or("-".into()),
-        );
-        row
-    });
+    // After `resume --only`, most of a class has not played.
+    let is_shown = |&(entrant, _): &(usize, usize)| {
+        standings.games != 1 || standings.tallies[entrant].games > 0
+    };
+    let rows =
+        summary.order().into_iter().zip(summary.ranks()).filter(is_shown).map(|(entrant, rank)| {
+            let (tally, thinking) = (&standings.tallies[entrant], &standings.thinking[entrant]);
+            let mut row = vec![rank.to_string(), contest.name(entrant).to_owned()];
+            let wins = [tally.games.to_string(), tally.wins.to_string(), percent(tally.win_rate())];
+            if let Some(rating) = summary.ratings.as_ref().map(|all| all[entrant]) {
+                let interval = format!("{:.0} to {:.0}", rating.low, rating.high);
+                row.extend([rating.tier.to_string(), format!("{:.0}", rating.value), interval]);
+                row.extend(wins);
+            } else {
+                let (low, high) = tally.win_interval();
+                row.extend(wins);
+                row.push(format!("{} to {}", percent(low), percent(high)));
+            }
+            row.extend([
+                format!("{:.3}", tally.score()),
+                duration(thinking.median()),
+                duration(thinking.slowest()),
+            ]);
+            row.push(
+                Some(faults(&standings.faults[entrant]))
+                    .filter(|f| !f.is_empty())
+                    .unwrap_or("-".into()),
+            );
+            row
+        });
 
     let table = table(&headers, rows);
     let (header, body) = table.split_once('\n').unwrap_or_default();

@@ -5,9 +5,12 @@ use serde_json::json;
 
 use super::Settings;
 use crate::{
-    games,
+    bots, games,
     intake::{self, Submission},
-    report::{Format, json::rounded},
+    report::{
+        Format,
+        json::{FORMAT, rounded},
+    },
     schedule::{Design, Schedule},
     seed::Seed,
     stats::Z95,
@@ -16,8 +19,13 @@ use crate::{
 
 pub fn dry_run(settings: &Settings, submissions: &[Submission], format: Format) -> Result<String> {
     let staff = settings.staff()?;
-    let mut found: Vec<(&str, String)> =
-        staff.iter().map(|bot| (&**bot, "given by you".to_owned())).collect();
+    let mut found: Vec<(&str, String)> = staff
+        .iter()
+        .map(|spec| match bots::split_name(spec) {
+            (Some(name), bot) => (name, format!("given by you: {bot}")),
+            (None, bot) => (bot, "given by you".to_owned()),
+        })
+        .collect();
     let mut excluded = Vec::new();
     for Submission { name, path, .. } in submissions {
         match intake::inspect(path)? {
@@ -48,9 +56,12 @@ pub fn dry_run(settings: &Settings, submissions: &[Submission], format: Format) 
             found.iter().map(|(name, how)| json!({"name": name, "found": how})).collect();
         let excluded: Vec<_> =
             excluded.iter().map(|(name, why)| json!({"name": name, "reason": why})).collect();
+        let cells: Vec<_> =
+            cells.iter().map(|it| json!({"seats": it.seats, "rules": it.rules})).collect();
         let document = json!({
-            "game": game.name(), "entrants": entrants, "excluded": excluded, "cells": cells.len(),
-            "games": games, "games_per_bot": each, "margin": rounded(margin),
+            "format": FORMAT, "game": game.name(), "entrants": entrants, "excluded": excluded,
+            "cells": cells, "games": games, "games_per_bot": each,
+            "margin_of_error": rounded(margin),
         });
         return Ok(format!("{document}\n"));
     }
