@@ -150,11 +150,6 @@ impl View {
         &self.history
     }
 
-    /// The question of that round; `None` if a seat left instead, or it is not yet answered.
-    pub fn history_at(&self, round: u32) -> Option<&Round> {
-        self.history.iter().find(|past| past.round == round)
-    }
-
     /// The seats that have left, in the order in which they did.
     pub fn exits(&self) -> &[PlayerExit] {
         &self.exits
