@@ -216,7 +216,7 @@ fn a_late_namesake_is_one_more_entrant_and_a_new_form_is_a_new_version() {
         |name: &str| scratch.write(&format!("handed-in/{name}"), format!("{SLEUTH}# {name}\n"));
     let withdraw =
         |name: &str| std::fs::remove_file(scratch.path(&format!("handed-in/{name}"))).unwrap();
-    for name in ["lee_12_45678_bot.py", "kim_7_45679_bot.py", "ada.py", "bo.py"] {
+    for name in ["lee_12_45678_bot.py", "kim_7_45679_bot.py", "ada.py", "bo.py", "lee_12/bot.py"] {
         hand_in(name);
     }
     scratch.write("handed-in/cy.py", "broken(");
@@ -224,7 +224,7 @@ fn a_late_namesake_is_one_more_entrant_and_a_new_form_is_a_new_version() {
     scratch.dealer(&format!("tournament handed-in {gauntlet} {}", options())).exits(0);
 
     for name in
-        ["lee_13_45680_bot.py", "kim_8_45681_bot.py", "ada/bot.py", "bo.py.txt", "cy/bot.py"]
+        ["lee_13_45680_bot.py", "kim_8_45681_bot.py", "Ada/bot.py", "bo.py.txt", "cy/bot.py"]
     {
         hand_in(name);
     }
@@ -235,7 +235,7 @@ fn a_late_namesake_is_one_more_entrant_and_a_new_form_is_a_new_version() {
     names.sort_unstable();
     assert_eq!(
         names,
-        ["ada", "ada#2", "bo", "cy", "cy#2", "kim", "kim_8", "lee", "lee_13", "naive"]
+        ["Ada#2", "ada", "bo", "cy", "cy#2", "kim", "kim_8", "lee", "lee_12", "lee_13", "naive"]
     );
     assert!(!scratch.dealer("resume run").exits(0).stderr.contains("warning"));
 }

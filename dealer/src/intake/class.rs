@@ -52,7 +52,7 @@ pub fn discover(source: &Path, scratch: &Path) -> Result<Vec<Submission>> {
     }
     for (number, ((student, id), files)) in students.into_iter().enumerate() {
         let path = gather(files, &scratch.join("students").join(number.to_string()))?;
-        found.push(Submission::new(student, format!("{student}_{id}"), path));
+        found.push(Submission::new(student, format!("{student}/{id}"), path));
     }
     Ok(with_distinct_names(found))
 }
@@ -63,10 +63,14 @@ impl Submission {
         Self { name: printable(name), origin: printable(&origin), path }
     }
 
-    /// Whether the course site says that `origin`, though of the same name, is another student.
-    pub fn is_namesake_of(&self, origin: &str) -> bool {
-        let numbered = format!("{}_", self.name);
-        origin != self.origin && [origin, &self.origin].iter().all(|it| it.starts_with(&numbered))
+    /// The name that it takes beside a namesake.
+    pub fn longer_name(&self) -> String {
+        self.origin.replace('/', "_")
+    }
+
+    /// Whether the course site says that `origin` is another student.
+    pub fn is_surely_not(&self, origin: &str) -> bool {
+        origin != self.origin && origin.contains('/') && self.origin.contains('/')
     }
 }
 
@@ -162,13 +166,17 @@ fn with_distinct_names(found: Vec<Submission>) -> Vec<Submission> {
     }
     let mut taken = HashSet::new();
     let mut submissions = Vec::new();
-    for Submission { name, origin, path } in found {
-        let base = if uses[&name.to_lowercase()] > 1 { origin.clone() } else { name };
-        let numbered = (2..).map(|repeat| format!("{base}#{repeat}"));
-        let mut names = [base.clone()].into_iter().chain(numbered);
-        let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-        submissions.push(Submission { name, origin, path });
+    for one in found {
+        let base = if uses[&one.name.to_lowercase()] > 1 { one.longer_name() } else { one.name };
+        submissions.push(Submission { name: claim_name(base, &mut taken), ..one });
     }
     submissions.sort_by(|a, b| a.name.cmp(&b.name));
     submissions
+}
+
+/// `base`, with a number if it is among the names `taken`, which are in lower case.
+pub fn claim_name(base: String, taken: &mut HashSet<String>) -> String {
+    let numbered = (2..).map(|repeat| format!("{base}#{repeat}"));
+    let mut names = [base.clone()].into_iter().chain(numbered);
+    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }

@@ -38,7 +38,7 @@ use std::path::PathBuf;
 
 pub use archive::is_zip;
 pub use builder::{Builder, needs_preparing};
-pub use class::discover;
+pub use class::{claim_name, discover};
 pub use inspection::{content_hash, inspect, inspect_bot_toml, inspect_zip};
 pub use python::lend_sdk as lend_python_sdk;
 pub use rejection::Rejection;
@@ -47,7 +47,7 @@ use rejection::{reject, verdict};
 /// One entrant's file, folder or zip.
 pub struct Submission {
     pub name: String,
-    /// The name with its extension or its number on the course site, which tells namesakes apart.
+    /// What tells namesakes apart: the whole name of its file, or `STUDENT/NUMBER` on a course site.
     pub origin: String,
     pub path: PathBuf,
 }

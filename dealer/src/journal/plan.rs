@@ -76,7 +76,7 @@ pub struct Entrant {
     /// It came from the tournament's submissions, and a copy is kept in the run folder.
     #[serde(default)]
     pub submitted: bool,
-    /// What a submission is known by, should a namesake arrive: `ada.py`, or `leekim_12`.
+    /// What a submission is known by, should a namesake arrive: `ada.py`, or `leekim/12`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub origin: String,
     /// Of the files that make up the bot.

@@ -106,18 +106,20 @@ fn restore_names(submissions: &mut [Submission], plan: &Plan) {
     let known: Vec<_> =
         entrants.chain(plan.excluded.iter().map(|it| (&it.name, &it.origin))).collect();
     let present: HashSet<String> = submissions.iter().map(|it| it.origin.clone()).collect();
+    let names = known.iter().map(|(name, _)| *name).chain(submissions.iter().map(|it| &it.name));
+    let mut taken = names.map(|name| name.to_lowercase()).collect();
     for submission in submissions {
-        let is_anothers = |&(name, origin): &(&String, &String)| {
-            *name == submission.name
-                && (present.contains(origin) || submission.is_namesake_of(origin))
+        let same_origin = known.iter().find(|(_, origin)| **origin == submission.origin);
+        let lower = submission.name.to_lowercase();
+        let same_name = known.iter().find(|(name, _)| name.to_lowercase() == lower);
+        submission.name = match (same_origin, same_name) {
+            (None, None) => continue,
+            (None, Some((_, origin)))
+                if present.contains(*origin) || submission.is_surely_not(origin) =>
+            {
+                intake::claim_name(submission.longer_name(), &mut taken)
+            }
+            (Some((name, _)), _) | (None, Some((name, _))) => (*name).clone(),
         };
-        if let Some((name, _)) = known.iter().find(|(_, origin)| **origin == submission.origin) {
-            submission.name.clone_from(name);
-        } else if known.iter().any(is_anothers) {
-            let longer = (2..).map(|repeat| format!("{}#{repeat}", submission.origin));
-            let mut names = [submission.origin.clone()].into_iter().chain(longer);
-            let is_free = |name: &String| known.iter().all(|(taken, _)| *taken != name);
-            submission.name = names.find(is_free).unwrap_or_default();
-        }
     }
 }
