@@ -104,6 +104,16 @@ fn python() {
 }
 
 #[test]
+fn a_file_named_alone_warns_of_the_edited_helper_that_it_does_not_get() {
+    let scratch = Scratch::default();
+    dealer(&scratch, "new c mine").exits(0);
+    let play = || dealer(&scratch, &format!("1 mine/bot.c {PATIENT}")).exits(0);
+    assert!(!play().stderr.contains("name its folder"));
+    scratch.write("mine/game.c", "#error edited");
+    play().says("the starter's game.c, not the one beside it; name its folder");
+}
+
+#[test]
 fn rust() {
     try_language("rust", "src/main.rs", r#"eprintln!("thinking");"#);
 }

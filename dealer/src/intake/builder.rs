@@ -104,6 +104,9 @@ impl Builder {
             console::warn(&format!("{shown}: {}", printable(&note)));
         }
         let recipe = Recipe::choose(&mut tree)?;
+        for (name, text) in tree.supplied.iter().filter(|_| path.is_file()) {
+            starter_files::warn_if_passed_over(path, name, text);
+        }
         let cache = Cache::open()?;
         let origin = digest(path.canonicalize()?.as_os_str().as_encoded_bytes());
         let versions = cache.lock("bots", &origin)?;

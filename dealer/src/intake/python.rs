@@ -9,6 +9,7 @@ use super::{
     disk, paths,
     programs::{self, Language, PYTHON_SDK},
     recipe::Recipe,
+    starter_files,
     tree::{LONGEST_TEXT, Tree},
 };
 use crate::{files, os::Program, starters};
@@ -41,6 +42,7 @@ pub fn lend_sdk(script: &Path, is_confined: bool, program: &mut Program) -> Resu
     if !is_needed {
         return Ok(());
     }
+    starter_files::warn_if_passed_over(script, PYTHON_SDK, starters::PYTHON_SDK);
     let entry = Cache::open()?.lock("python", &digest(starters::PYTHON_SDK))?;
     if !entry.path().join(PYTHON_SDK).exists() {
         let mut sdk = Tree::default();

@@ -8,7 +8,7 @@ use super::{
     source,
     tree::{LONGEST_TEXT, Tree},
 };
-use crate::{files, games::GAMES, starters};
+use crate::{console, files, games::GAMES, starters, text::printable};
 
 /// Adds the files that `main` needs, unless the submission has any of its own in their place.
 pub fn supply(tree: &mut Tree, main: &str) {
@@ -17,7 +17,10 @@ pub fn supply(tree: &mut Tree, main: &str) {
     let Some(files) = likeliest_game(starter, &text) else { return };
     let helpers = &files[1..];
     let is_in_the_way = |path: &str| {
-        helpers.iter().any(|(name, _)| paths::file_name(path) == *name)
+        // Node.js also finds `game` as a folder.
+        let is_module =
+            |name: &str| path.split('/').any(|part| Some(part) == name.strip_suffix(".js"));
+        helpers.iter().any(|(name, _)| paths::file_name(path) == *name || is_module(name))
             || match Language::by_extension(path) {
                 Some(Language::Java) => has_pair(&tree.text(path), ["class", "Player"]),
                 Some(Language::Jar) => true,
@@ -27,7 +30,21 @@ pub fn supply(tree: &mut Tree, main: &str) {
     if !tree.paths().any(is_in_the_way) {
         for (name, text) in helpers {
             tree.set(&paths::join(paths::parent(main), name), *text);
+            tree.supplied.push((name, text));
         }
+    }
+}
+
+/// For a bot that is named by one file, and is given the starter's `text` as its helper `name`.
+pub fn warn_if_passed_over(bot: &Path, name: &str, text: &str) {
+    let beside = bot.with_file_name(name);
+    if beside.is_file()
+        && files::read_text(&beside, LONGEST_TEXT as u64).is_ok_and(|own| own != text)
+    {
+        let bot = printable(&bot.display().to_string());
+        console::warn(&format!(
+            "{bot} gets the starter's {name}, not the one beside it; name its folder to use that"
+        ));
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Tree {
     bytes: u64,
     /// Links that lead to nothing inside the submission.
     pub lost_links: Vec<String>,
+    /// The name and text of each file of a starter that the dealer has added.
+    pub supplied: Vec<(&'static str, &'static str)>,
 }
 
 impl Tree {
