@@ -113,6 +113,8 @@ fn nothing_in_an_anonymous_gauntlet_follows_the_alphabet() {
     scratch.write("handed-in/late.py", BLUNDERER).dealer("resume out --add-late").exits(0);
     let later = scratch.read("out/aliases.csv").replace("Bot 0", "Bot ");
     assert_eq!(later.replace("late,Bot 10\r\n", ""), key);
+    scratch.write("out/aliases.csv", later.replace(',', ";"));
+    scratch.dealer("report out --anonymous").exits(2).says("aliases.csv, line 2");
 }
 
 #[test]

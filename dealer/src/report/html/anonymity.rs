@@ -1,7 +1,7 @@
 //! What `--anonymous` shows in place of names and game numbers.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{HashMap, HashSet, VecDeque},
     path::Path,
 };
 
@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     console,
     contest::Contest,
+    error::usage,
     files::{read_text, write_atomically},
     journal::Plan,
     report::csv,
@@ -28,10 +29,10 @@ fn everyone(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
 
 /// "Bot 01" and so on, shuffled by what a reader of the report does not have: the seed and the
 /// submissions. Students may have been told theirs, so those in the key that `dir` holds are kept.
-pub fn aliases(dir: &Path, plan: &Plan) -> Vec<String> {
-    let mut given = read_key(dir);
+pub fn aliases(dir: &Path, plan: &Plan) -> Result<Vec<String>> {
+    let mut given = read_key(&dir.join(KEY))?;
     let mut aliases: Vec<Option<usize>> =
-        everyone(plan).map(|(name, _)| given.remove(&csv::inert(name))).collect();
+        everyone(plan).map(|(name, _)| given.get_mut(&csv::inert(name))?.pop_front()).collect();
     let mut taken = HashSet::new();
     aliases.iter_mut().for_each(|alias| *alias = alias.filter(|&number| taken.insert(number)));
 
@@ -43,23 +44,33 @@ pub fn aliases(dir: &Path, plan: &Plan) -> Vec<String> {
         aliases[index] = aliases[index].or_else(|| free.next());
     }
     let width = aliases.len().to_string().len();
-    aliases.into_iter().flatten().map(|number| format!("Bot {number:0width$}")).collect()
+    Ok(aliases.into_iter().flatten().map(|number| format!("Bot {number:0width$}")).collect())
 }
 
-/// The number of each name, as far as the key can be read.
-fn read_key(dir: &Path) -> HashMap<String, usize> {
-    let text = read_text(&dir.join(KEY), KEY_LIMIT).unwrap_or_default();
-    let rows = ::csv::Reader::from_reader(text.as_bytes()).into_records().flatten();
+/// The numbers of each name, in order: an excluded submission may share one with a staff bot.
+fn read_key(path: &Path) -> Result<HashMap<String, VecDeque<usize>>> {
+    let mut given: HashMap<_, VecDeque<_>> = HashMap::new();
+    if !path.exists() {
+        return Ok(given);
+    }
+    let unreadable = |why: String| usage!("{why}; mend it, or delete it to draw new aliases");
+    let text = read_text(path, KEY_LIMIT).map_err(|error| unreadable(error.to_string()))?;
     let entry = |row: ::csv::StringRecord| {
         Some((row.get(0)?.to_owned(), row.get(1)?.strip_prefix("Bot ")?.parse().ok()?))
     };
-    rows.filter_map(entry).collect()
+    let mut reader = ::csv::ReaderBuilder::new().flexible(true).from_reader(text.as_bytes());
+    for (line, row) in (2..).zip(reader.records()) {
+        let wrong = || unreadable(format!("{}, line {line}: expected NAME,Bot N", path.display()));
+        let (name, number) = row.ok().and_then(entry).ok_or_else(wrong)?;
+        given.entry(name).or_default().push_back(number);
+    }
+    Ok(given)
 }
 
 /// Writes the key, so that the organiser can tell each student which bot is theirs.
 pub fn write_key(dir: &Path, plan: &Plan) -> Result<()> {
     let names = everyone(plan).map(|(name, _)| name);
-    write_atomically(&dir.join(KEY), &csv::aliases(names.zip(aliases(dir, plan)))?)?;
+    write_atomically(&dir.join(KEY), &csv::aliases(names.zip(aliases(dir, plan)?))?)?;
     console::note("Only report.html is anonymous; aliases.csv says who is who.");
     Ok(())
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use anyhow::Result;
+
 use super::anonymity::{Renumbering, aliases};
 use crate::{
     contest::Contest,
@@ -34,10 +36,10 @@ pub struct Cast {
 }
 
 impl Cast {
-    pub fn new(dir: &Path, contest: &Contest, summary: &Summary, anonymous: bool) -> Self {
+    pub fn new(dir: &Path, contest: &Contest, summary: &Summary, anonymous: bool) -> Result<Self> {
         let plan = &contest.plan;
         let billings: Vec<Billing> = if anonymous {
-            aliases(dir, plan).into_iter().map(Billing::plain).collect()
+            aliases(dir, plan)?.into_iter().map(Billing::plain).collect()
         } else {
             let excluded = plan.excluded.iter().map(|one| Billing::plain(short(&one.name)));
             plan.entrants.iter().map(Billing::of).chain(excluded).collect()
@@ -53,7 +55,7 @@ impl Cast {
         }
         let is_gauntlet = matches!(plan.design, Design::Gauntlet { .. });
         let renumbering = (anonymous && is_gauntlet).then(|| Renumbering::new(contest));
-        Self { billings, ranking, places, renumbering }
+        Ok(Self { billings, ranking, places, renumbering })
     }
 
     pub fn renumbers_games(&self) -> bool {

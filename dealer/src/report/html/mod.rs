@@ -109,7 +109,7 @@ impl Page {
         for &number in &options.with_games {
             journal.get(number)?;
         }
-        let cast = &Cast::new(dir, contest, summary, options.anonymous);
+        let cast = &Cast::new(dir, contest, summary, options.anonymous)?;
         let run = Run { dir, contest, journal, summary, reviews, options, cast };
         let overview = Overview { run, faults, paces }.json();
         let shelf = shelf::fill(run, sample.picks(run, faults), DATA_LIMIT - overview.len())?;
