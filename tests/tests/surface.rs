@@ -83,7 +83,14 @@ fn fields(scratch: &Scratch) -> Vec<String> {
     scratch.write("seat", scratch.dealer("replay cup 1 --seat 0 --format json").stdout);
     print("solve", "solve seat");
 
-    for game in scratch.read_lines("run/games.jsonl") {
+    // Only a crash has `stderr`, and only the games of a changed bot an `edition`.
+    scratch.write("changing.py", include_str!("../bots/misfit.py"));
+    scratch.dealer(&format!("1 'changing.py raises' {CALM} --out again")).exits(0);
+    scratch.write("changing.py", scratch.read("changing.py") + "\n");
+    scratch.dealer("resume again --replay-changed").exits(0);
+    for game in
+        ["run", "again"].map(|dir| scratch.read_lines(&format!("{dir}/games.jsonl"))).concat()
+    {
         add_fields("games.jsonl ", &game, &mut lines);
     }
     scratch.dealer("report cup --anonymous").exits(0);
