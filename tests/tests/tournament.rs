@@ -193,6 +193,7 @@ fn a_changed_submission_is_reported_and_on_request_replays_only_its_games_on_fre
     scratch.dealer("resume run").exits(0).says("bo has changed");
     scratch.dealer("resume run --replay-changed").exits(0).says("bo keeps its earlier version");
     assert_eq!(games(&scratch, "run"), before);
+    assert!(scratch.read("run/feedback/bo.txt").contains("mended badly("));
     scratch.write("handed-in/ada.py", "broken too(");
 
     scratch.write("handed-in/bo.py", format!("{SLEUTH}# mended\n"));
@@ -205,6 +206,7 @@ fn a_changed_submission_is_reported_and_on_request_replays_only_its_games_on_fre
         );
     }
     assert!(!scratch.dealer("resume run").exits(0).stderr.contains("bo has changed"));
+    assert!(!scratch.read("run/feedback/bo.txt").contains("mended badly("));
     assert!(scratch.read("run/logs/bo@0.log").contains("private to bo"));
     assert!(!scratch.read("run/feedback/bo.txt").contains("private to bo"));
 }
@@ -238,6 +240,36 @@ fn a_late_namesake_is_one_more_entrant_and_a_new_form_is_a_new_version() {
         ["Ada#2", "ada", "bo", "cy", "cy#2", "kim", "kim_8", "lee", "lee_12", "lee_13", "naive"]
     );
     assert!(!scratch.dealer("resume run").exits(0).stderr.contains("warning"));
+}
+
+#[test]
+fn submissions_that_have_moved_or_gone_are_noticed() {
+    let scratch = class(&["ada", "bo"]);
+    let gauntlet = "--gauntlet --bot builtin:naive --games-per-bot 2 --out run";
+    scratch.dealer(&format!("tournament handed-in {gauntlet} {}", options())).exits(0);
+    std::fs::rename(scratch.path("handed-in"), scratch.path("day-2")).unwrap();
+    std::fs::rename(scratch.path("day-2/bo.py"), scratch.path("day-2/cy.py")).unwrap();
+    scratch.dealer("resume run").exits(0);
+    scratch.dealer("resume run --add-late").exits(2).says("--submissions");
+    scratch.dealer("resume run --submissions nowhere").exits(2).says("nowhere");
+    scratch.dealer("resume run --submissions day-2").exits(0).says("but still ranked: bo");
+    let run = scratch.dealer("resume run --add-late --format json").exits(0);
+    assert_eq!([&run.row("bo")["games"], &run.row("cy")["games"]], [2, 2]);
+}
+
+#[test]
+fn a_bot_that_has_yet_to_play_is_last() {
+    let scratch = class(&["ada", "bo"]);
+    let gauntlet = "--gauntlet --bot builtin:expert --games-per-bot 8 --out run";
+    scratch.dealer(&format!("tournament handed-in {gauntlet} {}", options())).exits(0);
+    let journal = scratch.read("run/games.jsonl");
+    let others: String =
+        journal.split_inclusive('\n').filter(|game| !game.contains("\"ada\"")).collect();
+    let run = scratch.write("run/games.jsonl", others).dealer("report run --format json").exits(0);
+    let [ada, bo] = ["ada", "bo"].map(|name| run.row(name));
+    assert!(ada["rating"].as_f64() > bo["rating"].as_f64());
+    assert!(ada["rank"] == 3 && ada["tier"].as_u64() > bo["tier"].as_u64(), "{ada}");
+    assert!(scratch.read("run/feedback/bo.txt").contains("provisional: 8 of 16 games"));
 }
 
 #[test]

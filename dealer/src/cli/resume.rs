@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{options::OutputOptions, unfinished};
 use crate::{
+    error::usage,
     journal::{RunFolder, read_plan},
     reassembly::Changes,
 };
@@ -16,6 +17,9 @@ pub struct Args {
     dir: PathBuf,
     #[command(flatten)]
     changes: Changes,
+    /// Where the tournament's submissions are now: a folder, or the course site's zip
+    #[arg(long, value_name = "SOURCE", conflicts_with = "only")]
+    submissions: Option<PathBuf>,
     /// Only play game N again, and record nothing
     #[arg(long, value_name = "N", conflicts_with_all = ["replay_changed", "add_late"])]
     only: Option<u32>,
@@ -23,9 +27,18 @@ pub struct Args {
     output: OutputOptions,
 }
 
-pub fn execute(Args { dir, changes, only, output }: Args) -> Result<()> {
+pub fn execute(Args { dir, changes, submissions, only, output }: Args) -> Result<()> {
     // Claiming a folder that is not a run's would make one.
     read_plan(&dir)?;
     let folder = RunFolder::claim(&dir)?;
-    unfinished::go_on(folder, read_plan(&dir)?, &output, &changes, only)
+    let mut plan = read_plan(&dir)?;
+    if let Some(source) = submissions {
+        if plan.submissions.is_none() {
+            return Err(usage!("--submissions is for a tournament that began with some"));
+        }
+        let cannot_find = |error| usage!("cannot find {}: {error}", source.display());
+        plan.submissions = Some(source.canonicalize().map_err(cannot_find)?);
+        folder.write_plan(&plan)?;
+    }
+    unfinished::go_on(folder, plan, &output, &changes, only)
 }

@@ -32,11 +32,16 @@ pub fn go_on(
     changes: &Changes,
     only: Option<u32>,
 ) -> Result<()> {
-    if plan.shard.is_some_and(|shard| shard.count > 1)
-        && (changes.replay_changed || changes.add_late)
-    {
+    let wants_news = changes.replay_changed || changes.add_late;
+    if plan.is_split() && wants_news {
         return Err(usage!(
             "the entrants of one shard cannot change; `dealer merge --partial` the shards first"
+        ));
+    }
+    if let Some(source) = plan.submissions.as_ref().filter(|it| wants_news && !it.exists()) {
+        let source = source.display();
+        return Err(usage!(
+            "{source} is gone; say where the submissions are now with --submissions"
         ));
     }
     let contest = Contest::new(plan)?;
@@ -135,6 +140,9 @@ pub fn play_out(
     )?;
     if conclusion.interrupted {
         console::note(&format!("Interrupted; `{again}` plays the rest."));
+    }
+    if !contest.plan.is_tournament() && folder.dir().join(html::FILE).exists() {
+        console::note("The run folder's report is from before; `dealer report` writes it again.");
     }
     match comparison {
         Some(comparison) => print_comparison(contest, comparison, &conclusion, output.format),

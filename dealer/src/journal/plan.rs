@@ -84,6 +84,9 @@ pub struct Entrant {
     /// How often it has been replaced by a changed version.
     #[serde(default)]
     pub revision: u32,
+    /// A later version that was tried in its place, and could not play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub broken_version: Option<Excluded>,
     #[serde(default)]
     pub one_shot: bool,
     #[serde(default)]
@@ -148,6 +151,11 @@ impl Plan {
 
     pub fn is_tournament(&self) -> bool {
         matches!(self.design, Design::League { .. } | Design::Gauntlet { .. })
+    }
+
+    /// Whether other shards hold some of the run's games.
+    pub fn is_split(&self) -> bool {
+        self.shard.is_some_and(|shard| shard.count > 1)
     }
 
     /// For each cell, its seats and the rules in which cells differ: "3 seats, hidden 2".

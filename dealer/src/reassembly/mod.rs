@@ -91,7 +91,7 @@ impl Reassembly<'_> {
     }
 
     /// The changed submissions that are to play again. One that is now broken holds up nobody else.
-    fn new_versions(&self, plan: &Plan) -> Result<Vec<Contender>> {
+    fn new_versions(&self, plan: &mut Plan) -> Result<Vec<Contender>> {
         let changed = self.news.changed.iter().filter(|_| self.changes.replay_changed);
         let with_revision = changed.filter_map(|(index, submission)| {
             Some((submission.as_ref()?, plan.entrants[*index].revision.wrapping_add(1)))
@@ -106,11 +106,16 @@ impl Reassembly<'_> {
                 Some(fault) => broken.push(tournament::exclusion(contender, &fault)),
             }
         }
-        for one in &broken {
+        for one in broken {
             tournament::announce(
-                one,
+                &one,
                 "keeps its earlier version and games, as the new one cannot play",
             );
+            if let Some(old) =
+                plan.entrants.iter_mut().find(|it| it.submitted && it.bot == one.name)
+            {
+                old.broken_version = Some(one);
+            }
         }
         Ok(sound)
     }

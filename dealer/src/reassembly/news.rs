@@ -7,11 +7,13 @@ use anyhow::Result;
 use crate::{
     bots, console,
     intake::{self, Submission},
-    journal::{Excluded, Plan},
+    journal::{Entrant, Excluded, Plan},
     schedule::Design,
     text::list,
     tournament,
 };
+
+const REPLAY: &str = "--replay-changed would play its games again";
 
 /// What the user wants done about changes.
 #[derive(clap::Args, Clone, Default)]
@@ -33,6 +35,7 @@ pub struct News {
     /// By entrant: its new version, if it is a submission.
     pub(super) changed: Vec<(usize, Option<Submission>)>,
     pub(super) late: Vec<Submission>,
+    withdrawn: Vec<String>,
 }
 
 impl News {
@@ -51,6 +54,10 @@ impl News {
         let own_files = [&plan.secrets[..], &[dir.to_owned()]].concat();
         let mut submissions = tournament::find_submissions(source, scratch, &own_files)?;
         restore_names(&mut submissions, plan);
+        let is_gone = |entrant: &&Entrant| {
+            entrant.submitted && submissions.iter().all(|it| it.name != entrant.bot)
+        };
+        news.withdrawn = plan.entrants.iter().filter(is_gone).map(|it| it.name.clone()).collect();
         for submission in submissions {
             let hash = intake::content_hash(&submission.path).unwrap_or_default();
             let is_unchanged = |one: &Excluded| one.name == submission.name && one.hash == hash;
@@ -71,14 +78,19 @@ impl News {
     }
 
     pub fn tell(&self, plan: &Plan, changes: &Changes) {
+        if !self.withdrawn.is_empty() {
+            let names = list(&self.withdrawn);
+            console::warn(&format!("no longer among the submissions, but still ranked: {names}"));
+        }
+        let if_merged = if plan.is_split() { "after `dealer merge`, " } else { "" };
         for (index, submission) in &self.changed {
             let consequence = match (changes.replay_changed, submission) {
                 (true, _) => "the new version is to play its games again, on fresh deals",
-                (false, Some(_)) => {
-                    "the copy in the run folder still counts; --replay-changed would play its games again with the new version"
-                }
+                (false, Some(_)) => &format!(
+                    "the copy in the run folder still counts; {if_merged}{REPLAY} with the new version"
+                ),
                 (false, None) => {
-                    "its games so far were played by the old version; --replay-changed would play them again"
+                    &format!("its games so far were played by the old version; {if_merged}{REPLAY}")
                 }
             };
             console::warn(&format!(
@@ -88,7 +100,7 @@ impl News {
         }
         if !self.late.is_empty() && !changes.add_late {
             let advice = match plan.design {
-                Design::Gauntlet { .. } => "--add-late would let them play",
+                Design::Gauntlet { .. } => &format!("{if_merged}--add-late would let them play"),
                 _ => "only a gauntlet can take late entrants",
             };
             let names = list(self.late.iter().map(|submission| &submission.name));

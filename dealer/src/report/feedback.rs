@@ -35,6 +35,7 @@ pub fn write_all(
         let name = contest.name(entrant);
         let log = fs::read(RunFolder::log_path(dir, name)).unwrap_or_default();
         let sections = [
+            cautions(contest, summary, entrant),
             results(contest, summary, entrant, rank),
             section("Faults", faults.of(entrant).map(fault).collect(), "None.\n"),
             section(
@@ -50,6 +51,23 @@ pub fn write_all(
         write(name, format!("Your submission could not play: {reason}\n\n{output}"))?;
     }
     Ok(())
+}
+
+/// What the student must know before reading the figures.
+fn cautions(contest: &Contest, summary: &Summary, entrant: usize) -> String {
+    let (played, total) = (summary.standings.games, contest.schedule.total());
+    let mut text = String::new();
+    if played < total.into() {
+        text +=
+            &format!("These results are provisional: {played} of {total} games are played.\n\n");
+    }
+    if let Some(Excluded { reason, output, .. }) = &contest.plan.entrants[entrant].broken_version {
+        let output = output.trim_end();
+        text += &format!(
+            "Your newest version could not play: {reason}\n{output}\n\nThe results below are those of your earlier one.\n\n"
+        );
+    }
+    text
 }
 
 fn section(title: &str, body: String, if_empty: &str) -> String {

@@ -59,6 +59,8 @@ impl Results {
     /// A rating for each entrant.
     pub fn rate(mut self, entrants: usize, design: &Design) -> Vec<Rating> {
         self.places.iter_mut().for_each(|place| place.bot = place.bot.min(entrants as u16));
+        let mut has_played = vec![false; entrants + 1];
+        self.places.iter().for_each(|place| has_played[usize::from(place.bot)] = true);
         let joint = Fit::new(entrants + 1, self.rankings().collect());
         if let Design::Gauntlet { staff, .. } = *design {
             let estimate = |bot| match bot < staff {
@@ -66,11 +68,11 @@ impl Results {
                 false => self.against_staff(bot, staff),
             };
             let estimates: Vec<_> = (0..entrants).map(estimate).collect();
-            return ratings(&estimates, |a, b| estimates[a].1 + estimates[b].1);
+            return ratings(&estimates, &has_played, |a, b| estimates[a].1 + estimates[b].1);
         }
         let contrast = |bot, others| joint.contrast(&against_mean(entrants + 1, bot, others));
         let estimates: Vec<_> = (0..entrants).map(|bot| contrast(bot, 0..entrants)).collect();
-        ratings(&estimates, |a, b| contrast(a, b..b + 1).1)
+        ratings(&estimates, &has_played, |a, b| contrast(a, b..b + 1).1)
     }
 
     /// From the candidate's own games alone, so that no classmate affects it.
@@ -104,9 +106,11 @@ fn against_mean(bots: usize, bot: usize, others: Range<usize>) -> Vec<f64> {
     weights
 }
 
-/// From each strength and its variance, and the variance of any difference.
+/// From each strength and its variance, and the variance of any difference. Bots that have yet to
+/// play make up a last tier.
 fn ratings(
     estimates: &[(f64, f64)],
+    has_played: &[bool],
     variance_between: impl Fn(usize, usize) -> f64,
 ) -> Vec<Rating> {
     let on_scale = |strength: f64| ((AVERAGE + POINTS * strength) * 10.0).round() / 10.0;
@@ -115,15 +119,19 @@ fn ratings(
         Rating { value, low, high, tier: 1 }
     };
     let mut ratings: Vec<Rating> = estimates.iter().map(rating).collect();
-    let mut order: Vec<usize> = (0..estimates.len()).collect();
+    let (mut order, waiting): (Vec<usize>, Vec<usize>) =
+        (0..estimates.len()).partition(|&bot| has_played[bot]);
     order.sort_by(|&a, &b| estimates[b].0.total_cmp(&estimates[a].0));
     let threshold = threshold_for_all_pairs(estimates.len());
     let (mut tier, mut best) = (1, order.first().copied().unwrap_or(0));
-    for bot in order {
+    for &bot in &order {
         if estimates[best].0 - estimates[bot].0 > threshold * variance_between(best, bot).sqrt() {
             (tier, best) = (tier + 1, bot);
         }
         ratings[bot].tier = tier;
+    }
+    for bot in waiting {
+        ratings[bot].tier = tier + usize::from(!order.is_empty());
     }
     ratings
 }

@@ -115,12 +115,14 @@ impl Summary {
         }
     }
 
-    /// The entrants, best first: by rating in a tournament, else by wins.
+    /// The entrants, best first: by rating in a tournament, else by wins. Any that have not played
+    /// come last.
     pub fn order(&self) -> Vec<usize> {
         let mut order = self.standings.by_wins();
         if let Some(ratings) = &self.ratings {
             order.sort_by(|&a, &b| ratings[b].value.total_cmp(&ratings[a].value));
         }
+        order.sort_by_key(|&entrant| self.standings.tallies[entrant].games == 0);
         order
     }
 
@@ -128,7 +130,8 @@ impl Summary {
     pub fn ranks(&self) -> Vec<usize> {
         let merit = |entrant: usize| {
             let tally = self.standings.tallies[entrant];
-            (self.ratings.as_ref().map(|all| all[entrant].value), tally.wins, tally.score())
+            let rating = self.ratings.as_ref().map(|all| all[entrant].value);
+            (tally.games > 0).then(|| (rating, tally.wins, tally.score()))
         };
         let merits: Vec<_> = self.order().into_iter().map(merit).collect();
         merits
