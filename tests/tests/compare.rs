@@ -39,6 +39,7 @@ fn the_verdict_takes_games_in_schedule_order_and_survives_a_resume() {
     straggler["number"] = (expected[1].as_u64().unwrap() + 1).into();
     scratch.write("run/games.jsonl", format!("{journal}{straggler}\n"));
     assert_eq!(result("report run"), expected);
+    assert_eq!(scratch.dealer("review run logic --format json").json()["games"], expected[1]);
     scratch.write("run/games.jsonl", journal.split_inclusive('\n').take(9).collect::<String>());
     assert_eq!(result("resume run"), expected);
 }

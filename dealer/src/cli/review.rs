@@ -16,6 +16,7 @@ use crate::{
     error::usage,
     journal::{Journal, Plan, read_plan},
     report::json::FORMAT,
+    stats::Comparison,
     text::{printable, printable_lines, suggestion},
 };
 
@@ -49,8 +50,11 @@ pub fn execute(Args { dir, name, all, sample, format }: Args) -> Result<()> {
     let entrant = find(&contest.plan, &name)?;
     let games = if all { Some(usize::MAX) } else { sample.map(NonZeroUsize::get) };
     let mut coach = Coach::for_one(&contest, entrant, games);
+    let comparison = Comparison::read(&dir, &contest)?;
     let journal = Journal::read(&dir, &contest, |record| {
-        coach.offer(&record);
+        if comparison.as_ref().is_none_or(|it| it.has_taken(&record)) {
+            coach.offer(&record);
+        }
         Ok(())
     })?;
     let (name, review) = (contest.name(entrant), &coach.review(&contest, &journal)?[entrant]);

@@ -1,5 +1,6 @@
 //! What the games say about the bots.
 
+mod comparison;
 mod matrix;
 mod plackett_luce;
 mod rating;
@@ -7,8 +8,9 @@ mod sequential;
 mod standings;
 mod summary;
 
+pub use comparison::Comparison;
 pub use rating::{Rating, Results};
-pub use sequential::{Comparison, SequentialTest, Verdict};
+pub use sequential::{SequentialTest, Verdict};
 pub use standings::{Standings, Tally};
 pub use summary::Summary;
 

@@ -9,12 +9,6 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Standings;
-use crate::{
-    journal::{Plan, Record},
-    schedule::Design,
-};
-
 const CONVINCING_WEALTH: f64 = 40.0;
 /// Wealth is split evenly between so many stakes, each half the one before.
 const STAKES: i32 = 9;
@@ -103,55 +97,5 @@ impl SequentialTest {
             refuted
         };
         (lowest(1.0), -lowest(-1.0))
-    }
-}
-
-/// Feeds pairs of games to the test in the schedule's order, since games that finish first are not
-/// a fair sample. The bots compared are entrants 0 and 1.
-pub struct Comparison {
-    pub test: SequentialTest,
-    /// Of the games that the test has taken.
-    pub standings: Standings,
-    waiting: BTreeMap<u64, Record>,
-}
-
-impl Comparison {
-    pub fn new(entrants: usize, margin: f64) -> Self {
-        Self {
-            test: SequentialTest::new(margin),
-            standings: Standings::new(entrants),
-            waiting: BTreeMap::new(),
-        }
-    }
-
-    /// `None` unless the plan is that of a comparison.
-    pub fn of(plan: &Plan) -> Option<Self> {
-        let Design::Paired { margin, .. } = plan.design else { return None };
-        Some(Self::new(plan.entrants.len(), margin))
-    }
-
-    /// Whether there is a verdict.
-    pub fn offer(&mut self, record: &Record) -> bool {
-        if self.test.verdict() != Verdict::Undecided {
-            return true;
-        }
-        self.waiting.insert(record.number.into(), record.clone());
-        loop {
-            let pair = [self.standings.games + 1, self.standings.games + 2];
-            if !pair.iter().all(|number| self.waiting.contains_key(number)) {
-                return false;
-            }
-            let mut difference = 0.0;
-            for game in pair.iter().filter_map(|number| self.waiting.remove(number)) {
-                let score = |bot| {
-                    game.seats.iter().position(|&it| it == bot).map_or(0.0, |seat| game.score(seat))
-                };
-                difference += (score(0) - score(1)) / 2.0;
-                self.standings.add(&game);
-            }
-            if self.test.add(difference) != Verdict::Undecided {
-                return true;
-            }
-        }
     }
 }

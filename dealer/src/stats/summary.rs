@@ -75,17 +75,9 @@ impl Summary {
             ..Self::of_totals(Standings::new(entrants))
         };
         let mut results = plan.is_tournament().then(Results::default);
-        // Games that were under way when a comparison was decided are recorded, but do not count.
-        let mut last = u64::MAX;
-        if let Some(mut comparison) = Comparison::of(plan) {
-            Journal::read(dir, contest, |record| {
-                comparison.offer(&record);
-                Ok(())
-            })?;
-            (last, summary.test) = (comparison.standings.games, Some(comparison.test));
-        }
+        let comparison = Comparison::read(dir, contest)?;
         let journal = Journal::read(dir, contest, |record| {
-            if u64::from(record.number) > last {
+            if comparison.as_ref().is_some_and(|it| !it.has_taken(&record)) {
                 return Ok(());
             }
             summary.add(&record);
@@ -93,6 +85,7 @@ impl Summary {
             visit(&record);
             Ok(())
         })?;
+        summary.test = comparison.map(|it| it.test);
         summary.ratings = results.map(|results| results.rate(entrants, &plan.design));
         Ok((summary, journal))
     }
