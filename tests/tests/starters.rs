@@ -81,6 +81,15 @@ fn try_language(language: &str, main_file: &str, print: &str) {
         plays(scratch.write(&alone, source), &alone, 2, &format!("--game {game}"));
     }
 
+    // With one companion, and without folders.
+    let companions = ["Cargo.toml", "game.js", "Player.java", "game.h", "dealer_sdk.py"];
+    let companion = companions.into_iter().find(|it| scratch.path("cluedo").join(it).exists());
+    for file in [main_file, companion.unwrap()] {
+        let name = file.rsplit('/').next().unwrap();
+        scratch.write(&format!("two/{name}"), scratch.read(&format!("cluedo/{file}")));
+    }
+    plays(&scratch, "./two", 2, "--game cluedo");
+
     let main_file = format!("deduction/{main_file}");
     let source = scratch.read(&main_file);
     let marked = source.lines().find(|line| line.contains("YOUR IDEAS")).unwrap();

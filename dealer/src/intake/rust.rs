@@ -29,6 +29,7 @@ pub struct Project {
 
 /// `run` is empty, or the `cargo run` command of a `bot.toml`.
 pub fn project(tree: &mut Tree, manifest: &str, run: Vec<String>) -> Result<Recipe> {
+    restore_src(tree, manifest);
     let mut project = Project::read(tree, manifest)?;
     let mut halves = run.splitn(2, |word| word == "--");
     let named = halves.next().unwrap_or_default().windows(2).find(|pair| pair[0] == "--bin");
@@ -36,6 +37,24 @@ pub fn project(tree: &mut Tree, manifest: &str, run: Vec<String>) -> Result<Reci
     let arguments = halves.next().unwrap_or_default().to_vec();
     let recipe = Recipe::new(format!("Rust: {manifest}"), Some(Build::Cargo(project)), arguments);
     Ok(recipe.within(paths::parent(manifest)))
+}
+
+/// Course sites take files without their folders, which leaves `main.rs` beside the manifest.
+fn restore_src(tree: &mut Tree, manifest: &str) {
+    let folder = paths::parent(manifest);
+    let src = paths::join(folder, "src");
+    let is_flattened = tree.has(&paths::join(folder, "main.rs"))
+        && tree.under(&src).next().is_none()
+        && !tree.text(manifest).replace("src/main.rs", "").contains(".rs");
+    let is_module = |path: &str| {
+        paths::parent(path) == folder
+            && paths::extension(path) == "rs"
+            && paths::stem(path) != "build"
+    };
+    for path in tree.select(|path| is_flattened && is_module(path)) {
+        tree.set(&paths::join(&src, paths::file_name(&path)), tree.bytes(&path).to_vec());
+        tree.remove(&path);
+    }
 }
 
 /// Sources without a manifest get one if they use the SDK or serde, and otherwise need only rustc.

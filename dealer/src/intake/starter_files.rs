@@ -10,12 +10,17 @@ use super::{
 };
 use crate::{console, files, games::GAMES, starters, text::printable};
 
-/// Adds the files that `main` needs, unless the submission has any of its own in their place.
+/// Adds the files that `main` needs and lacks, unless the submission has others in their place.
 pub fn supply(tree: &mut Tree, main: &str) {
     let text = tree.text(main).into_owned();
     let Some(starter) = starter_used(main, &text) else { return };
     let Some(files) = likeliest_game(starter, &text) else { return };
-    let helpers = &files[1..];
+    let (helpers, beside) = (&files[1..], |name| paths::join(paths::parent(main), name));
+    let is_starters = |path: &str| {
+        helpers
+            .iter()
+            .any(|(name, text)| path == beside(name) && is_edit_of(&tree.text(path), text))
+    };
     let is_in_the_way = |path: &str| {
         // Node.js also finds `game` as a folder.
         let is_module =
@@ -27,12 +32,22 @@ pub fn supply(tree: &mut Tree, main: &str) {
                 _ => false,
             }
     };
-    if !tree.paths().any(is_in_the_way) {
-        for (name, text) in helpers {
-            tree.set(&paths::join(paths::parent(main), name), *text);
+    if tree.paths().any(|path| is_in_the_way(path) && !is_starters(path)) {
+        return;
+    }
+    for (name, text) in helpers {
+        if !tree.has(&beside(name)) {
+            tree.set(&beside(name), *text);
             tree.supplied.push((name, text));
         }
     }
+}
+
+/// Whether most lines of `original` are still in `text`.
+fn is_edit_of(text: &str, original: &str) -> bool {
+    let kept: HashSet<&str> = text.lines().map(str::trim).collect();
+    let lines: HashSet<&str> = original.lines().map(str::trim).collect();
+    2 * lines.intersection(&kept).count() > lines.len()
 }
 
 /// For a bot that is named by one file, and is given the starter's `text` as its helper `name`.
