@@ -239,7 +239,8 @@ fn a_late_namesake_is_one_more_entrant_and_a_new_form_is_a_new_version() {
         names,
         ["Ada#2", "ada", "bo", "cy", "cy#2", "kim", "kim_8", "lee", "lee_12", "lee_13", "naive"]
     );
-    assert!(!scratch.dealer("resume run").exits(0).stderr.contains("warning"));
+    let warnings = scratch.dealer("resume run").exits(0).says("still ranked: kim\n").stderr;
+    assert!(!warnings.contains("changed"), "{warnings}");
 }
 
 #[test]

@@ -60,6 +60,9 @@ impl Recording {
             return Ok(());
         };
         fault.stderr.clear();
+        if fault.cause == "other game" {
+            fault = fault.mend("feed it a recording of its own game");
+        }
         console::complain("fault", &format!("{name}: {fault}"));
         Err(Failed.into())
     }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::{options::OutputOptions, unfinished};
 use crate::{
     error::usage,
+    intake::is_zip,
     journal::{RunFolder, read_plan},
     reassembly::Changes,
 };
@@ -36,8 +37,11 @@ pub fn execute(Args { dir, changes, submissions, only, output }: Args) -> Result
         if plan.submissions.is_none() {
             return Err(usage!("--submissions is for a tournament that began with some"));
         }
-        let cannot_find = |error| usage!("cannot find {}: {error}", source.display());
-        plan.submissions = Some(source.canonicalize().map_err(cannot_find)?);
+        let is_usable = source.is_dir() || (source.is_file() && is_zip(&source));
+        if !is_usable {
+            return Err(usage!("{} is neither a folder nor a zip", source.display()));
+        }
+        plan.submissions = Some(std::path::absolute(source)?);
         folder.write_plan(&plan)?;
     }
     unfinished::go_on(folder, plan, &output, &changes, only)

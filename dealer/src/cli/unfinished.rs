@@ -32,16 +32,9 @@ pub fn go_on(
     changes: &Changes,
     only: Option<u32>,
 ) -> Result<()> {
-    let wants_news = changes.replay_changed || changes.add_late;
-    if plan.is_split() && wants_news {
+    if plan.is_split() && (changes.replay_changed || changes.add_late) {
         return Err(usage!(
             "the entrants of one shard cannot change; `dealer merge --partial` the shards first"
-        ));
-    }
-    if let Some(source) = plan.submissions.as_ref().filter(|it| wants_news && !it.exists()) {
-        let source = source.display();
-        return Err(usage!(
-            "{source} is gone; say where the submissions are now with --submissions"
         ));
     }
     let contest = Contest::new(plan)?;
@@ -53,6 +46,16 @@ pub fn go_on(
     }
     let scratch = files::temporary_folder()?;
     let news = News::gather(&contest.plan, scratch.path(), folder.dir())?;
+    let needs_source =
+        changes.add_late || (changes.replay_changed && !news.calls_for_play(changes));
+    if let Some(source) =
+        contest.plan.submissions.as_ref().filter(|it| needs_source && !it.exists())
+    {
+        let source = source.display();
+        return Err(usage!(
+            "{source} is gone; say where the submissions are now with --submissions"
+        ));
+    }
     news.tell(&contest.plan, changes);
     if only.is_none()
         && !news.calls_for_play(changes)

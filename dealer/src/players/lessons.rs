@@ -77,6 +77,16 @@ pub fn timeout(Silence { limit, blocked, computing, unfinished, chatter }: Silen
     }
 }
 
+/// A one-shot player waits in silence for its input to end.
+pub fn at_hello(fault: Fault) -> Fault {
+    match fault.mend.clone().filter(|_| fault.cause == "silent") {
+        Some(mend) => {
+            fault.mend(mend + "; a program that answers once needs the prefix `oneshot:`")
+        }
+        None => fault,
+    }
+}
+
 /// `ending` is `None` if the process still runs.
 pub fn crash(ending: Option<Ending>) -> Fault {
     let Some(ending) = ending else {

@@ -81,7 +81,7 @@ impl Resident {
         (self.process, self.id, self.has_played) = (Some(process), HELLO_ID, false);
         let hello = hello(&game).into_bytes();
         self.request.clone_from(&hello);
-        self.exchange(&hello, Some(HELLO_ID), clock)?;
+        blame(self.exchange(&hello, Some(HELLO_ID), clock))?.map_err(lessons::at_hello)?;
         self.profile = parse_reply(&self.reply, r#"{"id":1,"name":"Sleuth"}"#)?;
         match &self.profile.games {
             Some(games) if !games.contains(&game) => {

@@ -63,6 +63,12 @@ impl Muster {
         }
         excluded.sort_by(|a, b| a.name.cmp(&b.name));
         excluded.iter().for_each(|one| announce(one, "is excluded"));
+        if present.len() == staff && !excluded.is_empty() && settings.game.game.is_none() {
+            console::warn(&format!(
+                "no submission can play {}; if they are for another game, pass --game",
+                game.name()
+            ));
+        }
         Ok(Self { game, contenders: present, excluded })
     }
 }
