@@ -1,17 +1,18 @@
 //! What a release wrote and said must still be read and played by every later one.
 //!
-//! Each folder in `tests/fixtures/` holds a `run` folder, the `standings.json` that was printed for
-//! it, and one bot's `conversation.txt` in game 1 of `dealer 1 BOT builtin:naive builtin:naive`.
+//! Each folder in `tests/fixtures/` holds a `run` folder and the `standings.json` that was printed
+//! for it. That of each game also has one bot's `conversation.txt` in game 1 of
+//! `dealer 1 BOT builtin:naive builtin:naive`.
 
-use std::{fs, path::PathBuf};
+use std::{collections::BTreeMap, fs, path::PathBuf};
 
 use dealer_tests::{Run, Scratch, binary, in_checkout, parrot};
 use serde_json::Value;
 
-fn fixtures() -> Vec<PathBuf> {
+fn fixtures_with(name: &str) -> Vec<PathBuf> {
     let folders =
         fs::read_dir(in_checkout("tests/fixtures")).unwrap().map(|entry| entry.unwrap().path());
-    let folders: Vec<PathBuf> = folders.collect();
+    let folders: Vec<PathBuf> = folders.filter(|folder| folder.join(name).exists()).collect();
     assert!(folders.len() >= 3);
     folders
 }
@@ -32,7 +33,7 @@ fn assert_keeps(new: &Value, old: &Value) {
 
 #[test]
 fn old_run_folders_open_whole_and_resume_to_the_same_games() {
-    for fixture in fixtures() {
+    for fixture in fixtures_with("run") {
         let scratch = Scratch::default();
         assert!(
             scratch
@@ -47,8 +48,11 @@ fn old_run_folders_open_whole_and_resume_to_the_same_games() {
         let old: Value =
             serde_json::from_slice(&fs::read(fixture.join("standings.json")).unwrap()).unwrap();
         assert_keeps(&scratch.dealer("report run --format json").exits(0).json(), &old);
-        let games = scratch.read_lines("run/games.jsonl");
-        for game in &games {
+        // A later line replaces an earlier one, and a comparison may have played past its verdict.
+        let lines = scratch.read_lines("run/games.jsonl").into_iter();
+        let mut games: BTreeMap<_, _> = lines.map(|game| (game["number"].as_u64(), game)).collect();
+        games.retain(|&number, _| number <= old["games"].as_u64());
+        for game in games.values() {
             assert_eq!(
                 scratch
                     .dealer(&format!("replay run {} --format json", game["number"]))
@@ -60,7 +64,7 @@ fn old_run_folders_open_whole_and_resume_to_the_same_games() {
 
         scratch.write("run/games.jsonl", "").dealer("resume run").exits(0);
         let again = scratch.read_lines("run/games.jsonl");
-        for game in &games {
+        for game in games.values() {
             let new = again.iter().find(|new| new["number"] == game["number"]).unwrap();
             ["seats", "ranks", "winners", "rounds", "play"]
                 .iter()
@@ -71,7 +75,7 @@ fn old_run_folders_open_whole_and_resume_to_the_same_games() {
 
 #[test]
 fn old_conversations_still_go_the_same_way_on_both_sides() {
-    for fixture in fixtures() {
+    for fixture in fixtures_with("conversation.txt") {
         let conversation = fs::read_to_string(fixture.join("conversation.txt")).unwrap();
         let scratch = Scratch::default();
         let [sent, replies] = parrot(&scratch, &conversation);
