@@ -3,6 +3,9 @@
 //!
 //! Data flows one way: `schedule` → `table` → `journal` → `stats` → `report`.
 
+// Elsewhere nothing uses what serves the sandbox.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 mod bots;
