@@ -81,8 +81,8 @@ pub fn head_to_head(contest: &Contest, summary: &Summary) -> Result<Vec<u8>> {
 }
 
 /// A row for each name, with its alias.
-pub fn aliases<'a>(aliases: impl Iterator<Item = (&'a str, String)>) -> Result<Vec<u8>> {
-    let rows = aliases.map(|(name, alias)| vec![inert(name), alias]);
+pub fn aliases<'a>(aliases: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Vec<u8>> {
+    let rows = aliases.map(|(name, alias)| vec![inert(name), alias.to_owned()]);
     encode([vec!["name".to_owned(), "alias".to_owned()]].into_iter().chain(rows).collect())
 }
 

@@ -68,9 +68,13 @@ fn read_key(path: &Path) -> Result<HashMap<String, VecDeque<usize>>> {
 }
 
 /// Writes the key, so that the organiser can tell each student which bot is theirs.
-pub fn write_key(dir: &Path, plan: &Plan) -> Result<()> {
+pub fn write_key<'a>(
+    dir: &Path,
+    plan: &'a Plan,
+    aliases: impl Iterator<Item = &'a str>,
+) -> Result<()> {
     let names = everyone(plan).map(|(name, _)| name);
-    write_atomically(&dir.join(KEY), &csv::aliases(names.zip(aliases(dir, plan)?))?)?;
+    write_atomically(&dir.join(KEY), &csv::aliases(names.zip(aliases))?)?;
     console::note("Only report.html is anonymous; aliases.csv says who is who.");
     Ok(())
 }

@@ -67,13 +67,18 @@ impl Cast {
         self.renumbering.as_ref().map_or(number.into(), |it| it.apply(number.into()))
     }
 
+    /// What each entrant, and then each excluded submission, is called.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.billings.iter().map(|one| one.name.as_str())
+    }
+
     pub fn billing(&self, entrant: usize) -> &Billing {
         &self.billings[entrant]
     }
 
     /// The index in the plan and the shown name of each excluded submission, sorted by that name.
     pub fn excluded(&self) -> Vec<(usize, &str)> {
-        let names = self.billings[self.places.len()..].iter().map(|one| one.name.as_str());
+        let names = self.names().skip(self.places.len());
         let mut excluded: Vec<_> = names.enumerate().collect();
         excluded.sort_by_key(|&(_, name)| name);
         excluded

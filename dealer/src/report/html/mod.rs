@@ -114,7 +114,7 @@ impl Page {
         let overview = Overview { run, faults, paces }.json();
         let shelf = shelf::fill(run, sample.picks(run, faults), DATA_LIMIT - overview.len())?;
         if options.anonymous {
-            anonymity::write_key(dir, &contest.plan)?;
+            anonymity::write_key(dir, &contest.plan, cast.names())?;
         }
         document::render(&contest.plan, options.anonymous, &overview, &shelf)
     }
