@@ -12,7 +12,7 @@ use std::{
 };
 
 pub use binaries::binary;
-pub use scratch::{Run, Scratch};
+pub use scratch::{Run, Scratch, rust_cache};
 
 /// Compiles the Rust that the manual shows.
 #[cfg(doctest)]
@@ -41,6 +41,27 @@ pub fn skip(why: &str) {
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     // The test harness would hide `eprintln!`.
     writeln!(std::io::stderr(), "SKIPPED {test}: {why}").expect("an open stderr");
+}
+
+/// Whether this host can confine bots. If not, says that a test is skipped, or fails in CI.
+pub fn has_sandbox() -> bool {
+    let run = Scratch::default().dealer("1 builtin:naive --sandbox");
+    if run.status != Some(0) {
+        skip(&format!("what needs the sandbox; see `dealer doctor`. {}", run.stderr));
+    }
+    run.status == Some(0)
+}
+
+/// Each fenced block of a page: the comment before it, its language and its text.
+pub fn blocks(page: &str) -> Vec<(&str, &str, &str)> {
+    let parts: Vec<&str> = page.split("```").collect();
+    let blocks = parts.chunks_exact(2).map(|pair| {
+        let comment =
+            pair[0].trim_end().strip_suffix(" -->").and_then(|text| text.rsplit("<!-- ").next());
+        let (language, text) = pair[1].split_once('\n').expect("a line after the fence");
+        (comment.unwrap_or(""), language, text)
+    });
+    blocks.collect()
 }
 
 /// Waits for something that must happen. The limit is long, as the machine may be busy.

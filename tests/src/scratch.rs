@@ -22,6 +22,11 @@ static SEARCH_PATH: LazyLock<OsString> = LazyLock::new(|| {
     std::env::join_paths([folder].into_iter().chain(std::env::split_paths(&rest))).expect("a PATH")
 });
 
+/// The cache that all tests of Rust bots share, even between runs, since serde is slow to build.
+pub fn rust_cache() -> PathBuf {
+    Path::new(binary("dealer")).with_file_name("rust-cache")
+}
+
 pub struct Scratch {
     dir: TempDir,
     cache: TempDir,
@@ -79,6 +84,12 @@ impl Scratch {
         let mut command = self.program(binary("dealer"));
         command.args(shell_words::split(arguments).expect("balanced quotes"));
         command
+    }
+
+    /// As [`Self::dealer`], with the [cache](rust_cache) of Rust bots.
+    pub fn dealer_with_rust(&self, arguments: &str) -> Run {
+        let mut command = self.command(arguments);
+        command.env("XDG_CACHE_HOME", rust_cache()).output().expect("the dealer starts").into()
     }
 
     /// Runs [`Self::command`] to its end.

@@ -1,6 +1,6 @@
 //! `dealer check`: each mistake fails the check that bears its name, and no other.
 
-use dealer_tests::{Run, Scratch, misfit, skip};
+use dealer_tests::{Run, Scratch, has_sandbox, misfit};
 use serde_json::Value;
 
 const PATIENT: &str = "--timeout 60 --startup-timeout 60";
@@ -211,8 +211,8 @@ print(json.dumps({"card": m["options"][0]} if "options" in m else first))"#;
 #[test]
 fn the_sandbox_shows_what_it_would_break() {
     let scratch = Scratch::default();
-    if scratch.dealer("1 builtin:naive --sandbox").status != Some(0) {
-        return skip("this host has no sandbox; see `dealer doctor`");
+    if !has_sandbox() {
+        return;
     }
     let statement = format!("open({:?}, 'a').close()", scratch.path("notes.txt"));
     scratch.write("diarist.py", PLAIN.replace("pass", &statement)).write("bot.py", PLAIN);

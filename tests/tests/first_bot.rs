@@ -1,20 +1,13 @@
 //! Follows docs/first-bot.md from top to bottom.
 
-use std::path::Path;
-
-use dealer_tests::{Run, Scratch, binary, in_checkout};
-
-/// The language and the text of each fenced block.
-fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
-    page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
-}
+use dealer_tests::{Run, Scratch, binary, blocks, in_checkout, rust_cache};
 
 #[test]
 fn every_block_of_the_page_works() {
     let page = std::fs::read_to_string(in_checkout("docs/first-bot.md")).unwrap();
     let scratch = Scratch::default();
     let mut improved = 0;
-    for (language, text) in blocks(&page) {
+    for (_, language, text) in blocks(&page) {
         if language != "sh" {
             // Its first line is a comment that names the file.
             let (_, file) = text.lines().next().unwrap().split_once(' ').unwrap();
@@ -28,7 +21,7 @@ fn every_block_of_the_page_works() {
             let script = format!("dealer() {{ \"$DEALER\" \"$@\"; }}; {line}{options}");
             let mut shell = scratch.program("sh");
             shell.args(["-c", &script]).env("DEALER", binary("dealer"));
-            shell.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("rust-cache"));
+            shell.env("XDG_CACHE_HOME", rust_cache());
             let run = Run::from(shell.output().unwrap()).exits(0);
             assert!(!run.stderr.contains("warning:"), "{line}\n{}", run.stderr);
             if is_match {

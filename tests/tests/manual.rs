@@ -6,22 +6,10 @@
 
 use std::{fs, path::Path};
 
-use dealer_tests::{Run, Scratch, binary, in_checkout, parrot, require};
+use dealer_tests::{Run, Scratch, binary, blocks, in_checkout, parrot, require};
 
 fn page(name: &str) -> String {
     fs::read_to_string(in_checkout(name)).unwrap()
-}
-
-/// Each fenced block: the comment before it, its language and its text.
-fn blocks(page: &str) -> Vec<(&str, &str, &str)> {
-    let parts: Vec<&str> = page.split("```").collect();
-    let blocks = parts.chunks_exact(2).map(|pair| {
-        let comment =
-            pair[0].trim_end().strip_suffix(" -->").and_then(|text| text.rsplit("<!-- ").next());
-        let (language, text) = pair[1].split_once('\n').unwrap();
-        (comment.unwrap_or(""), language, text)
-    });
-    blocks.collect()
 }
 
 fn follow(name: &str) {

@@ -1,20 +1,14 @@
 //! `dealer new`: every starter builds and plays unedited, outside the checkout.
 
-use std::{fs, io::Write, path::Path};
+use std::{fs, io::Write};
 
-use dealer_tests::{Run, Scratch, require, skip};
+use dealer_tests::{Run, Scratch, has_sandbox, require};
 use serde_json::json;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 const GAMES: [&str; 3] = ["deduction", "cluedo", "three-of-a-crime"];
 /// Nothing here may depend on a quiet machine.
 const PATIENT: &str = "--timeout 60 --startup-timeout 60 --build-timeout 20m";
-
-/// With the cache that all tests of Rust bots share, since serde is slow to build.
-fn dealer(scratch: &Scratch, arguments: &str) -> Run {
-    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("rust-cache");
-    scratch.command(arguments).env("XDG_CACHE_HOME", cache).output().unwrap().into()
-}
 
 /// The largest settings of a game, with the longest names.
 fn extreme(scratch: &Scratch, game: &str) -> &'static str {
@@ -34,8 +28,9 @@ fn extreme(scratch: &Scratch, game: &str) -> &'static str {
 #[track_caller]
 fn plays(scratch: &Scratch, bot: &str, games: u32, options: &str) -> u64 {
     let bots = format!("starter={bot} builtin:naive");
-    let run =
-        dealer(scratch, &format!("{games} {bots} {options} {PATIENT} -j1 --seed 1 --format json"));
+    let run = scratch.dealer_with_rust(&format!(
+        "{games} {bots} {options} {PATIENT} -j1 --seed 1 --format json"
+    ));
     let run = run.exits(0);
     assert_eq!(run.row("starter")["faults"], json!({}), "{bot} {options}: {}", run.stderr);
     assert!(!run.stderr.contains("not a reply"), "{}", run.stderr);
@@ -58,12 +53,12 @@ fn zip_up(scratch: &Scratch, folder: &str, zip: &mut ZipWriter<fs::File>) {
 fn try_language(language: &str, main_file: &str, print: &str) {
     let scratch = Scratch::default();
     for game in GAMES {
-        dealer(&scratch, &format!("new {language} {game} --game {game}")).exits(0);
+        scratch.dealer_with_rust(&format!("new {language} {game} --game {game}")).exits(0);
         let source = scratch.read(&format!("{game}/{main_file}"));
         assert_eq!(source.matches("YOUR IDEAS GO HERE").count(), 1);
         assert!(source.lines().count() < 30 && !source.to_lowercase().contains("json"), "{source}");
 
-        let verdict = dealer(&scratch, &format!("check ./{game} {PATIENT} --format json"));
+        let verdict = scratch.dealer_with_rust(&format!("check ./{game} {PATIENT} --format json"));
         for check in verdict.exits(0).json()["checks"].as_array().unwrap() {
             assert_eq!(
                 (&check["game"], &check["status"]),
@@ -98,13 +93,9 @@ fn try_language(language: &str, main_file: &str, print: &str) {
     let mut zip = ZipWriter::new(fs::File::create(scratch.path("handed-in.zip")).unwrap());
     zip_up(&scratch, "deduction", &mut zip);
     zip.finish().unwrap();
-    let can_confine = dealer(&scratch, "1 builtin:naive --sandbox").status == Some(0);
-    if !can_confine {
-        skip("this host has no sandbox; see `dealer doctor`");
-    }
-    let options = if can_confine { "--sandbox" } else { "" };
+    let options = if has_sandbox() { "--sandbox" } else { "" };
     plays(&scratch, "handed-in.zip", 4, options);
-    dealer(&scratch, &format!("1 handed-in.zip {options} {PATIENT} -v")).says("! thinking");
+    scratch.dealer_with_rust(&format!("1 handed-in.zip {options} {PATIENT} -v")).says("! thinking");
 }
 
 #[test]
@@ -115,8 +106,8 @@ fn python() {
 #[test]
 fn a_file_named_alone_warns_of_the_edited_helper_that_it_does_not_get() {
     let scratch = Scratch::default();
-    dealer(&scratch, "new c mine").exits(0);
-    let play = || dealer(&scratch, &format!("1 mine/bot.c {PATIENT}")).exits(0);
+    scratch.dealer_with_rust("new c mine").exits(0);
+    let play = || scratch.dealer_with_rust(&format!("1 mine/bot.c {PATIENT}")).exits(0);
     assert!(!play().stderr.contains("name its folder"));
     scratch.write("mine/game.c", "#error edited");
     play().says("the starter's game.c, not the one beside it; name its folder");

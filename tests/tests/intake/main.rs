@@ -8,7 +8,7 @@ mod rust;
 
 use std::io::{Cursor, Write};
 
-use dealer_tests::{Run, Scratch, skip};
+use dealer_tests::{Run, Scratch, has_sandbox};
 use serde_json::json;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -17,12 +17,7 @@ const OPTIONS: &str = "--game three-of-a-crime --timeout 60 --startup-timeout 60
 
 /// The options with which to try a submission: unconfined, and confined where the host can.
 fn confinements() -> Vec<&'static str> {
-    let run = Scratch::default().dealer("1 builtin:naive --sandbox");
-    if run.stderr.contains("cannot confine") {
-        skip(&format!("its half in the sandbox: {}", run.stderr));
-        return vec!["--no-sandbox"];
-    }
-    vec!["--no-sandbox", "--sandbox"]
+    if has_sandbox() { vec!["--no-sandbox", "--sandbox"] } else { vec!["--no-sandbox"] }
 }
 
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {

@@ -1,15 +1,10 @@
-//! Rust submissions. They share a cache between runs of the tests, as the SDK is slow to compile.
+//! Rust submissions.
 
-use std::{fs, path::Path};
+use std::fs;
 
-use dealer_tests::{Run, Scratch};
+use dealer_tests::Scratch;
 
 use crate::{OPTIONS, assert_excluded, assert_played, bots::RUST, confinements, tournament};
-
-fn dealer(scratch: &Scratch, arguments: &str) -> Run {
-    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("rust-cache");
-    scratch.command(arguments).env("XDG_CACHE_HOME", cache).output().unwrap().into()
-}
 
 /// A project whose source differs from that of every earlier run, so that it is really built.
 fn project(scratch: &Scratch, folder: &str, dependency: &str, uses: &str) {
@@ -47,7 +42,8 @@ fn the_sdk_is_found_however_it_is_named() {
         .write("in/version/Cargo.lock", "from a newer cargo")
         .write("in/version/rust-toolchain.toml", "[toolchain]\nchannel = \"1.0\"");
     for confinement in confinements() {
-        let run = dealer(&scratch, &tournament("in", &format!("out{confinement}"), confinement));
+        let run =
+            scratch.dealer_with_rust(&tournament("in", &format!("out{confinement}"), confinement));
         let names = ["changed", "copy", "elsewhere", "lone", "lone with sdk", "told", "version"];
         assert_played(&run, &names);
         assert_excluded(&run, "wants more", "needs the crate `rand`");
@@ -60,7 +56,7 @@ fn a_build_starts_from_compiled_dependencies() {
     project(&scratch, "in/ada", "dealer-sdk = \"0.1\"", "");
     scratch.write("in/ada/bot.toml", "build = 'cargo build --release; false'\nrun = 'x'");
     for confinement in confinements() {
-        let run = dealer(&scratch, &format!("1 in/ada {confinement} {OPTIONS}")).exits(2);
+        let run = scratch.dealer_with_rust(&format!("1 in/ada {confinement} {OPTIONS}")).exits(2);
         let compiled: Vec<_> = run.stderr.lines().filter(|l| l.contains("  Compiling")).collect();
         assert!(matches!(compiled[..], [only] if only.contains("sleuth")), "{}", run.stderr);
     }
