@@ -11,7 +11,7 @@ pub mod three_of_a_crime;
 
 /// A built-in bot for one game.
 pub struct Builtin {
-    /// What follows `builtin:`.
+    /// The bot's name, as written after `builtin:`.
     pub name: &'static str,
     /// How it plays, in a line.
     pub summary: &'static str,

@@ -16,7 +16,7 @@ reads its messages from that file.
 
 from __future__ import annotations
 
-# Every import is paid for at each start, so dataclasses and the like stay out.
+# Every import slows down each start of a bot, so dataclasses and the like are not used.
 import json
 import os
 import random
@@ -157,11 +157,11 @@ class _Facts:
 class Notebook(Generic[_Card, _Solution]):
     """What follows by logic from all that one seat has been told. Get it from `view.notebook`.
 
-    What it calls proven is so, but it can miss a proof that takes a long chain of cases. An
-    unknown seat holds nothing.
+    Anything it reports as proven is true, but it can miss a proof that takes a long chain of cases.
+    An unknown seat holds nothing.
     """
 
-    # A budget of work, not of time, so that a seed gives the same game on any machine.
+    # This limits work, not time, so that a seed gives the same game on any machine.
     _PROBING_BUDGET: Final = 6000
 
     def __init__(
@@ -204,11 +204,14 @@ class Notebook(Generic[_Card, _Solution]):
         return self._solution_of(cards) if is_proven else None
 
     def contradiction(self) -> str | None:
-        """Why no deal fits, if that is proven; then nothing is possible. Assumptions cause this."""
+        """Why no deal fits, or None if no contradiction is proven.
+
+        A wrong assumption can cause a contradiction. After one, no card can be anywhere.
+        """
         return None if self._possible() else "no deal fits all the facts"
 
     def copy(self) -> Notebook[_Card, _Solution]:
-        """A notebook of your own, in which to try out a hunch."""
+        """An independent copy, in which you can test assumptions."""
         twin: Notebook[_Card, _Solution] = object.__new__(type(self))
         vars(twin).update(vars(self), _facts=self._facts.copy())
         return twin
@@ -222,7 +225,7 @@ class Notebook(Generic[_Card, _Solution]):
         self._changing(seat).one_of.add((seat, self._set(cards)))
 
     def _bit(self, card: _Card) -> int:
-        """A mistyped card must not pass for one that is proven to be elsewhere."""
+        """The card's bit. Raises on an unknown card, so that a typo does not look ruled out."""
         if card not in self._bits:
             raise ValueError(f"{card!r} is not a card in this game")
         return self._bits[card]
@@ -259,7 +262,7 @@ class Notebook(Generic[_Card, _Solution]):
 
 
 class PlayerExit(NamedTuple):
-    """A seat has left, for the `reason` "forfeit" or "guessed". Only cluedo shows its `hand`."""
+    """A seat has left, for the `reason` "forfeit" or "guessed". Only cluedo fills in `hand`."""
 
     round: int
     seat: int
@@ -300,7 +303,7 @@ class View:
         self.timeout: float | None = None if limit is None else limit / 1000
         """The seconds allowed for each reply, if they are limited."""
         self.rng = random.Random(start["seed"])
-        """Random choices that repeat when the run does."""
+        """A random generator that gives the same choices whenever the run is repeated."""
         self.opponents = tuple(seat for seat in range(self.players) if seat != self.seat)
         """The other seats still playing."""
         self.exits: list[PlayerExit] = []
@@ -324,7 +327,7 @@ class Bot(ABC, Generic[_View, _Solution]):
 
     _game: str
     _messages: tuple[str, ...]
-    """The types of message that are the game's own."""
+    """The message types that are specific to this game."""
 
     def game_start(self, view: _View) -> None:
         """A game begins: forget the last one."""
@@ -343,7 +346,7 @@ class Bot(ABC, Generic[_View, _Solution]):
 
     @abstractmethod
     def _handle(self, view: _View, message: _Message) -> _Message | None:
-        """The body of the reply, if one of the game's own messages is a request."""
+        """Handles a game-specific message. Returns the reply's body, or None for a notice."""
 
 
 def _wrong_result(method: str, wanted: str, result: object) -> TypeError:
@@ -391,8 +394,8 @@ class Refutation(NamedTuple):
 class DeductionRound(NamedTuple):
     """An accusation and what came of it.
 
-    `refuter` is None if nobody could show a card; seats between the accuser and it hold none of the
-    three. `card` is None unless you showed it or were shown it.
+    `refuter` is None if nobody could show a card; seats between the accuser and the refuter hold
+    none of the three. `card` is None unless you showed it or were shown it.
     """
 
     round: int
@@ -475,7 +478,7 @@ class DeductionBot(Bot[DeductionView, Accusation]):
         return view.rng.choice(request.options)
 
     def forced_guess(self, view: DeductionView) -> Accusation:
-        """The rounds are used up: name the solution. By default, as on a turn."""
+        """The rounds are used up: name the solution. By default, this calls `accuse`."""
         return self.accuse(view)
 
     def round_end(self, view: DeductionView, past: DeductionRound) -> None:
@@ -507,7 +510,7 @@ class DeductionBot(Bot[DeductionView, Accusation]):
 
 
 class Ask(NamedTuple):
-    """A move: ask `seat` to show one of `cards`, which are at least one, and none twice."""
+    """A move: ask `seat` to show one of `cards`, a non-empty list without repeats."""
 
     seat: int
     cards: Iterable[int]
@@ -607,7 +610,10 @@ class CluedoBot(Bot[CluedoView, list[int]]):
         return view.rng.choice(question.options)
 
     def forced_guess(self, view: CluedoView) -> Iterable[int]:
-        """You are alone or the rounds are used up: name the hidden cards. By default, unseen."""
+        """Name the hidden cards, because no opponent is left or the rounds are used up.
+
+        By default, this picks at random among the cards that you have not seen.
+        """
         return view.rng.sample(view.unseen, view.hidden)
 
     def round_end(self, view: CluedoView, past: CluedoRound) -> None:
@@ -652,7 +658,7 @@ class Clue(NamedTuple):
 class ThreeOfACrimeNotebook:
     """The solutions that fit all that is public. Get it from `view.notebook`."""
 
-    # As in `Notebook`. It covers a whole search of up to a dozen suspects or so.
+    # This limits work, as in `Notebook`. It allows a full search of about a dozen suspects.
     _SEARCH_BUDGET: Final = 300_000
 
     def __init__(self, view: ThreeOfACrimeView) -> None:
@@ -683,7 +689,7 @@ class ThreeOfACrimeNotebook:
         return found, True
 
     def _search(self, order: Sequence[str]) -> Iterator[list[str] | None]:
-        """Yields at every step, so that the caller can count them: a solution, or else None."""
+        """Yields a solution or None at every step, so that the caller can count the steps."""
         view = self._view
         bits = {suspect: 1 << place for place, suspect in enumerate(order)}
         clues = [Clue(view.suspects, view.match_length), *view.clues]
@@ -751,7 +757,7 @@ _NOT_A_COMMAND = "This program is a bot. Play it with: dealer 100 PROGRAM builti
 
 
 class Session:
-    """Bots, at most one a game, that are ready to be sent messages. Use it to test a bot."""
+    """Passes messages to bots, at most one for each kind of game. Use it to test a bot."""
 
     def __init__(self, bot: Bot[Any, Any], *more: Bot[Any, Any]) -> None:
         for each in (bot, *more):
@@ -775,7 +781,7 @@ class Session:
             display = {key: getattr(bot, key) for key in ("name", "color") if getattr(bot, key)}
             return {**display, "games": list(self._bots), "auto_reveal": True}
         if kind == "game_start":
-            # So that a bot which calls the `random` module itself repeats too.
+            # Seed the `random` module too, so that a bot that calls it directly is repeatable.
             random.seed(f"random {message['seed']}")
             self._view = bot._new_view(message)
             bot.game_start(self._view)
@@ -798,7 +804,7 @@ def run(bot: Bot[Any, Any], *more: Bot[Any, Any]) -> None:
     recording = os.environ.get("DEALER_INPUT")
     if not recording and os.isatty(0):
         sys.exit(_NOT_A_COMMAND)
-    # By descriptor, so that not even a library or a child process can write among the replies.
+    # Redirect the file descriptors, so that no library or child process can write into the replies.
     with open(recording or os.dup(0), "rb") as messages, open(os.dup(1), "wb") as replies:
         if not recording:
             with open(os.devnull, "rb") as nothing:
@@ -827,7 +833,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_
 
 
 def _skip_breakpoint(*_arguments: object, **_options: object) -> None:
-    """There is no keyboard for pdb to read."""
+    """Replaces `breakpoint()`, because pdb has no keyboard input while the dealer runs the bot."""
     print("breakpoint() is skipped; it works under `dealer feed --debug`", file=sys.stderr)
 
 
@@ -839,6 +845,7 @@ def _was_started_by_dealer() -> bool:
     return are_pipes and "PYTHONUNBUFFERED" in os.environ
 
 
-# A bot may print before it calls `run`; a script that only borrows the SDK keeps its stdout.
+# Redirect now, because a bot may print before it calls `run`. A script that imports the SDK but was
+# not started by the dealer keeps its stdout.
 if _was_started_by_dealer():
     sys.stdout = sys.stderr

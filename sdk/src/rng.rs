@@ -1,4 +1,4 @@
-//! Random choices that repeat when the run does.
+//! A random generator that gives the same choices whenever the run is repeated.
 
 use std::cell::Cell;
 

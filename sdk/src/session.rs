@@ -20,7 +20,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// `hello`, or the `game_start` with which a recorded game begins.
+/// The first message: `hello`, or `game_start` in a recorded game.
 #[derive(Deserialize)]
 struct Opening {
     id: Option<u32>,
@@ -33,15 +33,16 @@ pub(crate) struct Seated<Bot, View> {
     pub(crate) view: Option<View>,
 }
 
-/// What a game makes of a [`Seated`] bot.
+/// The interface that each game implements for its [`Seated`] bot.
 pub(crate) trait Driver {
     fn game(&self) -> &'static str;
     fn profile(&self) -> Profile;
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Result<(), Error>;
 }
 
-/// A bot that is ready to be sent lines. Each game's `session` makes one, and its `run` is short
-/// for `session(bot).run()`. Use it to play several games with one program, or to test a bot.
+/// A bot that is ready to be sent lines. Each game's `session` function makes one, and the game's
+/// `run` is short for `session(bot).run()`. Use it to play several games with one program, or to
+/// test a bot.
 ///
 /// ```
 /// use dealer_sdk::deduction::{self, Accusation, Bot, View};
@@ -69,7 +70,7 @@ impl Session {
         Self { drivers: vec![Box::new(driver)], greeted: false }
     }
 
-    /// Also plays the games of `other`. The dealer's `hello` says which is wanted.
+    /// Also plays the games of `other`. The dealer's `hello` says which game to play.
     #[must_use]
     pub fn or(mut self, other: Self) -> Self {
         self.drivers.extend(other.drivers);

@@ -28,7 +28,7 @@ macro_rules! common_view_methods {
             self.start.timeout_ms.map(|limit| std::time::Duration::from_millis(limit.into()))
         }
 
-        /// Random choices that repeat when the run does.
+        /// A random generator that gives the same choices whenever the run is repeated.
         pub fn rng(&self) -> &$crate::Rng {
             &self.rng
         }

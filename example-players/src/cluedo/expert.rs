@@ -1,5 +1,6 @@
 //! The expert: reads the other seats' hands from their questions, checks that reading while there
-//! is time, and guesses when waiting would cost more places than a mistake is likely to.
+//! is time, and guesses when waiting would cost more places in the ranking than a wrong guess is
+//! likely to.
 
 use std::borrow::Cow;
 
@@ -15,7 +16,7 @@ const DECEIT: f64 = 0.1;
 
 pub struct Expert;
 
-/// The move that the expert would make. If the facts contradict each other, a guess.
+/// The move that the expert would make. It guesses if the facts contradict each other.
 pub fn best_move(view: &View) -> Move {
     let facts = view.notebook();
     if facts.contradiction().is_some() {
@@ -36,8 +37,8 @@ pub fn best_move(view: &View) -> Move {
     unchecked.retain(|&seat| guess.iter().any(|&card| facts.can_be(card, Holder::Seat(seat))));
     let deceit = if matches!(reading, Cow::Owned(_)) { DECEIT } else { 0.0 };
     let chance = chance * (1.0 - deceit * unchecked.len() as f64 / view.opponents().len() as f64);
-    // If the reading is right the answer is "none". Our own cards in the list keep the others from
-    // learning the solution from that.
+    // If the reading is right the answer is "none". Adding our own cards to the list keeps the
+    // others from learning the solution from that answer.
     let check = unchecked.first().filter(|_| read_solution.is_some()).copied();
     if chance >= race::value_of_waiting(view, &guess, chance, check) {
         return Move::guess(guess);
@@ -48,7 +49,7 @@ pub fn best_move(view: &View) -> Move {
     else {
         return Move::guess(guess);
     };
-    // The order must not tell the cards that matter from the padding.
+    // The order must not reveal which cards matter and which are padding.
     cards.sort_unstable();
     Move::ask(seat, cards)
 }
@@ -63,13 +64,14 @@ impl Bot for Expert {
         likeliest.map_or_else(|| Naive.forced_guess(view), |(solution, _)| solution)
     }
 
-    /// A card that the asker has seen or, failing that, the one that is least of a secret.
+    /// Prefers a card that the asker has already seen, and then the card shown most often.
     fn show(&mut self, view: &View, question: &Question) -> Card {
         let harmlessness = |&card: &Card| {
             let showings = view.history().iter().filter(|round| round.card == Some(card));
             (showings.clone().any(|round| round.asker == question.asker), showings.count())
         };
-        // Shuffled, since a rule such as "the highest" would tell of the other cards.
+        // Shuffled, since a rule such as "the highest" would reveal something about our other
+        // cards.
         let options = view.rng().sample(&question.options, question.options.len());
         options.into_iter().max_by_key(harmlessness).unwrap_or(question.options[0])
     }

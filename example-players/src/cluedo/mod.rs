@@ -76,7 +76,7 @@ impl Bot for Logic {
         if let Some(solution) = notebook.solution() {
             return Move::guess(solution);
         }
-        // While the solution is open, so is some opponent's hand.
+        // While the solution is unproven, at least one opponent's hand is not fully known.
         for seat in view.rng().sample(view.opponents(), view.players()) {
             let mut cards = notebook.candidates(Holder::Seat(seat));
             cards.retain(|&card| notebook.holder(card).is_none());

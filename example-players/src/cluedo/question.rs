@@ -5,7 +5,7 @@ use dealer_sdk::{
     cluedo::{Card, Notebook, View},
 };
 
-/// What something is worth when the other seats learn it too.
+/// The fraction of its value that information keeps when the other seats learn it too.
 const SHARED: f64 = 0.1;
 
 /// A seat and the cards to ask it about; `None` if no question can tell anything.
@@ -32,7 +32,8 @@ pub fn most_telling(view: &View, notebook: &Notebook) -> Option<(usize, Vec<Card
     if cards.is_empty() {
         return None;
     }
-    // Cards that the seat cannot hold change no answer. They hide our hand from those who read.
+    // Cards that the seat cannot hold change no answer. They hide our hand from opponents who infer
+    // it from our questions.
     let is_padding = |&card: &Card| !view.notebook().can_be(card, Holder::Seat(seat));
     cards.extend((1..=view.num_cards()).filter(is_padding).filter(|_| view.rng().below(4) > 0));
     Some((seat, cards))
@@ -47,7 +48,7 @@ struct List {
     held: f64,
     /// What being shown each card would tell about the solution, times its chance of being held.
     if_shown: f64,
-    /// What "none" would tell.
+    /// What the answer "none" would tell about the solution.
     if_none: f64,
 }
 

@@ -41,7 +41,7 @@ fn missing(view: &View, rival: usize, seats: &[usize]) -> Option<usize> {
     Some(seats.iter().filter(|&&seat| seat != rival).map(|&seat| unseen[seat]).sum())
 }
 
-/// Whether `seat` has denied, in everyone's hearing, that it holds any card of the solution.
+/// Whether `seat` has denied, in public, that it holds any card of the solution.
 fn is_cleared(view: &View, seat: usize, solution: &[Card]) -> bool {
     let denials = view.history().iter().filter(|round| round.asked == seat && !round.shown);
     solution.iter().all(|card| denials.clone().any(|round| round.cards.contains(card)))

@@ -6,8 +6,8 @@ use std::borrow::Cow;
 use dealer_sdk::cluedo::{Card, Notebook, View};
 
 /// The notebook, with the assumption that seats which ask in that way hold none of the cards that
-/// they list. A seat is no longer believed once that contradicts the facts, and if half of them are
-/// caught out, none is.
+/// they list. A seat is not believed if that assumption contradicts the facts. If that happens for
+/// half or more of these seats, no seat is believed.
 pub fn read(view: &View) -> Cow<'_, Notebook> {
     let claims: Vec<_> =
         view.opponents().iter().filter_map(|&seat| Some((seat, disowned(view, seat)?))).collect();
@@ -16,7 +16,8 @@ pub fn read(view: &View) -> Cow<'_, Notebook> {
     if 2 * believed > claims.len() { reading } else { Cow::Borrowed(view.notebook()) }
 }
 
-/// Adds the claims that fit, and counts them. Trying many at once saves work, as most are true.
+/// Adds the claims that fit, and counts them. Most claims are true, so trying many at once saves
+/// work.
 fn believe(reading: &mut Cow<Notebook>, claims: &[(usize, Vec<Card>)]) -> usize {
     let mut trial = Notebook::clone(reading);
     claims.iter().for_each(|(seat, cards)| trial.assume_holds_none(*seat, cards));

@@ -9,9 +9,10 @@ use super::{
     table::{Deal, Table},
 };
 
-/// Deals drawn from an exact notebook. An approximate one is slower, and gives one for each walk.
+/// How many deals are drawn from an exact notebook. An approximate notebook is slower, so only one
+/// deal for each walk is drawn from it.
 const DRAWS: usize = 200;
-/// The walks, the deals kept from each, and the steps between those.
+/// The number of walks, the deals kept from each walk, and the steps between two kept deals.
 const WALKS: usize = 32;
 const LOOKS: usize = 12;
 const STRIDE: usize = 12;
@@ -26,8 +27,8 @@ pub struct World {
 }
 
 impl Belief {
-    /// Draws deals from the notebook, keeps those that explain most, and walks on from each by the
-    /// Metropolis rule. `None` if the notebook finds no deal.
+    /// Draws deals from the notebook, favours those that best explain the accusations, and starts a
+    /// random walk from each by the Metropolis rule. `None` if the notebook finds no deal.
     pub fn new(view: &View, table: &Table) -> Option<Self> {
         let (rng, mut habits) = (view.rng(), Habits::new(table));
         let mut drawn = Vec::new();

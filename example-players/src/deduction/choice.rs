@@ -6,11 +6,12 @@ use super::{belief::Belief, table::Table};
 
 /// How many of a category's likeliest cards are tried.
 const SHORTLIST: usize = 3;
-/// What knowing the solution next turn is worth, against naming it now.
+/// What knowing the solution next turn is worth, relative to naming it now.
 const DELAY: f64 = 0.6;
 /// What we learn is worth less when nobody refutes, since the whole table learns it too.
 const IN_PUBLIC: f64 = 0.6;
-/// It is worth more when we name a card of our own, since that misleads those who read us.
+/// What we learn is worth more when we name a card of our own, since that misleads opponents who
+/// infer our hand from our accusations.
 const IN_DISGUISE: f64 = 2.0;
 
 pub fn most_promising(table: &Table, belief: &Belief) -> [usize; 3] {
@@ -38,7 +39,7 @@ fn shortlists(table: &Table, tallies: &[u16]) -> [Vec<usize>; 3] {
         let mut cards: Vec<_> = category.clone().filter(|&card| tallies[card] > 0).collect();
         cards.sort_by_key(|&card| Reverse(tallies[card]));
         cards.truncate(SHORTLIST);
-        // Naming the same one each time gives away one card at most.
+        // Naming the same card of our own each time gives away one card at most.
         let mentions = |card| {
             table
                 .rounds
@@ -57,7 +58,8 @@ struct Trial<'a> {
     belief: &'a Belief,
     /// For each owner, how many seats are asked before it; `seats` if it is never asked.
     waits: Vec<usize>,
-    /// For each answer, in how many of the deals that give it each card is in the solution.
+    /// A count for each answer and card: the deals that give that answer and have that card in the
+    /// solution.
     tallies: Vec<u16>,
     certainty_now: f64,
 }
@@ -77,10 +79,11 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// A stand-in for the chance of winning the game after this accusation.
+    /// A rough estimate of the chance of winning the game after this accusation.
     fn value(&mut self, cards: [usize; 3]) -> f64 {
         let (seats, deck) = (self.table.seats, self.table.names.len());
-        // Three answers for each seat, one for each card that it may show, and then silence.
+        // There are three answers for each seat, one for each card that it may show. The last
+        // answer, `silence`, is that nobody refutes.
         let silence = 3 * seats;
         let mut counts = vec![0u16; silence + 1];
         let mut value = 0.0;
@@ -113,14 +116,14 @@ impl<'a> Trial<'a> {
     }
 }
 
-/// From near 0 to 1, how far `count` deals agree on the solution: the square root of the chance that
-/// two of them do, taking the categories as independent.
+/// Measures how well `count` deals agree on the solution, from near 0 to 1. This is the square root
+/// of the chance that two of them agree, taking the categories as independent.
 fn certainty(table: &Table, tallies: &[u16], count: f64) -> f64 {
     let pairs = |count: f64| count * (count - 1.0);
     let agreement = table.categories.clone().map(|category| {
         let agreeing: f64 =
             tallies[category.clone()].iter().map(|&tally| pairs(tally.into())).sum();
-        // One more pair, drawn blindly, keeps a single deal from looking certain.
+        // One more pair, drawn at random, keeps a single deal from looking certain.
         (agreeing + 1.0 / category.len() as f64) / (pairs(count) + 1.0)
     });
     agreement.iter().product::<f64>().sqrt()

@@ -10,7 +10,7 @@ use super::{Random, belief::Belief, choice, table::Table};
 
 pub struct Expert;
 
-/// The accusation that the expert would make. If the facts contradict each other, any.
+/// The accusation that the expert would make. It is random if the facts contradict each other.
 ///
 /// # Panics
 ///
@@ -43,8 +43,8 @@ impl Bot for Expert {
         decide(view, |_, belief| belief.likeliest())
     }
 
-    /// A card that the accuser has seen tells it nothing. Failing that, one from the category in
-    /// which it has most left to rule out tells it least.
+    /// Prefers a card that the accuser has already seen, which tells it nothing. Otherwise shows a
+    /// card from the category in which the accuser has most left to rule out, which tells it least.
     fn show(&mut self, view: &View, request: &CheckAccusation) -> Name {
         let seen: Vec<_> = (view.history().iter())
             .filter(|round| round.accuser == request.accuser)

@@ -1,13 +1,14 @@
 //! How well a deal explains the accusations that the other seats chose.
 //!
-//! Each opponent has one of four habits, and which is not known:
+//! Each opponent has one of four habits, but we do not know which:
 //!
 //! - *naive*: names any card that it neither holds nor has been shown;
 //! - *logical*: the same, but it rules out other cards too, so it comes to favour the solution;
 //! - *bluffing*: logical, but often names a card of its own;
 //! - *unreadable*: its choices have nothing to do with the deal.
 //!
-//! Summing over the habits means that a seat is believed only as far as its choices bear out.
+//! The likelihood is summed over the habits, so each habit counts only as far as the seat's choices
+//! support it.
 
 use super::table::{Deal, Table};
 
@@ -17,7 +18,8 @@ const PRIORS: [f64; 4] = [0.45, 0.3, 0.2, 0.05];
 const BLUFF: f64 = 0.35;
 /// How often a seat does what its habit rules out.
 const SLIP: f64 = 0.003;
-/// A seat's later turns are not read, which bounds the work and keeps the products in range.
+/// Only this many of a seat's first turns are read. This bounds the work and keeps the products of
+/// chances within floating-point range.
 const TURNS: usize = 30;
 
 pub struct Habits {
@@ -25,7 +27,7 @@ pub struct Habits {
     /// Each card's category.
     kinds: Vec<usize>,
     sizes: [f64; 3],
-    /// How many cards of each category each owner has, in the deal at hand.
+    /// How many cards of each category each owner has, in the deal being scored.
     held: Vec<[f64; 3]>,
 }
 
@@ -87,7 +89,8 @@ impl Habits {
         self.opponents.iter().map(|opponent| chance(opponent).ln()).sum()
     }
 
-    /// The chance of a seat's accusations under each habit, over their chance under the last.
+    /// The chance of a seat's accusations under each habit, divided by their chance under the last
+    /// habit (unreadable).
     fn chances(&self, opponent: &Opponent, deal: &Deal) -> [f64; 4] {
         let (held, solution) = (self.held[opponent.seat], self.held.len() - 1);
         let mut unseen = [0, 1, 2].map(|kind| self.sizes[kind] - held[kind]);

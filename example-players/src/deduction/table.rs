@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dealer_sdk::{Holder, Name, deduction::View};
 
-/// The seat of each card; for the solution's cards, the number of seats.
+/// The seat that holds each card. A card in the solution has the number of seats as its value.
 pub type Deal = [u16];
 
 pub struct Table {
@@ -15,9 +15,11 @@ pub struct Table {
     pub rounds: Vec<Round>,
     /// The cards whose place is not proven.
     pub open: Vec<usize>,
-    /// For each card, whether each seat, and last the solution, can have it.
+    /// Whether each owner can hold each card, indexed by card and then by owner. The last owner is
+    /// the solution.
     can_be: Vec<Vec<bool>>,
-    /// For each card, the lists that have it and of which a seat holds at least one.
+    /// The clauses that mention each card. A clause says that a seat holds at least one of three
+    /// cards.
     clauses: Vec<Vec<(usize, [usize; 3])>>,
 }
 

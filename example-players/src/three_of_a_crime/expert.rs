@@ -15,14 +15,15 @@ const DRAWS: usize = 64;
 
 pub struct Expert;
 
-/// The guess that the expert would make. If the facts contradict each other, any.
+/// The guess that the expert would make. It is random if the facts contradict each other.
 pub fn best_move(view: &View) -> Vec<Name> {
     let (notebook, rng) = (view.notebook(), view.rng());
     if !(3..=FEW).contains(&notebook.count()) || view.players() < 2 {
         return Logic.guess(view);
     }
     // The next seat's chance grows with the number of different counts that its card can show.
-    // Ruling out a solution takes one away whenever no other solution gives the same count.
+    // Ruling out a solution removes one of those counts whenever no other solution gives the same
+    // count.
     let solutions = rng.sample(&notebook.solutions().collect::<Vec<_>>(), FEW as usize);
     let mut times_alone = vec![0; solutions.len()];
     for _ in 0..DRAWS {

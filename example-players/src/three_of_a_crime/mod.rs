@@ -38,7 +38,7 @@ pub struct Naive;
 
 impl Bot for Naive {
     fn guess(&mut self, view: &View) -> Vec<Name> {
-        // This ends, as the solution has not been guessed.
+        // The loop ends, because at least one guess, the solution, has not been made yet.
         loop {
             let guess = Random.guess(view);
             if !view.was_guessed(&guess) {

@@ -45,8 +45,8 @@ pub trait Bot {
         view.rng().pick(&question.options)
     }
 
-    /// You are alone or the rounds are used up: name the hidden cards.
-    /// By default, any that you have not seen.
+    /// Name the hidden cards, because no opponent is left or the rounds are used up. By default,
+    /// this picks at random among the cards that you have not seen.
     fn forced_guess(&mut self, view: &View) -> Vec<Card> {
         view.rng().sample(view.unseen(), view.hidden())
     }
@@ -74,7 +74,7 @@ pub fn run(bot: impl Bot + 'static) {
     session(bot).run();
 }
 
-/// Readies `bot` to be sent lines.
+/// Wraps `bot` in a [`Session`], which handles the dealer's messages line by line.
 pub fn session(bot: impl Bot + 'static) -> Session {
     Session::new(Seated { bot, view: None })
 }

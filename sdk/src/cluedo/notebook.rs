@@ -11,12 +11,12 @@ use crate::notebook::{Dialect, MAX_CARDS, MAX_SEATS};
 /// The [notebook](crate::Notebook) of this game. A solution lists its cards in rising order.
 pub type Notebook = crate::Notebook<Card, Vec<Card>>;
 
-/// The cards. Absurd numbers are cut to one more than a notebook takes, to spare the memory.
+/// The cards. To save memory, an oversized deck is cut to one card more than a notebook accepts.
 pub(super) fn deck(start: &GameStart) -> impl Iterator<Item = Card> + use<> {
     (1..=start.num_cards).take(MAX_CARDS + 1)
 }
 
-/// The seats, cut short as the cards are.
+/// The seats. An oversized count is cut in the same way as in `deck`.
 pub(super) fn seats(start: &GameStart) -> impl Iterator<Item = usize> + use<> {
     (0..start.players).take(MAX_SEATS + 1)
 }

@@ -38,7 +38,7 @@ pub struct View {
     opponents: Vec<usize>,
     unseen: Vec<Card>,
     rng: Rng,
-    /// Empty until it is first asked for, so that bots without one do not pay for it.
+    /// Built on first use, so that bots that never use the notebook do not pay for it.
     notebook: OnceCell<Box<Notebook>>,
 }
 

@@ -1,4 +1,5 @@
-//! Bots for Deduction: Clue without the board. The [crate's front page](crate) shows a whole one.
+//! Bots for Deduction: Clue without the board. The [crate's front page](crate) shows a complete
+//! bot.
 
 mod notebook;
 mod quick;
@@ -26,7 +27,7 @@ pub trait Bot {
         view.rng().pick(&request.options)
     }
 
-    /// The rounds are used up: name the solution. By default, as on a turn.
+    /// The rounds are used up: name the solution. By default, this calls `accuse`.
     fn forced_guess(&mut self, view: &View) -> Accusation {
         self.accuse(view)
     }
@@ -51,7 +52,7 @@ pub fn run(bot: impl Bot + 'static) {
     session(bot).run();
 }
 
-/// Readies `bot` to be sent lines.
+/// Wraps `bot` in a [`Session`], which handles the dealer's messages line by line.
 pub fn session(bot: impl Bot + 'static) -> Session {
     Session::new(Seated { bot, view: None })
 }

@@ -22,7 +22,8 @@ pub(super) fn open(start: &GameStart) -> Notebook {
     notebook
 }
 
-/// `correct` is `None` where it is not known, and is used in place of the round's own.
+/// Adds a round's facts to the notebook. `correct` is used in place of `round.correct`, and is
+/// `None` if it is not known whether the accusation was right.
 pub(super) fn note(notebook: &mut Notebook, deck: &Deck, round: &Round, correct: Option<bool>) {
     let Round { accuser, refuter, card, .. } = *round;
     let named = round.accusation.cards();

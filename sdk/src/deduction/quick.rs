@@ -59,7 +59,7 @@ impl Rest<'_> {
         digits.parse().ok().filter(|_| digits == "0" || !digits.starts_with('0'))
     }
 
-    /// One with an escape is no `Name`, and so is left to serde.
+    /// Reads a quoted name. A string with an escape is not a valid `Name`, so it is left to serde.
     #[inline(always)]
     fn name(&mut self) -> Option<Name> {
         let text = self.skip("\"")?.0;

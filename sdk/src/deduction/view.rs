@@ -15,13 +15,13 @@ pub struct Round {
     pub round: u32,
     /// Who accused.
     pub accuser: usize,
-    /// What it named.
+    /// The cards that the accuser named.
     pub accusation: Accusation,
-    /// Who showed a card. The seats between the accuser and this one hold none of the three.
+    /// Who showed a card. The seats between the accuser and the refuter hold none of the three.
     pub refuter: Option<usize>,
     /// The card shown, if you were the accuser or the refuter.
     pub card: Option<Name>,
-    /// Whether it named the solution.
+    /// Whether the accusation was the solution.
     pub correct: bool,
 }
 
@@ -34,7 +34,7 @@ pub struct View {
     unseen: [Vec<Name>; 3],
     forfeited: Vec<usize>,
     rng: Rng,
-    /// Empty until it is first asked for, so that bots without one do not pay for it.
+    /// Built on first use, so that bots that never use the notebook do not pay for it.
     notebook: OnceCell<Box<Notebook>>,
 }
 
@@ -63,10 +63,11 @@ impl View {
         self.take_in(message, true);
     }
 
-    /// Like [`observe`](Self::observe), for an accusation of which it is not known whether it was
-    /// right, as in a game at a real table. The notebook ignores the message's `correct`.
+    /// Like [`observe`](Self::observe), but for an accusation that may or may not have been right,
+    /// as in a game at a real table. The notebook ignores the message's `correct`.
     pub fn observe_unjudged(&mut self, message: &Message) {
-        // The history does not keep the difference, so the notebook cannot be opened later.
+        // Build the notebook now: the history does not record which rounds were unjudged, so it
+        // could not be built correctly later.
         self.notebook();
         self.take_in(message, false);
     }
@@ -152,7 +153,7 @@ impl View {
         &self.history
     }
 
-    /// Whether `seat` still takes turns. One that has forfeited still refutes.
+    /// Whether `seat` still takes turns. A seat that has forfeited still refutes.
     pub fn is_playing(&self, seat: usize) -> bool {
         seat < self.players() && !self.forfeited.contains(&seat)
     }

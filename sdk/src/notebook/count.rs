@@ -10,10 +10,10 @@ use super::{
 };
 use crate::Rng;
 
-/// Edges in the graph.
+/// The maximum number of edges in the graph.
 const BUDGET: usize = 400_000;
 
-/// Keeps what is possible from rounding to 0.
+/// A lower bound that keeps the weight of a possible deal from rounding to 0.
 const TINY: f64 = 1e-280;
 
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +52,8 @@ impl Count {
 
     fn build(&mut self, start: u64) -> Result<(), Stop> {
         let (mut states, mut next_states) = (vec![start], Vec::new());
-        // A hash table of nodes. Those of earlier layers count as empty, so it is never cleared.
+        // A hash table of nodes. Entries from earlier layers count as empty, so it is never
+        // cleared.
         let mut table = Vec::new();
         let mut base = 1;
         self.layers.extend([0, base]);

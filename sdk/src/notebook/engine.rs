@@ -66,7 +66,8 @@ impl Engine {
         self.answers.proofs.get_or_init(proofs).as_ref()
     }
 
-    /// Asks the count or, if that is too hard, the estimate. `None` if no deal fits.
+    /// Answers from the exact count, or from the estimate if counting is too much work. `None` if
+    /// no deal fits.
     fn ask<'a, T>(
         &'a self,
         exact: impl FnOnce(&'a Count) -> T,
@@ -106,7 +107,7 @@ impl Engine {
         })
     }
 
-    /// Each card's owner.
+    /// Each card's owner in a random deal that fits the facts.
     pub fn sample(&self, rng: &Rng) -> Option<Vec<usize>> {
         self.ask(|count| Some(count.sample(rng)), |estimate| estimate.sample(rng))?
     }

@@ -1,12 +1,13 @@
-//! What stands in for the count when that is too much work: a random walk over the deals that fit.
+//! Estimates the odds when an exact count is too much work, by a random walk over the deals that
+//! fit.
 
 use super::{facts::Facts, odds::Odds, proof::Proofs, set::Set, walk::Walk};
 use crate::Rng;
 
-/// The deals looked at, and the work of the walk from one to the next.
+/// `LOOKS` is how many deals are sampled, and `STRIDE` is the work that the walk does between them.
 const LOOKS: usize = 1000;
 const STRIDE: usize = 600;
-/// One look in this many is kept, to start samples from.
+/// One sampled deal in this many is kept as a starting point for `sample`.
 const KEEP: usize = 16;
 
 #[derive(Clone, Debug)]
@@ -21,7 +22,7 @@ impl Estimate {
     pub fn new(proofs: &Proofs) -> Self {
         let facts = &proofs.facts;
         let mut odds = rough_odds(facts);
-        // A seed of its own makes the estimate depend on the facts alone.
+        // A fixed seed makes the estimate depend on the facts alone.
         let rng = Rng::new(0);
         let walk = Walk::new(facts, &proofs.deal).mended(&rng);
         let (mut kept, mut solutions) = (Vec::new(), Vec::new());
@@ -56,7 +57,7 @@ impl Estimate {
 }
 
 /// Odds that respect only the sizes of the hands, by scaling rows and columns in turn. They weigh
-/// as much as one look, so that no place that is still possible gets 0.
+/// as much as one sampled deal, so that no place that is still possible gets 0.
 fn rough_odds(facts: &Facts) -> Odds {
     let open = facts.open();
     let mut pulls = vec![1.0; facts.owners()];
@@ -89,7 +90,8 @@ fn likeliest(facts: &Facts, odds: &Odds, mut solutions: Vec<Set>) -> (Set, f64) 
         return (run[0], run.len() as f64 / (LOOKS + 1) as f64);
     }
     let open = facts.open();
-    // As if the open cards were drawn one by one, in proportion to their chances.
+    // Approximate a solution's chance as if the open cards were drawn one by one, in proportion to
+    // their chances.
     let chance = |solution: Set| {
         let mut chance = 1.0;
         for part in facts.seats..facts.owners() {

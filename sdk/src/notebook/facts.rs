@@ -1,4 +1,4 @@
-//! What is known about a deal, and what follows from it at a glance.
+//! What is known about a deal, and the simple deductions that follow from it.
 
 use super::set::{Set, WIDE};
 
@@ -84,7 +84,7 @@ impl<const W: usize> Facts<W> {
     }
 
     /// Applies the pencil-and-paper rules until none adds anything, and drops the clauses that are
-    /// met. Returns the work done, in words.
+    /// met. Returns the work done, counted in operations on 64-bit words.
     pub fn simplify(&mut self) -> Result<usize, Stop> {
         let mut work = 0;
         loop {
@@ -99,7 +99,8 @@ impl<const W: usize> Facts<W> {
         }
     }
 
-    /// A full hand holds nothing else; a hand with no card to spare holds all that it may.
+    /// Applies two rules: a full hand holds no other card, and a hand with exactly as many
+    /// candidates as places holds them all.
     fn apply_sizes(&mut self, open: Set<W>) -> Result<bool, Stop> {
         let mut changed = false;
         for owner in 0..self.owners() {
@@ -118,7 +119,8 @@ impl<const W: usize> Facts<W> {
         Ok(changed)
     }
 
-    /// A clause of one card places it; a hand's last card must meet all its unmet clauses.
+    /// Applies two rules: a clause with only one card places that card, and the last free place in
+    /// a hand must meet all of that hand's unmet clauses.
     fn apply_clauses(&mut self, open: Set<W>) -> Result<bool, Stop> {
         let mut changed = false;
         let mut clauses = std::mem::take(&mut self.clauses);

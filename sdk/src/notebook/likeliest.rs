@@ -4,7 +4,7 @@
 
 use super::{count::Count, facts::Facts, set::Set};
 
-/// Visits to nodes, after which the best solution so far stands.
+/// After this many visits to nodes, the search returns the best solution found so far.
 const BUDGET: usize = 2_000_000;
 
 pub fn likeliest(count: &Count, facts: &Facts) -> (Set, f64) {
@@ -42,7 +42,8 @@ impl Search<'_> {
             branches[usize::from(groups[group].is_solution)][to] += chance;
         });
         let card = steps[step].card;
-        // Of interchangeable cards only the first few need be tried, once there is a solution.
+        // Once a solution is known, skip a card if an interchangeable card before it was left out:
+        // taking it would give an equally likely solution.
         let twin_left_out = step > 0
             && steps[step - 1].choices == steps[step].choices
             && !chosen.contains(steps[step - 1].card);

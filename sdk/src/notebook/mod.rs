@@ -59,7 +59,8 @@ pub struct Deal<Card, Solution> {
 /// Every deal that fits the facts counts once; nothing is read into the choices that seats make.
 /// Each answer is worked out when it is first asked for, within a fixed budget of work, and proofs
 /// cost less than probabilities. Past the budget the notebook [approximates](Self::is_exact) and
-/// may miss a proof, but what it calls proven is so, and a probability of 0 or 1 is a proof.
+/// may miss a proof, but anything it reports as proven is true, and a probability of 0 or 1 is a
+/// proof.
 ///
 /// No method panics. An unknown card is nowhere and an unknown seat holds nothing. After a
 /// [contradiction](Self::contradiction) nothing is possible, and every `Option` is `None`.
@@ -67,7 +68,7 @@ pub struct Deal<Card, Solution> {
 pub struct Notebook<Card, Solution> {
     deck: Vec<Card>,
     dialect: Dialect<Card, Solution>,
-    /// Or the first fact that made no sense.
+    /// The engine, or the reason why the first invalid fact was rejected.
     engine: Result<Engine, &'static str>,
 }
 
@@ -123,14 +124,16 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
     /// The likeliest solution and its probability. `None` only after a contradiction.
     ///
     /// Where very many solutions are about as likely, the search for the best may use up its own
-    /// budget and return a close one, still with that one's own probability.
+    /// budget and return a runner-up. The probability returned is still that of the solution
+    /// returned.
     pub fn likeliest(&self) -> Option<(Solution, f64)> {
         let (cards, probability) = self.engine()?.likeliest()?;
         Some((self.name(cards), probability))
     }
 
-    /// A random deal that fits the facts. If the notebook is exact, all are equally likely. If not,
-    /// they are roughly so, and `None` means that none was found within the budget.
+    /// A random deal that fits the facts. If the notebook is exact, all such deals are equally
+    /// likely. Otherwise they are only roughly equally likely, and `None` means that none was found
+    /// within the budget.
     pub fn sample(&self, rng: &Rng) -> Option<Deal<Card, Solution>> {
         let engine = self.engine()?;
         let Facts { seats, sizes, .. } = engine.facts();
@@ -157,7 +160,8 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
         }
     }
 
-    /// Adds the fact that `seat` holds none of `cards`. Clone a view's notebook to try out a hunch.
+    /// Adds the fact that `seat` holds none of `cards`. Clone a view's notebook to test an
+    /// assumption.
     pub fn assume_holds_none(&mut self, seat: usize, cards: &[Card]) {
         self.learn(seat, cards, Facts::holds_none);
     }
@@ -202,7 +206,7 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
         }
     }
 
-    /// The number of seats; 0 once a fact has made no sense.
+    /// The number of seats; 0 once an invalid fact has been rejected.
     pub(crate) fn seats(&self) -> usize {
         self.engine().map_or(0, |engine| engine.facts().seats)
     }
@@ -220,7 +224,7 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
         self.require(is_distinct, "a hand has a card twice");
     }
 
-    /// Adds the fact that `seat` showed one of `cards`: `shown`, if that was seen.
+    /// Adds the fact that `seat` showed one of `cards`. `shown` is that card, if it is known.
     pub(crate) fn learn_shown(&mut self, seat: usize, cards: &[Card], shown: Option<Card>) {
         let Some(shown) = shown else {
             return self.assume_holds_one_of(seat, cards);

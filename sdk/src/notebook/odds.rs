@@ -12,7 +12,7 @@ pub struct Odds {
 }
 
 impl Odds {
-    /// All zeros.
+    /// A table with every chance set to 0.
     pub fn new(facts: &Facts) -> Self {
         Self { owners: facts.owners(), chances: vec![0.0; facts.cards * facts.owners()] }
     }

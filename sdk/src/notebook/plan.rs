@@ -17,7 +17,7 @@ pub struct Group {
     pub is_solution: bool,
 }
 
-/// Giving a step's card to one group.
+/// The option of giving a step's card to one group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Choice {
     pub group: u32,
@@ -29,15 +29,16 @@ pub struct Choice {
     pub met: u64,
 }
 
-/// Dealing one card.
+/// The step that deals one card.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub card: usize,
     pub choices: Vec<Choice>,
-    /// Added to a state, this carries into the spare bit above any count of free places that the
-    /// later cards cannot fill.
+    /// Adding this to a state sets the spare bit above a group's count of free places if the later
+    /// cards cannot fill those places.
     pub slack: u64,
-    /// Those spare bits, and the clauses that no later card can meet.
+    /// The bits that mark a dead end: those spare bits, and the clauses that no later card can
+    /// meet.
     pub dead: u64,
 }
 
@@ -119,16 +120,16 @@ fn group<const W: usize>(facts: &Facts<W>, open: Set<W>) -> Vec<Group> {
     groups
 }
 
-/// A clause or an owner multiplies the states from its first card to its last, so the cards of
-/// each should be close together. Splitting the deck by each in turn does that, and leaves
-/// interchangeable cards side by side.
+/// Chooses the order in which to deal the open cards. Each clause or owner multiplies the number of
+/// states between its first card and its last, so its cards should be close together. Splitting the
+/// deck by each set of cards in turn achieves that, and leaves interchangeable cards side by side.
 fn order<const W: usize>(facts: &Facts<W>, open: Set<W>) -> Vec<usize> {
     let mut sets: Vec<_> = facts.clauses.iter().map(|clause| clause.cards).collect();
     sets.extend(facts.may.iter().map(|&may| may & open).filter(|may| !may.is_empty()));
     let (mut order, mut left) = (Vec::with_capacity(open.len()), open);
     while !left.is_empty() {
-        // Next come the cards of the set that is nearest to its end, and of those, the ones that
-        // also bring other sets nearer to theirs.
+        // Take the set with the fewest cards left. Within it, prefer the cards that also belong to
+        // other sets, which brings those closer to being finished.
         sets.retain(|set| set.meets(left));
         sets.sort_by_key(|&set| ((set & left).len(), Reverse(set.len())));
         let next =

@@ -6,12 +6,12 @@ use super::{
     set::Set,
 };
 
-/// Operations on 64-bit words.
+/// The limit on the search's work, in operations on 64-bit words.
 const BUDGET: usize = 6_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Proofs {
-    /// The facts, less every place that was ruled out.
+    /// The facts, with every place that was ruled out removed.
     pub facts: Facts,
     /// Each owner's cards in one deal. If the budget ran out, it may leave clauses unmet.
     pub deal: Vec<Set>,
@@ -19,7 +19,7 @@ pub struct Proofs {
     pub complete: bool,
 }
 
-/// `None` if the facts contradict each other.
+/// Works out where each card can be. Returns `None` if the facts contradict each other.
 pub fn prove<const W: usize>(mut facts: Facts<W>) -> Option<Proofs> {
     let mut prover = Prover { work: 0 };
     facts.simplify().ok()?;
@@ -75,8 +75,8 @@ impl Prover {
         Ok(())
     }
 
-    /// Adds to `seen` the places of many deals at once: with one card held still for each clause,
-    /// the others can move freely.
+    /// Adds to `seen` the places of many deals at once: if one card stays fixed to meet each
+    /// clause, the others can move freely.
     fn witness<const W: usize>(&mut self, facts: &Facts<W>, deal: &[Set<W>], seen: &mut [Set<W>]) {
         let unsettled = (facts.may.iter().zip(&*seen))
             .fold(Set::EMPTY, |unsettled, (&may, &seen)| unsettled | (may - seen));
@@ -92,8 +92,8 @@ impl Prover {
         }
     }
 
-    /// The cards that each owner can come to hold if those not `pinned` are passed round in
-    /// circles. Clauses are ignored.
+    /// The cards that each owner can come to hold if the cards that are not `pinned` are passed
+    /// between hands in cycles. Clauses are ignored.
     fn reachable<const W: usize>(
         &mut self,
         facts: &Facts<W>,
@@ -102,7 +102,8 @@ impl Prover {
     ) -> Vec<Set<W>> {
         self.work += 2 * W * hands.len() * hands.len();
         let loose: Vec<_> = hands.iter().map(|&hand| hand - pinned).collect();
-        // An owner can take a card from any owner to which a chain of gifts leads back.
+        // An owner can take a card from another owner if a chain of passed cards leads back to
+        // refill that owner's hand.
         let takers = |gifts: Set<W>| {
             let takers = loose.iter().zip(&facts.may).filter(|(_, may)| may.meets(gifts));
             takers.fold(gifts, |pool, (&cards, _)| pool | cards)
@@ -124,7 +125,7 @@ impl Prover {
         mut hands: Vec<Set<W>>,
     ) -> Result<Vec<Set<W>>, Stop> {
         loop {
-            // Charged in advance, as a failure does not say how much it did.
+            // Count the work in advance, because a failed call does not report how much it did.
             self.work += 100 + 2 * W * (facts.owners() + facts.clauses.len());
             if self.work > BUDGET {
                 return Err(Stop::TooHard);
@@ -162,7 +163,8 @@ impl Prover {
             *hand = *hand & may;
             spare = spare - *hand;
         }
-        // Owners in need of a card, each with the place in this list of the one that it gives to.
+        // The owners that need a card, each with the index in this list of the owner that it gives
+        // a card to.
         let mut needy = Vec::new();
         for owner in 0..hands.len() {
             for _ in hands[owner].len()..facts.sizes[owner] {

@@ -5,7 +5,7 @@ use std::{
     ops::{BitAnd, BitOr, Sub},
 };
 
-/// The words in a set that can hold the largest deck.
+/// The number of 64-bit words that a set needs for the largest deck.
 pub const WIDE: usize = 16;
 
 /// Cards by their place in the deck, 64 to a word. The engine is compiled for several widths, so

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{facts::Facts, set::Set};
 use crate::Rng;
 
-/// Looks at a clause, before the search for a deal that meets them all is given up.
+/// After this many clause checks, the search for a deal that meets every clause gives up.
 const BUDGET: usize = 3_000_000;
 
 /// A deal is a list of cards, one for each place. The places of the open cards come first, owner
@@ -48,8 +48,8 @@ impl Walk {
         Self { start, owners, open_places, hands }
     }
 
-    /// Swaps cards until the starting deal meets every clause. Each swap meets one, and of those
-    /// that do so it breaks about the fewest.
+    /// Swaps cards until the starting deal meets every clause. Each swap satisfies an unmet clause,
+    /// and is chosen from a few random candidates to leave the fewest clauses unmet.
     pub fn mended(mut self, rng: &Rng) -> Option<Self> {
         let mut deal = self.start();
         let (mut work, mut sound_hands) = (0, 0);
@@ -86,7 +86,7 @@ impl Walk {
             if let Some((_, from, to)) = best {
                 deal.swap(from, to);
             }
-            // Some cards can move only in longer circles.
+            // Some cards can move only in longer cycles.
             self.wander(&mut deal, 30, rng);
         }
         self.start = deal;
@@ -102,13 +102,15 @@ impl Walk {
         deal.iter().copied().zip(self.owners.iter().copied())
     }
 
-    /// Passes cards round random circles of places, undoing each pass that breaks a fact. A pass
-    /// and its reverse are equally likely, so in the long run all deals that it reaches are too.
+    /// Passes cards round random cycles of places, undoing each pass that breaks a fact. A pass and
+    /// its reverse are equally likely, so in the long run all reachable deals are equally likely
+    /// too.
     pub fn wander(&self, deal: &mut [usize], work: usize, rng: &Rng) {
         if self.open_places == 0 {
             return;
         }
-        // The number of passes must not depend on the deals met, or it would favour some.
+        // The number of passes must not depend on the deals visited, or the walk would favour some
+        // of them.
         let clauses: usize = self.hands.iter().map(|hand| hand.clauses.len()).sum();
         let passes = work.div_ceil(3 + clauses / self.hands.len() / 2);
         let mut circle = Vec::new();

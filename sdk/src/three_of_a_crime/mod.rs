@@ -53,7 +53,7 @@ pub fn run(bot: impl Bot + 'static) {
     session(bot).run();
 }
 
-/// Readies `bot` to be sent lines.
+/// Wraps `bot` in a [`Session`], which handles the dealer's messages line by line.
 pub fn session(bot: impl Bot + 'static) -> Session {
     Session::new(Seated { bot, view: None })
 }

@@ -24,7 +24,8 @@ const MAX_SUSPECTS: usize = 32;
 #[derive(Clone, Debug)]
 pub struct Notebook {
     suspects: Vec<Name>,
-    /// Sets of suspects, a bit for each.
+    /// The sets of suspects that fit the clues, grouped into classes. A set has one bit per
+    /// suspect.
     classes: Vec<Class>,
     /// The wrong guesses that fit the clues, sorted.
     guessed: Vec<u32>,
@@ -34,7 +35,8 @@ pub struct Notebook {
     nonsense: Option<&'static str>,
 }
 
-/// Choices from the first and the second half of the suspects, any pair of which fits the clues.
+/// Subsets of the first half of the suspects, and subsets of the second half. Any subset from the
+/// first list combined with any from the second fits the clues.
 type Class = [Vec<u32>; 2];
 
 impl Notebook {
@@ -88,7 +90,8 @@ impl Notebook {
         place.map_or(0.0, |place| self.tallies[place] as f64 / self.count.max(1) as f64)
     }
 
-    /// A solution, all being equally likely, and its probability. `None` only after a contradiction.
+    /// A possible solution and its probability. All possible solutions are equally likely. `None`
+    /// only after a contradiction.
     pub fn likeliest(&self) -> Option<(Vec<Name>, f64)> {
         Some((self.solutions().next()?, 1.0 / self.count as f64))
     }
@@ -130,7 +133,7 @@ impl Notebook {
 /// A set of suspects and how many of them are in the solution.
 type Clue = (u32, u32);
 
-/// The clues, of which the first is the size of the solution, and the wrong guesses.
+/// Returns the clues and the wrong guesses. The first clue gives the size of the solution.
 fn read(view: &View) -> Result<(Vec<Clue>, Vec<u32>), &'static str> {
     if view.suspects().len() > MAX_SUSPECTS {
         return Err("there are too many suspects");
@@ -151,8 +154,9 @@ fn read(view: &View) -> Result<(Vec<Clue>, Vec<u32>), &'static str> {
     Ok((clues.collect::<Result<_, _>>()?, guesses.collect::<Result<_, _>>()?))
 }
 
-/// Each half has at most 65,536 subsets. A clue splits a class by how many of the matches come from
-/// the first half, and subsets left without a partner drop out.
+/// Groups the sets that fit the clues into classes. Each half of the suspects has at most 65,536
+/// subsets. A clue splits a class by how many of the matches come from the first half, and subsets
+/// left without a partner drop out.
 fn classes(suspects: usize, clues: &[Clue]) -> Vec<Class> {
     let half = suspects / 2;
     let second = (0..1 << (suspects - half)).map(|set| set << half);

@@ -15,7 +15,7 @@ pub struct View {
     clues: Vec<Clue>,
     previous_guesses: Vec<Vec<Name>>,
     rng: Rng,
-    /// Empty until it is first asked for, so that bots without one do not pay for it.
+    /// Built on first use, so that bots that never use the notebook do not pay for it.
     notebook: OnceCell<Box<Notebook>>,
 }
 
