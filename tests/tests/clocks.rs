@@ -1,4 +1,6 @@
 //! A timeout is the bot's own doing. Each test crowds one core itself, and leaves wide margins.
+//!
+//! They are a binary of their own, so that no other test runs on the core that they crowd.
 #![cfg(target_os = "linux")]
 
 use std::{

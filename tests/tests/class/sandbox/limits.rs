@@ -9,7 +9,7 @@ use std::{
 use dealer_tests::{Run, eventually, is_running};
 use serde_json::{Value, json};
 
-use crate::{DEBIAN_12, Host, THIS_HOST, scratch_with};
+use super::{DEBIAN_12, Host, THIS_HOST, scratch_with};
 
 const OPTIONS: &str = "--game deduction --fixed-seats --timeout 90 --memory 64MiB --format json";
 

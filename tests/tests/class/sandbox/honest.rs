@@ -5,7 +5,7 @@ use std::{fs, os::unix::fs::PermissionsExt};
 use dealer_tests::{Run, Scratch, binary, require};
 use serde_json::json;
 
-use crate::{DEBIAN_12, Host, THIS_HOST, scratch_with, source};
+use super::{DEBIAN_12, Host, THIS_HOST, scratch_with, source};
 
 const OLD_KERNEL: Host = Host { abi: Some(2), unprivileged: false };
 const OPTIONS: &str =

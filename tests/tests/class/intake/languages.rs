@@ -2,7 +2,7 @@
 
 use dealer_tests::{Scratch, require};
 
-use crate::{assert_played, bots::*, confinements, play, tournament, zip};
+use super::{assert_played, bots::*, confinements, play, tournament, zip};
 
 #[track_caller]
 fn all_play(scratch: &Scratch, names: &[&str]) {

@@ -1,10 +1,9 @@
 //! `report.html` in a real browser.
 
-mod browser;
-
-use browser::Browser;
 use dealer_tests::{Scratch, eventually};
 use serde_json::{Value, json};
+
+use crate::browser::Browser;
 
 const ATTACK: &str = "</script><img src=x onerror=console.error(1)>";
 

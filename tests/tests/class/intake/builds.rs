@@ -4,7 +4,7 @@ use std::{fs, process::Stdio};
 
 use dealer_tests::{Scratch, eventually, require};
 
-use crate::{OPTIONS, assert_excluded, assert_played, bots::SHELL, confinements, play, tournament};
+use super::{OPTIONS, assert_excluded, assert_played, bots::SHELL, confinements, play, tournament};
 
 /// A submission with this build script, which finds the scratch folder in `$TOP`.
 fn submit(scratch: &Scratch, name: &str, build: &str) {

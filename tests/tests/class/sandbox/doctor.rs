@@ -3,7 +3,7 @@
 use dealer_tests::{Run, Scratch};
 use serde_json::Value;
 
-use crate::{ABI_CAP, DEBIAN_12, Host, scratch_with};
+use super::{ABI_CAP, DEBIAN_12, Host, scratch_with};
 
 fn run(host: Host, scratch: &Scratch, arguments: &str) -> Run {
     host.dealer(scratch, arguments).output().unwrap().into()
@@ -33,7 +33,7 @@ fn the_doctor_and_the_run_folder_name_the_same_protections() {
 #[test]
 fn without_landlock_a_tournament_refuses_to_start() {
     let (host, scratch) = (Host { abi: Some(0), unprivileged: false }, Scratch::default());
-    let bot = include_str!("../../../example-players/python/sleuth.py");
+    let bot = include_str!("../../../../example-players/python/sleuth.py");
     scratch.write("class/ann.py", bot).write("class/bob.py", bot);
     let tournament = "tournament class --seats 2 --games-per-bot 2 --out run";
     run(host, &scratch, tournament).exits(2).says("Landlock").says("--no-sandbox");

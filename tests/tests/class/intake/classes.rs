@@ -4,7 +4,7 @@ use std::os::unix::fs::symlink;
 
 use dealer_tests::Scratch;
 
-use crate::{assert_excluded, assert_played, bots::SHELL, tournament, zip};
+use super::{assert_excluded, assert_played, bots::SHELL, tournament, zip};
 
 const BOT: &[u8] = SHELL.as_bytes();
 

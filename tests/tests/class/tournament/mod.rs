@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use dealer_tests::{Scratch, in_checkout, misfit};
 use serde_json::{Value, json};
 
-const SLEUTH: &str = include_str!("../../../example-players/python/sleuth.py");
+const SLEUTH: &str = include_str!("../../../../example-players/python/sleuth.py");
 const SEED: &str = "5f0c1b7e9a3d42c8b6e1f07a9d3c5b21";
 
 fn options() -> String {

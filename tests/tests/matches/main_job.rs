@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use dealer_tests::{Scratch, binary, in_checkout, misfit};
 use serde_json::{Value, json};
 
-const SLEUTH: &str = include_str!("../../example-players/python/sleuth.py");
+const SLEUTH: &str = include_str!("../../../example-players/python/sleuth.py");
 
 fn sorted_lines(text: &str) -> BTreeSet<&str> {
     text.lines().filter(|line| line.starts_with("Game ")).collect()

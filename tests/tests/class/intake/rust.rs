@@ -4,7 +4,7 @@ use std::fs;
 
 use dealer_tests::Scratch;
 
-use crate::{OPTIONS, assert_excluded, assert_played, bots::RUST, confinements, tournament};
+use super::{OPTIONS, assert_excluded, assert_played, bots::RUST, confinements, tournament};
 
 /// A project whose source differs from that of every earlier run, so that it is really built.
 fn project(scratch: &Scratch, folder: &str, dependency: &str, uses: &str) {

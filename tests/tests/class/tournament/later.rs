@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dealer_tests::Scratch;
 use serde_json::{Value, json};
 
-use crate::{SLEUTH, class, options};
+use super::{SLEUTH, class, options};
 
 /// The last line for each game.
 fn games(scratch: &Scratch, dir: &str) -> BTreeMap<u64, Value> {

@@ -18,11 +18,11 @@ use std::{
 use dealer_tests::{Run, Scratch};
 use serde_json::json;
 
-use crate::{DEBIAN_12, Host, THIS_HOST, source};
+use super::{DEBIAN_12, Host, THIS_HOST, source};
 
 const TOURNAMENT: &str = "tournament cup.toml --out run";
 const CUP: &str = "submissions = 'class'\nseats = 2\ngames_per_bot = 2\ntimeout = '60s'\n";
-const HONEST: &str = include_str!("../../../example-players/python/sleuth.py");
+const HONEST: &str = include_str!("../../../../example-players/python/sleuth.py");
 
 /// Whether each attempt succeeded, and whether the files aimed at are as they were.
 fn probe(host: Host, arguments: &str) -> (BTreeMap<String, bool>, bool) {

@@ -84,7 +84,7 @@ fn fields(scratch: &Scratch) -> Vec<String> {
     print("solve", "solve seat");
 
     // Only a crash has `stderr`, and only the games of a changed bot an `edition`.
-    scratch.write("changing.py", include_str!("../bots/misfit.py"));
+    scratch.write("changing.py", include_str!("../../bots/misfit.py"));
     scratch.dealer(&format!("1 'changing.py raises' {CALM} --out again")).exits(0);
     scratch.write("changing.py", scratch.read("changing.py") + "\n");
     scratch.dealer("resume again --replay-changed").exits(0);

@@ -1,0 +1,10 @@
+//! Writing a bot: the starters, the SDKs, the built-in bots, and the commands that help.
+
+mod builtin_strength;
+mod check;
+mod feed;
+mod first_bot;
+mod python_sdk;
+mod solve;
+mod starters;
+mod surface;

@@ -1,0 +1,12 @@
+//! Playing games: the commands, the protocol, and what can go wrong.
+
+mod compare;
+mod faults;
+mod fuzz_inputs;
+mod interruptions;
+mod main_job;
+mod manual;
+mod one_shot;
+mod people;
+mod promises;
+mod wire;

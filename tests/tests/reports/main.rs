@@ -1,0 +1,8 @@
+//! What is made of games once they are played.
+
+mod browser;
+mod coach;
+mod report;
+mod report_browser;
+mod run_folder;
+mod statistics;
