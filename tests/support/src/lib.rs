@@ -16,12 +16,12 @@ pub use scratch::{Run, Scratch, rust_cache};
 
 /// Compiles the Rust that the manual shows.
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/notebook.md")]
+#[doc = include_str!("../../../docs/notebook.md")]
 struct NotebookPage;
 
 /// A path in the checkout.
 pub fn in_checkout(path: &str) -> String {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("a workspace");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("a workspace");
     root.join(path).to_str().expect("a UTF-8 path").to_owned()
 }
 

@@ -8,6 +8,8 @@ use crate::in_checkout;
 
 static BINARIES: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
+    // `--examples` brings in the dev-dependencies, so with `--workspace` the features are those of
+    // `cargo test --workspace`. Without either, the libraries would be built a second time.
     cargo.args(["build", "--workspace", "--bins", "--examples", "--message-format=json"]);
     if !cfg!(debug_assertions) {
         cargo.arg("--release");
