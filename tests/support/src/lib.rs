@@ -4,6 +4,7 @@ mod binaries;
 pub mod fuzz;
 pub mod measure;
 mod scratch;
+mod signals;
 
 use std::{
     io::Write,
@@ -13,6 +14,7 @@ use std::{
 
 pub use binaries::binary;
 pub use scratch::{Run, Scratch, rust_cache};
+pub use signals::command;
 
 /// Compiles the Rust that the manual shows.
 #[cfg(doctest)]

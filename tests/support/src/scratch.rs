@@ -73,7 +73,7 @@ impl Scratch {
 
     /// Any program, set to run in this folder with a cache of its own.
     pub fn program(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
+        let mut command = crate::command(program);
         command.current_dir(self.dir.path()).stdin(Stdio::null());
         command.env("PATH", &*SEARCH_PATH).env("XDG_CACHE_HOME", self.cache.path());
         command

@@ -60,6 +60,23 @@ fn a_signal_ends_the_run_with_its_standings_and_no_bot_survives() {
 }
 
 #[test]
+fn under_nohup_a_hangup_does_not_end_the_run() {
+    let scratch = Scratch::default();
+    let options = "--game deduction --timeout none --format json";
+    let script =
+        format!("exec nohup '{}' 2 {} {options}", binary("dealer"), misfit("waits_for_file"));
+    let mut shell = scratch.program("sh");
+    let dealer =
+        shell.args(["-c", &script]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    eventually("the bot thinks", || scratch.path("waiting").exists());
+    signal(&dealer, Signal::HUP);
+    // Time for the signal to take effect, were it heeded.
+    std::thread::sleep(Duration::from_millis(300));
+    scratch.write("go", "");
+    assert_eq!(finish(dealer).exits(0).json()["games"], 2);
+}
+
+#[test]
 fn time_during_which_the_dealer_is_stopped_is_not_charged() {
     let scratch = Scratch::default();
     let dealer = start(

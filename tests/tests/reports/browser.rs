@@ -3,12 +3,12 @@
 use std::{
     io::{BufRead, BufReader, Write},
     path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
+    process::{Child, Stdio},
     sync::mpsc::{Receiver, channel},
     time::Duration,
 };
 
-use dealer_tests::{eventually, require};
+use dealer_tests::{command, eventually, require};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -34,7 +34,7 @@ impl Browser {
         let named = std::env::var_os("CHROMIUM").map(PathBuf::from);
         let chromium = named.or_else(|| require("chromium", "apt-get install chromium"))?;
         let profile = TempDir::new().unwrap();
-        let mut process = Command::new("sh")
+        let mut process = command("sh")
             .args(["-c", WITH_PIPES])
             .arg(chromium)
             .args(FLAGS.split_whitespace())

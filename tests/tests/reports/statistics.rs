@@ -1,10 +1,8 @@
 //! Ratings and the sequential test, against simulations and an independent implementation.
 
-use std::process::Command;
-
 use dealer::internals::{Design, Rating, Results, Schedule, Seed, SequentialTest, Verdict};
 use dealer_sdk::Rng;
-use dealer_tests::{Scratch, skip};
+use dealer_tests::{Scratch, command, skip};
 use serde_json::json;
 
 const LEAGUE: Design = Design::League { games_per_bot: 1 };
@@ -47,17 +45,14 @@ orders = json.load(open('orders.json'))
 winners = [(order[0], order[1:]) for order in orders]
 options = dict(alpha=0.125, method='BFGS', tol=1e-8)
 print(json.dumps([list(choix.opt_top1(6, winners, **options)), list(choix.opt_rankings(6, orders, **options))]))";
-    if !Command::new("python3").args(["-c", "import choix"]).output().unwrap().status.success() {
+    if !command("python3").args(["-c", "import choix"]).output().unwrap().status.success() {
         return skip("choix is missing; get it with `pip install choix`");
     }
     let orders = simulate(&[1.5, 0.7, 0.0, 0.0, -0.4, -1.8], 4, 120, &Rng::new(1));
     let scratch = Scratch::default();
     scratch.write("orders.json", json!(orders).to_string());
-    let output = Command::new("python3")
-        .args(["-c", SCRIPT])
-        .current_dir(scratch.path(""))
-        .output()
-        .unwrap();
+    let output =
+        command("python3").args(["-c", SCRIPT]).current_dir(scratch.path("")).output().unwrap();
     let theirs: [Vec<f64>; 2] =
         serde_json::from_slice(&output.stdout).expect("choix prints its fits");
     for (ranks, theirs) in [[1, 2, 2, 2], [1, 2, 3, 4]].iter().zip(theirs) {
