@@ -6,5 +6,6 @@ mod feed;
 mod first_bot;
 mod python_sdk;
 mod solve;
+mod starter_names;
 mod starters;
 mod surface;

@@ -6,7 +6,7 @@ use dealer_tests::{Run, Scratch, has_sandbox, require};
 use serde_json::json;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-const GAMES: [&str; 3] = ["deduction", "cluedo", "three-of-a-crime"];
+pub const GAMES: [&str; 3] = ["deduction", "cluedo", "three-of-a-crime"];
 /// Nothing here may depend on a quiet machine.
 const PATIENT: &str = "--timeout 60 --startup-timeout 60 --build-timeout 20m";
 

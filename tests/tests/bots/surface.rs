@@ -113,9 +113,16 @@ fn python_names(scratch: &Scratch) -> Vec<String> {
 fn all_that_was_promised_is_there_and_all_that_is_there_is_promised() {
     let scratch = Scratch::default();
     let found = [flags(&scratch), fields(&scratch), python_names(&scratch)].concat();
+    // `starter_names` has the rest.
+    let starters = ["starter c ", "starter java ", "starter javascript "];
+    assert_promised(&found, |line| !starters.iter().any(|start| line.starts_with(start)));
+}
+
+/// Asserts that `found` is just those lines of `tests/surface.txt` that `is_covered` picks.
+pub fn assert_promised(found: &[String], is_covered: impl Fn(&str) -> bool) {
     let found: BTreeSet<&str> = found.iter().map(String::as_str).collect();
     let promised = fs::read_to_string(in_checkout("tests/surface.txt")).unwrap();
-    let promised: BTreeSet<&str> = promised.lines().collect();
+    let promised: BTreeSet<&str> = promised.lines().filter(|line| is_covered(line)).collect();
     let [gone, new] = [promised.difference(&found), found.difference(&promised)]
         .map(|lines| lines.map(|line| format!("{line}\n")).collect::<String>());
     assert!(gone.is_empty(), "programs may rely on these:\n{gone}");
