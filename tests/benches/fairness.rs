@@ -47,7 +47,7 @@ fn start() {
 /// Bots that use 40% of their limit, beside four busy processes a core.
 fn busy() {
     const LIMIT_MS: u64 = 10;
-    let crowd = 4 * dealer::internals::cores();
+    let crowd = 4 * dealer_common::parallel::cores();
     let mut spinner = Command::new(std::env::current_exe().expect("an executable"));
     spinner.arg("--spin");
     let scratch = Scratch::default();

@@ -79,7 +79,7 @@ fn main() {
     if std::env::args().any(|word| word == "--echo") {
         return echo();
     }
-    let cores = dealer::internals::cores();
+    let cores = dealer_common::parallel::cores();
     binary("dealer");
     if is_wanted("floor") {
         println!(

@@ -19,7 +19,7 @@ echo "Installing from the packaged crates"
 rm -f "$CARGO_TARGET_DIR"/package/*.crate
 cargo package --quiet --workspace --no-verify
 patches=()
-for crate in dealer dealer-protocol dealer-sdk dealer-example-players; do
+for crate in dealer dealer-{protocol,sdk,example-players} $(ls dealer/crates/*/Cargo.toml | cut -d/ -f3 | sed s/^/dealer-/); do
   mkdir "../$crate"
   tar -xzf "$CARGO_TARGET_DIR/package/$crate"-[0-9]*.crate -C "../$crate" --strip-components=1 --touch
   [[ $crate == dealer ]] || patches+=(--config "patch.crates-io.$crate.path='$work/sources/$crate'")

@@ -2,13 +2,28 @@
 //!
 //! They live here so that they are linted, and so that the tests run their seeds and findings.
 
-use std::{fs, path::PathBuf};
-
-use dealer::internals::{
-    Contest, Format, GAMES, Journal, Lines, Mail, Purpose, Rules, Seed, Settings, check_reply,
-    dry_run, inspect_bot_toml, inspect_zip, is_reply, read_plan, read_position, replay, set_up,
-    standings, write_reports,
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
 };
+
+use dealer_common::Monitor;
+use dealer_engine::{
+    options::read_rule_files,
+    players::{check_reply, is_reply},
+    tournament::{DryRun, Settings},
+};
+use dealer_games::{
+    Match, Rules, Seat, position,
+    seed::{Purpose, Seed},
+    set_up,
+};
+use dealer_process::Lines;
+use dealer_protocol::Seating;
+use dealer_report::{Format, Reports, standings};
+use dealer_results::{Journal, RunConfig, read_plan, replay::replay};
+use dealer_submissions::{inspect_bot_toml, inspect_zip};
 use tempfile::TempDir;
 
 /// Gives whether the input was accepted.
@@ -27,25 +42,32 @@ pub const TARGETS: [(&str, Target); 7] = [
 /// A bot's output, played in every game. Each reply has the id 2.
 pub fn replies(output: &[u8]) -> bool {
     let mut accepted = false;
-    for &game in GAMES {
-        let setup = set_up(game, 3, &Rules::new(), Some(6)).expect("default rules");
-        let deal = setup.deal(&mut Seed::new("").dice(Purpose::Deal, 0));
-        let mut referee = setup.referee(&deal).expect("its own deal");
-        let (mut scratch, mut discard) = (Vec::new(), |_, _: &[u8]| {});
-        let mail = &mut Mail::new(&mut scratch, &mut discard);
+    for game in dealer_games::all() {
+        let setup = set_up(&*game, 3, &Rules::new(), Some(6)).expect("default rules");
+        let mut rng = Seed::new("").rng(Purpose::Deal, 0);
+        let deal = setup.deal(&mut rng);
+        let seatings = (0..3).map(|seat| Seating::new(1, seat, 3, 6, None, 0));
+        let seats = seatings.map(|seating| Seat {
+            seating,
+            auto_reveal: false,
+            full_state: false,
+            absent: None,
+        });
+        let mut game = Match::new(setup.referee(&deal).expect("its own deal"), &deal, seats, rng);
         let mut lines = Lines::default();
         lines.refill().extend(output);
-        while let Some(line) = lines.next_line().filter(|_| referee.next_turn().is_some()) {
-            let (line, mut numbers) = (lines.get(line), Vec::new());
+        while let Some(line) = lines.next_line()
+            && let Some(&turn) = game.poll(&mut |_, _| {}).expect("sound rules").first()
+        {
+            let line = lines.get(line);
             if !is_reply(line) {
                 continue;
             }
-            let read = check_reply(line, 2).and_then(|reply| referee.read(reply, &mut numbers));
-            match read.and_then(|()| referee.play(&numbers, mail)) {
+            match check_reply(line, 2).and_then(|reply| game.reply(turn.seat, reply)) {
                 Ok(()) => accepted = true,
                 Err(fault) => {
-                    let lesson = fault.replied(line).to_string();
-                    assert!(!lesson.contains(|letter: char| letter.is_control() && letter != '\n'));
+                    let text = fault.replied(line).to_string();
+                    assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'));
                 }
             }
         }
@@ -65,41 +87,48 @@ pub fn run_folder(input: &[u8]) -> bool {
     let mut parts = input.splitn(2, |&byte| byte == 0x0c);
     let (dir, _) = saved("run.json", parts.next().unwrap_or_default());
     fs::write(dir.path().join("games.jsonl"), parts.next().unwrap_or_default()).expect("a file");
-    let Ok(contest) = read_plan(dir.path()).and_then(Contest::new) else { return false };
-    contest.games_in_shard();
-    contest.fixture(contest.schedule.number_at(contest.schedule.total() - 1));
-    let replayed = Journal::read(dir.path(), &contest, |record| {
-        let _ = replay(&contest, &record, true);
-        Ok(())
+    let Ok(plan) = read_plan(dir.path()) else { return false };
+    let config = dealer_games::find(&plan.game).and_then(|game| RunConfig::new(plan, game));
+    let (Ok(config), monitor) = (config.map(Arc::new), &Monitor::default()) else { return false };
+    config.games_in_shard();
+    config.scheduled(config.schedule.number_at(config.schedule.total() - 1));
+    let replayed = Journal::index(dir.path(), &config, monitor).and_then(|journal| {
+        journal.visit(monitor, &mut |record| {
+            let _ = replay(&config, &record, true);
+            Ok(())
+        })
     });
-    let Ok(summary) = write_reports(dir.path(), &contest, &Default::default()) else {
+    let Ok(summary) = Reports::write_for(dir.path(), &config, &Default::default(), monitor) else {
         return false;
     };
     for format in [Format::Text, Format::Json, Format::Classic] {
-        standings(format, &contest, &summary);
+        standings(format, &config, &summary);
     }
     replayed.is_ok() && summary.standings.games > 0
 }
 
 pub fn solve(input: &[u8]) -> bool {
-    let Ok(position) = read_position(&String::from_utf8_lossy(input)) else { return false };
-    assert!(position.follower.sheet().solution.iter().all(|chance| (0.0..=1.0).contains(chance)));
-    position.follower.outlook().is_some()
+    let Ok(position) = position::read(&String::from_utf8_lossy(input)) else { return false };
+    assert!(position.tracker.sheet().solution.iter().all(|chance| (0.0..=1.0).contains(chance)));
+    position.tracker.outlook().is_some()
 }
 
 pub fn deck(input: &[u8]) -> bool {
     let (_dir, path) = saved("deck.toml", input);
     let rules = Rules::from([("deck".to_owned(), path.to_string_lossy().into())]);
-    let Ok(setup) = set_up(GAMES[0], 2, &rules, None) else { return false };
-    assert!(setup.referee(&setup.deal(&mut Seed::new("").dice(Purpose::Deal, 0))).is_some());
+    let game = &*dealer_games::default_game();
+    let setup = read_rule_files(game, rules).and_then(|rules| set_up(game, 2, &rules, None));
+    let Ok(setup) = setup else { return false };
+    let deal = setup.deal(&mut Seed::new("").rng(Purpose::Deal, 0));
+    assert!(setup.referee(&deal).is_ok());
     true
 }
 
 pub fn tournament_file(input: &[u8]) -> bool {
     let (_dir, path) = saved("cup.toml", input);
     let planned = Settings::read(&path).and_then(|settings| {
-        settings.limits.limits(true)?;
-        dry_run(&settings, &[], Format::Text)
+        settings.limits.limits(true, &Monitor::default())?;
+        DryRun::new(&settings, &[], Path::new("/")).map(|plan| plan.text())
     });
     planned.is_ok()
 }

@@ -30,7 +30,7 @@ pub fn in_checkout(path: &str) -> String {
 /// Where an outside program is. If it is missing, says that the test is skipped and how to get it,
 /// or fails in CI.
 pub fn require(program: &str, how_to_get: &str) -> Option<PathBuf> {
-    let found = dealer::internals::on_path(program);
+    let found = dealer_process::script::on_path(program);
     if found.is_none() {
         skip(&format!("{program} is missing; get it with `{how_to_get}`"));
     }

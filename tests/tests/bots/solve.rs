@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use dealer::internals::{Dice, read_position};
+use dealer_games::{position::read as read_position, seed::SeededRng};
 use dealer_tests::{Run, Scratch};
 use serde_json::{Value, json};
 
@@ -182,17 +182,17 @@ fn no_damage_to_a_file_panics_the_reader() {
     let mut texts =
         ["deduction", "cluedo", "three-of-a-crime"].map(|game| recorded(game).0).to_vec();
     texts.push(CRIME.to_owned());
-    let (mut dice, mut accepted) = (Dice::new([1; 32], 0), 0);
+    let (mut rng, mut accepted) = (SeededRng::new([1; 32], 0), 0);
     for text in texts.iter().cycle().take(800) {
         let mut text = text.lines().take(12).collect::<Vec<_>>().join("\n");
         let digits: Vec<usize> = text.match_indices(char::is_numeric).map(|(at, _)| at).collect();
-        let anywhere = dice.below(text.len());
-        let place = if dice.below(4) > 0 { digits[dice.below(digits.len())] } else { anywhere };
-        text.replace_range(place..=place, SPLINTERS[dice.below(SPLINTERS.len())]);
+        let anywhere = rng.below(text.len());
+        let place = if rng.below(4) > 0 { digits[rng.below(digits.len())] } else { anywhere };
+        text.replace_range(place..=place, SPLINTERS[rng.below(SPLINTERS.len())]);
         match read_position(&text) {
             Ok(position) => {
-                assert!(position.follower.outlook().is_some(), "{text}");
-                assert!(position.follower.sheet().solution.iter().all(|p| (0.0..=1.0).contains(p)));
+                assert!(position.tracker.outlook().is_some(), "{text}");
+                assert!(position.tracker.sheet().solution.iter().all(|p| (0.0..=1.0).contains(p)));
                 accepted += 1;
             }
             Err(remark) => assert!((1..=text.lines().count()).contains(&remark.line), "{remark}"),

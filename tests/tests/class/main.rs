@@ -1,5 +1,6 @@
 //! Running a class: what is handed in, the sandbox, and tournaments.
 
 mod intake;
+mod library;
 mod sandbox;
 mod tournament;

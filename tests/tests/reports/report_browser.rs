@@ -203,7 +203,7 @@ fn what_a_bot_says_stays_text() {
     plan["entrants"][0]["color"] = format!("red;\">{ATTACK}").into();
     plan["entrants"][0]["display_name"] = format!("own {ATTACK}").into();
     plan["excluded"] = json!([{"name": ATTACK, "reason": ATTACK, "output": ATTACK}]);
-    let log = format!("out/logs/{}.log", dealer::internals::file_name(ATTACK));
+    let log = format!("out/logs/{}.log", dealer_common::files::file_name(ATTACK));
     scratch.write("out/run.json", plan.to_string()).write(&log, scratch.read("out/logs/rogue.log"));
     scratch.write("out/games.jsonl", rename("out/games.jsonl"));
     scratch.dealer("report out --with-logs").exits(0);

@@ -85,3 +85,23 @@ fn the_last_line_of_a_game_counts_and_damaged_lines_are_played_again() {
     scratch.dealer("replay run 1").exits(2).says("damaged");
     scratch.write("run/run.json", r#"{"format": 2}"#).dealer("report run").exits(2).says("upgrade");
 }
+
+#[test]
+fn each_command_warns_once_of_a_damaged_line() {
+    let scratch = Scratch::default();
+    let tournament = "tournament cup.toml --no-sandbox --games-per-bot 6 --out cup";
+    scratch.write("cup.toml", "bots = ['builtin:naive', 'builtin:random']");
+    scratch.dealer(tournament).exits(0);
+    scratch.dealer("compare builtin:naive builtin:random --out pair").exits(0);
+    for dir in ["cup", "pair"] {
+        let path = format!("{dir}/games.jsonl");
+        scratch.write(&path, format!("damaged\n{}", scratch.read(&path)));
+        for command in
+            [format!("resume {dir}"), format!("report {dir}"), format!("review {dir} naive")]
+        {
+            let run = scratch.dealer(&command);
+            assert_eq!(run.status, Some(0), "{command}: {}", run.stderr);
+            assert_eq!(run.stderr.matches("left out 1 damaged line").count(), 1, "{command}");
+        }
+    }
+}

@@ -1,6 +1,10 @@
 //! Ratings and the sequential test, against simulations and an independent implementation.
 
-use dealer::internals::{Design, Rating, Results, Schedule, Seed, SequentialTest, Verdict};
+use dealer_games::seed::Seed;
+use dealer_results::{
+    schedule::{Design, Schedule},
+    stats::{Rating, Results, SequentialTest, Verdict},
+};
 use dealer_sdk::Rng;
 use dealer_tests::{Scratch, command, skip};
 use serde_json::json;
@@ -19,7 +23,7 @@ fn simulate(strengths: &[f64], seats: usize, games_per_bot: u32, rng: &Rng) -> V
     .unwrap();
     let finish = |number| {
         let time = |bot: usize| (-(1.0 - rng.fraction()).ln() / strengths[bot].exp(), bot);
-        let mut times: Vec<_> = schedule.fixture(number).seats.into_iter().map(time).collect();
+        let mut times: Vec<_> = schedule.scheduled(number).seats.into_iter().map(time).collect();
         times.sort_by(|a, b| a.0.total_cmp(&b.0));
         times.into_iter().map(|(_, bot)| bot).collect()
     };

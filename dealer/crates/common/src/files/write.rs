@@ -1,0 +1,69 @@
+//! Writes, copies and names files.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::Path,
+};
+
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+use crate::{Context, Result, text::hex};
+
+pub fn temporary_folder() -> Result<TempDir> {
+    tempfile::tempdir().context("cannot make a temporary folder")
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+/// Replaces a file whole or not at all.
+pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
+    let write = || {
+        // Unlike a temporary file, this one gets the usual permissions.
+        let create = |draft: &Path| File::create_new(draft);
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut draft = tempfile::Builder::new().suffix(".part").make_in(folder, create)?;
+        draft.as_file_mut().write_all(contents)?;
+        draft.as_file().sync_data()?;
+        draft.persist(path).map(drop).map_err(io::Error::from)
+    };
+    write().with_context(|| cannot_write(path))
+}
+
+/// Files keep their times, by which cargo tells what is up to date. Links are skipped, so that none
+/// leads the copy out of the folder.
+pub fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (found, copy) = (entry.metadata()?, to.join(entry.file_name()));
+        if found.is_dir() {
+            copy_folder(&entry.path(), &copy)?;
+        } else if found.is_file() {
+            fs::copy(entry.path(), &copy)?;
+            File::open(&copy)?.set_modified(found.modified()?)?;
+        }
+    }
+    Ok(())
+}
+
+/// An entrant's name as the name of a file. Different names stay different.
+pub fn file_name(name: &str) -> String {
+    let mut safe = String::new();
+    for letter in name.chars() {
+        let is_plain = letter.is_alphanumeric() || " _-#',()+=".contains(letter);
+        if is_plain || (letter == '.' && !safe.is_empty()) {
+            safe.push(letter);
+        } else {
+            safe += &format!("%{:02X}", u32::from(letter));
+        }
+    }
+    if safe.len() > 200 {
+        safe.truncate(safe.floor_char_boundary(180));
+        safe += &hex(&Sha256::digest(name)[..8]);
+    }
+    safe
+}

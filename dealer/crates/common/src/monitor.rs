@@ -1,0 +1,96 @@
+//! How a long job tells its caller what is happening, and how the caller cancels it.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+use crate::error::{Error, Result};
+
+/// Something that a user may want to see. The libraries never print.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    Note(&'a str),
+    Warning(&'a str),
+    /// So many games of a job are done. `message` says how things stand.
+    Progress {
+        done: u64,
+        total: u64,
+        message: &'a str,
+    },
+    ProgressEnded,
+    /// A line to a bot (`>`), from its stdout (`<`) or from its stderr (`!`).
+    Traffic {
+        bot: &'a str,
+        direction: char,
+        line: &'a [u8],
+    },
+}
+
+/// A job's event sink and cancellation flag. Clones share both. The default ignores all events.
+#[derive(Clone)]
+pub struct Monitor {
+    sink: Arc<dyn Fn(Event) + Send + Sync>,
+    cancelled: Arc<AtomicBool>,
+    wants_traffic: bool,
+}
+
+impl Default for Monitor {
+    fn default() -> Self {
+        Self::new(|_| {})
+    }
+}
+
+impl Monitor {
+    /// `sink` is called from any thread.
+    pub fn new(sink: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self { sink: Arc::new(sink), cancelled: Arc::default(), wants_traffic: false }
+    }
+
+    /// [`Event::Traffic`] is sent only on request, since there is so much of it.
+    #[must_use]
+    pub fn with_traffic(self, wants_traffic: bool) -> Self {
+        Self { wants_traffic, ..self }
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Setting this flag cancels the job, which is all that a signal handler may do.
+    pub fn cancel_flag(&self) -> Arc<AtomicBool> {
+        self.cancelled.clone()
+    }
+
+    #[inline]
+    pub fn check_cancelled(&self) -> Result<()> {
+        if self.cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    pub fn send(&self, event: Event) {
+        (self.sink)(event);
+    }
+
+    pub fn note(&self, text: &str) {
+        self.send(Event::Note(text));
+    }
+
+    pub fn warn(&self, text: &str) {
+        self.send(Event::Warning(text));
+    }
+
+    #[inline]
+    pub fn wants_traffic(&self) -> bool {
+        self.wants_traffic
+    }
+
+    /// Sends an [`Event::Traffic`] for each line of `bytes`.
+    #[inline]
+    pub fn traffic(&self, bot: &str, direction: char, bytes: &[u8]) {
+        if self.wants_traffic {
+            for line in bytes.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()) {
+                self.send(Event::Traffic { bot, direction, line });
+            }
+        }
+    }
+}

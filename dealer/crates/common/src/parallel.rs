@@ -1,0 +1,43 @@
+//! Slow, independent jobs on a few threads.
+
+use std::{io, sync::Mutex};
+
+use rayon::{ThreadPoolBuilder, prelude::*};
+
+use crate::{
+    error::{Context, Result},
+    lock,
+};
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The result of `job` for each item, in the items' order. After an error no more jobs start.
+///
+/// Each call has its own pool, since jobs may block on a bot and must not hold up another run.
+pub fn map<T: Sync, U: Send>(
+    items: &[T],
+    threads: usize,
+    job: impl Fn(&T) -> Result<U> + Sync,
+) -> Result<Vec<U>> {
+    if threads.min(items.len()) <= 1 {
+        return items.iter().map(job).collect();
+    }
+    let results: Vec<Mutex<Option<U>>> = items.iter().map(|_| Mutex::new(None)).collect();
+    for_each_index(items.len(), threads, &|index| {
+        job(&items[index]).map(|result| *lock(&results[index]) = Some(result))
+    })?;
+    Ok(results.iter().filter_map(|result| lock(result).take()).collect())
+}
+
+/// Not generic, so that rayon's code is compiled once.
+fn for_each_index(
+    count: usize,
+    threads: usize,
+    job: &(dyn Fn(usize) -> Result<()> + Sync),
+) -> Result<()> {
+    let pool = ThreadPoolBuilder::new().num_threads(threads.min(count)).build();
+    let pool = pool.map_err(io::Error::other).context("cannot start a thread")?;
+    pool.install(|| (0..count).par_bridge().try_for_each(job))
+}

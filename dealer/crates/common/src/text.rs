@@ -1,0 +1,146 @@
+//! Wording shared by all messages.
+
+use std::{fmt::Display, time::Duration};
+
+use comfy_table::{CellAlignment, Table, presets::NOTHING};
+
+/// `text` with everything that could steer a terminal, line ends too, written as an escape.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        let reorders = matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        match letter {
+            '\t' => safe.push_str("    "),
+            _ if letter.is_control() || reorders => safe.extend(letter.escape_default()),
+            _ => safe.push(letter),
+        }
+    }
+    safe
+}
+
+/// As [`printable`], but lines stay lines.
+pub fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// At most `limit` bytes of untrusted text, made printable.
+pub fn excerpt(bytes: &[u8], limit: usize) -> String {
+    let shown = printable(&String::from_utf8_lossy(&bytes[..bytes.len().min(limit)]));
+    if bytes.len() > limit { format!("{shown}… ({} bytes)", bytes.len()) } else { shown }
+}
+
+/// The candidate that `word` is probably a typo for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.trim().chars().take(100).flat_map(char::to_lowercase).collect();
+    let likeness = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        // Jaro-Winkler gives too low a score to one typo in a short word, such as `rnu`.
+        let one_slip = word.len() > 2 && strsim::osa_distance(&word, &candidate) == 1;
+        strsim::jaro_winkler(&word, &candidate).max(if one_slip { 0.8 } else { 0.0 })
+    };
+    let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
+    scored.filter(|(score, _)| *score > 0.78).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+}
+
+/// "did you mean `x`?", or else the list of what would do.
+pub fn suggestion<'a>(word: &str, valid: impl IntoIterator<Item = &'a str> + Clone) -> String {
+    match nearest(word, valid.clone()) {
+        Some(likely) => format!("did you mean `{likely}`?"),
+        None => format!("choose from {}", list(valid)),
+    }
+}
+
+/// "a, b, c".
+pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 6;
+    let first = list(names.iter().take(SHOWN).map(AsRef::as_ref));
+    if names.len() > SHOWN { format!("{first} and {} more", names.len() - SHOWN) } else { first }
+}
+
+/// "1 game", "2 games".
+pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == N::from(1) { "" } else { "s" })
+}
+
+/// A duration to about three digits.
+pub fn duration(time: Duration) -> String {
+    let (value, unit) = match time.as_micros() {
+        micros @ ..1_000 => (micros as f64, "µs"),
+        micros @ ..1_000_000 => (micros as f64 / 1e3, "ms"),
+        micros => (micros as f64 / 1e6, "s"),
+    };
+    let scale = if value < 10.0 {
+        100.0
+    } else if value < 100.0 {
+        10.0
+    } else {
+        1.0
+    };
+    format!("{} {unit}", (value * scale).round() / scale)
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+/// Columns with a header. Those whose header starts with `>` hold numbers, and align to the right.
+pub fn table(headers: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table
+        .load_style(NOTHING)
+        .set_header(headers.iter().map(|h| h.as_ref().trim_start_matches('>')));
+    table.add_rows(
+        rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()),
+    );
+    for (column, header) in table.column_iter_mut().zip(headers) {
+        column.set_padding((0, 2));
+        if header.as_ref().starts_with('>') {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt() + "\n"
+}
+
+/// Up to `most` lines from the end of untrusted text, each cut short. Blank ones are left out, and
+/// so are the frames of Node.js itself, which would crowd out its error.
+pub fn last_lines(text: &str, most: usize) -> Vec<String> {
+    let tells = |line: &&str| !line.is_empty() && !line.contains("node:internal/");
+    let lines: Vec<&str> = text.lines().map(str::trim_end).filter(tells).collect();
+    let last = &lines[lines.len().saturating_sub(most)..];
+    last.iter().map(|line| excerpt(line.as_bytes(), 200)).collect()
+}
+
+/// Whether `text` is `#rrggbb`.
+pub fn is_color(text: &str) -> bool {
+    let digits = text.strip_prefix('#').unwrap_or_default();
+    digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
+/// Lower-case hexadecimal.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_never_survive() {
+        assert_eq!(printable("a\x1b[2J\r\u{9b}é"), "a\\u{1b}[2J\\r\\u{9b}é");
+        assert_eq!(excerpt("éé".as_bytes(), 3), "é\u{fffd}… (4 bytes)");
+    }
+
+    #[test]
+    fn slips_are_recognised_and_strangers_are_not() {
+        let cards = ["CS Office", "Dean's Office", "UC"];
+        assert_eq!(nearest("deans office", cards), Some("Dean's Office"));
+        assert_eq!(nearest("rnu", ["build", "run"]), Some("run"));
+        assert_eq!(nearest("Candlestick", cards), None);
+    }
+}

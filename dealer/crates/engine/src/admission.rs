@@ -1,0 +1,110 @@
+//! Builds submissions, and sets aside those that cannot play.
+
+use std::path::{Path, PathBuf};
+
+use dealer_common::{
+    Monitor, Result, bad_input,
+    parallel::{self, cores},
+    text::printable,
+};
+use dealer_games::fault::Fault;
+use dealer_results::{Excluded, MOST_ENTRANTS, RunFolder};
+use dealer_submissions::{Rejection, Submission};
+
+use crate::bots::{Bot, BotContext, Participant};
+
+/// The submissions in `source`. A zip is unpacked into `scratch`. Run folders and the `ignored`
+/// paths are skipped, since the tournament's own files may be in the same folder.
+pub fn find_submissions(
+    source: &Path,
+    scratch: &Path,
+    ignored: &[PathBuf],
+    monitor: &Monitor,
+) -> Result<Vec<Submission>> {
+    let ignored: Vec<PathBuf> =
+        ignored.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let mut found = dealer_submissions::discover(source, scratch, monitor)?;
+    found.retain(|Submission { path, .. }| {
+        let is_ignored = path.canonicalize().is_ok_and(|path| ignored.contains(&path));
+        !is_ignored && !RunFolder::is_run_folder(path)
+    });
+    if found.len() > MOST_ENTRANTS {
+        return Err(bad_input!(
+            "{} has {} submissions, but at most {MOST_ENTRANTS} can play",
+            source.display(),
+            found.len()
+        ));
+    }
+    for submission in &mut found {
+        submission.name = printable(&submission.name);
+    }
+    Ok(found)
+}
+
+/// Copies each submission into the run folder under the given revision, and builds it. Returns
+/// those that were built, and those that were excluded.
+pub fn admit(
+    submissions: &[(&Submission, u32)],
+    folder: &RunFolder,
+    context: &BotContext,
+) -> Result<(Vec<Participant>, Vec<Excluded>)> {
+    let (dir, builder) = (folder.dir(), context.builder());
+    let outcomes =
+        parallel::map(submissions, cores(), |&(Submission { name, origin, path }, revision)| {
+            context.runtime.monitor().check_cancelled()?;
+            // What cannot be read is rejected below, with the reason.
+            let hash = dealer_submissions::content_hash(path).unwrap_or_default();
+            Ok(match builder.prepare(path, &RunFolder::home(dir, name, revision))? {
+                Err(Rejection { reason, output }) => Err(Excluded {
+                    name: name.clone(),
+                    origin: origin.clone(),
+                    reason,
+                    output,
+                    hash,
+                }),
+                Ok(program) => {
+                    let mut participant = Participant::new(name, name, Bot::Resident(program));
+                    let entrant = &mut participant.entrant;
+                    (entrant.submitted, entrant.revision, entrant.hash) = (true, revision, hash);
+                    entrant.origin.clone_from(origin);
+                    Ok(participant)
+                }
+            })
+        })?;
+    let (mut built, mut excluded) = (Vec::new(), Vec::new());
+    for outcome in outcomes {
+        match outcome {
+            Ok(participant) => built.push(participant),
+            Err(exclusion) => excluded.push(exclusion),
+        }
+    }
+    Ok((built, excluded))
+}
+
+/// Describes the exclusion of a submission that failed the handshake.
+pub fn exclusion(participant: Participant, fault: &Fault) -> Excluded {
+    let log = String::from_utf8_lossy(&participant.log.take()).into_owned();
+    let log = if log.trim().is_empty() {
+        String::new()
+    } else {
+        format!("\n\nIts log:\n{}", &log[..log.floor_char_boundary(8192)])
+    };
+    Excluded {
+        name: participant.entrant.name,
+        origin: participant.entrant.origin,
+        reason: format!("it failed `hello` ({}): {}", fault.kind, fault.detail),
+        output: format!("{}{log}", fault.evidence().trim_start_matches('\n')),
+        hash: participant.entrant.hash,
+    }
+}
+
+/// Warns that a submission cannot play, with the `consequence`.
+pub fn announce(
+    monitor: &Monitor,
+    Excluded { name, reason, output, .. }: &Excluded,
+    consequence: &str,
+) {
+    let first_lines = output.lines().take(6).map(|line| format!("\n    {}", printable(line)));
+    let first_lines: String = first_lines.collect();
+    monitor.warn(&format!("{name} {consequence}: {}{first_lines}", printable(reason)));
+}

@@ -1,0 +1,38 @@
+//! Tells whether a bot has changed since a run began.
+
+use std::path::{Path, PathBuf};
+
+use dealer_common::{Result, text::hex};
+use dealer_process::script;
+use sha2::{Digest, Sha256};
+
+use super::spec::words_of;
+
+/// Hashes the files that make up a BOT, or its text if it has no files. `given` must not have a
+/// `NAME=` prefix.
+pub fn content_hash(given: &str, workdir: &Path) -> Result<String> {
+    let is_program = !given.starts_with("builtin:") && given != "human";
+    let command = given.strip_prefix("oneshot:").unwrap_or(given);
+    let sources =
+        if is_program { sources_of(&words_of(command, workdir)?, workdir) } else { vec![] };
+    let hashes: Result<Vec<_>> =
+        sources.iter().map(|source| dealer_submissions::content_hash(source)).collect();
+    Ok(match &hashes?[..] {
+        [] => hex(&Sha256::digest(given)),
+        [only] => only.clone(),
+        several => hex(&Sha256::digest(several.concat())),
+    })
+}
+
+/// The words that are the bot's own code. Other files on its command line may be its output.
+fn sources_of(words: &[String], workdir: &Path) -> Vec<PathBuf> {
+    let is_code = |(place, word): &(usize, &String)| {
+        let path = &workdir.join(word);
+        if *place == 0 {
+            path.exists() && script::on_path(word).is_none()
+        } else {
+            path.is_file() && script::is_code(path)
+        }
+    };
+    words.iter().enumerate().filter(is_code).map(|(_, word)| workdir.join(word)).collect()
+}

@@ -1,0 +1,17 @@
+//! Turns a BOT argument into a player that can be seated.
+
+mod context;
+mod handshake;
+mod hash;
+mod naming;
+mod participant;
+mod spec;
+
+pub use context::BotContext;
+pub(crate) use handshake::{Quorum, handshake};
+pub(crate) use hash::content_hash;
+pub(crate) use naming::number_repeats;
+pub use participant::{Bot, Participant};
+pub(crate) use participant::{cannot_play, entrants, require_all};
+pub use spec::resolve;
+pub(crate) use spec::{rebase, resolve_all, split_name};

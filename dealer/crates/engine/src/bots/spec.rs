@@ -1,0 +1,150 @@
+//! The forms that a BOT may take on the command line.
+
+use std::path::Path;
+
+use dealer_common::{
+    Result, bad_input,
+    text::{nearest, printable},
+};
+use dealer_games::Game;
+use dealer_process::{Program, script};
+
+use super::{
+    Bot, BotContext, Participant, cannot_play,
+    naming::{name_of, number_repeats},
+    participant::find_builtin,
+};
+
+/// Resolves every BOT, and tells repeated names apart.
+pub fn resolve_all(
+    specs: &[String],
+    game: &dyn Game,
+    context: &BotContext,
+) -> Result<Vec<Participant>> {
+    // A mistyped name is refused before anything is built.
+    let bots = specs.iter().map(|spec| split_name(spec, context.runtime.workdir()).1);
+    for name in bots.filter_map(|bot| bot.strip_prefix("builtin:")) {
+        find_builtin(game, name)?;
+    }
+    let mut participants =
+        specs.iter().map(|spec| resolve(spec, context)).collect::<Result<Vec<_>>>()?;
+    number_repeats(&mut participants);
+    Ok(participants)
+}
+
+pub fn resolve(spec: &str, context: &BotContext) -> Result<Participant> {
+    let workdir = context.runtime.workdir();
+    let (chosen, given) = split_name(spec, workdir);
+    let (name, bot) = match (given.strip_prefix("builtin:"), given) {
+        (Some(name), _) => (name.to_owned(), Bot::Builtin(name.to_owned())),
+        (_, "human") => (given.to_owned(), Bot::Human),
+        _ => {
+            let one_shot = given.strip_prefix("oneshot:");
+            let words = words_of(one_shot.unwrap_or(given), workdir)?;
+            let program = program_of(&words, context)?;
+            let bot =
+                if one_shot.is_some() { Bot::OneShot(program) } else { Bot::Resident(program) };
+            (name_of(&words, workdir), bot)
+        }
+    };
+    Ok(Participant::new(&chosen.map_or_else(|| printable(&name), str::to_owned), given, bot))
+}
+
+/// Rewrites the paths in a BOT from relative to `folder` to relative to the working directory.
+pub fn rebase(spec: &str, folder: &Path) -> String {
+    let (_, given) = split_name(spec, folder);
+    let given = given.strip_prefix("oneshot:").unwrap_or(given);
+    let moved = |word: &str| {
+        let path = folder.join(word);
+        (!word.is_empty() && word != "human" && path.exists())
+            .then(|| path.to_string_lossy().into_owned())
+    };
+    let as_command = || {
+        let words = shell_words::split(given).ok().filter(|words| words.len() > 1)?;
+        Some(shell_words::join(words.iter().map(|word| moved(word).unwrap_or(word.clone()))))
+    };
+    let prefix = &spec[..spec.len() - given.len()];
+    format!("{prefix}{}", moved(given).or_else(as_command).as_deref().unwrap_or(given))
+}
+
+/// The chosen name, if there is one, and the rest.
+pub fn split_name<'a>(spec: &'a str, workdir: &Path) -> (Option<&'a str>, &'a str) {
+    let in_name = |letter: char| letter.is_alphanumeric() || "_.-".contains(letter);
+    match spec.split_once('=') {
+        Some((name, bot))
+            if !name.is_empty() && name.chars().all(in_name) && !workdir.join(spec).exists() =>
+        {
+            (Some(name), bot)
+        }
+        _ => (None, spec),
+    }
+}
+
+/// Splits a BOT into words. Fails unless the first is an existing path or a program on the PATH.
+pub fn words_of(given: &str, workdir: &Path) -> Result<Vec<String>> {
+    if !given.is_empty() && workdir.join(given).exists() {
+        return Ok(vec![given.to_owned()]);
+    }
+    let words = shell_words::split(given)
+        .map_err(|error| bad_input!("cannot read the command `{given}`: {error}"))?;
+    let Some(first) = words.first() else {
+        return Err(bad_input!("a bot is empty; name a file, a command or builtin:naive"));
+    };
+    if (!first.is_empty() && workdir.join(first).exists()) || script::on_path(first).is_some() {
+        return Ok(words);
+    }
+    let builtins = dealer_games::default_game().builtins().into_iter().map(|builtin| builtin.name);
+    let advice = match nearest(given.rsplit(':').next().unwrap_or(given), builtins) {
+        Some(name) if !given.contains(['/', '.']) => format!("; did you mean builtin:{name}?"),
+        _ if words.len() > 1 => format!(", and no program `{first}`"),
+        _ => similar_file(Path::new(given), workdir)
+            .map(|f| format!("; did you mean {f}?"))
+            .unwrap_or_default(),
+    };
+    Err(bad_input!("cannot find the bot `{given}`: there is no such file{advice}"))
+}
+
+fn similar_file(missing: &Path, workdir: &Path) -> Option<String> {
+    let entries = std::fs::read_dir(workdir.join(missing.parent()?)).ok()?;
+    let names: Vec<String> =
+        entries.filter_map(|e| e.ok()?.file_name().into_string().ok()).collect();
+    let name = nearest(missing.file_name()?.to_str()?, names.iter().map(String::as_str))?;
+    Some(missing.with_file_name(name).display().to_string())
+}
+
+fn program_of(words: &[String], context: &BotContext) -> Result<Program> {
+    let (first, arguments) = (&words[0], &words[1..]);
+    let (workdir, builder) = (context.runtime.workdir(), context.builder());
+    let path = &workdir.join(first);
+    // In `java -cp out Bot`, a folder that happens to be called `java` is not meant.
+    let is_command = !arguments.is_empty() && !path.is_file() && script::on_path(first).is_some();
+    let mut program = if is_command || !path.exists() {
+        Program { argv: vec![first.clone()], ..Program::default() }
+    } else if dealer_submissions::needs_preparing(path) {
+        builder.prepare_cached(path)?.map_err(|it| cannot_play(first, &it.reason, &it.output))?
+    } else {
+        let argv =
+            script::command_for(path).map_err(|why| bad_input!("cannot run {first}: {why}"))?;
+        Program { argv, ..Program::default() }
+    };
+    program.argv.extend_from_slice(arguments);
+    if program.dir.is_none() {
+        let named = words.iter().filter(|word| !word.is_empty()).map(|word| workdir.join(word));
+        program.readable.extend(named.filter(|path| path.exists()));
+        builder
+            .add_python_sdk(path, &mut program)?
+            .map_err(|it| cannot_play(first, &it.reason, &it.output))?;
+    }
+    Ok(program)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_plain_word_before_the_sign_is_a_name() {
+        assert_eq!(split_name("v1.2=./bot --a=1", Path::new("/")), (Some("v1.2"), "./bot --a=1"));
+        assert_eq!(split_name("env A=1 ./bot", Path::new("/")), (None, "env A=1 ./bot"));
+    }
+}

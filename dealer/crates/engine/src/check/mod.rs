@@ -1,0 +1,17 @@
+//! Tries one bot out: `dealer check` plays it through every situation of a game with the real rules,
+//! and `dealer feed` sends it a recording.
+
+mod checker;
+mod checklist;
+mod drill;
+mod feed;
+mod findings;
+mod probe;
+pub mod recording;
+mod screen;
+mod verdict;
+
+pub use checker::Checker;
+pub use feed::Fed;
+pub use screen::Print;
+pub use verdict::Verdict;

@@ -1,0 +1,138 @@
+//! Drives one [`Match`] with its players, and times their replies.
+
+use std::time::Duration;
+
+use dealer_common::{Error, Monitor, Result, text::duration};
+use dealer_games::{
+    Finished, Match, Seat, Turn,
+    fault::{Fault, Kind},
+};
+use dealer_process::Clock;
+use dealer_protocol::Seating;
+use dealer_results::{Limits, Record, RunConfig, Timing, schedule::ScheduledGame};
+
+use crate::players::{Player, PlayerError, Preferences, split_fault};
+
+/// It keeps buffers that one worker reuses from game to game.
+#[derive(Default)]
+pub struct GameLoop {
+    /// Each seat's reply times, in microseconds.
+    times: Vec<Vec<u32>>,
+}
+
+struct Seated<'a> {
+    /// `None` once it has forfeited.
+    player: Option<&'a mut dyn Player>,
+    untimed: bool,
+    thought: Duration,
+    first_id: u32,
+}
+
+impl GameLoop {
+    /// Plays one game. A seat without a player is benched.
+    pub fn play<'p>(
+        &mut self,
+        config: &RunConfig,
+        monitor: &Monitor,
+        scheduled: ScheduledGame,
+        players: impl Iterator<Item = Option<&'p mut dyn Player>>,
+    ) -> Result<Record> {
+        self.times.resize_with(scheduled.seats.len(), Vec::new);
+        self.times.iter_mut().for_each(Vec::clear);
+        let (mut game, mut seats) = begin(config, &scheduled, players)?;
+        loop {
+            let mut deliver = |seat: usize, line: &[u8]| {
+                seats[seat].player.iter_mut().for_each(|player| player.tell(line));
+            };
+            let Some(&Turn { seat, .. }) = game.poll(&mut deliver)?.first() else { break };
+            monitor.check_cancelled()?;
+            let own = &mut seats[seat];
+            let answered = own.ask(&mut game, seat, &config.plan.limits, &mut self.times[seat]);
+            if let Err(fault) = split_fault(answered)?
+                && let Some(player) = own.player.take_if(|player| !player.may_retry(&fault))
+            {
+                game.forfeit(seat, player.dismiss(fault));
+            }
+        }
+
+        let unfinished = || Error::Game("the game did not end".to_owned());
+        let Finished { outcome, play, faults } = game.finish().ok_or_else(unfinished)?;
+        let timed = self.times.iter_mut().zip(&seats);
+        Ok(Record {
+            number: scheduled.number,
+            seats: scheduled.seats,
+            ranks: outcome.ranks,
+            winners: outcome.winners,
+            rounds: outcome.rounds,
+            faults,
+            cell: scheduled.cell,
+            deal: scheduled.deal,
+            edition: scheduled.edition,
+            times: timed.map(|(times, seat)| Timing::of(times, seat.first_id)).collect(),
+            play,
+        })
+    }
+}
+
+/// Gets every player ready, and deals.
+fn begin<'p>(
+    config: &RunConfig,
+    scheduled: &ScheduledGame,
+    players: impl Iterator<Item = Option<&'p mut dyn Player>>,
+) -> Result<(Match, Vec<Seated<'p>>)> {
+    let (mut seats, mut readiness) = (Vec::new(), Vec::new());
+    for mut player in players {
+        let ready = match &mut player {
+            Some(player) => split_fault(player.begin())?.map_err(|fault| player.dismiss(fault)),
+            None => Err(Fault::new(Kind::Benched, "benched", "benched after repeated faults")),
+        };
+        let untimed = ready.as_ref().is_ok_and(|preferences| preferences.untimed);
+        let player = player.filter(|_| ready.is_ok());
+        seats.push(Seated { player, untimed, thought: Duration::ZERO, first_id: 0 });
+        readiness.push(ready);
+    }
+    let seat = |mut seating: Seating| {
+        let ready = &readiness[seating.seat];
+        let Preferences { auto_reveal, full_state, untimed } =
+            ready.as_ref().copied().unwrap_or_default();
+        seating.timeout_ms = seating.timeout_ms.filter(|_| !untimed);
+        Seat { seating, auto_reveal, full_state, absent: ready.as_ref().err().cloned() }
+    };
+    Ok((config.start_match(scheduled, seat)?, seats))
+}
+
+impl Seated<'_> {
+    /// Sends the request, and gives the reply to the match. The time taken is added to `times`.
+    fn ask(
+        &mut self,
+        game: &mut Match,
+        seat: usize,
+        limits: &Limits,
+        times: &mut Vec<u32>,
+    ) -> Result<(), PlayerError> {
+        let gone = || Error::Game("the rules asked a seat that has forfeited".to_owned());
+        let player = self.player.as_mut().ok_or_else(gone)?;
+        let left_in_game = limits.game_time().map(|total| total.saturating_sub(self.thought));
+        let limit = [limits.timeout(), left_in_game].into_iter().flatten().min();
+
+        let mut clock = Clock::start(limit.filter(|_| !self.untimed));
+        let reply = player.ask(&|id, line| game.write_request(seat, id, line), &mut clock);
+        let played = reply.and_then(|reply| Ok(game.reply(seat, reply)?));
+        self.thought += clock.charged();
+        if times.is_empty() {
+            self.first_id = player.last_id();
+        }
+        times.push(clock.charged().as_micros().try_into().unwrap_or(u32::MAX));
+
+        match (played, limits.game_time()) {
+            (Err(PlayerError::Bot(fault)), Some(total))
+                if fault.kind == Kind::Timeout && limit == left_in_game =>
+            {
+                let detail = format!("it used up its {} for the whole game", duration(total));
+                let fix = "think less on each turn, or raise --game-time";
+                Err(Fault::new(Kind::Timeout, "game time", detail).with_fix(fix).into())
+            }
+            (played, _) => played,
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Plays games between bots: at one table, as a tournament, or to check one bot.
+//!
+//! This library is internal to `dealer`, and changes without notice.
+
+mod admission;
+pub mod bots;
+pub mod check;
+mod game_loop;
+pub mod options;
+pub mod players;
+pub mod resume;
+pub mod runner;
+pub mod single_table;
+pub mod tournament;
+
+pub use dealer_process::Runtime;

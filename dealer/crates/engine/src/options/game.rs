@@ -1,0 +1,52 @@
+//! Which game is played, by which rules, and on which deals.
+
+use std::path::Path;
+
+use dealer_common::{Error, Result, bad_input, files::TomlFile, text::hex};
+use dealer_games::{Game, Rules, SharedGame};
+use serde_json::Value;
+
+#[derive(Clone, Default)]
+pub struct GameOptions {
+    /// `None` for the default game, unless one-shot players choose another.
+    pub game: Option<SharedGame>,
+    /// Keys and values as the user typed them.
+    pub rules: Vec<(String, String)>,
+    pub max_rounds: Option<u32>,
+    pub seed: Option<String>,
+}
+
+impl GameOptions {
+    /// The rules for `game`, with the files that they name read.
+    pub fn rules_for(&self, game: &dyn Game) -> Result<Rules> {
+        let rules = self.rules.iter().map(|(key, value)| (key.clone(), value.as_str().into()));
+        read_rule_files(game, rules.collect())
+    }
+
+    /// A random seed has 128 bits.
+    pub fn seed_or_random(&self) -> Result<String> {
+        match &self.seed {
+            Some(seed) if seed.is_empty() => {
+                Err(bad_input!("--seed is empty; leave it out for a random one"))
+            }
+            Some(seed) => Ok(seed.clone()),
+            None => {
+                let mut bytes = [0; 16];
+                getrandom::fill(&mut bytes)
+                    .map_err(|error| Error::Host(format!("cannot draw a seed: {error}")))?;
+                Ok(hex(&bytes))
+            }
+        }
+    }
+}
+
+/// Replaces the name of a file with what it holds, in each rule that takes one.
+pub fn read_rule_files(game: &dyn Game, mut rules: Rules) -> Result<Rules> {
+    for (key, value) in &mut rules {
+        if let (true, Value::String(path)) = (dealer_games::check_rule(game, key)?.is_file, &value)
+        {
+            *value = game.rule_from_file(key, &TomlFile::open(Path::new(path))?)?;
+        }
+    }
+    Ok(rules)
+}

@@ -1,0 +1,98 @@
+//! A bot inside the dealer. It is sent the same lines as a process, and has no time limit.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use dealer_common::Monitor;
+use dealer_games::{
+    Builtin, LocalBot,
+    fault::{Fault, Kind},
+    messages::{HELLO_ID, hello, next_id},
+    parse_reply,
+};
+use dealer_process::Clock;
+use dealer_protocol::Profile;
+
+use super::{Player, PlayerError, Preferences, Request, diagnostics};
+
+pub struct InProcess {
+    name: String,
+    game: String,
+    bot: Builtin,
+    monitor: Monitor,
+    /// `None` until the first game, and after a panic.
+    session: Option<Box<dyn LocalBot>>,
+    preferences: Preferences,
+    id: u32,
+    request: Vec<u8>,
+    output: Vec<u8>,
+}
+
+impl InProcess {
+    pub fn new(name: &str, game: &str, bot: Builtin, monitor: &Monitor) -> Self {
+        let (name, game) = (name.to_owned(), game.to_owned());
+        let (preferences, request, output) = Default::default();
+        Self {
+            name,
+            game,
+            bot,
+            monitor: monitor.clone(),
+            session: None,
+            preferences,
+            id: HELLO_ID,
+            request,
+            output,
+        }
+    }
+
+    fn receive(&mut self, line: &[u8]) -> Result<&str, Fault> {
+        self.monitor.traffic(&self.name, '>', line);
+        self.output.clear();
+        let handled =
+            self.session.as_mut().zip(str::from_utf8(line).ok()).and_then(|(bot, line)| {
+                catch_unwind(AssertUnwindSafe(|| bot.receive(line, &mut self.output))).ok()?
+            });
+        if handled.is_none() {
+            self.session = None;
+            return Err(Fault::new(Kind::Crash, "built-in", "the built-in bot failed"));
+        }
+        self.monitor.traffic(&self.name, '<', &self.output);
+        str::from_utf8(&self.output).map_err(|_| diagnostics::not_utf8())
+    }
+}
+
+impl Player for InProcess {
+    fn begin(&mut self) -> Result<Preferences, PlayerError> {
+        if self.session.is_none() {
+            (self.session, self.id) = (Some(self.bot.start()), HELLO_ID);
+            let profile: Profile = parse_reply(self.receive(hello(&self.game).as_bytes())?, "")?;
+            self.preferences = Preferences::from(&profile);
+        }
+        Ok(self.preferences)
+    }
+
+    fn tell(&mut self, notice: &[u8]) {
+        // A failure here is reported at the next request.
+        let _ = self.receive(notice);
+    }
+
+    fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError> {
+        self.id = next_id(self.id);
+        let mut line = std::mem::take(&mut self.request);
+        line.clear();
+        request(self.id, &mut line);
+        let handled = self.receive(&line).map(drop);
+        self.request = line;
+        clock.charge_in_full();
+        handled?;
+        Ok(str::from_utf8(&self.output).map_err(|_| diagnostics::not_utf8())?)
+    }
+
+    fn last_id(&self) -> u32 {
+        self.id
+    }
+
+    fn dismiss(&mut self, fault: Fault) -> Fault {
+        self.session = None;
+        diagnostics::with_exchange(fault, &self.request, &self.output)
+    }
+}

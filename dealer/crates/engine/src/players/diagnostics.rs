@@ -1,0 +1,201 @@
+//! Names the likely mistake behind a fault of framing, time or exit.
+
+use std::time::Duration;
+
+use dealer_common::text::{duration, excerpt};
+use dealer_games::fault::{Fault, Kind, ONE_LINE};
+use dealer_process::{Breach, Ending};
+
+/// Diagnoses chatter that may have been meant as a reply. Returns the cause, the mistake and the
+/// fix.
+fn missed_reply(line: &[u8]) -> Option<(&'static str, &'static str, &'static str)> {
+    if line.starts_with(b"{'") {
+        let fix = "print json.dumps(reply), not the dict itself";
+        Some(("python dict", "it is a Python dict, not JSON", fix))
+    } else if line == b"{" {
+        Some(("several lines", "JSON must not be spread over several lines", ONE_LINE))
+    } else if line.starts_with(b"{") {
+        let fix = "repeat the request's \"id\" in the reply, with the key in double quotes";
+        Some(("no id", "it has no \"id\"", fix))
+    } else {
+        None
+    }
+}
+
+pub fn may_be_meant_as_reply(line: &[u8]) -> bool {
+    missed_reply(line).is_some()
+}
+
+pub fn chatter_warning(bot: &str, line: &[u8]) -> String {
+    let mut warning = format!(
+        "{bot} printed a line that is not a reply; debug text belongs on stderr\n  got:    {}",
+        excerpt(line, 200)
+    );
+    if let Some((_, mistake, fix)) = missed_reply(line) {
+        warning += &format!("\n  mend:   if that was meant as the reply, {mistake}: {fix}");
+    }
+    warning
+}
+
+/// What the dealer had seen of a bot when its time ran out.
+pub struct Silence<'a> {
+    pub limit: Duration,
+    /// The request could not be written in full.
+    pub blocked: bool,
+    pub computing: bool,
+    /// Output without a line end.
+    pub unfinished: &'a [u8],
+    pub chatter: &'a [u8],
+}
+
+pub fn timeout(Silence { limit, blocked, computing, unfinished, chatter }: Silence) -> Fault {
+    let late = |cause, why: &str| {
+        Fault::new(Kind::Timeout, cause, format!("no reply within {}{why}", duration(limit)))
+    };
+    if blocked {
+        late("not reading", ", and it has stopped reading its input")
+            .with_fix("read every line from stdin, notices too")
+    } else if unfinished.trim_ascii_end().ends_with(b"}") {
+        late("no line end", "; its output has no line end")
+            .replied(unfinished)
+            .with_fix("end the reply with a newline, then flush")
+    } else if let Some((cause, mistake, fix)) = missed_reply(chatter) {
+        late(cause, &format!("; a line it printed is not a reply because {mistake}"))
+            .replied(chatter)
+            .with_fix(fix)
+    } else if computing {
+        late("busy", "; it was still computing")
+            .with_fix("look for a loop that never ends; if it is only slow, make it quicker or raise the limit")
+    } else {
+        let fault = late("silent", "").with_fix(
+            "flush stdout after each reply, read one line at a time (not to the end of input), \
+             and answer every message that has an \"id\"; if it is only slow, make it quicker \
+             or raise the limit",
+        );
+        if chatter.is_empty() { fault } else { fault.replied(chatter) }
+    }
+}
+
+/// Adds a hint about `oneshot:` when `hello` gets no reply, because a one-shot player stays silent
+/// until its input ends.
+pub fn at_hello(fault: Fault) -> Fault {
+    match fault.fix.clone().filter(|_| fault.cause == "silent") {
+        Some(fix) => {
+            fault.with_fix(fix + "; a program that answers once needs the prefix `oneshot:`")
+        }
+        None => fault,
+    }
+}
+
+/// `ending` is `None` if the process still runs.
+pub fn crash(ending: Option<Ending>) -> Fault {
+    let Some(ending) = ending else {
+        return Fault::new(Kind::Crash, "closed stdout", "it closed its stdout")
+            .with_fix("keep stdout open for as long as the bot runs");
+    };
+    let (cause, fix) = match ending {
+        Ending::Exited(0) => (
+            "left early",
+            "keep reading lines and replying until the input ends (with an SDK, call `run`); a \
+             program that answers once and exits needs the prefix `oneshot:`",
+        ),
+        Ending::Exited(_) => ("exit status", "fix the error that made it stop"),
+        Ending::Killed(_) => ("signal", "look for a bad memory access, or too much memory in use"),
+    };
+    Fault::new(Kind::Crash, cause, format!("it {ending} before replying")).with_fix(fix)
+}
+
+pub fn flood(what: &str) -> Fault {
+    Fault::new(Kind::Flood, "flood", format!("it wrote over 1 MiB {what}"))
+        .with_fix("send debug text to stderr, and look for a loop that prints without end")
+}
+
+pub fn not_utf8() -> Fault {
+    Fault::malformed("not UTF-8", "the reply is not UTF-8")
+        .with_fix("set the encoding of stdout to UTF-8")
+}
+
+pub fn not_an_object(text: &str) -> Fault {
+    Fault::malformed("not an object", "the reply is not a JSON object").with_fix(
+        if text.starts_with('"') { "encode the reply as JSON once, not twice" } else { ONE_LINE },
+    )
+}
+
+/// `id` is the raw JSON of the reply's id, or `None` if the id was null or missing.
+pub fn wrong_id(id: Option<&str>, expected: u32) -> Fault {
+    let shown = excerpt(id.unwrap_or("null").as_bytes(), 40);
+    let detail = format!("the reply has id {shown}, but the request has id {expected}");
+    let (cause, fix) = match id.map(str::parse::<u32>) {
+        None | Some(Ok(0)) => {
+            ("reply to a notice", "do not reply to notices, the messages without an \"id\"")
+        }
+        Some(Ok(earlier)) if earlier < expected => (
+            "second reply",
+            "reply once to each request, with that request's own id: never twice, and never to a \
+             notice (a message without an \"id\")",
+        ),
+        Some(_) => ("wrong id", "copy the request's id, as a number"),
+    };
+    Fault::malformed(cause, detail).with_fix(fix)
+}
+
+pub fn unasked_reply() -> Fault {
+    Fault::malformed("reply to a notice", "it replied when no request was open")
+        .with_fix("reply once to each request, and never to a notice (a message without an \"id\")")
+}
+
+/// Adds the latest request and reply to a fault, where there were any.
+pub fn with_exchange(mut fault: Fault, request: &[u8], reply: &[u8]) -> Fault {
+    if !request.is_empty() {
+        fault = fault.asked(request);
+    }
+    if !reply.is_empty() && fault.reply.is_none() {
+        fault = fault.replied(reply);
+    }
+    if fault.cause == "missing field" && reply.starts_with(br#"{"type":"#) {
+        fault = fault.with_fix("this looks like the request itself: print debug text on stderr");
+    }
+    fault
+}
+
+/// Adds the last lines of stderr to a fault, and what they suggest.
+pub fn with_stderr(mut fault: Fault, lines: Vec<String>, is_confined: bool) -> Fault {
+    let refusals = ["Permission denied", "Operation not permitted", "EACCES", "EPERM"];
+    let was_refused = lines.iter().any(|line| refusals.iter().any(|words| line.contains(words)));
+    let absences = ["ModuleNotFoundError", "MODULE_NOT_FOUND"];
+    let lacks_module = lines.iter().any(|line| absences.iter().any(|words| line.contains(words)));
+    fault.stderr = lines;
+    if lacks_module && fault.cause == "exit status" {
+        return fault.with_fix(
+            "use only modules that are installed here or are the bot's own; a bot of several files \
+             is named, and handed in, as their folder",
+        );
+    }
+    if is_confined && was_refused && fault.cause == "exit status" {
+        return fault.with_fix(
+            "in the sandbox a bot reads only its own file or folder, writes only under \
+             $TMPDIR, and has no network",
+        );
+    }
+    fault
+}
+
+/// The fault of a bot that the sandbox has ended.
+pub fn breach(breach: Breach) -> Fault {
+    let (kind, cause, fix) = match breach {
+        Breach::Memory(_) => (
+            Kind::Memory,
+            "memory",
+            "use less memory and free the data of finished games, or raise --memory",
+        ),
+        Breach::Processes(_) | Breach::Threads(_) => (
+            Kind::Crash,
+            "processes",
+            "start fewer processes and threads, and wait for those that have finished",
+        ),
+        Breach::Disk(_) | Breach::Files(_) | Breach::HiddenFiles => {
+            (Kind::Crash, "scratch", "write less to $TMPDIR, and delete what is not needed")
+        }
+    };
+    Fault::new(kind, cause, format!("it {breach}")).with_fix(fix)
+}

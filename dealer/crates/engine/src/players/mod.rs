@@ -1,0 +1,18 @@
+//! Whoever answers requests: a resident process, a one-shot process or a built-in bot.
+
+mod builtin;
+mod diagnostics;
+mod launcher;
+mod one_shot;
+mod player;
+mod pool;
+mod replies;
+mod resident;
+
+pub use builtin::InProcess;
+pub use launcher::Launcher;
+pub use one_shot::OneShot;
+pub use player::{Player, PlayerError, Preferences, Request, split_fault};
+pub(crate) use pool::Pool;
+pub use replies::{check_reply, is_reply};
+pub use resident::Resident;

@@ -1,0 +1,78 @@
+//! What the game loop needs of whoever sits in a seat.
+
+use dealer_common::{Error, Result};
+use dealer_games::fault::Fault;
+use dealer_process::Clock;
+use dealer_protocol::Profile;
+
+/// Adds a request with the given id, as one line, to a buffer.
+pub type Request<'a> = &'a dyn Fn(u32, &mut Vec<u8>);
+
+pub trait Player {
+    /// Gets ready for a game, before its first notice.
+    fn begin(&mut self) -> Result<Preferences, PlayerError>;
+
+    /// Takes a notice: one line with its line end.
+    fn tell(&mut self, notice: &[u8]);
+
+    /// The reply to a request: a JSON object whose id has been checked.
+    fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError>;
+
+    /// The id of the latest request.
+    fn last_id(&self) -> u32;
+
+    /// Called when the player forfeits. Ends its process, and adds any evidence to the fault.
+    fn dismiss(&mut self, fault: Fault) -> Fault;
+
+    /// The rules have refused its reply. A person may be asked again, and a bot forfeits.
+    fn may_retry(&mut self, _fault: &Fault) -> bool {
+        false
+    }
+}
+
+/// The protocol options and timing that a player asks for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Preferences {
+    pub auto_reveal: bool,
+    pub full_state: bool,
+    /// It has no time limit.
+    pub untimed: bool,
+}
+
+impl From<&Profile> for Preferences {
+    fn from(profile: &Profile) -> Self {
+        Self {
+            auto_reveal: profile.auto_reveal == Some(true),
+            full_state: profile.full_state == Some(true),
+            untimed: false,
+        }
+    }
+}
+
+/// Why there is no reply. An error in the dealer never counts as a bot's fault.
+#[derive(Debug)]
+pub enum PlayerError {
+    Bot(Fault),
+    Dealer(Error),
+}
+
+impl From<Fault> for PlayerError {
+    fn from(fault: Fault) -> Self {
+        Self::Bot(fault)
+    }
+}
+
+impl From<Error> for PlayerError {
+    fn from(error: Error) -> Self {
+        Self::Dealer(error)
+    }
+}
+
+/// Separates a bot's fault from an error in the dealer, so that `?` passes on only the latter.
+pub fn split_fault<T>(result: Result<T, PlayerError>) -> Result<Result<T, Fault>> {
+    match result {
+        Ok(value) => Ok(Ok(value)),
+        Err(PlayerError::Bot(fault)) => Ok(Err(fault)),
+        Err(PlayerError::Dealer(error)) => Err(error),
+    }
+}

@@ -1,0 +1,284 @@
+//! A bot that is started once and kept for many games.
+
+use std::{sync::Arc, time::Duration};
+
+use dealer_common::Result;
+use dealer_games::{
+    fault::{Fault, Kind},
+    messages::{HELLO_ID, hello, next_id},
+    parse_reply,
+};
+use dealer_process::{Clock, Connection, Ending, Event};
+use dealer_protocol::Profile;
+
+use super::{
+    Launcher, Player, PlayerError, Preferences, Request,
+    diagnostics::{self, Silence},
+    replies::{FLOOD, check_reply, is_reply},
+    split_fault,
+};
+
+/// Notices are held back until the next request, or until a game begins with this many bytes held.
+const BACKLOG: usize = 16 * 1024;
+
+pub struct Resident {
+    launcher: Arc<Launcher>,
+    process: Option<Connection>,
+    profile: Profile,
+    id: u32,
+    held: Vec<u8>,
+    /// Where this game's notices start in `held`. It is set until a reused process first replies in
+    /// this game: if that process turns out to have exited, the notices are sent to a new one.
+    resend_from: Option<usize>,
+    has_played: bool,
+    /// The latest request and reply.
+    request: Vec<u8>,
+    reply: String,
+}
+
+impl Resident {
+    /// Its process starts when its first game begins.
+    pub fn new(launcher: Arc<Launcher>) -> Self {
+        Self {
+            launcher,
+            process: None,
+            profile: Profile::default(),
+            id: 0,
+            held: Vec::new(),
+            resend_from: None,
+            has_played: false,
+            request: Vec::new(),
+            reply: String::new(),
+        }
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.process.is_some()
+    }
+
+    /// Ends its process at once. Another starts when it is next needed.
+    pub fn stop(&mut self) {
+        self.process = None;
+    }
+
+    fn start(&mut self) -> Result<(), PlayerError> {
+        self.stop();
+        self.request.clear();
+        self.reply.clear();
+        let _slot = self.launcher.runtime.start_slot()?;
+        let process = self.launcher.spawn()?;
+        self.greet(process, &mut Clock::start(self.launcher.startup_timeout))
+    }
+
+    /// Takes over a new process, and says `hello`.
+    pub fn greet(&mut self, process: Connection, clock: &mut Clock) -> Result<(), PlayerError> {
+        let game = self.launcher.game.name().to_owned();
+        (self.process, self.id, self.has_played) = (Some(process), HELLO_ID, false);
+        let hello = hello(&game).into_bytes();
+        self.request.clone_from(&hello);
+        split_fault(self.exchange(&hello, Some(HELLO_ID), clock))?
+            .map_err(diagnostics::at_hello)?;
+        self.profile = parse_reply(&self.reply, r#"{"id":1,"name":"Sleuth"}"#)?;
+        match &self.profile.games {
+            Some(games) if !games.contains(&game) => {
+                let own = games.first().map_or("its game", String::as_str);
+                let detail = format!("it plays only [{}], not {game}", games.join(", "));
+                Err(Fault::illegal("other game", detail)
+                    .with_fix(format!("write it for {game}, or pass --game {own}"))
+                    .into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Sends `bytes`, and if they end in the request `id`, puts its reply in `self.reply`.
+    fn exchange(
+        &mut self,
+        bytes: &[u8],
+        id: Option<u32>,
+        clock: &mut Clock,
+    ) -> Result<(), PlayerError> {
+        let Self { process: Some(process), launcher, reply, .. } = self else {
+            return Err(diagnostics::crash(None).into());
+        };
+        let log = &launcher.log;
+        launcher.traffic('>', bytes);
+        reply.clear();
+        let mut unsent = bytes;
+        process.begin_turn(clock);
+        process.write(&mut unsent);
+        let (mut chatter_bytes, mut chatter) = (0, Vec::new());
+        let mut awaited = id;
+        loop {
+            while (awaited.is_some() || !unsent.is_empty())
+                && let Some(range) = process.output.next_line()
+            {
+                let length = range.len();
+                let line = process.output.get(range);
+                launcher.traffic('<', line);
+                if length > FLOOD {
+                    return Err(diagnostics::flood("on one line").replied(line).into());
+                }
+                if is_reply(line) {
+                    let checked = match awaited.take() {
+                        Some(expected) => check_reply(line, expected),
+                        None => Err(diagnostics::unasked_reply()),
+                    };
+                    reply.push_str(checked.map_err(|fault| fault.replied(line))?);
+                    continue;
+                }
+                chatter_bytes += length + 1;
+                if chatter_bytes > FLOOD {
+                    return Err(diagnostics::flood("of chatter for one request")
+                        .replied(line)
+                        .into());
+                }
+                if line.is_empty() {
+                    continue;
+                }
+                log.write(&[line, b"\n"].concat());
+                // Until `hello` is answered this may be a one-shot player, which does not chatter.
+                if id != Some(HELLO_ID) || diagnostics::may_be_meant_as_reply(line) {
+                    launcher.warn_of_chatter(line);
+                }
+                if diagnostics::may_be_meant_as_reply(line)
+                    || !diagnostics::may_be_meant_as_reply(&chatter)
+                {
+                    line.clone_into(&mut chatter);
+                }
+            }
+            if awaited.is_none() && unsent.is_empty() {
+                if !chatter.is_empty() {
+                    launcher.warn_of_chatter(&chatter);
+                }
+                // If only notices were sent, the bot still has to read them, so its turn goes on.
+                if id.is_some() {
+                    process.end_turn(clock);
+                }
+                return Ok(());
+            }
+            if process.output.rest().len() > FLOOD {
+                return Err(diagnostics::flood("on one line")
+                    .replied(process.output.rest())
+                    .into());
+            }
+            match process.wait(&mut unsent, clock)? {
+                Event::Progress => {}
+                Event::Closed => return Err(launcher.exit_fault(process)),
+                Event::Expired => {
+                    let silence = Silence {
+                        limit: clock.limit().unwrap_or_default(),
+                        blocked: !unsent.is_empty(),
+                        computing: process.is_computing(),
+                        unfinished: process.output.rest(),
+                        chatter: &chatter,
+                    };
+                    return Err(diagnostics::timeout(silence).into());
+                }
+            }
+        }
+    }
+
+    /// Sends the held messages, and keeps them in case they have to be sent again.
+    fn send_held(&mut self, id: Option<u32>, clock: &mut Clock) -> Result<(), PlayerError> {
+        let held = std::mem::take(&mut self.held);
+        let sent = self.exchange(&held, id, clock);
+        self.held = held;
+        sent
+    }
+
+    fn send_request(&mut self, request: Request, clock: &mut Clock) -> Result<(), PlayerError> {
+        self.id = next_id(self.id);
+        self.request.clear();
+        request(self.id, &mut self.request);
+        self.held.extend_from_slice(&self.request);
+        self.send_held(Some(self.id), clock)
+    }
+
+    /// Sends the held notices, as far as `clock` allows, and then closes the bot's stdin.
+    pub fn hang_up(&mut self, clock: &mut Clock) {
+        // The games are over, so nothing that it does now is a fault.
+        let _ = self.send_held(None, clock);
+        self.held.clear();
+        if let Some(process) = &mut self.process {
+            process.close_input();
+        }
+    }
+
+    /// After [`Self::hang_up`]: how it ended, if it did so by itself before `clock` ran out.
+    pub fn await_exit(&mut self, clock: &mut Clock) -> Result<Option<Ending>> {
+        let Some(process) = &mut self.process else { return Ok(None) };
+        while !clock.slice().is_zero() && process.wait(&mut &[][..], clock)? == Event::Progress {
+            self.launcher.log.write(process.output.rest());
+            process.output = Default::default();
+        }
+        process.await_ending(clock)
+    }
+
+    /// Lets processes finish by themselves for a moment, and ends those that do not.
+    pub fn retire(mut residents: Vec<Self>) {
+        const GRACE: Duration = Duration::from_millis(500);
+        let mut clock = Clock::strict(GRACE);
+        for resident in &mut residents {
+            resident.hang_up(&mut clock);
+        }
+        for resident in &mut residents {
+            let _ = resident.await_exit(&mut clock);
+        }
+    }
+}
+
+impl Player for Resident {
+    fn begin(&mut self) -> Result<Preferences, PlayerError> {
+        if self.held.len() > BACKLOG {
+            self.request.clear();
+            match split_fault(self.send_held(None, &mut Clock::start(self.launcher.timeout)))? {
+                Err(fault) if fault.kind == Kind::Crash => self.process = None,
+                sent => sent?,
+            }
+            self.held.clear();
+        }
+        if self.process.is_none() {
+            self.held.clear();
+            self.start()?;
+        }
+        self.resend_from = self.has_played.then_some(self.held.len());
+        self.has_played = true;
+        Ok(Preferences::from(&self.profile))
+    }
+
+    fn tell(&mut self, notice: &[u8]) {
+        self.held.extend_from_slice(notice);
+    }
+
+    fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError> {
+        let notices = self.held.len();
+        match (split_fault(self.send_request(request, clock))?, self.resend_from.take()) {
+            (Err(fault), Some(game_start)) if fault.kind == Kind::Crash => {
+                self.held.truncate(notices);
+                self.held.drain(..game_start);
+                self.start()?;
+                self.has_played = true;
+                clock.skip();
+                self.send_request(request, clock)?;
+            }
+            (sent, _) => sent?,
+        }
+        self.held.clear();
+        Ok(&self.reply)
+    }
+
+    fn last_id(&self) -> u32 {
+        self.id
+    }
+
+    fn dismiss(&mut self, fault: Fault) -> Fault {
+        let fault = diagnostics::with_exchange(fault, &self.request, self.reply.as_bytes());
+        self.held.clear();
+        self.launcher.dismiss(self.process.take(), fault)
+    }
+}

@@ -1,0 +1,135 @@
+//! Which bots have changed or arrived since a run began.
+
+use std::{collections::HashSet, path::Path};
+
+use dealer_common::{Monitor, Result, text::list};
+use dealer_process::Runtime;
+use dealer_results::{Entrant, Excluded, Plan, schedule::Design};
+use dealer_submissions::Submission;
+
+use crate::{admission::find_submissions, bots};
+
+const REPLAY: &str = "--replay-changed would play its games again";
+
+/// What the user wants done about changes.
+#[derive(Clone, Copy, Default)]
+pub struct Changes {
+    /// Use the new version of each bot that has changed, and play its games again on fresh deals
+    pub replay_changed: bool,
+    /// Go on with a changed bot of which no copy was kept, and let its old games stand
+    pub keep_games: bool,
+    /// In a gauntlet, also play submissions that have arrived or been fixed since
+    pub add_late: bool,
+}
+
+/// The bots that have changed, arrived or been withdrawn since the run began.
+#[derive(Default)]
+pub struct Differences {
+    /// Each changed entrant's index, with its new version if it is a submission.
+    pub(super) changed: Vec<(usize, Option<Submission>)>,
+    pub(super) late: Vec<Submission>,
+    withdrawn: Vec<String>,
+}
+
+impl Differences {
+    /// Hashes everything again. A course site's zip is unpacked into `scratch`.
+    pub fn gather(runtime: &Runtime, plan: &Plan, scratch: &Path, dir: &Path) -> Result<Self> {
+        let mut differences = Self::default();
+        for (index, entrant) in plan.entrants.iter().enumerate().filter(|(_, it)| !it.submitted) {
+            // A missing bot is not a change; it is reported when it has to play.
+            if bots::content_hash(&entrant.bot, runtime.workdir())
+                .is_ok_and(|hash| hash != entrant.hash)
+            {
+                differences.changed.push((index, None));
+            }
+        }
+        let Some(source) = plan.submissions.as_ref().filter(|source| source.exists()) else {
+            return Ok(differences);
+        };
+        let own_files = [&plan.secrets[..], &[dir.to_owned()]].concat();
+        let mut submissions = find_submissions(source, scratch, &own_files, runtime.monitor())?;
+        restore_names(&mut submissions, plan);
+        let is_gone = |entrant: &&Entrant| {
+            entrant.submitted && submissions.iter().all(|it| it.name != entrant.bot)
+        };
+        differences.withdrawn =
+            plan.entrants.iter().filter(is_gone).map(|it| it.name.clone()).collect();
+        for submission in submissions {
+            let hash = dealer_submissions::content_hash(&submission.path).unwrap_or_default();
+            let is_unchanged = |one: &Excluded| one.name == submission.name && one.hash == hash;
+            match plan.entrants.iter().position(|it| it.submitted && it.bot == submission.name) {
+                Some(index) if plan.entrants[index].hash != hash => {
+                    differences.changed.push((index, Some(submission)))
+                }
+                None if !plan.excluded.iter().any(is_unchanged) => {
+                    differences.late.push(submission)
+                }
+                _ => {}
+            }
+        }
+        Ok(differences)
+    }
+
+    pub fn calls_for_play(&self, changes: &Changes) -> bool {
+        (changes.replay_changed && !self.changed.is_empty())
+            || (changes.add_late && !self.late.is_empty())
+    }
+
+    pub fn tell(&self, monitor: &Monitor, plan: &Plan, changes: &Changes) {
+        if !self.withdrawn.is_empty() {
+            let names = list(&self.withdrawn);
+            monitor.warn(&format!("no longer among the submissions, but still ranked: {names}"));
+        }
+        let if_merged = if plan.is_split() { "after `dealer merge`, " } else { "" };
+        for (index, submission) in &self.changed {
+            let consequence = match (changes.replay_changed, submission) {
+                (true, _) => "the new version is to play its games again, on fresh deals",
+                (false, Some(_)) => &format!(
+                    "the copy in the run folder still counts; {if_merged}{REPLAY} with the new version"
+                ),
+                (false, None) => {
+                    &format!("its games so far were played by the old version; {if_merged}{REPLAY}")
+                }
+            };
+            monitor.warn(&format!(
+                "{} has changed since the run began: {consequence}",
+                plan.entrants[*index].name
+            ));
+        }
+        if !self.late.is_empty() && !changes.add_late {
+            let advice = match plan.design {
+                Design::Gauntlet { .. } => &format!("{if_merged}--add-late would let them play"),
+                _ => "only a gauntlet can take late entrants",
+            };
+            let names = list(self.late.iter().map(|submission| &submission.name));
+            monitor.warn(&format!(
+                "new or changed since the run began, and not playing: {names}; {advice}"
+            ));
+        }
+    }
+}
+
+/// Gives each submission the name that it had before, since names depend on who else has handed in.
+/// A submission in another form, such as `ada.zip` for `ada.py`, counts as a new version.
+fn restore_names(submissions: &mut [Submission], plan: &Plan) {
+    let entrants = plan.entrants.iter().filter(|it| it.submitted).map(|it| (&it.bot, &it.origin));
+    let known: Vec<_> =
+        entrants.chain(plan.excluded.iter().map(|it| (&it.name, &it.origin))).collect();
+    let present: HashSet<String> = submissions.iter().map(|it| it.origin.clone()).collect();
+    let names = known.iter().map(|(name, _)| *name).chain(submissions.iter().map(|it| &it.name));
+    let mut taken = names.map(|name| name.to_lowercase()).collect();
+    for submission in submissions {
+        let same_origin = known.iter().find(|(_, origin)| **origin == submission.origin);
+        let lower = submission.name.to_lowercase();
+        let same_name = known.iter().find(|(name, _)| name.to_lowercase() == lower);
+        submission.name = match (same_origin, same_name) {
+            (None, None) => continue,
+            (None, Some((_, origin)))
+                if present.contains(*origin) || submission.is_surely_not(origin) =>
+            {
+                dealer_submissions::claim_name(submission.longer_name(), &mut taken)
+            }
+            (Some((name, _)), _) | (None, Some((name, _))) => (*name).clone(),
+        };
+    }
+}

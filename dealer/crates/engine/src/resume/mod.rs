@@ -1,0 +1,77 @@
+//! Goes on with the run in a folder.
+
+mod differences;
+mod restore;
+
+use std::{path::PathBuf, sync::Arc};
+
+use dealer_common::{Result, bad_input, files};
+use dealer_process::Runtime;
+use dealer_results::{RunConfig, RunFolder};
+pub use differences::Changes;
+use differences::Differences;
+use restore::Restorer;
+
+use crate::{
+    bots::BotContext,
+    runner::{Lineup, PlayOptions, Run},
+};
+
+pub struct Resume {
+    pub folder: RunFolder,
+    /// Made from the folder's plan.
+    pub config: RunConfig,
+    pub changes: Changes,
+    /// Play only this game again, and record nothing.
+    pub only: Option<u32>,
+}
+
+impl Resume {
+    /// Tells of the bots that have changed since. Bots are started only if there is a game to play.
+    pub fn prepare(self, runtime: &Runtime, options: PlayOptions) -> Result<Run> {
+        let Self { folder, config, changes, only } = self;
+        let plan = &config.plan;
+        if plan.is_split() && (changes.replay_changed || changes.add_late) {
+            return Err(bad_input!(
+                "the entrants of one shard cannot change; `dealer merge --partial` the shards first"
+            ));
+        }
+        config.check_number(only)?;
+        let runtime =
+            if plan.workdir.is_dir() { runtime.in_folder(&plan.workdir) } else { runtime.clone() };
+        let scratch = files::temporary_folder()?;
+        let differences = Differences::gather(&runtime, plan, scratch.path(), folder.dir())?;
+        let changes_games = differences.calls_for_play(&changes);
+        let needs_source = changes.add_late || (changes.replay_changed && !changes_games);
+        if let Some(source) = plan.submissions.as_ref().filter(|it| needs_source && !it.exists()) {
+            let source = source.display();
+            return Err(bad_input!(
+                "{source} is gone; say where the submissions are now with --submissions"
+            ));
+        }
+        differences.tell(runtime.monitor(), plan, &changes);
+
+        let (mut plan, game, own_runtime) = (plan.clone(), config.game.clone(), runtime.clone());
+        let restore = move |folder: &RunFolder| {
+            let secrets = plan.secrets.iter().chain(&plan.submissions).map(PathBuf::as_path);
+            let secrets: Vec<_> = secrets.chain([folder.dir(), scratch.path()]).collect();
+            let context = BotContext::new(&own_runtime, plan.limits.clone(), &secrets)?;
+            let restorer =
+                Restorer { folder, context: &context, game: &game, changes: &changes, differences };
+            let participants = restorer.gather(&mut plan)?;
+            let config = RunConfig::new(plan, game)?;
+            if only.is_none() {
+                folder.write_plan(&config.plan)?;
+            }
+            Lineup::new(config, participants, context, options)
+        };
+        if only.is_some() || changes_games {
+            // The new plan decides which of the journal's games count, so it must come first.
+            return Ok(Run::new(restore(&folder)?, only.is_none().then_some(folder), only));
+        }
+        let no_folder = || bad_input!("there is no run folder to resume");
+        let lineup =
+            Box::new(move |folder: Option<&RunFolder>| restore(folder.ok_or_else(no_folder)?));
+        Ok(Run { config: Arc::new(config), runtime, folder: Some(folder), only, lineup })
+    }
+}

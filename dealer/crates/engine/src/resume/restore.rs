@@ -1,0 +1,146 @@
+//! Gets the entrants of an earlier run ready again, and deals with those that have changed since.
+
+use dealer_common::{Result, bad_input};
+use dealer_games::{SharedGame, fault::Fault};
+use dealer_results::{Entrant, Plan, RunFolder, schedule::Design};
+
+use super::differences::{Changes, Differences};
+use crate::{
+    admission,
+    bots::{self, Bot, BotContext, Participant, Quorum, cannot_play},
+};
+
+pub struct Restorer<'a> {
+    pub folder: &'a RunFolder,
+    pub context: &'a BotContext,
+    pub game: &'a SharedGame,
+    pub changes: &'a Changes,
+    pub differences: Differences,
+}
+
+impl Restorer<'_> {
+    /// Starts the plan's entrants, does the handshake with each, and updates the plan to match.
+    pub fn gather(self, plan: &mut Plan) -> Result<Vec<Participant>> {
+        if self.changes.add_late && !matches!(plan.design, Design::Gauntlet { .. }) {
+            return Err(bad_input!(
+                "only a gauntlet can take late entrants, since elsewhere all games would change"
+            ));
+        }
+        let known = plan.entrants.len();
+        let mut new_versions = self.new_versions(plan)?;
+        let restore_entrant = |(index, entrant): (usize, &Entrant)| {
+            let new = new_versions
+                .iter()
+                .position(|it| entrant.submitted && it.entrant.bot == entrant.bot);
+            match new.map(|place| new_versions.swap_remove(place)) {
+                Some(mut participant) => {
+                    participant.rename(&entrant.name);
+                    Ok(participant)
+                }
+                None => self.restore_entrant(index, entrant),
+            }
+        };
+        let mut participants: Vec<Participant> =
+            plan.entrants.iter().enumerate().map(restore_entrant).collect::<Result<_>>()?;
+        let late = self.differences.late.iter().filter(|_| self.changes.add_late);
+        let late: Vec<_> = late.map(|submission| (submission, 0)).collect();
+        plan.excluded.retain(|one| late.iter().all(|(submission, _)| submission.name != one.name));
+        let (admitted, excluded) = admission::admit(&late, self.folder, self.context)?;
+        participants.extend(admitted);
+        plan.excluded.extend(excluded);
+        bots::number_repeats(&mut participants);
+
+        let faults = self.handshake(&mut participants)?;
+        let mut present = Vec::new();
+        for (index, (participant, fault)) in participants.into_iter().zip(faults).enumerate() {
+            let entrant = &participant.entrant;
+            match fault {
+                Some(fault) if index >= known => {
+                    plan.excluded.push(admission::exclusion(participant, &fault));
+                    continue;
+                }
+                // This copy has played before, so treat the fault like any failed restart.
+                Some(_)
+                    if entrant.submitted && entrant.revision == plan.entrants[index].revision => {}
+                fault => bots::require_all(std::slice::from_ref(&participant), vec![fault])?,
+            }
+            present.push(participant);
+        }
+        for (old, new) in plan.entrants.iter().zip(&present) {
+            if old.revision != new.entrant.revision {
+                self.folder.archive_log(&old.name, old.revision)?;
+            }
+        }
+        plan.entrants = bots::entrants(&present);
+        if let Some(sandbox) = &self.context.sandbox {
+            let holding = sandbox.protections();
+            plan.protections.retain(|protection| holding.contains(protection));
+        }
+        Ok(present)
+    }
+
+    fn handshake(&self, participants: &mut [Participant]) -> Result<Vec<Option<Fault>>> {
+        Ok(bots::handshake(participants, Some(self.game), Quorum::Half, self.context)?.1)
+    }
+
+    /// Builds the changed submissions that are to play again. If a new version is broken, the old
+    /// one stays and the run goes on.
+    fn new_versions(&self, plan: &mut Plan) -> Result<Vec<Participant>> {
+        let changed = self.differences.changed.iter().filter(|_| self.changes.replay_changed);
+        let with_revision = changed.filter_map(|(index, submission)| {
+            Some((submission.as_ref()?, plan.entrants[*index].revision.wrapping_add(1)))
+        });
+        let (mut built, mut broken) =
+            admission::admit(&with_revision.collect::<Vec<_>>(), self.folder, self.context)?;
+        let faults = self.handshake(&mut built)?;
+        let mut sound = Vec::new();
+        for (participant, fault) in built.into_iter().zip(faults) {
+            match fault {
+                None => sound.push(Participant { warm: None, ..participant }),
+                Some(fault) => broken.push(admission::exclusion(participant, &fault)),
+            }
+        }
+        for one in broken {
+            admission::announce(
+                self.context.runtime.monitor(),
+                &one,
+                "keeps its earlier version and games, as the new one cannot play",
+            );
+            if let Some(old) =
+                plan.entrants.iter_mut().find(|it| it.submitted && it.bot == one.name)
+            {
+                old.broken_version = Some(one);
+            }
+        }
+        Ok(sound)
+    }
+
+    /// Restores an entrant. A submission runs from its saved copy; other bots may have changed.
+    fn restore_entrant(&self, index: usize, entrant: &Entrant) -> Result<Participant> {
+        let (name, mut entrant) = (&entrant.name, entrant.clone());
+        let has_changed =
+            !entrant.submitted && self.differences.changed.iter().any(|it| it.0 == index);
+        if has_changed {
+            if !self.changes.replay_changed && !self.changes.keep_games {
+                return Err(bad_input!(
+                    "{name} has changed, and no copy was kept; pass --replay-changed to play its games \
+                     again, or --keep-games to let them stand"
+                ));
+            }
+            entrant.revision = entrant.revision.wrapping_add(self.changes.replay_changed.into());
+            entrant.hash = bots::content_hash(&entrant.bot, self.context.runtime.workdir())?;
+        }
+        let bot = if entrant.submitted {
+            let home = RunFolder::home(self.folder.dir(), &entrant.bot, entrant.revision);
+            let program = self.context.builder().reopen(&home)?;
+            Bot::Resident(program.map_err(|it| cannot_play(name, &it.reason, &it.output))?)
+        } else {
+            bots::resolve(&format!("it={}", entrant.bot), self.context)?.bot
+        };
+        let bot = match bot {
+            Bot::Resident(program) if entrant.one_shot && !has_changed => Bot::OneShot(program),
+            bot => bot,
+        };
+        Ok(Participant { entrant, ..Participant::new(name, "", bot) })
+    }
+}

@@ -1,0 +1,13 @@
+//! Plays a run's games, several at once.
+
+mod bench;
+mod lineup;
+mod observer;
+mod run;
+mod scorekeeper;
+mod workers;
+
+pub(crate) use lineup::Lineup;
+pub use lineup::{People, PlayOptions};
+pub use observer::Observer;
+pub use run::{Conclusion, Run};

@@ -1,0 +1,79 @@
+//! A run in which all bots share one table: `run`, `play` and `compare`.
+
+use dealer_common::Result;
+use dealer_games::Game;
+use dealer_process::Runtime;
+use dealer_results::{Cell, Plan, RunConfig, RunFolder, schedule::Design};
+
+use crate::{
+    bots::{self, BotContext, Quorum},
+    options::{FolderOptions, GameOptions, LimitOptions},
+    runner::{Lineup, PlayOptions, Run},
+};
+
+pub struct SingleTable {
+    /// Each in one of the forms of a BOT.
+    pub bots: Vec<String>,
+    pub design: Design,
+    pub game: GameOptions,
+    pub limits: LimitOptions,
+    pub folder: FolderOptions,
+    /// The one game to play, if not all.
+    pub only: Option<u32>,
+}
+
+impl SingleTable {
+    /// Builds and greets the bots. What can be refused without starting one is refused first.
+    pub fn prepare(self, runtime: &Runtime, options: PlayOptions) -> Result<Run> {
+        let (likely_game, _) =
+            dealer_games::check_early(self.game.game.as_ref(), |game| self.cell(game))?;
+        self.folder.check_seed(self.game.seed.as_deref())?;
+        let seed = self.game.seed_or_random()?;
+        let limits = self.limits.limits(false, runtime.monitor())?;
+        let out = self.folder.out.as_deref();
+        out.filter(|dir| dir.exists()).map(|dir| self.folder.claim(dir)).transpose()?;
+
+        let context = BotContext::new(runtime, limits.clone(), out.as_slice())?;
+        let mut participants = bots::resolve_all(&self.bots, &*likely_game, &context)?;
+        let (game, faults) =
+            bots::handshake(&mut participants, self.game.game.as_ref(), Quorum::One, &context)?;
+        let cells = vec![self.cell(&*game)?];
+        bots::require_all(&participants, faults)?;
+        for participant in participants.iter_mut().filter(|_| out.is_some()) {
+            participant.entrant.hash =
+                bots::content_hash(&participant.entrant.bot, runtime.workdir())?;
+        }
+
+        let (design, entrants) = (self.design.clone(), bots::entrants(&participants));
+        let mut plan =
+            Plan::new(runtime.workdir(), game.name(), seed, design, cells, limits, entrants);
+        plan.shard = self.folder.shard;
+        plan.protections = context.protections();
+        let config = RunConfig::new(plan, game)?;
+        config.check_number(self.only)?;
+        if self.only.is_some() && self.game.seed.is_none() {
+            runtime
+                .monitor()
+                .warn("without --seed this is a new deal; give the seed that the run printed");
+        }
+
+        let mut run =
+            Run::new(Lineup::new(config, participants, context, options)?, None, self.only);
+        if let Some(dir) = out {
+            let folder = run.folder.insert(self.folder.claim(dir)?);
+            if RunFolder::holds_a_run(dir) {
+                folder.check_same_shard(&run.config.plan)?;
+            } else {
+                folder.write_plan(&run.config.plan)?;
+            }
+        }
+        Ok(run)
+    }
+
+    fn cell(&self, game: &dyn Game) -> Result<Cell> {
+        let (seats, max_rounds) = (self.bots.len(), self.game.max_rounds);
+        let rules = self.game.rules_for(game)?;
+        dealer_games::set_up(game, seats, &rules, max_rounds)?;
+        Ok(Cell { seats, rules, max_rounds })
+    }
+}

@@ -1,0 +1,162 @@
+//! Finds, builds and greets the entrants of a new tournament.
+
+use std::path::{Path, PathBuf};
+
+use dealer_common::{Result, bad_input, files, text::count};
+use dealer_games::{Game, SharedGame};
+use dealer_process::Runtime;
+use dealer_results::{Excluded, Limits, RunConfig, RunFolder, read_plan};
+use dealer_submissions::Submission;
+use tempfile::TempDir;
+
+use super::{dry_run::DryRun, settings::Settings};
+use crate::{
+    admission::{admit, announce, exclusion, find_submissions},
+    bots::{self, Bot, BotContext, Participant, Quorum},
+    options::FolderOptions,
+    resume::{Changes, Resume},
+    runner::{Lineup, PlayOptions, Run},
+};
+
+/// A bot could brute-force a shorter seed by comparing each guess with its own hand.
+const SHORTEST_SAFE_SEED: usize = 20;
+
+/// A tournament whose settings have been checked, and whose submissions have been found.
+pub struct Tournament {
+    runtime: Runtime,
+    settings: Settings,
+    folder: FolderOptions,
+    limits: Limits,
+    /// The game that is played, unless one-shot players choose another.
+    likely_game: SharedGame,
+    submissions: Vec<Submission>,
+    /// Holds what was unpacked from a zip.
+    scratch: TempDir,
+}
+
+/// Who can play, staff first, and who cannot.
+struct Admitted {
+    game: SharedGame,
+    participants: Vec<Participant>,
+    excluded: Vec<Excluded>,
+}
+
+impl Tournament {
+    pub fn new(runtime: &Runtime, settings: Settings, folder: FolderOptions) -> Result<Self> {
+        let monitor = runtime.monitor();
+        let fits = |game: &dyn Game| settings.cells(game, usize::MAX);
+        let (likely_game, _) = dealer_games::check_early(settings.game.game.as_ref(), fits)?;
+        folder.check_seed(settings.game.seed.as_deref())?;
+        if settings.game.seed.as_ref().is_some_and(|seed| seed.len() < SHORTEST_SAFE_SEED) {
+            monitor.warn(
+                "this seed is short enough for a bot to work out from its hand; for grades, \
+                 leave it out or use 32 random hex digits",
+            );
+        }
+        let limits = settings.limits.limits(true, monitor)?;
+
+        let scratch = files::temporary_folder()?;
+        let own_files: Vec<PathBuf> = settings.file.iter().chain(&folder.out).cloned().collect();
+        let find = |source: &PathBuf| find_submissions(source, scratch.path(), &own_files, monitor);
+        let submissions = settings.submissions.as_ref().map(find).transpose()?.unwrap_or_default();
+        if let Some(source) = settings.submissions.as_ref().filter(|_| submissions.is_empty()) {
+            return Err(bad_input!("{} holds no submissions", source.display()));
+        }
+        Ok(Self {
+            runtime: runtime.clone(),
+            settings,
+            folder,
+            limits,
+            likely_game,
+            submissions,
+            scratch,
+        })
+    }
+
+    pub fn dry_run(&self) -> Result<DryRun> {
+        DryRun::new(&self.settings, &self.submissions, self.runtime.workdir())
+    }
+
+    /// Builds and greets the entrants, and writes the plan. A shard that finds its own earlier self
+    /// in the folder goes on from there.
+    pub fn prepare(self, options: PlayOptions) -> Result<Run> {
+        let Self { runtime, settings, limits, scratch, .. } = &self;
+        let out = self.folder.out.as_deref();
+        let out = out.ok_or_else(|| {
+            bad_input!("a tournament needs --out DIR for its results, or --dry-run")
+        })?;
+        let secrets = settings.file.iter().chain(&settings.submissions).map(PathBuf::as_path);
+        let secrets: Vec<&Path> = secrets.chain([out, scratch.path()]).collect();
+        let context = BotContext::new(runtime, limits.clone(), &secrets)?;
+        let folder = self.folder.claim(out)?;
+        if RunFolder::holds_a_run(out) {
+            let earlier = read_plan(out)?;
+            let game =
+                settings.game.game.clone().map_or_else(|| dealer_games::find(&earlier.game), Ok)?;
+            let mut plan = settings.plan(
+                runtime.workdir(),
+                &*game,
+                limits.clone(),
+                earlier.entrants.clone(),
+            )?;
+            plan.shard = self.folder.shard;
+            folder.check_same_shard(&plan)?;
+            let (config, changes) = (RunConfig::new(earlier, game)?, Changes::default());
+            return Resume { folder, config, changes, only: None }.prepare(runtime, options);
+        }
+
+        let Admitted { game, participants, excluded } = self.admit(&folder, &context)?;
+        let entrants = bots::entrants(&participants);
+        let mut plan = settings.plan(runtime.workdir(), &*game, limits.clone(), entrants)?;
+        plan.excluded = excluded;
+        plan.shard = self.folder.shard;
+        plan.submissions = settings.submissions.as_deref().map(std::path::absolute).transpose()?;
+        plan.secrets = settings.file.iter().map(std::path::absolute).collect::<Result<_, _>>()?;
+        plan.protections = context.protections();
+        let config = RunConfig::new(plan, game)?;
+        folder.write_plan(&config.plan)?;
+        Ok(Run::new(Lineup::new(config, participants, context, options)?, Some(folder), None))
+    }
+
+    /// A submission that cannot play is excluded; a staff bot that cannot is an error.
+    fn admit(&self, folder: &RunFolder, context: &BotContext) -> Result<Admitted> {
+        let (monitor, named_game) = (self.runtime.monitor(), self.settings.game.game.as_ref());
+        let mut participants =
+            bots::resolve_all(&self.settings.staff()?, &*self.likely_game, context)?;
+        for participant in &mut participants {
+            if participant.bot == Bot::Human {
+                return Err(bad_input!("a person cannot enter a tournament; use `dealer play`"));
+            }
+            participant.entrant.hash =
+                bots::content_hash(&participant.entrant.bot, self.runtime.workdir())?;
+        }
+        let staff = participants.len();
+        if !self.submissions.is_empty() {
+            monitor.note(&format!("Preparing {}…", count(self.submissions.len(), "submission")));
+        }
+        let first_revisions: Vec<_> =
+            self.submissions.iter().map(|submission| (submission, 0)).collect();
+        let (built, mut excluded) = admit(&first_revisions, folder, context)?;
+        participants.extend(built);
+        bots::number_repeats(&mut participants);
+
+        let (game, faults) = bots::handshake(&mut participants, named_game, Quorum::Half, context)?;
+        bots::require_all(&participants, faults[..staff].to_vec())?;
+        let mut present = Vec::new();
+        for (participant, fault) in participants.into_iter().zip(faults) {
+            match fault {
+                None => present.push(participant),
+                Some(fault) => excluded.push(exclusion(participant, &fault)),
+            }
+        }
+        excluded.sort_by(|a, b| a.name.cmp(&b.name));
+        excluded.iter().for_each(|one| announce(monitor, one, "is excluded"));
+        if present.len() == staff && !excluded.is_empty() && named_game.is_none() {
+            monitor.warn(&format!(
+                "no submission can play {}; if they are for another game, pass --game",
+                game.name()
+            ));
+        }
+        Ok(Admitted { game, participants: present, excluded })
+    }
+}

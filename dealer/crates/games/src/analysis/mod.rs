@@ -1,0 +1,98 @@
+//! What can be deduced from one seat's messages, and what its moves overlooked.
+
+mod judgement;
+mod written;
+
+use dealer_sdk::{Holder, Notebook};
+use serde_json::Value;
+
+use crate::Rules;
+
+pub use judgement::{Habit, Judgement, Lapse};
+pub(super) use judgement::{IMPOSSIBLE_GUESS, needless_show};
+pub use written::{BadMessage, NOT_STARTED, Written};
+pub(super) use written::{check_cards, check_seat, parse, parse_written};
+
+/// One seat's notebook at one moment. Each list is by card, in deck order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sheet {
+    pub cards: Vec<String>,
+    /// The chance that the card is in the solution. 0 and 1 mean proven.
+    pub solution: Vec<f64>,
+    /// The chance that each seat holds it; empty lists in a game without hands.
+    pub seats: Vec<Vec<f64>>,
+    pub exact: bool,
+}
+
+/// What a seat should make of its notebook.
+#[derive(Clone, Debug)]
+pub struct Outlook {
+    /// The places in the deck at which a new category begins.
+    pub categories: Vec<usize>,
+    /// The likeliest solution, and its probability.
+    pub likeliest: Vec<String>,
+    pub chance: f64,
+    /// The expert's next move, as the body of a reply and in words.
+    pub best_move: Value,
+    pub advice: String,
+}
+
+/// Follows one seat through one game.
+pub trait SeatTracker {
+    /// Takes the next line that the seat was sent, from `game_start` on, or says what is wrong.
+    fn take(&mut self, line: &str) -> Result<(), BadMessage>;
+
+    /// As [`Self::take`], for a message that a person may have written: it is checked, and fields
+    /// that tell nothing may be missing. Gives a warning if it may not mean what was intended.
+    fn take_written(&mut self, message: &Written) -> Result<Option<String>, BadMessage>;
+
+    /// Why the messages cannot all be true, if they cannot.
+    fn contradiction(&self) -> Option<String>;
+
+    fn sheet(&self) -> Sheet;
+
+    /// `None` before `game_start` and after a contradiction.
+    fn outlook(&self) -> Option<Outlook>;
+
+    /// Judges a legal move, numbered as in the journal, that answers the last line taken.
+    fn judge(&self, numbers: &[u32]) -> Judgement;
+}
+
+pub trait Analysis {
+    fn tracker(&self) -> Option<Box<dyn SeatTracker>> {
+        None
+    }
+
+    /// If `document` is in the game's older [dialect](super::Dialect): the messages that it stands
+    /// for, each with the part of the text that it comes from.
+    fn unpack<'a>(&self, _document: &'a str) -> Option<Vec<Written<'a>>> {
+        None
+    }
+
+    /// Roughly how many microseconds it takes to replay a game and judge one seat's moves. It must
+    /// depend on nothing else, since it decides which games are reviewed.
+    fn review_cost(&self, _rules: &Rules, seats: u64, rounds: u64) -> u64 {
+        rounds * (10 + seats)
+    }
+}
+
+impl Sheet {
+    pub(super) fn of<Card: Copy + ToString, Solution>(
+        notebook: &Notebook<Card, Solution>,
+        deck: &[Card],
+        seats: usize,
+    ) -> Self {
+        let chance = |card: &Card, holder| notebook.probability(*card, holder);
+        let hands = |card| (0..seats).map(|seat| chance(card, Holder::Seat(seat))).collect();
+        Self {
+            cards: names(deck),
+            solution: deck.iter().map(|card| chance(card, Holder::Solution)).collect(),
+            seats: deck.iter().map(hands).collect(),
+            exact: notebook.is_exact(),
+        }
+    }
+}
+
+pub(super) fn names(cards: &[impl ToString]) -> Vec<String> {
+    cards.iter().map(ToString::to_string).collect()
+}

@@ -1,0 +1,98 @@
+//! The cards of Deduction.
+
+use std::ops::Range;
+
+use dealer_common::{Result, bad_input, files::TomlFile, text::excerpt};
+use dealer_protocol::{Name, deduction::Deck};
+use serde::Deserialize;
+use serde_json::Value;
+
+pub const CATEGORIES: [&str; 3] = ["person", "weapon", "location"];
+pub const MOST_CARDS: usize = 256;
+
+const PEOPLE: &str = "Benson,Galles,Jung,Pacheco,Rollins,Wolber";
+const WEAPONS: &str = "Laptop,Smartphone,Router,Cable,Monitor,Keyboard";
+const LOCATIONS: &str = "Kudlick Room,Laptop Lab,Library,CS Office,Dean's Office,K Hall,Harney Hallway,Lone Mountain,UC";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Lists {
+    person: Vec<String>,
+    weapon: Vec<String>,
+    location: Vec<String>,
+}
+
+/// A checked deck.
+pub struct Cards {
+    pub deck: Deck,
+    /// In deck order.
+    pub names: Vec<Name>,
+    pub categories: [Range<u32>; 3],
+}
+
+impl Cards {
+    pub fn from_file(file: &TomlFile) -> Result<Self> {
+        Self::check(file.parse()?, &format!("the deck {}", file.name()))
+    }
+
+    /// The rule holds the lists themselves, as a run folder keeps them.
+    pub fn from_rule(rule: Option<&Value>) -> Result<Self> {
+        let Some(lists) = rule else {
+            let [person, weapon, location] = [PEOPLE, WEAPONS, LOCATIONS]
+                .map(|names| names.split(',').map(str::to_owned).collect());
+            return Self::check(Lists { person, weapon, location }, "the default deck");
+        };
+        let lists = Lists::deserialize(lists).map_err(|error| bad_input!("bad deck: {error}"))?;
+        Self::check(lists, "the deck")
+    }
+
+    /// `origin` names the deck in an error.
+    fn check(Lists { person, weapon, location }: Lists, origin: &str) -> Result<Self> {
+        let total = person.len() + weapon.len() + location.len();
+        if total > MOST_CARDS {
+            return Err(bad_input!(
+                "{origin} has {total} cards, but at most {MOST_CARDS} are allowed"
+            ));
+        }
+        let mut names: Vec<Name> = Vec::new();
+        let mut categories = [0..0, 0..0, 0..0];
+        for (index, texts) in [person, weapon, location].iter().enumerate() {
+            if texts.is_empty() {
+                return Err(bad_input!(
+                    "{origin} has no `{}`; it needs at least one",
+                    CATEGORIES[index]
+                ));
+            }
+            categories[index] = names.len() as u32..(names.len() + texts.len()) as u32;
+            for text in texts {
+                let shown = excerpt(text.as_bytes(), 80);
+                let name = text
+                    .parse()
+                    .map_err(|why| bad_input!("{origin} has the card `{shown}`: {why}"))?;
+                if names.contains(&name) {
+                    return Err(bad_input!("{origin} has `{shown}` twice; names must be unique"));
+                }
+                names.push(name);
+            }
+        }
+        if total == 3 {
+            return Err(bad_input!(
+                "{origin} has only the three cards of the solution, and none to deal"
+            ));
+        }
+        let [person, weapon, location] = categories
+            .clone()
+            .map(|cards| names[cards.start as usize..cards.end as usize].to_vec());
+        Ok(Self { deck: Deck::new(person, weapon, location), names, categories })
+    }
+
+    /// The name of a card that is known to exist.
+    pub fn name(&self, card: u32) -> Name {
+        self.names[card as usize]
+    }
+
+    /// The card's name, or "card N" if there is no such card.
+    pub fn label(&self, card: u32) -> String {
+        self.names.get(card as usize).map_or_else(|| format!("card {card}"), Name::to_string)
+    }
+}

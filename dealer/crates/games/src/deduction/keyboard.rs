@@ -1,0 +1,136 @@
+//! A person plays Deduction.
+
+use dealer_common::{Result, text::list};
+use dealer_protocol::{Name, Reveal};
+use dealer_sdk::deduction::{Accusation, CheckAccusation, Message, Round, View};
+use serde_json::{Value, json};
+
+use crate::keyboard::{
+    Interpreter, Keyboard, SeatScreen, by_name, card_to_show, columns, ending, not_dealt, parse,
+    until_valid,
+};
+
+const TITLES: [&str; 3] = ["Person", "Weapon", "Location"];
+
+impl Keyboard for super::Deduction {
+    fn interpreter(&self) -> Box<dyn Interpreter> {
+        Box::new(Seat(None))
+    }
+}
+
+struct Seat(Option<View>);
+
+impl Interpreter for Seat {
+    fn receive(&mut self, line: &str, screen: &mut dyn SeatScreen) -> Result<Option<Value>> {
+        let message = match parse(line)? {
+            Message::GameStart(start) => {
+                screen.tell(&welcome(self.0.insert(View::new(start))));
+                return Ok(None);
+            }
+            message => message,
+        };
+        let view = self.0.as_mut().ok_or_else(not_dealt)?;
+        view.observe(&message);
+        let text = match message {
+            Message::MakeAccusation(turn) => {
+                return accuse(
+                    view,
+                    &format!("Round {}: your turn to accuse.", turn.round),
+                    screen,
+                );
+            }
+            Message::ForcedGuess(_) => {
+                return accuse(view, "The rounds are used up: make your last guess.", screen);
+            }
+            Message::CheckAccusation(request) => return refute(view, &request, screen),
+            Message::Refuted(_) | Message::OtherAccusation(_) => {
+                view.history().last().map(|round| story(view, round, screen))
+            }
+            Message::PlayerExit(exit) => {
+                Some(format!("Out of the game, but still refuting: {}.", screen.who(exit.seat)))
+            }
+            Message::GameEnd(end) => Some(ending(&end, &list(end.solution.cards()), screen)),
+            _ => None,
+        };
+        text.inspect(|text| screen.tell(text));
+        Ok(None)
+    }
+}
+
+fn welcome(view: &View) -> String {
+    let sizes = view.hand_sizes().iter().enumerate();
+    format!(
+        "\nDeduction: find the person, weapon and location that nobody holds.\n\
+         Cards held: {}. You are seat {}.\nYour hand: {}.",
+        list(sizes.map(|(seat, size)| format!("{size} by seat {seat}"))),
+        view.seat(),
+        list(view.hand()),
+    )
+}
+
+fn story(view: &View, round: &Round, screen: &dyn SeatScreen) -> String {
+    let (accuser, named) = (screen.who(round.accuser), list(round.accusation.cards()));
+    let asked = (1..view.players()).map(|step| (round.accuser + step) % view.players());
+    let passed: Vec<usize> = asked.take_while(|&seat| Some(seat) != round.refuter).collect();
+    let mut answers = Vec::new();
+    if !passed.is_empty() {
+        answers.push(format!("{} had none", list(passed.iter().map(|&seat| screen.who(seat)))));
+    }
+    answers.push(match (round.refuter, round.card) {
+        (Some(seat), Some(card)) => format!("{} showed {card}", screen.who(seat)),
+        (Some(seat), None) => format!("{} showed a card", screen.who(seat)),
+        (None, _) if round.correct => "nobody refuted it, and it is right".to_owned(),
+        (None, _) => "nobody refuted it, but it is wrong".to_owned(),
+    });
+    format!("Round {}: {accuser} accused {named}\n  -> {}", round.round, answers.join("; "))
+}
+
+/// The cards in numbered lists, each with where it has been seen.
+fn notepad(view: &View) -> String {
+    let seen_with = |card: &Name| match view.history().iter().find(|r| r.card == Some(*card)) {
+        _ if view.hand().contains(card) => " [yours]".to_owned(),
+        Some(Round { refuter: Some(seat), .. }) => format!(" [seat {seat}]"),
+        _ => String::new(),
+    };
+    let column = |(title, cards): (&&str, &[Name])| {
+        let rows = (1..).zip(cards).map(|(n, card)| format!("{n:>2} {card}{}", seen_with(card)));
+        std::iter::once(format!("   {title}")).chain(rows).collect()
+    };
+    columns(&TITLES.iter().zip(view.deck().categories()).map(column).collect::<Vec<_>>())
+}
+
+fn accuse(view: &View, heading: &str, screen: &mut dyn SeatScreen) -> Result<Option<Value>> {
+    screen.show(&format!("\n{heading} Your notepad:\n{}", notepad(view)))?;
+    let mut named = Vec::new();
+    while let Some(cards) = view.deck().categories().get(named.len()) {
+        let prompt = format!("{} (1-{}): ", TITLES[named.len()], cards.len());
+        let choice = until_valid(screen, &prompt, |typed| match by_name(typed, cards) {
+            Err(_) if typed.eq_ignore_ascii_case("back") => Ok(None),
+            choice => choice.map(Some),
+        })?;
+        match choice {
+            Some(card) => named.push(card),
+            None => drop(named.pop()),
+        }
+    }
+    Ok(Some(json!(Accusation::new(named[0], named[1], named[2]))))
+}
+
+fn refute(
+    view: &View,
+    request: &CheckAccusation,
+    screen: &mut dyn SeatScreen,
+) -> Result<Option<Value>> {
+    let CheckAccusation { round, accuser, accusation, options, .. } = request;
+    let (who, named) = (screen.who(*accuser), list(accusation.cards()));
+    let question = format!("Round {round}: {who} accuses {named}. You must show a card:");
+    let rows = (1..).zip(options).map(|(number, card)| {
+        let is_seen = view.history().iter().any(|r| r.accuser == *accuser && r.card == Some(*card));
+        format!("{number:>2} {card}{}", if is_seen { " [shown to them before]" } else { "" })
+    });
+    let menu = rows.collect::<Vec<_>>().join("\n");
+    let card = card_to_show(screen, &format!("{question}\n{menu}"), options, |typed| {
+        by_name(typed, options)
+    })?;
+    Ok(Some(json!(Reveal::new(card))))
+}

@@ -1,0 +1,184 @@
+//! What the dealer needs of a game.
+//!
+//! A deal and a move are each a list of numbers whose meaning is the game's own. The journal stores
+//! them, so their meaning may never change.
+
+use std::sync::Arc;
+
+use dealer_common::{Result, bad_input, files::TomlFile, text::list};
+use dealer_protocol::Seating;
+use serde_json::Value;
+
+use crate::{
+    analysis::Analysis,
+    builtin::Builtin,
+    drills::Drills,
+    fault::Fault,
+    keyboard::Keyboard,
+    outbox::Outbox,
+    outcome::Outcome,
+    rules::{RuleInfo, Rules},
+    seed::SeededRng,
+};
+
+pub type SharedGame = Arc<dyn Game>;
+
+/// A game, before any settings are chosen. Only the first three methods are required.
+pub trait Game: Send + Sync {
+    fn name(&self) -> &str;
+
+    /// What it is and how many can play, in a line.
+    fn summary(&self) -> &str;
+
+    /// Every key of `rules` is one of [`Self::rules`].
+    fn set_up(
+        &self,
+        seats: usize,
+        rules: &Rules,
+        max_rounds: Option<u32>,
+    ) -> Result<Arc<dyn Setup>>;
+
+    fn rules(&self) -> Vec<RuleInfo> {
+        Vec::new()
+    }
+
+    /// The value of a rule that the user gave as a file. The caller has read the file.
+    fn rule_from_file(&self, key: &str, _file: &TomlFile) -> Result<Value> {
+        Err(bad_input!("the rule `{key}` does not take a file"))
+    }
+
+    /// Weakest first. The default can play any game whose requests list the `legal` moves.
+    fn builtins(&self) -> Vec<Builtin> {
+        vec![Builtin::random()]
+    }
+
+    /// The notebook and the coach.
+    fn analysis(&self) -> &dyn Analysis {
+        &Defaults
+    }
+
+    /// The situations through which `dealer check` takes a bot.
+    fn drills(&self) -> &dyn Drills {
+        &Defaults
+    }
+
+    /// How a person plays.
+    fn keyboard(&self) -> &dyn Keyboard {
+        &Defaults
+    }
+
+    /// The older protocol that this game's one-shot players speak, if there is one.
+    fn dialect(&self) -> Option<&dyn Dialect> {
+        None
+    }
+}
+
+struct Defaults;
+
+impl Analysis for Defaults {}
+impl Drills for Defaults {}
+impl Keyboard for Defaults {}
+
+/// A game with its settings checked.
+pub trait Setup: Send + Sync {
+    fn max_rounds(&self) -> u32;
+
+    /// The value of every rule, with no reference to a file.
+    fn rules(&self) -> Rules {
+        Rules::new()
+    }
+
+    /// Draws everything that chance decides in one game.
+    fn deal(&self, _rng: &mut SeededRng) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// Fails if [`Self::deal`] could not have made `deal`.
+    fn referee(self: Arc<Self>, deal: &[u32]) -> Result<Box<dyn Referee>>;
+}
+
+/// The rules of one game in progress. Only a [`Match`](crate::Match) calls these methods. An
+/// [`Error`](dealer_common::Error) is a failure of the rules, and a [`Fault`] is a bot's mistake.
+pub trait Referee: Send {
+    /// Sends `game_start` to the seat of `seating`.
+    fn start(&self, seating: Seating, outbox: &mut Outbox);
+
+    /// Adds the seats that must move now to `turns`, in seat order, or none if the game is over.
+    /// Several seats move simultaneously, and may do so in any order. This is called again once
+    /// each of them has moved or forfeited.
+    fn advance(&mut self, turns: &mut Vec<Turn>, outbox: &mut Outbox) -> Result<()>;
+
+    /// Adds the request to `seat`, as one line, to `line`.
+    fn write_request(&self, seat: usize, id: u32, line: &mut Vec<u8>);
+
+    /// Adds the move in `reply` to `numbers`, without checking that it is legal.
+    fn read(&self, seat: usize, reply: &str, numbers: &mut Vec<u32>) -> Result<(), Fault>;
+
+    /// Checks and makes a move. Any numbers may come; a refused move changes nothing.
+    fn play(&mut self, seat: usize, numbers: &[u32], outbox: &mut Outbox) -> Result<(), Fault>;
+
+    /// `seat` is one that must move now, or any seat before the first turn.
+    fn forfeit(&mut self, seat: usize, outbox: &mut Outbox);
+
+    /// Sends `game_end`.
+    fn finish(&self, outbox: &mut Outbox) -> Outcome;
+
+    /// The moves, of one number each, from which the dealer may pick for `seat`. With none listed
+    /// it makes the empty move. A seat that has forfeited may be given a turn only with choices.
+    fn choices(&self, _seat: usize) -> Option<&[u32]> {
+        None
+    }
+
+    /// Whether the turn only answers another seat's move, as showing a card does. With
+    /// `auto_reveal`, the dealer makes such a move itself unless there is a real choice.
+    fn is_response(&self) -> bool {
+        false
+    }
+
+    /// A move in words, to follow its seat's name: "shows Laptop". Any numbers may come.
+    /// `in_public` leaves out what bystanders are not told.
+    fn describe(&self, _seat: usize, numbers: &[u32], in_public: bool) -> String {
+        if in_public { "moves".to_owned() } else { format!("plays {}", list(numbers)) }
+    }
+
+    /// What is hidden, for replays of games that have cards.
+    fn hands(&self) -> Option<Hands> {
+        None
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub seat: usize,
+    pub round: u32,
+}
+
+/// The names of the cards in each place.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Hands {
+    pub seats: Vec<Vec<String>>,
+    pub solution: Vec<String>,
+}
+
+impl Hands {
+    /// `cards_of` gives a seat's cards, or for the number of seats those of the solution.
+    pub(crate) fn new<Card: ToString, Cards: IntoIterator<Item = Card>>(
+        seats: usize,
+        cards_of: impl Fn(usize) -> Cards,
+    ) -> Self {
+        let names = |place| cards_of(place).into_iter().map(|card| card.to_string()).collect();
+        Self { seats: (0..seats).map(names).collect(), solution: names(seats) }
+    }
+}
+
+/// Translates between the protocol and what a game's existing one-shot players expect.
+pub trait Dialect: Sync {
+    /// The document that stands for `request`.
+    fn document(&self, request: Value) -> Value;
+    /// The reply that a player's output stands for.
+    fn reply(&self, output: Value) -> Result<Value, Fault>;
+    /// A document with which to try out an unknown program.
+    fn sample(&self) -> Value;
+    /// Whether `output`, given for the sample, shows the program to be such a player.
+    fn recognises(&self, output: &Value) -> bool;
+}

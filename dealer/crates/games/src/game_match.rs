@@ -1,0 +1,244 @@
+//! One game in progress, with no I/O. Playing, replaying, checking and the keyboard all drive it.
+
+use dealer_common::{Error, Result};
+use dealer_protocol::Seating;
+
+use crate::{
+    fault::Fault,
+    game::{Referee, Turn},
+    outbox::Outbox,
+    outcome::Outcome,
+    play::{Play, SeatFault, Step},
+    seed::SeededRng,
+    state::State,
+};
+
+/// How one seat takes part.
+pub struct Seat {
+    pub seating: Seating,
+    /// The dealer shows a card for it wherever it has no choice.
+    pub auto_reveal: bool,
+    /// Each of its requests carries all that it has been told.
+    pub full_state: bool,
+    /// Why it forfeits before the first turn, if it does.
+    pub absent: Option<Fault>,
+}
+
+struct SeatState {
+    auto_reveal: bool,
+    state: Option<State>,
+    has_forfeited: bool,
+}
+
+/// What is kept of a game that is over.
+pub struct Finished {
+    pub outcome: Outcome,
+    pub play: Play,
+    pub faults: Vec<SeatFault>,
+}
+
+/// Call [`Self::poll`], then [`Self::reply`] or [`Self::forfeit`] for a seat that it names, until
+/// it names none.
+pub struct Match {
+    referee: Box<dyn Referee>,
+    seats: Vec<SeatState>,
+    /// Picks the moves of seats that have forfeited. `None` in a replay, where the record has them.
+    stand_in: Option<SeededRng>,
+    /// The seats that forfeit before the first turn and have yet to do so, the next one last.
+    absent: Vec<(usize, Fault)>,
+    waiting: Vec<Turn>,
+    is_simultaneous: bool,
+    /// Simultaneous steps with their seats. They are recorded in seat order, however they came.
+    held: Vec<(usize, Step<Vec<u32>>)>,
+    outbox: Outbox,
+    numbers: Vec<u32>,
+    play: Play,
+    faults: Vec<SeatFault>,
+    outcome: Option<Outcome>,
+}
+
+impl Match {
+    /// `referee` was made from `deal`.
+    pub fn new(
+        referee: Box<dyn Referee>,
+        deal: &[u32],
+        seats: impl Iterator<Item = Seat>,
+        stand_in: SeededRng,
+    ) -> Self {
+        Self { stand_in: Some(stand_in), ..Self::for_replay(referee, deal, seats) }
+    }
+
+    /// A match that makes no move by itself. Every step comes from [`Self::replay_step`].
+    pub fn for_replay(
+        referee: Box<dyn Referee>,
+        deal: &[u32],
+        seats: impl Iterator<Item = Seat>,
+    ) -> Self {
+        let (mut outbox, mut absent) = (Outbox::preallocated(), Vec::new());
+        let seats = seats.map(|Seat { seating, auto_reveal, full_state, absent: fault }| {
+            referee.start(seating, &mut outbox);
+            let has_forfeited = fault.is_some();
+            absent.extend(fault.map(|fault| (seating.seat, fault)));
+            SeatState { auto_reveal, state: full_state.then(State::default), has_forfeited }
+        });
+        let seats = seats.collect();
+        absent.reverse();
+        Self {
+            referee,
+            seats,
+            stand_in: None,
+            absent,
+            waiting: Vec::new(),
+            is_simultaneous: false,
+            held: Vec::new(),
+            outbox,
+            numbers: Vec::new(),
+            play: Play::new(deal),
+            faults: Vec::new(),
+            outcome: None,
+        }
+    }
+
+    /// Plays on until some seats must answer, and gives those; none means that the game is over.
+    /// `deliver` gets each notice on the way, with its seat. While some of several seats have yet to
+    /// answer, nothing is delivered, so that none learns of another's move first.
+    pub fn poll(&mut self, deliver: &mut dyn FnMut(usize, &[u8])) -> Result<&[Turn]> {
+        while self.waiting.is_empty() && self.outcome.is_none() {
+            self.record_held_steps();
+            self.advance()?;
+            self.outbox.drain(|seat, line| {
+                if let Some(own) = self.seats.get_mut(seat).filter(|own| !own.has_forfeited) {
+                    own.state.iter_mut().for_each(|state| state.add(line));
+                    deliver(seat, line);
+                }
+            });
+            if self.stand_in.is_some() {
+                self.make_dealers_moves()?;
+            }
+        }
+        Ok(&self.waiting)
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        match self.absent.last() {
+            Some(&(seat, _)) => self.waiting.push(Turn { seat, round: 0 }),
+            None => self.referee.advance(&mut self.waiting, &mut self.outbox)?,
+        }
+        self.is_simultaneous = self.waiting.len() > 1;
+        if self.waiting.is_empty() {
+            self.outcome = Some(self.referee.finish(&mut self.outbox));
+        }
+        Ok(())
+    }
+
+    /// Moves for the waiting seats that need not, or cannot, be asked.
+    fn make_dealers_moves(&mut self) -> Result<()> {
+        if let Some((seat, fault)) = self.absent.pop() {
+            self.forfeit(seat, fault);
+        }
+        let mut place = 0;
+        while let Some(&Turn { seat, .. }) = self.waiting.get(place) {
+            let SeatState { auto_reveal, has_forfeited, .. } = self.seats[seat];
+            let is_formality = auto_reveal && self.referee.is_response();
+            let choice = match (self.referee.choices(seat), &mut self.stand_in) {
+                (Some(choices @ ([] | [_])), _) if is_formality || has_forfeited => {
+                    choices.first().copied()
+                }
+                (Some(choices), Some(rng)) if has_forfeited => {
+                    Some(choices[rng.below(choices.len())])
+                }
+                _ if has_forfeited => {
+                    return Err(Error::Game("the rules asked a seat that has forfeited".into()));
+                }
+                _ => {
+                    place += 1;
+                    continue;
+                }
+            };
+            self.make_move(seat, choice.as_slice(), true).map_err(|fault| {
+                Error::Game(format!("the rules refused their own move: {fault}"))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Adds the request for a waiting seat, as one line, to `line`.
+    pub fn write_request(&self, seat: usize, id: u32, line: &mut Vec<u8>) {
+        self.referee.write_request(seat, id, line);
+        if let Some(state) = &self.seats[seat].state {
+            state.attach_to(line);
+        }
+    }
+
+    /// Takes a seat's reply. After a fault nothing has changed, so a person may try again.
+    pub fn reply(&mut self, seat: usize, reply: &str) -> Result<(), Fault> {
+        if self.turn_of(seat).is_none() {
+            return Err(Fault::illegal("out of turn", "it is not this seat's turn"));
+        }
+        let mut numbers = std::mem::take(&mut self.numbers);
+        numbers.clear();
+        let read = self.referee.read(seat, reply, &mut numbers);
+        let played = read.and_then(|()| self.make_move(seat, &numbers, false));
+        self.numbers = numbers;
+        played
+    }
+
+    /// Takes a waiting seat out of the game. It does nothing for any other seat.
+    pub fn forfeit(&mut self, seat: usize, fault: Fault) {
+        let Some(Turn { round, .. }) = self.turn_of(seat) else { return };
+        self.seats[seat].has_forfeited = true;
+        self.faults.push(SeatFault { seat, round, fault });
+        self.referee.forfeit(seat, &mut self.outbox);
+        self.record(seat, Step::Forfeit(seat));
+    }
+
+    /// Repeats a recorded step for the first waiting seat, with the recorded fault of that seat.
+    /// `None` if it does not fit.
+    pub fn replay_step(&mut self, step: &Step<Vec<u32>>, fault: Option<&Fault>) -> Option<()> {
+        let seat = self.waiting.first()?.seat;
+        let may_move = self.absent.pop().is_none();
+        match step {
+            Step::Forfeit(forfeiter) if *forfeiter == seat => self.forfeit(seat, fault?.clone()),
+            Step::Move(numbers) if may_move => self.make_move(seat, numbers, false).ok()?,
+            Step::ByDealer(numbers) if may_move => self.make_move(seat, numbers, true).ok()?,
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// For describing the game as it stands.
+    pub fn referee(&self) -> &dyn Referee {
+        &*self.referee
+    }
+
+    /// `None` until [`Self::poll`] has said that the game is over.
+    pub fn finish(self) -> Option<Finished> {
+        Some(Finished { outcome: self.outcome?, play: self.play, faults: self.faults })
+    }
+
+    fn turn_of(&self, seat: usize) -> Option<Turn> {
+        self.waiting.iter().copied().find(|turn| turn.seat == seat)
+    }
+
+    fn make_move(&mut self, seat: usize, numbers: &[u32], by_dealer: bool) -> Result<(), Fault> {
+        self.referee.play(seat, numbers, &mut self.outbox)?;
+        self.record(seat, if by_dealer { Step::ByDealer(numbers) } else { Step::Move(numbers) });
+        Ok(())
+    }
+
+    fn record(&mut self, seat: usize, step: Step<&[u32]>) {
+        self.waiting.retain(|turn| turn.seat != seat);
+        if self.is_simultaneous {
+            self.held.push((seat, step.map(|numbers| numbers.to_vec())));
+        } else {
+            self.play.push(step);
+        }
+    }
+
+    fn record_held_steps(&mut self) {
+        self.held.sort_by_key(|(seat, _)| *seat);
+        for (_, step) in self.held.drain(..) {
+            self.play.push(step.map(Vec::as_slice));
+        }
+    }
+}

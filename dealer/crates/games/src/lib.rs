@@ -1,0 +1,39 @@
+//! The rules of the games, and [`Match`], which plays one. Nothing here has I/O, a clock or threads.
+//!
+//! This library is internal to `dealer`, and changes without notice. No other crate knows which game
+//! it is running.
+
+mod cards;
+mod cluedo;
+mod deduction;
+mod three_of_a_crime;
+
+pub mod analysis;
+#[cfg(any(test, feature = "battery"))]
+pub mod battery;
+mod builtin;
+mod catalog;
+pub mod drills;
+pub mod fault;
+mod game;
+mod game_match;
+pub mod keyboard;
+pub mod messages;
+mod outbox;
+mod outcome;
+mod play;
+pub mod position;
+mod reply;
+mod rules;
+pub mod seed;
+mod state;
+
+pub use builtin::{Builtin, LocalBot};
+pub use catalog::{all, check_early, check_rule, default_game, find, set_up};
+pub use game::{Dialect, Game, Hands, Referee, Setup, SharedGame, Turn};
+pub use game_match::{Finished, Match, Seat};
+pub use outbox::Outbox;
+pub use outcome::Outcome;
+pub use play::{Play, SeatFault, Step};
+pub use reply::parse_reply;
+pub use rules::{RuleInfo, Rules, check_seats, positive};

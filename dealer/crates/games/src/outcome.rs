@@ -1,0 +1,23 @@
+//! How a game ended.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Outcome {
+    /// By seat. 1 is best, and ties share a rank.
+    pub ranks: Vec<u32>,
+    pub winners: Vec<usize>,
+    pub rounds: u32,
+}
+
+impl Outcome {
+    /// Higher points are better, and `None` is a forfeit, which ranks last. The seats of rank 1 win,
+    /// unless all seats tie.
+    pub fn by_points(points: &[Option<f64>], rounds: u32) -> Self {
+        let rank = |own| 1 + points.iter().filter(|&other| other > own).count() as u32;
+        let ranks: Vec<u32> = points.iter().map(rank).collect();
+        let is_decided = ranks.iter().any(|&rank| rank > 1);
+        let winners = (0..ranks.len()).filter(|&seat| is_decided && ranks[seat] == 1).collect();
+        Self { ranks, winners, rounds }
+    }
+}

@@ -1,0 +1,85 @@
+//! What is recorded of a game's moves and forfeits.
+
+use serde::{Deserialize, Serialize};
+
+use crate::fault::Fault;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SeatFault {
+    pub seat: usize,
+    pub round: u32,
+    #[serde(flatten)]
+    pub fault: Fault,
+}
+
+/// The deal and the moves, as the game's own numbers with blanks between them. Each move ends with
+/// `;`. It starts with `=` if the dealer made it, and `x2` is the forfeit of seat 2.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Play {
+    deal: String,
+    moves: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step<Numbers> {
+    Move(Numbers),
+    ByDealer(Numbers),
+    Forfeit(usize),
+}
+
+impl<Numbers> Step<Numbers> {
+    pub(crate) fn map<'a, Other>(&'a self, convert: impl Fn(&'a Numbers) -> Other) -> Step<Other> {
+        match self {
+            Self::Move(numbers) => Step::Move(convert(numbers)),
+            Self::ByDealer(numbers) => Step::ByDealer(convert(numbers)),
+            Self::Forfeit(seat) => Step::Forfeit(*seat),
+        }
+    }
+}
+
+impl Play {
+    pub fn new(deal: &[u32]) -> Self {
+        let mut play = Self { deal: String::with_capacity(64), moves: String::with_capacity(512) };
+        write_numbers(&mut play.deal, deal);
+        play
+    }
+
+    pub fn push(&mut self, step: Step<&[u32]>) {
+        let (mark, numbers) = match step {
+            Step::Move(numbers) => ("", numbers),
+            Step::ByDealer(numbers) => ("=", numbers),
+            Step::Forfeit(seat) => ("x", &[seat as u32][..]),
+        };
+        self.moves.push_str(mark);
+        write_numbers(&mut self.moves, numbers);
+        self.moves.push(';');
+    }
+
+    /// `None` if it is damaged.
+    pub fn deal(&self) -> Option<Vec<u32>> {
+        read_numbers(&self.deal)
+    }
+
+    /// `None` for a step that is damaged.
+    pub fn steps(&self) -> impl Iterator<Item = Option<Step<Vec<u32>>>> {
+        self.moves.split_terminator(';').map(|text| match text.split_at_checked(1) {
+            Some(("x", seat)) => seat.parse().ok().map(Step::Forfeit),
+            Some(("=", numbers)) => read_numbers(numbers).map(Step::ByDealer),
+            _ => read_numbers(text).map(Step::Move),
+        })
+    }
+}
+
+fn write_numbers(text: &mut String, numbers: &[u32]) {
+    let mut digits = itoa::Buffer::new();
+    for (place, &number) in numbers.iter().enumerate() {
+        if place > 0 {
+            text.push(' ');
+        }
+        text.push_str(digits.format(number));
+    }
+}
+
+fn read_numbers(text: &str) -> Option<Vec<u32>> {
+    text.split_ascii_whitespace().map(|number| number.parse().ok()).collect()
+}

@@ -1,0 +1,27 @@
+//! Reads the fields of a reply.
+
+use dealer_common::shape::{self, Located, Mismatch};
+use serde::Deserialize;
+
+use crate::fault::Fault;
+
+/// Parses a reply that is known to be an object. A fault shows `example` as the right form.
+pub fn parse_reply<'a, T: Deserialize<'a>>(reply: &'a str, example: &str) -> Result<T, Fault> {
+    serde_json::from_str(reply).map_err(|error| {
+        let value = match serde_json::from_str(reply) {
+            Ok(value) => value,
+            Err(error) => return Fault::not_json(reply.as_bytes(), &error),
+        };
+        let fault = match shape::read::<T>(value).err() {
+            Some(Located { mismatch: Mismatch::MissingField(field), .. }) => {
+                Fault::malformed("missing field", format!("the reply lacks `{field}`"))
+            }
+            Some(Located { path, mismatch }) => {
+                Fault::malformed("wrong type", format!("`{path}` is wrong: {mismatch}"))
+            }
+            // A field that is given twice, for one, does not show in a parsed value.
+            None => Fault::malformed("wrong type", format!("the reply is wrong: {error}")),
+        };
+        fault.with_fix(format!("a reply looks like {example}"))
+    })
+}

@@ -1,0 +1,42 @@
+//! A game's settings, as `--rule KEY=VALUE` and tournament files give them.
+
+use std::{collections::BTreeMap, ops::RangeInclusive};
+
+use dealer_common::{Result, bad_input};
+use serde_json::Value;
+
+pub type Rules = BTreeMap<String, Value>;
+
+#[derive(Clone, Debug)]
+pub struct RuleInfo {
+    pub key: String,
+    pub default: String,
+    pub help: String,
+    /// The value names a file, which a tournament file gives relative to itself.
+    pub is_file: bool,
+}
+
+impl RuleInfo {
+    pub fn new(key: &str, default: &str, help: &str) -> Self {
+        Self { key: key.into(), default: default.into(), help: help.into(), is_file: false }
+    }
+}
+
+/// The rule `key` as a number of at least 1.
+pub fn positive(rules: &Rules, key: &str, default: usize) -> Result<usize> {
+    let Some(value) = rules.get(key) else { return Ok(default) };
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    match text.trim().parse::<u32>() {
+        Ok(number @ 1..) => Ok(number as usize),
+        _ => Err(bad_input!("the rule `{key}` must be a whole number of at least 1, not `{text}`")),
+    }
+}
+
+pub fn check_seats(game: &str, seats: usize, allowed: RangeInclusive<usize>) -> Result<()> {
+    if allowed.contains(&seats) {
+        return Ok(());
+    }
+    let (fewest, most) = allowed.into_inner();
+    let problem = if seats > most { "too many" } else { "too few" };
+    Err(bad_input!("{problem} seats: {game} takes {fewest} to {most} players, not {seats}"))
+}

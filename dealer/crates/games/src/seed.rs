@@ -1,0 +1,101 @@
+//! All of a run's randomness. A seed must give the same games for ever, so nothing here may change.
+
+use rand_chacha::{
+    ChaCha20Rng,
+    rand_core::{Rng, SeedableRng},
+};
+use sha2::{Digest, Sha256};
+
+/// What a stream of numbers is for. Each has its own key, so none tells anything of another.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Deal,
+    Seating,
+    BotSeeds,
+    /// The cards shown for seats that have forfeited.
+    StandIn,
+}
+
+/// The keys derived from a run's seed, one for each [`Purpose`].
+#[derive(Clone)]
+pub struct Seed([[u8; 32]; 4]);
+
+impl Seed {
+    pub fn new(text: &str) -> Self {
+        let key = |purpose: &str| Sha256::digest(format!("dealer/{purpose}/{text}")).into();
+        Self(["deal", "seating", "bots", "stand-in"].map(key))
+    }
+
+    pub fn rng(&self, purpose: Purpose, index: u64) -> SeededRng {
+        SeededRng::new(self.0[purpose as usize], index)
+    }
+}
+
+/// A ChaCha20 stream, with sampling of our own since `rand`'s changes between releases.
+pub struct SeededRng(ChaCha20Rng);
+
+impl SeededRng {
+    pub fn new(key: [u8; 32], stream: u64) -> Self {
+        let mut chacha = ChaCha20Rng::from_seed(key);
+        chacha.set_stream(stream);
+        Self(chacha)
+    }
+
+    /// 31 bits, since every integer on the wire is below 2^31.
+    pub fn word(&mut self) -> u32 {
+        self.0.next_u32() >> 1
+    }
+
+    /// Uniform in `0..bound`, for a `bound` from 1 to 2^32.
+    pub fn below(&mut self, bound: usize) -> usize {
+        let bound = bound as u64;
+        let unbiased = (1 << 32) - (1 << 32) % bound;
+        loop {
+            let value = u64::from(self.0.next_u32());
+            if value < unbiased {
+                return (value % bound) as usize;
+            }
+        }
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
+    /// `0..length` in random order.
+    pub fn permutation(&mut self, length: usize) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..length).collect();
+        self.shuffle(&mut order);
+        order
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stream_is_chacha20() {
+        // The first word of the key stream for an all-zero key and nonce (RFC 8439, A.1).
+        assert_eq!(SeededRng::new([0; 32], 0).word(), 0xade0_b876 >> 1);
+    }
+
+    #[test]
+    fn the_shuffle_is_pinned() {
+        let order = Seed::new("pinned").rng(Purpose::Deal, 7).permutation(10);
+        insta::assert_snapshot!(dealer_common::text::list(order), @"4, 8, 1, 7, 9, 0, 3, 5, 6, 2");
+    }
+
+    #[test]
+    fn every_order_is_equally_likely() {
+        let mut rng = Seed::new("even").rng(Purpose::Deal, 0);
+        let mut counts = std::collections::HashMap::new();
+        for _ in 0..24_000 {
+            *counts.entry(rng.permutation(4)).or_insert(0) += 1;
+        }
+        assert_eq!(counts.len(), 24);
+        assert!(counts.values().all(|count| (870..1130).contains(count)), "{counts:?}");
+    }
+}

@@ -1,0 +1,201 @@
+//! The time that a bot is charged for one request.
+//!
+//! The dealer waits in short slices and caps the charge for each one. A longer gap means that the
+//! dealer itself was stopped (Ctrl-Z, a laptop's sleep), which is not the bot's fault. Nor is a
+//! busy machine: once a request is slow enough to matter, an [`Audit`] measures how long the bot
+//! has waited for a core, and that time is not charged.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use rustix::process::Pid;
+
+use crate::audit::Audit;
+
+/// The longest single wait. It bounds how long it takes to notice an interrupt, or an exit that
+/// leaves the pipe open.
+pub const SLICE: Duration = Duration::from_millis(10);
+const SHORT_SLICE: Duration = Duration::from_millis(1);
+const LONGEST_CHARGE: Duration = Duration::from_millis(50);
+/// A thread's wait statistics vanish when it exits, so they are read at least this often.
+const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+
+pub struct Clock {
+    limit: Option<Duration>,
+    elapsed: Duration,
+    /// The part of `elapsed` that is not charged.
+    credit: Duration,
+    last_tick: Instant,
+    cancelled: Option<Arc<AtomicBool>>,
+    /// When the scheduler is next consulted; `None` for never.
+    next_look: Option<Duration>,
+    running: Option<Box<RunningAudit>>,
+}
+
+/// An audit, and how the clock stood when it began.
+struct RunningAudit {
+    audit: Audit,
+    elapsed: Duration,
+    credit: Duration,
+    /// When the limit appeared to be reached. It stays set while a wait for a core that was in
+    /// progress then could still earn the bot more time.
+    seemed_expired_at: Option<Duration>,
+}
+
+/// The longest that the dealer waits, even if the bot is starved of CPU or starves itself.
+fn ceiling(limit: Duration) -> Duration {
+    limit * 4 + Duration::from_secs(1)
+}
+
+impl Clock {
+    pub fn start(limit: Option<Duration>) -> Self {
+        Self {
+            limit,
+            elapsed: Duration::ZERO,
+            credit: Duration::ZERO,
+            last_tick: Instant::now(),
+            cancelled: None,
+            next_look: limit.map(|limit| (limit / 16).max(SHORT_SLICE)),
+            running: None,
+        }
+    }
+
+    /// A clock that gives no credit for a busy machine. Use it where no result depends on the wait.
+    pub fn strict(limit: Duration) -> Self {
+        Self { next_look: None, ..Self::start(Some(limit)) }
+    }
+
+    /// Also expires as soon as `flag` is set.
+    #[must_use]
+    pub fn cancelled_by(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancelled: Some(flag), ..self }
+    }
+
+    pub fn limit(&self) -> Option<Duration> {
+        self.limit
+    }
+
+    pub fn charged(&self) -> Duration {
+        self.elapsed.saturating_sub(self.credit)
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// How long to wait next; zero once the time is up.
+    pub fn slice(&self) -> Duration {
+        if self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Duration::ZERO;
+        }
+        let Some(limit) = self.limit else { return SLICE };
+        let left = limit.saturating_sub(self.charged()).min(SLICE);
+        match &self.running {
+            None => self.next_look.map_or(left, |first_look| left.min(first_look)),
+            Some(running) => {
+                let left = if running.seemed_expired_at.is_some() { SHORT_SLICE } else { left };
+                left.min(ceiling(limit).saturating_sub(self.elapsed))
+            }
+        }
+    }
+
+    /// Charges for a slice of waiting.
+    pub fn tick(&mut self) {
+        let gap = self.lap();
+        self.elapsed += gap.min(LONGEST_CHARGE);
+    }
+
+    /// Charges for work done inside the dealer, however long.
+    pub fn charge_in_full(&mut self) {
+        let gap = self.lap();
+        self.elapsed += gap;
+    }
+
+    /// Charges nothing for the time since the last tick.
+    pub fn skip(&mut self) {
+        self.lap();
+    }
+
+    /// Credits the process group `group` for its waits for a core, if a check is due. Call it
+    /// before each slice of waiting. A quick bot replies before the first check.
+    #[inline]
+    pub(crate) fn review(&mut self, group: Pid) {
+        let (Some(limit), Some(next_look)) = (self.limit, self.next_look) else { return };
+        if self.elapsed >= next_look || self.charged() >= limit {
+            self.look(group, limit, next_look);
+        }
+    }
+
+    #[cold]
+    fn look(&mut self, group: Pid, limit: Duration, due: Duration) {
+        match &mut self.running {
+            Some(running) if running.audit.group() == group => {
+                running.audit.update();
+                running.check_expiry(self.elapsed, limit);
+                self.credit = running.credit_at(self.elapsed);
+            }
+            _ => {
+                // If this check is late, the bot may have been kept waiting too, so the delay is
+                // not charged.
+                self.begin_audit(group, self.elapsed.saturating_sub(due));
+                if self.running.is_none() {
+                    self.next_look = None;
+                    return;
+                }
+            }
+        }
+        self.next_look = Some(self.elapsed + (limit / 16).clamp(SLICE, LONGEST_BETWEEN_LOOKS));
+    }
+
+    /// Starts counting waits for a core, if the system reports them, and credits `forgiven`.
+    pub(crate) fn begin_audit(&mut self, group: Pid, forgiven: Duration) {
+        let Some(audit) = Audit::begin(group) else { return };
+        self.credit += forgiven;
+        let (elapsed, credit) = (self.elapsed, self.credit);
+        self.running =
+            Some(Box::new(RunningAudit { audit, elapsed, credit, seemed_expired_at: None }));
+        self.skip();
+    }
+
+    /// Call this after the reply. It credits all of the bot's waits for a core, and the dealer's
+    /// own waits while fetching the reply.
+    pub(crate) fn settle(&mut self) {
+        if let Some(mut running) = self.running.take() {
+            running.audit.update();
+            running.audit.count_the_dealers_waits();
+            self.credit = running.credit_at(self.elapsed);
+        }
+    }
+
+    fn lap(&mut self) -> Duration {
+        let now = Instant::now();
+        now - std::mem::replace(&mut self.last_tick, now)
+    }
+}
+
+impl RunningAudit {
+    /// Decides whether the time is really up. That is unknown while a thread is waiting for a core,
+    /// since a wait is reported only when it ends. The thread may be waiting again by the next
+    /// check, so the decision is about the moment when the time first seemed to be up.
+    fn check_expiry(&mut self, now: Duration, limit: Duration) {
+        let was_up =
+            |running: &Self, at: Duration| at.saturating_sub(running.credit_at(at)) >= limit;
+        let seemed_expired_at = self.seemed_expired_at.take().filter(|&then| was_up(self, then));
+        if was_up(self, now) {
+            if seemed_expired_at.is_none() {
+                self.audit.snapshot_threads();
+            }
+            self.seemed_expired_at =
+                self.audit.has_open_waits().then(|| seemed_expired_at.unwrap_or(now));
+        }
+    }
+
+    fn credit_at(&self, elapsed: Duration) -> Duration {
+        self.credit + self.audit.credit(elapsed - self.elapsed)
+    }
+}

@@ -1,0 +1,135 @@
+//! Runs one step of a build, within limits on its time and its output.
+
+use std::{
+    collections::VecDeque,
+    os::fd::OwnedFd,
+    time::{Duration, Instant},
+};
+
+use dealer_common::{Context, Result, text};
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    io::Errno,
+    process::{Pid, test_kill_process_group},
+};
+
+use crate::{
+    program::Program,
+    runtime::Runtime,
+    unix::{Ending, Pipes, is_host_trouble, sandbox::Sandbox},
+};
+
+/// The start and the end of the output are kept: a compiler's first error matters most, and make's
+/// last lines say where it stopped.
+const HEAD: usize = 12 << 10;
+const TAIL: usize = 4 << 10;
+const SLOW: Duration = Duration::from_secs(1);
+const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+
+pub struct Outcome {
+    /// What the command did instead of succeeding, such as "exited with status 1".
+    pub failure: Option<String>,
+    /// Its stdout and stderr together.
+    pub output: String,
+}
+
+/// `if_slow` goes to stderr when the command has run for a moment.
+pub fn run(
+    runtime: &Runtime,
+    program: &Program,
+    sandbox: Option<&Sandbox>,
+    limit: Duration,
+    mut if_slow: Option<&str>,
+) -> Result<Outcome> {
+    let (child, Pipes { stdin, stdout, stderr }) = match runtime.spawn(program, sandbox) {
+        Ok(started) => started,
+        Err(error) if is_host_trouble(&error) => {
+            return Err(error).context("cannot start a build");
+        }
+        Err(error) => {
+            let failure = Some(format!("could not be started: {error}"));
+            return Ok(Outcome { failure, output: String::new() });
+        }
+    };
+    drop(stdin);
+    let (mut pipes, mut output) = (vec![stdout, stderr], Transcript::default());
+    // Counted in small steps, so that Ctrl-Z or a laptop's sleep is not held against the build.
+    let (mut spent, mut last) = (Duration::ZERO, Instant::now());
+    let ending = loop {
+        let ending = child.ending();
+        runtime.monitor().check_cancelled()?;
+        output.read(&mut pipes);
+        spent += std::mem::replace(&mut last, Instant::now()).elapsed().min(SLOW);
+        if ending.is_some() || spent > limit {
+            break ending;
+        }
+        if let Some(note) = if_slow.take_if(|_| spent > SLOW) {
+            runtime.monitor().note(note);
+        }
+        let mut waiting: Vec<_> = pipes.iter().map(|p| PollFd::new(p, PollFlags::IN)).collect();
+        // A signal only ends the wait early.
+        let _ = poll(&mut waiting, Some(&TICK));
+    };
+    let (breach, group) = (child.breach(), child.pid());
+    drop(child);
+    wait_until_gone(group);
+    if ending.is_some_and(Ending::is_shutdown) {
+        // A job scheduler signals every process, and the dealer's own signal may come a bit later.
+        std::thread::sleep(Duration::from_millis(100));
+        runtime.monitor().check_cancelled()?;
+    }
+    let failure = match ending {
+        _ if breach.is_some() => breach.map(|breach| breach.to_string()),
+        Some(Ending::Exited(0)) => None,
+        Some(ending) => Some(ending.to_string()),
+        None => Some(format!("did not finish within the time limit of {}", text::duration(limit))),
+    };
+    Ok(Outcome { failure, output: output.into_text() })
+}
+
+/// Waits for the build's processes to exit, so that none changes files while the dealer reads them.
+fn wait_until_gone(group: Pid) {
+    let deadline = Instant::now() + SLOW;
+    while test_kill_process_group(group).is_ok() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[derive(Default)]
+struct Transcript {
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
+    dropped: usize,
+}
+
+impl Transcript {
+    /// Takes up to a pipe's worth from each pipe, and drops those that have ended.
+    fn read(&mut self, pipes: &mut Vec<OwnedFd>) {
+        let mut buffer = vec![0; 1 << 16];
+        pipes.retain(|pipe| match rustix::io::read(pipe, &mut buffer[..]) {
+            Ok(length @ 1..) => {
+                self.push(&buffer[..length]);
+                true
+            }
+            other => matches!(other, Err(Errno::AGAIN | Errno::INTR)),
+        });
+    }
+
+    fn push(&mut self, bytes: &[u8]) {
+        let (head, tail) = bytes.split_at(bytes.len().min(HEAD - self.head.len()));
+        self.head.extend(head);
+        self.tail.extend(tail);
+        self.dropped += self.tail.drain(..self.tail.len().saturating_sub(TAIL)).len();
+    }
+
+    fn into_text(mut self) -> String {
+        if self.dropped > 0 {
+            self.head.extend(format!("\n[{} bytes left out]\n", self.dropped).bytes());
+        }
+        self.head.extend(self.tail);
+        let text = String::from_utf8_lossy(&self.head);
+        // Java prints the options that the sandbox sets, which is noise in a build's output.
+        let lines = text.lines().filter(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"));
+        lines.collect::<Vec<_>>().join("\n").trim_end().to_owned()
+    }
+}

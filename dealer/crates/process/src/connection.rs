@@ -1,0 +1,243 @@
+//! The pipes to one running bot.
+
+use std::{
+    io,
+    os::fd::{AsFd, OwnedFd},
+    sync::Arc,
+    time::Duration,
+};
+
+use dealer_common::{Context, Monitor, Result};
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    io::Errno,
+};
+
+use crate::{
+    clock::{Clock, SLICE},
+    idle_cpu::{IdleCpu, Turns},
+    lines::Lines,
+    log::Log,
+    program::Program,
+    quota::Breach,
+    runtime::Runtime,
+    stderr::Stderr,
+    unix::{Child, Ending, InputProbe, sandbox::Sandbox, system},
+};
+
+/// How long to wait for a bot to exit after it closes stdout, and for a shutdown signal that ended
+/// a bot to reach the dealer too.
+const EXIT_GRACE: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Event {
+    /// Something was read or written.
+    Progress,
+    /// No more output will come.
+    Closed,
+    Expired,
+}
+
+/// How a process's turns are timed, beyond their clocks.
+#[derive(Clone, Default)]
+pub struct Timing {
+    /// With a limit for the whole game, short waits for a core add up, so every request is audited.
+    pub audit_every_request: bool,
+    /// Set if the bot is to be suspended between turns once it is seen to use the CPU then.
+    pub idle_cpu: Option<Arc<IdleCpu>>,
+}
+
+/// Why a process's output has ended.
+pub enum Exit {
+    /// The sandbox ended it.
+    Breach(Breach),
+    Ended(Ending),
+    /// It closed its stdout, and still runs.
+    Running,
+}
+
+pub struct Connection {
+    // Declared first, so that the child is killed before the rest of its stderr is read.
+    child: Child,
+    stdin: Option<OwnedFd>,
+    stdout: OwnedFd,
+    stderr: Stderr,
+    pub output: Lines,
+    /// `None` unless bots that use the CPU between their turns are suspended.
+    turns: Option<Arc<Turns>>,
+    /// Whether every request is audited, however quick.
+    is_timed_exactly: bool,
+    monitor: Monitor,
+}
+
+impl Connection {
+    pub fn spawn(
+        runtime: &Runtime,
+        program: &Program,
+        sandbox: Option<&Sandbox>,
+        log: &Arc<Log>,
+        timing: &Timing,
+    ) -> io::Result<Self> {
+        let (child, pipes) = runtime.spawn(program, sandbox)?;
+        let stderr = Stderr::drain(runtime, pipes.stderr, log.clone(), program.dir.as_deref())?;
+        rustix::io::ioctl_fionbio(&pipes.stdout, !*ALARM)?;
+        let watch = |record| Turns::watch(&runtime.services().poller, child.group(), record);
+        let turns = timing.idle_cpu.as_ref().map(watch).transpose()?;
+        Ok(Self {
+            child,
+            stdin: Some(pipes.stdin),
+            stdout: pipes.stdout,
+            stderr,
+            output: Lines::default(),
+            turns,
+            is_timed_exactly: timing.audit_every_request,
+            monitor: runtime.monitor().clone(),
+        })
+    }
+
+    /// Call this before sending the bot anything.
+    #[inline]
+    pub fn begin_turn(&self, clock: &mut Clock) {
+        if self.is_timed_exactly {
+            clock.begin_audit(self.child.pid(), Duration::ZERO);
+        }
+        if let Some(turns) = &self.turns {
+            turns.begin();
+        }
+    }
+
+    /// Call this once the bot has replied.
+    #[inline]
+    pub fn end_turn(&self, clock: &mut Clock) {
+        if let Some(turns) = &self.turns {
+            turns.end();
+        }
+        if self.is_timed_exactly {
+            clock.settle();
+        }
+    }
+
+    /// Writes as much of `unsent` as fits in the pipe. If the bot has closed its stdin, all of
+    /// `unsent` is discarded.
+    pub fn write(&mut self, unsent: &mut &[u8]) {
+        let Some(stdin) = self.stdin.as_ref().filter(|_| !unsent.is_empty()) else { return };
+        match rustix::io::write(stdin, unsent) {
+            Ok(written) => *unsent = &unsent[written..],
+            Err(Errno::AGAIN | Errno::INTR) => {}
+            Err(_) => *unsent = &[],
+        }
+    }
+
+    pub fn close_input(&mut self) {
+        self.stdin = None;
+    }
+
+    /// A second handle on the bot's stdin, for checking whether the bot has read its input.
+    pub fn input(&self) -> Option<InputProbe> {
+        self.stdin.as_ref()?.try_clone().ok().map(InputProbe)
+    }
+
+    /// Waits until output arrives or more of `unsent` is taken.
+    pub fn wait(&mut self, unsent: &mut &[u8], clock: &mut Clock) -> Result<Event> {
+        loop {
+            self.monitor.check_cancelled()?;
+            clock.review(self.child.pid());
+            // A child of the bot may hold the pipe open, so an exit has to be looked for.
+            let gone = clock.elapsed() >= SLICE && self.child.ending().is_some();
+            // Once the bot has exited or its time is up, poll one last time without waiting.
+            let slice = if gone { Duration::ZERO } else { clock.slice() };
+            let is_routine =
+                *ALARM && unsent.is_empty() && slice == SLICE && clock.elapsed() < SLICE;
+            let (readable, writable) =
+                if is_routine { (true, false) } else { self.poll(!unsent.is_empty(), slice)? };
+            let read = readable.then(|| {
+                if *ALARM {
+                    crate::unix::read_briefly(self.stdout.as_fd(), self.output.refill())
+                } else {
+                    rustix::io::read(
+                        &self.stdout,
+                        rustix::buffer::spare_capacity(self.output.refill()),
+                    )
+                }
+            });
+            clock.tick();
+            if writable {
+                self.write(unsent);
+            }
+            if let Some(read) = read {
+                match read {
+                    Ok(0) => return Ok(Event::Closed),
+                    Ok(_) => return Ok(Event::Progress),
+                    Err(Errno::AGAIN | Errno::INTR) => {}
+                    Err(error) => return Err(error).context("cannot read from a bot"),
+                }
+            } else if writable {
+                return Ok(Event::Progress);
+            } else if slice.is_zero() {
+                let gone = self.child.ending().is_some();
+                return Ok(if gone { Event::Closed } else { Event::Expired });
+            }
+        }
+    }
+
+    fn poll(&self, writing: bool, slice: Duration) -> Result<(bool, bool)> {
+        let input = self.stdin.as_ref().filter(|_| writing);
+        let mut pipes = [
+            PollFd::new(&self.stdout, PollFlags::IN),
+            PollFd::new(input.unwrap_or(&self.stdout), PollFlags::OUT),
+        ];
+        let timeout = Timespec { tv_sec: 0, tv_nsec: slice.subsec_nanos().into() };
+        match poll(&mut pipes[..1 + usize::from(input.is_some())], Some(&timeout)) {
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(error).context("cannot wait for a bot"),
+        }
+        Ok((!pipes[0].revents().is_empty(), !pipes[1].revents().is_empty()))
+    }
+
+    /// How it ended, or `None` if it has not by the time that `clock` runs out.
+    pub fn await_ending(&self, clock: &mut Clock) -> Result<Option<Ending>> {
+        let mut nap = Duration::from_micros(50);
+        loop {
+            self.monitor.check_cancelled()?;
+            clock.review(self.child.pid());
+            let ending = self.child.ending();
+            if ending.is_some() || clock.slice().is_zero() {
+                return Ok(ending);
+            }
+            std::thread::sleep(nap);
+            nap = (nap + nap / 2).min(SLICE);
+            clock.tick();
+        }
+    }
+
+    /// Works out why the bot's output has ended: a crash, a sandbox limit or an interrupt.
+    pub fn exit_reason(&self) -> Result<Exit> {
+        let ending = self.await_ending(&mut Clock::start(Some(EXIT_GRACE)))?;
+        // A batch system signals a job's processes all at once, the dealer among them.
+        if ending.is_some_and(Ending::is_shutdown) {
+            std::thread::sleep(EXIT_GRACE);
+        }
+        self.monitor.check_cancelled()?;
+        Ok(self
+            .child
+            .breach()
+            .map(Exit::Breach)
+            .or(ending.map(Exit::Ended))
+            .unwrap_or(Exit::Running))
+    }
+
+    /// Whether any of its threads is running, or would be if it had a core.
+    pub fn is_computing(&self) -> bool {
+        let members = system::members(self.child.pid());
+        members.into_iter().flat_map(system::threads).any(system::is_runnable)
+    }
+
+    /// Ends the process, and gives the last lines of its stderr.
+    pub fn end(self) -> Vec<String> {
+        drop(self.child);
+        self.stderr.last_lines()
+    }
+}
+
+static ALARM: std::sync::LazyLock<bool> =
+    std::sync::LazyLock::new(|| std::env::var_os("ALARM").is_some());

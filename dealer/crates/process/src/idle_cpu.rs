@@ -1,0 +1,143 @@
+//! Suspends a bot between its turns, once it has been seen to use the CPU outside them.
+//!
+//! Suspending every bot would cost two signals per request. Instead a background thread compares
+//! each bot's CPU time with the length of its turns, which adds no system call to a request.
+
+use std::{
+    io,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use dealer_common::{Monitor, lock};
+use rustix::process::Signal;
+
+use crate::{
+    log::Log,
+    poller::{Polled, Poller},
+    unix::{Group, GroupUsage},
+};
+
+/// How much CPU time a bot may use outside its turns before it is suspended between them. A
+/// just-in-time compiler needs some.
+const TOLERATED: Duration = Duration::from_secs(1);
+/// A bot may always use `1 / FREE_SHARE` of a core outside its turns.
+const FREE_SHARE: u32 = 20;
+
+/// One entrant's CPU use outside its turns, summed over all of its processes.
+pub struct IdleCpu {
+    monitor: Monitor,
+    log: Arc<Log>,
+    excess: Mutex<Duration>,
+    is_excessive: AtomicBool,
+}
+
+/// The turns of one process.
+pub struct Turns {
+    group: Group,
+    record: Arc<IdleCpu>,
+    /// Signals are sent under this lock, so that none can stop a turn that has begun.
+    state: Mutex<State>,
+    last_look: Mutex<Look>,
+}
+
+struct State {
+    /// When the turn in progress began, or was last checked.
+    began: Option<Instant>,
+    /// The time spent in finished turns since the last check.
+    spent: Duration,
+    is_suspended: bool,
+}
+
+struct Look {
+    at: Instant,
+    usage: GroupUsage,
+    cpu: Duration,
+}
+
+impl IdleCpu {
+    pub fn of(log: &Arc<Log>, monitor: &Monitor) -> Arc<Self> {
+        Arc::new(Self {
+            monitor: monitor.clone(),
+            log: log.clone(),
+            excess: Mutex::default(),
+            is_excessive: false.into(),
+        })
+    }
+
+    fn is_excessive(&self) -> bool {
+        self.is_excessive.load(Ordering::Relaxed)
+    }
+
+    fn add(&self, excess: Duration, period: Duration) {
+        let mut total = lock(&self.excess);
+        *total = (*total + excess).saturating_sub(period / FREE_SHARE);
+        if *total > TOLERATED && !self.is_excessive.swap(true, Ordering::Relaxed) {
+            let note = format!(
+                "{} uses more CPU time than its turns last, so it is now suspended between them",
+                self.log.name()
+            );
+            self.log.write(format!("dealer: {note}\n").as_bytes());
+            // Warn on a new thread, since this one also enforces the sandbox's limits and must not
+            // block on stderr.
+            let monitor = self.monitor.clone();
+            let _ = std::thread::Builder::new().spawn(move || monitor.warn(&note));
+        }
+    }
+}
+
+impl Turns {
+    /// Starts watching a new process. Its start-up counts as its first turn.
+    pub fn watch(poller: &Poller, group: &Group, record: &Arc<IdleCpu>) -> io::Result<Arc<Self>> {
+        let now = Instant::now();
+        let state = State { began: Some(now), spent: Duration::ZERO, is_suspended: false };
+        let look = Look { at: now, usage: GroupUsage::of(group.id()), cpu: Duration::ZERO };
+        let (group, record) = (group.clone(), record.clone());
+        let turns = Arc::new(Self { group, record, state: state.into(), last_look: look.into() });
+        poller.add(&turns)?;
+        Ok(turns)
+    }
+
+    pub fn begin(&self) {
+        let mut state = lock(&self.state);
+        state.began.get_or_insert_with(Instant::now);
+        if std::mem::take(&mut state.is_suspended) {
+            self.group.signal(Signal::CONT);
+        }
+    }
+
+    pub fn end(&self) {
+        let mut state = lock(&self.state);
+        if let Some(began) = state.began.take() {
+            state.spent += began.elapsed();
+        }
+        self.suspend_if_due(&mut state);
+    }
+
+    fn suspend_if_due(&self, state: &mut State) {
+        if state.began.is_none() && self.record.is_excessive() {
+            state.is_suspended = true;
+            self.group.signal(Signal::STOP);
+        }
+    }
+}
+
+impl Polled for Turns {
+    fn inspect(&self) {
+        let mut look = lock(&self.last_look);
+        let cpu = look.usage.refresh().then(|| look.usage.cpu_time());
+        let mut state = lock(&self.state);
+        let now = Instant::now();
+        let so_far = state.began.as_mut().map(|began| now - std::mem::replace(began, now));
+        let in_turns = std::mem::take(&mut state.spent) + so_far.unwrap_or_default();
+        let period = now - std::mem::replace(&mut look.at, now);
+        let Some(cpu) = cpu else { return };
+        let used = cpu.saturating_sub(std::mem::replace(&mut look.cpu, cpu));
+        self.record.add(used.saturating_sub(in_turns), period);
+        // This also suspends a process that is idle between games, or that a timer has resumed.
+        self.suspend_if_due(&mut state);
+    }
+}

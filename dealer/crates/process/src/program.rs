@@ -1,0 +1,25 @@
+//! A command, and what it needs in order to run.
+
+use std::{env, path::PathBuf, process::Command};
+
+/// What to run.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Program {
+    /// The program and its arguments; never empty.
+    pub argv: Vec<String>,
+    /// Its own folder, in which it runs. Without one it runs in the runtime's `workdir`.
+    pub dir: Option<PathBuf>,
+    /// Variables beyond those that every bot gets.
+    pub env: Vec<(String, String)>,
+    /// Files and folders beyond `dir` that it may read in the sandbox.
+    pub readable: Vec<PathBuf>,
+    /// Folders that it may change in the sandbox. Only builds have any.
+    pub writable: Vec<PathBuf>,
+}
+
+/// Makes Python go through a set in the same order every time, unless the user says otherwise.
+pub fn fix_hash_order(command: &mut Command) {
+    if env::var_os("PYTHONHASHSEED").is_none() {
+        command.env("PYTHONHASHSEED", "0");
+    }
+}

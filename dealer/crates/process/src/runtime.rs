@@ -1,0 +1,102 @@
+//! What one run needs from the host.
+
+use std::{
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
+
+use dealer_common::{Context, Monitor, Result, lock};
+
+use crate::{
+    program::Program,
+    start_slots::{StartSlot, StartSlots},
+    unix::{
+        Child, Pipes, Scratch, Services,
+        sandbox::{Sandbox, Unavailable},
+    },
+};
+
+/// Owns a run's children, scratch space, cancellation and event sink. Several can work in one
+/// process without touching each other's. Clones share everything; when the last clone and the last
+/// child have gone, whatever the children left behind is ended and removed.
+#[derive(Clone)]
+pub struct Runtime {
+    monitor: Monitor,
+    workdir: PathBuf,
+    services: Arc<Services>,
+    starts: Arc<StartSlots>,
+    locks: Arc<Mutex<Vec<File>>>,
+}
+
+impl Runtime {
+    /// The paths in bots' commands are relative to `workdir`, which is absolute. `reaper` is an
+    /// executable that calls [`reaper::serve`](crate::reaper::serve) when it is given
+    /// [`reaper::ARGUMENT`](crate::reaper::ARGUMENT); without one, children outlive a `kill -9`.
+    pub fn new(monitor: Monitor, workdir: PathBuf, reaper: Option<PathBuf>) -> Self {
+        let (services, starts, locks) =
+            (Arc::new(Services::new(reaper)), Arc::default(), Arc::default());
+        Self { monitor, workdir, services, starts, locks }
+    }
+
+    /// The same runtime, for bots whose paths are relative to another folder.
+    #[must_use]
+    pub fn in_folder(&self, workdir: &Path) -> Self {
+        Self { workdir: workdir.to_owned(), ..self.clone() }
+    }
+
+    pub fn workdir(&self) -> &Path {
+        &self.workdir
+    }
+
+    #[inline]
+    pub fn monitor(&self) -> &Monitor {
+        &self.monitor
+    }
+
+    /// An empty folder that no other confined program can read.
+    pub fn scratch(&self) -> Result<Scratch> {
+        self.services.scratch().context("cannot make a temporary folder")
+    }
+
+    /// A sandbox in which each bot may use `memory` bytes and also read `allow_read`.
+    ///
+    /// `secrets` stay unreadable even where they lie inside something that bots may read, except
+    /// to the bot whose own folder or file is among them. They need not exist yet.
+    pub fn sandbox(
+        &self,
+        memory: u64,
+        allow_read: &[PathBuf],
+        secrets: &[&Path],
+    ) -> Result<Sandbox, Unavailable> {
+        Sandbox::open(&self.services, &self.monitor, &self.workdir, memory, allow_read, secrets)
+    }
+
+    /// Waits until few enough other processes are starting.
+    pub fn start_slot(&self) -> Result<StartSlot> {
+        self.starts.wait(&self.monitor)
+    }
+
+    /// Keeps a locked file open for as long as the runtime lives.
+    pub fn hold(&self, locked: File) {
+        lock(&self.locks).push(locked);
+    }
+
+    /// Ends the descendants that this runtime's finished children have left running.
+    pub fn end_strays(&self) {
+        self.services.end_strays();
+    }
+
+    pub(crate) fn services(&self) -> &Services {
+        &self.services
+    }
+
+    pub(crate) fn spawn(
+        &self,
+        program: &Program,
+        sandbox: Option<&Sandbox>,
+    ) -> io::Result<(Child, Pipes)> {
+        Child::spawn(&self.services, &self.workdir, program, sandbox)
+    }
+}

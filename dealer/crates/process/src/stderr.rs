@@ -1,0 +1,98 @@
+//! Reads a child's stderr into its log.
+
+use std::{
+    io,
+    os::fd::{BorrowedFd, OwnedFd},
+    path::Path,
+    sync::{Arc, Mutex},
+};
+
+use dealer_common::{Monitor, lock, text::last_lines};
+
+use crate::{log::Log, runtime::Runtime, unix::Drain};
+
+const TAIL_BYTES: usize = 4096;
+const TAIL_LINES: usize = 8;
+
+/// One process's stderr. It is drained in the background, so that writing there never blocks.
+pub struct Stderr {
+    reader: Arc<Mutex<Reader>>,
+    drain: Drain,
+    /// The folder of the running copy of the bot. It is stripped from tracebacks, so that the
+    /// author does not edit the copy by mistake.
+    home: Option<String>,
+}
+
+struct Reader {
+    monitor: Monitor,
+    log: Arc<Log>,
+    tail: Vec<u8>,
+    /// The start of a line that `--verbose` has yet to show.
+    untraced: Vec<u8>,
+}
+
+impl Reader {
+    /// Traces whole lines where possible, since unbuffered programs write a line in many pieces.
+    fn trace(&mut self, bytes: &[u8]) {
+        self.untraced.extend_from_slice(bytes);
+        let whole = match memchr::memrchr(b'\n', &self.untraced) {
+            _ if bytes.is_empty() || self.untraced.len() > TAIL_BYTES => self.untraced.len(),
+            last => last.map_or(0, |place| place + 1),
+        };
+        self.monitor.traffic(self.log.name(), '!', self.untraced.drain(..whole).as_slice());
+    }
+
+    fn read(&mut self, pipe: BorrowedFd) -> io::Result<usize> {
+        let mut buffer = [std::mem::MaybeUninit::uninit(); 64 * 1024];
+        let (bytes, _) = rustix::io::read(pipe, &mut buffer)?;
+        if self.monitor.wants_traffic() {
+            self.trace(bytes);
+        }
+        self.log.write(bytes);
+        self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+        Ok(bytes.len())
+    }
+}
+
+impl Stderr {
+    pub fn drain(
+        runtime: &Runtime,
+        pipe: OwnedFd,
+        log: Arc<Log>,
+        home: Option<&Path>,
+    ) -> io::Result<Self> {
+        let home = home.map(|home| format!("{}/", home.display()));
+        let reader = Arc::new(Mutex::new(Reader {
+            monitor: runtime.monitor().clone(),
+            log,
+            tail: Vec::new(),
+            untraced: Vec::new(),
+        }));
+        let shared = reader.clone();
+        Ok(Self {
+            reader,
+            home,
+            drain: runtime
+                .services()
+                .background
+                .drain(pipe, move |pipe| lock(&shared).read(pipe))?,
+        })
+    }
+
+    /// The last lines so far.
+    pub fn last_lines(&self) -> Vec<String> {
+        let mut reader = lock(&self.reader);
+        // One read empties a pipe; an error means that it was empty.
+        let _ = reader.read(self.drain.pipe());
+        let tail = String::from_utf8_lossy(&reader.tail);
+        let tail = self.home.as_ref().map_or(tail.to_string(), |home| tail.replace(home, ""));
+        last_lines(&tail, TAIL_LINES)
+    }
+}
+
+impl Drop for Stderr {
+    fn drop(&mut self) {
+        let _ = lock(&self.reader).read(self.drain.pipe());
+    }
+}

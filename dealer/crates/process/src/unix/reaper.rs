@@ -1,0 +1,108 @@
+//! A second process that ends every bot's process group if the dealer is killed.
+//!
+//! The parent-death signal cannot do this: it follows the spawning thread and spares grandchildren.
+//! The reaper is told of each group through a pipe, and acts when that pipe closes.
+
+use std::{
+    collections::HashSet,
+    ffi::OsStr,
+    io::{self, BufRead, Write},
+    os::unix::{ffi::OsStrExt, process::CommandExt},
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+    sync::Mutex,
+    time::Duration,
+};
+
+use dealer_common::lock;
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::{
+    scratch,
+    strays::{self, Family, Role},
+};
+
+/// The first argument that makes the dealer's executable act as the reaper.
+pub const ARGUMENT: &str = "--reaper";
+
+/// The dealer's side of one reaper.
+pub(super) struct Reaper {
+    /// `None` if no reaper is wanted.
+    executable: Option<PathBuf>,
+    running: Mutex<Option<(Child, Family)>>,
+}
+
+impl Reaper {
+    pub fn new(executable: Option<PathBuf>) -> Self {
+        Self { executable, running: Mutex::new(None) }
+    }
+
+    /// Starts the reaper, unless it is running.
+    pub fn start(&self) -> io::Result<()> {
+        let mut running = lock(&self.running);
+        let Some(executable) = self.executable.as_ref().filter(|_| running.is_none()) else {
+            return Ok(());
+        };
+        let mut command = Command::new(executable);
+        // With its own process group, the reaper survives a signal to the dealer's group.
+        command.arg(ARGUMENT).process_group(0).current_dir("/");
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let started = strays::spawn(&mut command, Role::Helper, Command::spawn)
+            .map_err(|error| io::Error::other(format!("cannot start the reaper: {error}")))?;
+        *running = Some(started);
+        Ok(())
+    }
+
+    pub fn watch(&self, group: Pid) {
+        self.tell(group.to_string().as_bytes());
+    }
+
+    pub fn forget(&self, group: Pid) {
+        self.tell(format!("-{group}").as_bytes());
+    }
+
+    /// `folder` must be absolute, so that the reaper cannot mistake it for a group id.
+    pub fn remove_at_the_end(&self, folder: &Path) {
+        self.tell(folder.as_os_str().as_bytes());
+    }
+
+    fn tell(&self, message: &[u8]) {
+        if let Some(pipe) = lock(&self.running).as_mut().and_then(|(child, _)| child.stdin.as_mut())
+        {
+            // Errors are ignored: the reaper is needed only if the dealer is killed.
+            let _ = pipe.write_all(&[message, b"\0"].concat());
+        }
+    }
+}
+
+impl Drop for Reaper {
+    /// The runtime has cleaned up by itself, so the reaper has nothing left to do.
+    fn drop(&mut self) {
+        if let Some((mut child, _family)) = lock(&self.running).take() {
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}
+
+/// Runs the reaper on its stdin, until the dealer has gone.
+pub fn serve(mut input: impl BufRead) {
+    let (mut groups, mut folders) = (HashSet::new(), Vec::new());
+    let mut message = Vec::new();
+    // A message without its final NUL was cut short, and could name the wrong group or folder.
+    while input.read_until(0, &mut message).is_ok() && message.pop() == Some(0) {
+        match String::from_utf8_lossy(&message).parse::<i32>() {
+            Ok(group @ 2..) => drop(groups.insert(group)),
+            Ok(change) => drop(groups.remove(&change.saturating_abs())),
+            Err(_) => folders.push(PathBuf::from(OsStr::from_bytes(&message))),
+        }
+        message.clear();
+    }
+    for group in groups.into_iter().filter_map(Pid::from_raw) {
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+    for folder in folders.iter().filter(|folder| folder.is_absolute() && folder.exists()) {
+        // The killed processes may still be finishing a write.
+        std::thread::sleep(Duration::from_millis(100));
+        scratch::remove_tree(folder);
+    }
+}

@@ -1,0 +1,125 @@
+//! The steps by which a child confines itself between `fork` and `exec`.
+//!
+//! Other threads' locks may be held for ever in the child, so nothing here allocates.
+
+use std::{
+    fs::File,
+    io,
+    os::{
+        fd::{AsRawFd, OwnedFd},
+        unix::{net::UnixDatagram, process::CommandExt},
+    },
+    process::Command,
+    sync::Arc,
+};
+
+use landlock::AccessFs;
+use rustix::{
+    fs::{Mode, OFlags, open},
+    process::{Resource, Rlimit, getrlimit, setrlimit},
+    thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs},
+};
+
+use super::{filter::Filter, report::Report};
+
+/// The limit on open files. It also bounds the kernel's memory for pipes, and the meter's work.
+const OPEN_FILES: u64 = 1024;
+
+pub struct Entry {
+    pub cgroup: Option<File>,
+    pub largest_file: u64,
+    pub ruleset: OwnedFd,
+    pub filter: Arc<Filter>,
+    pub supervised: bool,
+    pub report: UnixDatagram,
+}
+
+impl Entry {
+    #[allow(unsafe_code)]
+    pub fn arrange(self, command: &mut Command) {
+        // SAFETY: `enter` and `send` make only system calls, on memory that is already there.
+        unsafe {
+            command.pre_exec(move || match self.enter() {
+                Ok(listener) => Report::Confined(listener).send(&self.report),
+                Err(error) => Report::Failed.send(&self.report).and(Err(error)),
+            });
+        }
+    }
+
+    fn enter(&self) -> io::Result<Option<OwnedFd>> {
+        if let Some(cgroup) = &self.cgroup {
+            rustix::io::write(cgroup, b"0")?;
+        }
+        volunteer_for_the_oom_killer();
+        close_inherited_files()?;
+        self.lower_limits()?;
+        drop_privileges()?;
+        self.restrict_files()?;
+        self.filter.install(self.supervised)
+    }
+
+    fn lower_limits(&self) -> io::Result<()> {
+        for (resource, most) in [
+            (Resource::Core, 0),
+            // One byte more, so that the meter sees a breach and can name it.
+            (Resource::Fsize, self.largest_file + 1),
+            (Resource::Nofile, OPEN_FILES),
+            (Resource::Nice, 0),
+            (Resource::Rtprio, 0),
+        ] {
+            let most = Some(getrlimit(resource).maximum.map_or(most, |hard| hard.min(most)));
+            setrlimit(resource, Rlimit { current: most, maximum: most })?;
+        }
+        Ok(())
+    }
+
+    /// Adds the process's own folder in /proc, which did not exist before the fork, to the Landlock
+    /// ruleset, and then enforces the ruleset.
+    #[allow(unsafe_code)]
+    fn restrict_files(&self) -> io::Result<()> {
+        const PATH_BENEATH: usize = 1;
+        #[repr(C, packed)]
+        struct PathBeneath(u64, i32);
+
+        let own = open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+        let rule = PathBeneath((AccessFs::ReadFile | AccessFs::ReadDir).bits(), own.as_raw_fd());
+        let ruleset = self.ruleset.as_raw_fd();
+        // SAFETY: `rule` has the kernel's layout and outlives the call, which only reads it.
+        let failed = unsafe {
+            libc::syscall(libc::SYS_landlock_add_rule, ruleset, PATH_BENEATH, &raw const rule, 0)
+                < 0
+                || libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) < 0
+        };
+        // Keep the folder open until `exec`, so that the inode in the rule stays valid.
+        std::mem::forget(own);
+        if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+    }
+}
+
+/// If the host runs out of memory between two polls, the kernel should kill a bot, not the dealer.
+fn volunteer_for_the_oom_killer() {
+    let flags = OFlags::WRONLY | OFlags::CLOEXEC;
+    if let Ok(score) = open(c"/proc/self/oom_score_adj", flags, Mode::empty()) {
+        let _ = rustix::io::write(score, b"1000");
+    }
+}
+
+/// Whoever started the dealer may have left it files that stay open across `exec`.
+#[allow(unsafe_code)]
+fn close_inherited_files() -> io::Result<()> {
+    // SAFETY: it only marks descriptors, so none that is still owned gets closed.
+    let result =
+        unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// Drops every capability but `DAC_OVERRIDE`, which root needs to run files that other users own.
+/// Landlock still applies.
+fn drop_privileges() -> io::Result<()> {
+    set_no_new_privs(true)?;
+    let mut sets = capabilities(None)?;
+    sets.permitted &= CapabilitySet::DAC_OVERRIDE;
+    sets.effective &= CapabilitySet::DAC_OVERRIDE;
+    sets.inheritable = CapabilitySet::empty();
+    Ok(set_capabilities(None, sets)?)
+}

@@ -1,0 +1,39 @@
+//! What a host's sandbox can do, or why it has none.
+
+use std::{io, path::PathBuf};
+
+use serde::Serialize;
+
+/// One thing that the sandbox does, as it stands on this host.
+#[derive(Clone, Debug, Serialize)]
+pub struct Protection {
+    pub name: &'static str,
+    pub holds: bool,
+    /// By what means, or why not.
+    pub detail: String,
+}
+
+/// Why this host cannot confine bots.
+#[derive(Debug, thiserror::Error)]
+pub enum Unavailable {
+    #[error("the sandbox needs Linux on x86-64 or AArch64")]
+    OtherSystem,
+    #[error(
+        "Landlock is missing or switched off (it needs Linux 5.13, `landlock` among the security \
+         modules, and a container that lets it through)"
+    )]
+    NoLandlock,
+    #[error("/proc is not mounted")]
+    NoProc,
+    #[error("seccomp does not work: {0}")]
+    NoSeccomp(io::Error),
+    #[error("{0} is not a number")]
+    BadVariable(&'static str),
+    #[error("cannot make a folder in {}: {cause}", parent.display())]
+    NoScratch { parent: PathBuf, cause: io::Error },
+}
+
+/// A failure to confine a program is the host's, not the program's.
+pub fn set_up_failed(error: io::Error) -> io::Error {
+    io::Error::other(format!("cannot set up the sandbox: {error}"))
+}

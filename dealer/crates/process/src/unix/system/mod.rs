@@ -1,0 +1,28 @@
+//! Information about running processes that only some systems provide, with one file per system.
+
+use std::{io, time::Duration};
+
+use rustix::process::Pid;
+
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "other.rs")]
+mod host;
+
+pub use host::*;
+
+/// A thread's scheduler statistics since it started.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Schedule {
+    pub ran: Duration,
+    /// Ready to run, but without a core. A wait is added only when it ends.
+    pub waited: Duration,
+}
+
+/// The id of the group of a process or thread. It is 0 for the kernel's own threads and for a group
+/// led from outside the dealer's container, which rustix's `getpgid` does not allow for.
+#[allow(unsafe_code)]
+pub fn group_of(task: Pid) -> io::Result<i32> {
+    // SAFETY: the call takes and gives only numbers.
+    let group = unsafe { libc::getpgid(task.as_raw_pid()) };
+    if group < 0 { Err(io::Error::last_os_error()) } else { Ok(group) }
+}

@@ -1,0 +1,118 @@
+//! Says what a bot missed in its games, from what its seat was told and nothing else.
+
+mod game;
+
+mod review;
+mod sample;
+mod summary;
+
+use std::collections::BTreeMap;
+
+use dealer_common::{Monitor, Result, parallel};
+use dealer_games::{Rules, SharedGame};
+use dealer_results::{GameSink, Journal, Record, RunConfig, replay::replay};
+use sample::{Budget, Sample};
+
+pub use review::{Finding, Proof, Review};
+
+/// The budget for reviewing all entrants of a report, in estimated microseconds of one core.
+const REPORT_WORK: u64 = 6_000_000;
+/// The most games reviewed for each entrant of a report. More would barely change the percentages.
+const REPORT_GAMES: usize = 300;
+/// The budget when only one entrant is reviewed.
+const ALONE: Budget = Budget { games: 5_000, work: 2 * REPORT_WORK };
+/// Caps the rounds in a cost estimate: high enough to exceed any budget, too low to overflow.
+const LONGEST_GAME: u32 = 1 << 20;
+
+/// Chooses which games to review while a journal is read. Their order does not matter.
+pub struct Coach {
+    game: SharedGame,
+    /// By cell.
+    rules: Vec<Rules>,
+    /// By entrant.
+    samples: Vec<Sample>,
+}
+
+impl Coach {
+    /// A coach for a report, in which all entrants share a few seconds of work equally.
+    pub fn new(config: &RunConfig) -> Self {
+        let work = REPORT_WORK / config.plan.entrants.len().max(1) as u64;
+        Self::with_budget(config, Budget { games: REPORT_GAMES, work })
+    }
+
+    /// A coach for one entrant. It reviews up to `games` games, or by default as many as are quick.
+    pub fn for_one(config: &RunConfig, entrant: usize, games: Option<usize>) -> Self {
+        let mut coach = Self::with_budget(config, Budget { games: 0, work: 0 });
+        let budget = games.map_or(ALONE, |games| Budget { games, work: u64::MAX });
+        coach.samples[entrant] = Sample::new(budget);
+        coach
+    }
+
+    fn with_budget(config: &RunConfig, budget: Budget) -> Self {
+        Self {
+            game: config.game.clone(),
+            rules: config.plan.cells.iter().map(|cell| cell.rules.clone()).collect(),
+            samples: vec![Sample::new(budget); config.plan.entrants.len()],
+        }
+    }
+
+    fn offer(&mut self, record: &Record) {
+        let (seats, rounds) = (record.seats.len() as u64, record.rounds.min(LONGEST_GAME).into());
+        let cost = self.game.analysis().review_cost(&self.rules[record.cell], seats, rounds);
+        for (seat, &entrant) in record.seats.iter().enumerate() {
+            if record.fault(seat).is_none_or(|fault| fault.round > 0) {
+                self.samples[entrant].offer(record.number, cost);
+            }
+        }
+    }
+
+    /// A review for each entrant.
+    pub fn review(
+        self,
+        config: &RunConfig,
+        journal: &Journal,
+        monitor: &Monitor,
+    ) -> Result<Vec<Review>> {
+        let mut wanted: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
+        for (entrant, sample) in self.samples.iter().enumerate() {
+            sample.numbers().for_each(|number| wanted.entry(number).or_default().push(entrant));
+        }
+        let wanted: Vec<_> = wanted.into_iter().collect();
+        let studied = parallel::map(&wanted, parallel::cores(), |(number, entrants)| {
+            monitor.check_cancelled()?;
+            Ok(study(config, journal, *number, entrants).unwrap_or_default())
+        })?;
+        let mut notes: Vec<Vec<_>> = self.samples.iter().map(|_| Vec::new()).collect();
+        studied.into_iter().flatten().for_each(|(entrant, one)| notes[entrant].push(one));
+        Ok(notes
+            .iter()
+            .zip(&self.samples)
+            .map(|(games, sample)| summary::sum_up(games, sample))
+            .collect())
+    }
+}
+
+impl GameSink for Coach {
+    fn add(&mut self, record: &Record) {
+        self.offer(record);
+    }
+
+    fn clear(&mut self) {
+        self.samples.iter_mut().for_each(Sample::clear);
+    }
+}
+
+/// What each of `entrants` missed in one game; `None` if it cannot be replayed.
+fn study(
+    config: &RunConfig,
+    journal: &Journal,
+    number: u32,
+    entrants: &[usize],
+) -> Option<Vec<(usize, game::Notes)>> {
+    let record = journal.get(number).ok()?;
+    let replay = replay(config, &record, false).ok()?;
+    let seats = record.seats.iter().enumerate().filter(|(_, entrant)| entrants.contains(entrant));
+    let notes =
+        |(seat, &entrant)| Some((entrant, game::study(&*config.game, &record, &replay, seat)?));
+    seats.map(notes).collect()
+}

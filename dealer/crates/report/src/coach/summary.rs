@@ -1,0 +1,142 @@
+//! Sums up one entrant's games in plain sentences.
+
+use std::collections::BTreeMap;
+
+use dealer_common::text::count;
+
+use super::{Finding, Proof, Review, game::Notes, sample::Sample};
+
+/// `games` are in the order of their numbers.
+pub fn sum_up(games: &[Notes], sample: &Sample) -> Review {
+    let mut findings: Vec<Finding> =
+        [false, true].into_iter().filter_map(|won| overlooked_proof(games, won)).collect();
+    findings.extend(habits(games));
+    let proofs = games.iter().map(|notes| Proof {
+        game: notes.game,
+        seat: notes.seat,
+        won: notes.won,
+        provable_round: notes.provable,
+        named_round: notes.named,
+    });
+    Review {
+        scope: scope(games.len() as u64, sample, findings.is_empty()),
+        games: sample.offered,
+        reviewed: games.len() as u64,
+        findings,
+        proofs: proofs.collect(),
+    }
+}
+
+fn scope(reviewed: u64, sample: &Sample, is_clean: bool) -> String {
+    let (all, chosen) = (count(sample.offered, "game"), sample.numbers().count() as u64);
+    let mut text = match reviewed {
+        _ if sample.offered == 0 => return "You played no game that could be reviewed.".into(),
+        0 => format!("Reviewed none of your {all}"),
+        1 if sample.offered == 1 => "Reviewed your one game".to_owned(),
+        _ if reviewed == sample.offered => format!("Reviewed all of your {all}"),
+        _ if chosen + sample.too_long == sample.offered => {
+            format!("Reviewed {reviewed} of your {all}")
+        }
+        _ => format!("Reviewed a sample of {reviewed} of your {all}"),
+    };
+    let damaged = chosen - reviewed;
+    for (left_out, why) in
+        [(sample.too_long, "would take too long"), (damaged, "cannot be replayed")]
+    {
+        if left_out > 0 {
+            text += &format!(" ({left_out} {why})");
+        }
+    }
+    text + if is_clean && reviewed > 0 { ", and found nothing to blame." } else { "." }
+}
+
+/// "31% of the games that you lost (12 of 39)". It is never rounded to 0% or 100%.
+fn share(some: usize, all: usize, games: &str) -> String {
+    let percent = match (200 * some + all) / (2 * all) {
+        0 => "under 1".to_owned(),
+        100 if some < all => "over 99".to_owned(),
+        percent => percent.to_string(),
+    };
+    format!("{percent}% of {games} ({some} of {all})")
+}
+
+fn overlooked_proof(games: &[Notes], won: bool) -> Option<Finding> {
+    let alike = games.iter().filter(|notes| notes.won == won);
+    let late: Vec<&Notes> = alike.clone().filter(|notes| notes.turns_lost > 0).collect();
+    let (example, out_of) = (late.first()?, alike.count());
+    let (key, sentence) = if won {
+        let turns: f64 = late.iter().map(|notes| f64::from(notes.turns_lost)).sum();
+        let (share, mean) =
+            (share(late.len(), out_of, "the games that you won"), turns / late.len() as f64);
+        (
+            "late_win",
+            format!(
+                "In {share}, you could have proved the solution sooner, by {mean:.1} turns on average."
+            ),
+        )
+    } else {
+        let share = share(late.len(), out_of, "the games that you lost");
+        (
+            "missed_proof",
+            format!("In {share}, you could have proved the solution on an earlier turn."),
+        )
+    };
+    let round = example.provable?;
+    let named = match example.named {
+        Some(round) => format!("named it in round {round}"),
+        None => "never named it".to_owned(),
+    };
+    Some(Finding {
+        key,
+        is_logic: true,
+        games: late.len(),
+        out_of,
+        sentence,
+        game: example.game,
+        seat: example.seat,
+        round,
+        detail: format!("You could prove the solution in round {round}, and {named}."),
+    })
+}
+
+/// Errors of logic first, and then the commonest first.
+fn habits(games: &[Notes]) -> Vec<Finding> {
+    let mut instances = BTreeMap::new();
+    for notes in games {
+        for (round, lapse) in &notes.lapses {
+            instances.entry(lapse.habit.key).or_insert((0, notes, *round, lapse)).0 += 1;
+        }
+    }
+    let mut findings: Vec<Finding> = (instances.into_values())
+        .map(|(times, notes, round, lapse)| Finding {
+            key: lapse.habit.key,
+            is_logic: lapse.habit.is_logic,
+            games: times,
+            out_of: games.len(),
+            sentence: format!(
+                "In {}, you {}.",
+                share(times, games.len(), "your games"),
+                lapse.habit.phrase
+            ),
+            game: notes.game,
+            seat: notes.seat,
+            round,
+            detail: format!("You {}.", lapse.detail),
+        })
+        .collect();
+    findings.sort_by_key(|finding| std::cmp::Reverse((finding.is_logic, finding.games)));
+    findings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_is_never_rounded_to_none_or_all() {
+        assert_eq!(share(12, 39, "them"), "31% of them (12 of 39)");
+        assert_eq!(share(1, 500, "them"), "under 1% of them (1 of 500)");
+        assert_eq!(share(499, 500, "them"), "over 99% of them (499 of 500)");
+        assert_eq!(share(5, 5, "them"), "100% of them (5 of 5)");
+    }
+}

@@ -1,0 +1,105 @@
+//! Results for a gradebook or a spreadsheet.
+
+use dealer_common::{Context, Result, text::printable};
+use dealer_results::{RunConfig, stats::Summary};
+
+use crate::text;
+
+/// A row for each entrant, best first, and one for each excluded submission.
+pub fn standings(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
+    let header = "rank,name,games,wins,score,rating,rating_low,rating_high,tier,faults,fault_kinds,\
+                  median_ms,slowest_ms,excluded,submitted";
+    let mut rows = vec![header.split(',').map(str::to_owned).collect::<Vec<_>>()];
+    let standings = &summary.standings;
+    for (entrant, rank) in summary.order().into_iter().zip(summary.ranks()) {
+        let (tally, thinking) = (&standings.tallies[entrant], &standings.thinking[entrant]);
+        let mut row = vec![rank.to_string(), escape_formula(config.name(entrant))];
+        row.extend([tally.games.to_string(), tally.wins.to_string(), tally.score().to_string()]);
+        let rating = summary.ratings.as_ref().map(|all| all[entrant]);
+        let rating =
+            rating.map(|it| [it.value, it.low, it.high, it.tier as f64].map(|n| n.to_string()));
+        row.extend(rating.unwrap_or_default());
+        let faults = &standings.faults[entrant];
+        row.extend([faults.values().sum::<u64>().to_string(), text::faults(faults)]);
+        row.extend(
+            [thinking.median(), thinking.slowest()]
+                .map(|t| (t.as_micros() as f64 / 1e3).to_string()),
+        );
+        row.extend([String::new(), config.plan.entrants[entrant].submitted.to_string()]);
+        rows.push(row);
+    }
+    for excluded in &config.plan.excluded {
+        let mut row =
+            vec![String::new(), escape_formula(&excluded.name), "0".into(), "0".into(), "0".into()];
+        row.resize(rows[0].len() - 2, String::new());
+        row.extend([escape_formula(&excluded.reason), true.to_string()]);
+        rows.push(row);
+    }
+    encode(rows)
+}
+
+/// A row for each entrant in each cell of a grid.
+pub fn cells(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
+    let mut rows =
+        vec![["cell", "settings", "name", "games", "wins", "score"].map(str::to_owned).to_vec()];
+    let order = summary.order();
+    for (cell, label) in config.plan.cell_labels().iter().enumerate() {
+        for &entrant in &order {
+            let tally = summary.by_cell[entrant][cell];
+            let mut row =
+                vec![cell.to_string(), escape_formula(label), escape_formula(config.name(entrant))];
+            row.extend([
+                tally.games.to_string(),
+                tally.wins.to_string(),
+                tally.score().to_string(),
+            ]);
+            rows.push(row);
+        }
+    }
+    encode(rows)
+}
+
+/// A row for each ordered pair of entrants that met.
+pub fn head_to_head(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
+    let mut rows =
+        vec![["name", "opponent", "ahead", "level", "behind"].map(str::to_owned).to_vec()];
+    let order = summary.order();
+    for &entrant in &order {
+        for &other in &order {
+            let met = summary.head_to_head[entrant][other];
+            if met.games() > 0 {
+                let names = [entrant, other].map(|bot| escape_formula(config.name(bot)));
+                rows.push(
+                    names
+                        .into_iter()
+                        .chain([met.ahead, met.level, met.behind].map(|n| n.to_string()))
+                        .collect(),
+                );
+            }
+        }
+    }
+    encode(rows)
+}
+
+/// A row for each name, with its alias.
+pub fn aliases<'a>(aliases: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Vec<u8>> {
+    let rows = aliases.map(|(name, alias)| vec![escape_formula(name), alias.to_owned()]);
+    encode([vec!["name".to_owned(), "alias".to_owned()]].into_iter().chain(rows).collect())
+}
+
+/// Text that a spreadsheet will not take for a formula.
+pub fn escape_formula(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+fn encode(rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
+    // Excel needs the byte-order mark to read UTF-8. Other programs take it for part of the first
+    // column's name, so it is there only when it is needed.
+    let is_ascii = rows.iter().flatten().all(|cell| cell.is_ascii());
+    let start = if is_ascii { Vec::new() } else { "\u{feff}".into() };
+    let mut writer =
+        ::csv::WriterBuilder::new().terminator(::csv::Terminator::CRLF).from_writer(start);
+    rows.iter().try_for_each(|row| writer.write_record(row)).context("cannot encode a CSV file")?;
+    Ok(writer.into_inner().map_err(::csv::IntoInnerError::into_error)?)
+}

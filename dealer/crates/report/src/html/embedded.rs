@@ -1,0 +1,154 @@
+//! The embedded games: as many of the picked ones as fit a budget of bytes and one of work.
+//!
+//! Moves come first. Notebooks, which cost far more, share what is left.
+
+use std::collections::HashMap;
+
+use dealer_common::{Result, parallel};
+use dealer_results::{Record, replay::replay};
+use serde_json::json;
+
+use super::{
+    Run,
+    document::{EmbeddedGame, EmbeddedGames, WRAPPING, embed},
+    notebooks::{Cost, FEWEST_FRAMES, Notebooks},
+    sample::{Pick, Priority},
+    story::Story,
+};
+
+/// The work that all notebooks may take, in the microseconds of [`Cost`].
+const NOTEBOOK_WORK: f64 = 5e6;
+/// The most bytes of messages that replaying may generate, for one game and for all games.
+const MESSAGES_A_GAME: usize = 64 << 20;
+const MESSAGES: usize = 400 << 20;
+const MOST_ROUNDS: u32 = 3000;
+
+struct ChosenGame {
+    pick: Pick,
+    record: Record,
+    story: String,
+    /// The frames that it takes to show every seat's notebook at every step.
+    frames: usize,
+    frame: Option<Cost>,
+}
+
+pub fn fill(run: Run, picks: Vec<Pick>, room: usize) -> Result<EmbeddedGames> {
+    let (games, mut room) = choose(run, picks, room)?;
+    let allowances = share_frames(&games, room);
+    let jobs: Vec<_> = games.iter().zip(allowances).collect();
+    let notebooks = parallel::map(&jobs, parallel::cores(), |&(game, allowance)| {
+        run.monitor.check_cancelled()?;
+        if allowance == 0 {
+            return Ok(None);
+        }
+        let replay = replay(run.config, &game.record, false)?;
+        let (story, focus) = (Story::new(&game.record, &replay), &game.pick.focus);
+        Ok(Some(embed(&Notebooks::new(&*run.config.game, &replay, &story, focus, allowance))))
+    })?;
+    let mut games_json = Vec::new();
+    for (ChosenGame { record, story, .. }, notebooks) in games.into_iter().zip(notebooks) {
+        // The allowances are only estimates, so drop any notebooks that exceed the size limit.
+        let notebooks = notebooks.filter(|json| json.len() <= room).unwrap_or("null".into());
+        room = room.saturating_sub(notebooks.len());
+        games_json.push((record, EmbeddedGame { story, notebooks }));
+    }
+
+    games_json.sort_by_cached_key(|(record, _)| run.names.game_number(record.number));
+    let (records, games_json): (Vec<_>, _) = games_json.into_iter().unzip();
+    for &number in &run.options.with_games {
+        let shown = run.names.game_number(number);
+        if records.iter().all(|record| record.number != number) {
+            run.monitor.warn(&format!(
+                "game {number} is damaged or too long for report.html; try `dealer replay`"
+            ));
+        } else if shown != u64::from(number) {
+            run.monitor.note(&format!("Game {number} is game {shown} in report.html."));
+        }
+    }
+    let entries: Vec<_> = records.iter().map(|record| entry(run, record)).collect();
+    Ok(EmbeddedGames { index: embed(&entries), games_json })
+}
+
+/// The games whose moves fit, and the room that is left.
+fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, usize)> {
+    let (mut games, mut bytes, mut messages) = (Vec::new(), 0, 0);
+    let mut frame_costs = HashMap::new();
+    for pick in picks {
+        run.monitor.check_cancelled()?;
+        let Ok(record) = run.journal.get(pick.number) else { continue };
+        // Every seat is told every move, in a message of some 150 bytes more.
+        let moves = embed(&record.play).len();
+        let expected = record.seats.len() * (moves + 150 * record.rounds as usize);
+        let limit = match pick.need {
+            Priority::Requested | Priority::Cited => room,
+            Priority::Example => room / 2,
+            Priority::Spare => room / 4,
+        };
+        if pick.need == Priority::Spare && (bytes > limit || messages > MESSAGES / 4) {
+            break;
+        }
+        if record.rounds > MOST_ROUNDS
+            || expected > MESSAGES_A_GAME
+            || (messages > MESSAGES && pick.need != Priority::Requested)
+        {
+            continue;
+        }
+        let Ok(replay) = replay(run.config, &record, false) else { continue };
+        messages += replay.sent.iter().flatten().map(String::len).sum::<usize>();
+        let story = Story::new(&record, &replay);
+        let (frames, story) = (record.seats.len() * (story.steps.len() + 1), embed(&story));
+        let size = story.len() + embed(&entry(run, &record)).len() + WRAPPING;
+        if bytes + size > limit {
+            continue;
+        }
+        bytes += size;
+        let cost = || Cost::of_frame(&*run.config.game, &replay);
+        let frame = frame_costs.get(&record.cell).copied().or_else(cost);
+        frame_costs.extend(frame.map(|frame| (record.cell, frame)));
+        games.push(ChosenGame { pick, record, story, frames, frame });
+    }
+    Ok((games, room - bytes))
+}
+
+/// How many frames each game gets. Games share the budget equally, and what a cheap game does not
+/// use goes to the more expensive ones. Games of higher priority are served first.
+fn share_frames(games: &[ChosenGame], room: usize) -> Vec<usize> {
+    // A frame's price is the larger of its shares of the two budgets.
+    let price = |game: &ChosenGame| {
+        let share = |f: Cost| (f.bytes / room as f64).max(f.microseconds / NOTEBOOK_WORK);
+        game.frame.map_or(f64::INFINITY, share)
+    };
+    let in_full = |game: &ChosenGame| price(game) * game.frames as f64;
+    let (mut allowances, mut left) = (vec![0; games.len()], 1.0);
+    for needs in
+        [&[Priority::Requested][..], &[Priority::Cited, Priority::Example], &[Priority::Spare]]
+    {
+        let is_due = |game: &ChosenGame| needs.contains(&game.pick.need) && game.frame.is_some();
+        let mut queue: Vec<_> = games.iter().enumerate().filter(|(_, game)| is_due(game)).collect();
+        queue.sort_by(|(_, a), (_, b)| in_full(a).total_cmp(&in_full(b)));
+        // Requested games leave one share for all the others.
+        let shares = queue.len() + usize::from(needs == [Priority::Requested]);
+        for (place, (index, game)) in queue.into_iter().enumerate() {
+            let affordable = (left / price(game)) as usize;
+            // No game gets over a third, so that it still fits if its estimate was low.
+            let share = affordable / (shares - place).max(3);
+            let frames = share.max(FEWEST_FRAMES).min(game.frames);
+            if frames <= affordable {
+                allowances[index] = frames;
+                left -= frames as f64 * price(game);
+            }
+        }
+    }
+    allowances
+}
+
+/// A game's line in the list of games.
+fn entry(run: Run, record: &Record) -> serde_json::Value {
+    let seats: Vec<usize> = record.seats.iter().map(|&entrant| run.names.places[entrant]).collect();
+    let faults: Vec<_> = record.faults.iter().map(|one| (one.seat, one.fault.kind)).collect();
+    json!({
+        "number": run.names.game_number(record.number), "cell": record.cell,
+        "rounds": record.rounds, "seats": seats, "ranks": record.ranks, "winners": record.winners,
+        "faults": faults,
+    })
+}

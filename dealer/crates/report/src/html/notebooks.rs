@@ -1,0 +1,188 @@
+//! Each seat's notebook through a game, as the changes from one moment to the next.
+
+use std::collections::BTreeSet;
+
+use dealer_games::{Game, analysis::Sheet};
+use dealer_results::replay::Replay;
+use serde::Serialize;
+
+use super::story::Story;
+
+/// A seat with fewer frames than this is not worth showing, unless the game is that short.
+pub const FEWEST_FRAMES: usize = 5;
+
+#[derive(Default, Serialize)]
+pub struct Notebooks {
+    cards: Vec<String>,
+    /// The number of chances for each card in a frame: one for the solution, then any for seats.
+    columns: usize,
+    /// By seat. It is empty for a seat that there was no room for.
+    frames: Vec<Vec<Frame>>,
+    /// The seats that lack frames for some steps.
+    thinned: Vec<usize>,
+}
+
+/// How many steps have been played, whether the chances are exact, and the [`changes`].
+#[derive(Serialize)]
+struct Frame(usize, bool, Vec<i32>);
+
+/// What one frame is expected to take.
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub bytes: f64,
+    pub microseconds: f64,
+}
+
+impl Cost {
+    /// Estimates the cost from the size of the table. Measuring it would make the report differ
+    /// from run to run.
+    pub fn of_frame(game: &dyn Game, replay: &Replay) -> Option<Self> {
+        let mut tracker = game.analysis().tracker()?;
+        tracker.take(replay.sent.iter().find_map(|lines| lines.first())?).ok()?;
+        let sheet = tracker.sheet();
+        let (cards, columns) = (sheet.cards.len() as f64, columns(&sheet) as f64);
+        // Fitted to games of random moves, which leave the most deals to count. The work grows with
+        // the deck and with the ways to fill the hands, until the notebook's own budgets cap it.
+        let ways = (cards / columns + 1.0).powi(columns as i32 - 2);
+        let counting = match columns {
+            1.0 => 2f64.powi(cards as i32 / 2) / 4.0,
+            _ => 2f64.powi(cards as i32 / 3 - 1).min(8.0 * ways).min(25_000.0),
+        };
+        let cells = cards * columns;
+        Some(Self { bytes: 15.0 + 1.3 * cells, microseconds: 10.0 + cells / 4.0 + counting })
+    }
+}
+
+impl Notebooks {
+    /// Spends at most about `allowance` frames, first on the seats and rounds of `focus`.
+    pub fn new(
+        game: &dyn Game,
+        replay: &Replay,
+        story: &Story,
+        focus: &[(usize, Option<u32>)],
+        mut allowance: usize,
+    ) -> Self {
+        let seats = replay.sent.len();
+        let mut notebooks =
+            Self { frames: (0..seats).map(|_| vec![]).collect(), ..Self::default() };
+        let groups: (Vec<usize>, Vec<usize>) =
+            (0..seats).partition(|&seat| focus.iter().any(|&(wanted, _)| wanted == seat));
+        for (group, is_focus) in [(groups.0, true), (groups.1, false)] {
+            let each = allowance / group.len().max(1);
+            if each < if is_focus { 1 } else { FEWEST_FRAMES.min(story.steps.len() + 1) } {
+                continue;
+            }
+            for seat in group {
+                let all = moments(story, seat);
+                let rounds = focus.iter().filter(|one| one.0 == seat).filter_map(|one| one.1);
+                let kept = thin_out(&all, each, rounds.map(|round| played_by(story, round)));
+                if kept.len() < all.len() {
+                    notebooks.thinned.push(seat);
+                }
+                allowance = allowance.saturating_sub(kept.len());
+                notebooks.frames[seat] =
+                    notebooks.follow(game, &replay.sent[seat], &kept).unwrap_or_default();
+            }
+        }
+        notebooks
+    }
+
+    fn follow(
+        &mut self,
+        game: &dyn Game,
+        lines: &[String],
+        moments: &BTreeSet<Moment>,
+    ) -> Option<Vec<Frame>> {
+        let mut tracker = game.analysis().tracker()?;
+        let (mut frames, mut taken, mut previous) = (Vec::new(), 0, Vec::new());
+        for moment in moments {
+            for line in lines.get(taken..moment.lines)? {
+                tracker.take(line).ok()?;
+            }
+            taken = moment.lines;
+            let sheet = tracker.sheet();
+            let cells = percentages(&sheet);
+            frames.push(Frame(moment.steps, sheet.exact, changes(&previous, &cells)));
+            (self.columns, self.cards, previous) = (columns(&sheet), sheet.cards, cells);
+        }
+        Some(frames)
+    }
+}
+
+/// How many steps have been played, and how many lines a seat has been sent by then.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Moment {
+    steps: usize,
+    lines: usize,
+}
+
+/// The deal, and each step in which `seat` was sent something.
+fn moments(story: &Story, seat: usize) -> Vec<Moment> {
+    let deal = story.steps.first().map(|step| Moment { steps: 0, lines: step.lines[seat].start });
+    let later = (1..).zip(&story.steps).filter(|(_, step)| !step.lines[seat].is_empty());
+    let later = later.map(|(steps, step)| Moment { steps, lines: step.lines[seat].end });
+    deal.into_iter().chain(later).filter(|moment| moment.lines > 0).collect()
+}
+
+/// How many steps the viewer has played when it opens at `round`.
+fn played_by(story: &Story, round: u32) -> usize {
+    story.steps.partition_point(|step| step.round < round) + 1
+}
+
+/// `most` evenly spaced moments, and those just before and after each of the `cited` steps.
+fn thin_out(all: &[Moment], most: usize, cited: impl Iterator<Item = usize>) -> BTreeSet<Moment> {
+    let (most, last) = (most.min(all.len()), all.len().saturating_sub(1));
+    let even = (0..most).map(|place| all[place * last / (most - 1).max(1)]);
+    let around = cited.flat_map(|steps| all.iter().rev().filter(move |m| m.steps <= steps).take(2));
+    even.chain(around.copied()).collect()
+}
+
+fn columns(sheet: &Sheet) -> usize {
+    1 + sheet.seats.first().map_or(0, Vec::len)
+}
+
+/// The sheet's chances in percent, card by card. Only proven facts get 0 or 100.
+fn percentages(sheet: &Sheet) -> Vec<u8> {
+    let percent = |&chance: &f64| match chance {
+        ..=0.0 => 0,
+        1.0.. => 100,
+        _ => ((chance * 100.0).round() as u8).clamp(1, 99),
+    };
+    let row = |(card, chance)| {
+        std::iter::once(chance).chain(sheet.seats.get(card).into_iter().flatten()).map(percent)
+    };
+    sheet.solution.iter().enumerate().flat_map(row).collect()
+}
+
+/// The new cells in order, where `-n` stands for n that are as before. At first all are 0.
+fn changes(before: &[u8], after: &[u8]) -> Vec<i32> {
+    let (mut changes, mut same) = (Vec::new(), 0);
+    for (place, &cell) in after.iter().enumerate() {
+        if cell == before.get(place).copied().unwrap_or(0) {
+            same += 1;
+            continue;
+        }
+        changes.extend((same > 0).then_some(-same));
+        changes.push(cell.into());
+        same = 0;
+    }
+    changes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_proofs_round_to_the_ends() {
+        let sheet = Sheet { solution: vec![0.0, 0.001, 0.333, 0.999, 1.0], ..Sheet::default() };
+        assert_eq!(percentages(&sheet), [0, 1, 33, 99, 100]);
+    }
+
+    #[test]
+    fn thinning_keeps_both_ends_and_what_is_cited() {
+        let all: Vec<_> = (0..=100).map(|steps| Moment { steps, lines: steps + 1 }).collect();
+        let kept = thin_out(&all, 3, [20].into_iter());
+        assert_eq!(kept.iter().map(|m| m.steps).collect::<Vec<_>>(), [0, 19, 20, 50, 100]);
+    }
+}

@@ -1,0 +1,223 @@
+//! The report's data other than its games: settings, standings, and each bot's page.
+//!
+//! Bots are listed best first, and refer to each other by their places in that list.
+
+use std::{collections::BTreeMap, fs::File, io::Read};
+
+use dealer_common::{
+    LOG_LIMIT,
+    text::{excerpt, printable, printable_lines},
+};
+use dealer_games::SeatFault;
+use dealer_results::{RunFolder, Timing, schedule::Design, stats::Tally};
+use serde_json::{Value, json};
+
+use super::{Run, document::embed};
+use crate::{
+    coach::Proof,
+    faults::{Example, FaultExamples},
+};
+
+const LIMIT: usize = 4_000_000;
+/// The bytes that all logs share.
+const LOGS_LIMIT: usize = 1_500_000;
+/// A larger heat map can be neither read nor drawn quickly.
+const MOST_COMPARED: usize = 150;
+const TEXT_LIMIT: usize = 1000;
+
+/// How many games had their slowest reply in each range of microseconds: below 1, 2, 4, 8 and so on.
+#[derive(Clone, Default)]
+pub struct ReplyTimeHistogram(Vec<u32>);
+
+impl ReplyTimeHistogram {
+    pub fn add(&mut self, timing: &Timing) {
+        if timing.requests > 0 {
+            let range = (u32::BITS - timing.slowest.leading_zeros()) as usize;
+            self.0.resize(self.0.len().max(range + 1), 0);
+            self.0[range] += 1;
+        }
+    }
+}
+
+pub struct Overview<'a> {
+    pub run: Run<'a>,
+    pub faults: &'a FaultExamples,
+    pub paces: &'a [ReplyTimeHistogram],
+}
+
+impl Overview<'_> {
+    /// At most [`LIMIT`] bytes. In a field too large for that, only the best bots have details,
+    /// and if need be only the best are listed.
+    pub fn json(&self) -> String {
+        let mut listed = self.run.names.ranking.len().max(self.run.config.plan.excluded.len());
+        let mut detailed = listed;
+        loop {
+            let json = embed(&self.document(listed, detailed));
+            if json.len() <= LIMIT || listed == 0 {
+                return json;
+            }
+            let cut = if detailed > 0 { &mut detailed } else { &mut listed };
+            *cut = *cut * 3 / 4;
+        }
+    }
+
+    fn document(&self, listed: usize, detailed: usize) -> Value {
+        let Run { config, summary, options, names, .. } = self.run;
+        let (plan, standings) = (&config.plan, &summary.standings);
+        let bots =
+            names.ranking.iter().take(listed).enumerate().map(|(place, &(entrant, rank))| {
+                let mut bot = self.row(entrant, rank);
+                if place < detailed {
+                    bot["details"] = self.details(entrant);
+                }
+                bot
+            });
+        let excluded = names.excluded().into_iter().take(listed).map(|(index, name)| {
+            // A reason can quote the bot, or name its files.
+            let private = options.with_logs.then(|| &plan.excluded[index]).map(
+                |one| json!({"reason": short(&one.reason), "output": self.log_text(&one.output)}),
+            );
+            json!({"name": name, "private": private})
+        });
+        let compared = &names.ranking[..names.ranking.len().min(MOST_COMPARED).min(listed)];
+        let meetings = compared.iter().map(|&(entrant, _)| {
+            let with = compared.iter().map(|&(other, _)| summary.head_to_head[entrant][other]);
+            with.map(|met| [met.ahead, met.level, met.behind]).collect::<Vec<_>>()
+        });
+        let cells = plan.cell_labels().into_iter().map(|label| excerpt(label.as_bytes(), 120));
+        let has_fixed_length = !matches!(plan.design, Design::Paired { .. });
+        json!({
+            "games": standings.games,
+            "planned": has_fixed_length.then(|| config.schedule.total()),
+            "mean_rounds": standings.mean_rounds(),
+            "timeout_ms": plan.limits.timeout_ms,
+            "rules": self.common_rules(),
+            "seed": options.with_seed.then(|| short(&plan.seed)),
+            "anonymous": options.anonymous,
+            "renumbered": names.renumbers_games(),
+            "rated": summary.ratings.is_some(),
+            "entrants": plan.entrants.len(),
+            "cells": cells.collect::<Vec<_>>(),
+            "bots": bots.collect::<Vec<_>>(),
+            "excluded": excluded.collect::<Vec<_>>(),
+            "meetings": meetings.collect::<Vec<_>>(),
+        })
+    }
+
+    /// The rules that are numbers, and the same in every cell.
+    fn common_rules(&self) -> BTreeMap<&String, &Value> {
+        let cells = &self.run.config.plan.cells;
+        let rules = cells.iter().take(1).flat_map(|cell| &cell.rules);
+        let is_common = |key, value| cells.iter().all(|cell| cell.rules.get(key) == Some(value));
+        rules.filter(|&(key, value)| value.is_number() && is_common(key, value)).collect()
+    }
+
+    /// What the leaderboard shows. Times are in microseconds.
+    fn row(&self, entrant: usize, rank: usize) -> Value {
+        let summary = self.run.summary;
+        let thinking = &summary.standings.thinking[entrant];
+        let rating = summary.ratings.as_ref().map(|all| all[entrant]);
+        json!({
+            "billing": self.run.names.label(entrant),
+            "rank": rank,
+            "rating": rating.map(|it| [it.value, it.low, it.high]),
+            "tier": rating.map(|it| it.tier),
+            "tally": tally(&summary.standings.tallies[entrant]),
+            "faults": summary.standings.faults[entrant],
+            "replies": thinking.requests,
+            "median": thinking.median().as_micros() as u64,
+            "slowest": thinking.slowest().as_micros() as u64,
+            "thought": thinking.total().as_micros() as u64,
+        })
+    }
+
+    fn details(&self, entrant: usize) -> Value {
+        let Run { summary, reviews, names, .. } = self.run;
+        let findings = reviews[entrant].findings.iter().map(|finding| {
+            json!({
+                "sentence": short(&finding.sentence), "game": names.game_number(finding.game),
+                "seat": finding.seat, "round": finding.round, "detail": short(&finding.detail),
+            })
+        });
+        json!({
+            "by_seat": summary.by_seat[entrant].iter().map(tally).collect::<Vec<_>>(),
+            "by_cell": summary.by_cell[entrant].iter().map(tally).collect::<Vec<_>>(),
+            "pace": self.paces[entrant].0,
+            "scope": short(&reviews[entrant].scope),
+            "proofs": proofs(&reviews[entrant].proofs),
+            "findings": findings.collect::<Vec<_>>(),
+            "faults": self.faults.of(entrant).map(|one| self.fault(one)).collect::<Vec<_>>(),
+            "log": self.run.options.with_logs.then(|| self.log(entrant)),
+        })
+    }
+
+    fn fault(&self, Example { times, game, instance }: &Example) -> Value {
+        let SeatFault { seat, round, fault } = instance;
+        let private = self.run.options.with_logs.then(|| {
+            let evidence = fault.evidence();
+            json!({"detail": short(&fault.detail), "evidence": clip(evidence.trim_matches('\n'), 6000)})
+        });
+        json!({
+            "kind": fault.kind, "cause": short(&fault.cause), "times": times,
+            "game": self.run.names.game_number(*game), "seat": seat, "round": round,
+            "private": private,
+        })
+    }
+
+    fn log(&self, entrant: usize) -> String {
+        let path = RunFolder::log_path(self.run.dir, self.run.config.name(entrant));
+        let mut bytes = Vec::new();
+        // A bot that wrote nothing has no file.
+        let _ =
+            File::open(path).and_then(|file| file.take(LOG_LIMIT as u64).read_to_end(&mut bytes));
+        self.log_text(&String::from_utf8_lossy(&bytes))
+    }
+
+    /// As much of `text` as one submission's share allows.
+    fn log_text(&self, text: &str) -> String {
+        let plan = &self.run.config.plan;
+        clip(text, LOGS_LIMIT / (plan.entrants.len() + plan.excluded.len()))
+    }
+}
+
+/// Games, wins, the score, and the interval of the win rate.
+fn tally(tally: &Tally) -> Value {
+    let (low, high) = tally.win_interval();
+    let [score, low, high] = [tally.score(), low, high].map(|share| (share * 1e4).round() / 1e4);
+    json!([tally.games, tally.wins, score, low, high])
+}
+
+/// Counts the games in which the solution was named without a proof, as soon as provable, or later;
+/// then those in which it was provable but never named; then those with neither.
+fn proofs(proofs: &[Proof]) -> [u32; 5] {
+    let mut counts = [0; 5];
+    for proof in proofs {
+        let kind = match (proof.provable_round, proof.named_round) {
+            (Some(provable), Some(named)) if named == provable => 1,
+            (Some(provable), Some(named)) if named > provable => 2,
+            (_, Some(_)) => 0,
+            (Some(_), None) => 3,
+            (None, None) => 4,
+        };
+        counts[kind] += 1;
+    }
+    counts
+}
+
+fn short(text: &str) -> String {
+    printable(&text[..text.floor_char_boundary(TEXT_LIMIT)])
+}
+
+/// The start of `text`, in about `limit` bytes once it is embedded.
+fn clip(text: &str, limit: usize) -> String {
+    let whole = printable_lines(text);
+    let mut kept = &whole[..whole.floor_char_boundary(limit)];
+    while !kept.is_empty() && embed(&kept).len() > limit + limit / 4 {
+        kept = &kept[..kept.floor_char_boundary(kept.len() * 3 / 4)];
+    }
+    if kept.len() < whole.len() {
+        format!("{kept}\n… (the rest is in the run folder)")
+    } else {
+        whole
+    }
+}

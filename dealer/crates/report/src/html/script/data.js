@@ -1,0 +1,41 @@
+// The embedded data (overview.rs, shelf.rs), and the ways of naming a bot or a game.
+
+const readJson = (element) => JSON.parse(element.textContent);
+const run = readJson(document.getElementById("overview"));
+const games = readJson(document.getElementById("games"));
+const gamesByNumber = new Map(games.map((game) => [game.number, game]));
+
+const readTally = ([games, wins, score, low, high]) =>
+  ({ games, wins, score, low, high, rate: wins / Math.max(games, 1) });
+
+const bots = run.bots.map(({ billing, tally, ...rest }, place) => ({
+  // The default colour. Hues step by the golden angle, so that neighbouring bots look different.
+  color: `oklch(0.68 0.13 ${(250 + place * 137.5) % 360})`,
+  ...billing,
+  ...rest,
+  ...readTally(tally),
+  place,
+}));
+
+const botAt = (place) => bots[place] ?? { name: `No. ${place + 1}`, color: "gray" };
+
+/** A game's moves and notebooks, which are parsed only when it is opened. */
+function readGame(game) {
+  const [story, notebooks] = readJson(document.querySelectorAll("script.game")[games.indexOf(game)]);
+  return { ...game, ...story, notebooks };
+}
+
+const dot = (bot) => el("span.dot", { css: { background: bot.color } });
+
+/** A link with the name that the organiser gave the bot, beside the colour and name that the bot
+    chose. */
+function botLabel(bot, { brief = false } = {}) {
+  const ownName = !brief && bot.display_name && el("bdi.own-name", { title: bot.display_name }, bot.display_name);
+  return el("span.bot", dot(bot), link({ bot: bot.name }, el("bdi", { title: bot.name }, bot.name)), " ", ownName || null);
+}
+
+/** Names a game, seat and round, as a link if that game is in the file. */
+function momentLink({ game, seat, round }) {
+  const words = `game ${game}, seat ${seat}, round ${round}`;
+  return gamesByNumber.has(game) ? link({ game, seat, round }, words) : `${words} (not in this file)`;
+}

@@ -1,0 +1,61 @@
+// A heat map of shares from 0 to 1, centred on one half. The pointer or arrow keys select a cell.
+
+/** With more columns than this, cells are too small for their numbers. */
+const MOST_NUMBERED_COLUMNS = 26;
+
+/** The CSS classes for a share. Browsers draw classes much faster than an inline colour for each
+    cell. */
+function shade(share) {
+  // Most results lie near one half, so that is where the colour changes fastest.
+  const strength = Math.abs(2 * share - 1) ** 0.75;
+  return `${share < 0.5 ? "behind" : "ahead"} by-${Math.round(strength * 7)}`;
+}
+
+/** `read(row, column)` gives `{share, words}`, with no share for an empty cell. Columns are bots. */
+function heatMap({ label, rowLabels, columns, read, ends }) {
+  const numbered = columns.length <= MOST_NUMBERED_COLUMNS;
+  const cell = (row, column) => {
+    const { share } = read(row, column);
+    if (share === undefined) return el("td.empty", unseen("none"));
+    return el("td", { class: shade(share) }, Math.round(share * 100));
+  };
+  const cells = rowLabels.map((_, row) => columns.map((_, column) => cell(row, column)));
+  const titles = columns.map((bot) => el("th", { scope: "col", title: bot.name }, el("bdi", bot.name)));
+  const rowTitles = rowLabels.map((words) => el("th", { scope: "row" }, words));
+  const readout = el("p.readout", { "aria-live": "polite" }, "Point at a cell, or use the arrow keys, for its figures.");
+
+  let [row, column] = [0, 0];
+  function select(newRow, newColumn) {
+    if (!cells[newRow]?.[newColumn]) return;
+    const mark = (on) => [cells[row][column], rowTitles[row], titles[column]].forEach((one) => one.classList.toggle("current", on));
+    mark(false);
+    cells[row][column].removeAttribute("id");
+    [row, column] = [newRow, newColumn];
+    mark(true);
+    cells[row][column].id = "current-cell";
+    table.setAttribute("aria-activedescendant", "current-cell");
+    readout.textContent = read(row, column).words;
+  }
+  function pointerover({ target }) {
+    const pointed = target.closest("tbody td");
+    if (pointed) select(pointed.parentElement.sectionRowIndex, pointed.cellIndex - 1);
+  }
+  function keydown(event) {
+    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+    if (!move || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    select(row + move[0], column + move[1]);
+    cells[row][column].scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  const size = !numbered ? ".dense" : columns.length <= 8 ? ".roomy" : "";
+  const table = el(
+    `table.heat-map${size}`,
+    { role: "grid", "aria-label": label, tabindex: 0, pointerover, keydown },
+    el("thead", el("tr", el("td"), titles)),
+    el("tbody", cells.map((line, index) => el("tr", rowTitles[index], line))),
+  );
+  const swatches = range(11).map((step) => el("i", { class: shade(step / 10) }));
+  const legend = el("p.legend", { "aria-hidden": true }, ends[0], el("span", swatches), ends[1]);
+  return el("div.panel", legend, el("div.scrolling.tall", table), readout);
+}

@@ -1,0 +1,123 @@
+//! `--format json`. Scripts depend on every field, so none may be renamed or removed.
+
+use std::collections::BTreeMap;
+
+use dealer_common::json::{FORMAT, rounded};
+use dealer_games::fault::Kind;
+use dealer_results::{RunConfig, stats::Summary};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+#[derive(Serialize)]
+pub struct Document<'a> {
+    format: u32,
+    game: &'a str,
+    seed: &'a str,
+    games: u64,
+    mean_rounds: f64,
+    standings: Vec<Row<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    excluded: Option<Vec<Value>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cells: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    head_to_head: Vec<Value>,
+    /// What `compare` concluded.
+    #[serde(flatten)]
+    comparison: Option<Value>,
+    /// Kept apart from the standings, since timings vary even with the same seed.
+    timing: BTreeMap<&'a str, Value>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    rank: usize,
+    name: &'a str,
+    games: u64,
+    wins: u64,
+    score: f64,
+    faults: &'a BTreeMap<Kind, u64>,
+    win_rate: f64,
+    win_rate_low: f64,
+    win_rate_high: f64,
+    /// In a tournament: false for the organiser's own bots.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    submitted: Option<bool>,
+    #[serde(flatten)]
+    rating: Option<Value>,
+}
+
+impl std::fmt::Display for Document<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&serde_json::to_string(self).map_err(|_| std::fmt::Error)?)
+    }
+}
+
+pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a> {
+    let (plan, standings, order) = (&config.plan, &summary.standings, summary.order());
+    let row = |(&entrant, rank): (&usize, usize)| {
+        let tally = &standings.tallies[entrant];
+        let (low, high) = tally.win_interval();
+        Row {
+            rank,
+            name: config.name(entrant),
+            games: tally.games,
+            wins: tally.wins,
+            score: tally.score(),
+            faults: &standings.faults[entrant],
+            win_rate: rounded(tally.win_rate()),
+            win_rate_low: rounded(low),
+            win_rate_high: rounded(high),
+            submitted: plan.is_tournament().then_some(plan.entrants[entrant].submitted),
+            rating: summary.ratings.as_ref().map(|all| all[entrant]).map(|it| {
+                json!({"rating": it.value, "rating_low": it.low, "rating_high": it.high, "tier": it.tier})
+            }),
+        }
+    };
+    let timing = standings.thinking.iter().enumerate().map(|(entrant, thinking)| {
+        let [median, slowest, total] = [thinking.median(), thinking.slowest(), thinking.total()]
+            .map(|time| time.as_micros() as f64 / 1e3);
+        let timing = json!({
+            "requests": thinking.requests, "median_ms": median, "slowest_ms": slowest, "total_ms": total,
+        });
+        (config.name(entrant), timing)
+    });
+    let excluded = plan.excluded.iter().map(|one| json!({"name": one.name, "reason": one.reason}));
+    let is_rated = summary.ratings.is_some();
+    Document {
+        format: FORMAT,
+        game: &plan.game,
+        seed: &plan.seed,
+        games: standings.games,
+        mean_rounds: rounded(standings.mean_rounds()),
+        standings: order.iter().zip(summary.ranks()).map(row).collect(),
+        excluded: plan.is_tournament().then(|| excluded.collect()),
+        cells: if is_rated { cells(config, summary, &order) } else { vec![] },
+        head_to_head: if is_rated { head_to_head(config, summary) } else { vec![] },
+        comparison: summary.test.as_ref().map(super::comparison::fields),
+        timing: timing.collect(),
+    }
+}
+
+fn cells(config: &RunConfig, summary: &Summary, order: &[usize]) -> Vec<Value> {
+    let cells = config.plan.cells.iter().enumerate().map(|(index, cell)| {
+        let row = |&entrant: &usize| {
+            let (name, tally) = (config.name(entrant), summary.by_cell[entrant][index]);
+            json!({"name": name, "games": tally.games, "wins": tally.wins, "score": tally.score()})
+        };
+        let rows: Vec<Value> = order.iter().map(row).collect();
+        json!({"seats": cell.seats, "rules": cell.rules, "standings": rows})
+    });
+    cells.collect()
+}
+
+fn head_to_head(config: &RunConfig, summary: &Summary) -> Vec<Value> {
+    let rows = summary.head_to_head.iter().enumerate();
+    let pairs =
+        rows.flat_map(|(a, row)| row.iter().enumerate().skip(a).map(move |(b, met)| (a, b, met)));
+    let pairs = pairs.filter(|(_, _, met)| met.games() > 0).map(|(a, b, met)| {
+        let (name, opponent) = (config.name(a), config.name(b));
+        json!({"name": name, "opponent": opponent, "ahead": met.ahead, "level": met.level, "behind": met.behind})
+    });
+    pairs.collect()
+}

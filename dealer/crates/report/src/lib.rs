@@ -1,0 +1,40 @@
+//! Views of results: the coach, feedback, text, JSON, CSV and HTML.
+//!
+//! This library is internal to `dealer`, and changes without notice.
+
+pub mod classic;
+pub mod coach;
+mod comparison;
+mod csv;
+mod faults;
+mod feedback;
+mod files;
+pub mod html;
+pub mod json;
+pub mod text;
+
+use dealer_results::{RunConfig, stats::Summary};
+
+pub use files::Reports;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// One document, for scripts
+    Json,
+    /// What the original Three of a Crime dealer prints
+    Classic,
+}
+
+/// The standings, as they end a run.
+pub fn standings(format: Format, config: &RunConfig, summary: &Summary) -> String {
+    let table = match format {
+        Format::Json => return format!("{}\n", json::standings(config, summary)),
+        Format::Text => text::standings(config, summary),
+        Format::Classic => classic::standings(&summary.standings),
+    };
+    let verdict = |test| comparison::text(config, test, summary.standings.games);
+    table + &summary.test.as_ref().map(verdict).unwrap_or_default()
+}

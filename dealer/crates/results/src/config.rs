@@ -1,0 +1,124 @@
+//! A plan whose settings have been checked: all that is needed to deal or replay any of its games.
+
+use std::sync::Arc;
+
+use dealer_common::{Result, bad_input, text::printable};
+use dealer_games::{
+    Match, Seat, Setup, SharedGame,
+    seed::{Purpose, Seed},
+};
+use dealer_protocol::Seating;
+
+use crate::{
+    plan::Plan,
+    schedule::{Schedule, ScheduledGame},
+};
+
+/// Limited because the time to compute ratings grows with the cube of the number of entrants.
+pub const MOST_ENTRANTS: usize = 2000;
+pub const MOST_CELLS: usize = 1000;
+
+pub struct RunConfig {
+    pub plan: Plan,
+    pub game: SharedGame,
+    /// One for each of the plan's cells.
+    pub setups: Vec<Arc<dyn Setup>>,
+    pub seed: Seed,
+    pub schedule: Schedule,
+}
+
+impl RunConfig {
+    /// Validates the plan, and fills in every default and the contents of files that rules name.
+    pub fn new(mut plan: Plan, game: SharedGame) -> Result<Self> {
+        if plan.shard.is_some_and(|shard| !(1..=shard.count).contains(&shard.index)) {
+            return Err(bad_input!("the shard's number is not between 1 and the number of shards"));
+        }
+        if plan.entrants.len() > MOST_ENTRANTS || plan.cells.len() > MOST_CELLS {
+            return Err(bad_input!(
+                "a run has at most {MOST_ENTRANTS} entrants and {MOST_CELLS} cells"
+            ));
+        }
+        // Sanitise the names, since the plan may come from a file and they are printed unescaped.
+        plan.entrants.iter_mut().for_each(|entrant| entrant.name = printable(&entrant.name));
+        let mut setups = Vec::new();
+        for cell in &mut plan.cells {
+            let setup = dealer_games::set_up(&*game, cell.seats, &cell.rules, cell.max_rounds)?;
+            (cell.rules, cell.max_rounds) = (setup.rules(), Some(setup.max_rounds()));
+            setups.push(setup);
+        }
+        let seed = Seed::new(&plan.seed);
+        let seats = plan.cells.iter().map(|cell| cell.seats).collect();
+        let schedule = Schedule::new(&plan.design, plan.entrants.len(), seats, seed.clone())?;
+        Ok(Self { plan, game, setups, seed, schedule })
+    }
+
+    /// Game `number`, on a fresh deal if one of its bots has been replaced.
+    pub fn scheduled(&self, number: u32) -> ScheduledGame {
+        let mut scheduled = self.schedule.scheduled(number);
+        scheduled.edition = self.edition(&scheduled.seats);
+        scheduled.deal += u64::from(scheduled.edition) << 32;
+        scheduled
+    }
+
+    /// The sum of these entrants' revisions. A game recorded with a different sum no longer counts.
+    pub fn edition(&self, entrants: &[usize]) -> u32 {
+        entrants.iter().fold(0, |sum, &index| sum.wrapping_add(self.plan.entrants[index].revision))
+    }
+
+    /// What each seat is told of a game, whatever the rules.
+    pub fn seatings(&self, scheduled: &ScheduledGame) -> impl Iterator<Item = Seating> + use<> {
+        let (number, players) = (scheduled.number, scheduled.seats.len());
+        let max_rounds = self.setups[scheduled.cell].max_rounds();
+        let timeout_ms = self.plan.limits.timeout_ms;
+        let mut seeds = self.seed.rng(Purpose::BotSeeds, scheduled.deal);
+        (0..players).map(move |seat| {
+            Seating::new(number, seat, players, max_rounds, timeout_ms, seeds.word())
+        })
+    }
+
+    /// The numbers of this shard's games, in the order in which to play them.
+    pub fn numbers(&self) -> impl Iterator<Item = u32> + Send + '_ {
+        let batch = self.schedule.batch() as u32;
+        let positions = 0..self.schedule.total();
+        positions
+            .filter(move |position| self.plan.shard.is_none_or(|shard| shard.has(position / batch)))
+            .map(|position| self.schedule.number_at(position))
+    }
+
+    /// How many games [`Self::numbers`] gives.
+    pub fn games_in_shard(&self) -> u32 {
+        let total = self.schedule.total();
+        let Some(shard) = self.plan.shard else { return total };
+        let batch = self.schedule.batch() as u64;
+        let (total, cycle) = (u64::from(total), batch * u64::from(shard.count));
+        let in_last_cycle = (total % cycle).saturating_sub(batch * u64::from(shard.index - 1));
+        (total / cycle * batch + in_last_cycle.min(batch)) as u32
+    }
+
+    /// Checks the value of `--only`.
+    pub fn check_number(&self, only: Option<u32>) -> Result<()> {
+        let total = self.schedule.total();
+        match only.filter(|number| !(1..=total).contains(number)) {
+            Some(number) => {
+                Err(bad_input!("there is no game {number}; this run has games 1 to {total}"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Deals a scheduled game. `seat` says how the seat with each seating takes part.
+    pub fn start_match(
+        &self,
+        scheduled: &ScheduledGame,
+        seat: impl FnMut(Seating) -> Seat,
+    ) -> Result<Match> {
+        let setup = self.setups[scheduled.cell].clone();
+        let deal = setup.deal(&mut self.seed.rng(Purpose::Deal, scheduled.deal));
+        let stand_in = self.seed.rng(Purpose::StandIn, scheduled.deal);
+        Ok(Match::new(setup.referee(&deal)?, &deal, self.seatings(scheduled).map(seat), stand_in))
+    }
+
+    pub fn name(&self, entrant: usize) -> &str {
+        &self.plan.entrants[entrant].name
+    }
+}

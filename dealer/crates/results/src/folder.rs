@@ -1,0 +1,202 @@
+//! Writes a run folder, which one dealer holds at a time.
+
+use std::{
+    fs::{self, File, OpenOptions, TryLockError},
+    io::{Read, Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
+};
+
+use dealer_common::{
+    Context, LOG_LIMIT, Result, bad_input,
+    files::{cannot_write, file_name, write_atomically},
+    json::write_line,
+};
+
+use crate::{
+    journal::GAMES_FILE,
+    plan::{PLAN_FILE, Plan, read_plan},
+    record::Record,
+};
+
+pub const BOTS_FOLDER: &str = "bots";
+/// The files and folders that a run overwrites without asking, once it has claimed the folder.
+const DERIVED: [&str; 8] = [
+    BOTS_FOLDER,
+    "logs",
+    "feedback",
+    "report.html",
+    "standings.csv",
+    "cells.csv",
+    "aliases.csv",
+    "head-to-head.csv",
+];
+const UNWRITTEN_LIMIT: usize = 64 * 1024;
+
+pub struct RunFolder {
+    dir: PathBuf,
+    /// `games.jsonl`, which also serves as the folder's lock file.
+    games: File,
+    unwritten: Vec<u8>,
+    /// Where in the journal the next line goes.
+    end: u64,
+}
+
+impl RunFolder {
+    /// Takes the folder, making it if need be.
+    pub fn claim(dir: &Path) -> Result<Self> {
+        if dir.exists() && !dir.is_dir() {
+            return Err(bad_input!("{} is a file, not a folder", dir.display()));
+        }
+        let in_the_way = DERIVED.iter().map(|name| dir.join(name)).find(|path| path.exists());
+        if let Some(path) =
+            in_the_way.filter(|_| !dir.join(GAMES_FILE).exists() && !dir.join(PLAN_FILE).exists())
+        {
+            return Err(bad_input!(
+                "a run would overwrite {}; choose another --out",
+                path.display()
+            ));
+        }
+        fs::create_dir_all(dir).with_context(|| format!("cannot make {}", dir.display()))?;
+        let path = dir.join(GAMES_FILE);
+        let games = OpenOptions::new().create(true).read(true).append(true).open(&path);
+        let games = games.with_context(|| cannot_write(&path))?;
+        match games.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                Err(bad_input!("another dealer is using {}; wait for it to end", dir.display()))
+            }
+            // Some network file systems have no locks.
+            Ok(()) | Err(TryLockError::Error(_)) => {
+                let end = games.metadata()?.len();
+                Ok(Self { dir: dir.canonicalize()?, games, unwritten: Vec::new(), end })
+            }
+        }
+    }
+
+    pub fn holds_a_run(dir: &Path) -> bool {
+        dir.join(PLAN_FILE).exists() || dir.join(GAMES_FILE).metadata().is_ok_and(|m| m.len() > 0)
+    }
+
+    /// Takes a folder for a new run.
+    pub fn claim_new(dir: &Path) -> Result<Self> {
+        let folder = Self::claim(dir)?;
+        if Self::holds_a_run(dir) {
+            let dir = dir.display();
+            return Err(bad_input!(
+                "{dir} already holds a run; finish it with `dealer resume {dir}`, or choose another --out"
+            ));
+        }
+        Ok(folder)
+    }
+
+    /// Fails unless the run in this folder is the same shard of the same run as `plan`.
+    pub fn check_same_shard(&self, plan: &Plan) -> Result<()> {
+        let earlier = read_plan(&self.dir)?;
+        let other_shard = (earlier.shard != plan.shard).then(|| "another shard".to_owned());
+        match plan.difference(&earlier).or(other_shard) {
+            None => Ok(()),
+            Some(difference) => {
+                let dir = self.dir.display();
+                Err(bad_input!("{dir} already holds a run with {difference}; choose another --out"))
+            }
+        }
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// Whether `dir` is a run folder, as opposed to a submission.
+    pub fn is_run_folder(dir: &Path) -> bool {
+        dir.join(GAMES_FILE).exists() && dir.join(PLAN_FILE).exists()
+    }
+
+    /// Where the copy of a submission is kept. Earlier revisions stay, for the record.
+    pub fn home(dir: &Path, name: &str, revision: u32) -> PathBuf {
+        let suffix = if revision == 0 { String::new() } else { format!("@{revision}") };
+        dir.join(BOTS_FOLDER).join(file_name(name) + &suffix)
+    }
+
+    pub fn log_path(dir: &Path, name: &str) -> PathBuf {
+        dir.join("logs").join(file_name(name) + ".log")
+    }
+
+    pub fn write_plan(&self, plan: &Plan) -> Result<()> {
+        let text = serde_json::to_string_pretty(plan).context("cannot encode run.json")? + "\n";
+        write_atomically(&self.dir.join(PLAN_FILE), text.as_bytes())
+    }
+
+    /// Cuts off a last line that was being written when a dealer died.
+    pub fn drop_torn_line(&mut self) -> Result<()> {
+        let cut = || {
+            let length = self.games.metadata()?.len();
+            let (mut end, mut buffer) = (length, vec![0; 64 * 1024]);
+            while end > 0 {
+                let start = end.saturating_sub(buffer.len() as u64);
+                let piece = &mut buffer[..(end - start) as usize];
+                (&self.games).seek(SeekFrom::Start(start))?;
+                (&self.games).read_exact(piece)?;
+                let line_end = memchr::memrchr(b'\n', piece);
+                end = line_end.map_or(start, |place| start + place as u64 + 1);
+                if line_end.is_some() {
+                    break;
+                }
+            }
+            if end < length { self.games.set_len(end).map(|()| end) } else { Ok(end) }
+        };
+        self.end = cut().with_context(|| cannot_write(&self.dir.join(GAMES_FILE)))?;
+        Ok(())
+    }
+
+    /// Gives the offset of the game's line, for [`Journal::insert`](crate::Journal::insert).
+    pub fn append(&mut self, plan: &Plan, record: Record) -> Result<u64> {
+        let names = record.seats.iter().map(|&entrant| &plan.entrants[entrant].name).collect();
+        let (offset, before) = (self.end, self.unwritten.len());
+        write_line(&mut self.unwritten, &record.with_seats(names));
+        self.end += (self.unwritten.len() - before) as u64;
+        if self.unwritten.len() > UNWRITTEN_LIMIT {
+            self.flush()?;
+        }
+        Ok(offset)
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        let written = self.games.write_all(&self.unwritten);
+        self.unwritten.clear();
+        if written.is_err() {
+            // Remove any half-written line, so that nothing is ever appended to it.
+            let _ = self.drop_torn_line();
+        }
+        written.with_context(|| cannot_write(&self.dir.join(GAMES_FILE)))
+    }
+
+    /// Flushes, and waits for the disk.
+    pub fn sync(&mut self) -> Result<()> {
+        self.flush()?;
+        self.games.sync_data().with_context(|| cannot_write(&self.dir.join(GAMES_FILE)))
+    }
+
+    /// Renames the log of a replaced version, so that feedback shows only the current version's.
+    pub fn archive_log(&self, name: &str, revision: u32) -> Result<()> {
+        let log = Self::log_path(&self.dir, name);
+        let shelved = log.with_file_name(format!("{}@{revision}.log", file_name(name)));
+        if log.exists() {
+            fs::rename(&log, &shelved).with_context(|| cannot_write(&shelved))?;
+        }
+        Ok(())
+    }
+
+    /// Adds to a bot's log file, up to the cap.
+    pub fn append_log(&self, name: &str, text: &[u8]) -> Result<()> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        let path = Self::log_path(&self.dir, name);
+        let append = || {
+            fs::create_dir_all(self.dir.join("logs"))?;
+            let mut file = OpenOptions::new().create(true).append(true).open(&path)?;
+            let room = (LOG_LIMIT as u64).saturating_sub(file.metadata()?.len());
+            file.write_all(&text[..text.len().min(room as usize)])
+        };
+        append().with_context(|| cannot_write(&path))
+    }
+}

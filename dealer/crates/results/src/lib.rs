@@ -1,0 +1,20 @@
+//! What is to be played and what has been: plans, schedules, the run folder and statistics.
+//!
+//! This library is internal to `dealer`, and changes without notice. It starts no process.
+
+mod config;
+mod folder;
+mod journal;
+mod merge;
+mod plan;
+mod record;
+pub mod replay;
+pub mod schedule;
+pub mod stats;
+
+pub use config::{MOST_CELLS, MOST_ENTRANTS, RunConfig};
+pub use folder::{BOTS_FOLDER, RunFolder};
+pub use journal::{GameSink, Journal};
+pub use merge::merge;
+pub use plan::{Cell, Entrant, Excluded, Limits, Plan, SandboxSettings, Shard, read_plan};
+pub use record::{Record, Timing};

@@ -1,0 +1,284 @@
+//! `run.json`. Folders written by any release must still open, so a new field needs a default.
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+    time::Duration,
+};
+
+use dealer_common::{Result, bad_input, files, text::count};
+use dealer_games::Rules;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::schedule::Design;
+
+pub(crate) const PLAN_FILE: &str = "run.json";
+const FORMAT: u32 = 1;
+const PLAN_LIMIT: u64 = 64 << 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    pub format: u32,
+    /// The version of the dealer that began the run.
+    pub dealer: String,
+    pub game: String,
+    pub seed: String,
+    /// Where the dealer was started; bots and paths are relative to it.
+    pub workdir: PathBuf,
+    pub design: Design,
+    pub cells: Vec<Cell>,
+    pub limits: Limits,
+    pub entrants: Vec<Entrant>,
+    #[serde(default)]
+    pub excluded: Vec<Excluded>,
+    /// The folder or zip that a tournament's submissions came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submissions: Option<PathBuf>,
+    /// Further files that confined bots must not read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub secrets: Vec<PathBuf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// The sandbox protections that were in effect.
+    #[serde(default)]
+    pub protections: Vec<String>,
+}
+
+/// One combination of settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    pub seats: usize,
+    pub rules: Rules,
+    pub max_rounds: Option<u32>,
+}
+
+/// Times are in milliseconds; `None` is no limit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    pub timeout_ms: Option<u32>,
+    pub startup_timeout_ms: Option<u32>,
+    pub game_time_ms: Option<u32>,
+    pub build_timeout_ms: u32,
+    pub fresh: bool,
+    pub bench: bool,
+    /// Suspend a bot between its turns, once it has been seen to use the CPU outside them.
+    #[serde(default)]
+    pub suspend_burners: bool,
+    pub sandbox: Option<SandboxSettings>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SandboxSettings {
+    /// In bytes, for a bot with all its processes.
+    pub memory: u64,
+    pub allow_read: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    /// The BOT argument without any `NAME=`, or a submission's name.
+    pub bot: String,
+    /// It came from the tournament's submissions, and a copy is kept in the run folder.
+    #[serde(default)]
+    pub submitted: bool,
+    /// Identifies a submission if another of the same name arrives: `ada.py`, or `leekim/12`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub origin: String,
+    /// The hash of the files that make up the bot.
+    pub hash: String,
+    /// How often it has been replaced by a changed version.
+    #[serde(default)]
+    pub revision: u32,
+    /// A later version that was tried in its place, and could not play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub broken_version: Option<Excluded>,
+    #[serde(default)]
+    pub one_shot: bool,
+    #[serde(default)]
+    pub full_state: bool,
+    /// The name that the bot gave itself. It is untrusted text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub display_name: Option<String>,
+    /// The dealer writes only `#rrggbb`, but the file may have been edited since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub color: Option<String>,
+}
+
+/// A submission that could not play.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Excluded {
+    pub name: String,
+    /// See [`Entrant::origin`].
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub origin: String,
+    pub reason: String,
+    /// What its compiler or the bot itself said.
+    #[serde(default)]
+    pub output: String,
+    #[serde(default)]
+    pub hash: String,
+}
+
+/// Part `index`, from 1, of `count`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Plan {
+    /// A plan for a new run, started by this version of the dealer in the current directory.
+    pub fn new(
+        workdir: &Path,
+        game: &str,
+        seed: String,
+        design: Design,
+        cells: Vec<Cell>,
+        limits: Limits,
+        entrants: Vec<Entrant>,
+    ) -> Self {
+        Self {
+            format: FORMAT,
+            dealer: env!("CARGO_PKG_VERSION").to_owned(),
+            game: game.to_owned(),
+            seed,
+            workdir: workdir.to_owned(),
+            design,
+            cells,
+            limits,
+            entrants,
+            excluded: Vec::new(),
+            submissions: None,
+            secrets: Vec::new(),
+            shard: None,
+            protections: Vec::new(),
+        }
+    }
+
+    pub fn is_tournament(&self) -> bool {
+        matches!(self.design, Design::League { .. } | Design::Gauntlet { .. })
+    }
+
+    /// Whether other shards hold some of the run's games.
+    pub fn is_split(&self) -> bool {
+        self.shard.is_some_and(|shard| shard.count > 1)
+    }
+
+    /// For each cell, its seats and the rules in which cells differ: "3 seats, hidden 2".
+    pub fn cell_labels(&self) -> Vec<String> {
+        let label = |cell: &Cell| {
+            let mut label = count(cell.seats, "seat");
+            for (key, value) in &cell.rules {
+                let mut values = Vec::new();
+                for other in self.cells.iter().map(|other| other.rules.get(key)) {
+                    if !values.contains(&other) {
+                        values.push(other);
+                    }
+                }
+                if values.len() > 1 {
+                    let place =
+                        1 + values.iter().take_while(|other| **other != Some(value)).count();
+                    label += &match value {
+                        Value::Object(_) => format!(", {key} {place}"),
+                        Value::String(text) => format!(", {key} {text}"),
+                        _ => format!(", {key} {value}"),
+                    };
+                }
+            }
+            label
+        };
+        self.cells.iter().map(label).collect()
+    }
+
+    /// The first difference that makes `other` a different run. Shards may differ in other fields.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let names = |plan: &Self| plan.entrants.iter().map(|e| e.name.clone()).collect::<Vec<_>>();
+        let differences = [
+            ("game", self.game != other.game),
+            ("seed", self.seed != other.seed),
+            ("list of entrants", names(self) != names(other)),
+            ("schedule", self.design != other.design),
+            ("set of rules", self.cells != other.cells),
+            ("set of limits", self.limits != other.limits),
+        ];
+        if let Some((what, _)) = differences.iter().find(|(_, differs)| *differs) {
+            return Some(format!("another {what}"));
+        }
+        let mut pairs = self.entrants.iter().zip(&other.entrants);
+        let (changed, _) = pairs.find(|(a, b)| (&a.hash, a.revision) != (&b.hash, b.revision))?;
+        Some(format!("another version of {}", changed.name))
+    }
+}
+
+pub fn read_plan(dir: &Path) -> Result<Plan> {
+    #[derive(Deserialize)]
+    struct Head {
+        format: u32,
+    }
+
+    let path = dir.join(PLAN_FILE);
+    if !path.exists() {
+        return Err(bad_input!("{} is not a run folder: it has no {PLAN_FILE}", dir.display()));
+    }
+    let text = files::read_text(&path, PLAN_LIMIT)?;
+    let damaged = |error| bad_input!("{} is damaged: {error}", path.display());
+    let Head { format } = serde_json::from_str(&text).map_err(damaged)?;
+    if format != FORMAT {
+        let path = path.display();
+        return Err(bad_input!(
+            "{path} has format {format}; this dealer reads {FORMAT}, so upgrade it"
+        ));
+    }
+    serde_json::from_str(&text).map_err(damaged)
+}
+
+fn millis(limit: Option<u32>) -> Option<Duration> {
+    limit.map(|limit| Duration::from_millis(limit.into()))
+}
+
+impl Limits {
+    pub fn timeout(&self) -> Option<Duration> {
+        millis(self.timeout_ms)
+    }
+
+    pub fn startup_timeout(&self) -> Option<Duration> {
+        millis(self.startup_timeout_ms)
+    }
+
+    pub fn game_time(&self) -> Option<Duration> {
+        millis(self.game_time_ms)
+    }
+
+    pub fn build_timeout(&self) -> Duration {
+        Duration::from_millis(self.build_timeout_ms.into())
+    }
+}
+
+impl Shard {
+    /// Batches of games are dealt to the shards in turn.
+    pub fn has(self, batch: u32) -> bool {
+        batch % self.count == self.index - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers =
+            text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
+        match numbers {
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("write I/N with I from 1 to N, such as 2/8"),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}/{}", self.index, self.count)
+    }
+}

@@ -1,0 +1,102 @@
+//! One line of `games.jsonl`.
+
+use dealer_games::{Play, SeatFault};
+use serde::{Deserialize, Serialize};
+
+/// A finished game. In memory a seat holds an entrant's index; in the file, its name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record<Seat = usize> {
+    pub number: u32,
+    pub seats: Vec<Seat>,
+    pub ranks: Vec<u32>,
+    pub winners: Vec<usize>,
+    pub rounds: u32,
+    #[serde(default)]
+    pub faults: Vec<SeatFault>,
+    /// The index of its settings in `run.json`.
+    #[serde(default)]
+    pub cell: usize,
+    /// Games with the same index have the same deal.
+    #[serde(default)]
+    pub deal: u64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub edition: u32,
+    /// By seat.
+    #[serde(default)]
+    pub times: Vec<Timing>,
+    #[serde(default)]
+    pub play: Play,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
+}
+
+/// One seat's requests in one game, with times in microseconds. Stored as a list in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[u32; 5]", into = "[u32; 5]")]
+pub struct Timing {
+    pub requests: u32,
+    pub total: u32,
+    pub median: u32,
+    pub slowest: u32,
+    pub first_id: u32,
+}
+
+impl<Seat> Record<Seat> {
+    pub fn with_seats<Other>(self, seats: Vec<Other>) -> Record<Other> {
+        let Self {
+            number, ranks, winners, rounds, faults, cell, deal, edition, times, play, ..
+        } = self;
+        Record { number, seats, ranks, winners, rounds, faults, cell, deal, edition, times, play }
+    }
+
+    pub fn fault(&self, seat: usize) -> Option<&SeatFault> {
+        self.faults.iter().find(|fault| fault.seat == seat)
+    }
+
+    pub fn timing(&self, seat: usize) -> Timing {
+        self.times.get(seat).copied().unwrap_or_default()
+    }
+
+    /// The share of opponents ranked below `seat`, a tie counting half.
+    pub fn score(&self, seat: usize) -> f64 {
+        if self.fault(seat).is_some() {
+            return 0.0;
+        }
+        if self.seats.len() == 1 {
+            return if self.winners.is_empty() { 0.0 } else { 1.0 };
+        }
+        let own = self.ranks[seat];
+        let halves: usize =
+            self.ranks.iter().map(|&r| usize::from(r >= own) + usize::from(r > own)).sum();
+        (halves - 1) as f64 / (2 * (self.seats.len() - 1)) as f64
+    }
+}
+
+impl Timing {
+    pub fn of(times: &mut [u32], first_id: u32) -> Self {
+        if times.is_empty() {
+            return Self::default();
+        }
+        Self {
+            requests: times.len() as u32,
+            total: times.iter().fold(0, |sum, &time| sum.saturating_add(time)),
+            median: *times.select_nth_unstable((times.len() - 1) / 2).1,
+            slowest: times.iter().copied().max().unwrap_or(0),
+            first_id,
+        }
+    }
+}
+
+impl From<[u32; 5]> for Timing {
+    fn from([requests, total, median, slowest, first_id]: [u32; 5]) -> Self {
+        Self { requests, total, median, slowest, first_id }
+    }
+}
+
+impl From<Timing> for [u32; 5] {
+    fn from(Timing { requests, total, median, slowest, first_id }: Timing) -> Self {
+        [requests, total, median, slowest, first_id]
+    }
+}

@@ -1,0 +1,173 @@
+//! Game number → settings, seats and deal. It is a pure function, so any game can be played alone.
+
+mod gauntlet;
+mod league;
+
+use dealer_common::{Result, bad_input};
+use dealer_games::seed::{Purpose, Seed};
+use gauntlet::Gauntlet;
+use league::League;
+use serde::{Deserialize, Serialize};
+
+/// Game numbers go over the wire, where every integer is below 2^31.
+pub const MOST_GAMES: u32 = i32::MAX as u32;
+
+/// How entrants are put at tables.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Design {
+    /// Everyone at one table. Each block of as many games as seats rotates a fresh permutation.
+    OneTable { games: u32, fixed_seats: bool },
+    /// Everyone at one table, each deal twice, with the first two entrants swapped.
+    /// It ends once the two are told apart, or shown to be within `margin` of each other.
+    Paired { games: u32, margin: f64 },
+    /// Everyone meets everyone.
+    League { games_per_bot: u32 },
+    /// The first `staff` entrants meet each of the others, on the same deals.
+    Gauntlet { games_per_bot: u32, staff: usize },
+}
+
+/// One game to be played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScheduledGame {
+    pub number: u32,
+    pub cell: usize,
+    /// Games with the same index have the same deal.
+    pub deal: u64,
+    pub edition: u32,
+    /// The entrant in each seat.
+    pub seats: Vec<usize>,
+}
+
+pub struct Schedule {
+    seed: Seed,
+    entrants: usize,
+    total: u32,
+    shape: Shape,
+}
+
+enum Shape {
+    Fixed,
+    Rotating,
+    Paired,
+    League(League),
+    Gauntlet(Gauntlet),
+}
+
+impl Schedule {
+    /// `seats` is the size of the table in each cell.
+    pub fn new(design: &Design, entrants: usize, seats: Vec<usize>, seed: Seed) -> Result<Self> {
+        let one_table = |games: u32, fewest: usize, shape| {
+            if seats != [entrants] || entrants < fewest {
+                return Err(bad_input!("the seats do not match the {entrants} entrants"));
+            }
+            Ok((u64::from(games), shape))
+        };
+        let (total, shape) = match *design {
+            Design::OneTable { games, fixed_seats: true } => one_table(games, 1, Shape::Fixed)?,
+            Design::OneTable { games, .. } => one_table(games, 1, Shape::Rotating)?,
+            Design::Paired { games, .. } => one_table(games, 2, Shape::Paired)?,
+            Design::League { games_per_bot } => {
+                let league = League::new(entrants, seats, games_per_bot)?;
+                (league.total(), Shape::League(league))
+            }
+            Design::Gauntlet { games_per_bot, staff } => {
+                let gauntlet = Gauntlet::new(entrants, staff, seats, games_per_bot)?;
+                (gauntlet.total(), Shape::Gauntlet(gauntlet))
+            }
+        };
+        match u32::try_from(total) {
+            Ok(total @ 1..=MOST_GAMES) => Ok(Self { seed, entrants, total, shape }),
+            _ => Err(bad_input!("that makes {total} games, but a run has 1 to {MOST_GAMES}")),
+        }
+    }
+
+    pub fn total(&self) -> u32 {
+        self.total
+    }
+
+    /// Game `number`, from 1 to [`Self::total`].
+    pub fn scheduled(&self, number: u32) -> ScheduledGame {
+        let index = u64::from(number - 1);
+        let (cell, deal, seats) = match &self.shape {
+            Shape::Fixed => (0, index, (0..self.entrants).collect()),
+            Shape::Rotating => (0, index, self.rotation(index)),
+            Shape::Paired => {
+                let mut seats = self.rotation(index / 2);
+                for entrant in seats.iter_mut().filter(|entrant| index % 2 == 1 && **entrant < 2) {
+                    *entrant = 1 - *entrant;
+                }
+                (0, index / 2, seats)
+            }
+            Shape::League(league) => {
+                let (cell, seats) = league.table(index, &self.seed);
+                (cell, index, seats)
+            }
+            Shape::Gauntlet(gauntlet) => gauntlet.table(index, &self.seed),
+        };
+        ScheduledGame { number, cell, deal, edition: 0, seats }
+    }
+
+    fn rotation(&self, index: u64) -> Vec<usize> {
+        let size = self.entrants as u64;
+        let mut seats = self.seed.rng(Purpose::Seating, index / size).permutation(self.entrants);
+        seats.rotate_right((index % size) as usize);
+        seats
+    }
+
+    /// The game to play at `position`, from 0.
+    pub fn number_at(&self, position: u32) -> u32 {
+        match &self.shape {
+            Shape::Gauntlet(gauntlet) => gauntlet.index_at(position.into()) as u32 + 1,
+            _ => position + 1,
+        }
+    }
+
+    /// How many games in a row should go to one worker, because they share processes.
+    pub fn batch(&self) -> usize {
+        match &self.shape {
+            Shape::Fixed | Shape::Rotating => 1,
+            Shape::Paired => 2,
+            Shape::League(league) => league.batch(),
+            Shape::Gauntlet(_) => gauntlet::BLOCK as usize,
+        }
+    }
+
+    /// Whether a deal is played more than once. No process may then see it twice.
+    pub fn shares_deals(&self) -> bool {
+        matches!(self.shape, Shape::Paired | Shape::Gauntlet(_))
+    }
+}
+
+/// Takes turns between cells, `step` rounds at a time, until each has had all its rounds.
+/// A cell's `lengths` entry is its number of rounds, and each round has `width` games.
+/// Gives the cell of game `index`, the first round of its turn, and its place in that turn.
+fn interleave(lengths: &[u64], step: u64, width: u64, index: u64) -> (usize, u64, u64) {
+    let before = |turn: u64| lengths.iter().map(|&all| all.min(turn * step) * width).sum::<u64>();
+    let (mut turn, mut beyond) = (0, lengths.iter().max().map_or(0, |most| most.div_ceil(step)));
+    while beyond - turn > 1 {
+        let middle = turn.midpoint(beyond);
+        *(if before(middle) <= index { &mut turn } else { &mut beyond }) = middle;
+    }
+    let mut place = index - before(turn);
+    for (cell, &all) in lengths.iter().enumerate() {
+        let games = all.saturating_sub(turn * step).min(step) * width;
+        if place < games {
+            return (cell, turn * step, place);
+        }
+        place -= games;
+    }
+    unreachable!("game {index} is beyond the schedule")
+}
+
+/// A distinct pseudo-random key for each game (SplitMix64), used to sample games without following
+/// the schedule's patterns.
+pub fn sample_key(number: u32) -> u64 {
+    let mut bits = u64::from(number).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+#[cfg(test)]
+mod tests;

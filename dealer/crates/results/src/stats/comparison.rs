@@ -1,0 +1,49 @@
+//! Two bots compared, on pairs of games with one deal.
+
+use std::collections::BTreeMap;
+
+use super::sequential::{SequentialTest, Verdict};
+use crate::record::Record;
+
+/// Feeds pairs of games to the test in the schedule's order, since games that finish first are not
+/// a fair sample. The bots compared are entrants 0 and 1.
+pub struct Comparison {
+    pub test: SequentialTest,
+    /// How many games the test has taken.
+    taken: u64,
+    waiting: BTreeMap<u64, Record>,
+}
+
+impl Comparison {
+    pub fn new(margin: f64) -> Self {
+        Self { test: SequentialTest::new(margin), taken: 0, waiting: BTreeMap::new() }
+    }
+
+    pub fn is_decided(&self) -> bool {
+        self.test.verdict() != Verdict::Undecided
+    }
+
+    /// Calls `count` with each game that the test takes now. Games that were under way when the
+    /// verdict came are recorded, but never count.
+    pub fn offer(&mut self, record: &Record, mut count: impl FnMut(&Record)) {
+        if !self.is_decided() {
+            self.waiting.insert(record.number.into(), record.clone());
+        }
+        while !self.is_decided() {
+            let pair = [self.taken + 1, self.taken + 2];
+            if !pair.iter().all(|number| self.waiting.contains_key(number)) {
+                return;
+            }
+            let mut difference = 0.0;
+            for game in pair.iter().filter_map(|number| self.waiting.remove(number)) {
+                let score = |bot| {
+                    game.seats.iter().position(|&it| it == bot).map_or(0.0, |seat| game.score(seat))
+                };
+                difference += (score(0) - score(1)) / 2.0;
+                count(&game);
+            }
+            self.taken += 2;
+            self.test.add(difference);
+        }
+    }
+}

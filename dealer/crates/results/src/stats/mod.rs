@@ -1,0 +1,19 @@
+//! What the games say about the bots.
+
+mod comparison;
+mod matrix;
+mod plackett_luce;
+mod rating;
+mod scorer;
+mod sequential;
+mod standings;
+mod summary;
+
+pub use rating::{Rating, Results};
+pub use scorer::{Detail, Scorer, summarise};
+pub use sequential::{SequentialTest, Verdict};
+pub use standings::{Standings, Tally};
+pub use summary::Summary;
+
+/// The standard normal quantile for a 95% interval.
+pub const Z95: f64 = 1.959_964;

@@ -1,0 +1,254 @@
+//! Fits the Plackett-Luce model to rankings with ties.
+//!
+//! Each bot finishes after an exponential time whose rate is e^strength, and ranks follow the
+//! order of finishing. A tie says only that the order within it was not seen, so a game's
+//! likelihood is a product over its tied groups of the chance that the whole group finishes before
+//! all who rank below it. That is concave in the strengths, and Newton's method finds the maximum.
+
+use super::matrix::{Matrix, dot};
+
+/// The precision of a normal prior on each strength, with a standard deviation of 2. The prior
+/// keeps a strength finite even if the bot wins or loses every game.
+const PRIOR_PRECISION: f64 = 0.25;
+
+/// A bot's place in one game. A game lists these best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub rank: u16,
+    pub bot: u16,
+}
+
+/// A ranking, and the independent unit (a deal) that it belongs to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranking<'a> {
+    pub places: &'a [Place],
+    pub unit: u64,
+}
+
+pub struct Fit {
+    strengths: Vec<f64>,
+    /// The inverse of the information.
+    covariance: Matrix,
+    /// How the gradient varies from unit to unit.
+    scatter: Matrix,
+}
+
+impl Fit {
+    /// Fits the model. The result is bit-for-bit the same for any order of `rankings`.
+    pub fn new(bots: usize, mut rankings: Vec<Ranking>) -> Self {
+        rankings.sort_unstable();
+        let mut strengths = vec![0.0; bots];
+        let mut covariance = Matrix::diagonal(bots, 0.0);
+        let mut terms = Terms::default();
+        for _ in 0..100 {
+            let rates: Vec<f64> = strengths.iter().map(|strength: &f64| strength.exp()).collect();
+            let mut gradient: Vec<f64> = strengths.iter().map(|s| -PRIOR_PRECISION * s).collect();
+            let mut information = Matrix::diagonal(bots, PRIOR_PRECISION);
+            for alike in rankings.chunk_by(|a, b| a.places == b.places) {
+                let (places, times) = (alike[0].places, alike.len() as f64);
+                terms.compute(places, &rates);
+                for (row, own) in places.iter().map(|place| usize::from(place.bot)).enumerate() {
+                    gradient[own] += times * terms.gradient[row];
+                    for (column, other) in places.iter().enumerate() {
+                        information[(own, other.bot.into())] -=
+                            times * terms.hessian[row * places.len() + column];
+                    }
+                }
+            }
+            covariance = information.inverse();
+            let step = covariance.times(&gradient);
+            let length = step.iter().fold(0.0, |longest: f64, part| longest.max(part.abs()));
+            // Far from the maximum a whole step can overshoot.
+            let damping = (1.5 / length).min(1.0);
+            strengths.iter_mut().zip(step).for_each(|(strength, part)| *strength += damping * part);
+            if length < 1e-4 {
+                break;
+            }
+        }
+        let scatter = scatter(&strengths, rankings);
+        Self { strengths, covariance, scatter }
+    }
+
+    /// A weighted sum of strengths, and its variance: the model's own or, where it is larger, the
+    /// one seen between units (the sandwich estimate), which holds even if the model does not.
+    pub fn contrast(&self, weights: &[f64]) -> (f64, f64) {
+        let influence = self.covariance.times(weights);
+        let seen = dot(&influence, &self.scatter.times(&influence));
+        (dot(weights, &self.strengths), dot(weights, &influence).max(seen).max(0.0))
+    }
+}
+
+fn scatter(strengths: &[f64], mut rankings: Vec<Ranking>) -> Matrix {
+    let rates: Vec<f64> = strengths.iter().map(|strength| strength.exp()).collect();
+    let mut scatter = Matrix::diagonal(strengths.len(), PRIOR_PRECISION);
+    let (mut terms, mut parts) = (Terms::default(), Vec::new());
+    rankings.sort_unstable_by_key(|ranking| (ranking.unit, ranking.places));
+    for unit in rankings.chunk_by(|a, b| a.unit == b.unit) {
+        parts.clear();
+        for ranking in unit {
+            terms.compute(ranking.places, &rates);
+            parts.extend(
+                ranking
+                    .places
+                    .iter()
+                    .map(|p| usize::from(p.bot))
+                    .zip(terms.gradient.iter().copied()),
+            );
+        }
+        for &(row, left) in &parts {
+            parts.iter().for_each(|&(column, right)| scatter[(row, column)] += left * right);
+        }
+    }
+    scatter
+}
+
+/// The derivatives of one game's log-likelihood by the strength at each place.
+#[derive(Default)]
+struct Terms {
+    gradient: Vec<f64>,
+    hessian: Vec<f64>,
+    group: Group,
+}
+
+impl Terms {
+    fn compute(&mut self, places: &[Place], rates: &[f64]) {
+        let size = places.len();
+        zero(&mut self.gradient, size);
+        zero(&mut self.hessian, size * size);
+        let rate = |place: usize| rates[usize::from(places[place].bot)];
+        let mut first = 0;
+        for tied in places.chunk_by(|a, b| a.rank == b.rank).map(<[Place]>::len) {
+            let below = first + tied..size;
+            if below.is_empty() {
+                break;
+            }
+            let total: f64 = below.clone().map(rate).sum();
+            self.group.compute((first..first + tied).map(|place| rate(place) / total));
+            let Group { slope, curvature, .. } = &self.group;
+            // The chain rule, from a_i = strength_i - ln(total).
+            for (i, row) in curvature.chunks(tied).enumerate() {
+                self.gradient[first + i] += slope[i];
+                row.iter()
+                    .enumerate()
+                    .for_each(|(j, cell)| self.hessian[(first + i) * size + first + j] += cell);
+                for k in below.clone() {
+                    let cross = row.iter().sum::<f64>() * rate(k) / total;
+                    self.hessian[(first + i) * size + k] -= cross;
+                    self.hessian[k * size + first + i] -= cross;
+                }
+            }
+            let (slope, curvature): (f64, f64) = (slope.iter().sum(), curvature.iter().sum());
+            for k in below.clone() {
+                let share = rate(k) / total;
+                self.gradient[k] -= slope * share;
+                self.hessian[k * size + k] -= slope * share;
+                below.clone().for_each(|l| {
+                    self.hessian[k * size + l] += (slope + curvature) * share * rate(l) / total
+                });
+            }
+            first += tied;
+        }
+    }
+}
+
+/// The derivatives of the log-chance that a group all finish before a rival of rate 1, by a_i, the
+/// log of each member's rate.
+#[derive(Default)]
+struct Group {
+    slope: Vec<f64>,
+    curvature: Vec<f64>,
+    rates: Vec<f64>,
+    hazards: Vec<f64>,
+}
+
+impl Group {
+    fn compute(&mut self, rates: impl Iterator<Item = f64>) {
+        self.rates.clear();
+        self.rates.extend(rates);
+        let size = self.rates.len();
+        zero(&mut self.slope, size);
+        zero(&mut self.curvature, size * size);
+        if let [rate] = self.rates[..] {
+            self.slope[0] = 1.0 / (1.0 + rate);
+            self.curvature[0] = -rate * self.slope[0] * self.slope[0];
+            return;
+        }
+        // The chance is the integral over the rival's time t of e^-t Π(1 - e^(-rate·t)).
+        // Over ln t it is smooth and bell-shaped, where the trapezoid rule is very accurate.
+        let (mut mass, mut time) = (0.0, 1e-5f64);
+        while time < 90.0 {
+            let mut weight = time * (-time).exp();
+            self.hazards.clear();
+            for &rate in &self.rates {
+                let finished = -(-rate * time).exp_m1();
+                // The divisor cancels in the end, and keeps the product from underflowing.
+                weight *= finished / rate.min(1.0);
+                self.hazards.push(rate * time * (1.0 - finished) / finished);
+            }
+            mass += weight;
+            for (i, &own) in self.hazards.iter().enumerate() {
+                self.slope[i] += weight * own;
+                self.curvature[i * size + i] += weight * own * (1.0 - self.rates[i] * time - own);
+                self.hazards
+                    .iter()
+                    .enumerate()
+                    .for_each(|(j, other)| self.curvature[i * size + j] += weight * own * other);
+            }
+            time *= if size > 8 { 1.25 } else { 1.5 };
+        }
+        self.slope.iter_mut().for_each(|slope| *slope /= mass);
+        for (index, cell) in self.curvature.iter_mut().enumerate() {
+            *cell = *cell / mass - self.slope[index / size] * self.slope[index % size];
+        }
+    }
+}
+
+fn zero(numbers: &mut Vec<f64>, length: usize) {
+    numbers.clear();
+    numbers.resize(length, 0.0);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Adds up the chances of all full orders that agree with the ranks.
+    fn likelihood(left: &[(u16, f64)]) -> f64 {
+        let Some(best) = left.iter().map(|(rank, _)| *rank).min() else { return 1.0 };
+        let total: f64 = left.iter().map(|(_, strength)| strength.exp()).sum();
+        let next = (0..left.len()).filter(|&index| left[index].0 == best);
+        next.map(|i| left[i].1.exp() / total * likelihood(&[&left[..i], &left[i + 1..]].concat()))
+            .sum()
+    }
+
+    #[test]
+    fn derivatives_match_the_sum_over_all_orders() {
+        let strengths = [0.3, -1.2, 2.0, 0.0, -0.4, 1.1];
+        for ranks in
+            [[1, 2, 3, 4, 5, 6], [1, 2, 2, 2, 2, 2], [1, 1, 1, 4, 4, 6], [1, 2, 2, 2, 2, 6]]
+        {
+            let log_likelihood = |nudges: &[(usize, f64)]| {
+                let mut bots: Vec<(u16, f64)> = ranks.into_iter().zip(strengths).collect();
+                nudges.iter().for_each(|&(bot, nudge)| bots[bot].1 += nudge);
+                likelihood(&bots).ln()
+            };
+            let places: Vec<Place> =
+                ranks.into_iter().zip(0..).map(|(rank, bot)| Place { rank, bot }).collect();
+            let mut terms = Terms::default();
+            terms.compute(&places, &strengths.map(f64::exp));
+            let step = 1e-3;
+            for i in 0..6 {
+                let slope = |j, nudge| {
+                    (log_likelihood(&[(i, step), (j, nudge)])
+                        - log_likelihood(&[(i, -step), (j, nudge)]))
+                        / (2.0 * step)
+                };
+                assert!((terms.gradient[i] - slope(0, 0.0)).abs() < 1e-4, "{ranks:?}");
+                for j in 0..6 {
+                    let curvature = (slope(j, step) - slope(j, -step)) / (2.0 * step);
+                    assert!((terms.hessian[i * 6 + j] - curvature).abs() < 1e-3, "{ranks:?}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Ratings on the Elo scale, with intervals and tiers.
+
+use std::ops::Range;
+
+use super::{
+    Z95,
+    plackett_luce::{Fit, Place, Ranking},
+};
+use crate::{Record, schedule::Design};
+
+const AVERAGE: f64 = 1500.0;
+/// 400 points are odds of ten to one.
+const POINTS: f64 = 400.0 / std::f64::consts::LN_10;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rating {
+    pub value: f64,
+    /// The 95% interval.
+    pub low: f64,
+    pub high: f64,
+    /// Counted from 1. No bot in a tier is significantly weaker than the tier's best.
+    pub tier: usize,
+}
+
+/// The rankings of many games, stored compactly.
+#[derive(Default)]
+pub struct Results {
+    places: Vec<Place>,
+    games: Vec<(Range<u32>, u64)>,
+}
+
+impl Results {
+    pub fn add(&mut self, record: &Record) {
+        if record.seats.len() == 1 {
+            return self.add_solo(record);
+        }
+        self.add_ranks(record.seats.iter().copied().zip(record.ranks.iter().copied()), record.deal);
+    }
+
+    /// A lone seat is ranked against the puzzle, which is rated as if it were a bot.
+    fn add_solo(&mut self, record: &Record) {
+        let (own, puzzle) = if record.winners.is_empty() { (2, 1) } else { (1, 2) };
+        self.add_ranks([(record.seats[0], own), (PUZZLE.into(), puzzle)].into_iter(), record.deal);
+    }
+
+    /// Each entrant with its rank. Games with the same `deal` are not taken to be independent.
+    pub fn add_ranks(&mut self, ranks: impl Iterator<Item = (usize, u32)>, deal: u64) {
+        let start = self.places.len();
+        self.places.extend(ranks.map(|(bot, rank)| Place { rank: rank as u16, bot: bot as u16 }));
+        self.places[start..].sort_unstable();
+        self.games.push((start as u32..self.places.len() as u32, deal));
+    }
+
+    fn rankings(&self) -> impl Iterator<Item = Ranking<'_>> {
+        let places = |range: &Range<u32>| &self.places[range.start as usize..range.end as usize];
+        self.games.iter().map(move |(range, unit)| Ranking { places: places(range), unit: *unit })
+    }
+
+    /// A rating for each entrant.
+    pub fn rate(mut self, entrants: usize, design: &Design) -> Vec<Rating> {
+        self.places.iter_mut().for_each(|place| place.bot = place.bot.min(entrants as u16));
+        let mut has_played = vec![false; entrants + 1];
+        self.places.iter().for_each(|place| has_played[usize::from(place.bot)] = true);
+        let joint = Fit::new(entrants + 1, self.rankings().collect());
+        if let Design::Gauntlet { staff, .. } = *design {
+            let estimate = |bot| match bot < staff {
+                true => joint.contrast(&against_mean(entrants + 1, bot, 0..staff)),
+                false => self.against_staff(bot, staff),
+            };
+            let estimates: Vec<_> = (0..entrants).map(estimate).collect();
+            return ratings(&estimates, &has_played, |a, b| estimates[a].1 + estimates[b].1);
+        }
+        let contrast = |bot, others| joint.contrast(&against_mean(entrants + 1, bot, others));
+        let estimates: Vec<_> = (0..entrants).map(|bot| contrast(bot, 0..entrants)).collect();
+        ratings(&estimates, &has_played, |a, b| contrast(a, b..b + 1).1)
+    }
+
+    /// Estimates a candidate's strength from its own games alone, so that no classmate affects it.
+    fn against_staff(&self, candidate: usize, staff: usize) -> (f64, f64) {
+        let mut own = Self::default();
+        let renumber =
+            |bot: usize| if bot < staff { bot } else { staff + usize::from(bot != candidate) };
+        for ranking in
+            self.rankings().filter(|r| r.places.iter().any(|p| usize::from(p.bot) == candidate))
+        {
+            let ranks =
+                ranking.places.iter().map(|place| (renumber(place.bot.into()), place.rank.into()));
+            own.add_ranks(ranks, ranking.unit);
+        }
+        Fit::new(staff + 2, own.rankings().collect()).contrast(&against_mean(
+            staff + 2,
+            staff,
+            0..staff,
+        ))
+    }
+}
+
+const PUZZLE: u16 = u16::MAX;
+
+/// The weights that compare `bot` with the mean of `others`.
+fn against_mean(bots: usize, bot: usize, others: Range<usize>) -> Vec<f64> {
+    let mut weights = vec![0.0; bots];
+    let share = 1.0 / others.len() as f64;
+    weights[others].fill(-share);
+    weights[bot] += 1.0;
+    weights
+}
+
+/// Makes ratings and tiers from each strength and its variance. `variance_between` gives the
+/// variance of a difference. Bots that have not played yet form the last tier.
+fn ratings(
+    estimates: &[(f64, f64)],
+    has_played: &[bool],
+    variance_between: impl Fn(usize, usize) -> f64,
+) -> Vec<Rating> {
+    let on_scale = |strength: f64| ((AVERAGE + POINTS * strength) * 10.0).round() / 10.0;
+    let rating = |&(strength, variance): &(f64, f64)| {
+        let [value, low, high] = [0.0, -Z95, Z95].map(|z| on_scale(strength + z * variance.sqrt()));
+        Rating { value, low, high, tier: 1 }
+    };
+    let mut ratings: Vec<Rating> = estimates.iter().map(rating).collect();
+    let (mut order, waiting): (Vec<usize>, Vec<usize>) =
+        (0..estimates.len()).partition(|&bot| has_played[bot]);
+    order.sort_by(|&a, &b| estimates[b].0.total_cmp(&estimates[a].0));
+    let threshold = threshold_for_all_pairs(estimates.len());
+    let (mut tier, mut best) = (1, order.first().copied().unwrap_or(0));
+    for &bot in &order {
+        if estimates[best].0 - estimates[bot].0 > threshold * variance_between(best, bot).sqrt() {
+            (tier, best) = (tier + 1, bot);
+        }
+        ratings[bot].tier = tier;
+    }
+    for bot in waiting {
+        ratings[bot].tier = tier + usize::from(!order.is_empty());
+    }
+    ratings
+}
+
+/// How many standard errors apart two bots must be, so that equal bots are split into tiers at most
+/// 5% of the time (Bonferroni). The normal quantile is formula 26.2.23 of Abramowitz and Stegun.
+fn threshold_for_all_pairs(bots: usize) -> f64 {
+    let tail = 0.05 / (bots * bots.saturating_sub(1)).max(2) as f64;
+    let t = (-2.0 * tail.ln()).sqrt();
+    t - (2.515_517 + t * (0.802_853 + t * 0.010_328))
+        / (1.0 + t * (1.432_788 + t * (0.189_269 + t * 0.001_308)))
+}

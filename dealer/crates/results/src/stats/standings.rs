@@ -1,0 +1,149 @@
+//! Totals for each entrant. They are kept in whole numbers, so the order of games cannot matter.
+
+use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
+
+use dealer_games::fault::Kind;
+
+use super::Z95;
+use crate::Record;
+
+const SCORE_UNIT: f64 = (1u64 << 30) as f64;
+
+/// Results over some set of games.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub games: u64,
+    pub wins: u64,
+    score_units: u64,
+}
+
+impl Tally {
+    pub fn add(&mut self, record: &Record, seat: usize) {
+        self.games += 1;
+        self.wins += u64::from(record.winners.contains(&seat));
+        self.score_units += (record.score(seat) * SCORE_UNIT).round() as u64;
+    }
+
+    /// The mean score, to six decimals.
+    pub fn score(&self) -> f64 {
+        (self.score_units as f64 / SCORE_UNIT / self.games.max(1) as f64 * 1e6).round() / 1e6
+    }
+
+    pub fn win_rate(&self) -> f64 {
+        self.wins as f64 / self.games.max(1) as f64
+    }
+
+    /// Wilson's 95% score interval for the win rate, which holds near 0 and 1 too.
+    pub fn win_interval(&self) -> (f64, f64) {
+        let (games, rate, squared) = (self.games as f64, self.win_rate(), Z95 * Z95);
+        let centre = (self.wins as f64 + squared / 2.0) / (games + squared);
+        let radius = Z95 * (games * rate * (1.0 - rate) + squared / 4.0).sqrt() / (games + squared);
+        ((centre - radius).max(0.0), (centre + radius).min(1.0))
+    }
+}
+
+/// How long one entrant's replies took.
+#[derive(Clone, Debug, Default)]
+pub struct ReplyTimes {
+    pub requests: u64,
+    total: u64,
+    slowest: u32,
+    /// A histogram of each game's median reply time, rounded down to its six leading bits and
+    /// weighted by the game's number of replies.
+    medians: BTreeMap<u32, u64>,
+}
+
+impl ReplyTimes {
+    fn add(&mut self, record: &Record, seat: usize) {
+        let timing = record.timing(seat);
+        self.requests += u64::from(timing.requests);
+        self.total += u64::from(timing.total);
+        self.slowest = self.slowest.max(timing.slowest);
+        let dropped = (32 - timing.median.leading_zeros()).saturating_sub(6);
+        *self.medians.entry(timing.median >> dropped << dropped).or_default() +=
+            u64::from(timing.requests);
+    }
+
+    pub fn total(&self) -> Duration {
+        Duration::from_micros(self.total)
+    }
+
+    pub fn slowest(&self) -> Duration {
+        Duration::from_micros(self.slowest.into())
+    }
+
+    /// The median of each game's median reply, with games weighted by their replies.
+    pub fn median(&self) -> Duration {
+        let mut so_far = 0;
+        let middle = self.medians.iter().find(|(_, replies)| {
+            so_far += *replies;
+            so_far * 2 >= self.requests
+        });
+        Duration::from_micros(middle.map_or(0, |(&micros, _)| micros.into()))
+    }
+}
+
+/// Each list is by entrant.
+#[derive(Clone, Debug)]
+pub struct Standings {
+    pub games: u64,
+    pub rounds: u64,
+    pub tallies: Vec<Tally>,
+    pub faults: Vec<BTreeMap<Kind, u64>>,
+    pub thinking: Vec<ReplyTimes>,
+}
+
+impl Standings {
+    pub fn new(entrants: usize) -> Self {
+        Self {
+            games: 0,
+            rounds: 0,
+            tallies: vec![Tally::default(); entrants],
+            faults: vec![BTreeMap::new(); entrants],
+            thinking: vec![ReplyTimes::default(); entrants],
+        }
+    }
+
+    pub fn add(&mut self, record: &Record) {
+        self.games += 1;
+        self.rounds += u64::from(record.rounds);
+        for (seat, &entrant) in record.seats.iter().enumerate() {
+            self.tallies[entrant].add(record, seat);
+            self.thinking[entrant].add(record, seat);
+        }
+        for fault in &record.faults {
+            *self.faults[record.seats[fault.seat]].entry(fault.fault.kind).or_default() += 1;
+        }
+    }
+
+    /// The entrants, most wins first, then by score, then as given.
+    pub fn by_wins(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.tallies.len()).collect();
+        order.sort_by_key(|&index| {
+            Reverse((self.tallies[index].wins, self.tallies[index].score_units))
+        });
+        order
+    }
+
+    pub fn mean_rounds(&self) -> f64 {
+        self.rounds as f64 / self.games.max(1) as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wilson_intervals_have_their_known_values() {
+        for (wins, games, expected) in
+            [(50, 100, (0.4038, 0.5962)), (0, 20, (0.0, 0.1611)), (0, 0, (0.0, 1.0))]
+        {
+            let (low, high) = Tally { games, wins, score_units: 0 }.win_interval();
+            assert!(
+                (low - expected.0).abs() < 1e-4 && (high - expected.1).abs() < 1e-4,
+                "{low} {high}"
+            );
+        }
+    }
+}

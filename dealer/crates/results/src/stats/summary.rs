@@ -1,0 +1,104 @@
+//! Everything that a report says in numbers.
+
+use super::{Rating, SequentialTest, Standings, Tally};
+use crate::{Record, plan::Plan};
+
+/// How one entrant fared in the games that it shared with another.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Meetings {
+    pub ahead: u32,
+    pub level: u32,
+    pub behind: u32,
+}
+
+impl Meetings {
+    pub fn games(&self) -> u32 {
+        self.ahead + self.level + self.behind
+    }
+
+    /// The share of games in which it ranked ahead, a tie counting half.
+    pub fn share(&self) -> Option<f64> {
+        let points = f64::from(self.ahead) + f64::from(self.level) / 2.0;
+        (self.games() > 0).then(|| points / f64::from(self.games()))
+    }
+}
+
+/// Each list is by entrant first.
+pub struct Summary {
+    pub standings: Standings,
+    /// Only a tournament has ratings.
+    pub ratings: Option<Vec<Rating>>,
+    /// Only a comparison has a test.
+    pub test: Option<SequentialTest>,
+    pub by_cell: Vec<Vec<Tally>>,
+    pub by_seat: Vec<Vec<Tally>>,
+    pub head_to_head: Vec<Vec<Meetings>>,
+}
+
+impl Summary {
+    /// The summary of a run without a folder, for which only the totals are known.
+    pub fn of_totals(standings: Standings) -> Self {
+        Self {
+            standings,
+            ratings: None,
+            test: None,
+            by_cell: vec![],
+            by_seat: vec![],
+            head_to_head: vec![],
+        }
+    }
+
+    /// With room for the details of a run, and no games yet.
+    pub(super) fn empty(plan: &Plan) -> Self {
+        let (entrants, cells) = (plan.entrants.len(), plan.cells.len());
+        let seats = plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(0);
+        Self {
+            by_cell: vec![vec![Tally::default(); cells]; entrants],
+            by_seat: vec![vec![Tally::default(); seats]; entrants],
+            head_to_head: vec![vec![Meetings::default(); entrants]; entrants],
+            ..Self::of_totals(Standings::new(entrants))
+        }
+    }
+
+    pub(super) fn add_details(&mut self, record: &Record) {
+        for (seat, &entrant) in record.seats.iter().enumerate() {
+            self.by_cell[entrant][record.cell].add(record, seat);
+            self.by_seat[entrant][seat].add(record, seat);
+            for (&other, rank) in
+                record.seats.iter().zip(&record.ranks).filter(|(o, _)| **o != entrant)
+            {
+                let meetings = &mut self.head_to_head[entrant][other];
+                match record.ranks[seat].cmp(rank) {
+                    std::cmp::Ordering::Less => meetings.ahead += 1,
+                    std::cmp::Ordering::Equal => meetings.level += 1,
+                    std::cmp::Ordering::Greater => meetings.behind += 1,
+                }
+            }
+        }
+    }
+
+    /// The entrants, best first: by rating in a tournament, else by wins. Any that have not played
+    /// come last.
+    pub fn order(&self) -> Vec<usize> {
+        let mut order = self.standings.by_wins();
+        if let Some(ratings) = &self.ratings {
+            order.sort_by(|&a, &b| ratings[b].value.total_cmp(&ratings[a].value));
+        }
+        order.sort_by_key(|&entrant| self.standings.tallies[entrant].games == 0);
+        order
+    }
+
+    /// The rank of each place in [`Self::order`]. Equals share one, as in 1, 2, 2, 4.
+    pub fn ranks(&self) -> Vec<usize> {
+        let merit = |entrant: usize| {
+            let tally = self.standings.tallies[entrant];
+            let rating = self.ratings.as_ref().map(|all| all[entrant].value);
+            (tally.games > 0).then(|| (rating, tally.wins, tally.score()))
+        };
+        let merits: Vec<_> = self.order().into_iter().map(merit).collect();
+        merits
+            .iter()
+            .map(|own| 1 + merits.iter().take_while(|other| *other != own).count())
+            .collect()
+    }
+}

@@ -1,0 +1,154 @@
+//! Reads zips, without trusting the names or sizes that they declare.
+
+use std::{
+    collections::HashSet,
+    fs::File,
+    io::{self, BufReader, Read, Seek},
+    path::Path,
+};
+
+use bytesize::ByteSize;
+use dealer_common::Monitor;
+use zip::{ZipArchive, result::ZipError};
+
+use crate::{
+    clutter, disk,
+    error::{Error, Rejection, Result, reject, split_rejection},
+    paths, sites,
+    tree::{MOST_BYTES, MOST_ENTRIES, Tree},
+};
+
+const MOST_BYTES_OF_A_CLASS: u64 = 8 << 30;
+const LONGEST_LINK: u64 = 4096;
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+struct Entry {
+    index: usize,
+    path: String,
+    is_link: bool,
+}
+
+/// Reads the zip of one submission into memory.
+pub fn read(input: impl Read + Seek) -> Result<Tree> {
+    let mut zip = ZipArchive::new(input).map_err(damaged)?;
+    let (mut tree, mut links, mut unpacked) = (Tree::default(), Vec::new(), 0);
+    for Entry { index, path, is_link } in entries(&zip, |why| Err(why.into()))? {
+        let file = zip.by_index(index).map_err(damaged)?;
+        if is_link {
+            let target = io::read_to_string(file.take(LONGEST_LINK)).unwrap_or_default();
+            links.push((paths::resolve(paths::parent(&path), &target), path));
+            continue;
+        }
+        tree.check_room(file.size())?;
+        tree.add(&path, file)?;
+        // A repeated name replaces a file, so the tree's size understates what was unpacked.
+        unpacked += tree.bytes(&path).len() as u64;
+        Tree::default().check_room(unpacked)?;
+    }
+    for (target, path) in links {
+        match target.filter(|target| tree.has(target) && !tree.has(&path)) {
+            Some(target) => tree.add(&path, &tree.bytes(&target).to_vec()[..])?,
+            None => tree.lost_links.push(path),
+        }
+    }
+    Ok(tree)
+}
+
+/// Unpacks the zip of a whole class, without its links. A file with a bad name is skipped with a
+/// warning, so that the other students are not affected.
+pub fn unpack(path: &Path, folder: &Path, monitor: &Monitor) -> Result<()> {
+    let file = File::open(path).map_err(|error| disk::unreadable("it", error))?;
+    let mut zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
+    let mut total = 0;
+    let skip = |why: Rejection| {
+        monitor.warn(&format!("a file in {} is left out: {why}", path.display()));
+        Ok(())
+    };
+    // A student who handed in nothing has an empty folder, and must still get a row.
+    let folders =
+        zip.file_names().flatten().filter_map(|name| Some(name.strip_suffix('/')?.to_owned()));
+    for name in
+        folders.filter(|name| !name.contains(['/', '\\', '\0']) && sites::moodle(name).is_some())
+    {
+        let _ = std::fs::create_dir(folder.join(name));
+    }
+    for Entry { index, path, .. } in entries(&zip, skip)?.into_iter().filter(|it| !it.is_link) {
+        monitor.check_cancelled()?;
+        let mut file = match split_rejection(disk::create(folder, &path, false))? {
+            Ok(file) => file,
+            Err(why) => {
+                skip(why)?;
+                continue;
+            }
+        };
+        // A file cut off here is still over the limit, so its author alone is excluded.
+        let mut contents = zip.by_index(index).map_err(damaged)?.take(MOST_BYTES + 1);
+        let copied = io::copy(&mut contents, &mut file);
+        total += copied.map_err(|error| match error.raw_os_error() {
+            Some(_) => {
+                dealer_common::Error::Io { action: format!("cannot unpack {path}"), cause: error }
+                    .into()
+            }
+            None => reject!("{path} is damaged: {error}"),
+        })?;
+        if total > MOST_BYTES_OF_A_CLASS {
+            return Err(reject!("it unpacks to more than {}", ByteSize(MOST_BYTES_OF_A_CLASS)));
+        }
+    }
+    Ok(())
+}
+
+/// Whether most entries of a zip have a top-level name in the format of Canvas or Moodle.
+pub fn is_export(path: &Path) -> bool {
+    let zip = File::open(path).ok().and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
+    let entries = zip.and_then(|zip| entries(&zip, |_| Ok(())).ok()).unwrap_or_default();
+    let tops = entries.iter().filter_map(|entry| entry.path.split('/').next());
+    let labelled = tops.filter(|top| sites::moodle(top).or(sites::canvas(top)).is_some());
+    2 * labelled.count() > entries.len()
+}
+
+/// The files and links, without clutter.
+fn entries(
+    zip: &ZipArchive<impl Read + Seek>,
+    on_bad_name: impl Fn(Rejection) -> Result<()>,
+) -> Result<Vec<Entry>> {
+    if zip.len() > MOST_ENTRIES {
+        return Err(reject!("the zip has more than {MOST_ENTRIES} entries"));
+    }
+    let mut entries = Vec::new();
+    for index in 0..zip.len() {
+        let entry = zip.by_index_data(index).map_err(damaged)?;
+        // macOS writes UTF-8 without saying so; anything else is in the code page of DOS.
+        let name = match str::from_utf8(entry.name_raw()) {
+            Ok(name) => name.into(),
+            Err(_) => entry.name().map_err(damaged)?,
+        };
+        if name.ends_with(['/', '\\']) || name.split(['/', '\\']).any(clutter::is_clutter) {
+            continue;
+        }
+        if entry.encrypted() {
+            return Err(reject!("the zip has a password; zip it again without one"));
+        }
+        match split_rejection(paths::safe_path(&name))? {
+            Ok(path) => entries.push(Entry { index, path, is_link: entry.is_symlink() }),
+            Err(why) => on_bad_name(why)?,
+        }
+    }
+    let all: HashSet<String> = entries.iter().map(|entry| entry.path.clone()).collect();
+    let is_generated = |folder| clutter::is_generated(folder, |path| all.contains(path));
+    let kept: Vec<bool> =
+        entries.iter().map(|entry| !paths::folders_of(&entry.path).any(is_generated)).collect();
+    Ok(entries.into_iter().zip(kept).filter_map(|(entry, kept)| kept.then_some(entry)).collect())
+}
+
+fn damaged(error: ZipError) -> Error {
+    match error {
+        ZipError::CompressionMethodNotSupported(_) | ZipError::UnsupportedArchive(_) => {
+            reject!("the zip is of an unusual kind ({error}); zip it again with plain Deflate")
+        }
+        _ => reject!("the zip is damaged, or is no zip at all ({error})"),
+    }
+}

@@ -1,0 +1,12 @@
+//! What every build of a run shares.
+
+use std::{sync::Arc, time::Duration};
+
+use dealer_process::{Runtime, Sandbox};
+
+pub struct BuildContext {
+    pub runtime: Runtime,
+    pub sandbox: Option<Arc<Sandbox>>,
+    /// For building one submission.
+    pub timeout: Duration,
+}

@@ -1,0 +1,137 @@
+//! How to start a built submission. This is saved in its home folder, and has no host paths.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use dealer_common::{Context, text::nearest};
+use dealer_process::{Program, script};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    error::{Result, reject},
+    paths::{self, OWN_FOLDER},
+    programs,
+    tree::Tree,
+};
+
+const FILE: &str = ".dealer/launch.json";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Launch {
+    /// Where in the home it runs.
+    pub folder: String,
+    /// The command, perhaps after some `VARIABLE=value`.
+    pub words: Vec<String>,
+}
+
+/// What the first word of a command means.
+enum Start {
+    /// A file of the submission, by its path from the top.
+    Own(String),
+    /// A program of the host.
+    Installed(String),
+}
+
+impl Launch {
+    pub fn is_in(built: &Tree) -> bool {
+        built.has(FILE)
+    }
+
+    pub fn save(&self, built: &mut Tree) -> Result<()> {
+        self.check(built)?;
+        if built.has(OWN_FOLDER) {
+            built.remove(OWN_FOLDER);
+        }
+        built.set(FILE, serde_json::to_vec(self).context("cannot encode launch.json")?);
+        Ok(())
+    }
+
+    /// Fails if the command names a program, or a script for it, that is not there.
+    pub fn check(&self, tree: &Tree) -> Result<()> {
+        if !self.folder.is_empty() && tree.under(&self.folder).next().is_none() {
+            return Err(reject!("its folder {} is gone", self.folder));
+        }
+        let (_, first, arguments) = self.split()?;
+        let missing = match self.start(first, |path| tree.has(path))? {
+            Start::Own(path) => Some(path).filter(|path| !tree.has(path)),
+            Start::Installed(_) => (arguments.first())
+                .filter(|word| script::is_code(Path::new(word)) && !word.starts_with('-'))
+                .and_then(|word| paths::resolve(&self.folder, word))
+                .filter(|path| !tree.has(path)),
+        };
+        let Some(missing) = missing else { return Ok(()) };
+        let runs = |path: &&str| {
+            programs::language(tree, path).is_some() && !programs::is_compiled_source(path)
+        };
+        let advice = match nearest(&missing, tree.paths().filter(runs)) {
+            Some(likely) => format!("did you mean {likely}?"),
+            None => "hand it in, or have `build` make it".to_owned(),
+        };
+        Err(reject!("it has no file {missing} to run; {advice}"))
+    }
+
+    pub fn open(home: &Path) -> Result<Program> {
+        let saved = fs::read(home.join(FILE)).ok();
+        let launch: Self = (saved.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+            .ok_or_else(|| reject!("its built copy is missing or damaged"))?;
+        let (variables, first, arguments) = launch.split()?;
+        let mut argv = match launch.start(first, |path| home.join(path).is_file())? {
+            Start::Own(path) => script::command_for(&home.join(&path))
+                .map_err(|why| reject!("{path} cannot be run: {why}"))?,
+            Start::Installed(name) if name == "java" => script::java(arguments),
+            Start::Installed(name) => vec![name],
+        };
+        argv.extend_from_slice(arguments);
+        let env = variables.iter().filter_map(|word| word.split_once('='));
+        let dir = if launch.folder.is_empty() { home.into() } else { home.join(&launch.folder) };
+        Ok(Program {
+            argv,
+            readable: if dir == home { Vec::new() } else { vec![home.to_owned()] },
+            dir: Some(dir),
+            env: env.map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
+            ..Program::default()
+        })
+    }
+
+    /// The variables, the program and its arguments.
+    fn split(&self) -> Result<(&[String], &str, &[String])> {
+        let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let is_variable =
+            |word: &&String| word.split_once('=').is_some_and(|(key, _)| is_name(key));
+        let (variables, command) =
+            self.words.split_at(self.words.iter().take_while(is_variable).count());
+        let (first, arguments) =
+            command.split_first().ok_or_else(|| reject!("`run` names no program"))?;
+        Ok((variables, first, arguments))
+    }
+
+    /// Resolves the command's first word. A relative path must stay inside the submission, because
+    /// the dealer itself reads the first bytes of that file.
+    fn start(&self, first: &str, exists: impl Fn(&str) -> bool) -> Result<Start> {
+        let name = paths::file_name(first);
+        if !first.starts_with('/') {
+            let path = paths::resolve(&self.folder, first)
+                .ok_or_else(|| reject!("`{first}` lies outside the submission"))?;
+            let made_by_cargo = paths::resolve(OWN_FOLDER, first).filter(|path| exists(path));
+            if name != first || (exists(&path) && script::on_path(first).is_none()) {
+                return Ok(Start::Own(made_by_cargo.filter(|_| !exists(&path)).unwrap_or(path)));
+            }
+        }
+        // An absolute path comes from the student's machine, so look its file name up on PATH.
+        let is_python = matches!(script::versionless(name), "python" | "py");
+        let name = if is_python && script::on_path("python3").is_some() { "python3" } else { name };
+        installed(name).map(|_| Start::Installed(name.to_owned()))
+    }
+}
+
+pub fn installed(program: &str) -> Result<PathBuf> {
+    script::on_path(program).ok_or_else(|| reject!("it needs `{program}`, which is not installed"))
+}
+
+/// Changes when `program` is upgraded.
+pub fn identity(program: &str) -> Result<String> {
+    let path = installed(program)?.canonicalize()?;
+    Ok(format!("{path:?} {:?}", path.metadata()?.modified()?))
+}

@@ -1,0 +1,82 @@
+//! Reads a file, folder or zip, and strips any enclosing folders and nested zips.
+
+use std::{
+    io::{BufReader, Cursor},
+    path::Path,
+};
+
+use dealer_process::files::open_regular;
+
+use crate::{
+    archive, disk,
+    error::{Result, reject},
+    paths, programs,
+    tree::Tree,
+};
+
+/// How many zips may lie one inside another, within the submission.
+const DEEPEST_ZIP: usize = 3;
+const DOCUMENTS: &[&str] = &["pdf", "md", "doc", "docx", "odt", "rtf", "html"];
+
+pub fn read(path: &Path) -> Result<Tree> {
+    if path.is_dir() {
+        return unwrap(disk::read_folder(path)?);
+    }
+    // Following a link is safe here: only the organiser can have made the submission itself one.
+    let real = path.canonicalize().map_err(|error| disk::unreadable("it", error))?;
+    let mut tree = Tree::default();
+    if archive::is_zip(path) {
+        let file = open_regular(&real).map_err(|error| disk::unreadable("it", error))?;
+        // Check the file's size first, since the zip's index is loaded before other limits apply.
+        tree.check_room(file.metadata()?.len())?;
+        return unwrap(archive::read(BufReader::new(file))?);
+    }
+
+    disk::add_file(&mut tree, &disk::name_of(path.file_name().unwrap_or_default()), &real)?;
+    Ok(tree)
+}
+
+/// Drops extra top folders, and opens zips for as long as there is no code outside them.
+pub fn unwrap(mut tree: Tree) -> Result<Tree> {
+    for _ in 0..=DEEPEST_ZIP {
+        drop_top_folders(&mut tree);
+        let zips = tree.select(|path| paths::extension(path) == "zip");
+        if zips.is_empty() || tree.paths().any(|path| programs::language(&tree, path).is_some()) {
+            return Ok(tree);
+        }
+        let mut unpacked = 0;
+        for zip in &zips {
+            let mut inner = archive::read(Cursor::new(tree.bytes(zip)))?;
+            unpacked += inner.paths().map(|path| inner.bytes(path).len() as u64).sum::<u64>();
+            Tree::default().check_room(unpacked)?;
+            drop_top_folders(&mut inner);
+            tree.remove(zip);
+            let folder = if zips.len() == 1 { paths::parent(zip) } else { zip };
+            for path in inner.paths() {
+                tree.add(&paths::join(folder, path), inner.bytes(path))?;
+            }
+            tree.lost_links.append(&mut inner.lost_links);
+        }
+    }
+    Err(reject!("its zips lie too deep inside one another"))
+}
+
+fn drop_top_folders(tree: &mut Tree) {
+    while let Some(top) = sole_folder(tree) {
+        tree.descend(&top);
+    }
+}
+
+/// The top folder that holds everything except documents such as a README. A Python package does
+/// not count, since imports need its folder name.
+fn sole_folder(tree: &Tree) -> Option<String> {
+    let is_aside = |path: &str| {
+        let is_document = DOCUMENTS.contains(&&*paths::extension(path))
+            || paths::stem(path).eq_ignore_ascii_case("readme");
+        paths::depth(path) == 0 && (is_document || path.starts_with(".git"))
+    };
+    let mut tops = tree.paths().filter(|path| !is_aside(path)).map(|p| paths::folders_of(p).next());
+    let top = tops.next()??;
+    let is_package = tree.has(&paths::join(top, "__init__.py"));
+    (tops.all(|other| other == Some(top)) && !is_package).then(|| top.to_owned())
+}

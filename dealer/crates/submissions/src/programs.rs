@@ -1,0 +1,193 @@
+//! Which file of a submission is the bot.
+
+use std::{collections::HashSet, path::Path};
+
+use dealer_common::text::some_of;
+use dealer_process::script;
+
+use crate::{
+    error::{Error, Result, reject},
+    paths, source,
+    tree::Tree,
+};
+
+pub const PYTHON_SDK: &str = "dealer_sdk.py";
+const USUAL_NAMES: &[&str] = &["main", "bot", "player", "__main__"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Language {
+    Python,
+    JavaScript,
+    /// Any other language, recognised by a shebang or a known extension.
+    Script,
+    Java,
+    C,
+    Cpp,
+    Rust,
+    Jar,
+    Native,
+}
+
+impl Language {
+    pub fn by_extension(path: &str) -> Option<Self> {
+        Some(match &*paths::extension(path) {
+            "py" => Self::Python,
+            "js" | "mjs" | "cjs" => Self::JavaScript,
+            "java" => Self::Java,
+            "c" => Self::C,
+            "cpp" | "cc" | "cxx" | "c++" => Self::Cpp,
+            "rs" => Self::Rust,
+            "jar" => Self::Jar,
+            _ if script::is_code(Path::new(path)) => Self::Script,
+            _ => return None,
+        })
+    }
+
+    fn is_compiled(self) -> bool {
+        matches!(self, Self::Java | Self::C | Self::Cpp | Self::Rust)
+    }
+}
+
+pub fn is_compiled_source(name: &str) -> bool {
+    Language::by_extension(name).is_some_and(Language::is_compiled)
+}
+
+pub fn language(tree: &Tree, path: &str) -> Option<Language> {
+    let bytes = tree.bytes(path);
+    let is_library = matches!(&*paths::extension(path), "o" | "so" | "dylib" | "class" | "node");
+    Language::by_extension(path).or(match () {
+        () if bytes.starts_with(b"#!") => Some(Language::Script),
+        () if script::is_native(bytes) && !is_library => Some(Language::Native),
+        () => None,
+    })
+}
+
+/// Whether a file belongs to a library or a tool, so that it says nothing of how the bot runs.
+pub fn is_third_party(path: &str) -> bool {
+    path.split('/').any(|part| {
+        part.starts_with('.')
+            || matches!(part, "node_modules" | "site-packages" | "dealer-sdk" | "dealer-protocol")
+            || matches!(part, PYTHON_SDK | "gradlew" | "mvnw" | "gradle" | "CMakeFiles")
+    })
+}
+
+pub fn is_test(path: &str) -> bool {
+    let stem = paths::stem(path);
+    path.split('/').any(|part| matches!(part, "test" | "tests"))
+        || matches!(stem, "test" | "tests" | "conftest")
+        || stem.starts_with("test_")
+        || ["_test", ".test", "Test", "Tests"].iter().any(|end| stem.ends_with(end))
+}
+
+/// The files at which a program could start.
+pub fn candidates(tree: &Tree) -> Vec<&str> {
+    let starts = |path: &&str| match language(tree, path) {
+        Some(language) if language.is_compiled() => source::has_main(&tree.text(path)),
+        Some(Language::Native) => script::runs_here(tree.bytes(path)),
+        Some(_) => !tree.bytes(path).is_empty(),
+        None => false,
+    };
+    let mut found: Vec<&str> = tree.paths().filter(|p| !is_third_party(p)).filter(starts).collect();
+    prefer(&mut found, |path| !is_test(path));
+    // If there are sources to compile, jars and executables are only libraries or old builds.
+    let is_built = |path| matches!(language(tree, path), Some(Language::Jar | Language::Native));
+    if found.iter().any(|path| is_compiled_source(path)) {
+        found.retain(|path| !is_built(path));
+    }
+    found
+}
+
+/// The only program, or the one with a usual name.
+pub fn choose(tree: &Tree) -> Result<String> {
+    let mut found = candidates(tree);
+    if found.is_empty() {
+        return Err(nothing_to_run(tree));
+    }
+    let stems: HashSet<&str> = found.iter().map(|path| paths::stem(path)).collect();
+    let words = found.iter().flat_map(|path| imports(tree, path));
+    let imported: HashSet<String> = words.filter(|word| stems.contains(&**word)).collect();
+    let is_imported = |path: &str| {
+        !is_compiled_source(path)
+            && (imported.contains(paths::stem(path)) || paths::stem(path) == "__init__")
+    };
+    let could_play = |path: &str| {
+        let text = tree.text(path);
+        ["__main__", "require.main", "stdin", "input("].iter().any(|sign| text.contains(sign))
+    };
+    prefer(&mut found, |path| !is_imported(path) || could_play(path));
+    prefer(&mut found, has_usual_name);
+    prefer(&mut found, |path| !is_imported(path));
+    prefer(&mut found, |path| !matches!(paths::stem(path), "build" | "compile" | "setup"));
+    pick_main(found).map(str::to_owned)
+}
+
+/// Picks one of several programs, preferring a usual name and then the shallowest path.
+pub fn pick_main(mut found: Vec<&str>) -> Result<&str> {
+    prefer(&mut found, has_usual_name);
+    let top = found.iter().map(|path| paths::depth(path)).min();
+    found.retain(|path| Some(paths::depth(path)) == top);
+    match found[..] {
+        [only] => Ok(only),
+        _ => Err(reject!(
+            "it is ambiguous which of {} is the bot; call just one of them main, bot or player, \
+             or give `run` in a bot.toml",
+            some_of(&found)
+        )),
+    }
+}
+
+fn has_usual_name(path: &str) -> bool {
+    USUAL_NAMES.iter().any(|name| paths::stem(path).eq_ignore_ascii_case(name))
+}
+
+/// Narrows `found` to those that pass `test`, if any do.
+fn prefer(found: &mut Vec<&str>, test: impl Fn(&str) -> bool) {
+    if found.iter().any(|path| test(path)) {
+        found.retain(|path| test(path));
+    }
+}
+
+/// The words on the lines with which a script loads other files.
+fn imports(tree: &Tree, path: &str) -> Vec<String> {
+    use Language::{JavaScript, Python, Script};
+    if !matches!(language(tree, path), Some(Python | JavaScript | Script)) {
+        return Vec::new();
+    }
+    let text = tree.text(path);
+    let loaded = text.lines().map(str::trim_start).filter_map(|line| {
+        let starts = ["import ", "from ", "} from ", "source ", ". "];
+        if starts.iter().any(|start| line.starts_with(start)) {
+            // In `from a import b`, b is seldom a file.
+            Some(line.split(" import ").next().filter(|from| *from != "from .").unwrap_or(line))
+        } else {
+            line.split_once("require(").map(|(_, rest)| rest)
+        }
+    });
+    let words = loaded.flat_map(|line| line.split(|c| !source::is_word(c) && c != '-'));
+    words.filter(|word| *word != paths::stem(path)).map(str::to_owned).collect()
+}
+
+fn nothing_to_run(tree: &Tree) -> Error {
+    let paths: Vec<&str> = tree.paths().filter(|path| !is_third_party(path)).collect();
+    let advice = |path: &&str| {
+        let bytes = tree.bytes(path);
+        let advice = match &*paths::extension(path) {
+            _ if bytes.is_empty() && language(tree, path).is_some() => "is empty",
+            _ if is_compiled_source(path) => "has no `main` function, nor has any other file",
+            "class" => "is compiled Java; hand in the sources or a jar",
+            "rar" | "7z" | "tar" | "gz" | "tgz" | "xz" => "is an archive but no zip; hand in a zip",
+            "ipynb" => "is a notebook; hand in a .py file",
+            "ts" => "is TypeScript; hand in the JavaScript that it compiles to",
+            _ if bytes.starts_with(b"MZ") || language(tree, path) == Some(Language::Native) => {
+                "was built for another system; hand in the sources"
+            }
+            _ => return None,
+        };
+        Some(format!("{path} {advice}"))
+    };
+    let reason = paths.iter().find_map(advice).unwrap_or_else(|| match paths[..] {
+        [] => "it is empty".to_owned(),
+        _ => format!("it holds no program, only {}", some_of(&paths)),
+    });
+    reject!("{reason}{}", tree.note_on_links().map(|note| format!("; {note}")).unwrap_or_default())
+}

@@ -1,0 +1,111 @@
+//! Students edit one file of a starter, and many hand in only that. This adds the others.
+
+use std::{collections::HashSet, path::Path};
+
+use dealer_common::{Monitor, files, text::printable};
+
+use crate::{
+    paths,
+    programs::Language,
+    source, starters,
+    tree::{LONGEST_TEXT, Tree},
+};
+
+/// Adds the files that `main` needs and lacks, unless the submission has others in their place.
+pub fn supply(tree: &mut Tree, main: &str) {
+    let text = tree.text(main).into_owned();
+    let Some(starter) = starter_used(main, &text) else { return };
+    let Some(files) = likeliest_game(starter, &text) else { return };
+    let (helpers, beside) = (&files[1..], |name| paths::join(paths::parent(main), name));
+    let is_starters = |path: &str| {
+        helpers
+            .iter()
+            .any(|(name, text)| path == beside(name) && is_edit_of(&tree.text(path), text))
+    };
+    let is_in_the_way = |path: &str| {
+        // Node.js also finds `game` as a folder.
+        let is_module =
+            |name: &str| path.split('/').any(|part| Some(part) == name.strip_suffix(".js"));
+        helpers.iter().any(|(name, _)| paths::file_name(path) == *name || is_module(name))
+            || match Language::by_extension(path) {
+                Some(Language::Java) => has_pair(&tree.text(path), ["class", "Player"]),
+                Some(Language::Jar) => true,
+                _ => false,
+            }
+    };
+    if tree.paths().any(|path| is_in_the_way(path) && !is_starters(path)) {
+        return;
+    }
+    for (name, text) in helpers {
+        if !tree.has(&beside(name)) {
+            tree.set(&beside(name), *text);
+            tree.supplied.push((name, text));
+        }
+    }
+}
+
+/// Whether most lines of `original` are still in `text`.
+fn is_edit_of(text: &str, original: &str) -> bool {
+    let kept: HashSet<&str> = text.lines().map(str::trim).collect();
+    let lines: HashSet<&str> = original.lines().map(str::trim).collect();
+    2 * lines.intersection(&kept).count() > lines.len()
+}
+
+/// Warns if a single-file bot gets the starter's `text` as its helper `name`, although a different
+/// file of that name is beside it.
+pub fn warn_if_helper_ignored(monitor: &Monitor, bot: &Path, name: &str, text: &str) {
+    let beside = bot.with_file_name(name);
+    if beside.is_file()
+        && files::read_text(&beside, LONGEST_TEXT as u64).is_ok_and(|own| own != text)
+    {
+        let bot = printable(&bot.display().to_string());
+        monitor.warn(&format!(
+            "{bot} gets the starter's {name}, not the one beside it; name its folder to use that"
+        ));
+    }
+}
+
+/// Whether `path` is a JavaScript starter that cannot run in place, because `game.js` is missing.
+pub fn lacks_starter_helper(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    Language::by_extension(&name) == Some(Language::JavaScript)
+        && path.is_file()
+        && ["game.js", "game"].iter().all(|helper| !path.with_file_name(helper).exists())
+        && files::read_text(path, LONGEST_TEXT as u64)
+            .is_ok_and(|text| starter_used(&name, &text).is_some())
+}
+
+fn starter_used(path: &str, text: &str) -> Option<&'static starters::Language> {
+    let (language, signs): (_, &[_]) = match Language::by_extension(path)? {
+        Language::JavaScript => ("javascript", &[["(", "./game"], ["(", "./game.js"]]),
+        Language::Java => ("java", &[["extends", "Player"]]),
+        Language::C => ("c", &[["include", "game.h"]]),
+        _ => return None,
+    };
+    starters::Language::find(language).ok().filter(|_| signs.iter().any(|&it| has_pair(text, it)))
+}
+
+fn has_pair(text: &str, [first, second]: [&str; 2]) -> bool {
+    let tokens = source::tokens(text);
+    tokens.windows(2).any(|two| two[0] == first && two[1].trim_matches(['"', '\'']) == second)
+}
+
+/// Guesses which game's starter `text` came from, and returns that starter's files. It counts the
+/// words that only one game's starter has, such as the name of the method that a bot must define.
+fn likeliest_game(
+    starter: &starters::Language,
+    text: &str,
+) -> Option<Vec<(&'static str, &'static str)>> {
+    let own: HashSet<&str> = source::tokens(text).into_iter().collect();
+    let games: Vec<_> = dealer_games::all().iter().map(|game| starter.files(&**game)).collect();
+    let words = |files: &[(_, &'static str)]| -> HashSet<&str> {
+        files.iter().flat_map(|(_, text)| source::tokens(text)).collect()
+    };
+    let known: Vec<_> = games.iter().map(|files| words(files)).collect();
+    let is_telling = |word: &str| known.iter().filter(|all| all.contains(word)).count() == 1;
+    let evidence = |files: &Vec<_>| {
+        let main = words(files.get(..1).unwrap_or_default());
+        main.intersection(&own).filter(|word| is_telling(word)).count()
+    };
+    games.into_iter().filter(|files| evidence(files) > 0).max_by_key(evidence)
+}

@@ -1,0 +1,133 @@
+//! The bots that `dealer new` writes: the files of `starters/LANGUAGE/shared/` and of
+//! `starters/LANGUAGE/GAME/`, less any `.in` at the end of a name, and that language's SDK.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use dealer_common::{Context, Result, bad_input, files, text::suggestion};
+use dealer_games::Game;
+use include_dir::{Dir, include_dir};
+use walkdir::WalkDir;
+
+use crate::sdk_copy;
+
+/// The text of `dealer_sdk.py`.
+pub const PYTHON_SDK: &str = dealer_sdk::PYTHON_SOURCE;
+
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/starters");
+
+pub struct Language {
+    pub name: &'static str,
+    /// Other names that are accepted for the language.
+    aliases: &'static [&'static str],
+    /// The one file that a student edits.
+    pub main_file: &'static str,
+    /// The program that is needed to build or run the starter.
+    pub tool: &'static str,
+    write_sdk: fn(&Path) -> io::Result<()>,
+}
+
+pub static LANGUAGES: &[Language] = &[
+    Language {
+        write_sdk: |dir| fs::write(dir.join("dealer_sdk.py"), PYTHON_SDK),
+        ..Language::new("python", &["py", "python3"], "bot.py", "python3")
+    },
+    Language {
+        write_sdk: |dir| sdk_copy::write_rust(&dir.join("sdk")),
+        ..Language::new("rust", &["rs"], "src/main.rs", "cargo")
+    },
+    Language::new("javascript", &["js", "node"], "bot.js", "node"),
+    Language::new("java", &[], "Bot.java", "javac"),
+    Language::new("c", &[], "bot.c", "cc"),
+];
+
+impl Language {
+    const fn new(
+        name: &'static str,
+        aliases: &'static [&'static str],
+        main_file: &'static str,
+        tool: &'static str,
+    ) -> Self {
+        Self { name, aliases, main_file, tool, write_sdk: |_| Ok(()) }
+    }
+
+    pub fn find(name: &str) -> Result<&'static Self> {
+        let lower = name.to_lowercase();
+        let is_meant = |own: &&Self| own.name == lower || own.aliases.contains(&lower.as_str());
+        LANGUAGES.iter().find(is_meant).ok_or_else(|| {
+            let advice = suggestion(name, LANGUAGES.iter().map(|language| language.name));
+            bad_input!("there is no starter in `{name}`; {advice}")
+        })
+    }
+
+    /// Writes a bot for `game` into `dir`, or nothing at all if a file there is in the way.
+    pub fn write_starter(&self, game: &dyn Game, dir: &Path) -> Result<()> {
+        if dir.symlink_metadata().is_ok() && !dir.is_dir() {
+            return Err(bad_input!("{} exists and is not a folder; choose another", dir.display()));
+        }
+        let draft = files::temporary_folder()?;
+        let files = self.draft(game, draft.path())?;
+        // A student's own .gitignore is no reason to refuse.
+        let is_taken = |file: &&PathBuf| dir.join(file).symlink_metadata().is_ok();
+        let is_optional = |file: &&PathBuf| file.ends_with(".gitignore");
+        if let Some(file) = files.iter().filter(is_taken).find(|file| !is_optional(file)) {
+            let file = dir.join(file);
+            return Err(bad_input!(
+                "{} already exists, so nothing was written; choose another folder",
+                file.display()
+            ));
+        }
+        for file in files.iter().filter(|file| !is_taken(file)) {
+            let target = dir.join(file);
+            create(&target, &fs::read(draft.path().join(file))?)
+                .map_err(|error| bad_input!("cannot write {}: {error}", target.display()))?;
+        }
+        Ok(())
+    }
+
+    /// The text of each file of the starter for `game`, the main one first.
+    pub fn files(&self, game: &dyn Game) -> Vec<(&'static str, &'static str)> {
+        let folders = [game.name(), "shared"].map(|part| format!("{}/{part}", self.name));
+        let files = folders.iter().filter_map(|it| TEMPLATES.get_dir(it)).flat_map(Dir::files);
+        let named =
+            files.filter_map(|it| Some((it.path().file_name()?.to_str()?, it.contents_utf8()?)));
+        let mut files: Vec<_> = named.collect();
+        files.sort_by_key(|(name, _)| *name != self.main_file);
+        files
+    }
+
+    /// Fills the empty folder `dir`, and lists its files with the main one first.
+    fn draft(&self, game: &dyn Game, dir: &Path) -> Result<Vec<PathBuf>> {
+        let templates = |part: &str| TEMPLATES.get_dir(format!("{}/{part}", self.name));
+        let own = templates(game.name())
+            .ok_or_else(|| bad_input!("there is no {} starter for {}", self.name, game.name()))?;
+        for root in templates("shared").into_iter().chain([own]) {
+            unpack(root, root.path(), dir)?;
+        }
+        (self.write_sdk)(dir)?;
+        let mut files = Vec::new();
+        for entry in WalkDir::new(dir).sort_by_file_name() {
+            let entry = entry.context("cannot read the starter")?;
+            if entry.file_type().is_file() {
+                files.push(entry.path().strip_prefix(dir).unwrap_or(entry.path()).to_owned());
+            }
+        }
+        files.sort_by_key(|file| file != Path::new(self.main_file));
+        Ok(files)
+    }
+}
+
+fn unpack(templates: &Dir, root: &Path, dir: &Path) -> Result<()> {
+    for file in templates.files() {
+        let name = file.path().strip_prefix(root).unwrap_or(file.path()).to_string_lossy();
+        create(&dir.join(name.strip_suffix(".in").unwrap_or(&name)), file.contents())?;
+    }
+    templates.dirs().try_for_each(|inner| unpack(inner, root, dir))
+}
+
+fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    io::Write::write_all(&mut fs::File::create_new(path)?, contents)
+}

@@ -1,0 +1,208 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+
+use clap::value_parser;
+use dealer_common::{Result, text::list};
+use dealer_engine::{
+    Runtime,
+    options::{FolderOptions, GameOptions, LimitOptions, TimeLimit, parse_memory},
+    runner::{PlayOptions, Run},
+    single_table::SingleTable,
+};
+use dealer_report::Format;
+use dealer_results::{Shard, schedule::Design};
+
+use crate::keyboard;
+
+/// The options of every command that plays a run.
+#[derive(clap::Args, Clone, Default)]
+pub struct RunArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub folder: FolderArgs,
+}
+
+/// Keeps shared options out of the help of a command that has no use for them.
+pub fn hide(ids: &'static [&str]) -> impl Fn(clap::Arg) -> clap::Arg {
+    |option| if ids.contains(&option.get_id().as_str()) { option.hide(true) } else { option }
+}
+
+/// The `--format` of commands that print no standings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum TextOrJson {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// How results are printed
+    #[arg(long, value_enum, default_value_t)]
+    pub format: FormatArg,
+    /// Print no line per game, and no progress
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Games played at once [default: the cores available]
+    #[arg(short, long, value_name = "N", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=4096))]
+    pub jobs: Option<usize>,
+}
+
+impl OutputArgs {
+    pub fn play_options(&self) -> PlayOptions {
+        PlayOptions { jobs: self.jobs, people: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum FormatArg {
+    /// For people
+    #[default]
+    Text,
+    /// One document, for scripts
+    Json,
+    /// What the original Three of a Crime dealer prints
+    Classic,
+}
+
+impl From<FormatArg> for Format {
+    fn from(format: FormatArg) -> Self {
+        match format {
+            FormatArg::Text => Self::Text,
+            FormatArg::Json => Self::Json,
+            FormatArg::Classic => Self::Classic,
+        }
+    }
+}
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Run folder")]
+pub struct FolderArgs {
+    /// Keep every game in this folder, for resume, replay and report
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Play the I-th of N parts; needs --out, and one --seed for all parts
+    #[arg(long, value_name = "I/N", requires = "out")]
+    pub shard: Option<Shard>,
+}
+
+impl FolderArgs {
+    pub fn options(&self) -> FolderOptions {
+        FolderOptions { out: self.out.clone(), shard: self.shard }
+    }
+}
+
+const LARGEST_ON_THE_WIRE: i64 = i32::MAX as i64;
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Game")]
+pub struct GameArgs {
+    #[arg(long, value_name = "NAME", help = game_help(""))]
+    game: Option<String>,
+    /// Set a rule; repeatable. `dealer games` lists them
+    #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = parse_rule)]
+    rules: Vec<(String, String)>,
+    /// End each game after this many turns
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LARGEST_ON_THE_WIRE))]
+    max_rounds: Option<u32>,
+    /// Fixes the deals, the seating and the bots' own seeds [default: 128 random bits]
+    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    seed: Option<String>,
+}
+
+impl GameArgs {
+    pub fn options(&self) -> Result<GameOptions> {
+        let Self { game, rules, max_rounds, seed } = self.clone();
+        let game = game.as_deref().map(dealer_games::find).transpose()?;
+        Ok(GameOptions { game, rules, max_rounds, seed })
+    }
+}
+
+fn parse_rule(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) =
+        text.split_once('=').ok_or("write KEY=VALUE; `dealer games` lists the keys")?;
+    Ok((key.trim().to_owned(), value.to_owned()))
+}
+
+/// The help of a `--game` option. `preferred` names what goes before the default game.
+pub fn game_help(preferred: &str) -> String {
+    let names = list(dealer_games::all().iter().map(|game| game.name()));
+    format!("One of {names} [default: {preferred}{}]", dealer_games::default_game().name())
+}
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitArgs {
+    /// Time for each request: 500ms, 1.5s, a number of seconds, or `none` [default: 2s]
+    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
+    timeout: Option<TimeLimit>,
+    /// Time to start and reply to `hello` [default: 10s]
+    #[arg(long, value_name = "TIME")]
+    startup_timeout: Option<TimeLimit>,
+    /// Time for all of a bot's requests in one game [default: none]
+    #[arg(long, value_name = "TIME")]
+    game_time: Option<TimeLimit>,
+    /// Time for building one bot [default: 3m]
+    #[arg(long, value_name = "TIME")]
+    build_timeout: Option<TimeLimit>,
+    /// Start a new process for every game
+    #[arg(long)]
+    fresh: bool,
+    /// Never bench a bot, however often it fails
+    #[arg(long)]
+    no_bench: bool,
+    /// Confine bots and their builds [default: only in tournaments]
+    #[arg(long, overrides_with = "no_sandbox")]
+    sandbox: bool,
+    /// Do not confine bots or their builds
+    #[arg(long, overrides_with = "sandbox")]
+    no_sandbox: bool,
+    /// Memory for each confined bot [default: 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory: Option<u64>,
+    /// Let confined bots read this too; repeatable
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<PathBuf>,
+}
+
+impl LimitArgs {
+    pub fn options(&self) -> LimitOptions {
+        LimitOptions {
+            timeout: self.timeout,
+            startup_timeout: self.startup_timeout,
+            game_time: self.game_time,
+            build_timeout: self.build_timeout,
+            fresh: self.fresh,
+            no_bench: self.no_bench,
+            sandbox: (self.sandbox || self.no_sandbox).then_some(self.sandbox),
+            memory: self.memory,
+            allow_read: self.allow_read.clone(),
+        }
+    }
+}
+
+impl RunArgs {
+    /// Builds and greets `bots` for a run at one table.
+    pub fn single_table(
+        &self,
+        runtime: &Runtime,
+        bots: Vec<String>,
+        design: Design,
+        only: Option<u32>,
+    ) -> Result<Run> {
+        let (game, limits, folder) =
+            (self.game.options()?, self.limits.options(), self.folder.options());
+        let options = PlayOptions {
+            people: Some(keyboard::people(runtime.monitor())),
+            ..self.output.play_options()
+        };
+        SingleTable { bots, design, game, limits, folder, only }.prepare(runtime, options)
+    }
+}

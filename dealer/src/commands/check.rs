@@ -1,0 +1,80 @@
+//! `dealer check`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use dealer_common::text::printable;
+use dealer_engine::{
+    Runtime,
+    bots::{self, BotContext},
+    check::{Checker, recording},
+    tournament::{Grid, Settings},
+};
+
+use crate::{
+    args::{GameArgs, LimitArgs, TextOrJson, game_help, hide},
+    console,
+    outcome::Failed,
+};
+
+#[derive(clap::Args)]
+#[command(mut_args(hide(&["no_bench"])))]
+#[command(mut_arg("game", |arg| arg.help(game_help("those that the bot names, or else "))))]
+#[command(mut_arg("seed", |arg| arg.help(SEED_HELP)))]
+pub struct Args {
+    /// A file, a folder, a zip, a quoted command or oneshot:BOT
+    bot: String,
+    /// Take the game, rules, seats and limits from a tournament file; options overrule it
+    #[arg(long, value_name = "FILE")]
+    tournament: Option<PathBuf>,
+    /// The size of the table, or several with commas between them [default: 3]
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    seats: Vec<usize>,
+    /// Write the messages that led to the first fault, for `dealer feed`
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+const SEED_HELP: &str = "Deal different games [default: the same ones every time]";
+
+pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
+    let mut settings = match &args.tournament {
+        Some(file) => Settings::read(file)?,
+        None => Settings { grids: vec![Grid::default()], ..Settings::default() },
+    };
+    // The bot must not be shown the deals on which it will be graded.
+    settings.game.seed = None;
+    settings.overlay(&args.game.options()?, &args.limits.options(), &args.seats);
+    Checker::check_settings(&settings)?;
+    args.save.as_deref().map(recording::require_new).transpose()?;
+    let limits = settings.limits.limits(args.tournament.is_some(), runtime.monitor())?;
+    let context = BotContext::new(runtime, limits, args.tournament.as_deref().as_slice())?;
+    let participant = bots::resolve(&args.bot, &context)?;
+    console::enable_progress_bar();
+    let bot_may_choose = args.tournament.is_none();
+    let verdict = Checker { settings: &settings, context, bot_may_choose }.check(participant)?;
+
+    console::print(&match args.format {
+        TextOrJson::Text => verdict.text(),
+        TextOrJson::Json => format!("{}\n", verdict.json()),
+    })?;
+    match (&verdict.recording, &args.save) {
+        (Some(recording), Some(file)) => {
+            recording::save(file, recording)?;
+            let command = shell_words::join(["dealer", "feed", &file.to_string_lossy(), &args.bot]);
+            console::note(&format!("To see the first fault again: {}", printable(&command)));
+        }
+        (Some(_), None) if args.format == TextOrJson::Text => {
+            console::note("To keep the messages that led to the first fault, add --save FILE.");
+        }
+        (None, Some(_)) => console::note("No game had a fault, so nothing was saved."),
+        (_, None) => {}
+    }
+    if verdict.passed() { Ok(()) } else { Err(Failed.into()) }
+}

@@ -1,0 +1,74 @@
+//! `dealer compare`.
+
+use anyhow::Result;
+use clap::value_parser;
+use dealer_common::bad_input;
+use dealer_engine::Runtime;
+use dealer_results::schedule::{Design, MOST_GAMES};
+
+use crate::{
+    args::{RunArgs, hide},
+    outcome,
+    reporter::{Reporter, same_command},
+};
+
+#[derive(clap::Args)]
+#[command(mut_args(hide(&["shard"])))]
+pub struct Args {
+    /// The bot with the change
+    new: String,
+    /// The bot without it
+    old: String,
+    /// The size of the table [default: the two, and each --against]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(2..))]
+    seats: Option<u8>,
+    /// Who fills the other seats; repeatable
+    #[arg(long, value_name = "BOT")]
+    against: Vec<String>,
+    /// Call the two equal once their mean scores are shown to be closer than this
+    #[arg(long, value_name = "SCORE", default_value_t = 0.02)]
+    margin: f64,
+    /// Give up, undecided, after this many games
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u32).range(2..=i64::from(MOST_GAMES)))]
+    max_games: u32,
+    /// Play only game N of the comparison that these options describe
+    #[arg(long, value_name = "N")]
+    only: Option<u32>,
+    #[command(flatten)]
+    options: RunArgs,
+}
+
+pub fn execute(
+    Args { new, old, seats, against, margin, max_games, only, options }: Args,
+    runtime: &Runtime,
+) -> Result<()> {
+    if !(0.0..1.0).contains(&margin) {
+        return Err(bad_input!(
+            "--margin is a difference in score, from 0 to below 1, such as 0.02"
+        )
+        .into());
+    }
+    if options.folder.shard.is_some() {
+        return Err(bad_input!(
+            "a comparison cannot be sharded, since it takes its games in order"
+        )
+        .into());
+    }
+    let others = seats.map_or(against.len(), |seats| usize::from(seats) - 2);
+    if others < against.len() {
+        return Err(bad_input!("too few --seats for NEW, OLD and {} more", against.len()).into());
+    }
+    if others > 0 && against.is_empty() {
+        return Err(
+            bad_input!("say who fills the other seats, such as --against builtin:naive").into()
+        );
+    }
+    let specs: Vec<String> =
+        [new, old].into_iter().chain(against.into_iter().cycle().take(others)).collect();
+
+    let design = Design::Paired { games: max_games / 2 * 2, margin };
+    let run = options.single_table(runtime, specs, design, only)?;
+    let again = same_command(&run.config.plan.seed);
+    let conclusion = Reporter::new(&options.output, None, again).play(run)?;
+    outcome::print_standings(&conclusion, options.output.format)
+}

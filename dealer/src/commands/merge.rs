@@ -1,0 +1,33 @@
+//! `dealer merge`.
+
+use std::{path::PathBuf, sync::Arc};
+
+use anyhow::Result;
+use dealer_engine::Runtime;
+use dealer_report::html;
+use dealer_results::merge;
+
+use crate::{args::FormatArg, outcome::publish, run_folder::open_run};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The run folder of each shard
+    #[arg(required = true, value_name = "DIR")]
+    dirs: Vec<PathBuf>,
+    /// The folder for the whole run
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Merge even if shards or games are missing; `dealer resume` then plays them
+    #[arg(long)]
+    partial: bool,
+    /// How the standings are printed
+    #[arg(long, value_enum, default_value_t)]
+    format: FormatArg,
+}
+
+pub fn execute(Args { dirs, out, partial, format }: Args, runtime: &Runtime) -> Result<()> {
+    let open = |dir: PathBuf| open_run(&dir).map(|config| (dir, Arc::new(config)));
+    let shards: Vec<_> = dirs.into_iter().map(open).collect::<Result<_>>()?;
+    let config = merge(&shards, &out, partial, runtime.monitor())?;
+    publish(&out, config, format, &html::Options::default(), runtime.monitor())
+}

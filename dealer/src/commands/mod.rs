@@ -1,0 +1,148 @@
+//! The command line: one file a command.
+
+mod check;
+mod compare;
+mod doctor;
+mod feed;
+mod games;
+mod manual;
+mod merge;
+mod new;
+
+mod play;
+mod replay;
+mod report;
+mod resume;
+mod review;
+mod run;
+mod solve;
+mod tournament;
+
+use std::{ffi::OsString, path::Path};
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, error::ErrorKind};
+use dealer_common::bad_input;
+use dealer_engine::Runtime;
+
+const EXAMPLES: &str = "\
+Examples:
+  dealer 100 ./bot_a ./bot_b.py                 play 100 games of Deduction
+  dealer new python my-bot                      write a bot to start from
+  dealer 100 ./my-bot builtin:naive             see how it does
+  dealer tournament handed-in --out results     grade a class";
+
+/// Referees competitions between bots in deduction games
+#[derive(Parser)]
+#[command(name = "dealer", version, after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(override_usage = "dealer [OPTIONS] <GAMES> <BOT>...\n       dealer <COMMAND>")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Show every line to (>) and from (<) each bot, and its stderr (!)
+    #[arg(short, long, global = true, display_order = 900)]
+    pub verbose: bool,
+}
+
+#[derive(clap::Subcommand)]
+// There is only ever one.
+#[allow(clippy::large_enum_variant)]
+enum Command {
+    /// Play games with these bots at one table (the word `run` may be left out)
+    Run(run::Args),
+    /// Play at the keyboard
+    Play(play::Args),
+    /// Write a working bot to start from
+    New(new::Args),
+    /// Test a bot against the protocol, and explain what to fix
+    Check(check::Args),
+    /// Send one seat's recorded messages to a bot, to reproduce a fault
+    Feed(feed::Args),
+    /// Say what can be deduced from one seat's messages
+    Solve(solve::Args),
+    /// Play until it is known which of two bots is stronger
+    Compare(compare::Args),
+    /// Run a competition from a folder of submissions or a TOML file
+    Tournament(tournament::Args),
+    /// Finish an interrupted run
+    Resume(resume::Args),
+    /// Join the shards of a run
+    Merge(merge::Args),
+    /// Print a run's standings, and write report.html and standings.csv
+    Report(report::Args),
+    /// Show one game of a run
+    Replay(replay::Args),
+    /// Say what a bot missed in its games
+    Review(review::Args),
+    /// List the sandbox's protections that hold on this host
+    Doctor(doctor::Args),
+    /// List the games, their rules and the built-in bots
+    Games,
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli> {
+    // To clap, an optional subcommand beside positionals would give baffling errors.
+    let is_one_of = |word: &OsString, words: &[&str]| words.iter().any(|one| word == one);
+    let first = arguments.iter().skip(1).find(|word| !is_one_of(word, &["-v", "--verbose"]));
+    if let Some(first) =
+        first.filter(|word| !is_one_of(word, &["-h", "--help", "-V", "--version", "help"]))
+    {
+        let word = first.to_string_lossy();
+        if word.starts_with(|letter: char| letter.is_ascii_digit() || letter == '-') {
+            arguments.insert(1, "run".into());
+        } else if Cli::command().find_subcommand(first).is_none()
+            && (word.contains(['/', '.', ':']) || Path::new(first).exists())
+        {
+            return Err(bad_input!(
+                "the number of games comes first, as in `dealer 100 {word} builtin:naive`"
+            )
+            .into());
+        }
+    }
+    Cli::try_parse_from(arguments).map_err(|error| match error.kind() {
+        ErrorKind::DisplayHelp
+        | ErrorKind::DisplayVersion
+        | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
+        _ => bad_input!("{}", in_one_line(&error.render().to_string())).into(),
+    })
+}
+
+/// clap's complaint and its tip, without the usage text.
+fn in_one_line(rendered: &str) -> String {
+    let paragraphs = rendered.trim_start_matches("error: ").split("\n\n");
+    let lines = paragraphs
+        .take_while(|p| !p.starts_with("Usage:") && !p.starts_with("For more"))
+        .flat_map(str::lines);
+    let text = lines
+        .map(str::trim)
+        .filter(|line| !line.starts_with("tip: to pass"))
+        .collect::<Vec<_>>()
+        .join(" ");
+    text.replace(" tip: ", "; ")
+}
+
+pub fn execute(cli: Cli, runtime: &Runtime) -> Result<()> {
+    match cli.command {
+        Command::Run(args) => run::execute(args, runtime),
+        Command::Play(args) => play::execute(args, runtime),
+        Command::New(args) => new::execute(args),
+        Command::Check(args) => check::execute(args, runtime),
+        Command::Feed(args) => feed::execute(args, runtime),
+        Command::Solve(args) => solve::execute(args),
+        Command::Compare(args) => compare::execute(args, runtime),
+        Command::Tournament(args) => tournament::execute(args, runtime),
+        Command::Resume(args) => resume::execute(args, runtime),
+        Command::Merge(args) => merge::execute(args, runtime),
+        Command::Report(args) => report::execute(args, runtime),
+        Command::Replay(args) => replay::execute(args, runtime),
+        Command::Review(args) => review::execute(args, runtime),
+        Command::Doctor(args) => doctor::execute(args, runtime),
+        Command::Games => games::execute(),
+        Command::Completions { shell } => manual::completions(shell, Cli::command()),
+        Command::Man => manual::man_page(Cli::command()),
+    }
+}

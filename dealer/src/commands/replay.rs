@@ -1,0 +1,95 @@
+//! `dealer replay`.
+
+use std::{path::PathBuf, sync::Arc};
+
+use anyhow::Result;
+use dealer_common::{
+    bad_input,
+    json::FORMAT,
+    text::{list, printable_lines},
+};
+use dealer_engine::Runtime;
+use dealer_results::{
+    Journal, Record, RunConfig,
+    replay::{Replay, replay},
+};
+use serde_json::json;
+
+use crate::{args::TextOrJson, console, run_folder::open_run};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A run folder
+    dir: PathBuf,
+    /// The game's number
+    number: u32,
+    /// Show only what this seat knew; with --format json, the messages that it was sent
+    #[arg(long, value_name = "N")]
+    seat: Option<usize>,
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
+}
+
+pub fn execute(Args { dir, number, seat, format }: Args, runtime: &Runtime) -> Result<()> {
+    let config = Arc::new(open_run(&dir)?);
+    let record = Journal::index(&dir, &config, runtime.monitor())?.get(number)?;
+    if let Some(seat) = seat.filter(|&seat| seat >= record.seats.len()) {
+        return Err(bad_input!(
+            "there is no seat {seat}; game {number} has 0 to {}",
+            record.seats.len() - 1
+        )
+        .into());
+    }
+    let replay = replay(&config, &record, true)?;
+    Ok(console::print(&match (format, seat) {
+        (TextOrJson::Text, _) => printable_lines(&story(&config, &record, &replay, seat)) + "\n",
+        (_, Some(seat)) => replay.sent[seat].iter().map(|line| format!("{line}\n")).collect(),
+        (_, None) => document(&config, &record, &replay),
+    })?)
+}
+
+/// The game as text. If `eyes` names a seat, it has only what that seat saw.
+fn story(config: &RunConfig, record: &Record, replay: &Replay, eyes: Option<usize>) -> String {
+    let name = |seat: usize| config.name(record.seats[seat]);
+    let mut text = format!("Game {} of {}\n", record.number, config.plan.game);
+    for (seat, hand) in replay.hands.seats.iter().enumerate() {
+        let is_open = !hand.is_empty() && eyes.is_none_or(|own| own == seat);
+        let hand = if is_open { format!(", holding {}", list(hand)) } else { String::new() };
+        text += &format!("  Seat {seat}: {}{hand}\n", name(seat));
+    }
+    let (mut round, mut on_turn) = (None, 0);
+    for event in &replay.events {
+        let label = if round.replace(event.round) == Some(event.round) {
+            String::new()
+        } else {
+            format!("Round {}", event.round)
+        };
+        if !event.is_reveal {
+            on_turn = event.seat;
+        }
+        let is_party =
+            eyes.is_none_or(|own| own == event.seat || (event.is_reveal && own == on_turn));
+        let what = if is_party { &event.text } else { &event.public_text };
+        text += &format!("{label:<10}{} {what}\n", name(event.seat));
+    }
+    if !replay.hands.solution.is_empty() {
+        text += &format!("Solution: {}\n", list(&replay.hands.solution));
+    }
+    dealer_report::text::game(&mut text, config, record);
+    for fault in record.faults.iter().filter(|fault| eyes.is_none_or(|own| own == fault.seat)) {
+        text += &format!("\n{} in round {}: {}\n", name(fault.seat), fault.round, fault.fault);
+    }
+    text
+}
+
+fn document(config: &RunConfig, record: &Record, replay: &Replay) -> String {
+    let seats: Vec<&str> = record.seats.iter().map(|&entrant| config.name(entrant)).collect();
+    let events =
+        replay.events.iter().map(|e| json!({"round": e.round, "seat": e.seat, "text": e.text}));
+    let document = json!({
+        "format": FORMAT, "number": record.number, "seats": seats, "ranks": record.ranks,
+        "winners": record.winners, "rounds": record.rounds, "faults": record.faults,
+        "hands": replay.hands.seats, "solution": replay.hands.solution, "events": events.collect::<Vec<_>>(),
+    });
+    format!("{document}\n")
+}

@@ -1,0 +1,62 @@
+//! `dealer resume`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use dealer_common::bad_input;
+use dealer_engine::{
+    Runtime,
+    resume::{Changes, Resume},
+};
+use dealer_results::{RunFolder, read_plan};
+use dealer_submissions::is_zip;
+
+use crate::{args::OutputArgs, outcome::play_out, run_folder::open_run};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A run folder
+    dir: PathBuf,
+    /// Use the new version of each bot that has changed, and play its games again on fresh deals
+    #[arg(long)]
+    replay_changed: bool,
+    /// Go on with a changed bot of which no copy was kept, and let its old games stand
+    #[arg(long, conflicts_with = "replay_changed")]
+    keep_games: bool,
+    /// In a gauntlet, also play submissions that have arrived or been fixed since
+    #[arg(long)]
+    add_late: bool,
+    /// Where the tournament's submissions are now: a folder, or the course site's zip
+    #[arg(long, value_name = "SOURCE", conflicts_with = "only")]
+    submissions: Option<PathBuf>,
+    /// Only play game N again, and record nothing
+    #[arg(long, value_name = "N", conflicts_with_all = ["replay_changed", "add_late"])]
+    only: Option<u32>,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn execute(
+    Args { dir, replay_changed, keep_games, add_late, submissions, only, output }: Args,
+    runtime: &Runtime,
+) -> Result<()> {
+    // Check that this is a run folder first, since claiming it would create files there.
+    read_plan(&dir)?;
+    let folder = RunFolder::claim(&dir)?;
+    let mut config = open_run(&dir)?;
+    let plan = &mut config.plan;
+    if let Some(source) = submissions {
+        if plan.submissions.is_none() {
+            return Err(bad_input!("--submissions is for a tournament that began with some").into());
+        }
+        let is_usable = source.is_dir() || (source.is_file() && is_zip(&source));
+        if !is_usable {
+            return Err(bad_input!("{} is neither a folder nor a zip", source.display()).into());
+        }
+        plan.submissions = Some(std::path::absolute(source)?);
+        folder.write_plan(plan)?;
+    }
+    let changes = Changes { replay_changed, keep_games, add_late };
+    let run = Resume { folder, config, changes, only }.prepare(runtime, output.play_options())?;
+    play_out(run, &dir, only, &output, runtime.monitor())
+}

@@ -1,0 +1,86 @@
+//! `dealer review`.
+
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::Result;
+use dealer_common::{
+    bad_input,
+    json::FORMAT,
+    text::{printable, printable_lines, suggestion},
+};
+use dealer_engine::Runtime;
+use dealer_report::coach::{Coach, Finding, Review};
+use dealer_results::{
+    Plan,
+    stats::{Detail, summarise},
+};
+use serde::Serialize;
+
+use crate::{args::TextOrJson, console, run_folder::open_run};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A run folder
+    dir: PathBuf,
+    /// The bot's name, as in the standings
+    name: String,
+    /// Review every game, however long that takes
+    #[arg(long)]
+    all: bool,
+    /// Review a sample of this many games [default: up to 5000, as a few seconds allow]
+    #[arg(long, value_name = "N", conflicts_with = "all")]
+    sample: Option<NonZeroUsize>,
+    /// How the review is printed
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    name: &'a str,
+    #[serde(flatten)]
+    review: &'a Review,
+}
+
+pub fn execute(Args { dir, name, all, sample, format }: Args, runtime: &Runtime) -> Result<()> {
+    let config = Arc::new(open_run(&dir)?);
+    let entrant = find(&config.plan, &name)?;
+    let games = if all { Some(usize::MAX) } else { sample.map(NonZeroUsize::get) };
+    let mut coach = Coach::for_one(&config, entrant, games);
+    let (_, journal) = summarise(&dir, &config, runtime.monitor(), Detail::Totals, &mut coach)?;
+    let (name, review) =
+        (config.name(entrant), &coach.review(&config, &journal, runtime.monitor())?[entrant]);
+    Ok(console::print(&match format {
+        TextOrJson::Text => printable_lines(&text(&dir, name, review)) + "\n",
+        TextOrJson::Json => {
+            serde_json::to_string(&Document { format: FORMAT, name, review })? + "\n"
+        }
+    })?)
+}
+
+/// Finds an entrant by its name, or else by the BOT that was given on the command line.
+fn find(plan: &Plan, name: &str) -> dealer_common::Result<usize> {
+    let names = plan.entrants.iter().map(|entrant| entrant.name.as_str());
+    let found = names.clone().position(|other| other == name);
+    found.or_else(|| plan.entrants.iter().position(|entrant| entrant.bot == name)).ok_or_else(
+        || match plan.excluded.iter().find(|excluded| excluded.name == name) {
+            Some(excluded) => bad_input!("{name} could not play: {}", printable(&excluded.reason)),
+            None => bad_input!("this run has no bot `{name}`; {}", suggestion(name, names)),
+        },
+    )
+}
+
+fn text(dir: &Path, name: &str, review: &Review) -> String {
+    let mut text = format!("Review of {name}\n\n{review}");
+    if let Some(Finding { game, seat, .. }) = review.findings.first() {
+        let dir = shell_words::quote(&dir.to_string_lossy()).into_owned();
+        text +=
+            &format!("\nTo see a game as the bot did: dealer replay {dir} {game} --seat {seat}\n");
+    }
+    text
+}

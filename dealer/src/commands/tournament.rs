@@ -1,0 +1,100 @@
+//! `dealer tournament`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::value_parser;
+use dealer_common::bad_input;
+use dealer_engine::{
+    Runtime,
+    tournament::{Grid, Settings, Tournament},
+};
+use dealer_submissions::is_zip;
+
+use crate::{
+    args::{FormatArg, RunArgs},
+    console,
+    outcome::play_out,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder of submissions, the zip from Canvas or Moodle, or a tournament file
+    source: PathBuf,
+    /// Players at each table; several, such as 3,5, span a grid [default: 3]
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    seats: Vec<usize>,
+    /// At least this many games for each bot, in each cell of the grid [default: 300]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    games_per_bot: Option<u32>,
+    /// At most this many games in all
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    budget: Option<u32>,
+    /// A further entrant, such as staff=builtin:logic; repeatable
+    #[arg(long = "bot", value_name = "BOT")]
+    bots: Vec<String>,
+    /// Play each submission against the --bot entrants only, all on the same deals
+    #[arg(long)]
+    gauntlet: bool,
+    /// Show what was found, the games planned and the margin of error, and stop
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    options: RunArgs,
+}
+
+pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
+    let RunArgs { output, folder, .. } = &args.options;
+    let folder = folder.options();
+    let out = folder.out.clone().unwrap_or_default();
+    let tournament = Tournament::new(runtime, args.settings()?, folder)?;
+    if args.dry_run {
+        let plan = tournament.dry_run()?;
+        let is_json = output.format == FormatArg::Json;
+        return Ok(console::print(&if is_json {
+            format!("{}\n", plan.json())
+        } else {
+            plan.text()
+        })?);
+    }
+    play_out(tournament.prepare(output.play_options())?, &out, None, output, runtime.monitor())
+}
+
+impl Args {
+    fn settings(&self) -> Result<Settings> {
+        let source = &self.source;
+        if !source.exists() {
+            return Err(bad_input!(
+                "cannot find {}: there is no such folder or file",
+                source.display()
+            )
+            .into());
+        }
+        let is_file = !source.is_dir() && !is_zip(source);
+        let mut settings = match is_file {
+            true => Settings::read(source)?,
+            false => Settings {
+                submissions: Some(source.clone()),
+                grids: vec![Grid::default()],
+                ..Settings::default()
+            },
+        };
+        settings.overlay(
+            &self.options.game.options()?,
+            &self.options.limits.options(),
+            &self.seats,
+        );
+        settings.bots.extend_from_slice(&self.bots);
+        settings.gauntlet |= self.gauntlet;
+        settings.games_per_bot = self.games_per_bot.or(settings.games_per_bot);
+        settings.budget = self.budget.or(settings.budget);
+        if settings.submissions.is_none() && settings.bots.is_empty() {
+            return Err(bad_input!(
+                "{} names no entrants; give it `submissions` or `bots`",
+                source.display()
+            )
+            .into());
+        }
+        Ok(settings)
+    }
+}

@@ -1,9 +1,0 @@
-//! Reading, writing and naming files.
-
-mod read;
-mod toml;
-mod write;
-
-pub use read::{line_at, read_text, read_text_or_stdin};
-pub use toml::TomlFile;
-pub use write::{cannot_write, copy_folder, file_name, temporary_folder, write_atomically};

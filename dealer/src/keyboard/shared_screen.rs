@@ -1,0 +1,147 @@
+//! Who is looking at the terminal, and the hand-over between people who share it.
+
+use std::{collections::BTreeMap, sync::Mutex};
+
+use dealer_common::{Error, Result, lock};
+use dealer_games::keyboard::{Prompter, SeatScreen, means_quit};
+
+use super::Terminal;
+
+/// The state shared by everyone who plays the current game at this terminal.
+struct Room {
+    names: BTreeMap<usize, String>,
+    /// The seat whose story is on the screen.
+    watcher: Option<usize>,
+}
+
+static ROOM: Mutex<Room> = Mutex::new(Room { names: BTreeMap::new(), watcher: None });
+
+/// One person's view of the shared terminal.
+pub struct SharedScreen {
+    terminal: Terminal,
+    name: String,
+    seat: usize,
+    is_shared: bool,
+    has_secrets: bool,
+    /// All that the person has been told in this game, and how many lines of it they have read.
+    story: Vec<String>,
+    read: usize,
+}
+
+impl SharedScreen {
+    pub fn new(terminal: Terminal, name: &str, is_shared: bool, has_secrets: bool) -> Self {
+        Self {
+            terminal,
+            name: name.to_owned(),
+            seat: 0,
+            is_shared,
+            has_secrets,
+            story: Vec::new(),
+            read: 0,
+        }
+    }
+
+    /// Resets the shared state. Call it before anyone is seated for a new game.
+    pub fn reset_shared_state(&self) {
+        let mut room = lock(&ROOM);
+        room.names.clear();
+        if room.watcher.take().is_some() {
+            // The last game's result is about to be printed, and belongs above the next game.
+            self.terminal.pause();
+        }
+    }
+
+    pub fn sit(&mut self, seat: usize) {
+        (self.seat, self.read) = (seat, 0);
+        self.story.clear();
+        lock(&ROOM).names.insert(seat, self.name.clone());
+        if !self.must_hide() {
+            self.watch_if_nobody_does();
+        }
+    }
+
+    pub fn watch_if_nobody_does(&self) {
+        lock(&ROOM).watcher.get_or_insert(self.seat);
+    }
+
+    fn must_hide(&self) -> bool {
+        self.is_shared && self.has_secrets
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        let unread = std::mem::replace(&mut self.read, self.story.len());
+        self.story[unread..].iter().try_for_each(|text| self.terminal.show(text))
+    }
+
+    fn hand_over(&mut self) -> Result<()> {
+        let watcher = lock(&ROOM).watcher.replace(self.seat);
+        if watcher == Some(self.seat) {
+            return Ok(());
+        }
+        if !self.must_hide() {
+            // The story is the same for all, and already on the screen.
+            self.read = self.story.len();
+            return Ok(());
+        }
+        let name = &self.name;
+        if watcher.is_some() {
+            wait(
+                &mut self.terminal,
+                &format!("\nNext is {name}. Press Enter to hide your cards. "),
+            )?;
+            self.terminal.clear()?;
+        }
+        wait(
+            &mut self.terminal,
+            &format!("Pass the keyboard to {name}.\n{name}: press Enter once only you can see. "),
+        )?;
+        // What they read before has been erased.
+        self.story[..self.read].iter().try_for_each(|text| self.terminal.show(text))?;
+        if (1..self.story.len()).contains(&self.read) {
+            self.terminal.show("\nSince you last looked:")?;
+        }
+        self.catch_up()
+    }
+}
+
+fn wait(terminal: &mut Terminal, prompt: &str) -> Result<()> {
+    if means_quit(&terminal.read(prompt)?) { Err(terminal.leave()) } else { Ok(()) }
+}
+
+impl Prompter for SharedScreen {
+    fn show(&mut self, text: &str) -> Result<()> {
+        self.hand_over()?;
+        self.terminal.show(text)
+    }
+
+    fn read(&mut self, prompt: &str) -> Result<String> {
+        self.hand_over()?;
+        self.terminal.read(prompt)
+    }
+
+    fn leave(&mut self) -> Error {
+        self.terminal.leave()
+    }
+}
+
+impl SeatScreen for SharedScreen {
+    fn tell(&mut self, text: &str) {
+        self.story.push(text.to_owned());
+        if lock(&ROOM).watcher == Some(self.seat) {
+            // If the terminal has closed, the next prompt reports the error.
+            let _ = self.catch_up();
+        }
+    }
+
+    fn who(&self, seat: usize) -> String {
+        match lock(&ROOM).names.get(&seat) {
+            _ if seat == self.seat && (self.has_secrets || !self.is_shared) => "you".to_owned(),
+            Some(name) => format!("{name} (seat {seat})"),
+            None => format!("seat {seat}"),
+        }
+    }
+
+    fn is_shared(&self) -> bool {
+        self.is_shared
+    }
+}

@@ -1,0 +1,110 @@
+//! What is printed and written when a run ends.
+
+use std::{fmt, path::Path, sync::Arc};
+
+use anyhow::Result;
+use dealer_common::{Error, Monitor};
+use dealer_engine::runner::{Conclusion, Run};
+use dealer_report::{Reports, html};
+use dealer_results::{RunConfig, schedule::Design, stats::Summary};
+
+use crate::{
+    args::{FormatArg, OutputArgs},
+    console,
+    reporter::Reporter,
+};
+
+/// The output has already said what failed: exit 1 without another word.
+#[derive(Debug)]
+pub struct Failed;
+
+impl fmt::Display for Failed {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("failed")
+    }
+}
+
+impl std::error::Error for Failed {}
+
+/// Fails if the run was interrupted.
+pub fn status(conclusion: &Conclusion) -> Result<()> {
+    if conclusion.cancelled { Err(Error::Cancelled.into()) } else { Ok(()) }
+}
+
+/// Prints the standings, with a comparison's verdict, and fails if the run was interrupted.
+pub fn print_standings(conclusion: &Conclusion, format: FormatArg) -> Result<()> {
+    let Conclusion { config, summary, .. } = conclusion;
+    console::print(&dealer_report::standings(format.into(), config, summary))?;
+    if format == FormatArg::Classic && summary.test.is_none() {
+        console::note(&format!("Seed: {}", config.plan.seed));
+    }
+    status(conclusion)
+}
+
+/// Plays what the run folder `dir` lacks, or `only` one game, and reports.
+pub fn play_out(
+    run: Run,
+    dir: &Path,
+    only: Option<u32>,
+    output: &OutputArgs,
+    monitor: &Monitor,
+) -> Result<()> {
+    let dir = &dir.canonicalize()?;
+    let again = format!("dealer resume {}", shell_words::quote(&dir.to_string_lossy()));
+    let is_plain = matches!(run.config.plan.design, Design::OneTable { .. });
+    let lines = only.map(|_| 1).or(is_plain.then(|| run.config.games_in_shard()));
+    let mut reporter = Reporter::new(output, lines, again.clone());
+    if run.has_reports() {
+        reporter.reports = Some(Reports::new(&run.config, &html::Options::for_refreshing(dir)));
+    }
+    let conclusion = reporter.play(run)?;
+    let Conclusion { config, summary, journal, cancelled, .. } = &conclusion;
+    if let Some((reports, journal)) = reporter.reports.take().zip(journal.as_ref()) {
+        reports.write(dir, config, summary, journal, monitor)?;
+        return print_published(dir, config, summary, output.format);
+    }
+    if *cancelled && only.is_none() {
+        console::note(&format!("Interrupted; `{again}` plays the rest."));
+    }
+    if reporter.has_played
+        && only.is_none()
+        && !config.plan.is_tournament()
+        && dir.join(html::FILE).exists()
+    {
+        console::note("The run folder's report is from before; `dealer report` writes it again.");
+    }
+    print_standings(&conclusion, output.format)
+}
+
+/// Writes a run folder's reports and prints its standings.
+pub fn publish(
+    dir: &Path,
+    config: RunConfig,
+    format: FormatArg,
+    page: &html::Options,
+    monitor: &Monitor,
+) -> Result<()> {
+    let config = Arc::new(config);
+    print_published(dir, &config, &Reports::write_for(dir, &config, page, monitor)?, format)
+}
+
+fn print_published(
+    dir: &Path,
+    config: &RunConfig,
+    summary: &Summary,
+    format: FormatArg,
+) -> Result<()> {
+    console::print(&dealer_report::standings(format.into(), config, summary))?;
+    let (played, total, shown) = (summary.standings.games, config.schedule.total(), dir.display());
+    if let Some(shard) = config.plan.shard.filter(|shard| shard.count > 1) {
+        console::note(&format!("This is only shard {shard}; join the shards with `dealer merge`."));
+    } else if played < total.into() && !matches!(config.plan.design, Design::Paired { .. }) {
+        console::warn(&format!(
+            "{played} of {total} games are played; `dealer resume {shown}` plays the rest"
+        ));
+    }
+    let feedback =
+        if config.plan.is_tournament() { ", and feedback/ for the students" } else { "" };
+    console::note(&format!("Wrote report.html and standings.csv{feedback} in {shown}"));
+    Ok(())
+}

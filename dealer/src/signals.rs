@@ -1,0 +1,35 @@
+//! Ctrl-C, SIGTERM and SIGHUP.
+
+use std::{thread, time::Duration};
+
+use anyhow::{Context, Result};
+use dealer_common::Monitor;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+pub const EXIT_STATUS: u8 = 130;
+/// How long the dealer may take to stop by itself, in case it is blocked on its own output.
+const GRACE: Duration = Duration::from_millis(850);
+const TICK: Duration = Duration::from_millis(50);
+
+pub fn cancel_on_signal(monitor: &Monitor) -> Result<()> {
+    // Under `nohup` a hangup must stay ignored.
+    let hangup = (!dealer_process::hangup_is_ignored()).then_some(SIGHUP);
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
+        signal_hook::flag::register(signal, monitor.cancel_flag())
+            .context("cannot watch for signals")?;
+    }
+    let monitor = monitor.clone();
+    let watchdog = move || {
+        while monitor.check_cancelled().is_ok() {
+            thread::sleep(TICK);
+        }
+        thread::sleep(GRACE);
+        // The reaper ends the bots.
+        std::process::exit(EXIT_STATUS.into());
+    };
+    thread::Builder::new()
+        .name("signals".into())
+        .spawn(watchdog)
+        .context("cannot start a thread")?;
+    Ok(())
+}
