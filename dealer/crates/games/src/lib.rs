@@ -37,3 +37,12 @@ pub use outcome::Outcome;
 pub use play::{Play, SeatFault, Step};
 pub use reply::parse_reply;
 pub use rules::{RuleInfo, Rules, check_seats, positive};
+
+/// The messages that are written without serde, for the benchmark that shows what that gains.
+#[cfg(feature = "battery")]
+pub mod fast_paths {
+    pub use crate::{
+        deduction::notices::{Reader, RoundEnd},
+        three_of_a_crime::request::Request,
+    };
+}

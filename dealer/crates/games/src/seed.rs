@@ -1,6 +1,6 @@
 //! All of a run's randomness. A seed must give the same games for ever, so nothing here may change.
 
-use rand_chacha::{
+use chacha20::{
     ChaCha20Rng,
     rand_core::{Rng, SeedableRng},
 };

@@ -9,6 +9,7 @@ use std::{
 
 use dealer_common::{Context, Monitor, Result};
 use rustix::{
+    buffer::spare_capacity,
     event::{PollFd, PollFlags, Timespec, poll},
     io::Errno,
 };
@@ -22,7 +23,7 @@ use crate::{
     quota::Breach,
     runtime::Runtime,
     stderr::Stderr,
-    unix::{Child, Ending, InputProbe, sandbox::Sandbox, system},
+    unix::{Child, Ending, InputProbe, alarm, sandbox::Sandbox, system},
 };
 
 /// How long to wait for a bot to exit after it closes stdout, and for a shutdown signal that ended
@@ -61,6 +62,8 @@ pub struct Connection {
     child: Child,
     stdin: Option<OwnedFd>,
     stdout: OwnedFd,
+    /// Whether `stdout` blocks, and a read of it is broken off by the alarm.
+    has_alarm: bool,
     stderr: Stderr,
     pub output: Lines,
     /// `None` unless bots that use the CPU between their turns are suspended.
@@ -71,6 +74,11 @@ pub struct Connection {
 }
 
 impl Connection {
+    /// Saves a system call on most replies. It installs a signal handler, so it is for `main` alone.
+    pub fn enable_read_alarm() {
+        alarm::enable();
+    }
+
     pub fn spawn(
         runtime: &Runtime,
         program: &Program,
@@ -80,13 +88,15 @@ impl Connection {
     ) -> io::Result<Self> {
         let (child, pipes) = runtime.spawn(program, sandbox)?;
         let stderr = Stderr::drain(runtime, pipes.stderr, log.clone(), program.dir.as_deref())?;
-        rustix::io::ioctl_fionbio(&pipes.stdout, !*ALARM)?;
+        let has_alarm = alarm::is_enabled();
+        rustix::io::ioctl_fionbio(&pipes.stdout, !has_alarm)?;
         let watch = |record| Turns::watch(&runtime.services().poller, child.group(), record);
         let turns = timing.idle_cpu.as_ref().map(watch).transpose()?;
         Ok(Self {
             child,
             stdin: Some(pipes.stdin),
             stdout: pipes.stdout,
+            has_alarm,
             stderr,
             output: Lines::default(),
             turns,
@@ -147,17 +157,14 @@ impl Connection {
             // Once the bot has exited or its time is up, poll one last time without waiting.
             let slice = if gone { Duration::ZERO } else { clock.slice() };
             let is_routine =
-                *ALARM && unsent.is_empty() && slice == SLICE && clock.elapsed() < SLICE;
+                self.has_alarm && unsent.is_empty() && slice == SLICE && clock.elapsed() < SLICE;
             let (readable, writable) =
                 if is_routine { (true, false) } else { self.poll(!unsent.is_empty(), slice)? };
             let read = readable.then(|| {
-                if *ALARM {
-                    crate::unix::read_briefly(self.stdout.as_fd(), self.output.refill())
+                if self.has_alarm {
+                    alarm::read_briefly(self.stdout.as_fd(), self.output.refill())
                 } else {
-                    rustix::io::read(
-                        &self.stdout,
-                        rustix::buffer::spare_capacity(self.output.refill()),
-                    )
+                    rustix::io::read(&self.stdout, spare_capacity(self.output.refill()))
                 }
             });
             clock.tick();
@@ -238,6 +245,3 @@ impl Connection {
         self.stderr.last_lines()
     }
 }
-
-static ALARM: std::sync::LazyLock<bool> =
-    std::sync::LazyLock::new(|| std::env::var_os("ALARM").is_some());

@@ -7,7 +7,7 @@ mod analysis;
 mod deck;
 mod drills;
 mod keyboard;
-mod notices;
+pub(crate) mod notices;
 mod referee;
 
 use std::sync::Arc;

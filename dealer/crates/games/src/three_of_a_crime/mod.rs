@@ -9,7 +9,7 @@ mod dialect;
 mod drills;
 mod keyboard;
 mod referee;
-mod request;
+pub(crate) mod request;
 
 use std::sync::Arc;
 

@@ -5,7 +5,10 @@
 
 use std::{
     os::fd::BorrowedFd,
-    sync::{Arc, Mutex, Weak},
+    sync::{
+        Arc, Mutex, Weak,
+        atomic::{AtomicBool, Ordering},
+    },
     thread,
     time::Duration,
 };
@@ -43,16 +46,32 @@ pub fn read_briefly(pipe: BorrowedFd, buffer: &mut Vec<u8>) -> rustix::io::Resul
     })
 }
 
-#[allow(unsafe_code)]
-fn enlist() -> Option<Arc<Reader>> {
+static IS_ENABLED: AtomicBool = AtomicBool::new(false);
+
+/// Installs a handler for SIGURG. That concerns the whole process, so only its `main` may call
+/// this. Without it, each read is preceded by a `poll`.
+#[allow(unsafe_code, clippy::disallowed_methods)]
+pub fn enable() {
     extern "C" fn wake(_signal: libc::c_int) {}
 
-    // SAFETY: all zeroes is a valid `sigaction` (without SA_RESTART, so that a read is interrupted)
-    // and a valid `sigset_t`, the pointers are to locals, and the handler does nothing.
-    let thread = unsafe {
+    // SAFETY: all zeroes is a valid `sigaction` (without SA_RESTART, so that a read is interrupted),
+    // the pointer is to a local, and the handler does nothing.
+    let installed = unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
         action.sa_sigaction = wake as extern "C" fn(libc::c_int) as libc::sighandler_t;
-        libc::sigaction(SIGNAL, &action, std::ptr::null_mut());
+        libc::sigaction(SIGNAL, &action, std::ptr::null_mut()) == 0
+    };
+    IS_ENABLED.store(installed, Ordering::Relaxed);
+}
+
+pub fn is_enabled() -> bool {
+    IS_ENABLED.load(Ordering::Relaxed)
+}
+
+#[allow(unsafe_code)]
+fn enlist() -> Option<Arc<Reader>> {
+    // SAFETY: all zeroes is a valid `sigset_t`, and the pointers are to a local.
+    let thread = unsafe {
         let mut signals: libc::sigset_t = std::mem::zeroed();
         libc::sigaddset(&mut signals, SIGNAL);
         libc::pthread_sigmask(libc::SIG_UNBLOCK, &signals, std::ptr::null_mut());

@@ -1,6 +1,6 @@
 //! Processes, pipes and files on Linux and macOS.
 
-mod alarm;
+pub mod alarm;
 mod background;
 mod child;
 pub mod files;
@@ -15,7 +15,6 @@ mod strays;
 pub mod system;
 pub mod terminal;
 
-pub use alarm::read_briefly;
 pub use background::Drain;
 pub use child::{Child, Ending, Pipes, is_host_trouble};
 pub use group::{Group, GroupUsage};

@@ -1,0 +1,150 @@
+//! What each hand-written fast path gains: `cargo bench --bench fast_paths`. One that gains less
+//! than a tenth should go.
+
+use std::{hint::black_box, time::Instant};
+
+use dealer_common::json::write_line;
+use dealer_games::fast_paths::{Reader, Request, RoundEnd};
+use dealer_protocol::{deduction, three_of_a_crime};
+use dealer_tests::{
+    Scratch, binary,
+    measure::{measure, median},
+};
+
+const ROUNDS: usize = 9;
+const GAMES: u32 = 100;
+const NAIVES: &str = "builtin:naive builtin:naive --seed fast --jobs 1 -q";
+
+fn seconds(mut work: impl FnMut()) -> f64 {
+    let start = Instant::now();
+    (0..50).for_each(|_| work());
+    start.elapsed().as_secs_f64() / 50.0
+}
+
+/// What each seat was sent in each of some games between naive bots.
+fn transcripts(game: &str) -> Vec<Vec<String>> {
+    let scratch = Scratch::default();
+    scratch.dealer(&format!("{GAMES} {NAIVES} --game {game} --out run")).exits(0);
+    let replay = |(number, seat)| {
+        let run = scratch.dealer(&format!("replay run {number} --seat {seat} --format json"));
+        run.exits(0).stdout.lines().map(str::to_owned).collect()
+    };
+    (1..=GAMES).flat_map(|number| [(number, 0), (number, 1)]).map(replay).collect()
+}
+
+/// `fast` and `plain` do the same part of the work of [`GAMES`] games, each in its own way.
+fn report(name: &str, game: &str, mut fast: impl FnMut(), mut plain: impl FnMut()) {
+    let scratch = Scratch::default();
+    let round = |_| {
+        let games = scratch.command(&format!("{} {NAIVES} --game {game}", 50 * GAMES));
+        let whole = measure(&scratch, games).seconds / 50.0;
+        (seconds(&mut plain) - seconds(&mut fast)) / whole
+    };
+    let gain = median((0..ROUNDS).map(round).collect());
+    println!("{name:<44} games would take {:>3.0}% longer without it", gain * 100.0);
+}
+
+fn reading_deduction(transcripts: &[Vec<String>]) {
+    let read = |transcripts: &[Vec<String>]| {
+        let naive =
+            dealer_example_players::deduction::BUILTINS.iter().find(|it| it.name == "naive");
+        let (mut bot, mut output) = ((naive.expect("a naive bot").start)(), Vec::new());
+        for line in transcripts.iter().flatten() {
+            bot.receive(line, &mut output).expect("a message");
+            output.clear();
+        }
+    };
+    // The SDK leaves any other spelling to serde.
+    let respell = |lines: &Vec<String>| lines.iter().map(|line| format!(" {line}")).collect();
+    let respelt: Vec<Vec<String>> = transcripts.iter().map(respell).collect();
+    report("the SDK reading Deduction", "deduction", || read(transcripts), || read(&respelt));
+}
+
+fn writing_deduction(transcripts: &[Vec<String>]) {
+    let notice = |line: &String| {
+        let message: deduction::Message = serde_json::from_str(line).expect("a message");
+        let (reader, accuser, round, accusation, refuter, card, correct) = match &message {
+            deduction::Message::Refuted(it) => {
+                (Reader::Accuser, 0, it.round, it.accusation, it.refuter, it.card, it.correct)
+            }
+            deduction::Message::OtherAccusation(it) => (
+                Reader::Refuter,
+                it.accuser,
+                it.round,
+                it.accusation,
+                it.refuter,
+                it.card,
+                it.correct,
+            ),
+            _ => return None,
+        };
+        Some((message, reader, RoundEnd { round, accuser, accusation, refuter, card, correct }))
+    };
+    let notices: Vec<_> = transcripts.iter().flatten().filter_map(notice).collect();
+    let (mut by_hand, mut by_serde) = (Vec::new(), Vec::new());
+    let fast = || {
+        for (_, reader, end) in &notices {
+            by_hand.clear();
+            end.write(*reader, black_box(&mut by_hand));
+        }
+    };
+    let plain = || {
+        for (message, ..) in &notices {
+            by_serde.clear();
+            write_line(black_box(&mut by_serde), message);
+        }
+    };
+    report("the dealer writing Deduction's notices", "deduction", fast, plain);
+}
+
+fn writing_three_of_a_crime(transcripts: &[Vec<String>]) {
+    let parse = |line: &String| match serde_json::from_str(line).expect("a message") {
+        three_of_a_crime::Message::MakeGuess(request) => Some(request),
+        _ => None,
+    };
+    let seats: Vec<Vec<_>> =
+        transcripts.iter().map(|it| it.iter().filter_map(parse).collect()).collect();
+    let messages: Vec<_> =
+        seats.iter().flatten().cloned().map(three_of_a_crime::Message::MakeGuess).collect();
+    let (mut by_hand, mut by_serde) = (Vec::new(), Vec::new());
+    let fast = || {
+        for game in seats.chunks(2) {
+            let longest = game.iter().filter_map(|seat| seat.last()).max_by_key(|it| it.round);
+            let Some(last) = longest else { continue };
+            let mut request = Request::new(&last.base_suspects, last.match_length);
+            for (round, card) in last.cards.iter().enumerate() {
+                request.add_card(card);
+                by_hand.clear();
+                request.write(2, round as u32, black_box(&mut by_hand));
+                last.previous_guesses.get(round).inspect(|guess| request.add_guess(guess));
+            }
+        }
+    };
+    let plain = || {
+        for message in &messages {
+            by_serde.clear();
+            write_line(black_box(&mut by_serde), message);
+        }
+    };
+    report("the dealer writing Three of a Crime's request", "three-of-a-crime", fast, plain);
+}
+
+fn alarm() {
+    let (scratch, naive) = (Scratch::default(), binary("naive"));
+    let play = |variable: &str| {
+        let mut command = scratch.command(&format!("4000 '{naive}' '{naive}' --seed fast -q"));
+        command.env(variable, "1");
+        measure(&scratch, command).seconds
+    };
+    let gain =
+        median((0..ROUNDS).map(|_| play("DEALER_NO_ALARM") / play("UNUSED") - 1.0).collect());
+    println!("{:<44} games would take {:>3.0}% longer without it", "the read alarm", gain * 100.0);
+}
+
+fn main() {
+    let deduction = transcripts("deduction");
+    reading_deduction(&deduction);
+    writing_deduction(&deduction);
+    writing_three_of_a_crime(&transcripts("three-of-a-crime"));
+    alarm();
+}
