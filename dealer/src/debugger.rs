@@ -1,30 +1,24 @@
 //! Hands the terminal to a debugger, in which a bot reads a recording.
 
-use std::{
-    io::{IsTerminal, Seek, Write},
-    path::Path,
-    process::Command,
-};
+use std::{io::IsTerminal, path::Path, process::Command};
 
 use anyhow::{Context, Result};
 use dealer_common::bad_input;
 use dealer_process::{
     Program,
     script::{is_code, on_path},
-    terminal,
+    terminal::{self, SharedFile},
 };
 
 use crate::console;
 
 const UNDER_PDB: &str = include_str!("under_pdb.py");
 
-/// Replaces this process, so that Ctrl-C and the exit status are the debugger's own.
+/// Takes the place of this process, so that Ctrl-C and the exit status are the debugger's own.
 /// `stdin_is_spent` is true if the recording was read from stdin.
 pub fn run(program: &Program, input: &str, stdin_is_spent: bool) -> Result<()> {
-    // Use an unnamed file, since after `exec` no dealer is left to delete it.
-    let mut file = tempfile::tempfile().context("cannot make a temporary file")?;
-    file.write_all(input.as_bytes()).and_then(|()| file.rewind())?;
-    let path = terminal::share_with_successor(&file)?;
+    let file = SharedFile::new(input.as_bytes()).context("cannot make a temporary file")?;
+    let path = file.path();
 
     let (mut command, hint) = debugger(&program.argv, &path)?;
     command.env("DEALER_INPUT", &path).envs(program.env.iter().cloned());
@@ -37,7 +31,9 @@ pub fn run(program: &Program, input: &str, stdin_is_spent: bool) -> Result<()> {
         command.stdin(keyboard.map_err(|_| bad_input!("--debug needs a terminal, or a FILE"))?);
     }
     console::note(hint);
-    Err(terminal::hand_over(&mut command)).context("cannot start the debugger")
+    let status = terminal::hand_over(&mut command).context("cannot start the debugger")?;
+    drop(file);
+    std::process::exit(status.code().unwrap_or(1))
 }
 
 /// The command, and how to use it.
@@ -45,7 +41,7 @@ fn debugger(argv: &[String], input: &str) -> dealer_common::Result<(Command, &'s
     let name = Path::new(&argv[0]).file_name().unwrap_or_default().to_string_lossy();
     let script = argv.iter().skip(1).position(|word| !word.starts_with('-')).map(|place| place + 1);
     let with = |program: &str, options: &[&str], rest: &[String]| {
-        let mut command = Command::new(program);
+        let mut command = Command::new(on_path(program).unwrap_or(program.into()));
         command.args(options).args(rest);
         command
     };

@@ -4,7 +4,7 @@ use std::{thread, time::Duration};
 
 use anyhow::{Context, Result};
 use dealer_common::Monitor;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use dealer_process::terminal::stop_signals;
 
 pub const EXIT_STATUS: u8 = 130;
 /// How long the dealer may take to stop by itself, in case it is blocked on its own output.
@@ -12,9 +12,7 @@ const GRACE: Duration = Duration::from_millis(850);
 const TICK: Duration = Duration::from_millis(50);
 
 pub fn cancel_on_signal(monitor: &Monitor) -> Result<()> {
-    // Under `nohup` a hangup must stay ignored.
-    let hangup = (!dealer_process::hangup_is_ignored()).then_some(SIGHUP);
-    for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
+    for signal in stop_signals() {
         signal_hook::flag::register(signal, monitor.cancel_flag())
             .context("cannot watch for signals")?;
     }

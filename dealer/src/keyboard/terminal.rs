@@ -63,7 +63,7 @@ impl Terminal {
         if !self.is_screen() {
             return self.write("\n");
         }
-        let obeys = std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let obeys = terminal::obeys_escapes();
         self.write(&if obeys { CLEAR.to_owned() } else { "\n".repeat(100) })?;
         self.pause();
         terminal::discard_typed(&io::stdin());

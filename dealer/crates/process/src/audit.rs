@@ -2,10 +2,8 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use rustix::process::Pid;
-
-use crate::unix::{
-    GroupUsage,
+use crate::platform::{
+    GroupUsage, Pid,
     system::{self, Schedule},
 };
 

@@ -13,9 +13,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rustix::process::Pid;
-
-use crate::audit::Audit;
+use crate::{audit::Audit, platform::Pid};
 
 /// The longest single wait. It bounds how long it takes to notice an interrupt, or an exit that
 /// leaves the pipe open.

@@ -2,21 +2,16 @@
 
 use std::{
     collections::VecDeque,
-    os::fd::OwnedFd,
+    io::ErrorKind,
     time::{Duration, Instant},
 };
 
 use dealer_common::{Context, Result, text};
-use rustix::{
-    event::{PollFd, PollFlags, Timespec, poll},
-    io::Errno,
-    process::{Pid, test_kill_process_group},
-};
 
 use crate::{
+    platform::{Ending, Group, Pipes, Sandbox, is_host_trouble, pipe},
     program::Program,
     runtime::Runtime,
-    unix::{Ending, Pipes, is_host_trouble, sandbox::Sandbox},
 };
 
 /// The start and the end of the output are kept: a compiler's first error matters most, and make's
@@ -24,7 +19,7 @@ use crate::{
 const HEAD: usize = 12 << 10;
 const TAIL: usize = 4 << 10;
 const SLOW: Duration = Duration::from_secs(1);
-const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+const TICK: Duration = Duration::from_millis(20);
 
 pub struct Outcome {
     /// What the command did instead of succeeding, such as "exited with status 1".
@@ -66,13 +61,11 @@ pub fn run(
         if let Some(note) = if_slow.take_if(|_| spent > SLOW) {
             runtime.monitor().note(note);
         }
-        let mut waiting: Vec<_> = pipes.iter().map(|p| PollFd::new(p, PollFlags::IN)).collect();
-        // A signal only ends the wait early.
-        let _ = poll(&mut waiting, Some(&TICK));
+        pipe::wait_for_any(&pipes, TICK).context("cannot wait for a build")?;
     };
-    let (breach, group) = (child.breach(), child.pid());
+    let (breach, group) = (child.breach(), child.group().clone());
     drop(child);
-    wait_until_gone(group);
+    wait_until_gone(&group);
     if ending.is_some_and(Ending::is_shutdown) {
         // A job scheduler signals every process, and the dealer's own signal may come a bit later.
         std::thread::sleep(Duration::from_millis(100));
@@ -88,9 +81,9 @@ pub fn run(
 }
 
 /// Waits for the build's processes to exit, so that none changes files while the dealer reads them.
-fn wait_until_gone(group: Pid) {
+fn wait_until_gone(group: &Group) {
     let deadline = Instant::now() + SLOW;
-    while test_kill_process_group(group).is_ok() && Instant::now() < deadline {
+    while group.has_members() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -104,14 +97,13 @@ struct Transcript {
 
 impl Transcript {
     /// Takes up to a pipe's worth from each pipe, and drops those that have ended.
-    fn read(&mut self, pipes: &mut Vec<OwnedFd>) {
-        let mut buffer = vec![0; 1 << 16];
-        pipes.retain(|pipe| match rustix::io::read(pipe, &mut buffer[..]) {
-            Ok(length @ 1..) => {
-                self.push(&buffer[..length]);
-                true
-            }
-            other => matches!(other, Err(Errno::AGAIN | Errno::INTR)),
+    fn read(&mut self, pipes: &mut Vec<pipe::Reader>) {
+        let mut buffer = Vec::with_capacity(1 << 16);
+        pipes.retain(|pipe| {
+            buffer.clear();
+            let read = pipe.read(&mut buffer).map_err(|error| error.kind());
+            self.push(&buffer);
+            matches!(read, Ok(1..) | Err(ErrorKind::WouldBlock | ErrorKind::Interrupted))
         });
     }
 

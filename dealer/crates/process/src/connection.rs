@@ -1,29 +1,26 @@
 //! The pipes to one running bot.
 
 use std::{
-    io,
-    os::fd::{AsFd, OwnedFd},
+    io::{self, ErrorKind},
     sync::Arc,
     time::Duration,
 };
 
 use dealer_common::{Context, Monitor, Result};
-use rustix::{
-    buffer::spare_capacity,
-    event::{PollFd, PollFlags, Timespec, poll},
-    io::Errno,
-};
 
 use crate::{
     clock::{Clock, SLICE},
     idle_cpu::{IdleCpu, Turns},
     lines::Lines,
     log::Log,
+    platform::{
+        Child, Ending, Sandbox,
+        pipe::{self, InputProbe},
+    },
     program::Program,
     quota::Breach,
     runtime::Runtime,
     stderr::Stderr,
-    unix::{Child, Ending, InputProbe, alarm, sandbox::Sandbox, system},
 };
 
 /// How long to wait for a bot to exit after it closes stdout, and for a shutdown signal that ended
@@ -60,10 +57,8 @@ pub enum Exit {
 pub struct Connection {
     // Declared first, so that the child is killed before the rest of its stderr is read.
     child: Child,
-    stdin: Option<OwnedFd>,
-    stdout: OwnedFd,
-    /// Whether `stdout` blocks, and a read of it is broken off by the alarm.
-    has_alarm: bool,
+    stdin: Option<pipe::Writer>,
+    stdout: pipe::Reader,
     stderr: Stderr,
     pub output: Lines,
     /// `None` unless bots that use the CPU between their turns are suspended.
@@ -76,7 +71,7 @@ pub struct Connection {
 impl Connection {
     /// Saves a system call on most replies. It installs a signal handler, so it is for `main` alone.
     pub fn enable_read_alarm() {
-        alarm::enable();
+        pipe::enable_read_alarm();
     }
 
     pub fn spawn(
@@ -86,17 +81,15 @@ impl Connection {
         log: &Arc<Log>,
         timing: &Timing,
     ) -> io::Result<Self> {
-        let (child, pipes) = runtime.spawn(program, sandbox)?;
+        let (child, mut pipes) = runtime.spawn(program, sandbox)?;
         let stderr = Stderr::drain(runtime, pipes.stderr, log.clone(), program.dir.as_deref())?;
-        let has_alarm = alarm::is_enabled();
-        rustix::io::ioctl_fionbio(&pipes.stdout, !has_alarm)?;
+        pipes.stdout.use_alarm()?;
         let watch = |record| Turns::watch(&runtime.services().poller, child.group(), record);
         let turns = timing.idle_cpu.as_ref().map(watch).transpose()?;
         Ok(Self {
             child,
             stdin: Some(pipes.stdin),
             stdout: pipes.stdout,
-            has_alarm,
             stderr,
             output: Lines::default(),
             turns,
@@ -131,9 +124,9 @@ impl Connection {
     /// `unsent` is discarded.
     pub fn write(&mut self, unsent: &mut &[u8]) {
         let Some(stdin) = self.stdin.as_ref().filter(|_| !unsent.is_empty()) else { return };
-        match rustix::io::write(stdin, unsent) {
+        match stdin.write(unsent) {
             Ok(written) => *unsent = &unsent[written..],
-            Err(Errno::AGAIN | Errno::INTR) => {}
+            Err(error) if is_not_ready(&error) => {}
             Err(_) => *unsent = &[],
         }
     }
@@ -144,7 +137,7 @@ impl Connection {
 
     /// A second handle on the bot's stdin, for checking whether the bot has read its input.
     pub fn input(&self) -> Option<InputProbe> {
-        self.stdin.as_ref()?.try_clone().ok().map(InputProbe)
+        self.stdin.as_ref()?.probe()
     }
 
     /// Waits until output arrives or more of `unsent` is taken.
@@ -156,17 +149,13 @@ impl Connection {
             let gone = clock.elapsed() >= SLICE && self.child.ending().is_some();
             // Once the bot has exited or its time is up, poll one last time without waiting.
             let slice = if gone { Duration::ZERO } else { clock.slice() };
-            let is_routine =
-                self.has_alarm && unsent.is_empty() && slice == SLICE && clock.elapsed() < SLICE;
+            let is_routine = self.stdout.has_alarm()
+                && unsent.is_empty()
+                && slice == SLICE
+                && clock.elapsed() < SLICE;
             let (readable, writable) =
                 if is_routine { (true, false) } else { self.poll(!unsent.is_empty(), slice)? };
-            let read = readable.then(|| {
-                if self.has_alarm {
-                    alarm::read_briefly(self.stdout.as_fd(), self.output.refill())
-                } else {
-                    rustix::io::read(&self.stdout, spare_capacity(self.output.refill()))
-                }
-            });
+            let read = readable.then(|| self.stdout.read(self.output.refill()));
             clock.tick();
             if writable {
                 self.write(unsent);
@@ -175,7 +164,7 @@ impl Connection {
                 match read {
                     Ok(0) => return Ok(Event::Closed),
                     Ok(_) => return Ok(Event::Progress),
-                    Err(Errno::AGAIN | Errno::INTR) => {}
+                    Err(error) if is_not_ready(&error) => {}
                     Err(error) => return Err(error).context("cannot read from a bot"),
                 }
             } else if writable {
@@ -189,16 +178,7 @@ impl Connection {
 
     fn poll(&self, writing: bool, slice: Duration) -> Result<(bool, bool)> {
         let input = self.stdin.as_ref().filter(|_| writing);
-        let mut pipes = [
-            PollFd::new(&self.stdout, PollFlags::IN),
-            PollFd::new(input.unwrap_or(&self.stdout), PollFlags::OUT),
-        ];
-        let timeout = Timespec { tv_sec: 0, tv_nsec: slice.subsec_nanos().into() };
-        match poll(&mut pipes[..1 + usize::from(input.is_some())], Some(&timeout)) {
-            Ok(_) | Err(Errno::INTR) => {}
-            Err(error) => return Err(error).context("cannot wait for a bot"),
-        }
-        Ok((!pipes[0].revents().is_empty(), !pipes[1].revents().is_empty()))
+        pipe::wait(&self.stdout, input, slice).context("cannot wait for a bot")
     }
 
     /// How it ended, or `None` if it has not by the time that `clock` runs out.
@@ -235,8 +215,7 @@ impl Connection {
 
     /// Whether any of its threads is running, or would be if it had a core.
     pub fn is_computing(&self) -> bool {
-        let members = system::members(self.child.pid());
-        members.into_iter().flat_map(system::threads).any(system::is_runnable)
+        self.child.group().is_computing()
     }
 
     /// Ends the process, and gives the last lines of its stderr.
@@ -244,4 +223,8 @@ impl Connection {
         drop(self.child);
         self.stderr.last_lines()
     }
+}
+
+fn is_not_ready(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }

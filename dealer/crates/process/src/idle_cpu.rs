@@ -13,12 +13,11 @@ use std::{
 };
 
 use dealer_common::{Monitor, lock};
-use rustix::process::Signal;
 
 use crate::{
     log::Log,
+    platform::{Group, GroupUsage},
     poller::{Polled, Poller},
-    unix::{Group, GroupUsage},
 };
 
 /// How much CPU time a bot may use outside its turns before it is suspended between them. A
@@ -105,7 +104,7 @@ impl Turns {
         let mut state = lock(&self.state);
         state.began.get_or_insert_with(Instant::now);
         if std::mem::take(&mut state.is_suspended) {
-            self.group.signal(Signal::CONT);
+            self.group.resume();
         }
     }
 
@@ -120,7 +119,7 @@ impl Turns {
     fn suspend_if_due(&self, state: &mut State) {
         if state.began.is_none() && self.record.is_excessive() {
             state.is_suspended = true;
-            self.group.signal(Signal::STOP);
+            self.group.suspend();
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Child processes: starting, timing, confining and ending them. All `unsafe` code is in this crate.
 //!
 //! This library is internal to `dealer`, and changes without notice. What is particular to an
-//! operating system is in `unix`.
+//! operating system is behind `platform`.
 
 // Elsewhere nothing uses what serves the sandbox.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
@@ -13,13 +13,16 @@ mod connection;
 mod idle_cpu;
 mod lines;
 mod log;
+mod platform;
 mod poller;
 mod program;
+mod protection;
 mod quota;
 mod runtime;
 pub mod script;
 mod start_slots;
 mod stderr;
+#[cfg(unix)]
 mod unix;
 
 pub use clock::Clock;
@@ -27,13 +30,12 @@ pub use connection::{Connection, Event, Exit, Timing};
 pub use idle_cpu::IdleCpu;
 pub use lines::{Lines, trim};
 pub use log::Log;
+pub use platform::{
+    Ending, Sandbox, Scratch, credits_waits_for_a_core, files, is_host_trouble, pipe::InputProbe,
+    process_allowance, reaper, terminal,
+};
 pub use program::{Program, fix_hash_order};
+pub use protection::{Protection, Unavailable};
 pub use quota::Breach;
 pub use runtime::Runtime;
 pub use start_slots::StartSlot;
-pub use unix::{
-    Ending, InputProbe, Scratch, credits_waits_for_a_core, files, hangup_is_ignored,
-    is_host_trouble, process_allowance, reaper,
-    sandbox::{Protection, Sandbox, Unavailable},
-    terminal,
-};

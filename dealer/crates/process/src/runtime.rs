@@ -10,12 +10,10 @@ use std::{
 use dealer_common::{Context, Monitor, Result, lock};
 
 use crate::{
+    platform::{Child, Pipes, Sandbox, Scratch, Services},
     program::Program,
+    protection::Unavailable,
     start_slots::{StartSlot, StartSlots},
-    unix::{
-        Child, Pipes, Scratch, Services,
-        sandbox::{Sandbox, Unavailable},
-    },
 };
 
 /// Owns a run's children, scratch space, cancellation and event sink. Several can work in one

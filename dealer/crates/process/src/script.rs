@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     io::{self, Read},
-    path::{Path, PathBuf},
+    path::{Path, PathBuf, is_separator},
 };
 
 use dealer_common::{
@@ -11,7 +11,8 @@ use dealer_common::{
     text::printable,
 };
 
-use crate::unix::files::is_executable;
+pub use crate::platform::programs::{LIST_SEPARATOR, SHELL, install_hint, runs_here};
+use crate::platform::{files::is_executable, programs};
 
 /// Each extension with the programs that can run it, best first.
 const INTERPRETERS: &[(&str, &[&str])] = &[
@@ -43,17 +44,18 @@ fn interpreters(path: &Path) -> Option<&'static [&'static str]> {
 
 /// Whether its extension is that of a script or jar.
 pub fn is_code(path: &Path) -> bool {
-    interpreters(path).is_some()
+    interpreters(path).is_some() || is_batch_file(path)
 }
 
-/// Whether a file that starts with `head` is machine code, for any system.
+/// Whether it is a `.bat` or `.cmd` file, and this system runs those.
+pub fn is_batch_file(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    programs::OWN_SCRIPTS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// Whether a file that starts with `head` is machine code, for any Unix or for this system.
 pub fn is_native(head: &[u8]) -> bool {
-    NATIVE.iter().any(|magic| head.starts_with(magic))
-}
-
-/// Whether machine code that starts with `head` is for this operating system.
-pub fn runs_here(head: &[u8]) -> bool {
-    head.starts_with(NATIVE[0]) != cfg!(target_os = "macos")
+    NATIVE.iter().any(|magic| head.starts_with(magic)) || (cfg!(windows) && runs_here(head))
 }
 
 /// The words to put before `arguments` to start Java. If the user passes any `-XX:` option, none of
@@ -71,7 +73,14 @@ pub fn versionless(program: &str) -> &str {
 
 /// Where the program `name` is found, if it is a bare name.
 pub fn on_path(name: &str) -> Option<PathBuf> {
-    if name.contains('/') { None } else { which::which_global(name).ok() }
+    if name.contains(is_separator) { None } else { programs::find(name) }
+}
+
+/// `name` if `exists` accepts it, or else with an extension that this system lets people leave out,
+/// such as `.exe`.
+pub fn complete(name: &str, exists: impl Fn(&str) -> bool) -> Option<String> {
+    let extensions = [String::new()].into_iter().chain(programs::implied_extensions());
+    extensions.map(|extension| format!("{name}{extension}")).find(|name| exists(name))
 }
 
 /// Why a file cannot be run. Each message follows "cannot run FILE:".
@@ -87,10 +96,12 @@ pub enum NotRunnable {
     JavaClass,
     #[error("it is not executable; run `chmod +x {}`", .0.display())]
     NotExecutable(PathBuf),
-    #[error("its interpreter, `{0}`, is not installed")]
+    #[error("its interpreter, `{0}`, is not installed{hint}", hint = install_hint(.0))]
     MissingInterpreter(String),
     #[error("it is a Windows program; build it here")]
     OtherSystem,
+    #[error("it is a program for Linux or macOS; build it here")]
+    UnixProgram,
     #[error(
         "it has no interpreter: start it with a line such as `#!/usr/bin/env python3`, \
          or give it an extension such as .py"
@@ -114,14 +125,20 @@ pub fn command_for(path: &Path) -> Result<Vec<String>, NotRunnable> {
     if path.extension().is_some_and(|extension| extension == "class") {
         return Err(NotRunnable::JavaClass);
     }
+    if is_batch_file(path) {
+        return Ok(vec![file]);
+    }
     if is_native(head) {
+        if cfg!(windows) && !runs_here(head) {
+            return Err(NotRunnable::UnixProgram);
+        }
         if !is_executable(path) {
             return Err(NotRunnable::NotExecutable(path.to_owned()));
         }
         return Ok(vec![file]);
     }
     let mut argv = interpreter(path, head)?;
-    let program = argv[0].rsplit('/').next().unwrap_or_default();
+    let program = argv[0].rsplit(is_separator).next().unwrap_or_default();
     if SHELLS.contains(&program) && head.contains(&b'\r') {
         // A shell treats CR as part of a word, so pass the script without CRs through `-c`. The
         // path that follows still becomes its $0.
@@ -138,7 +155,7 @@ pub fn command_for(path: &Path) -> Result<Vec<String>, NotRunnable> {
 fn interpreter(path: &Path, head: &[u8]) -> Result<Vec<String>, NotRunnable> {
     let mut words = shebang(head);
     if let Some(program) = words.first_mut() {
-        if is_executable(Path::new(program)) && program.contains('/') {
+        if is_executable(Path::new(program)) && program.contains(is_separator) {
             return Ok(words);
         }
         let name = program.rsplit(['/', '\\']).next().unwrap_or_default();

@@ -2,14 +2,17 @@
 
 use std::{
     io,
-    os::fd::{BorrowedFd, OwnedFd},
-    path::Path,
+    path::{MAIN_SEPARATOR, Path},
     sync::{Arc, Mutex},
 };
 
 use dealer_common::{Monitor, lock, text::last_lines};
 
-use crate::{log::Log, runtime::Runtime, unix::Drain};
+use crate::{
+    log::Log,
+    platform::{Drain, pipe},
+    runtime::Runtime,
+};
 
 const TAIL_BYTES: usize = 4096;
 const TAIL_LINES: usize = 8;
@@ -42,27 +45,24 @@ impl Reader {
         self.monitor.traffic(self.log.name(), '!', self.untraced.drain(..whole).as_slice());
     }
 
-    fn read(&mut self, pipe: BorrowedFd) -> io::Result<usize> {
-        let mut buffer = [std::mem::MaybeUninit::uninit(); 64 * 1024];
-        let (bytes, _) = rustix::io::read(pipe, &mut buffer)?;
+    fn take(&mut self, bytes: &[u8]) {
         if self.monitor.wants_traffic() {
             self.trace(bytes);
         }
         self.log.write(bytes);
         self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
-        Ok(bytes.len())
     }
 }
 
 impl Stderr {
     pub fn drain(
         runtime: &Runtime,
-        pipe: OwnedFd,
+        pipe: pipe::Reader,
         log: Arc<Log>,
         home: Option<&Path>,
     ) -> io::Result<Self> {
-        let home = home.map(|home| format!("{}/", home.display()));
+        let home = home.map(|home| format!("{}{MAIN_SEPARATOR}", home.display()));
         let reader = Arc::new(Mutex::new(Reader {
             monitor: runtime.monitor().clone(),
             log,
@@ -70,21 +70,14 @@ impl Stderr {
             untraced: Vec::new(),
         }));
         let shared = reader.clone();
-        Ok(Self {
-            reader,
-            home,
-            drain: runtime
-                .services()
-                .background
-                .drain(pipe, move |pipe| lock(&shared).read(pipe))?,
-        })
+        let drain = pipe.drain(runtime.services(), move |bytes| lock(&shared).take(bytes))?;
+        Ok(Self { reader, drain, home })
     }
 
     /// The last lines so far.
     pub fn last_lines(&self) -> Vec<String> {
-        let mut reader = lock(&self.reader);
-        // One read empties a pipe; an error means that it was empty.
-        let _ = reader.read(self.drain.pipe());
+        self.drain.catch_up();
+        let reader = lock(&self.reader);
         let tail = String::from_utf8_lossy(&reader.tail);
         let tail = self.home.as_ref().map_or(tail.to_string(), |home| tail.replace(home, ""));
         last_lines(&tail, TAIL_LINES)
@@ -93,6 +86,6 @@ impl Stderr {
 
 impl Drop for Stderr {
     fn drop(&mut self) {
-        let _ = lock(&self.reader).read(self.drain.pipe());
+        self.drain.catch_up();
     }
 }

@@ -98,8 +98,10 @@ fn serve(mut poll: Poll, sources: &Weak<Sources>) {
 }
 
 impl Drain {
-    pub fn pipe(&self) -> BorrowedFd<'_> {
-        self.source.pipe.as_fd()
+    /// Reads what is in the pipe now, without waiting for the background thread.
+    pub fn catch_up(&self) {
+        // One read empties a pipe; an error means that it was empty.
+        let _ = lock(&self.source.read)(self.source.pipe.as_fd());
     }
 }
 

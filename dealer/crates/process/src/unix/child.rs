@@ -2,7 +2,7 @@
 
 use std::{
     fmt, io,
-    os::{fd::OwnedFd, unix::process::CommandExt},
+    os::unix::process::CommandExt,
     path::Path,
     process::{Command, Stdio},
     sync::Arc,
@@ -16,11 +16,13 @@ use rustix::{
 
 use super::{
     group::Group,
+    pipe::{Reader, Writer},
     sandbox::{Confinement, Sandbox},
     services::Services,
     strays::{self, Role},
 };
 use crate::{
+    platform::Pipes,
     program::{Program, fix_hash_order},
     quota::Breach,
 };
@@ -32,13 +34,6 @@ const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { 
 pub enum Ending {
     Exited(i32),
     Killed(i32),
-}
-
-/// The dealer's ends of a child's standard streams. None of them blocks.
-pub struct Pipes {
-    pub stdin: OwnedFd,
-    pub stdout: OwnedFd,
-    pub stderr: OwnedFd,
 }
 
 /// Dropping it ends the process and all its descendants.
@@ -81,10 +76,11 @@ impl Child {
         let (Some(stdin), Some(stdout), Some(stderr)) = streams else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
-        let pipes = Pipes { stdin: stdin.into(), stdout: stdout.into(), stderr: stderr.into() };
-        for pipe in [&pipes.stdin, &pipes.stdout, &pipes.stderr] {
-            rustix::io::ioctl_fionbio(pipe, true)?;
-        }
+        let pipes = Pipes {
+            stdin: Writer::new(stdin.into())?,
+            stdout: Reader::new(stdout.into())?,
+            stderr: Reader::new(stderr.into())?,
+        };
         Ok((child, pipes))
     }
 
@@ -160,6 +156,11 @@ impl Ending {
             Self::Exited(status) => status - 128,
         };
         [libc::SIGINT, libc::SIGTERM, libc::SIGHUP].contains(&signal)
+    }
+
+    /// What the author of a program that was killed should do.
+    pub fn advice(self) -> &'static str {
+        "look for a bad memory access, or too much memory in use"
     }
 }
 

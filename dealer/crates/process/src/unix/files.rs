@@ -4,7 +4,7 @@ use std::{
     fs::{DirBuilder, File, OpenOptions},
     io,
     os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use rustix::{fs::Access, process::geteuid};
@@ -52,4 +52,9 @@ pub fn user_id() -> String {
 /// Whether an open file has since been removed.
 pub fn is_removed(file: &File) -> io::Result<bool> {
     Ok(file.metadata()?.nlink() == 0)
+}
+
+/// Where programs keep this user's caches.
+pub fn cache_home() -> Option<PathBuf> {
+    Some(std::env::home_dir()?.join(".cache"))
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use dealer_common::lock;
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 
 use super::system;
 
@@ -33,6 +33,23 @@ impl Group {
             // This fails only where there is nothing left to signal.
             let _ = kill_process_group(self.id, signal);
         }
+    }
+
+    pub fn suspend(&self) {
+        self.signal(Signal::STOP);
+    }
+
+    pub fn resume(&self) {
+        self.signal(Signal::CONT);
+    }
+
+    pub fn has_members(&self) -> bool {
+        test_kill_process_group(self.id).is_ok()
+    }
+
+    /// Whether any of its threads is running, or would be if it had a core.
+    pub fn is_computing(&self) -> bool {
+        system::members(self.id).into_iter().flat_map(system::threads).any(system::is_runnable)
     }
 
     /// Kills the group. Call it before the group's leader is reaped.

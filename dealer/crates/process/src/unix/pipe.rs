@@ -1,13 +1,123 @@
-//! Looks at a pipe without reading from it.
+//! The dealer's ends of a child's pipes. Neither kind blocks: each fails with `WouldBlock` instead.
 
-use std::os::fd::OwnedFd;
+use std::{
+    io,
+    os::fd::{AsFd, OwnedFd},
+    time::Duration,
+};
+
+use rustix::{
+    buffer::spare_capacity,
+    event::{PollFd, PollFlags, Timespec, poll},
+    io::{Errno, ioctl_fionbio},
+};
+
+pub use super::alarm::enable as enable_read_alarm;
+use super::{alarm, background::Drain, services::Services};
+
+pub struct Reader {
+    pipe: OwnedFd,
+    has_alarm: bool,
+}
+
+pub struct Writer(OwnedFd);
 
 /// A second handle on a child's stdin.
-pub struct InputProbe(pub(crate) OwnedFd);
+pub struct InputProbe(OwnedFd);
+
+impl Reader {
+    pub(super) fn new(pipe: OwnedFd) -> io::Result<Self> {
+        ioctl_fionbio(&pipe, true)?;
+        Ok(Self { pipe, has_alarm: false })
+    }
+
+    /// If the alarm is enabled, a read will wait a few milliseconds for output, and then fail with
+    /// `Interrupted`. So it needs no [`wait`] before it.
+    pub fn use_alarm(&mut self) -> io::Result<()> {
+        self.has_alarm = alarm::is_enabled();
+        Ok(ioctl_fionbio(&self.pipe, !self.has_alarm)?)
+    }
+
+    #[inline]
+    pub fn has_alarm(&self) -> bool {
+        self.has_alarm
+    }
+
+    /// Appends to `buffer`, which must have room to spare. It gives 0 at the end of the output.
+    #[inline]
+    pub fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
+        Ok(if self.has_alarm {
+            alarm::read_briefly(self.pipe.as_fd(), buffer)?
+        } else {
+            rustix::io::read(&self.pipe, spare_capacity(buffer))?
+        })
+    }
+
+    /// Reads in the background. `sink` gets each piece, and an empty one at the end.
+    pub fn drain(
+        self,
+        services: &Services,
+        mut sink: impl FnMut(&[u8]) + Send + 'static,
+    ) -> io::Result<Drain> {
+        services.background.drain(self.pipe, move |pipe| {
+            let mut buffer = [std::mem::MaybeUninit::uninit(); 64 * 1024];
+            let (bytes, _) = rustix::io::read(pipe, &mut buffer)?;
+            sink(bytes);
+            Ok(bytes.len())
+        })
+    }
+}
+
+impl Writer {
+    pub(super) fn new(pipe: OwnedFd) -> io::Result<Self> {
+        ioctl_fionbio(&pipe, true)?;
+        Ok(Self(pipe))
+    }
+
+    /// After `WouldBlock`, the next call must begin with the same bytes.
+    #[inline]
+    pub fn write(&self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(rustix::io::write(&self.0, bytes)?)
+    }
+
+    pub fn probe(&self) -> Option<InputProbe> {
+        self.0.try_clone().ok().map(InputProbe)
+    }
+}
 
 impl InputProbe {
     /// Whether the child has read all that it was sent.
     pub fn is_drained(&self) -> bool {
         rustix::io::ioctl_fionread(&self.0) == Ok(0)
+    }
+}
+
+/// Waits for less than a second, and says whether `reader` and `writer` are ready.
+#[inline]
+pub fn wait(
+    reader: &Reader,
+    writer: Option<&Writer>,
+    timeout: Duration,
+) -> io::Result<(bool, bool)> {
+    let mut pipes = [
+        PollFd::new(&reader.pipe, PollFlags::IN),
+        PollFd::new(writer.map_or(&reader.pipe, |writer| &writer.0), PollFlags::OUT),
+    ];
+    poll_briefly(&mut pipes[..1 + usize::from(writer.is_some())], timeout)?;
+    Ok((!pipes[0].revents().is_empty(), !pipes[1].revents().is_empty()))
+}
+
+/// Waits for less than a second, or until one of `readers` is ready.
+pub fn wait_for_any(readers: &[Reader], timeout: Duration) -> io::Result<()> {
+    let mut pipes: Vec<_> = readers.iter().map(|it| PollFd::new(&it.pipe, PollFlags::IN)).collect();
+    poll_briefly(&mut pipes, timeout)
+}
+
+fn poll_briefly(pipes: &mut [PollFd], timeout: Duration) -> io::Result<()> {
+    let timeout = Timespec { tv_sec: 0, tv_nsec: timeout.subsec_nanos().into() };
+    match poll(pipes, Some(&timeout)) {
+        // A signal only ends the wait early.
+        Ok(_) | Err(Errno::INTR) => Ok(()),
+        Err(error) => Err(error.into()),
     }
 }

@@ -2,9 +2,9 @@
 
 use std::{
     fs::File,
-    io::{self, Stdin},
+    io::{self, Seek, Stdin, Write},
     os::{fd::AsRawFd, unix::process::CommandExt},
-    process::Command,
+    process::{Command, ExitStatus},
     time::Duration,
 };
 
@@ -43,25 +43,46 @@ pub fn discard_typed(stdin: &Stdin) {
     let _ = tcflush(stdin, QueueSelector::IFlush);
 }
 
+/// Whether the screen obeys escape sequences.
+pub fn obeys_escapes() -> bool {
+    std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
 /// The keyboard, whatever stdin is.
 pub fn open_keyboard() -> io::Result<File> {
     File::open("/dev/tty")
 }
 
-/// Keeps `file` open in the program that [`hand_over`] starts, and gives its path there.
-pub fn share_with_successor(file: &File) -> io::Result<String> {
-    fcntl_setfd(file, FdFlags::empty())?;
-    Ok(format!("/dev/fd/{}", file.as_raw_fd()))
+/// A temporary file for the program that [`hand_over`] starts. It has no name, since no dealer is
+/// left to delete it.
+pub struct SharedFile(File);
+
+impl SharedFile {
+    pub fn new(contents: &[u8]) -> io::Result<Self> {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(contents).and_then(|()| file.rewind())?;
+        fcntl_setfd(&file, FdFlags::empty())?;
+        Ok(Self(file))
+    }
+
+    pub fn path(&self) -> String {
+        format!("/dev/fd/{}", self.0.as_raw_fd())
+    }
 }
 
 /// Replaces this process with `command`. It returns only if that fails.
-pub fn hand_over(command: &mut Command) -> io::Error {
-    command.exec()
+pub fn hand_over(command: &mut Command) -> io::Result<ExitStatus> {
+    Err(command.exec())
 }
 
-/// Whether SIGHUP is ignored, as it is under `nohup`.
+/// The signals that ask the dealer to stop. Under `nohup` a hangup must stay ignored.
+pub fn stop_signals() -> Vec<std::ffi::c_int> {
+    let hangup = (!hangup_is_ignored()).then_some(libc::SIGHUP);
+    [libc::SIGINT, libc::SIGTERM].into_iter().chain(hangup).collect()
+}
+
 #[allow(unsafe_code, clippy::disallowed_methods)]
-pub fn hangup_is_ignored() -> bool {
+fn hangup_is_ignored() -> bool {
     // SAFETY: all zeroes is a valid `sigaction`, and with a null new action the call only reads.
     unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();

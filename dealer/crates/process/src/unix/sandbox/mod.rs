@@ -10,7 +10,6 @@
     path = "unsupported.rs"
 )]
 mod host;
-mod protection;
 
 use std::{
     io,
@@ -20,10 +19,12 @@ use std::{
 
 use dealer_common::Monitor;
 pub use host::{Confinement, Prepared};
-pub use protection::{Protection, Unavailable};
 
 use super::services::Services;
-use crate::program::Program;
+use crate::{
+    program::Program,
+    protection::{self, Protection, Unavailable},
+};
 
 pub struct Sandbox(host::Sandbox);
 

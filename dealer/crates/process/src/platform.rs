@@ -1,0 +1,22 @@
+//! All that the rest of the crate may use of an operating system. `unix` and `windows` each provide
+//! these items, with the same methods.
+
+#[cfg(unix)]
+use crate::unix as host;
+
+pub use host::{
+    Child, Drain, Ending, Group, GroupUsage, Pid, Scratch, Services, files, is_host_trouble, pipe,
+    process_allowance, programs, reaper, sandbox::Sandbox, system, terminal,
+};
+
+/// The dealer's ends of a child's standard streams.
+pub struct Pipes {
+    pub stdin: pipe::Writer,
+    pub stdout: pipe::Reader,
+    pub stderr: pipe::Reader,
+}
+
+/// Whether the time that a bot waits for a core can be measured, and so is not charged to it.
+pub fn credits_waits_for_a_core() -> bool {
+    system::own_schedule().is_some()
+}
