@@ -1,0 +1,15 @@
+// A bot for Cluedo. game.hpp says all that it knows and what else you can override.
+#include "game.hpp"
+
+class MyBot : public Player {
+    Move make_move() override {
+        // YOUR IDEAS GO HERE. For now it asks anyone about all the cards that it has not seen.
+        // Override other_player_question to learn from others. std::cout shows with --verbose.
+        if (static_cast<int>(unseen.size()) == hidden) return guess(unseen);
+        return ask(pick(opponents), unseen);
+    }
+};
+
+int main() {
+    return MyBot().run();
+}

@@ -1,0 +1,14 @@
+// A bot for Deduction. game.hpp says all that it knows and what else you can override.
+#include "game.hpp"
+
+class MyBot : public Player {
+    Accusation make_accusation() override {
+        // YOUR IDEAS GO HERE. For now it names any cards that it has not seen.
+        // Override other_player_accusation to learn from others. std::cout shows with --verbose.
+        return {pick(unseen(people)), pick(unseen(weapons)), pick(unseen(locations))};
+    }
+};
+
+int main() {
+    return MyBot().run();
+}
