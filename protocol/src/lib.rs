@@ -28,6 +28,7 @@ mod tagged;
 
 pub mod cluedo;
 pub mod deduction;
+pub mod referee;
 pub mod three_of_a_crime;
 
 pub use common::{ExitReason, GameEnd, Hello, PlayerExit, Profile, Reply, Reveal, Seating, Turn};

@@ -47,7 +47,12 @@ impl GameLoop {
             let Some(&Turn { seat, .. }) = game.poll(&mut deliver)?.first() else { break };
             monitor.check_cancelled()?;
             let own = &mut seats[seat];
-            let answered = own.ask(&mut game, seat, &config.plan.limits, &mut self.times[seat]);
+            let answered = match game.referee().objection(seat) {
+                Some(fault) if !own.player.as_mut().is_some_and(|it| it.may_retry(&fault)) => {
+                    Err(fault.into())
+                }
+                _ => own.ask(&mut game, seat, &config.plan.limits, &mut self.times[seat]),
+            };
             if let Err(fault) = split_fault(answered)?
                 && let Some(player) = own.player.take_if(|player| !player.may_retry(&fault))
             {
@@ -64,6 +69,7 @@ impl GameLoop {
             ranks: outcome.ranks,
             winners: outcome.winners,
             rounds: outcome.rounds,
+            points: outcome.points,
             faults,
             cell: scheduled.cell,
             deal: scheduled.deal,

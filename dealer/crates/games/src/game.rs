@@ -3,10 +3,10 @@
 //! A deal and a move are each a list of numbers whose meaning is the game's own. The journal stores
 //! them, so their meaning may never change.
 
-use std::sync::Arc;
+use std::{any::Any, ops::RangeInclusive, sync::Arc};
 
 use dealer_common::{Result, bad_input, files::TomlFile, text::list};
-use dealer_protocol::Seating;
+use dealer_protocol::{Seating, referee::Show};
 use serde_json::Value;
 
 use crate::{
@@ -24,7 +24,7 @@ use crate::{
 pub type SharedGame = Arc<dyn Game>;
 
 /// A game, before any settings are chosen. Only the first three methods are required.
-pub trait Game: Send + Sync {
+pub trait Game: Any + Send + Sync {
     fn name(&self) -> &str;
 
     /// What it is and how many can play, in a line.
@@ -37,6 +37,11 @@ pub trait Game: Send + Sync {
         rules: &Rules,
         max_rounds: Option<u32>,
     ) -> Result<Arc<dyn Setup>>;
+
+    /// The sizes of table, if the usual default of three may not be among them.
+    fn seats(&self) -> Option<RangeInclusive<usize>> {
+        None
+    }
 
     fn rules(&self) -> Vec<RuleInfo> {
         Vec::new()
@@ -126,6 +131,33 @@ pub trait Referee: Send {
     /// The moves, of one number each, from which the dealer may pick for `seat`. With none listed
     /// it makes the empty move. A seat that has forfeited may be given a turn only with choices.
     fn choices(&self, _seat: usize) -> Option<&[u32]> {
+        None
+    }
+
+    /// A move for a seat that has forfeited, where moves are not single numbers.
+    fn random_move(&self, _seat: usize, _rng: &mut SeededRng) -> Option<Vec<u32>> {
+        None
+    }
+
+    /// Whether a move's numbers are the bytes of a JSON value, which the journal stores as text.
+    fn has_json_moves(&self) -> bool {
+        false
+    }
+
+    /// Why the last move of `seat` was refused after all, once every simultaneous move was in.
+    /// [`Self::advance`] has given it the turn again, to forfeit or to make another move.
+    fn objection(&self, _seat: usize) -> Option<Fault> {
+        None
+    }
+
+    /// The JSON of a `state` field in the request to `seat`. [`Self::write_request`] leaves it out,
+    /// since `full_state` uses the same name.
+    fn own_state(&self, _seat: usize) -> Option<&[u8]> {
+        None
+    }
+
+    /// What spectators see now.
+    fn show(&self) -> Option<&Show> {
         None
     }
 

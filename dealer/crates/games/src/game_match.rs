@@ -10,7 +10,7 @@ use crate::{
     outcome::Outcome,
     play::{Play, SeatFault, Step},
     seed::SeededRng,
-    state::State,
+    state::{State, add_state},
 };
 
 /// How one seat takes part.
@@ -41,6 +41,7 @@ pub struct Finished {
 /// it names none.
 pub struct Match {
     referee: Box<dyn Referee>,
+    has_json_moves: bool,
     seats: Vec<SeatState>,
     /// Picks the moves of seats that have forfeited. `None` in a replay, where the record has them.
     stand_in: Option<SeededRng>,
@@ -84,6 +85,7 @@ impl Match {
         let seats = seats.collect();
         absent.reverse();
         Self {
+            has_json_moves: referee.has_json_moves(),
             referee,
             seats,
             stand_in: None,
@@ -140,6 +142,13 @@ impl Match {
         while let Some(&Turn { seat, .. }) = self.waiting.get(place) {
             let SeatState { auto_reveal, has_forfeited, .. } = self.seats[seat];
             let is_formality = auto_reveal && self.referee.is_response();
+            if has_forfeited
+                && let Some(rng) = &mut self.stand_in
+                && let Some(numbers) = self.referee.random_move(seat, rng)
+            {
+                self.make_dealers_move(seat, &numbers)?;
+                continue;
+            }
             let choice = match (self.referee.choices(seat), &mut self.stand_in) {
                 (Some(choices @ ([] | [_])), _) if is_formality || has_forfeited => {
                     choices.first().copied()
@@ -155,18 +164,23 @@ impl Match {
                     continue;
                 }
             };
-            self.make_move(seat, choice.as_slice(), true).map_err(|fault| {
-                Error::Game(format!("the rules refused their own move: {fault}"))
-            })?;
+            self.make_dealers_move(seat, choice.as_slice())?;
         }
         Ok(())
+    }
+
+    fn make_dealers_move(&mut self, seat: usize, numbers: &[u32]) -> Result<()> {
+        self.make_move(seat, numbers, true)
+            .map_err(|fault| Error::Game(format!("the rules refused their own move: {fault}")))
     }
 
     /// Adds the request for a waiting seat, as one line, to `line`.
     pub fn write_request(&self, seat: usize, id: u32, line: &mut Vec<u8>) {
         self.referee.write_request(seat, id, line);
-        if let Some(state) = &self.seats[seat].state {
-            state.attach_to(line);
+        match (&self.seats[seat].state, self.referee.own_state(seat)) {
+            (Some(state), own) => state.attach_to(line, own),
+            (None, Some(own)) => add_state(line, own),
+            (None, None) => {}
         }
     }
 
@@ -231,14 +245,14 @@ impl Match {
         if self.is_simultaneous {
             self.held.push((seat, step.map(|numbers| numbers.to_vec())));
         } else {
-            self.play.push(step);
+            self.play.push(step, self.has_json_moves);
         }
     }
 
     fn record_held_steps(&mut self) {
         self.held.sort_by_key(|(seat, _)| *seat);
         for (_, step) in self.held.drain(..) {
-            self.play.push(step.map(Vec::as_slice));
+            self.play.push(step.map(Vec::as_slice), self.has_json_moves);
         }
     }
 }

@@ -8,6 +8,9 @@ pub struct Outcome {
     pub ranks: Vec<u32>,
     pub winners: Vec<usize>,
     pub rounds: u32,
+    /// By seat, also for one that has forfeited. Empty in a game that has only ranks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub points: Vec<f64>,
 }
 
 impl Outcome {
@@ -18,6 +21,6 @@ impl Outcome {
         let ranks: Vec<u32> = points.iter().map(rank).collect();
         let is_decided = ranks.iter().any(|&rank| rank > 1);
         let winners = (0..ranks.len()).filter(|&seat| is_decided && ranks[seat] == 1).collect();
-        Self { ranks, winners, rounds }
+        Self { ranks, winners, rounds, points: Vec::new() }
     }
 }

@@ -13,7 +13,8 @@ pub struct SeatFault {
 }
 
 /// The deal and the moves, as the game's own numbers with blanks between them. Each move ends with
-/// `;`. It starts with `=` if the dealer made it, and `x2` is the forfeit of seat 2.
+/// `;`. It starts with `=` if the dealer made it, and `x2` is the forfeit of seat 2. A move that is
+/// JSON is written as `j` and its text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Play {
     deal: String,
@@ -44,14 +45,21 @@ impl Play {
         play
     }
 
-    pub fn push(&mut self, step: Step<&[u32]>) {
+    /// With `is_json`, the numbers of a move are the bytes of a JSON value.
+    pub fn push(&mut self, step: Step<&[u32]>, is_json: bool) {
         let (mark, numbers) = match step {
             Step::Move(numbers) => ("", numbers),
             Step::ByDealer(numbers) => ("=", numbers),
             Step::Forfeit(seat) => ("x", &[seat as u32][..]),
         };
         self.moves.push_str(mark);
-        write_numbers(&mut self.moves, numbers);
+        if is_json && !matches!(step, Step::Forfeit(_)) {
+            self.moves.push('j');
+            // JSON has a semicolon only in a string, where an escape means the same.
+            self.moves.push_str(&json_of(numbers).replace(';', "\\u003b"));
+        } else {
+            write_numbers(&mut self.moves, numbers);
+        }
         self.moves.push(';');
     }
 
@@ -64,9 +72,22 @@ impl Play {
     pub fn steps(&self) -> impl Iterator<Item = Option<Step<Vec<u32>>>> {
         self.moves.split_terminator(';').map(|text| match text.split_at_checked(1) {
             Some(("x", seat)) => seat.parse().ok().map(Step::Forfeit),
-            Some(("=", numbers)) => read_numbers(numbers).map(Step::ByDealer),
-            _ => read_numbers(text).map(Step::Move),
+            Some(("=", numbers)) => read_move(numbers).map(Step::ByDealer),
+            _ => read_move(text).map(Step::Move),
         })
+    }
+}
+
+/// The text of a move whose numbers are bytes.
+pub(crate) fn json_of(numbers: &[u32]) -> String {
+    let bytes = numbers.iter().map(|&byte| byte as u8).collect();
+    String::from_utf8(bytes).unwrap_or_default()
+}
+
+fn read_move(text: &str) -> Option<Vec<u32>> {
+    match text.strip_prefix('j') {
+        Some(json) => Some(json.bytes().map(u32::from).collect()),
+        None => read_numbers(text),
     }
 }
 

@@ -22,13 +22,26 @@ impl State {
         self.history.extend_from_slice(notice);
     }
 
-    /// Makes `state` the last field of the request with which `line` ends.
-    pub fn attach_to(&self, line: &mut Vec<u8>) {
+    /// Makes `state` the last field of the request with which `line` ends. `own` is the
+    /// request's own `state`, which goes inside it.
+    pub fn attach_to(&self, line: &mut Vec<u8>, own: Option<&[u8]>) {
         line.truncate(line.len().saturating_sub("}\n".len()));
-        for part in
-            [br#","state":{"#, &self.fields[..], br#","history":["#, &self.history, b"]}}\n"]
+        for part in [br#","state":{"#, &self.fields[..], br#","history":["#, &self.history, b"]}\n"]
         {
             line.extend_from_slice(part);
         }
+        if let Some(own) = own {
+            add_state(line, own);
+        }
+        line.pop();
+        line.extend_from_slice(b"}\n");
+    }
+}
+
+/// Adds a `state` field to the object with which `line` ends.
+pub fn add_state(line: &mut Vec<u8>, value: &[u8]) {
+    line.truncate(line.len().saturating_sub("}\n".len()));
+    for part in [br#","state":"#, value, b"}\n"] {
+        line.extend_from_slice(part);
     }
 }

@@ -60,9 +60,13 @@ impl RunConfig {
         scheduled
     }
 
-    /// The sum of these entrants' revisions. A game recorded with a different sum no longer counts.
+    /// The sum of the revisions of these entrants and the referee. A game recorded with a different
+    /// sum no longer counts.
     pub fn edition(&self, entrants: &[usize]) -> u32 {
-        entrants.iter().fold(0, |sum, &index| sum.wrapping_add(self.plan.entrants[index].revision))
+        let first = self.plan.referee.as_ref().map_or(0, |referee| referee.revision);
+        entrants
+            .iter()
+            .fold(first, |sum, &index| sum.wrapping_add(self.plan.entrants[index].revision))
     }
 
     /// What each seat is told of a game, whatever the rules.

@@ -16,5 +16,7 @@ pub use config::{MOST_CELLS, MOST_ENTRANTS, RunConfig};
 pub use folder::{BOTS_FOLDER, RunFolder};
 pub use journal::{GameSink, Journal};
 pub use merge::merge;
-pub use plan::{Cell, Entrant, Excluded, Limits, Plan, SandboxSettings, Shard, read_plan};
+pub use plan::{
+    Cell, Entrant, Excluded, KeptReferee, Limits, Plan, SandboxSettings, Shard, read_plan,
+};
 pub use record::{Record, Timing};

@@ -9,6 +9,7 @@ use std::{
 
 use dealer_common::{Result, bad_input, files, text::count};
 use dealer_games::Rules;
+use dealer_protocol::referee::Description;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -24,6 +25,9 @@ pub struct Plan {
     /// The version of the dealer that began the run.
     pub dealer: String,
     pub game: String,
+    /// Set unless the game is built in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub referee: Option<KeptReferee>,
     pub seed: String,
     /// Where the dealer was started; bots and paths are relative to it.
     pub workdir: PathBuf,
@@ -44,6 +48,24 @@ pub struct Plan {
     /// The sandbox protections that were in effect.
     #[serde(default)]
     pub protections: Vec<String>,
+}
+
+/// The program that holds a game's rules, of which the run folder has a copy.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct KeptReferee {
+    /// The value of `--game`.
+    pub given: String,
+    /// The words that start the copy, in its folder.
+    pub command: Vec<String>,
+    /// The hash of the files that make it up, which also names the copy's folder.
+    pub hash: String,
+    /// How often all games have been played again because it changed.
+    #[serde(default)]
+    pub revision: u32,
+    /// The time for each of its answers.
+    pub timeout_ms: Option<u32>,
+    /// Its answer to `hello`.
+    pub description: Description,
 }
 
 /// One combination of settings.
@@ -144,6 +166,7 @@ impl Plan {
             format: FORMAT,
             dealer: env!("CARGO_PKG_VERSION").to_owned(),
             game: game.to_owned(),
+            referee: None,
             seed,
             workdir: workdir.to_owned(),
             design,
@@ -196,8 +219,10 @@ impl Plan {
     /// The first difference that makes `other` a different run. Shards may differ in other fields.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let names = |plan: &Self| plan.entrants.iter().map(|e| e.name.clone()).collect::<Vec<_>>();
+        let referee = |plan: &Self| plan.referee.as_ref().map(|it| (it.hash.clone(), it.revision));
         let differences = [
             ("game", self.game != other.game),
+            ("version of the referee", referee(self) != referee(other)),
             ("seed", self.seed != other.seed),
             ("list of entrants", names(self) != names(other)),
             ("schedule", self.design != other.design),

@@ -11,6 +11,9 @@ pub struct Record<Seat = usize> {
     pub ranks: Vec<u32>,
     pub winners: Vec<usize>,
     pub rounds: u32,
+    /// By seat. Empty in a game that has only ranks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub points: Vec<f64>,
     #[serde(default)]
     pub faults: Vec<SeatFault>,
     /// The index of its settings in `run.json`.
@@ -46,9 +49,39 @@ pub struct Timing {
 impl<Seat> Record<Seat> {
     pub fn with_seats<Other>(self, seats: Vec<Other>) -> Record<Other> {
         let Self {
-            number, ranks, winners, rounds, faults, cell, deal, edition, times, play, ..
+            number,
+            ranks,
+            winners,
+            rounds,
+            points,
+            faults,
+            cell,
+            deal,
+            edition,
+            times,
+            play,
+            ..
         } = self;
-        Record { number, seats, ranks, winners, rounds, faults, cell, deal, edition, times, play }
+        Record {
+            number,
+            seats,
+            ranks,
+            winners,
+            rounds,
+            points,
+            faults,
+            cell,
+            deal,
+            edition,
+            times,
+            play,
+        }
+    }
+
+    /// Whether these are its points. Reading a number from JSON may change its last digit.
+    pub fn has_points(&self, points: &[f64]) -> bool {
+        let is_same = |(a, b): (&f64, &f64)| (a - b).abs() <= a.abs() * 1e-14;
+        self.points.len() == points.len() && self.points.iter().zip(points).all(is_same)
     }
 
     pub fn fault(&self, seat: usize) -> Option<&SeatFault> {

@@ -89,6 +89,6 @@ impl TurnOrder {
             |&seat: &usize| ranks[seat] == 1 && matches!(self.seats[seat], Standing::Right(_));
         let winners: Vec<usize> = (0..ranks.len()).filter(won).collect();
         let end = GameEnd::new(ranks.clone(), winners.clone(), self.round, solution);
-        (Outcome { ranks, winners, rounds: self.round }, end)
+        (Outcome { ranks, winners, rounds: self.round, points: Vec::new() }, end)
     }
 }

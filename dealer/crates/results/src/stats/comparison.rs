@@ -1,6 +1,6 @@
 //! Two bots compared, on pairs of games with one deal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::sequential::{SequentialTest, Verdict};
 use crate::record::Record;
@@ -12,11 +12,19 @@ pub struct Comparison {
     /// How many games the test has taken.
     taken: u64,
     waiting: BTreeMap<u64, Record>,
+    /// The pairs, from 0, of which a game could not be scored.
+    spoiled: BTreeSet<u64>,
 }
 
 impl Comparison {
     pub fn new(margin: f64) -> Self {
-        Self { test: SequentialTest::new(margin), taken: 0, waiting: BTreeMap::new() }
+        let (waiting, spoiled) = Default::default();
+        Self { test: SequentialTest::new(margin), taken: 0, waiting, spoiled }
+    }
+
+    /// Leaves out the pair that has game `number`.
+    pub fn skip(&mut self, number: u32) {
+        self.spoiled.insert(u64::from(number.saturating_sub(1) / 2));
     }
 
     pub fn is_decided(&self) -> bool {
@@ -31,6 +39,11 @@ impl Comparison {
         }
         while !self.is_decided() {
             let pair = [self.taken + 1, self.taken + 2];
+            if self.spoiled.remove(&(self.taken / 2)) {
+                self.waiting.retain(|number, _| *number > pair[1]);
+                self.taken += 2;
+                continue;
+            }
             if !pair.iter().all(|number| self.waiting.contains_key(number)) {
                 return;
             }

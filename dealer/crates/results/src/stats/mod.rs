@@ -3,12 +3,14 @@
 mod comparison;
 mod matrix;
 mod plackett_luce;
+mod points;
 mod rating;
 mod scorer;
 mod sequential;
 mod standings;
 mod summary;
 
+pub use points::Points;
 pub use rating::{Rating, Results};
 pub use scorer::{Detail, Scorer, summarise};
 pub use sequential::{SequentialTest, Verdict};

@@ -71,8 +71,14 @@ impl<'a, Sink: GameSink + ?Sized> Scorer<'a, Sink> {
         self.totals.comparison.as_ref().is_some_and(Comparison::is_decided)
     }
 
+    /// Game `number` will not come, so a comparison must not wait for it.
+    pub fn skip(&mut self, number: u32) {
+        self.totals.comparison.iter_mut().for_each(|comparison| comparison.skip(number));
+    }
+
     pub fn finish(self) -> Summary {
         let (Totals { summary, results, comparison }, plan) = (self.totals, &self.config.plan);
+        let results = results.filter(|_| !summary.standings.is_ranked_by_points());
         let ratings = results.map(|results| results.rate(plan.entrants.len(), &plan.design));
         Summary { ratings, test: comparison.map(|it| it.test), ..summary }
     }

@@ -4,7 +4,10 @@ use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
 use dealer_games::fault::Kind;
 
-use super::Z95;
+use super::{
+    Z95,
+    points::{Points, Rivalry},
+};
 use crate::Record;
 
 const SCORE_UNIT: f64 = (1u64 << 30) as f64;
@@ -15,6 +18,7 @@ pub struct Tally {
     pub games: u64,
     pub wins: u64,
     score_units: u64,
+    points: Points,
 }
 
 impl Tally {
@@ -22,6 +26,19 @@ impl Tally {
         self.games += 1;
         self.wins += u64::from(record.winners.contains(&seat));
         self.score_units += (record.score(seat) * SCORE_UNIT).round() as u64;
+        if let Some(&points) = record.points.get(seat) {
+            self.points.add(points);
+        }
+    }
+
+    /// The mean points, in a game that has them.
+    pub fn points(&self) -> Option<f64> {
+        self.points.mean()
+    }
+
+    /// Half the width of the 95% interval for [`Self::points`].
+    pub fn points_margin(&self) -> Option<f64> {
+        self.points.margin()
     }
 
     /// The mean score, to six decimals.
@@ -91,6 +108,7 @@ pub struct Standings {
     pub tallies: Vec<Tally>,
     pub faults: Vec<BTreeMap<Kind, u64>>,
     pub thinking: Vec<ReplyTimes>,
+    rivalry: Rivalry,
 }
 
 impl Standings {
@@ -101,12 +119,14 @@ impl Standings {
             tallies: vec![Tally::default(); entrants],
             faults: vec![BTreeMap::new(); entrants],
             thinking: vec![ReplyTimes::default(); entrants],
+            rivalry: Rivalry::default(),
         }
     }
 
     pub fn add(&mut self, record: &Record) {
         self.games += 1;
         self.rounds += u64::from(record.rounds);
+        self.rivalry.add(record);
         for (seat, &entrant) in record.seats.iter().enumerate() {
             self.tallies[entrant].add(record, seat);
             self.thinking[entrant].add(record, seat);
@@ -116,12 +136,26 @@ impl Standings {
         }
     }
 
-    /// The entrants, most wins first, then by score, then as given.
+    pub fn has_points(&self) -> bool {
+        self.tallies.iter().any(|tally| tally.points().is_some())
+    }
+
+    /// In one-seat and cooperative games nobody beats anybody, so only the mean points tell bots apart.
+    pub fn is_ranked_by_points(&self) -> bool {
+        self.rivalry.is_absent()
+    }
+
+    /// The entrants, most wins first, then by score, then as given. Where
+    /// [`Self::is_ranked_by_points`], the mean points come before all that.
     pub fn by_wins(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.tallies.len()).collect();
         order.sort_by_key(|&index| {
             Reverse((self.tallies[index].wins, self.tallies[index].score_units))
         });
+        if self.is_ranked_by_points() {
+            let points = |index: usize| self.tallies[index].points().unwrap_or(f64::NEG_INFINITY);
+            order.sort_by(|&a, &b| points(b).total_cmp(&points(a)));
+        }
         order
     }
 
@@ -139,7 +173,7 @@ mod tests {
         for (wins, games, expected) in
             [(50, 100, (0.4038, 0.5962)), (0, 20, (0.0, 0.1611)), (0, 0, (0.0, 1.0))]
         {
-            let (low, high) = Tally { games, wins, score_units: 0 }.win_interval();
+            let (low, high) = Tally { games, wins, ..Tally::default() }.win_interval();
             assert!(
                 (low - expected.0).abs() < 1e-4 && (high - expected.1).abs() < 1e-4,
                 "{low} {high}"

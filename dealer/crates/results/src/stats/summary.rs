@@ -26,7 +26,7 @@ impl Meetings {
 /// Each list is by entrant first.
 pub struct Summary {
     pub standings: Standings,
-    /// Only a tournament has ratings.
+    /// Only a tournament has ratings, and not one that is ranked by points.
     pub ratings: Option<Vec<Rating>>,
     /// Only a comparison has a test.
     pub test: Option<SequentialTest>,
@@ -93,7 +93,8 @@ impl Summary {
         let merit = |entrant: usize| {
             let tally = self.standings.tallies[entrant];
             let rating = self.ratings.as_ref().map(|all| all[entrant].value);
-            (tally.games > 0).then(|| (rating, tally.wins, tally.score()))
+            let points = tally.points().filter(|_| self.standings.is_ranked_by_points());
+            (tally.games > 0).then(|| (points, rating, tally.wins, tally.score()))
         };
         let merits: Vec<_> = self.order().into_iter().map(merit).collect();
         merits
