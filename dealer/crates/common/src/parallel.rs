@@ -1,13 +1,10 @@
 //! Slow, independent jobs on a few threads.
 
-use std::{io, sync::Mutex};
+use std::sync::Mutex;
 
 use rayon::{ThreadPoolBuilder, prelude::*};
 
-use crate::{
-    error::{Context, Result},
-    lock,
-};
+use crate::{error::Result, lock};
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
@@ -37,7 +34,9 @@ fn for_each_index(
     threads: usize,
     job: &(dyn Fn(usize) -> Result<()> + Sync),
 ) -> Result<()> {
-    let pool = ThreadPoolBuilder::new().num_threads(threads.min(count)).build();
-    let pool = pool.map_err(io::Error::other).context("cannot start a thread")?;
-    pool.install(|| (0..count).par_bridge().try_for_each(job))
+    match ThreadPoolBuilder::new().num_threads(threads.min(count)).build() {
+        Ok(pool) => pool.install(|| (0..count).par_bridge().try_for_each(job)),
+        // The host allows no more threads.
+        Err(_) => (0..count).try_for_each(job),
+    }
 }

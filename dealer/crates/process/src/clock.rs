@@ -82,6 +82,16 @@ impl Clock {
         self.elapsed.saturating_sub(self.credit)
     }
 
+    /// Whether the limit is used up, as opposed to the clock being cancelled.
+    pub fn has_run_out(&self) -> bool {
+        self.limit.is_some_and(|limit| self.charged() >= limit)
+    }
+
+    /// Whether the dealer gave up on a bot that had time left, but no core on which to use it.
+    pub fn is_starved(&self) -> bool {
+        !self.has_run_out() && self.limit.is_some_and(|limit| self.elapsed >= ceiling(limit))
+    }
+
     pub(crate) fn elapsed(&self) -> Duration {
         self.elapsed
     }

@@ -6,12 +6,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use dealer_common::{Context, Result, text};
+use dealer_common::{Context, Error, Result, text};
 
 use crate::{
     platform::{Ending, Group, Pipes, Sandbox, is_host_trouble, pipe},
     program::Program,
     runtime::Runtime,
+    shortage::{HostCheck, why_not_started},
 };
 
 /// The start and the end of the output are kept: a compiler's first error matters most, and make's
@@ -28,7 +29,8 @@ pub struct Outcome {
     pub output: String,
 }
 
-/// `if_slow` goes to stderr when the command has run for a moment.
+/// `if_slow` goes to stderr when the command has run for a moment. A failure for which the host is to
+/// blame is an error, not an outcome.
 pub fn run(
     runtime: &Runtime,
     program: &Program,
@@ -36,10 +38,11 @@ pub fn run(
     limit: Duration,
     mut if_slow: Option<&str>,
 ) -> Result<Outcome> {
+    let host = HostCheck::of_build(program.writable.first());
     let (child, Pipes { stdin, stdout, stderr }) = match runtime.spawn(program, sandbox) {
         Ok(started) => started,
         Err(error) if is_host_trouble(&error) => {
-            return Err(error).context("cannot start a build");
+            return Err(Error::Host(format!("cannot start a build: {}", why_not_started(&error))));
         }
         Err(error) => {
             let failure = Some(format!("could not be started: {error}"));
@@ -77,7 +80,12 @@ pub fn run(
         Some(ending) => Some(ending.to_string()),
         None => Some(format!("did not finish within the time limit of {}", text::duration(limit))),
     };
-    Ok(Outcome { failure, output: output.into_text() })
+    let output = output.into_text();
+    let suspect = failure.as_ref().filter(|_| breach.is_none());
+    match suspect.and_then(|failure| host.shortage(&format!("{output}\n{failure}"))) {
+        Some(cause) => Err(Error::Host(cause)),
+        None => Ok(Outcome { failure, output }),
+    }
 }
 
 /// Waits for the build's processes to exit, so that none changes files while the dealer reads them.

@@ -13,13 +13,16 @@ use crate::{
     idle_cpu::{IdleCpu, Turns},
     lines::Lines,
     log::Log,
+    memory_gauge::MemoryGauge,
     platform::{
-        Child, Ending, Sandbox,
+        Child, Ending, Group, Sandbox,
         pipe::{self, InputProbe},
     },
+    private_copy::PrivateCopy,
     program::Program,
     quota::Breach,
     runtime::Runtime,
+    shortage::HostCheck,
     stderr::Stderr,
 };
 
@@ -66,6 +69,9 @@ pub struct Connection {
     /// Whether every request is audited, however quick.
     is_timed_exactly: bool,
     monitor: Monitor,
+    host: HostCheck,
+    memory: MemoryGauge,
+    _copy: Option<PrivateCopy>,
 }
 
 impl Connection {
@@ -81,8 +87,17 @@ impl Connection {
         log: &Arc<Log>,
         timing: &Timing,
     ) -> io::Result<Self> {
+        let (host, copy) =
+            (HostCheck::of_bot(), PrivateCopy::of(runtime, program, sandbox.is_some())?);
+        let program = copy.as_ref().map_or(program, |copy| &copy.program);
         let (child, mut pipes) = runtime.spawn(program, sandbox)?;
-        let stderr = Stderr::drain(runtime, pipes.stderr, log.clone(), program.dir.as_deref())?;
+        let stderr = Stderr::drain(
+            runtime,
+            pipes.stderr,
+            log.clone(),
+            program.dir.as_deref(),
+            copy.as_ref(),
+        )?;
         pipes.stdout.use_alarm()?;
         let watch = |record| Turns::watch(&runtime.services().poller, child.group(), record);
         let turns = timing.idle_cpu.as_ref().map(watch).transpose()?;
@@ -95,6 +110,9 @@ impl Connection {
             turns,
             is_timed_exactly: timing.audit_every_request,
             monitor: runtime.monitor().clone(),
+            host,
+            memory: MemoryGauge::default(),
+            _copy: copy,
         })
     }
 
@@ -216,6 +234,26 @@ impl Connection {
     /// Whether any of its threads is running, or would be if it had a core.
     pub fn is_computing(&self) -> bool {
         self.child.group().is_computing()
+    }
+
+    pub(crate) fn group(&self) -> &Group {
+        self.child.group()
+    }
+
+    /// About how many bytes its processes hold, or 0 where the system does not tell.
+    pub fn memory(&mut self) -> u64 {
+        self.memory.read(self.child.pid())
+    }
+
+    /// What a process that has failed said last, `chatter` included, and how it ended.
+    pub fn symptoms(&self, chatter: &[u8]) -> String {
+        let ending = self.child.ending().map(|ending| ending.to_string()).unwrap_or_default();
+        format!("{}\n{}\n{ending}", self.stderr.tail(), String::from_utf8_lossy(chatter))
+    }
+
+    /// What the host lacks, if that explains the [`symptoms`](Self::symptoms).
+    pub fn shortage(&self, symptoms: &str) -> Option<String> {
+        self.host.shortage(symptoms)
     }
 
     /// Ends the process, and gives the last lines of its stderr.

@@ -13,15 +13,19 @@ mod connection;
 mod idle_cpu;
 mod lines;
 mod log;
+mod memory_gauge;
 mod platform;
 mod poller;
+mod private_copy;
 mod program;
 mod protection;
 mod quota;
 mod runtime;
 pub mod script;
+mod shortage;
 mod start_slots;
 mod stderr;
+pub mod tools;
 #[cfg(unix)]
 mod unix;
 
@@ -30,6 +34,7 @@ pub use connection::{Connection, Event, Exit, Timing};
 pub use idle_cpu::IdleCpu;
 pub use lines::{Lines, trim};
 pub use log::Log;
+pub use memory_gauge::available_memory;
 pub use platform::{
     Ending, Sandbox, Scratch, credits_waits_for_a_core, files, is_host_trouble, pipe::InputProbe,
     process_allowance, reaper, terminal,
@@ -38,4 +43,5 @@ pub use program::{Program, fix_hash_order};
 pub use protection::{Protection, Unavailable};
 pub use quota::Breach;
 pub use runtime::Runtime;
+pub use shortage::why_not_started;
 pub use start_slots::StartSlot;

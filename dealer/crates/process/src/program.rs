@@ -15,6 +15,19 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     /// Folders that it may change in the sandbox. Only builds have any.
     pub writable: Vec<PathBuf>,
+    /// The folder that holds all its files, `dir` among them. If this is set, each of the bot's
+    /// processes runs in a private copy of it.
+    pub home: Option<PathBuf>,
+    /// Set once it has such a copy.
+    pub own_folder: Option<OwnFolder>,
+}
+
+/// A folder that a bot may change, and what was in it at first, which its quota does not count.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OwnFolder {
+    pub path: PathBuf,
+    pub bytes: u64,
+    pub files: usize,
 }
 
 /// Makes Python go through a set in the same order every time, unless the user says otherwise.

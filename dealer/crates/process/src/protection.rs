@@ -25,12 +25,22 @@ pub enum Unavailable {
     NoLandlock,
     #[error("/proc is not mounted")]
     NoProc,
-    #[error("seccomp does not work: {0}")]
+    #[error("seccomp could not be tried, or does not work: {0}")]
     NoSeccomp(io::Error),
     #[error("{0} is not a number")]
     BadVariable(&'static str),
     #[error("cannot make a folder in {}: {cause}", parent.display())]
     NoScratch { parent: PathBuf, cause: io::Error },
+}
+
+impl Unavailable {
+    /// Whether the host is only short of something, and could otherwise confine bots.
+    pub fn is_shortage(&self) -> bool {
+        match self {
+            Self::NoSeccomp(cause) => crate::is_host_trouble(cause),
+            other => matches!(other, Self::NoScratch { .. }),
+        }
+    }
 }
 
 /// A failure to confine a program is the host's, not the program's.

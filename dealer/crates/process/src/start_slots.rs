@@ -8,20 +8,36 @@ use std::{
 
 use dealer_common::{Monitor, Result, lock, parallel::cores};
 
-/// A slot expires after this long, since a bot that starts so slowly is probably sleeping.
-const SLOT_LIFE: Duration = Duration::from_millis(400);
+use crate::{connection::Connection, platform::Group};
+
+/// A process that has not been seen computing for this long is asleep, and lets another start.
+const ASLEEP_AFTER: Duration = Duration::from_millis(400);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 pub struct StartSlots {
-    /// When each start in progress began.
-    starting: Mutex<Vec<Instant>>,
+    starting: Mutex<Starting>,
     freed: Condvar,
+}
+
+#[derive(Default)]
+struct Starting {
+    next_id: u64,
+    starts: Vec<Start>,
+}
+
+struct Start {
+    id: u64,
+    /// `None` until the process exists.
+    group: Option<Group>,
+    last_look: Instant,
+    last_busy: Instant,
 }
 
 /// The right to be starting a process, until this is dropped.
 pub struct StartSlot {
     slots: Arc<StartSlots>,
-    since: Instant,
+    id: u64,
 }
 
 impl StartSlots {
@@ -30,21 +46,57 @@ impl StartSlots {
         let mut starting = lock(&self.starting);
         loop {
             monitor.check_cancelled()?;
-            starting.retain(|since| since.elapsed() < SLOT_LIFE);
-            if starting.len() < most {
-                let since = Instant::now();
-                starting.push(since);
-                return Ok(StartSlot { slots: self.clone(), since });
+            if starting.starts.iter_mut().map(Start::is_busy).filter(|&busy| busy).count() < most {
+                let (id, now) = (starting.next_id, Instant::now());
+                starting.next_id += 1;
+                starting.starts.push(Start { id, group: None, last_look: now, last_busy: now });
+                return Ok(StartSlot { slots: self.clone(), id });
             }
-            let waited = self.freed.wait_timeout(starting, SLOT_LIFE / 8);
+            let waited = self.freed.wait_timeout(starting, BETWEEN_LOOKS);
             starting = waited.unwrap_or_else(PoisonError::into_inner).0;
         }
     }
 }
 
+impl Start {
+    fn is_busy(&mut self) -> bool {
+        if self.last_look.elapsed() >= BETWEEN_LOOKS {
+            self.last_look = Instant::now();
+            if self.group.as_ref().is_none_or(Group::is_computing) {
+                self.last_busy = self.last_look;
+            }
+        }
+        self.last_busy.elapsed() < ASLEEP_AFTER
+    }
+}
+
+impl StartSlot {
+    /// Keeps the slot for as long as `process` computes.
+    pub fn follow(&self, process: &Connection) {
+        let mut starting = lock(&self.slots.starting);
+        if let Some(start) = starting.starts.iter_mut().find(|start| start.id == self.id) {
+            start.group = Some(process.group().clone());
+        }
+    }
+
+    /// Whether the process that it follows is running, or would be if it had a core.
+    pub fn is_computing(&self) -> bool {
+        let starting = lock(&self.slots.starting);
+        let group =
+            starting.starts.iter().find(|it| it.id == self.id).and_then(|it| it.group.clone());
+        drop(starting);
+        group.is_some_and(|group| group.is_computing())
+    }
+
+    /// Lets the next process start.
+    pub fn release(&self) {
+        lock(&self.slots.starting).starts.retain(|start| start.id != self.id);
+        self.slots.freed.notify_one();
+    }
+}
+
 impl Drop for StartSlot {
     fn drop(&mut self) {
-        lock(&self.slots.starting).retain(|&since| since != self.since);
-        self.slots.freed.notify_one();
+        self.release();
     }
 }

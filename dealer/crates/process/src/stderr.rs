@@ -11,6 +11,7 @@ use dealer_common::{Monitor, lock, text::last_lines};
 use crate::{
     log::Log,
     platform::{Drain, pipe},
+    private_copy::PrivateCopy,
     runtime::Runtime,
 };
 
@@ -32,6 +33,8 @@ struct Reader {
     tail: Vec<u8>,
     /// The start of a line that `--verbose` has yet to show.
     untraced: Vec<u8>,
+    /// The path of a private copy, and that of its original, which the log shows instead.
+    moved: Option<[String; 2]>,
 }
 
 impl Reader {
@@ -49,7 +52,16 @@ impl Reader {
         if self.monitor.wants_traffic() {
             self.trace(bytes);
         }
-        self.log.write(bytes);
+        match self
+            .moved
+            .as_ref()
+            .filter(|[copy, _]| memchr::memmem::find(bytes, copy.as_bytes()).is_some())
+        {
+            Some([copy, original]) => {
+                self.log.write(String::from_utf8_lossy(bytes).replace(copy, original).as_bytes());
+            }
+            None => self.log.write(bytes),
+        }
         self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
     }
@@ -61,6 +73,7 @@ impl Stderr {
         pipe: pipe::Reader,
         log: Arc<Log>,
         home: Option<&Path>,
+        copy: Option<&PrivateCopy>,
     ) -> io::Result<Self> {
         let home = home.map(|home| format!("{}{MAIN_SEPARATOR}", home.display()));
         let reader = Arc::new(Mutex::new(Reader {
@@ -68,19 +81,23 @@ impl Stderr {
             log,
             tail: Vec::new(),
             untraced: Vec::new(),
+            moved: copy.map(|copy| [&copy.path, &copy.original].map(|it| it.display().to_string())),
         }));
         let shared = reader.clone();
         let drain = pipe.drain(runtime.services(), move |bytes| lock(&shared).take(bytes))?;
         Ok(Self { reader, drain, home })
     }
 
-    /// The last lines so far.
-    pub fn last_lines(&self) -> Vec<String> {
+    /// The last few kilobytes so far.
+    pub fn tail(&self) -> String {
         self.drain.catch_up();
         let reader = lock(&self.reader);
         let tail = String::from_utf8_lossy(&reader.tail);
-        let tail = self.home.as_ref().map_or(tail.to_string(), |home| tail.replace(home, ""));
-        last_lines(&tail, TAIL_LINES)
+        self.home.as_ref().map_or(tail.to_string(), |home| tail.replace(home, ""))
+    }
+
+    pub fn last_lines(&self) -> Vec<String> {
+        last_lines(&self.tail(), TAIL_LINES)
     }
 }
 

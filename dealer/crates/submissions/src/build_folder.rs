@@ -90,7 +90,9 @@ impl<'a> BuildFolder<'a> {
             Some(project) => self.set_up_cargo(project, tree, &mut program)?,
             None => disk::write(tree, &sources)?,
         }
-        fs::create_dir_all(sources.join(OWN_FOLDER))?;
+        // The `javac` of JDK 8 does not make the folder for its classes.
+        let classes = sources.join(OWN_FOLDER).join("classes");
+        fs::create_dir_all(&classes).with_context(|| cannot_write(&classes))?;
 
         let output = self.run(&program, build, tree)?;
         let collected = self.collect(recipe, build, tree);

@@ -11,7 +11,11 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use dealer_common::{Context, Error, Monitor, Result, files::cannot_write, text::hex};
+use dealer_common::{
+    Context, Error, Monitor, Result,
+    files::{LockFile, cannot_write},
+    text::hex,
+};
 use dealer_process::{Runtime, files};
 use sha2::{Digest, Sha256};
 
@@ -57,7 +61,7 @@ impl Cache {
     pub fn lock(&self, kind: &str, key: &str, monitor: &Monitor) -> Result<Entry> {
         let path = self.0.join(kind).join(key);
         loop {
-            if let Some(entry) = Entry::try_lock(&path)? {
+            if let Some(entry) = Entry::try_lock(&path, monitor)? {
                 // Record the time of last use. If this fails, the entry is only pruned sooner.
                 let _ = entry.lock.set_modified(SystemTime::now());
                 return Ok(entry);
@@ -75,7 +79,7 @@ impl Cache {
         };
         for kind in ["builds", "bots", "work", "rust", "python"] {
             for path in entries_in(&self.0.join(kind)).filter(is_old) {
-                if let Ok(Some(entry)) = Entry::try_lock(&path) {
+                if let Ok(Some(entry)) = Entry::try_lock(&path, &Monitor::default()) {
                     entry.discard();
                 }
             }
@@ -114,15 +118,25 @@ fn open_lock(entry: &Path) -> Result<File> {
 pub struct Entry {
     path: PathBuf,
     lock: File,
+    /// Stands in for `lock` on a file system that has no locks.
+    _stand_in: Option<LockFile>,
 }
 
 impl Entry {
-    fn try_lock(path: &Path) -> Result<Option<Self>> {
+    fn try_lock(path: &Path, monitor: &Monitor) -> Result<Option<Self>> {
         let lock = open_lock(path)?;
-        // Where the file system has no locks, entries still appear whole.
-        let is_held = matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+        let stand_in = match lock.try_lock() {
+            Ok(()) => None,
+            Err(TryLockError::WouldBlock) => return Ok(None),
+            Err(TryLockError::Error(_)) => {
+                match LockFile::try_take(&path.with_extension("held"), monitor)? {
+                    None => return Ok(None),
+                    taken => taken,
+                }
+            }
+        };
         let was_discarded = files::is_removed(&lock)?;
-        Ok((!is_held && !was_discarded).then(|| Self { path: path.to_owned(), lock }))
+        Ok((!was_discarded).then(|| Self { path: path.to_owned(), lock, _stand_in: stand_in }))
     }
 
     pub fn path(&self) -> &Path {
@@ -150,7 +164,7 @@ impl Entry {
         }
         runtime.hold(claim);
         for other in entries_in(&self.path).filter(|other| has_locks && *other != path) {
-            if let Ok(Some(unused)) = Self::try_lock(&other) {
+            if let Ok(Some(unused)) = Self::try_lock(&other, runtime.monitor()) {
                 unused.discard();
             }
         }

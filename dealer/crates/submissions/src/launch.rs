@@ -6,11 +6,16 @@ use std::{
 };
 
 use dealer_common::{Context, text::nearest};
-use dealer_process::{Program, script};
+use dealer_process::{
+    Program,
+    script::{self, NotRunnable},
+    tools,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    error::{Result, reject},
+    disk,
+    error::{Error, Result, reject},
     paths::{self, OWN_FOLDER},
     programs,
     tree::Tree,
@@ -73,13 +78,19 @@ impl Launch {
     }
 
     pub fn open(home: &Path) -> Result<Program> {
-        let saved = fs::read(home.join(FILE)).ok();
+        let saved = match fs::read(home.join(FILE)) {
+            Err(error) if dealer_process::is_host_trouble(&error) => {
+                return Err(disk::unreadable(FILE, error));
+            }
+            read => read.ok(),
+        };
         let launch: Self = (saved.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
             .ok_or_else(|| reject!("its built copy is missing or damaged"))?;
         let (variables, first, arguments) = launch.split()?;
         let mut argv = match launch.start(first, |path| home.join(path).is_file())? {
-            Start::Own(path) => script::command_for(&home.join(&path))
-                .map_err(|why| reject!("{path} cannot be run: {why}"))?,
+            Start::Own(path) => {
+                script::command_for(&home.join(&path)).map_err(|why| not_runnable(&path, why))?
+            }
             Start::Installed(name) if name == "java" => script::java(arguments),
             Start::Installed(name) => vec![name],
         };
@@ -90,6 +101,7 @@ impl Launch {
             argv,
             readable: if dir == home { Vec::new() } else { vec![home.to_owned()] },
             dir: Some(dir),
+            home: Some(home.to_owned()),
             env: env.map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
             ..Program::default()
         })
@@ -127,7 +139,25 @@ impl Launch {
 }
 
 pub fn installed(program: &str) -> Result<PathBuf> {
-    script::on_path(program).ok_or_else(|| reject!("it needs `{program}`, which is not installed"))
+    script::on_path(program).ok_or_else(|| {
+        lacking(program).unwrap_or_else(|| reject!("it needs `{program}`, which is not installed"))
+    })
+}
+
+/// A missing compiler or runtime is the host's trouble, and no fault of the submission.
+fn lacking(program: &str) -> Option<Error> {
+    tools::missing(program).map(|cause| dealer_common::Error::Host(cause).into())
+}
+
+fn not_runnable(path: &str, why: NotRunnable) -> Error {
+    let rejection = reject!("{path} cannot be run: {why}");
+    match why {
+        NotRunnable::MissingInterpreter(name) => {
+            lacking(paths::file_name(&name)).unwrap_or(rejection)
+        }
+        NotRunnable::Unreadable(error) => disk::unreadable(path, error),
+        _ => rejection,
+    }
 }
 
 /// Changes when `program` is upgraded.

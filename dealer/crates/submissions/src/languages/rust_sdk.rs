@@ -20,7 +20,7 @@ use crate::{
     build_context::BuildContext,
     cache::{Cache, digest},
     disk,
-    error::{Result, split_rejection},
+    error::Result,
     sdk_copy,
     tree::Tree,
 };
@@ -144,7 +144,8 @@ impl SdkCache {
         let mut offline = fetch.clone();
         offline.argv.push("--offline".to_owned());
         let step = "fetch the Rust SDK's dependencies";
-        if split_rejection(run_setup_step(runtime, &offline, step, None))?.is_err() {
+        if run_setup_step(runtime, &offline, step, None).is_err() {
+            runtime.monitor().check_cancelled()?;
             run_setup_step(runtime, &fetch, step, None)?;
         }
         Ok(())

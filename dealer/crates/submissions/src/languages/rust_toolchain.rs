@@ -6,15 +6,13 @@ use std::{
     time::Duration,
 };
 
+use dealer_common::{Error, text::last_lines};
 use dealer_process::{
     Program, Runtime, Sandbox,
     command::{self, Outcome},
 };
 
-use crate::{
-    error::{Rejection, Result},
-    launch,
-};
+use crate::{error::Result, launch};
 
 /// The dealer's own steps do not count against a submission's time.
 const TIME_LIMIT: Duration = Duration::from_secs(900);
@@ -73,8 +71,7 @@ impl Toolchain {
     }
 }
 
-/// Runs one of the dealer's own setup steps. A failure is a rejection, so that only the Rust
-/// submissions are excluded and the others still play.
+/// Runs one of the dealer's own setup steps. A failure is the host's, not a submission's.
 pub fn run_setup_step(
     runtime: &Runtime,
     program: &Program,
@@ -85,8 +82,9 @@ pub fn run_setup_step(
     match failure {
         None => Ok(output),
         Some(failure) => {
-            let reason = format!("this host could not {step}: the command {failure}");
-            Err(Rejection { reason, output }.into())
+            let said = last_lines(&output, 4).join(" ");
+            Err(Error::Host(format!("this host could not {step}: the command {failure}: {said}"))
+                .into())
         }
     }
 }

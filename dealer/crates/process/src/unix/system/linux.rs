@@ -109,3 +109,21 @@ pub fn is_runnable(thread: Pid) -> bool {
 fn after_name(task: Pid, file: &str) -> Option<String> {
     Some(read_proc(task, file)?.rsplit_once(") ")?.1.to_owned())
 }
+
+/// Pages of files are left out: they are shared, and the kernel can drop them.
+pub fn resident_memory(task: Pid) -> Option<u64> {
+    sum_of(&read_proc(task, "status")?, &["RssAnon:", "RssShmem:", "VmSwap:", "VmPTE:"])
+}
+
+/// The memory that new processes can have, by the host's count and the limits of the dealer's cgroup.
+pub fn available_memory() -> Option<u64> {
+    let on_host = sum_of(&fs::read_to_string("/proc/meminfo").ok()?, &["MemAvailable:"]);
+    on_host.into_iter().chain(super::headroom::memory_of_cgroups()).min()
+}
+
+/// Sums lines such as `RssAnon: 120 kB`, in bytes. Returns `None` if no line has one of `keys`.
+pub fn sum_of(text: &str, keys: &[&str]) -> Option<u64> {
+    let values = text.lines().filter_map(|line| keys.iter().find_map(|key| line.strip_prefix(key)));
+    let sizes = values.filter_map(|value| value.split_whitespace().next()?.parse::<u64>().ok());
+    sizes.map(|kibibytes| kibibytes * 1024).reduce(|sum, size| sum + size)
+}

@@ -8,6 +8,9 @@ use rustix::process::Pid;
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod host;
 
+mod headroom;
+
+pub use headroom::{headroom, memory_kills};
 pub use host::*;
 
 /// A thread's scheduler statistics since it started.

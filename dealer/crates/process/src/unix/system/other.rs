@@ -43,3 +43,11 @@ pub fn own_schedule() -> Option<Schedule> {
 pub fn is_runnable(_thread: Pid) -> bool {
     false
 }
+
+pub fn resident_memory(_task: Pid) -> Option<u64> {
+    None
+}
+
+pub fn available_memory() -> Option<u64> {
+    None
+}

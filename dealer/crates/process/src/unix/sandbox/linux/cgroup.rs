@@ -19,9 +19,23 @@ pub fn delegated() -> Option<&'static Path> {
         let memberships = fs::read_to_string("/proc/self/cgroup").ok()?;
         let own = memberships.lines().find_map(|line| line.strip_prefix("0::/"))?;
         let own = Path::new("/sys/fs/cgroup").join(own);
-        (is_ours(&own) && move_into_leaf(&own).is_ok()).then_some(own)
+        let has_systemd = Path::new("/run/systemd/system").exists();
+        (is_delegated(&own, has_systemd) && is_ours(&own) && move_into_leaf(&own).is_ok())
+            .then_some(own)
     });
     PARENT.as_deref()
+}
+
+/// systemd forbids making cgroups inside one that it has not delegated, though it lets its owner
+/// write there. It marks those that it has delegated with an attribute.
+fn is_delegated(cgroup: &Path, has_systemd: bool) -> bool {
+    let is_marked = |name: &&str| {
+        let mut value = [0];
+        rustix::fs::getxattr(cgroup, *name, &mut value).is_ok() && value == *b"1"
+    };
+    // A container may see its host's units and yet not its host's /run.
+    let is_unit = cgroup.extension().is_some_and(|kind| kind == "scope" || kind == "service");
+    ["user.delegate", "trusted.delegate"].iter().any(is_marked) || !(has_systemd || is_unit)
 }
 
 /// Whether the cgroup has the controllers needed and holds only the dealer. If it holds other
@@ -86,5 +100,24 @@ impl Drop for Cgroup {
                 _ => return,
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rustix::fs::{XattrFlags, setxattr};
+
+    use super::*;
+
+    #[test]
+    fn a_cgroup_of_systemds_is_taken_only_if_it_is_marked_as_delegated() {
+        let folder = tempfile::tempdir().unwrap();
+        let [unit, plain] = ["run-1.scope", "job"].map(|name| folder.path().join(name));
+        fs::create_dir(&unit).unwrap();
+        assert!(!is_delegated(&unit, true) && !is_delegated(&unit, false));
+        assert!(!is_delegated(&plain, true) && is_delegated(&plain, false));
+        // Not every temporary folder can hold attributes.
+        let is_marked = setxattr(&unit, "user.delegate", b"1", XattrFlags::empty()).is_ok();
+        assert_eq!(is_delegated(&unit, true), is_marked);
     }
 }

@@ -15,7 +15,7 @@ use landlock::{
     RulesetCreatedAttr, Scope,
 };
 use rustix::{
-    fs::{FileType, Mode, OFlags, fstat, open},
+    fs::{FileType, Mode, OFlags, fstat, fstatfs, open},
     io::Errno,
 };
 
@@ -23,6 +23,9 @@ use super::runtimes;
 use crate::program::Program;
 
 const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+/// 9p, which serves `/mnt/c` in WSL 2, makes a new inode for a file that nobody has open. A rule
+/// there holds only while its descriptor stays open (landlock-lsm/linux, issue 45).
+const V9FS_MAGIC: u32 = 0x0102_1997;
 
 pub struct Files {
     abi: ABI,
@@ -35,6 +38,7 @@ pub struct Files {
 struct Rules {
     ruleset: RulesetCreated,
     abi: ABI,
+    pinned: Vec<OwnedFd>,
 }
 
 impl Files {
@@ -49,12 +53,13 @@ impl Files {
         Self { abi, secrets, common, allowed: allowed.to_vec() }
     }
 
+    /// The ruleset, and the descriptors that must stay open for as long as it is to hold.
     pub fn ruleset(
         &self,
         workdir: &Path,
         program: &Program,
         writable: &[PathBuf],
-    ) -> io::Result<OwnedFd> {
+    ) -> io::Result<(OwnedFd, Vec<OwnedFd>)> {
         let mut rules = Rules::new(self.abi).map_err(io::Error::other)?;
         let secrets: Vec<_> =
             self.secrets.iter().map(|secret| canonicalize_partial(secret)).collect();
@@ -74,7 +79,8 @@ impl Files {
         for folder in writable {
             rules.allow(folder, AccessFs::from_all(self.abi) & !special)?;
         }
-        Option::from(rules.ruleset).ok_or_else(|| io::Error::other("Landlock is unavailable"))
+        let ruleset: Option<OwnedFd> = rules.ruleset.into();
+        Ok((ruleset.ok_or_else(|| io::Error::other("Landlock is unavailable"))?, rules.pinned))
     }
 }
 
@@ -84,7 +90,7 @@ impl Rules {
         if abi >= ABI::V6 {
             ruleset = ruleset.scope(Scope::from_all(abi))?;
         }
-        Ok(Self { ruleset: ruleset.create()?, abi })
+        Ok(Self { ruleset: ruleset.create()?, abi, pinned: Vec::new() })
     }
 
     fn allow_reading(&mut self, path: &Path, secrets: &[PathBuf]) -> io::Result<()> {
@@ -116,8 +122,11 @@ impl Rules {
             _ => access & AccessFs::from_file(self.abi),
         };
         if !access.is_empty() {
-            let rule = PathBeneath::new(file, access);
+            let rule = PathBeneath::new(&file, access);
             (&mut self.ruleset).add_rule(rule).map_err(io::Error::other)?;
+            if fstatfs(&file).is_ok_and(|system| system.f_type as u32 == V9FS_MAGIC) {
+                self.pinned.push(file);
+            }
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ use rustix::process::{Pid, Signal};
 use super::cgroup::Cgroup;
 use crate::{
     poller::Polled,
+    program::OwnFolder,
     quota::{Breach, Quota},
     unix::{Group, GroupUsage, system},
 };
@@ -26,6 +27,7 @@ pub struct Meter {
     group: Group,
     quota: Quota,
     writable: Vec<PathBuf>,
+    own_folder: OwnFolder,
     cgroup: Option<Cgroup>,
     state: Mutex<State>,
     breach: OnceLock<Breach>,
@@ -39,10 +41,16 @@ struct State {
 }
 
 impl Meter {
-    pub fn new(group: Group, quota: Quota, writable: Vec<PathBuf>, cgroup: Option<Cgroup>) -> Self {
+    pub fn new(
+        group: Group,
+        quota: Quota,
+        writable: Vec<PathBuf>,
+        own_folder: OwnFolder,
+        cgroup: Option<Cgroup>,
+    ) -> Self {
         let usage = GroupUsage::of(group.id());
         let state = Mutex::new(State { usage, files_are_stale: true, rest_until: Instant::now() });
-        Self { group, quota, writable, cgroup, state, breach: OnceLock::new() }
+        Self { group, quota, writable, own_folder, cgroup, state, breach: OnceLock::new() }
     }
 
     /// The limit that an ended program exceeded, if any. It checks once more, since the kernel may
@@ -69,7 +77,7 @@ impl Meter {
         // Once a process's main thread has exited, /proc shows its memory and files only under its
         // other threads.
         let live = |threads: &Vec<Pid>| {
-            threads.iter().find_map(|&thread| Some((thread, resident_memory(thread)?)))
+            threads.iter().find_map(|&thread| Some((thread, system::resident_memory(thread)?)))
         };
         let (tasks, memory): (Vec<Pid>, Vec<u64>) = threads.iter().filter_map(live).unzip();
         self.check_cgroup()?;
@@ -98,7 +106,8 @@ impl Meter {
     }
 
     fn check_files(&self, tasks: &[Pid]) -> Result<(), Breach> {
-        let mut tally = Tally { quota: self.quota, seen: HashSet::new(), entries: 0, bytes: 0 };
+        let (quota, given) = (self.quota, &self.own_folder);
+        let mut tally = Tally { quota, given, seen: HashSet::new(), entries: 0, bytes: 0 };
         let mut folders = self.writable.clone();
         while let Some(folder) = folders.pop() {
             for entry in unless_gone(fs::read_dir(folder))?.into_iter().flatten().flatten() {
@@ -126,23 +135,28 @@ impl Polled for Meter {
     }
 }
 
-struct Tally {
+struct Tally<'a> {
     quota: Quota,
+    given: &'a OwnFolder,
     seen: HashSet<(u64, u64)>,
     entries: usize,
     bytes: u64,
 }
 
-impl Tally {
+impl Tally<'_> {
     fn add(&mut self, file: &fs::Metadata) -> Result<(), Breach> {
         self.entries += 1;
         if self.seen.insert((file.dev(), file.ino())) {
             self.bytes += file.len();
         }
-        if self.bytes > self.quota.disk {
+        if self.bytes > self.quota.disk + self.given.bytes {
             return Err(Breach::Disk(self.quota.disk));
         }
-        if self.entries > self.quota.files { Err(Breach::Files(self.quota.files)) } else { Ok(()) }
+        if self.entries > self.quota.files + self.given.files {
+            Err(Breach::Files(self.quota.files))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -155,19 +169,7 @@ fn unless_gone<T>(result: io::Result<T>) -> Result<Option<T>, Breach> {
     }
 }
 
-/// Pages of files are left out: they are shared, and the kernel can drop them.
-fn resident_memory(task: Pid) -> Option<u64> {
-    let status = system::read_proc(task, "status")?;
-    sum_of(&status, &["RssAnon:", "RssShmem:", "VmSwap:", "VmPTE:"])
-}
-
 fn proportional_memory(task: Pid) -> Option<u64> {
-    sum_of(&system::read_proc(task, "smaps_rollup")?, &["Pss_Anon:", "Pss_Shmem:", "SwapPss:"])
-}
-
-/// Sums lines such as `RssAnon: 120 kB`, in bytes. Returns `None` if no line has one of `keys`.
-fn sum_of(text: &str, keys: &[&str]) -> Option<u64> {
-    let values = text.lines().filter_map(|line| keys.iter().find_map(|key| line.strip_prefix(key)));
-    let sizes = values.filter_map(|value| value.split_whitespace().next()?.parse::<u64>().ok());
-    sizes.map(|kibibytes| kibibytes * 1024).reduce(|sum, size| sum + size)
+    let shares = system::read_proc(task, "smaps_rollup")?;
+    system::sum_of(&shares, &["Pss_Anon:", "Pss_Shmem:", "SwapPss:"])
 }

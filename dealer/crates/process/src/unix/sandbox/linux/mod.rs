@@ -20,12 +20,13 @@ use std::{
     env,
     fs::File,
     io,
-    os::unix::net::UnixDatagram,
+    os::{fd::OwnedFd, unix::net::UnixDatagram},
     path::{Path, PathBuf},
     process::Command,
     sync::Arc,
 };
 
+use bytesize::MIB;
 use dealer_common::Monitor;
 
 use self::{
@@ -34,7 +35,7 @@ use self::{
 };
 use super::protection::{Protection, Unavailable, set_up_failed};
 use crate::{
-    program::Program,
+    program::{OwnFolder, Program},
     quota::{Breach, Quota},
     unix::{background::Drain, group::Group, scratch::Scratch, services::Services},
 };
@@ -66,8 +67,10 @@ pub struct Prepared {
     /// The socket on which the child reports that it is confined.
     report: UnixDatagram,
     quota: Quota,
-    /// The scratch folder and, for a build, the folders that it may change.
+    /// The scratch folder, and a bot's private copy or the folders that a build may change.
     writable: Vec<PathBuf>,
+    own_folder: OwnFolder,
+    pinned: Vec<OwnedFd>,
     cgroup: Option<Cgroup>,
     scratch: Scratch,
 }
@@ -78,6 +81,8 @@ pub struct Confinement {
     _supervisor: Option<Drain>,
     /// Landlock knows the program's folder in /proc by an inode that lasts only while it is open.
     _own_proc: Option<File>,
+    /// The same goes for every file on some file systems.
+    _pinned: Vec<OwnedFd>,
     _scratch: Scratch,
 }
 
@@ -119,22 +124,24 @@ impl Sandbox {
         let quota = if program.writable.is_empty() { self.bot } else { self.build };
         let scratch = services.scratch()?;
         let mut writable = vec![scratch.path().to_owned()];
-        for folder in &program.writable {
+        for folder in program.writable.iter().chain(program.own_folder.iter().map(|it| &it.path)) {
             writable.push(folder.canonicalize()?);
         }
         let cgroup = self.kernel.cgroups.map(|parent| Cgroup::new(parent, quota)).transpose()?;
         let (report, childs_end) = report::channel()?;
+        let (ruleset, pinned) = self.files.ruleset(workdir, program, &writable)?;
+        let own_folder = program.own_folder.clone().unwrap_or_default();
         let entry = Entry {
             cgroup: cgroup.as_ref().map(Cgroup::procs_file).transpose()?,
-            largest_file: quota.disk,
-            ruleset: self.files.ruleset(workdir, program, &writable)?,
+            largest_file: quota.disk + own_folder.bytes,
+            ruleset,
             filter: self.filter.clone(),
             supervised: self.kernel.supervises,
             report: childs_end,
         };
         entry.arrange(command);
         set_variables(command, scratch.path(), quota);
-        Ok(Prepared { report, quota, writable, cgroup, scratch })
+        Ok(Prepared { report, quota, writable, own_folder, pinned, cgroup, scratch })
     }
 }
 
@@ -142,12 +149,12 @@ fn set_variables(command: &mut Command, scratch: &Path, quota: Quota) {
     command.env_clear().env("HOME", scratch).env("TMPDIR", scratch);
     command.envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));
     command.envs(runtimes::homes());
-    // Java ignores HOME and TMPDIR, and would let garbage fill a quarter of the host's memory.
-    let (folder, memory) = (scratch.display(), quota.memory);
-    let java = format!(
-        "-XX:MaxRAM={memory} -XX:MaxRAMPercentage=70 -XX:-UsePerfData \"-Djava.io.tmpdir={folder}\""
-    );
+    // Java and Node size their heaps by the host's memory, and would let garbage pass the limit.
+    // `-Xmx` is the one option for this that every JDK has. Java also ignores HOME and TMPDIR.
+    let (folder, heap) = (scratch.display(), (quota.memory / MIB * 7 / 10).max(16));
+    let java = format!("-Xmx{heap}m -XX:-UsePerfData \"-Djava.io.tmpdir={folder}\"");
     command.env("JAVA_TOOL_OPTIONS", java);
+    command.env("NODE_OPTIONS", format!("--max-old-space-size={heap}"));
 }
 
 impl Prepared {
@@ -165,7 +172,7 @@ impl Prepared {
 
     /// Starts to supervise and measure the program, which is running as the leader of `group`.
     pub fn watch(self, services: &Services, group: &Group) -> io::Result<Confinement> {
-        let Self { report, quota, writable, cgroup, scratch } = self;
+        let Self { report, quota, writable, own_folder, pinned, cgroup, scratch } = self;
         let Some(Report::Confined(listener)) = Report::receive(&report) else {
             return Err(set_up_failed(io::Error::other("the program did not report")));
         };
@@ -174,12 +181,13 @@ impl Prepared {
         let serve = |listener| {
             services.background.drain(listener, move |listener| supervisor.serve(listener))
         };
-        let meter = Arc::new(Meter::new(group.clone(), quota, writable, cgroup));
+        let meter = Arc::new(Meter::new(group.clone(), quota, writable, own_folder, cgroup));
         services.poller.add(&meter)?;
         Ok(Confinement {
             meter,
             _supervisor: listener.map(serve).transpose().map_err(set_up_failed)?,
             _own_proc: File::open(format!("/proc/{}", group.id())).ok(),
+            _pinned: pinned,
             _scratch: scratch,
         })
     }

@@ -44,13 +44,13 @@ const TOOLS: &[&str] = &[
 #[rustfmt::skip]
 const MARKS: &[&str] = &[
     "pyvenv.cfg", "conda-meta", "Cellar", "lib/jvm.cfg", "lib/node_modules", "include/node",
-    "lib/ruby", "lib/perl5", "lib/gcc", "lib/clang", "lib/rustlib",
+    "lib/ruby", "lib/perl5", "lib/gcc", "lib/clang", "lib/rustlib", "jre/lib/rt.jar", "lib/rt.jar",
 ];
 
 #[rustfmt::skip]
 const PARTS: &[&str] = &[
     "bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg", "share/zoneinfo",
-    "ssl/openssl.cnf", "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu", "Cellar",
+    "ssl/openssl.cnf", "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu", "Cellar", "jre",
 ];
 
 /// What every confined program may read. Some of it does not exist.

@@ -1,0 +1,151 @@
+//! A lock for file systems that refuse `flock`, as some clusters' do.
+//!
+//! Whoever creates the file holds the lock, and shows that it is alive by rewriting a counter in it.
+//! No clocks are compared, since those of two nodes may differ.
+
+use std::{
+    fs::{self, File, OpenOptions},
+    hash::{BuildHasher, RandomState},
+    io::{self, ErrorKind, Write},
+    path::{Path, PathBuf},
+    sync::mpsc::{self, RecvTimeoutError},
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use crate::{Context, Monitor, Result, files::cannot_write};
+
+const BEAT: Duration = Duration::from_millis(250);
+/// A holder that misses this many beats, ten seconds' worth, has died.
+const MISSED_BEATS: u32 = 40;
+
+/// It is held until this is dropped.
+pub struct LockFile {
+    path: PathBuf,
+    /// The file's text starts with this.
+    owner: String,
+    heart: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+}
+
+impl LockFile {
+    /// `None` if a living process holds the lock. Taking over from a dead one takes ten seconds.
+    pub fn try_take(path: &Path, monitor: &Monitor) -> Result<Option<Self>> {
+        Self::take_unless_beating(path, monitor, MISSED_BEATS)
+    }
+
+    fn take_unless_beating(path: &Path, monitor: &Monitor, patience: u32) -> Result<Option<Self>> {
+        let (mut seen, mut missed) = (None, 0);
+        loop {
+            if create(path).with_context(|| cannot_write(path))? {
+                return Self::hold(path).map(Some).with_context(|| cannot_write(path));
+            }
+            let Ok(text) = fs::read(path) else {
+                // It was released just now, or it cannot be read: the caller may try again.
+                return Ok(None);
+            };
+            if *seen.get_or_insert_with(|| text.clone()) != text {
+                return Ok(None);
+            }
+            if missed == patience {
+                return Self::take_over(path, &text).with_context(|| cannot_write(path));
+            }
+            monitor.check_cancelled()?;
+            thread::sleep(BEAT);
+            missed += 1;
+        }
+    }
+
+    /// A second file decides among several that have found the same holder dead.
+    fn take_over(path: &Path, stale: &[u8]) -> io::Result<Option<Self>> {
+        let right = path.with_added_extension("next");
+        if !create(&right)? {
+            return Ok(None);
+        }
+        let is_still_stale = fs::read(path).is_ok_and(|text| text == stale);
+        let taken = is_still_stale.then(|| Self::hold(path)).transpose();
+        fs::remove_file(right)?;
+        taken
+    }
+
+    fn hold(path: &Path) -> io::Result<Self> {
+        let owner = format!("{:016x}", RandomState::new().hash_one(std::process::id()));
+        let mut lock = Self { path: path.to_owned(), owner: owner.clone(), heart: None };
+        write_beat(path, &owner, 0)?;
+        let (path, (stop, stopped)) = (path.to_owned(), mpsc::channel());
+        let beat = move || {
+            let mut beats = 0;
+            while stopped.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout)
+                && !is_lost(&path, &owner)
+            {
+                beats += 1;
+                // If beats keep failing, the lock is lost, which the holder finds out.
+                let _ = write_beat(&path, &owner, beats);
+            }
+        };
+        lock.heart = Some((stop, thread::Builder::new().name("lock".into()).spawn(beat)?));
+        Ok(lock)
+    }
+
+    /// Whether another has taken over, as it may while this process is suspended.
+    pub fn is_lost(&self) -> bool {
+        is_lost(&self.path, &self.owner)
+    }
+}
+
+impl Drop for LockFile {
+    fn drop(&mut self) {
+        if let Some((stop, heart)) = self.heart.take() {
+            drop(stop);
+            let _ = heart.join();
+        }
+        if !self.is_lost() {
+            // A file that stays behind only delays the next holder.
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// Whether this call made the file.
+fn create(path: &Path) -> io::Result<bool> {
+    match File::create_new(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
+        created => created.map(|_| true),
+    }
+}
+
+/// The file is opened and closed each time, since only then must NFS show the change to others.
+fn write_beat(path: &Path, owner: &str, beats: u64) -> io::Result<()> {
+    let line = format!("{owner} {beats:020}\n");
+    OpenOptions::new().write(true).open(path)?.write_all(line.as_bytes())
+}
+
+fn is_lost(path: &Path, owner: &str) -> bool {
+    match fs::read(path) {
+        Ok(text) => !text.starts_with(owner.as_bytes()),
+        Err(error) => error.kind() == ErrorKind::NotFound,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_living_holder_keeps_the_lock_and_a_dead_one_loses_it() {
+        let (folder, monitor) = (tempfile::tempdir().unwrap(), Monitor::default());
+        let path = folder.path().join("lock");
+        let first = LockFile::try_take(&path, &monitor).unwrap().unwrap();
+        assert!(LockFile::try_take(&path, &monitor).unwrap().is_none());
+        drop(first);
+        assert!(!path.exists());
+
+        let mut suspended = LockFile::try_take(&path, &monitor).unwrap().unwrap();
+        let (stop, heart) = suspended.heart.take().unwrap();
+        drop(stop);
+        heart.join().unwrap();
+        let next = LockFile::take_unless_beating(&path, &monitor, 1).unwrap().unwrap();
+        assert!(suspended.is_lost() && !next.is_lost());
+        drop(suspended);
+        assert!(path.exists());
+    }
+}

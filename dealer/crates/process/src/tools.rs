@@ -1,0 +1,18 @@
+//! The compilers and runtimes that are the host's to provide.
+
+use crate::script::{on_path, versionless};
+
+/// A submission that names any other missing program has made a mistake of its own.
+#[rustfmt::skip]
+const TOOLS: &[&str] = &[
+    "python3", "pypy3", "node", "deno", "bun", "java", "javac", "jar", "kotlinc", "ruby", "perl",
+    "lua", "luajit", "php", "bash", "sh", "make", "cmake", "cc", "c++", "gcc", "g++", "clang",
+    "clang++", "as", "ld", "cargo", "rustc", "go", "ghc", "dotnet",
+];
+
+/// What to tell the user, if `program` is such a tool and is not installed.
+pub fn missing(program: &str) -> Option<String> {
+    let name = if versionless(program) == "python" { "python3" } else { program };
+    (TOOLS.contains(&name) && on_path(name).is_none())
+        .then(|| format!("`{name}` is not installed on this host; install it, or add it to PATH"))
+}
