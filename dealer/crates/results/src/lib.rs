@@ -2,6 +2,7 @@
 //!
 //! This library is internal to `dealer`, and changes without notice. It starts no process.
 
+mod class;
 mod config;
 mod folder;
 mod journal;
@@ -9,9 +10,11 @@ mod merge;
 mod plan;
 mod record;
 pub mod replay;
+pub mod roster;
 pub mod schedule;
 pub mod stats;
 
+pub use class::{Class, HandIn, Override, Site, Student};
 pub use config::{MOST_CELLS, MOST_ENTRANTS, RunConfig};
 pub use folder::{BOTS_FOLDER, RunFolder};
 pub use journal::{GameSink, Journal};

@@ -13,7 +13,7 @@ use dealer_protocol::referee::Description;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::schedule::Design;
+use crate::{Class, HandIn, Student, schedule::Design};
 
 pub(crate) const PLAN_FILE: &str = "run.json";
 const FORMAT: u32 = 1;
@@ -48,6 +48,8 @@ pub struct Plan {
     /// The sandbox protections that were in effect.
     #[serde(default)]
     pub protections: Vec<String>,
+    #[serde(default, skip_serializing_if = "Class::is_empty")]
+    pub class: Class,
 }
 
 /// The program that holds a game's rules, of which the run folder has a copy.
@@ -178,7 +180,20 @@ impl Plan {
             secrets: Vec::new(),
             shard: None,
             protections: Vec::new(),
+            class: Class::default(),
         }
+    }
+
+    /// Who handed in the submission of this name. The first release recorded only its `origin`.
+    pub fn hand_in(&self, submission: &str) -> HandIn {
+        self.class.hand_ins.get(submission).cloned().unwrap_or_else(|| {
+            let entrants = self.entrants.iter().filter(|it| it.submitted);
+            let excluded = self.excluded.iter().map(|it| (&it.name, &it.origin));
+            let mut origins = entrants.map(|it| (&it.bot, &it.origin)).chain(excluded);
+            let origin = origins.find(|(name, _)| *name == submission).map(|(_, origin)| origin);
+            let (name, id) = origin.and_then(|it| it.rsplit_once('/')).unwrap_or((submission, ""));
+            HandIn { students: vec![Student::new(name, id)], ..HandIn::default() }
+        })
     }
 
     pub fn is_tournament(&self) -> bool {

@@ -1,0 +1,136 @@
+//! What `run.json` says of the people behind the submissions.
+
+use std::{collections::BTreeMap, fmt, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Class {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub site: Option<Site>,
+    /// By the submission's name, whether it plays or is excluded.
+    pub hand_ins: BTreeMap<String, HandIn>,
+    /// Those on the roster who handed in nothing.
+    pub absent: Vec<Student>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roster: Option<PathBuf>,
+    /// The roster as it was last read, for when its file is gone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub enrolled: Vec<Student>,
+    /// The tournament file, from which `resume` reads the overrides again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<PathBuf>,
+    /// By an entrant's name or a student's id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub overrides: BTreeMap<String, Override>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Site {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+    Gradescope,
+}
+
+/// Who handed in one submission, and what there is to say about it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct HandIn {
+    /// Empty for the work of one student.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub team: String,
+    pub students: Vec<Student>,
+    pub late: bool,
+    /// The instructor has excluded it. If that came after its games, they stand, but earn no mark.
+    pub withheld: bool,
+    /// What the dealer or an override chose, in sentences that the students may read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<String>,
+    /// Facts for the instructor alone, since they may name classmates.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Student {
+    pub name: String,
+    /// The id in the site's download, or else the roster's.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    /// Such as a login or a student number.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_ids: Vec<String>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub email: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub team: String,
+    /// The student's top-level names in the download, oldest first. Sites take feedback by these.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub uploads: Vec<String>,
+}
+
+/// What the instructor has decided for one entrant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Override {
+    /// The file at which the bot starts.
+    Main(String),
+    /// The text of a `bot.toml` that takes the place of the submission's own.
+    Commands(String),
+    /// The reason.
+    Exclude(String),
+}
+
+impl Class {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Student {
+    pub fn new(name: &str, id: &str) -> Self {
+        Self { name: name.to_owned(), id: id.to_owned(), ..Self::default() }
+    }
+
+    /// Takes what the roster says of this student. The site's own id stays first.
+    pub fn take_details(&mut self, listed: &Self) {
+        if listed.name != listed.id {
+            self.name.clone_from(&listed.name);
+        }
+        for (own, given) in [(&mut self.id, &listed.id), (&mut self.email, &listed.email)] {
+            if own.is_empty() {
+                own.clone_from(given);
+            }
+        }
+        let ids = [&listed.id].into_iter().chain(&listed.other_ids);
+        self.other_ids = ids.filter(|id| !id.is_empty() && **id != self.id).cloned().collect();
+        self.team.clone_from(&listed.team);
+    }
+
+    /// Whether this student has [taken the details](Self::take_details) of `listed`.
+    pub fn is_listed_as(&self, listed: &Self) -> bool {
+        match &*listed.id {
+            "" => self.name == listed.name && self.team == listed.team,
+            id => {
+                self.ids().any(|own| own == id) && (self.name == listed.name || listed.name == id)
+            }
+        }
+    }
+
+    /// Every id, and the email address.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        let all = [&self.id, &self.email].into_iter().chain(&self.other_ids);
+        all.map(String::as_str).filter(|id| !id.is_empty())
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Debug::fmt(self, formatter)
+    }
+}
