@@ -23,7 +23,7 @@ import random
 import stat
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterable, Callable, Coroutine, Iterable, Iterator, Sequence
 from typing import Any, Final, Generic, Literal, NamedTuple, TypeVar, Union
 
 __all__ = [
@@ -56,6 +56,7 @@ __all__ = [
 ]
 
 _Message = dict[str, Any]
+_Bot = TypeVar("_Bot", bound="Bot[Any, Any]")
 _Card = TypeVar("_Card")
 _Solution = TypeVar("_Solution")
 _View = TypeVar("_View", bound="View")
@@ -329,6 +330,13 @@ class Bot(ABC, Generic[_View, _Solution]):
     _messages: tuple[str, ...]
     """The message types that are specific to this game."""
 
+    def __new__(cls: type[_Bot], *_arguments: Any, **_options: Any) -> _Bot:  # noqa: PYI019
+        # Python's own error names the method that is missing, but not the one that was meant.
+        for name, hook in _near_misses(cls) if cls.__abstractmethods__ else ():
+            if hook in cls.__abstractmethods__:
+                raise TypeError(f"{cls.__name__} has {name}(), but needs {hook}(); rename it")
+        return super().__new__(cls)
+
     def game_start(self, view: _View) -> None:
         """A game begins: forget the last one."""
 
@@ -349,19 +357,98 @@ class Bot(ABC, Generic[_View, _Solution]):
         """Handles a game-specific message. Returns the reply's body, or None for a notice."""
 
 
+# Common mistakes, explained in terms of the bot's own methods
+
+_NOTICE_HOOKS: Final = ("game_start", "round_end", "player_exit", "game_end")
+# The flags of a function's code that `inspect`, which is slow to import, calls CO_GENERATOR,
+# CO_COROUTINE and CO_ASYNC_GENERATOR.
+_GENERATOR, _ASYNC = 0x20, 0x80 | 0x200
+
+
+def _is_near(name: str, hook: str) -> bool:
+    """Whether `name` is `hook` in another style, in another order, or with one slip."""
+    name, hook = name.lower().replace("_", "").removeprefix("on"), hook.replace("_", "")
+    shortened = [
+        {word[:place] + word[place + 1 :] for place in range(len(word) + 1)}
+        for word in (name, hook)
+    ]
+    return sorted(name) == sorted(hook) or bool(shortened[0] & shortened[1])
+
+
+def _members(classes: Iterable[type]) -> dict[str, Any]:
+    return {name: item for each in classes for name, item in vars(each).items()}
+
+
+def _names_used(code: Any) -> set[str]:
+    inner = [_names_used(each) for each in code.co_consts if hasattr(each, "co_names")]
+    return set(code.co_names).union(*inner)
+
+
+def _near_misses(bot: type) -> list[tuple[str, str]]:
+    """Each method that nothing calls, with the hook that it was probably meant to be."""
+    own = _members(each for each in bot.__mro__ if each.__module__ != __name__)
+    inherited = _members(each for each in bot.__mro__ if each.__module__ == __name__)
+    hooks = [name for name in inherited if callable(inherited[name]) and name[0] != "_"]
+    methods = {name: item.__code__ for name, item in own.items() if hasattr(item, "__code__")}
+    used = set(hooks).union(*map(_names_used, methods.values()))
+    return [
+        (name, hook)
+        for name in methods
+        for hook in hooks
+        if name not in used and hook not in own and _is_near(name, hook)
+    ]
+
+
+def _warnings(bot: Bot[Any, Any]) -> Iterator[str]:
+    """The mistakes that cause no fault, but keep some of the bot's code from running."""
+    owner = type(bot).__name__
+    for name, hook in _near_misses(type(bot)):
+        yield f"{owner}.{name}() is never called; did you mean {hook}()?"
+    for hook in _NOTICE_HOOKS:
+        code = getattr(getattr(bot, hook, None), "__code__", None)
+        if code and code.co_flags & (_ASYNC | _GENERATOR):
+            word = "async" if code.co_flags & _ASYNC else "yield"
+            yield f"the body of {owner}.{hook}() never runs; remove `{word}`"
+
+
 def _wrong_result(method: str, wanted: str, result: object) -> TypeError:
-    advice = "; does every path through it end in `return`?" if result is None else ""
-    return TypeError(f"{method}() must return {wanted}, not {result!r}{advice}")
+    shown, advice = repr(result), ""
+    if result is None:
+        advice = "; does every path through it end in `return`?"
+    elif isinstance(result, (Coroutine, AsyncIterable)):
+        shown, advice = "a coroutine", "; remove `async`"
+        if isinstance(result, Coroutine):
+            result.close()  # Or Python warns of it, below this error.
+    elif isinstance(result, (set, frozenset)):
+        shown = f"the set {shown}"
+    # The dealer shows 200 characters of a line.
+    shown = shown if len(shown) <= 100 else shown[:100] + "..."
+    return TypeError(f"{method}() must return {wanted}, not {shown}{advice}")
 
 
-def _listed(cards: Iterable[_Card], method: str) -> list[_Card]:
+def _is_single(value: object) -> bool:
+    """Whether this has the form of one card or seat. The dealer judges whether it is legal."""
+    is_number = isinstance(value, float) or hasattr(value, "__index__")
+    return isinstance(value, str) or is_number
+
+
+def _listed(cards: Iterable[_Card], method: str, wanted: str, result: object) -> list[_Card]:
+    """`cards` is `result`, or a part of it."""
     if isinstance(cards, str) or not isinstance(cards, Iterable):
-        raise _wrong_result(method, "a list", cards)
-    return list(cards)
+        raise _wrong_result(method, wanted, result)
+    listed = list(cards)
+    if not all(map(_is_single, listed)):
+        raise _wrong_result(method, wanted, result)
+    return listed
 
 
 def _reveal(options: Sequence[_Card], choose: Callable[[], _Card]) -> _Message:
-    return {"card": choose() if len(options) > 1 else next(iter(options), None)}
+    if len(options) < 2:
+        return {"card": next(iter(options), None)}
+    card = choose()
+    if not _is_single(card):
+        raise _wrong_result("show", "one of the options", card)
+    return {"card": card}
 
 
 # Deduction
@@ -501,7 +588,9 @@ class DeductionBot(Bot[DeductionView, Accusation]):
             return None
         method = "accuse" if kind == "make_accusation" else "forced_guess"
         named = getattr(self, method)(view)
-        if not isinstance(named, (tuple, list)) or len(named) != 3:
+        if not isinstance(named, (tuple, list)) or [*map(_is_single, named)] != [True] * 3:
+            if type(self).forced_guess is DeductionBot.forced_guess:
+                method = "accuse"
             raise _wrong_result(method, "Accusation(person, weapon, location)", named)
         return Accusation(*named)._asdict()
 
@@ -636,13 +725,14 @@ class CluedoBot(Bot[CluedoView, list[int]]):
             return None
         if kind == "forced_guess":
             guess = self.forced_guess(view)
-            return {"guess": _listed(guess.cards if isinstance(guess, Guess) else guess, kind)}
-        move = self.make_move(view)
-        if isinstance(move, Ask):
-            return {"ask": move.seat, "cards": list(move.cards)}
+            cards = guess.cards if isinstance(guess, Guess) else guess
+            return {"guess": _listed(cards, kind, "a list of cards", guess)}
+        move, wanted = self.make_move(view), "Ask(seat, cards) or Guess(cards)"
+        if isinstance(move, Ask) and _is_single(move.seat):
+            return {"ask": move.seat, "cards": _listed(move.cards, kind, wanted, move)}
         if isinstance(move, Guess):
-            return {"guess": list(move.cards)}
-        raise _wrong_result(kind, "Ask(seat, cards) or Guess(cards)", move)
+            return {"guess": _listed(move.cards, kind, wanted, move)}
+        raise _wrong_result(kind, wanted, move)
 
 
 # Three of a Crime
@@ -748,7 +838,8 @@ class ThreeOfACrimeBot(Bot[ThreeOfACrimeView, list[str]]):
     def _handle(self, view: ThreeOfACrimeView, message: _Message) -> _Message:
         view.clues = [Clue(tuple(c["suspects"]), c["match_count"]) for c in message["cards"]]
         view.previous_guesses = [tuple(guess) for guess in message["previous_guesses"]]
-        return {"suspects": _listed(self.guess(view), "guess")}
+        guess = self.guess(view)
+        return {"suspects": _listed(guess, "guess", "a list of suspects", guess)}
 
 
 # The conversation with the dealer
@@ -779,6 +870,8 @@ class Session:
         bot, view = self._bot, self._view
         if kind == "hello":
             display = {key: getattr(bot, key) for key in ("name", "color") if getattr(bot, key)}
+            if warnings := list(_warnings(bot)):
+                display["sdk_warnings"] = warnings
             return {**display, "games": list(self._bots), "auto_reveal": True}
         if kind == "game_start":
             # Seed the `random` module too, so that a bot that calls it directly is repeatable.

@@ -87,6 +87,47 @@ class Sessions(unittest.TestCase):
         vars(self.bot)["accuse"] = lambda view: None
         self.assertRaisesRegex(TypeError, "accuse.*`return`", self.session.receive, TURN)
 
+    def test_a_wrong_result_is_named_with_its_method(self) -> None:
+        async def later(*_arguments: object) -> None:
+            pass
+
+        named = accusation("Ann", "Axe", "Barn")
+        show = {"type": "check_accusation", "id": 5, "accuser": 1, "accusation": named}
+        show["options"] = ["Ann", "Axe"]
+        last = {"type": "forced_guess", "id": 3}
+        cases: list[tuple[str, Any, Any, str]] = [
+            ("accuse", later, TURN, "not a coroutine; remove `async`"),
+            ("accuse", lambda _: {"Bob"}, TURN, "not the set {'Bob'}"),
+            ("accuse", lambda _: ({"Bob"}, "Bat", "Barn"), TURN, "not .{'Bob'}, 'Bat'"),
+            ("accuse", lambda _: None, last, "not None"),
+            ("show", lambda *_: None, show, "not None"),
+            ("show", lambda _, request: request.options, show, "not .'Ann', 'Axe'"),
+        ]
+        for method, body, request, text in cases:
+            vars(self.bot)[method] = body
+            pattern = f"^{method}.. must return .*{text}"
+            self.assertRaisesRegex(TypeError, pattern, self.session.receive, request)
+
+    def test_only_methods_that_never_run_are_warned_of(self) -> None:
+        class Slips(Accuser):
+            def shwo(self) -> None: ...
+            def gameStart(self) -> None: ...
+            async def game_end(self, view: Any, end: Any) -> None: ...  # type: ignore[override]
+            def rounds_end(self) -> None: ...
+            def helper(self) -> None:
+                self.rounds_end()
+
+        self.assertEqual(
+            (sdk.Session(Slips()).receive(HELLO) or {})["sdk_warnings"],
+            [
+                "Slips.shwo() is never called; did you mean show()?",
+                "Slips.gameStart() is never called; did you mean game_start()?",
+                "the body of Slips.game_end() never runs; remove `async`",
+            ],
+        )
+        required = type("Mine", (sdk.DeductionBot,), {"acuse": lambda self, view: None})
+        self.assertRaisesRegex(TypeError, "Mine has acuse.., but needs accuse", required)
+
 
 NOISY = """
 import os, random, dealer_sdk as sdk

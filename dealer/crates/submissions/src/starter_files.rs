@@ -2,7 +2,11 @@
 
 use std::{collections::HashSet, path::Path};
 
-use dealer_common::{Monitor, files, text::printable};
+use dealer_common::{
+    Monitor, files,
+    text::{hex, printable},
+};
+use sha2::{Digest, Sha256};
 
 use crate::{
     paths,
@@ -10,6 +14,9 @@ use crate::{
     source, starters,
     tree::{LONGEST_TEXT, Tree},
 };
+
+/// What `sha256sum` prints for the helper files of every release.
+const RELEASED: &str = include_str!("../starters/released.sha256");
 
 /// Adds the files that `main` needs and lacks, unless the submission has others in their place.
 pub fn supply(tree: &mut Tree, main: &str) {
@@ -44,19 +51,26 @@ pub fn supply(tree: &mut Tree, main: &str) {
     }
 }
 
-/// Whether most lines of `original` are still in `text`.
+/// Whether `text` is a helper file as some release wrote it.
+fn is_released(text: &str) -> bool {
+    RELEASED.contains(&hex(&Sha256::digest(text.replace("\r\n", "\n"))))
+}
+
+/// Whether most lines of `original` are still in `text`, or the other way round, since a helper
+/// grows from release to release.
 fn is_edit_of(text: &str, original: &str) -> bool {
     let kept: HashSet<&str> = text.lines().map(str::trim).collect();
     let lines: HashSet<&str> = original.lines().map(str::trim).collect();
-    2 * lines.intersection(&kept).count() > lines.len()
+    let shared = lines.intersection(&kept).count();
+    2 * shared > lines.len() || (2 * shared > kept.len() && 4 * shared > lines.len())
 }
 
-/// Warns if a single-file bot gets the starter's `text` as its helper `name`, although a different
+/// Warns if a single-file bot gets the starter's `text` as its helper `name`, although an edited
 /// file of that name is beside it.
 pub fn warn_if_helper_ignored(monitor: &Monitor, bot: &Path, name: &str, text: &str) {
     let beside = bot.with_file_name(name);
     if beside.is_file()
-        && files::read_text(&beside, LONGEST_TEXT as u64).is_ok_and(|own| own != text)
+        && files::read_text(&beside, LONGEST_TEXT as u64).is_ok_and(|own| own != text && !is_released(&own))
     {
         let bot = printable(&bot.display().to_string());
         monitor.warn(&format!(

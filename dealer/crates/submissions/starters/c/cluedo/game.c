@@ -1,7 +1,8 @@
 /* The messages of Cluedo. You need not change this file. */
 #include "game.h"
 
-#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static Bot bot;
 static View view;
@@ -47,11 +48,24 @@ static void record_exit(Json notice) {
     if (bot.player_exit) bot.player_exit(&view, json_number(json_get(notice, "seat")), &hand);
 }
 
+/* C lets a function end without `return`, and its result is then any bytes at all. */
+static void expect(bool fits, const char *function, const char *what, int value) {
+    if (fits) return;
+    fprintf(stderr, "error: %s() returned %s %d; does every path through it end in `return`?\n",
+            function, what, value);
+    exit(1);
+}
+
+static int checked(const char *function, int card) {
+    expect(card >= 1 && card <= view.num_cards, function, "the unknown card", card);
+    return card;
+}
+
 static int choose(Json question) {
     List options = json_numbers(json_get(question, "options"));
     if (options.count < 2) return options.count ? options.items[0] : NONE;
     if (!bot.show) return random_pick(&options);
-    return bot.show(&view, json_number(json_get(question, "asker")), &options);
+    return checked("show", bot.show(&view, json_number(json_get(question, "asker")), &options));
 }
 
 static Move last_guess(void) {
@@ -59,15 +73,18 @@ static Move last_guess(void) {
     return (Move){NONE, random_sample(&view.unseen, view.hidden)};
 }
 
-static void reply_move(Move move) {
+static void reply_move(const char *function, Move move) {
+    int count = move.cards.count;
+    expect(count > 0 && count <= MAX_CARDS, function, "a list of length", count);
+    for (int place = 0; place < count; place++) checked(function, move.cards.items[place]);
     if (move.asked != NONE) reply_card("ask", move.asked, NULL);
     reply_cards(move.asked != NONE ? "cards" : "guess", &move.cards, NULL);
 }
 
 static void handle(Json type, Json message) {
     if (json_is(type, "game_start")) begin(message);
-    if (json_is(type, "make_move")) reply_move(bot.make_move(&view));
-    if (json_is(type, "forced_guess")) reply_move(last_guess());
+    if (json_is(type, "make_move")) reply_move("make_move", bot.make_move(&view));
+    if (json_is(type, "forced_guess")) reply_move("forced_guess", last_guess());
     if (json_is(type, "question")) reply_card("card", choose(message), NULL);
     if (json_is(type, "answer")) record(view.table.seat, message);
     if (json_is(type, "other_question")) record(json_number(json_get(message, "asker")), message);
@@ -75,6 +92,10 @@ static void handle(Json type, Json message) {
 }
 
 int play(Bot player) {
+    if (!player.make_move) {
+        fputs("error: play() needs a Bot with .make_move\n", stderr);
+        return 1;
+    }
     bot = player;
     return converse("cluedo", &view.table, handle);
 }

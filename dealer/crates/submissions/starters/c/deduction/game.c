@@ -1,6 +1,9 @@
 /* The messages of Deduction. You need not change this file. */
 #include "game.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 static Bot bot;
 static View view;
 
@@ -42,23 +45,39 @@ static void record(int accuser, Json notice) {
     if (bot.round_end) bot.round_end(&view, &past);
 }
 
+/* C lets a function end without `return`, and its result is then any bytes at all. */
+static void expect(bool fits, const char *function, const char *what, int value) {
+    if (fits) return;
+    fprintf(stderr, "error: %s() returned %s %d; does every path through it end in `return`?\n",
+            function, what, value);
+    exit(1);
+}
+
+static int checked(const char *function, int card) {
+    expect(card >= 0 && card < view.names.count, function, "the unknown card", card);
+    return card;
+}
+
 static int choose(Json request) {
     List options = names_find_all(&view.names, json_get(request, "options"));
     if (options.count < 2) return options.count ? options.items[0] : NONE;
     if (!bot.show) return random_pick(&options);
-    return bot.show(&view, json_number(json_get(request, "accuser")), &options);
+    return checked("show", bot.show(&view, json_number(json_get(request, "accuser")), &options));
 }
 
-static void reply_accusation(Accusation named) {
-    reply_card("person", named.person, &view.names);
-    reply_card("weapon", named.weapon, &view.names);
-    reply_card("location", named.location, &view.names);
+static void reply_accusation(const char *function, Accusation named) {
+    reply_card("person", checked(function, named.person), &view.names);
+    reply_card("weapon", checked(function, named.weapon), &view.names);
+    reply_card("location", checked(function, named.location), &view.names);
 }
 
 static void handle(Json type, Json message) {
     if (json_is(type, "game_start")) begin(message);
-    if (json_is(type, "make_accusation")) reply_accusation(bot.accuse(&view));
-    if (json_is(type, "forced_guess")) reply_accusation(bot.forced_guess(&view));
+    if (json_is(type, "make_accusation")) reply_accusation("accuse", bot.accuse(&view));
+    if (json_is(type, "forced_guess")) {
+        const char *function = bot.forced_guess == bot.accuse ? "accuse" : "forced_guess";
+        reply_accusation(function, bot.forced_guess(&view));
+    }
     if (json_is(type, "check_accusation")) reply_card("card", choose(message), &view.names);
     if (json_is(type, "refuted")) record(view.table.seat, message);
     if (json_is(type, "other_accusation")) {
@@ -67,6 +86,10 @@ static void handle(Json type, Json message) {
 }
 
 int play(Bot player) {
+    if (!player.accuse) {
+        fputs("error: play() needs a Bot with .accuse\n", stderr);
+        return 1;
+    }
     bot = player;
     if (!bot.forced_guess) bot.forced_guess = bot.accuse;
     return converse("deduction", &view.table, handle);

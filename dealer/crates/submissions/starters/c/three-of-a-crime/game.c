@@ -1,6 +1,7 @@
 /* The messages of Three of a Crime. You need not change this file. */
 #include "game.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static Bot bot;
@@ -53,16 +54,34 @@ static void read_public_facts(Json request) {
     }
 }
 
+/* C lets a function end without `return`, and its result is then any bytes at all. */
+static void expect(bool fits, const char *function, const char *what, int value) {
+    if (fits) return;
+    fprintf(stderr, "error: %s() returned %s %d; does every path through it end in `return`?\n",
+            function, what, value);
+    exit(1);
+}
+
 static void handle(Json type, Json message) {
     if (json_is(type, "game_start")) begin(message);
     if (json_is(type, "make_guess")) {
         read_public_facts(message);
         List suspects = bot.guess(&view);
+        int count = suspects.count;
+        expect(count > 0 && count <= MAX_CARDS, "guess", "a list of length", count);
+        for (int place = 0; place < count; place++) {
+            int suspect = suspects.items[place];
+            expect(list_has(&view.suspects, suspect), "guess", "the unknown suspect", suspect);
+        }
         reply_cards("suspects", &suspects, &view.names);
     }
 }
 
 int play(Bot player) {
+    if (!player.guess) {
+        fputs("error: play() needs a Bot with .guess\n", stderr);
+        return 1;
+    }
     bot = player;
     return converse("three-of-a-crime", &view.table, handle);
 }

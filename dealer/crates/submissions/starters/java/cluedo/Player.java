@@ -82,9 +82,9 @@ public abstract class Player extends Seat {
     final String handle(String type, Json message) {
         switch (type) {
             case "make_move":
-                return makeMove().fields;
+                return returned("makeMove", makeMove()).fields;
             case "forced_guess":
-                return guess(forcedGuess()).fields;
+                return guess(returned("forcedGuess", forcedGuess())).fields;
             case "question":
                 return Json.field("card", choose(message));
             case "answer":
@@ -117,5 +117,10 @@ public abstract class Player extends Seat {
         } else {
             otherPlayerQuestion(asker, asked, cards, notice.get("shown").isTrue(), card);
         }
+    }
+
+    private static <T> T returned(String method, T result) {
+        if (result == null) throw new NullPointerException(method + "() returned null");
+        return result;
     }
 }

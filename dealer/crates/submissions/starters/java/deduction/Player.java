@@ -44,7 +44,7 @@ public abstract class Player extends Seat {
 
     /** The rounds are used up: name the solution. */
     public Accusation forcedGuess() {
-        return makeAccusation();
+        return returned("makeAccusation", makeAccusation());
     }
 
     /** Those of the cards that you neither hold nor have been shown. */
@@ -69,16 +69,17 @@ public abstract class Player extends Seat {
     final String handle(String type, Json message) {
         switch (type) {
             case "make_accusation":
-                return fields(makeAccusation());
+                return fields(returned("makeAccusation", makeAccusation()));
             case "forced_guess":
-                return fields(forcedGuess());
+                return fields(returned("forcedGuess", forcedGuess()));
             case "check_accusation":
                 List<String> options = message.get("options").strings();
                 if (options.size() < 2) {
                     return Json.field("card", options.isEmpty() ? null : options.get(0));
                 }
                 int accuser = message.get("accuser").number();
-                return Json.field("card", checkAccusation(accuser, named(message), options));
+                String card = checkAccusation(accuser, named(message), options);
+                return Json.field("card", returned("checkAccusation", card));
             case "refuted":
             case "other_accusation":
                 record(message.get("accuser").number(seat), message);
@@ -111,5 +112,10 @@ public abstract class Player extends Seat {
         return Json.field("person", accusation.person)
                 + Json.field("weapon", accusation.weapon)
                 + Json.field("location", accusation.location);
+    }
+
+    private static <T> T returned(String method, T result) {
+        if (result == null) throw new NullPointerException(method + "() returned null");
+        return result;
     }
 }

@@ -5,11 +5,17 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
+import java.util.Set;
 
 /**
  * Talks to the dealer, and keeps what a seat knows in any game. One object plays many games, one at
@@ -90,8 +96,10 @@ public abstract class Seat {
         round = message.get("round").number(round);
         switch (type) {
             case "hello":
+                List<String> warnings = nearMisses();
                 return Json.field("games", Collections.singleton(game))
-                        + Json.field("auto_reveal", true);
+                        + Json.field("auto_reveal", true)
+                        + (warnings.isEmpty() ? "" : Json.field("sdk_warnings", warnings));
             case "game_start":
                 sitDown(message);
                 begin(message);
@@ -106,6 +114,57 @@ public abstract class Seat {
             default:
                 return handle(type, message);
         }
+    }
+
+    /** A warning for each public method that was probably meant to override one, and does not. */
+    private List<String> nearMisses() {
+        List<Method> own = new ArrayList<>();
+        List<Method> hooks = new ArrayList<>();
+        try {
+            // This leaves out the methods that the bot has overridden.
+            for (Method method : getClass().getMethods()) {
+                Class<?> owner = method.getDeclaringClass();
+                int skipped = Modifier.STATIC | Modifier.FINAL;
+                if (owner == Object.class || (method.getModifiers() & skipped) != 0) continue;
+                boolean isStarters = owner == Seat.class || owner.getSuperclass() == Seat.class;
+                (isStarters ? hooks : own).add(method);
+            }
+        } catch (LinkageError unused) {
+            // A method names a class that is missing, which does no harm until it is called.
+        }
+        List<String> warnings = new ArrayList<>();
+        for (Method method : own) {
+            for (Method hook : hooks) {
+                if (!isNear(method.getName(), hook.getName())) continue;
+                warnings.add(getClass().getName() + "." + signature(method)
+                        + " overrides nothing; did you mean " + signature(hook) + "?");
+            }
+        }
+        Collections.sort(warnings);
+        return warnings;
+    }
+
+    private static String signature(Method method) {
+        List<String> types = new ArrayList<>();
+        for (Class<?> type : method.getParameterTypes()) types.add(type.getSimpleName());
+        return method.getName() + "(" + String.join(", ", types) + ")";
+    }
+
+    /** Whether the name is the hook's in another style, in another order, or with one slip. */
+    private static boolean isNear(String name, String hook) {
+        return !Collections.disjoint(variants(name), variants(hook));
+    }
+
+    private static Set<String> variants(String name) {
+        String word = name.toLowerCase(Locale.ROOT).replace("_", "");
+        if (word.startsWith("on")) word = word.substring(2);
+        char[] letters = word.toCharArray();
+        Arrays.sort(letters);
+        Set<String> variants = new HashSet<>(Arrays.asList(word, new String(letters)));
+        for (int place = 0; place < word.length(); place++) {
+            variants.add(new StringBuilder(word).deleteCharAt(place).toString());
+        }
+        return variants;
     }
 
     private void sitDown(Json start) {

@@ -48,7 +48,7 @@ public abstract class Player extends Seat {
     final String handle(String type, Json message) {
         if (!type.equals("make_guess")) return "";
         readPublicFacts(message);
-        return Json.field("suspects", makeGuess());
+        return Json.field("suspects", returned("makeGuess", makeGuess()));
     }
 
     private void readPublicFacts(Json message) {
@@ -58,5 +58,10 @@ public abstract class Player extends Seat {
         for (Json guess : message.get("previous_guesses").items()) {
             previousGuesses.add(guess.strings());
         }
+    }
+
+    private static <T> T returned(String method, T result) {
+        if (result == null) throw new NullPointerException(method + "() returned null");
+        return result;
     }
 }

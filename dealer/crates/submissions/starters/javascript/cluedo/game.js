@@ -2,6 +2,8 @@
 "use strict";
 
 const dealer = require("./dealer");
+// An older dealer.js lacks this.
+const expect = dealer.expect ?? (() => {});
 
 /** All that your seat has been told in this game. See dealer.js for more fields. */
 class View extends dealer.View {
@@ -77,8 +79,19 @@ function run(bot) {
     bot.roundEnd(view, past);
   }
   dealer.converse(bot, "cluedo", View, {
-    make_move: (view) => bot.makeMove(view),
-    forced_guess: (view) => guess(bot.forcedGuess(view)),
+    make_move(view) {
+      const move = bot.makeMove(view);
+      const cards = move?.ask == null ? move?.guess : move.cards;
+      const fits = (isCard) => Array.isArray(cards) && cards.every(isCard);
+      expect("makeMove", "ask(seat, cards) or guess(cards)", move, fits);
+      return move;
+    },
+    forced_guess(view) {
+      const result = bot.forcedGuess(view);
+      const cards = result?.[Symbol.iterator] && [...result];
+      expect("forcedGuess", "a list of cards", result, (isCard) => cards?.every(isCard));
+      return guess(cards);
+    },
     question: (view, request) => dealer.reveal(bot, view, request),
     answer: (view, notice) => record(view, view.seat, notice.card !== null, notice),
     other_question: (view, notice) => record(view, notice.asker, notice.shown, notice),

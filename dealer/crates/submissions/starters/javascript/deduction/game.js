@@ -2,6 +2,8 @@
 "use strict";
 
 const dealer = require("./dealer");
+// An older dealer.js lacks this.
+const expect = dealer.expect ?? (() => {});
 
 function without({ person, weapon, location }, seen) {
   const keep = (cards) => cards.filter((card) => !seen.includes(card));
@@ -57,9 +59,16 @@ function run(bot) {
     view.unseen = without(view.unseen, [card]);
     bot.roundEnd(view, past);
   }
+  function checked(method, named) {
+    const cards = named?.toJSON?.() ?? named;
+    const fits = (isCard) => [cards?.person, cards?.weapon, cards?.location].every(isCard);
+    expect(method, "{person, weapon, location}", named, fits);
+    return named;
+  }
+  const last = () => (bot.forcedGuess === Bot.prototype.forcedGuess ? "accuse" : "forcedGuess");
   dealer.converse(bot, "deduction", View, {
-    make_accusation: (view) => bot.accuse(view),
-    forced_guess: (view) => bot.forcedGuess(view),
+    make_accusation: (view) => checked("accuse", bot.accuse(view)),
+    forced_guess: (view) => checked(last(), bot.forcedGuess(view)),
     check_accusation: (view, request) => dealer.reveal(bot, view, request),
     refuted: (view, notice) => record(view, view.seat, notice),
     other_accusation: (view, notice) => record(view, notice.accuser, notice),

@@ -2,6 +2,7 @@
 "use strict";
 
 const readline = require("readline");
+const { inspect } = require("util");
 
 // stdout carries the replies, so console.log() goes to stderr.
 const send = process.stdout.write.bind(process.stdout);
@@ -68,9 +69,61 @@ class Bot {
   gameEnd(view, end) {}
 }
 
+/** Whether this has the form of one card or seat. The dealer judges whether it is legal. */
+function isSingle(value) {
+  return ["string", "number"].includes(typeof (value?.toJSON?.() ?? value?.valueOf?.()));
+}
+
+/** Explains a `result` of the bot's `method` that does not fit. `fits` is given `isSingle`. */
+function expect(method, wanted, result, fits) {
+  if (fits(isSingle)) return;
+  let shown = inspect(result, { breakLength: Infinity, compact: true }).slice(0, 100);
+  if (result === undefined) shown += "; does every path through it end in `return`?";
+  if (result instanceof Promise) shown = "a Promise; remove `async`";
+  // A stack trace would show only the starter's own files.
+  console.error(`TypeError: ${method}() must return ${wanted}, not ${shown}`);
+  process.exit(1);
+}
+
 /** The reply that shows a card. The bot is asked only when it has a choice. */
 function reveal(bot, view, request) {
-  return { card: request.options.length > 1 ? bot.show(view, request) : request.options[0] };
+  if (request.options.length < 2) return { card: request.options[0] };
+  const card = bot.show(view, request);
+  expect("show", "one of the options", card, () => isSingle(card));
+  return { card };
+}
+
+/** Whether `name` is `hook` in another style, in another order, or with one slip. */
+function isNear(name, hook) {
+  const words = [name.toLowerCase().replace(/_/g, "").replace(/^on/, ""), hook.toLowerCase()];
+  const sorted = words.map((word) => [...word].sort().join(""));
+  const shortened = words.map((word) =>
+    [...word, ""].map((_, place) => word.slice(0, place) + word.slice(place + 1)),
+  );
+  return sorted[0] === sorted[1] || shortened[0].some((word) => shortened[1].includes(word));
+}
+
+/** A warning for each method that nothing calls, and that was probably meant to be a hook. */
+function nearMisses(bot) {
+  if (!(bot instanceof Bot)) return [];
+  const layers = [];
+  for (let layer = bot; layer; layer = Object.getPrototypeOf(layer)) {
+    const members = Object.entries(Object.getOwnPropertyDescriptors(layer));
+    const methods = members.filter(([, { value }]) => typeof value === "function");
+    layers.push(methods.map(([name, { value }]) => ({ name, source: String(value) })));
+  }
+  // The last three are those of the game's Bot, of the Bot above, and of Object.
+  const own = layers.slice(0, -3).flat();
+  const hooks = layers.slice(-3, -1).flatMap((methods) => methods.map(({ name }) => name));
+  const unused = own.filter(
+    ({ name }) => !hooks.includes(name) && !own.some(({ source }) => source.includes(`.${name}`)),
+  );
+  const free = hooks.filter((hook) => !own.some(({ name }) => name === hook));
+  return unused.flatMap(({ name }) =>
+    free
+      .filter((hook) => isNear(name, hook))
+      .map((hook) => `${bot.constructor.name}.${name}() is never called; did you mean ${hook}()?`),
+  );
 }
 
 /** Plays until the input ends. `handlers` maps a type of message to a function of it. */
@@ -81,6 +134,8 @@ function converse(bot, game, GameView, handlers) {
     let reply;
     if (message.type === "hello") {
       reply = { name: bot.name, games: [game], auto_reveal: true };
+      const warnings = nearMisses(bot);
+      if (warnings.length > 0) reply.sdk_warnings = warnings;
     } else if (message.type === "game_start") {
       view = new GameView(message);
       bot.gameStart(view);
@@ -97,4 +152,4 @@ function converse(bot, game, GameView, handlers) {
   });
 }
 
-module.exports = { Bot, View, converse, reveal };
+module.exports = { Bot, View, converse, expect, reveal };

@@ -2,6 +2,8 @@
 "use strict";
 
 const dealer = require("./dealer");
+// An older dealer.js lacks this.
+const expect = dealer.expect ?? (() => {});
 
 /** All that your seat has been told in this game. See dealer.js for more fields. */
 class View extends dealer.View {
@@ -37,7 +39,10 @@ function run(bot) {
     make_guess(view, { cards, previous_guesses }) {
       view.clues = cards.map((card) => ({ suspects: card.suspects, matchCount: card.match_count }));
       view.previousGuesses = previous_guesses;
-      return { suspects: [...bot.guess(view)] };
+      const result = bot.guess(view);
+      const suspects = typeof result === "object" && result?.[Symbol.iterator] ? [...result] : null;
+      expect("guess", "a list of suspects", result, (isSuspect) => suspects?.every(isSuspect));
+      return { suspects };
     },
   });
 }
