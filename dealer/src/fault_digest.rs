@@ -3,18 +3,44 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use dealer_common::text::count;
-use dealer_games::{SeatFault, fault::Kind};
+use dealer_games::{
+    SeatFault,
+    fault::{Fault, Kind, evidence_line},
+};
 use dealer_results::{Record, RunConfig};
 
 use crate::console;
+
+/// The command that, with `--only N`, plays game N again.
+pub enum Again {
+    /// It has to be told which games the process at fault had played before.
+    Run(String),
+    /// It finds those in the run folder.
+    Resume(String),
+}
+
+impl Again {
+    /// The lines of a fault that say how to reproduce it.
+    fn lines(&self, name: &str, number: u32, fault: &Fault) -> String {
+        let command = match (self, &fault.after) {
+            (Self::Run(command), Some(games)) => {
+                format!("{command} --after {}", shell_words::quote(&format!("{name}={games}")))
+            }
+            (Self::Run(command) | Self::Resume(command), _) => command.clone(),
+        };
+        let history =
+            "earlier games in the same process; this shows if state from them is to blame";
+        let history = fault.after.as_ref().map(|_| evidence_line("after", history));
+        history.unwrap_or_default() + &evidence_line("again", &format!("{command} --only {number}"))
+    }
+}
 
 /// By entrant, kind and cause: how many there were, and the first game.
 #[derive(Default)]
 pub struct Digest(BTreeMap<(usize, Kind, Cow<'static, str>), (u64, u32)>);
 
 impl Digest {
-    /// `again` is the command to which `--only N` is added.
-    pub fn add(&mut self, config: &RunConfig, record: &Record, again: &str) {
+    pub fn add(&mut self, config: &RunConfig, record: &Record, again: &Again) {
         for SeatFault { seat, round, fault } in &record.faults {
             let (entrant, number) = (record.seats[*seat], record.number);
             let seen =
@@ -22,9 +48,9 @@ impl Digest {
             seen.0 += 1;
             if seen.0 == 1 && fault.kind != Kind::Benched {
                 let name = config.name(entrant);
-                let text = format!(
-                    "{name} forfeits game {number} in round {round}: {fault}\n  again:  {again} --only {number}"
-                );
+                let again = again.lines(name, number, fault);
+                let text =
+                    format!("{name} forfeits game {number} in round {round}: {fault}{again}");
                 console::complain("fault", &text);
             }
         }

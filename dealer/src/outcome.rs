@@ -11,6 +11,7 @@ use dealer_results::{RunConfig, schedule::Design, stats::Summary};
 use crate::{
     args::{FormatArg, OutputArgs},
     console,
+    fault_digest::Again,
     reporter::Reporter,
 };
 
@@ -53,7 +54,7 @@ pub fn play_out(
     let again = format!("dealer resume {}", shell_words::quote(&dir.to_string_lossy()));
     let is_plain = matches!(run.config.plan.design, Design::OneTable { .. });
     let lines = only.map(|_| 1).or(is_plain.then(|| run.config.games_in_shard()));
-    let mut reporter = Reporter::new(output, lines, again.clone());
+    let mut reporter = Reporter::new(output, lines, Again::Resume(again.clone()));
     if run.has_reports() {
         reporter.reports = Some(Reports::new(&run.config, &html::Options::for_refreshing(dir)));
     }

@@ -13,7 +13,7 @@ use dealer_results::{GameSink, Record, RunConfig};
 use crate::{
     args::{FormatArg, OutputArgs},
     console,
-    fault_digest::Digest,
+    fault_digest::{Again, Digest},
 };
 
 /// What is printed for each game.
@@ -27,8 +27,7 @@ enum Lines {
 pub struct Reporter {
     lines: Lines,
     wants_bar: bool,
-    /// The command that, with `--only N`, plays game N again.
-    again: String,
+    again: Again,
     digest: Digest,
     unprinted: String,
     pub has_played: bool,
@@ -38,7 +37,7 @@ pub struct Reporter {
 
 impl Reporter {
     /// `games` is how many lines there would be, or `None` where no line per game is wanted.
-    pub fn new(output: &OutputArgs, games: Option<u32>, again: String) -> Self {
+    pub fn new(output: &OutputArgs, games: Option<u32>, again: Again) -> Self {
         let on_terminal = io::stdout().is_terminal();
         let many = games.is_none_or(|games| games > 100);
         let lines = match output.format {
@@ -111,8 +110,8 @@ impl Observer for Reporter {
 }
 
 /// This command with its seed spelled out, and without what would stop it from running again.
-pub fn same_command(seed: &str) -> String {
-    const DROPPED: [&str; 4] = ["--seed", "--only", "--out", "--shard"];
+pub fn same_command(seed: &str) -> Again {
+    const DROPPED: [&str; 6] = ["--seed", "--seed-file", "--only", "--after", "--out", "--shard"];
     let mut words = Vec::new();
     let mut arguments = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
     while let Some(word) = arguments.next() {
@@ -123,5 +122,5 @@ pub fn same_command(seed: &str) -> String {
         }
     }
     words.extend(["--seed".to_owned(), seed.to_owned()]);
-    printable(&shell_words::join(words))
+    Again::Run(printable(&shell_words::join(words)))
 }

@@ -17,7 +17,7 @@ def stop_here(*_arguments: object, **_options: object) -> None:
     debugger().set_trace(sys._getframe(1))
 
 
-sys.breakpointhook = stop_here
+sys.breakpointhook = pdb.set_trace = stop_here
 del sys.argv[0]
 sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
 with open(os.environ["DEALER_INPUT"], encoding="utf-8") as sys.stdin:

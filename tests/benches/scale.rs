@@ -1,8 +1,14 @@
 //! Long runs and large classes: `cargo bench --bench scale [-- PART…]`.
-//! The parts are `soak`, `class`, `resume` and `report`.
+//! The parts are `soak`, `class`, `resume`, `report` and `ratings`.
 
-use std::fs::OpenOptions;
+use std::{fs::OpenOptions, time::Instant};
 
+use dealer_games::seed::Seed;
+use dealer_results::{
+    schedule::{Design, Schedule},
+    stats::Results,
+};
+use dealer_sdk::Rng;
 use dealer_tests::{
     Scratch, binary,
     measure::{Measured, Reading, is_wanted, measure},
@@ -109,10 +115,40 @@ fn report() {
     );
 }
 
+/// Simulated games, so that only the ratings are timed.
+fn ratings() {
+    const ENTRANTS: usize = 2000;
+    let rng = Rng::new(1);
+    let rates: Vec<f64> = (0..ENTRANTS).map(|_| (4.0 * rng.fraction()).exp()).collect();
+    for (label, design) in [
+        ("a league of 3", Design::League { games_per_bot: 3 }),
+        ("a league of 300", Design::League { games_per_bot: 300 }),
+        ("a gauntlet of 300", Design::Gauntlet { games_per_bot: 300, staff: 2 }),
+    ] {
+        let schedule =
+            Schedule::new(&design, ENTRANTS, vec![3], Seed::new("")).expect("a schedule");
+        let mut results = Results::default();
+        for game in (1..=schedule.total()).map(|number| schedule.scheduled(number)) {
+            let finish = |&bot: &usize| (-(1.0 - rng.fraction()).ln() / rates[bot], bot);
+            let mut order: Vec<_> = game.seats.iter().map(finish).collect();
+            order.sort_by(|a, b| a.0.total_cmp(&b.0));
+            results.add_ranks(order.iter().map(|(_, bot)| *bot).zip([1, 2, 2]), game.deal);
+        }
+        let start = Instant::now();
+        let rated = results.rate(ENTRANTS, &design).len();
+        let seconds = start.elapsed().as_secs_f64();
+        println!("Ratings of {rated} entrants in {label} games each: {seconds:.1} s");
+    }
+}
+
 fn main() {
-    for (name, part) in
-        [("soak", soak as fn()), ("class", class), ("resume", resume), ("report", report)]
-    {
+    for (name, part) in [
+        ("soak", soak as fn()),
+        ("class", class),
+        ("resume", resume),
+        ("report", report),
+        ("ratings", ratings),
+    ] {
         if is_wanted(name) {
             part();
         }

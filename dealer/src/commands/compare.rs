@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::value_parser;
 use dealer_common::bad_input;
-use dealer_engine::Runtime;
+use dealer_engine::{Runtime, runner::After};
 use dealer_results::schedule::{Design, MOST_GAMES};
 
 use crate::{
@@ -34,12 +34,15 @@ pub struct Args {
     /// Play only game N of the comparison that these options describe
     #[arg(long, value_name = "N")]
     only: Option<u32>,
+    /// With --only: if this bot does not forfeit, try again after it has played these games
+    #[arg(long, value_name = "NAME=GAMES", requires = "only")]
+    after: Option<After>,
     #[command(flatten)]
     options: RunArgs,
 }
 
 pub fn execute(
-    Args { new, old, seats, against, margin, max_games, only, options }: Args,
+    Args { new, old, seats, against, margin, max_games, only, after, options }: Args,
     runtime: &Runtime,
 ) -> Result<()> {
     if !(0.0..1.0).contains(&margin) {
@@ -67,7 +70,8 @@ pub fn execute(
         [new, old].into_iter().chain(against.into_iter().cycle().take(others)).collect();
 
     let design = Design::Paired { games: max_games / 2 * 2, margin };
-    let run = options.single_table(runtime, specs, design, only)?;
+    let mut run = options.single_table(runtime, specs, design, only)?;
+    run.rerun.after = after;
     let again = same_command(&run.config.plan.seed);
     let conclusion = Reporter::new(&options.output, None, again).play(run)?;
     outcome::print_standings(&conclusion, options.output.format)

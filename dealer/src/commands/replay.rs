@@ -6,7 +6,7 @@ use anyhow::Result;
 use dealer_common::{
     bad_input,
     json::FORMAT,
-    text::{list, printable_lines},
+    text::{list, printable, printable_lines},
 };
 use dealer_engine::Runtime;
 use dealer_results::{
@@ -23,9 +23,9 @@ pub struct Args {
     dir: PathBuf,
     /// The game's number
     number: u32,
-    /// Show only what this seat knew; with --format json, the messages that it was sent
-    #[arg(long, value_name = "N")]
-    seat: Option<usize>,
+    /// Show only what this seat or bot knew; with --format json, the messages that it was sent
+    #[arg(long, value_name = "N|NAME")]
+    seat: Option<String>,
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
 }
@@ -33,19 +33,24 @@ pub struct Args {
 pub fn execute(Args { dir, number, seat, format }: Args, runtime: &Runtime) -> Result<()> {
     let config = Arc::new(open_run(&dir)?);
     let record = Journal::index(&dir, &config, runtime.monitor())?.get(number)?;
-    if let Some(seat) = seat.filter(|&seat| seat >= record.seats.len()) {
-        return Err(bad_input!(
-            "there is no seat {seat}; game {number} has 0 to {}",
-            record.seats.len() - 1
-        )
-        .into());
-    }
+    let seat = seat.map(|given| find_seat(&config, &record, &given)).transpose()?;
     let replay = replay(&config, &record, true)?;
     Ok(console::print(&match (format, seat) {
         (TextOrJson::Text, _) => printable_lines(&story(&config, &record, &replay, seat)) + "\n",
         (_, Some(seat)) => replay.sent[seat].iter().map(|line| format!("{line}\n")).collect(),
         (_, None) => document(&config, &record, &replay),
     })?)
+}
+
+/// `given` is the number of a seat, or else the name of the bot in it.
+fn find_seat(config: &RunConfig, record: &Record, given: &str) -> Result<usize> {
+    let names: Vec<&str> = record.seats.iter().map(|&entrant| config.name(entrant)).collect();
+    let numbered = given.parse().ok().filter(|&seat| seat < names.len());
+    numbered.or(names.iter().position(|&name| name == given)).ok_or_else(|| {
+        let seats = list(names.iter().enumerate().map(|(seat, name)| format!("{seat} ({name})")));
+        let (given, number) = (printable(given), record.number);
+        bad_input!("there is no seat {given}; game {number} has {seats}").into()
+    })
 }
 
 /// The game as text. If `eyes` names a seat, it has only what that seat saw.

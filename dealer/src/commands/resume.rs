@@ -8,7 +8,7 @@ use dealer_engine::{
     Runtime,
     resume::{Changes, Resume},
 };
-use dealer_results::{RunFolder, read_plan};
+use dealer_results::{Journal, RunFolder, read_plan};
 use dealer_submissions::is_zip;
 
 use crate::{args::OutputArgs, outcome::play_out, run_folder::open_run};
@@ -29,7 +29,7 @@ pub struct Args {
     /// Where the tournament's submissions are now: a folder, or the course site's zip
     #[arg(long, value_name = "SOURCE", conflicts_with = "only")]
     submissions: Option<PathBuf>,
-    /// Only play game N again, and record nothing
+    /// Only play game N again, say whether it ends as recorded, and record nothing
     #[arg(long, value_name = "N", conflicts_with_all = ["replay_changed", "add_late"])]
     only: Option<u32>,
     #[command(flatten)]
@@ -57,6 +57,10 @@ pub fn execute(
         folder.write_plan(plan)?;
     }
     let changes = Changes { replay_changed, keep_games, add_late };
-    let run = Resume { folder, config, changes, only }.prepare(runtime, output.play_options())?;
+    let mut run =
+        Resume { folder, config, changes, only }.prepare(runtime, output.play_options())?;
+    if only.is_some() {
+        run.rerun.journal = Some(Journal::index(&dir, &run.config, runtime.monitor())?);
+    }
     play_out(run, &dir, only, &output, runtime.monitor())
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use dealer_common::bad_input;
-use dealer_engine::Runtime;
+use dealer_engine::{Runtime, runner::After};
 use dealer_results::schedule::{Design, MOST_GAMES};
 
 use crate::{
@@ -26,12 +26,15 @@ pub struct Args {
     /// Play only game N of the run that these options describe
     #[arg(long, value_name = "N", conflicts_with = "shard")]
     only: Option<u32>,
+    /// With --only: if this bot does not forfeit, try again after it has played these games
+    #[arg(long, value_name = "NAME=GAMES", requires = "only")]
+    after: Option<After>,
     #[command(flatten)]
     options: RunArgs,
 }
 
 pub fn execute(
-    Args { games, bots, fixed_seats, only, options }: Args,
+    Args { games, bots, fixed_seats, only, after, options }: Args,
     runtime: &Runtime,
 ) -> Result<()> {
     let games = match games.replace(['_', ','], "").parse() {
@@ -52,7 +55,9 @@ pub fn execute(
     if options.output.format == FormatArg::Text {
         Terminal::use_stdout();
     }
-    let run = options.single_table(runtime, bots, Design::OneTable { games, fixed_seats }, only)?;
+    let mut run =
+        options.single_table(runtime, bots, Design::OneTable { games, fixed_seats }, only)?;
+    run.rerun.after = after;
     let lines = only.map_or(run.config.games_in_shard(), |_| 1);
     let again = same_command(&run.config.plan.seed);
     let conclusion = Reporter::new(&options.output, Some(lines), again).play(run)?;

@@ -4,6 +4,7 @@ mod builtin_strength;
 mod check;
 mod feed;
 mod first_bot;
+mod mistakes;
 mod python_sdk;
 mod solve;
 mod starter_names;

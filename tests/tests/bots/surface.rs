@@ -88,8 +88,13 @@ fn fields(scratch: &Scratch) -> Vec<String> {
     scratch.dealer(&format!("1 'changing.py raises' {CALM} --out again")).exits(0);
     scratch.write("changing.py", scratch.read("changing.py") + "\n");
     scratch.dealer("resume again --replay-changed").exits(0);
-    for game in
-        ["run", "again"].map(|dir| scratch.read_lines(&format!("{dir}/games.jsonl"))).concat()
+    // Only a fault in a process that has played before has `after`.
+    scratch
+        .dealer(&format!("9 {} {CALM} -j1 --max-rounds 1 --out later", misfit("unknown_card 3")))
+        .exits(0);
+    for game in ["run", "again", "later"]
+        .map(|dir| scratch.read_lines(&format!("{dir}/games.jsonl")))
+        .concat()
     {
         add_fields("games.jsonl ", &game, &mut lines);
     }

@@ -1,5 +1,6 @@
 //! Playing games: the commands, the protocol, and what can go wrong.
 
+mod again;
 mod compare;
 mod faults;
 mod fuzz_inputs;

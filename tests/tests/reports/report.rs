@@ -150,9 +150,9 @@ fn a_game_that_cannot_be_replayed_is_left_out() {
     records[1]["play"]["moves"] = json!("99 99;");
     scratch
         .write("out/games.jsonl", records.iter().map(|one| format!("{one}\n")).collect::<String>());
-    scratch.dealer("report out --with-game 2").exits(0).says("game 2 is damaged");
+    scratch.dealer("report out").exits(0).says("game 2: its moves do not fit");
     let page = scratch.read("out/report.html");
-    assert_eq!((numbers(&page), data(&page, "overview")["games"].take()), (vec![1, 3], json!(3)));
+    assert_eq!((numbers(&page), data(&page, "overview")["games"].take()), (vec![1, 3], json!(2)));
 }
 
 #[test]

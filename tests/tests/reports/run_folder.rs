@@ -41,6 +41,15 @@ fn through_one_seats_eyes_other_cards_stay_hidden() {
     assert_eq!([&above, &seat].map(|text| text.matches("holding").count()), [3, 1]);
     scratch.dealer("replay run 2").exits(2).says("games 1 to 1");
     scratch.dealer("replay run 1 --seat 3").exits(2).says("no seat 3");
+    scratch.dealer("replay run 1 --seat logic").exits(2).says("(naive#2)");
+    let place = scratch.read_lines("run/games.jsonl")[0]["seats"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .position(|name| name == "naive#2");
+    let [named, numbered] = ["'naive#2'".to_owned(), place.unwrap().to_string()]
+        .map(|seat| scratch.dealer(&format!("replay run 1 --seat {seat}")).exits(0).stdout);
+    assert_eq!(named, numbered);
     scratch.dealer("replay nowhere 1").exits(2).says("not a run folder");
 }
 
@@ -103,5 +112,41 @@ fn each_command_warns_once_of_a_damaged_line() {
             assert_eq!(run.status, Some(0), "{command}: {}", run.stderr);
             assert_eq!(run.stderr.matches("left out 1 damaged line").count(), 1, "{command}");
         }
+    }
+}
+
+#[test]
+fn a_line_that_contradicts_the_plan_or_its_moves_is_named_and_left_out() {
+    for game in ["deduction", "cluedo", "three-of-a-crime"] {
+        let scratch = Scratch::default();
+        let run = format!("12 builtin:logic builtin:random --game {game} --seed j -j1 --out run");
+        let whole = scratch.dealer(&format!("{run} --format json")).exits(0).json();
+        let mut games = scratch.read_lines("run/games.jsonl");
+        let reversed = |list: &Value| json!([list[1], list[0]]);
+        let moves = games[7]["play"]["moves"].as_str().unwrap().repeat(2);
+        let edits = [
+            ("ranks", reversed(&games[0]["ranks"]), "`ranks` contradicts its moves"),
+            ("seats", reversed(&games[1]["seats"]), "`seats` contradicts run.json"),
+            ("winners", json!([0, 1]), "`winners` contradicts its moves"),
+            ("rounds", json!(999), "`rounds` contradicts its moves"),
+            ("faults", json!([{"seat": 0, "round": 1, "kind": "crash"}]), "`faults` contradicts"),
+            ("deal", json!(0), "`deal` contradicts run.json"),
+            ("edition", json!(1), "`edition` contradicts run.json"),
+            ("play", json!({"deal": games[7]["play"]["deal"], "moves": moves}), "its moves do not"),
+            ("play", games[9]["play"].clone(), "`play.deal` contradicts run.json"),
+        ];
+        for (game, (key, value, _)) in games.iter_mut().zip(&edits) {
+            game[key] = value.clone();
+        }
+        scratch
+            .write("run/games.jsonl", games.iter().map(|it| format!("{it}\n")).collect::<String>());
+        let mut report = scratch.dealer("report run --format json").exits(0);
+        assert_eq!(report.json()["games"], 3, "{}", report.stderr);
+        for (number, (.., why)) in (1..).zip(edits) {
+            report = report.says(&format!("line {number}, game {number}: {why}"));
+        }
+        let resumed = scratch.dealer("resume run --format json").exits(0).json();
+        assert_eq!(resumed["standings"], whole["standings"]);
+        assert!(!scratch.dealer("report run").stderr.contains("damaged"));
     }
 }

@@ -13,5 +13,6 @@ pub fn write_line(line: &mut Vec<u8>, value: &impl Serialize) {
 
 /// Rounds a figure for a JSON document.
 pub fn rounded(number: f64) -> f64 {
-    (number * 1e6).round() / 1e6
+    // Adding zero turns -0.0 into 0.0.
+    (number * 1e6).round() / 1e6 + 0.0
 }

@@ -1,11 +1,17 @@
 //! How a long job tells its caller what is happening, and how the caller cancels it.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
+use std::{
+    collections::HashSet,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    lock,
+};
 
 /// Something that a user may want to see. The libraries never print.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +39,8 @@ pub struct Monitor {
     sink: Arc<dyn Fn(Event) + Send + Sync>,
     cancelled: Arc<AtomicBool>,
     wants_traffic: bool,
+    /// The topics of [`Self::warn_once`].
+    warned: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Default for Monitor {
@@ -44,7 +52,12 @@ impl Default for Monitor {
 impl Monitor {
     /// `sink` is called from any thread.
     pub fn new(sink: impl Fn(Event) + Send + Sync + 'static) -> Self {
-        Self { sink: Arc::new(sink), cancelled: Arc::default(), wants_traffic: false }
+        Self {
+            sink: Arc::new(sink),
+            cancelled: Arc::default(),
+            wants_traffic: false,
+            warned: Arc::default(),
+        }
     }
 
     /// [`Event::Traffic`] is sent only on request, since there is so much of it.
@@ -77,6 +90,15 @@ impl Monitor {
 
     pub fn warn(&self, text: &str) {
         self.send(Event::Warning(text));
+    }
+
+    /// Warns unless it has warned on this `topic` before, and says whether it did.
+    pub fn warn_once(&self, topic: String, text: &str) -> bool {
+        let is_new = lock(&self.warned).insert(topic);
+        if is_new {
+            self.warn(text);
+        }
+        is_new
     }
 
     #[inline]

@@ -56,6 +56,9 @@ pub struct FaultDetails {
     /// The last lines that the process wrote to stderr.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stderr: Vec<String>,
+    /// The games that the same process had played before, as in `1-6,9`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
 }
 
 impl Fault {
@@ -68,6 +71,7 @@ impl Fault {
             request: None,
             reply: None,
             stderr: Vec::new(),
+            after: None,
         }))
     }
 

@@ -19,16 +19,17 @@ pub fn text(config: &RunConfig, test: &SequentialTest, games: u64) -> String {
         }
         Verdict::Undecided => format!("It is undecided whether {new} is stronger than {old}"),
     };
-    let is_open = matches!(test.verdict(), Verdict::Equal | Verdict::Undecided);
-    let hint = if is_open && config.plan.entrants.len() == 2 {
-        "Learning from others' turns shows only at larger tables: try --seats 3 --against builtin:naive.\n"
-    } else {
-        ""
-    };
+    let [difference, low, high] = [difference, low, high].map(signed);
     format!(
-        "\n{verdict}.\nAfter {}, the difference in score is {difference:+.3} (95% interval {low:+.3} to {high:+.3}).\n{hint}",
+        "\n{verdict}.\nAfter {}, the difference in score is {difference} (95% interval {low} to {high}).\n",
         count(games, "game"),
     )
+}
+
+/// Three decimals, with a sign unless they are all zero.
+fn signed(number: f64) -> String {
+    let text = format!("{number:+.3}");
+    if &text[1..] == "0.000" { text[1..].to_owned() } else { text }
 }
 
 /// The fields that the JSON document gains.
@@ -38,4 +39,16 @@ pub fn fields(test: &SequentialTest) -> Value {
         "verdict": test.verdict(), "margin": test.margin, "difference": rounded(test.mean()),
         "difference_low": rounded(low), "difference_high": rounded(high),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zero_has_no_sign() {
+        let texts = [-0.0, -0.0004, 0.0004, -0.0006, 0.25].map(signed);
+        assert_eq!(texts, ["0.000", "0.000", "0.000", "-0.001", "+0.250"]);
+        assert_eq!(json!(rounded(-1e-9)).to_string(), "0.0");
+    }
 }

@@ -38,16 +38,18 @@ pub fn write_all(
     for (entrant, rank) in summary.order().into_iter().zip(summary.ranks()) {
         let name = config.name(entrant);
         let log = fs::read(RunFolder::log_path(dir, name)).unwrap_or_default();
+        let log = String::from_utf8_lossy(&log).into_owned();
+        let faults = faults.of(entrant).map(fault).chain(crashes_between_games(&log));
         let sections = [
             cautions(config, summary, entrant),
             results(config, summary, entrant, rank),
-            section("Faults", faults.of(entrant).map(fault).collect(), "None.\n"),
+            section("Faults", faults.collect(), "None.\n"),
             section(
                 "What your bot missed",
                 reviews[entrant].to_string(),
                 "Nothing was reviewed.\n",
             ),
-            section("Your bot's log", String::from_utf8_lossy(&log).into_owned(), "It is empty.\n"),
+            section("Your bot's log", log, "It is empty.\n"),
         ];
         write(name, sections.concat())?;
     }
@@ -122,6 +124,18 @@ fn tallies(title: &str, labels: impl Iterator<Item = String>, tallies: &[Tally])
         ]
     });
     table(&[title, ">Games", ">Wins", ">Score"], rows)
+}
+
+/// These are in no game's record, so the log is the only account of them.
+fn crashes_between_games(log: &str) -> Option<String> {
+    let times = log.lines().filter(|&line| line == RunFolder::CRASH_NOTE).count();
+    (times > 0).then(|| {
+        format!(
+            "crash between games, at least {}. It cost you no game, since your bot was started again.\n  \
+             mend:   look at its handling of the game's end (game_end); the log below has the error\n",
+            count(times, "time")
+        )
+    })
 }
 
 fn fault(Example { times, game, instance }: &Example) -> String {

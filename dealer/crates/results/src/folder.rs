@@ -42,6 +42,9 @@ pub struct RunFolder {
 }
 
 impl RunFolder {
+    /// The line in a bot's log that marks a crash which cost it no game.
+    pub const CRASH_NOTE: &str = "[dealer] The bot crashed here, between games.";
+
     /// Takes the folder, making it if need be.
     pub fn claim(dir: &Path) -> Result<Self> {
         if dir.exists() && !dir.is_dir() {

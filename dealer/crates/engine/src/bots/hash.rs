@@ -6,7 +6,7 @@ use dealer_common::{Result, text::hex};
 use dealer_process::script;
 use sha2::{Digest, Sha256};
 
-use super::spec::words_of;
+use super::spec::{split_env, words_of};
 
 /// Hashes the files that make up a BOT, or its text if it has no files. `given` must not have a
 /// `NAME=` prefix.
@@ -34,5 +34,8 @@ fn sources_of(words: &[String], workdir: &Path) -> Vec<PathBuf> {
             path.is_file() && script::is_code(path)
         }
     };
+    // `env A=1 ./folder` stands for the folder.
+    let (_, command) = split_env(words, workdir);
+    let words = if workdir.join(&command[0]).is_dir() { command } else { words };
     words.iter().enumerate().filter(is_code).map(|(_, word)| workdir.join(word)).collect()
 }

@@ -40,7 +40,8 @@ pub fn resolve(spec: &str, context: &BotContext) -> Result<Participant> {
         (_, "human") => (given.to_owned(), Bot::Human),
         _ => {
             let one_shot = given.strip_prefix("oneshot:");
-            let words = words_of(one_shot.unwrap_or(given), workdir)?;
+            let words = words_of(one_shot.unwrap_or(given), workdir);
+            let words = check_not_a_variable(spec, chosen, words, context)?;
             let program = program_of(&words, context)?;
             let bot =
                 if one_shot.is_some() { Bot::OneShot(program) } else { Bot::Resident(program) };
@@ -48,6 +49,36 @@ pub fn resolve(spec: &str, context: &BotContext) -> Result<Participant> {
         }
     };
     Ok(Participant::new(&chosen.map_or_else(|| printable(&name), str::to_owned), given, bot))
+}
+
+/// In a shell, `A=1 ./bot` sets a variable. Here it names a bot whose command is `1 ./bot`.
+fn check_not_a_variable(
+    spec: &str,
+    name: Option<&str>,
+    words: Result<Vec<String>>,
+    context: &BotContext,
+) -> Result<Vec<String>> {
+    let Some(name) = name.filter(|_| spec.contains(' ')) else { return words };
+    let hint = format!("`{name}=` names the bot; to set a variable, write \"env {spec}\"");
+    let words = words.map_err(|error| bad_input!("{error}; {hint}"))?;
+    // These values happen to be programs too.
+    if ["true", "false", "yes", "test"].contains(&words[0].as_str()) {
+        context.runtime.monitor().warn(&printable(&hint));
+    }
+    Ok(words)
+}
+
+/// Splits `env A=1 BOT…` into the variables and `BOT…`, if BOT is a file or a folder. `env` itself
+/// could run neither a folder nor a script without a run bit.
+pub(super) fn split_env<'a>(words: &'a [String], workdir: &Path) -> (&'a [String], &'a [String]) {
+    let is_variable = |word: &&String| word.contains('=') && !word.starts_with('-');
+    let end = 1 + words.iter().skip(1).take_while(is_variable).count();
+    let is_path = |word: &String| workdir.join(word).exists() && script::on_path(word).is_none();
+    if words[0] == "env" && words.get(end).is_some_and(is_path) {
+        (&words[1..end], &words[end..])
+    } else {
+        (&[], words)
+    }
 }
 
 /// Rewrites the paths in a BOT from relative to `folder` to relative to the working directory.
@@ -113,6 +144,20 @@ fn similar_file(missing: &Path, workdir: &Path) -> Option<String> {
 }
 
 fn program_of(words: &[String], context: &BotContext) -> Result<Program> {
+    let (variables, command) = split_env(words, context.runtime.workdir());
+    let mut program = program_of_command(command, context)?;
+    for (name, value) in variables.iter().filter_map(|word| word.split_once('=')) {
+        match program.env.iter_mut().find(|(own, _)| own == name) {
+            // The bot still needs to find the SDK, and its own modules.
+            Some((_, own)) if name == "PYTHONPATH" => *own = format!("{value}:{own}"),
+            Some((_, own)) => *own = value.to_owned(),
+            None => program.env.push((name.to_owned(), value.to_owned())),
+        }
+    }
+    Ok(program)
+}
+
+fn program_of_command(words: &[String], context: &BotContext) -> Result<Program> {
     let (first, arguments) = (&words[0], &words[1..]);
     let (workdir, builder) = (context.runtime.workdir(), context.builder());
     let path = &workdir.join(first);

@@ -6,6 +6,9 @@ use dealer_common::text::{duration, excerpt};
 use dealer_games::fault::{Fault, Kind, ONE_LINE};
 use dealer_process::{Breach, Ending};
 
+const USE_FEED: &str = "pdb has no keyboard while the dealer runs a bot; save a game with `dealer \
+                        check BOT --save FILE`, and debug it with `dealer feed FILE BOT --debug`";
+
 /// Diagnoses chatter that may have been meant as a reply. Returns the cause, the mistake and the
 /// fix.
 fn missed_reply(line: &[u8]) -> Option<(&'static str, &'static str, &'static str)> {
@@ -52,7 +55,9 @@ pub fn timeout(Silence { limit, blocked, computing, unfinished, chatter }: Silen
     let late = |cause, why: &str| {
         Fault::new(Kind::Timeout, cause, format!("no reply within {}{why}", duration(limit)))
     };
-    if blocked {
+    if unfinished.trim_ascii_end().ends_with(b"(Pdb)") {
+        late("debugger", "; it is waiting in pdb").with_fix(USE_FEED)
+    } else if blocked {
         late("not reading", ", and it has stopped reading its input")
             .with_fix("read every line from stdin, notices too")
     } else if unfinished.trim_ascii_end().ends_with(b"}") {
@@ -164,7 +169,12 @@ pub fn with_stderr(mut fault: Fault, lines: Vec<String>, is_confined: bool) -> F
     let was_refused = lines.iter().any(|line| refusals.iter().any(|words| line.contains(words)));
     let absences = ["ModuleNotFoundError", "MODULE_NOT_FOUND"];
     let lacks_module = lines.iter().any(|line| absences.iter().any(|words| line.contains(words)));
+    let is_debugging = (lines.iter().chain(&fault.reply))
+        .any(|line| line.contains("(Pdb)") || line.contains("BdbQuit"));
     fault.stderr = lines;
+    if is_debugging {
+        return fault.with_fix(USE_FEED);
+    }
     if lacks_module && fault.cause == "exit status" {
         return fault.with_fix(
             "use only modules that are installed here or are the bot's own; a bot of several files \

@@ -2,14 +2,17 @@
 
 mod builtin;
 mod diagnostics;
+mod history;
 mod launcher;
 mod one_shot;
 mod player;
 mod pool;
 mod replies;
 mod resident;
+mod warnings;
 
 pub use builtin::InProcess;
+pub use history::History;
 pub use launcher::Launcher;
 pub use one_shot::OneShot;
 pub use player::{Player, PlayerError, Preferences, Request, split_fault};

@@ -12,10 +12,10 @@ use dealer_process::{Clock, Connection, Ending, Event};
 use dealer_protocol::Profile;
 
 use super::{
-    Launcher, Player, PlayerError, Preferences, Request,
+    History, Launcher, Player, PlayerError, Preferences, Request,
     diagnostics::{self, Silence},
     replies::{FLOOD, check_reply, is_reply},
-    split_fault,
+    split_fault, warnings,
 };
 
 /// Notices are held back until the next request, or until a game begins with this many bytes held.
@@ -31,6 +31,8 @@ pub struct Resident {
     /// this game: if that process turns out to have exited, the notices are sent to a new one.
     resend_from: Option<usize>,
     has_played: bool,
+    /// The games that the latest process has finished.
+    history: History,
     /// The latest request and reply.
     request: Vec<u8>,
     reply: String,
@@ -47,6 +49,7 @@ impl Resident {
             held: Vec::new(),
             resend_from: None,
             has_played: false,
+            history: History::default(),
             request: Vec::new(),
             reply: String::new(),
         }
@@ -65,8 +68,20 @@ impl Resident {
         self.process = None;
     }
 
+    /// Notes that game `number` is over. If it ended in a `fault`, adds to that what the process had
+    /// played before.
+    pub fn end_game(&mut self, number: u32, fault: Option<&mut Fault>) {
+        match fault {
+            Some(fault) => {
+                fault.after = (!self.history.is_empty()).then(|| self.history.to_string())
+            }
+            None => self.history.push(number),
+        }
+    }
+
     fn start(&mut self) -> Result<(), PlayerError> {
         self.stop();
+        self.history = History::default();
         self.request.clear();
         self.reply.clear();
         let _slot = self.launcher.runtime.start_slot()?;
@@ -83,6 +98,7 @@ impl Resident {
         split_fault(self.exchange(&hello, Some(HELLO_ID), clock))?
             .map_err(diagnostics::at_hello)?;
         self.profile = parse_reply(&self.reply, r#"{"id":1,"name":"Sleuth"}"#)?;
+        warnings::relay_sdk_warnings(&self.launcher, &self.reply);
         match &self.profile.games {
             Some(games) if !games.contains(&game) => {
                 let own = games.first().map_or("its game", String::as_str);
@@ -227,8 +243,21 @@ impl Resident {
             resident.hang_up(&mut clock);
         }
         for resident in &mut residents {
-            let _ = resident.await_exit(&mut clock);
+            let ending = resident.await_exit(&mut clock).ok().flatten();
+            if ending.is_some_and(|ending| ending != Ending::Exited(0)) {
+                // Many a sound bot fails at the end of its input, which is worth no warning.
+                let stderr = resident.process.take().map(Connection::end).unwrap_or_default();
+                if warnings::mentions_game_end(&stderr) {
+                    warnings::crashed_between_games(&resident.launcher, &stderr);
+                }
+            }
         }
+    }
+
+    /// Ends a process that has stopped between games. Unless it just left, gives its stderr.
+    fn end_crashed(&mut self, fault: &Fault) -> Option<Vec<String>> {
+        let stderr = self.process.take()?.end();
+        ["exit status", "signal"].contains(&&*fault.cause).then_some(stderr)
     }
 }
 
@@ -237,7 +266,11 @@ impl Player for Resident {
         if self.held.len() > BACKLOG {
             self.request.clear();
             match split_fault(self.send_held(None, &mut Clock::start(self.launcher.timeout)))? {
-                Err(fault) if fault.kind == Kind::Crash => self.process = None,
+                Err(fault) if fault.kind == Kind::Crash => {
+                    if let Some(stderr) = self.end_crashed(&fault) {
+                        warnings::crashed_between_games(&self.launcher, &stderr);
+                    }
+                }
                 sent => sent?,
             }
             self.held.clear();
@@ -261,10 +294,14 @@ impl Player for Resident {
             (Err(fault), Some(game_start)) if fault.kind == Kind::Crash => {
                 self.held.truncate(notices);
                 self.held.drain(..game_start);
+                let stderr = self.end_crashed(&fault);
                 self.start()?;
                 self.has_played = true;
                 clock.skip();
                 self.send_request(request, clock)?;
+                if let Some(stderr) = stderr {
+                    warnings::crashed_between_games(&self.launcher, &stderr);
+                }
             }
             (sent, _) => sent?,
         }

@@ -72,6 +72,7 @@ impl Resume {
         let no_folder = || bad_input!("there is no run folder to resume");
         let lineup =
             Box::new(move |folder: Option<&RunFolder>| restore(folder.ok_or_else(no_folder)?));
-        Ok(Run { config: Arc::new(config), runtime, folder: Some(folder), only, lineup })
+        let rerun = Default::default();
+        Ok(Run { config: Arc::new(config), runtime, folder: Some(folder), only, rerun, lineup })
     }
 }

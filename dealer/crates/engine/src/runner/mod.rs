@@ -3,6 +3,7 @@
 mod bench;
 mod lineup;
 mod observer;
+mod rerun;
 mod run;
 mod scorekeeper;
 mod workers;
@@ -10,4 +11,5 @@ mod workers;
 pub(crate) use lineup::Lineup;
 pub use lineup::{People, PlayOptions};
 pub use observer::Observer;
+pub use rerun::{After, Rerun};
 pub use run::{Conclusion, Run};

@@ -12,6 +12,7 @@ use dealer_results::{
 use super::{
     lineup::Lineup,
     observer::Observer,
+    rerun::Rerun,
     scorekeeper::{Scorekeeper, Totals},
     workers,
 };
@@ -25,6 +26,8 @@ pub struct Run {
     pub(crate) folder: Option<RunFolder>,
     /// The one game to play, if not all.
     pub(crate) only: Option<u32>,
+    /// What is known of that game.
+    pub rerun: Rerun,
     pub(crate) lineup: MakeLineup,
 }
 
@@ -43,7 +46,14 @@ pub struct Conclusion {
 impl Run {
     pub(crate) fn new(lineup: Lineup, folder: Option<RunFolder>, only: Option<u32>) -> Self {
         let (config, runtime) = (lineup.config.clone(), lineup.runtime().clone());
-        Self { config, runtime, folder, only, lineup: Box::new(|_| Ok(lineup)) }
+        Self {
+            config,
+            runtime,
+            folder,
+            only,
+            rerun: Rerun::default(),
+            lineup: Box::new(|_| Ok(lineup)),
+        }
     }
 
     /// Whether [`Self::play`] ends with a journal, unless it is cancelled.
@@ -54,7 +64,7 @@ impl Run {
     /// Plays the games that the folder does not hold yet. Its journal is read once.
     pub fn play(self, observer: &mut dyn Observer) -> Result<Conclusion> {
         let has_reports = self.has_reports();
-        let Self { mut config, runtime, mut folder, only, lineup } = self;
+        let Self { mut config, runtime, mut folder, only, rerun, lineup } = self;
         let scorer =
             Scorer::new(&config, if has_reports { Detail::Full } else { Detail::Totals }, observer);
         let mut totals =
@@ -72,10 +82,7 @@ impl Run {
             config = lineup.config.clone();
             let earlier = journal.clone();
             let unplayed = |&number: &u32| !earlier.as_ref().is_some_and(|it| it.has(number));
-            let mut numbers: Box<dyn Iterator<Item = u32> + Send> = match only {
-                Some(number) => Box::new([number].into_iter()),
-                None => Box::new(config.numbers().filter(unplayed)),
-            };
+            let mut numbers = config.numbers().filter(unplayed);
             let left = planned.saturating_sub(totals.games);
             let mut keeper = Scorekeeper {
                 config: &config,
@@ -88,7 +95,12 @@ impl Run {
                 logs: lineup.logs(),
             };
             keeper.start();
-            played = workers::play(&lineup, &mut numbers, left, &mut keeper);
+            played = match only {
+                Some(number) => {
+                    rerun.play(&lineup, number).and_then(|it| keeper.record(it)).map(drop)
+                }
+                None => workers::play(&lineup, &mut numbers, left, &mut keeper),
+            };
             // Bots may write to their logs as they exit.
             drop(lineup);
             runtime.end_strays();

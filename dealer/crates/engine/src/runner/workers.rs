@@ -112,7 +112,8 @@ impl Worker<'_> {
             });
         }
         let players = leases.iter_mut().map(|lease| lease.as_mut().map(Lease::player));
-        let record = self.game_loop.play(&self.lineup.config, monitor, scheduled, players)?;
+        let mut record = self.game_loop.play(&self.lineup.config, monitor, scheduled, players)?;
+        end_game(&mut record, &mut leases);
         let residents =
             record.seats.iter().zip(leases).filter_map(|(&entrant, lease)| match lease? {
                 Lease::Resident(resident) => Some((entrant, resident)),
@@ -128,5 +129,15 @@ impl Worker<'_> {
             monitor.check_cancelled()?;
         }
         Ok(record)
+    }
+}
+
+/// Adds a game to the history of each process that played it, and their histories to its faults.
+pub(super) fn end_game(record: &mut Record, leases: &mut [Option<Lease>]) {
+    for (seat, lease) in leases.iter_mut().enumerate() {
+        if let Some(Lease::Resident(resident)) = lease {
+            let fault = record.faults.iter_mut().find(|fault| fault.seat == seat);
+            resident.end_game(record.number, fault.map(|it| &mut it.fault));
+        }
     }
 }

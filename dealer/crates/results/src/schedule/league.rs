@@ -4,9 +4,9 @@
 //! makes a *round*, in which every bot has every seat exactly once. Two bots meet as often as their
 //! distance occurs between offsets, so patterns are chosen greedily to use all distances evenly.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
-use dealer_common::{Result, bad_input};
+use dealer_common::{Result, bad_input, lock};
 use dealer_games::seed::{Purpose, Seed, SeededRng};
 
 use super::interleave;
@@ -26,6 +26,8 @@ pub struct League {
     sitting: u64,
     /// By table size.
     patterns: Vec<OnceLock<Vec<Vec<usize>>>>,
+    /// The latest ring with its number, since shuffling the field for each game would be slow.
+    ring: Mutex<(u64, Vec<usize>)>,
 }
 
 impl League {
@@ -39,7 +41,8 @@ impl League {
         }
         let rounds = seats.iter().map(|&k| u64::from(games_per_bot).div_ceil(k as u64)).collect();
         let sitting = if field > LARGEST_RESIDENT_FIELD { largest.max(4) as u64 } else { 1 };
-        Ok(Self { field, seats, rounds, sitting, patterns: vec![OnceLock::new(); largest + 1] })
+        let patterns = vec![OnceLock::new(); largest + 1];
+        Ok(Self { field, seats, rounds, sitting, patterns, ring: Mutex::default() })
     }
 
     pub fn total(&self) -> u64 {
@@ -63,8 +66,12 @@ impl League {
             choose_patterns(self.field, size, count, &mut seed.rng(Purpose::Seating, size as u64))
         });
         let (used, period) = (round / self.sitting, patterns.len() as u64);
-        let ring = (cell as u64 + 1) << 32 | (used / period);
-        let ring = seed.rng(Purpose::Seating, ring).permutation(self.field);
+        let number = (cell as u64 + 1) << 32 | (used / period);
+        let mut latest = lock(&self.ring);
+        if latest.0 != number {
+            *latest = (number, seed.rng(Purpose::Seating, number).permutation(self.field));
+        }
+        let ring = &latest.1;
         let pattern = &patterns[(used % period) as usize];
         let seat = |seat: usize| ring[(turned + pattern[(seat + rotation) % size]) % self.field];
         (cell, (0..size).map(seat).collect())

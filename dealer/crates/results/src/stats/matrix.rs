@@ -1,42 +1,79 @@
-//! The little linear algebra that ratings need.
+//! The little linear algebra that ratings need. Most pairs in a large field never meet, so the
+//! matrices are sparse.
 
-use std::ops::{Index, IndexMut};
+/// Far more steps than conjugate gradients take on the matrices of ratings.
+const MOST_STEPS: usize = 2000;
 
-/// A square matrix.
-#[derive(Clone)]
+/// A square matrix. Its cost follows the number of cells that have been added to.
 pub struct Matrix {
     size: usize,
-    cells: Vec<f64>,
+    /// For each cell, one more than its place in `cells`, or 0. The pages that stay 0 are free.
+    places: Vec<u32>,
+    /// Row, column and value. The diagonal comes first.
+    cells: Vec<(u32, u32, f64)>,
 }
 
 impl Matrix {
     pub fn diagonal(size: usize, value: f64) -> Self {
-        let mut matrix = Self { size, cells: vec![0.0; size * size] };
-        (0..size).for_each(|index| matrix[(index, index)] = value);
+        let mut matrix = Self { size, places: vec![0; size * size], cells: Vec::new() };
+        (0..size).for_each(|index| matrix.add(index, index, value));
         matrix
+    }
+
+    /// Makes it a diagonal matrix again.
+    pub fn reset(&mut self, value: f64) {
+        for cell in &mut self.cells {
+            cell.2 = if cell.0 == cell.1 { value } else { 0.0 };
+        }
+    }
+
+    pub fn add(&mut self, row: usize, column: usize, value: f64) {
+        let place = &mut self.places[row * self.size + column];
+        if *place == 0 {
+            self.cells.push((row as u32, column as u32, 0.0));
+            *place = self.cells.len() as u32;
+        }
+        self.cells[*place as usize - 1].2 += value;
+    }
+
+    pub fn cells_per_row(&self) -> usize {
+        self.cells.len() / self.size
     }
 
     /// The product with a vector.
     pub fn times(&self, vector: &[f64]) -> Vec<f64> {
-        self.cells.chunks(self.size).map(|row| dot(row, vector)).collect()
+        let mut product = vec![0.0; self.size];
+        let sums = &mut product[..];
+        for &(row, column, value) in &self.cells {
+            sums[row as usize] += value * vector[column as usize];
+        }
+        product
     }
 
-    /// The matrix must be positive definite, since this is Gauss-Jordan without pivoting.
-    pub fn inverse(mut self) -> Self {
-        for pivot in 0..self.size {
-            let scale = std::mem::replace(&mut self[(pivot, pivot)], 1.0);
-            let row: Vec<f64> =
-                (0..self.size).map(|column| self[(pivot, column)] / scale).collect();
-            for (index, other) in self.cells.chunks_mut(self.size).enumerate() {
-                if index == pivot {
-                    other.copy_from_slice(&row);
-                    continue;
-                }
-                let factor = std::mem::take(&mut other[pivot]);
-                other.iter_mut().zip(&row).for_each(|(cell, above)| *cell -= factor * above);
+    /// The vector whose product is `target`, up to a relative error of about `tolerance`. This is
+    /// the method of conjugate gradients, so the matrix must be symmetric and positive definite.
+    pub fn solve(&self, target: &[f64], tolerance: f64) -> Vec<f64> {
+        let scaled = |vector: &[f64]| -> Vec<f64> {
+            vector.iter().zip(&self.cells).map(|(part, diagonal)| part / diagonal.2).collect()
+        };
+        let (mut solution, mut rest) = (vec![0.0; self.size], target.to_vec());
+        let mut direction = scaled(&rest);
+        let mut error = dot(&rest, &direction);
+        let enough = error * tolerance * tolerance;
+        for _ in 0..MOST_STEPS {
+            if error <= enough {
+                break;
             }
+            let image = self.times(&direction);
+            let length = error / dot(&direction, &image);
+            add_multiple(&mut solution, length, &direction);
+            add_multiple(&mut rest, -length, &image);
+            let mut next = scaled(&rest);
+            let next_error = dot(&rest, &next);
+            add_multiple(&mut next, next_error / error, &direction);
+            (direction, error) = (next, next_error);
         }
-        self
+        solution
     }
 }
 
@@ -44,16 +81,8 @@ pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(a, b)| a * b).sum()
 }
 
-impl Index<(usize, usize)> for Matrix {
-    type Output = f64;
-
-    fn index(&self, (row, column): (usize, usize)) -> &f64 {
-        &self.cells[row * self.size + column]
-    }
-}
-
-impl IndexMut<(usize, usize)> for Matrix {
-    fn index_mut(&mut self, (row, column): (usize, usize)) -> &mut f64 {
-        &mut self.cells[row * self.size + column]
+fn add_multiple(sum: &mut [f64], factor: f64, vector: &[f64]) {
+    for (total, part) in sum.iter_mut().zip(vector) {
+        *total += factor * part;
     }
 }

@@ -6,10 +6,17 @@
 //! all who rank below it. That is concave in the strengths, and Newton's method finds the maximum.
 
 use super::matrix::{Matrix, dot};
+use crate::schedule::sample_key;
 
 /// The precision of a normal prior on each strength, with a standard deviation of 2. The prior
 /// keeps a strength finite even if the bot wins or loses every game.
 const PRIOR_PRECISION: f64 = 0.25;
+/// The relative errors that are allowed in solving for strengths, and for estimated variances.
+const EXACT: f64 = 1e-9;
+const ROUGH: f64 = 1e-3;
+/// The number of groups that share a solution, times a bot's opponents. The relative error of a
+/// variance is about one over its square root.
+const PROBING_EFFORT: usize = 1000;
 
 /// A bot's place in one game. A game lists these best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,10 +34,9 @@ pub struct Ranking<'a> {
 
 pub struct Fit {
     strengths: Vec<f64>,
-    /// The inverse of the information.
-    covariance: Matrix,
-    /// How the gradient varies from unit to unit.
-    scatter: Matrix,
+    /// The inverse of the strengths' covariance.
+    information: Matrix,
+    scatter: Scatter,
 }
 
 impl Fit {
@@ -38,25 +44,24 @@ impl Fit {
     pub fn new(bots: usize, mut rankings: Vec<Ranking>) -> Self {
         rankings.sort_unstable();
         let mut strengths = vec![0.0; bots];
-        let mut covariance = Matrix::diagonal(bots, 0.0);
+        let mut information = Matrix::diagonal(bots, PRIOR_PRECISION);
         let mut terms = Terms::default();
         for _ in 0..100 {
             let rates: Vec<f64> = strengths.iter().map(|strength: &f64| strength.exp()).collect();
             let mut gradient: Vec<f64> = strengths.iter().map(|s| -PRIOR_PRECISION * s).collect();
-            let mut information = Matrix::diagonal(bots, PRIOR_PRECISION);
+            information.reset(PRIOR_PRECISION);
             for alike in rankings.chunk_by(|a, b| a.places == b.places) {
                 let (places, times) = (alike[0].places, alike.len() as f64);
                 terms.compute(places, &rates);
                 for (row, own) in places.iter().map(|place| usize::from(place.bot)).enumerate() {
                     gradient[own] += times * terms.gradient[row];
                     for (column, other) in places.iter().enumerate() {
-                        information[(own, other.bot.into())] -=
-                            times * terms.hessian[row * places.len() + column];
+                        let curvature = terms.hessian[row * places.len() + column];
+                        information.add(own, other.bot.into(), -times * curvature);
                     }
                 }
             }
-            covariance = information.inverse();
-            let step = covariance.times(&gradient);
+            let step = information.solve(&gradient, EXACT);
             let length = step.iter().fold(0.0, |longest: f64, part| longest.max(part.abs()));
             // Far from the maximum a whole step can overshoot.
             let damping = (1.5 / length).min(1.0);
@@ -65,41 +70,87 @@ impl Fit {
                 break;
             }
         }
-        let scatter = scatter(&strengths, rankings);
-        Self { strengths, covariance, scatter }
+        let scatter = Scatter::new(&strengths, rankings);
+        Self { strengths, information, scatter }
     }
 
     /// A weighted sum of strengths, and its variance: the model's own or, where it is larger, the
     /// one seen between units (the sandwich estimate), which holds even if the model does not.
     pub fn contrast(&self, weights: &[f64]) -> (f64, f64) {
-        let influence = self.covariance.times(weights);
+        let influence = self.information.solve(weights, EXACT);
         let seen = dot(&influence, &self.scatter.times(&influence));
         (dot(weights, &self.strengths), dot(weights, &influence).max(seen).max(0.0))
     }
+
+    /// Estimates the [`Self::contrast`] of each of the first `bots` with their mean, in far less
+    /// time. The strengths are exact. Many bots share one solution for their variances, each with a
+    /// random sign, so that their covariances, which are small, mostly cancel.
+    pub fn contrasts_with_mean(&self, bots: usize) -> Vec<(f64, f64)> {
+        let centred = |mut vector: Vec<f64>| {
+            let mean = vector[..bots].iter().sum::<f64>() / bots as f64;
+            vector[..bots].iter_mut().for_each(|part| *part -= mean);
+            vector
+        };
+        let sign = |bot: usize| if sample_key(bot as u32) & 1 == 0 { 1.0 } else { -1.0 };
+        let groups = (PROBING_EFFORT / self.information.cells_per_row()).max(4).min(bots);
+        let mut variances = vec![0.0; bots];
+        for group in 0..groups {
+            let members = (group..bots).step_by(groups);
+            let mut signs = vec![0.0; self.strengths.len()];
+            members.clone().for_each(|bot| signs[bot] = sign(bot));
+            let influence = self.information.solve(&centred(signs), ROUGH);
+            let seen = centred(self.information.solve(&self.scatter.times(&influence), ROUGH));
+            let modelled = centred(influence);
+            for bot in members {
+                variances[bot] = (sign(bot) * modelled[bot]).max(sign(bot) * seen[bot]).max(0.0);
+            }
+        }
+        centred(self.strengths.clone()).into_iter().zip(variances).collect()
+    }
 }
 
-fn scatter(strengths: &[f64], mut rankings: Vec<Ranking>) -> Matrix {
-    let rates: Vec<f64> = strengths.iter().map(|strength| strength.exp()).collect();
-    let mut scatter = Matrix::diagonal(strengths.len(), PRIOR_PRECISION);
-    let (mut terms, mut parts) = (Terms::default(), Vec::new());
-    rankings.sort_unstable_by_key(|ranking| (ranking.unit, ranking.places));
-    for unit in rankings.chunk_by(|a, b| a.unit == b.unit) {
-        parts.clear();
-        for ranking in unit {
-            terms.compute(ranking.places, &rates);
-            parts.extend(
-                ranking
-                    .places
-                    .iter()
-                    .map(|p| usize::from(p.bot))
-                    .zip(terms.gradient.iter().copied()),
-            );
+/// How the gradient varies from unit to unit: the sum of each unit's product with itself.
+struct Scatter {
+    narrow: Matrix,
+    /// The gradients, as bot and part, of the units with too many bots to multiply out. In a
+    /// gauntlet the whole class plays each deal.
+    wide: Vec<Vec<(usize, f64)>>,
+}
+
+impl Scatter {
+    const WIDEST: usize = 32;
+
+    fn new(strengths: &[f64], mut rankings: Vec<Ranking>) -> Self {
+        let rates: Vec<f64> = strengths.iter().map(|strength| strength.exp()).collect();
+        let (mut narrow, mut wide) = (Matrix::diagonal(rates.len(), PRIOR_PRECISION), Vec::new());
+        let (mut terms, mut parts) = (Terms::default(), Vec::new());
+        rankings.sort_unstable_by_key(|ranking| (ranking.unit, ranking.places));
+        for unit in rankings.chunk_by(|a, b| a.unit == b.unit) {
+            parts.clear();
+            for ranking in unit {
+                terms.compute(ranking.places, &rates);
+                let bots = ranking.places.iter().map(|place| usize::from(place.bot));
+                parts.extend(bots.zip(terms.gradient.iter().copied()));
+            }
+            if parts.len() > Self::WIDEST && unit.len() > 1 {
+                wide.push(parts.clone());
+                continue;
+            }
+            for &(row, left) in &parts {
+                parts.iter().for_each(|&(column, right)| narrow.add(row, column, left * right));
+            }
         }
-        for &(row, left) in &parts {
-            parts.iter().for_each(|&(column, right)| scatter[(row, column)] += left * right);
-        }
+        Self { narrow, wide }
     }
-    scatter
+
+    fn times(&self, vector: &[f64]) -> Vec<f64> {
+        let mut product = self.narrow.times(vector);
+        for parts in &self.wide {
+            let factor: f64 = parts.iter().map(|&(bot, part)| part * vector[bot]).sum();
+            parts.iter().for_each(|&(bot, part)| product[bot] += factor * part);
+        }
+        product
+    }
 }
 
 /// The derivatives of one game's log-likelihood by the strength at each place.
@@ -219,6 +270,35 @@ mod tests {
         let next = (0..left.len()).filter(|&index| left[index].0 == best);
         next.map(|i| left[i].1.exp() / total * likelihood(&[&left[..i], &left[i + 1..]].concat()))
             .sum()
+    }
+
+    #[test]
+    fn estimated_variances_are_close_to_the_exact_ones() {
+        const BOTS: usize = 240;
+        for games in [BOTS as u32, 12 * BOTS as u32] {
+            let table = |game: u32| {
+                let key = sample_key(game + 1) as usize;
+                let steps = [0, 1 + (key >> 16) % 100, 101 + (key >> 32) % 100];
+                let bot = |seat: usize| ((key % BOTS + steps[seat]) % BOTS) as u16;
+                [(1, 0), (2, 1), (2, 2)].map(|(rank, seat)| Place { rank, bot: bot(seat) })
+            };
+            let tables: Vec<_> = (0..games).map(table).collect();
+            let rankings = tables.iter().zip(0..).map(|(places, unit)| Ranking { places, unit });
+            let fit = Fit::new(BOTS + 1, rankings.collect());
+            let mut errors = Vec::new();
+            for (bot, estimate) in fit.contrasts_with_mean(BOTS).into_iter().enumerate().step_by(4)
+            {
+                let mut weights = vec![-1.0 / BOTS as f64; BOTS];
+                weights[bot] += 1.0;
+                weights.push(0.0);
+                let (strength, variance) = fit.contrast(&weights);
+                assert!((estimate.0 - strength).abs() < 1e-9);
+                errors.push(((estimate.1 / variance).sqrt() - 1.0).abs());
+            }
+            errors.sort_by(f64::total_cmp);
+            let (median, worst) = (errors[errors.len() / 2], errors[errors.len() - 1]);
+            assert!(median < 0.02 && worst < 0.15, "{games} games: {median} {worst}");
+        }
     }
 
     #[test]

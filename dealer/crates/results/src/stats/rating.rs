@@ -11,6 +11,8 @@ use crate::{Record, schedule::Design};
 const AVERAGE: f64 = 1500.0;
 /// 400 points are odds of ten to one.
 const POINTS: f64 = 400.0 / std::f64::consts::LN_10;
+/// In a larger league, the intervals are estimated, since exact ones take cubic time.
+const LARGEST_EXACT_FIELD: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rating {
@@ -63,11 +65,20 @@ impl Results {
         self.places.iter().for_each(|place| has_played[usize::from(place.bot)] = true);
         let joint = Fit::new(entrants + 1, self.rankings().collect());
         if let Design::Gauntlet { staff, .. } = *design {
+            let mut games = vec![Vec::new(); entrants + 1];
+            for ranking in self.rankings() {
+                let bots = ranking.places.iter().map(|place| usize::from(place.bot));
+                bots.filter(|&bot| bot >= staff).for_each(|bot| games[bot].push(ranking));
+            }
             let estimate = |bot| match bot < staff {
                 true => joint.contrast(&against_mean(entrants + 1, bot, 0..staff)),
-                false => self.against_staff(bot, staff),
+                false => Self::against_staff(&games[bot], bot, staff),
             };
             let estimates: Vec<_> = (0..entrants).map(estimate).collect();
+            return ratings(&estimates, &has_played, |a, b| estimates[a].1 + estimates[b].1);
+        }
+        if entrants > LARGEST_EXACT_FIELD {
+            let estimates = joint.contrasts_with_mean(entrants);
             return ratings(&estimates, &has_played, |a, b| estimates[a].1 + estimates[b].1);
         }
         let contrast = |bot, others| joint.contrast(&against_mean(entrants + 1, bot, others));
@@ -76,13 +87,11 @@ impl Results {
     }
 
     /// Estimates a candidate's strength from its own games alone, so that no classmate affects it.
-    fn against_staff(&self, candidate: usize, staff: usize) -> (f64, f64) {
+    fn against_staff(games: &[Ranking], candidate: usize, staff: usize) -> (f64, f64) {
         let mut own = Self::default();
         let renumber =
             |bot: usize| if bot < staff { bot } else { staff + usize::from(bot != candidate) };
-        for ranking in
-            self.rankings().filter(|r| r.places.iter().any(|p| usize::from(p.bot) == candidate))
-        {
+        for ranking in games {
             let ranks =
                 ranking.places.iter().map(|place| (renumber(place.bot.into()), place.rank.into()));
             own.add_ranks(ranks, ranking.unit);

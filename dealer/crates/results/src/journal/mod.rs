@@ -1,21 +1,23 @@
 //! Reads `games.jsonl`, in memory that grows by eight bytes a game.
 
+mod damage;
+mod lines;
+mod verify;
+
 use std::{
     borrow::Cow,
     collections::{BTreeMap, HashMap},
-    fs::File,
-    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use dealer_common::{Context, Monitor, Result, bad_input, text::count};
+use damage::{Damage, Flaw};
+use dealer_common::{Monitor, Result, bad_input};
+use lines::{Line, Lines};
 use serde::Deserialize;
 
 use crate::{config::RunConfig, record::Record};
 
-/// Far above any game that fits the limits on messages.
-const LINE_LIMIT: u64 = 256 << 20;
 const PAGE: u32 = 1024;
 pub(crate) const GAMES_FILE: &str = "games.jsonl";
 
@@ -59,9 +61,9 @@ impl Journal {
     pub fn index(dir: &Path, config: &Arc<RunConfig>, monitor: &Monitor) -> Result<Self> {
         let mut journal = Self::empty(dir, config);
         let mut lines = Lines::open(&journal.path, monitor)?;
-        while let Some((offset, line)) = lines.next()? {
-            if let Some(number) = journal.number_of(line) {
-                journal.insert(number, offset);
+        while let Some(line) = lines.next()? {
+            if let Some(number) = journal.number_of(line.bytes) {
+                journal.insert(number, line.offset);
             }
         }
         Ok(journal)
@@ -77,8 +79,8 @@ impl Journal {
     ) -> Result<Self> {
         let mut journal = Self::empty(dir, config);
         let (mut lines, mut damage) = (Lines::open(&journal.path, monitor)?, Damage::default());
-        while let Some((offset, line)) = lines.next()? {
-            let number = journal.number_of(line);
+        while let Some(line) = lines.next()? {
+            let number = journal.number_of(line.bytes);
             if number.is_some_and(|number| journal.has(number)) {
                 // The dealer never writes a second line for a game that counts, but people join
                 // files. The last line counts, and only an index can tell which that is.
@@ -88,8 +90,8 @@ impl Journal {
                     Ok(())
                 });
             }
-            if let Some(record) = journal.check(offset, number, line, &mut damage) {
-                journal.insert(record.number, offset);
+            if let Some(record) = journal.check(&line, number, &mut damage) {
+                journal.insert(record.number, line.offset);
                 sink.add(&record);
             }
         }
@@ -104,12 +106,12 @@ impl Journal {
         visit: &mut dyn FnMut(Record) -> Result<()>,
     ) -> Result<Self> {
         let (mut lines, mut damage) = (Lines::open(&self.path, monitor)?, Damage::default());
-        while let Some((offset, line)) = lines.next()? {
-            let number = self.number_of(line);
-            if number.is_some_and(|number| self.offset(number) != Some(offset)) {
+        while let Some(line) = lines.next()? {
+            let number = self.number_of(line.bytes);
+            if number.is_some_and(|number| self.offset(number) != Some(line.offset)) {
                 continue;
             }
-            match self.check(offset, number, line, &mut damage) {
+            match self.check(&line, number, &mut damage) {
                 Some(record) => visit(record)?,
                 None => number.into_iter().for_each(|number| *self.slot(number) = 0),
             }
@@ -119,25 +121,21 @@ impl Journal {
     }
 
     /// The game on a line, unless it is damaged or was played by a bot that has been replaced.
-    fn check(
-        &self,
-        offset: u64,
-        number: Option<u32>,
-        line: &[u8],
-        damage: &mut Damage,
-    ) -> Option<Record> {
-        let record = number.and_then(|_| self.parse(line));
-        damage.note(offset, number, record.is_none());
-        record.filter(|record| self.is_current(record))
+    fn check(&self, line: &Line, number: Option<u32>, damage: &mut Damage) -> Option<Record> {
+        let record = number.ok_or(Flaw::Unreadable).and_then(|_| self.verified(line.bytes));
+        damage.note(line.number, number, record.as_ref().err().copied());
+        record.ok().flatten()
+    }
+
+    /// `None` if the game was played by a bot that has been replaced.
+    fn verified(&self, line: &[u8]) -> Result<Option<Record>, Flaw> {
+        let record = self.parse(line).ok_or(Flaw::Unreadable)?;
+        Ok(verify::counts(&self.config, &record)?.then_some(record))
     }
 
     /// Notes where a game's line is.
     pub fn insert(&mut self, number: u32, offset: u64) {
         *self.slot(number) = offset + 1;
-    }
-
-    fn is_current(&self, record: &Record) -> bool {
-        record.edition == self.config.edition(&record.seats)
     }
 
     fn number_of(&self, line: &[u8]) -> Option<u32> {
@@ -162,14 +160,8 @@ impl Journal {
         self.config.check_number(Some(number))?;
         let missing = || bad_input!("game {number} has not been played");
         let offset = self.offset(number).ok_or_else(missing)?;
-        let mut line = Vec::new();
-        let mut read = || {
-            let mut file = File::open(&self.path)?;
-            file.seek(SeekFrom::Start(offset))?;
-            BufReader::new(file).take(LINE_LIMIT).read_until(b'\n', &mut line)
-        };
-        read().with_context(|| format!("cannot read {}", self.path.display()))?;
-        self.parse(&line).filter(|record| self.is_current(record)).ok_or_else(missing)
+        let damaged = |flaw| bad_input!("the record of game {number} is damaged: {flaw}");
+        self.verified(&lines::read_at(&self.path, offset)?).map_err(damaged)?.ok_or_else(missing)
     }
 
     /// `None` unless every index in the record can be trusted.
@@ -178,84 +170,14 @@ impl Journal {
         let seats = record.seats.iter().map(|name| self.entrants.get(&*name.0).copied());
         let seats: Vec<usize> = seats.collect::<Option<_>>()?;
         let size = self.config.plan.cells.get(record.cell)?.seats;
-        let fits = seats.len() == size
+        let fits = (1..=self.config.schedule.total()).contains(&record.number)
+            && seats.len() == size
             && (1..size).all(|seat| !seats[..seat].contains(&seats[seat]))
             && record.ranks.len() == size
             && record.ranks.iter().all(|&rank| (1..=size).contains(&(rank as usize)))
             && record.winners.iter().all(|&seat| seat < size)
             && record.faults.iter().all(|fault| fault.seat < size);
         fits.then(|| record.with_seats(seats))
-    }
-}
-
-/// The damaged lines that no later line has replaced.
-#[derive(Default)]
-struct Damage {
-    /// The offset of the line of each game whose number can still be read.
-    numbered: BTreeMap<u32, u64>,
-    unnumbered: u64,
-    first_unnumbered: Option<u64>,
-}
-
-impl Damage {
-    fn note(&mut self, offset: u64, number: Option<u32>, is_damaged: bool) {
-        match number {
-            Some(number) if is_damaged => drop(self.numbered.insert(number, offset)),
-            Some(number) => drop(self.numbered.remove(&number)),
-            None => {
-                self.unnumbered += 1;
-                self.first_unnumbered.get_or_insert(offset);
-            }
-        }
-    }
-
-    fn report(&self, path: &Path, monitor: &Monitor) {
-        if let Some(offset) = self.numbered.values().chain(&self.first_unnumbered).min() {
-            let lines = count(self.numbered.len() as u64 + self.unnumbered, "damaged line");
-            monitor.warn(&format!("left out {lines} of {}, from byte {offset}", path.display()));
-        }
-    }
-}
-
-/// The whole lines of a journal that are not blank.
-struct Lines<'a> {
-    path: PathBuf,
-    /// `None` if no game has been played yet.
-    file: Option<BufReader<File>>,
-    monitor: &'a Monitor,
-    offset: u64,
-    line: Vec<u8>,
-}
-
-impl<'a> Lines<'a> {
-    fn open(path: &Path, monitor: &'a Monitor) -> Result<Self> {
-        let file = match File::open(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            file => Some(file.with_context(|| format!("cannot read {}", path.display()))?),
-        };
-        let file = file.map(|file| BufReader::with_capacity(256 * 1024, file));
-        Ok(Self { path: path.to_owned(), file, monitor, offset: 0, line: Vec::new() })
-    }
-
-    /// The next line, with its offset.
-    fn next(&mut self) -> Result<Option<(u64, &[u8])>> {
-        let Some(file) = &mut self.file else { return Ok(None) };
-        loop {
-            self.monitor.check_cancelled()?;
-            self.offset += self.line.len() as u64;
-            self.line.clear();
-            let length = file.take(LINE_LIMIT).read_until(b'\n', &mut self.line);
-            let path = self.path.display();
-            if length.with_context(|| format!("cannot read {path}"))? as u64 == LINE_LIMIT {
-                return Err(bad_input!("{path} has a line of over 256 MiB"));
-            }
-            if !self.line.ends_with(b"\n") {
-                return Ok(None);
-            }
-            if !self.line.trim_ascii().is_empty() {
-                return Ok(Some((self.offset, &self.line)));
-            }
-        }
     }
 }
 

@@ -1,0 +1,252 @@
+//! Plays one game of a run again (`--only`), and says how that compares with the first time.
+
+use std::str::FromStr;
+
+use dealer_common::{
+    Monitor, Result, bad_input,
+    json::rounded,
+    text::{count, list, suggestion},
+};
+use dealer_process::Clock;
+use dealer_results::{Journal, Record, RunConfig, replay::replay};
+
+use super::{
+    lineup::{Lease, Lineup},
+    workers::end_game,
+};
+use crate::{
+    game_loop::GameLoop,
+    players::{History, Player, PlayerError, Resident, split_fault},
+};
+
+/// What is known of the first time that the game was played.
+#[derive(Default)]
+pub struct Rerun {
+    /// The journal of the run, if it has a folder.
+    pub journal: Option<Journal>,
+    pub after: Option<After>,
+}
+
+/// The games that a bot's process had played before its fault: `NAME=1-6,9`.
+#[derive(Clone, Debug)]
+pub struct After {
+    name: String,
+    history: History,
+}
+
+impl FromStr for After {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (name, games) = text.rsplit_once('=').ok_or("write NAME=GAMES, such as bot=1-6,9")?;
+        Ok(Self { name: name.to_owned(), history: games.parse()? })
+    }
+}
+
+/// An entrant that forfeited the game in a process that had played others.
+struct Suspect {
+    entrant: usize,
+    history: History,
+}
+
+impl Rerun {
+    /// Plays game `number` with new processes. If a fault does not come back that way, plays it once
+    /// more, after the games that the process at fault had played.
+    pub(super) fn play(&self, lineup: &Lineup, number: u32) -> Result<Record> {
+        let (config, monitor) = (&*lineup.config, lineup.runtime().monitor());
+        let recorded = self.journal.as_ref().map(|journal| journal.get(number));
+        let mut suspects = self.suspects(config, number, recorded.iter().flatten().next())?;
+
+        let mut record = Table::new(lineup).play(number)?;
+        suspects.retain(|suspect| !has_forfeited(&record, suspect.entrant));
+        if !suspects.is_empty() {
+            let mut table = Table::new(lineup);
+            for suspect in &suspects {
+                let (name, games) = (config.name(suspect.entrant), suspect.games());
+                monitor.note(&format!(
+                    "In a new process, {name} does not forfeit game {number}. Trying again, after the \
+                     {games} that its process had played…"
+                ));
+                table.catch_up(suspect, self.journal.as_ref())?;
+            }
+            record = table.play(number)?;
+            suspects.iter().for_each(|suspect| suspect.judge(config, &record, monitor));
+        }
+        match recorded {
+            Some(Ok(recorded)) => compare(config, &recorded, &record, monitor),
+            Some(Err(why)) => monitor.warn(&format!("there is no record to compare with: {why}")),
+            None => {}
+        }
+        Ok(record)
+    }
+
+    fn suspects(
+        &self,
+        config: &RunConfig,
+        number: u32,
+        recorded: Option<&Record>,
+    ) -> Result<Vec<Suspect>> {
+        let seats = config.scheduled(number).seats;
+        if let Some(After { name, history }) = &self.after {
+            config.check_number(history.highest())?;
+            let entrant = seats.iter().copied().find(|&entrant| config.name(entrant) == name);
+            let entrant = entrant.ok_or_else(|| {
+                let advice = suggestion(name, seats.iter().map(|&entrant| config.name(entrant)));
+                bad_input!("--after: there is no bot `{name}` in game {number}; {advice}")
+            })?;
+            return Ok(vec![Suspect { entrant, history: history.clone() }]);
+        }
+        let faults = recorded.iter().flat_map(|record| &record.faults);
+        let suspects = faults.filter_map(|it| {
+            let history: History = it.fault.after.as_ref()?.parse().ok()?;
+            config.check_number(history.highest()).ok()?;
+            Some(Suspect { entrant: seats[it.seat], history })
+        });
+        Ok(suspects.collect())
+    }
+}
+
+impl Suspect {
+    fn games(&self) -> String {
+        count(self.history.numbers().count(), "earlier game")
+    }
+
+    /// `record` is the game as it went after the history.
+    fn judge(&self, config: &RunConfig, record: &Record, monitor: &Monitor) {
+        let (name, number, games) = (config.name(self.entrant), record.number, self.games());
+        monitor.warn(&if has_forfeited(record, self.entrant) {
+            format!(
+                "{name} carries state between games: it forfeits game {number} after {games}, but \
+                 not in a new process. One process plays many games, so reset your variables in \
+                 game_start (gameStart in Java and JavaScript)"
+            )
+        } else {
+            format!(
+                "{name} did not forfeit game {number} again, even after the same {games}. Unless it \
+                 has been fixed, the fault depends on timing, or on chance that the seed does not fix"
+            )
+        });
+    }
+}
+
+fn seat_of(record: &Record, entrant: usize) -> Option<usize> {
+    record.seats.iter().position(|&seated| seated == entrant)
+}
+
+fn has_forfeited(record: &Record, entrant: usize) -> bool {
+    seat_of(record, entrant).is_some_and(|seat| record.fault(seat).is_some())
+}
+
+/// Says whether a game has ended as it was recorded.
+fn compare(config: &RunConfig, recorded: &Record, record: &Record, monitor: &Monitor) {
+    let (number, then, now) = (record.number, result(config, recorded), result(config, record));
+    if then == now {
+        let moves = if recorded.play == record.play { "the same" } else { "other" };
+        return monitor.note(&format!("Game {number} ended as its record did, by {moves} moves."));
+    }
+    monitor.warn(&format!(
+        "game {number} did not end as its record did; the record still counts\n  \
+         record: {then}\n  now:    {now}\n  A bot plays differently if it has changed, was benched, is near \
+         a time limit, carries state between games, or uses chance that the seed does not fix."
+    ));
+}
+
+/// All of a game that counts towards the standings.
+fn result(config: &RunConfig, record: &Record) -> String {
+    list(record.seats.iter().enumerate().map(|(seat, &entrant)| {
+        let mut text = format!("{} rank {}", config.name(entrant), record.ranks[seat]);
+        text.extend(
+            record.points.get(seat).map(|points| format!(" with {} points", rounded(*points))),
+        );
+        text.extend(record.winners.contains(&seat).then_some(" (wins)"));
+        text.extend(record.fault(seat).map(|it| format!(" ({})", it.fault.kind)));
+        text
+    }))
+}
+
+/// Players that stay from one game to the next, whatever a run would do with them.
+struct Table<'a> {
+    lineup: &'a Lineup,
+    /// By entrant.
+    players: Vec<Option<Lease>>,
+}
+
+impl<'a> Table<'a> {
+    fn new(lineup: &'a Lineup) -> Self {
+        Self { lineup, players: lineup.config.plan.entrants.iter().map(|_| None).collect() }
+    }
+
+    fn take(&mut self, entrant: usize, number: u32) -> Result<Lease> {
+        let lease = || self.lineup.lease(entrant, 0, &self.lineup.config.scheduled(number));
+        self.players[entrant].take().map_or_else(lease, Ok)
+    }
+
+    fn play(&mut self, number: u32) -> Result<Record> {
+        let (config, monitor) = (&self.lineup.config, self.lineup.runtime().monitor());
+        let scheduled = config.scheduled(number);
+        let leases = scheduled.seats.iter().map(|&entrant| self.take(entrant, number).map(Some));
+        let mut leases: Vec<_> = leases.collect::<Result<_>>()?;
+        let players = leases.iter_mut().map(|lease| lease.as_mut().map(Lease::player));
+        let mut record = GameLoop::default().play(config, monitor, scheduled, players)?;
+        monitor.check_cancelled()?;
+        end_game(&mut record, &mut leases);
+        for (&entrant, lease) in record.seats.iter().zip(leases) {
+            self.players[entrant] = lease;
+        }
+        Ok(record)
+    }
+
+    /// Takes the suspect's process through its history. It is sent a game's recorded messages if
+    /// there are any, since its opponents might play differently now.
+    fn catch_up(&mut self, suspect: &Suspect, journal: Option<&Journal>) -> Result<()> {
+        let (config, entrant) = (&self.lineup.config, suspect.entrant);
+        for number in suspect.history.numbers() {
+            self.lineup.runtime().monitor().check_cancelled()?;
+            let seats = config.scheduled(number).seats;
+            let Some(seat) = seats.iter().position(|&it| it == entrant) else { continue };
+            let record = journal.and_then(|journal| journal.get(number).ok());
+            let Some(replay) = record.and_then(|it| replay(config, &it, true).ok()) else {
+                self.play(number)?;
+                continue;
+            };
+            let mut lease = self.take(entrant, number)?;
+            if let Lease::Resident(resident) = &mut lease {
+                match split_fault(send(resident, &replay.sent[seat], config))? {
+                    Ok(()) => resident.end_game(number, None),
+                    Err(_) => resident.stop(),
+                }
+            }
+            self.players[entrant] = Some(lease);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Table<'_> {
+    fn drop(&mut self) {
+        let residents = self.players.drain(..).filter_map(|lease| match lease? {
+            Lease::Resident(resident) => Some(*resident),
+            Lease::Local(_) => None,
+        });
+        Resident::retire(residents.collect());
+    }
+}
+
+/// Sends one game's messages, and ignores the replies.
+fn send(resident: &mut Resident, lines: &[String], config: &RunConfig) -> Result<(), PlayerError> {
+    resident.begin()?;
+    for line in lines {
+        // A request starts with its type and its id, and the process numbers its requests itself.
+        let (kind, rest) = line.split_once(',').unwrap_or((line, ""));
+        let Some(rest) = rest.strip_prefix(r#""id":"#) else {
+            resident.tell(format!("{line}\n").as_bytes());
+            continue;
+        };
+        let rest = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let request = |id: u32, buffer: &mut Vec<u8>| {
+            buffer.extend_from_slice(format!("{kind},\"id\":{id}{rest}\n").as_bytes());
+        };
+        resident.ask(&request, &mut Clock::start(config.plan.limits.timeout()))?;
+    }
+    Ok(())
+}
