@@ -104,10 +104,13 @@ impl Browser {
         let url = format!("file://{}{query}#{route}", file.display());
         self.call("Page.navigate", json!({"url": url}));
         let loaded = format!("location.search == '{query}' && document.readyState == 'complete'");
-        eventually("the page has loaded", || {
-            let answer = self.try_call("Runtime.evaluate", json!({"expression": loaded}));
-            answer["result"]["result"]["value"] == true
-        });
+        eventually("the page has loaded", || self.holds(&loaded));
+    }
+
+    /// Whether `condition` is true. While a page loads, it may not be known yet.
+    pub fn holds(&mut self, condition: &str) -> bool {
+        let answer = self.try_call("Runtime.evaluate", json!({"expression": condition}));
+        answer["result"]["result"]["value"] == true
     }
 
     #[track_caller]

@@ -4,5 +4,6 @@ mod browser;
 mod coach;
 mod report;
 mod report_browser;
+mod report_links;
 mod run_folder;
 mod statistics;

@@ -169,9 +169,11 @@ fn each_finding_of_the_coach_leads_to_its_moment() {
     open(&mut browser, &scratch, "bot=naive");
     let moments = browser.texts(".findings a");
     assert!(!moments.is_empty() && moments.len() == browser.texts(".findings li").len());
-    for moment in moments {
+    for (moment, finding) in moments.into_iter().zip(browser.texts(".findings li")) {
         open(&mut browser, &scratch, "bot=naive");
         browser.click(".findings a", &moment);
+        let remarks = browser.texts(".remarks .now b");
+        assert!(remarks.iter().any(|remark| finding.ends_with(remark)), "{remarks:?}: {finding}");
         let [game, seat, round] =
             ["h2", ".seat.on-turn small", ".counter"].map(|it| browser.text(it));
         let game = game.strip_suffix(" 2 seats").unwrap();

@@ -21,6 +21,8 @@ const SCRIPT: &str = concat!(
     "\"use strict\";\n",
     include_str!("script/dom.js"),
     include_str!("script/data.js"),
+    include_str!("script/navigation.js"),
+    include_str!("script/game-filter.js"),
     include_str!("script/tables.js"),
     include_str!("script/heat-map.js"),
     include_str!("script/standings.js"),
@@ -30,6 +32,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/viewpoint.js"),
     include_str!("script/table-view.js"),
     include_str!("script/notebook.js"),
+    include_str!("script/replay-notes.js"),
     include_str!("script/replay.js"),
     include_str!("script/main.js"),
 );

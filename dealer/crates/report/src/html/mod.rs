@@ -77,7 +77,7 @@ impl Page {
         }
         let names = &Names::new(dir, config, summary, options.anonymous)?;
         let run = Run { dir, config, journal, summary, reviews, monitor, options, names };
-        let overview = Overview { run, faults, paces }.json();
+        let overview = Overview { run, faults, paces, sample }.json();
         let embedded = embedded::fill(run, sample.picks(run, faults), DATA_LIMIT - overview.len())?;
         if options.anonymous {
             anonymity::write_key(dir, &config.plan, names.shown_names())?;

@@ -6,13 +6,14 @@ use std::{collections::BTreeMap, fs::File, io::Read};
 
 use dealer_common::{
     LOG_LIMIT,
+    files::file_name,
     text::{excerpt, printable, printable_lines},
 };
 use dealer_games::SeatFault;
 use dealer_results::{RunFolder, Timing, schedule::Design, stats::Tally};
 use serde_json::{Value, json};
 
-use super::{Run, document::embed};
+use super::{Run, document::embed, sample::Sample};
 use crate::{
     coach::Proof,
     faults::{Example, FaultExamples},
@@ -43,6 +44,7 @@ pub struct Overview<'a> {
     pub run: Run<'a>,
     pub faults: &'a FaultExamples,
     pub paces: &'a [ReplyTimeHistogram],
+    pub sample: &'a Sample,
 }
 
 impl Overview<'_> {
@@ -77,7 +79,8 @@ impl Overview<'_> {
             let private = options.with_logs.then(|| &plan.excluded[index]).map(
                 |one| json!({"reason": short(&one.reason), "output": self.log_text(&one.output)}),
             );
-            json!({"name": name, "private": private})
+            let feedback = self.feedback_file(&plan.excluded[index].name);
+            json!({"name": name, "feedback": feedback, "private": private})
         });
         let compared = &names.ranking[..names.ranking.len().min(MOST_COMPARED).min(listed)];
         let meetings = compared.iter().map(|&(entrant, _)| {
@@ -94,6 +97,8 @@ impl Overview<'_> {
             "rules": self.common_rules(),
             "seed": options.with_seed.then(|| short(&plan.seed)),
             "anonymous": options.anonymous,
+            "with_logs": options.with_logs,
+            "has_feedback": plan.is_tournament(),
             "renumbered": names.renumbers_games(),
             "rated": summary.ratings.is_some(),
             "entrants": plan.entrants.len(),
@@ -102,6 +107,12 @@ impl Overview<'_> {
             "excluded": excluded.collect::<Vec<_>>(),
             "meetings": meetings.collect::<Vec<_>>(),
         })
+    }
+
+    /// Where in the run folder a bot's feedback is, unless that would give its name away.
+    fn feedback_file(&self, name: &str) -> Option<String> {
+        let is_shown = self.run.config.plan.is_tournament() && !self.run.options.anonymous;
+        is_shown.then(|| format!("feedback/{}.txt", file_name(name)))
     }
 
     /// The rules that are numbers, and the same in every cell.
@@ -119,6 +130,7 @@ impl Overview<'_> {
         let rating = summary.ratings.as_ref().map(|all| all[entrant]);
         json!({
             "billing": self.run.names.label(entrant),
+            "feedback": self.feedback_file(self.run.config.name(entrant)),
             "rank": rank,
             "rating": rating.map(|it| [it.value, it.low, it.high]),
             "tier": rating.map(|it| it.tier),
@@ -139,7 +151,10 @@ impl Overview<'_> {
                 "seat": finding.seat, "round": finding.round, "detail": short(&finding.detail),
             })
         });
+        let cell_games = self.sample.cell_games(entrant).iter();
+        let cell_games = cell_games.map(|game| game.map(|number| names.game_number(number)));
         json!({
+            "cell_games": cell_games.collect::<Vec<_>>(),
             "by_seat": summary.by_seat[entrant].iter().map(tally).collect::<Vec<_>>(),
             "by_cell": summary.by_cell[entrant].iter().map(tally).collect::<Vec<_>>(),
             "pace": self.paces[entrant].0,

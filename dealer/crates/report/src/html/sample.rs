@@ -14,6 +14,8 @@ use crate::faults::FaultExamples;
 const EXAMPLES: usize = 2;
 /// A run of up to this many games is embedded whole, if there is room.
 const ANY_GAMES: usize = 200;
+/// The most games that are added so that each bot can be watched under each combination of settings.
+const GRID_GAMES: usize = 400;
 
 /// The `MOST` games with the lowest keys, each as its key, its number and a seat.
 #[derive(Clone, Default)]
@@ -40,6 +42,8 @@ pub struct Sample {
     wins: Vec<Lowest<EXAMPLES>>,
     losses: Vec<Lowest<EXAMPLES>>,
     cells: Vec<Lowest<1>>,
+    /// By entrant and cell, the number of the game with the lowest key. Empty without a grid.
+    grid: Vec<Vec<Option<u32>>>,
     any: Lowest<ANY_GAMES>,
 }
 
@@ -67,6 +71,7 @@ impl Sample {
             wins: vec![Lowest::default(); entrants],
             losses: vec![Lowest::default(); entrants],
             cells: vec![Lowest::default(); cells],
+            grid: vec![vec![None; if cells > 1 { cells } else { 0 }]; entrants],
             any: Lowest::default(),
         }
     }
@@ -76,16 +81,26 @@ impl Sample {
     }
 
     pub fn offer(&mut self, record: &Record) {
-        let (number, sample_key) = (record.number, sample_key(record.number));
-        self.any.offer(sample_key, number, 0);
-        self.cells[record.cell].offer(sample_key, number, 0);
+        let (number, key) = (record.number, sample_key(record.number));
+        self.any.offer(key, number, 0);
+        self.cells[record.cell].offer(key, number, 0);
         for (seat, &entrant) in record.seats.iter().enumerate() {
+            if let Some(kept) = self.grid[entrant].get_mut(record.cell)
+                && kept.is_none_or(|other| key < sample_key(other))
+            {
+                *kept = Some(number);
+            }
             if record.winners.contains(&seat) {
-                self.wins[entrant].offer(sample_key, number, seat);
+                self.wins[entrant].offer(key, number, seat);
             } else if record.fault(seat).is_none() {
-                self.losses[entrant].offer(sample_key, number, seat);
+                self.losses[entrant].offer(key, number, seat);
             }
         }
+    }
+
+    /// For each cell of a grid, a game that `entrant` played there.
+    pub fn cell_games(&self, entrant: usize) -> &[Option<u32>] {
+        &self.grid[entrant]
     }
 
     /// Each wanted game once, the most needed first. The bots take turns, so that all of them have
@@ -114,6 +129,8 @@ impl Sample {
         for game in (1..EXAMPLES).flat_map(examples).chain(any).flatten() {
             picks.add(Priority::Spare, game, None);
         }
+        let in_grid = in_turns(entrants().map(|entrant| self.grid[entrant].iter().flatten()));
+        in_grid.take(GRID_GAMES).for_each(|&number| picks.add(Priority::Spare, (number, 0), None));
         picks.list
     }
 }

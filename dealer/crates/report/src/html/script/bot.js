@@ -8,9 +8,9 @@ function tiles(bot) {
     "dl.tiles",
     tile("Rank", bot.rank, `of ${whole(run.entrants)}${run.rated ? `, in tier ${bot.tier}` : ""}`),
     run.rated && tile("Rating", rating, `${low} to ${high}`),
-    tile("Win rate", percent(bot.rate), `${whole(bot.wins)} of ${count(bot.games, "game")}`),
+    tile("Win rate", percent(bot.rate), `${whole(bot.wins)} of ${count(bot.games, "game")}; ${intervalWords([bot.low, bot.high])}`),
     tile("Score", bot.score.toFixed(3), "share of opponents beaten"),
-    tile("Faults", whole(faultCount(bot)), faultKinds(bot) || "none"),
+    tile("Faults", whole(faultCount(bot)), faultCount(bot) ? link({ bot: bot.name, show: "faults" }, faultKinds(bot)) : "none"),
   );
 }
 
@@ -43,9 +43,11 @@ function coachPanel({ scope, findings, proofs }) {
   );
 }
 
-function talliesPanel(title, what, bot, tallies, label) {
+/** `filterKey` is the part of a filter that picks the games of one row. */
+function talliesPanel(title, what, bot, tallies, filterKey, label) {
   const rows = tallies.map((tally, index) => ({ index, ...readTally(tally) }));
-  const first = { title: what, kind: "words", names: true, key: (row) => row.index, cell: (row) => label(row.index) };
+  const cell = (row) => (row.games ? link(gamesRoute({ by: bot.name, [filterKey]: row.index }), label(row.index)) : label(row.index));
+  const first = { title: what, kind: "words", names: true, key: (row) => row.index, cell };
   const columns = [first, COLUMNS.games, COLUMNS.rate, winRateBars(rows, () => bot.color), COLUMNS.score];
   return panel(title, sortableTable(title, columns, rows));
 }
@@ -86,35 +88,38 @@ function thinkingPanel(bot) {
   );
 }
 
-function faultsPanel(faults) {
+function faultsPanel(bot) {
+  const { faults } = bot.details;
   const item = ({ kind, cause, times, private: lesson, ...moment }) =>
     el(
       "li",
       el("span.flag", kind),
-      cause && cause !== kind ? ` ${cause}:` : null,
-      ` ${count(times, "game")}, first in `,
+      cause && cause !== kind ? ` (${cause}) in ` : " in ",
+      link(gamesRoute({ by: bot.name, result: kind }), count(times, "game")),
+      ", first in ",
       momentLink(moment),
       ".",
       lesson && [el("p", lesson.detail), lesson.evidence ? printout("Evidence", lesson.evidence) : null],
     );
-  return panel("Faults", el("ul.plain", faults.map(item)));
+  const advice = !run.with_logs && hint(faultAdvice(bot, faults[0].game));
+  return el("div", { id: "faults" }, panel("Faults", el("ul.plain", faults.map(item)), advice));
 }
 
 function botPage(name) {
-  const bot = bots.find((one) => one.name === name);
+  const bot = botNamed(name);
   if (!bot) return [heading("No such bot"), hint("The ", link({ page: "standings" }, "standings"), " list the bots that played.")];
   const title = heading(dot(bot), el("bdi", bot.name), " ", bot.display_name && el("bdi.own-name", bot.display_name));
   if (bot.games === 0) return [title, el("p.notice", "It has finished no game yet.")];
   const { details } = bot;
-  if (!details) return [title, tiles(bot), hint("The field is too large for this file to hold every bot's details.")];
+  if (!details) return [title, tiles(bot), hint("The field is too large for this file to hold every bot's details. Its feedback file has them.")];
   return [
     title,
     tiles(bot),
     coachPanel(details),
-    details.faults.length > 0 && faultsPanel(details.faults),
-    el("div.pair", talliesPanel("By seat", "Seat", bot, details.by_seat, String), thinkingPanel(bot)),
-    run.cells.length > 1 && talliesPanel("By settings", "Settings", bot, details.by_cell, (cell) => run.cells[cell]),
-    panel("Games to watch", gamesTable(games.filter((game) => game.seats.includes(bot.place)), bot)),
+    details.faults.length > 0 && faultsPanel(bot),
+    el("div.pair", talliesPanel("By seat", "Seat", bot, details.by_seat, "sat", String), thinkingPanel(bot)),
+    run.cells.length > 1 && talliesPanel("By settings", "Settings", bot, details.by_cell, "settings", (cell) => run.cells[cell]),
+    panel("Games to watch", gamesTable({ by: bot.name })),
     details.log !== null && panel("Log", details.log ? el("pre", { tabindex: 0 }, details.log) : hint("It is empty.")),
   ];
 }

@@ -8,27 +8,32 @@ function headToHeadPage() {
     if (met === 0) return { words: row === column ? own : `${own} and ${other} did not meet.` };
     const share = (ahead + level / 2) / met;
     const results = `ahead in ${whole(ahead)}, level in ${whole(level)} and behind in ${whole(behind)}`;
-    return { share, words: `${own} against ${other}: ${percent(share)}, ${results} of ${count(met, "game")}.` };
+    const interval = shareInterval(share, met);
+    const words = `${own} against ${other}: ${percent(share)} (${intervalWords(interval)}), ${results} of ${count(met, "game")}.`;
+    return { share, interval, words, filter: { by: own, against: other } };
   }
   const rowLabels = compared.map((bot) => botLabel(bot, { brief: true }));
   return [
     heading("Head to head"),
     hint(
-      "How often the bot of each row ranked ahead of the bot of each column, in percent of the games that they shared. A tie counts half.",
+      "How often the bot of each row ranked ahead of the bot of each column, in percent of the games that they shared. A tie counts half. ",
+      HEAT_MAP_HINT,
       compared.length < run.entrants && ` Only the best ${compared.length} are shown.`,
     ),
     heatMap({ label: "Head to head", rowLabels, columns: compared, read, ends: ["row behind", "row ahead"] }),
   ];
 }
 
-function settingsPage() {
+function settingsPage(route) {
   const columns = bots.slice(0, run.meetings.length).filter((bot) => bot.details);
   const tallyOf = (bot, cell) => readTally(bot.details.by_cell[cell]);
   function read(cell, column) {
-    const { games, wins, score } = tallyOf(columns[column], cell);
+    const { games: played, wins, score } = tallyOf(columns[column], cell);
     const who = `${columns[column].name} with ${run.cells[cell]}`;
-    if (games === 0) return { words: `${who}: no games.` };
-    return { share: score, words: `${who}: score ${score.toFixed(3)}, ${count(wins, "win")} in ${count(games, "game")}.` };
+    if (played === 0) return { words: `${who}: no games.` };
+    const [interval, format] = [shareInterval(score, played), (value) => value.toFixed(3)];
+    const words = `${who}: score ${format(score)} (${intervalWords(interval, format)}), ${count(wins, "win")} in ${count(played, "game")}.`;
+    return { share: score, interval, words, filter: { by: columns[column].name, settings: cell } };
   }
   const table = el("div");
   function showCell(cell) {
@@ -40,17 +45,24 @@ function settingsPage() {
       { ...COLUMNS.score, kind: "number main" },
       COLUMNS.rate,
       winRateBars(rows, (row) => row.bot.color),
-      COLUMNS.games,
+      { ...COLUMNS.games, cell: (row) => link(gamesRoute({ by: row.bot.name, settings: cell }), whole(row.games)) },
     ], rows));
   }
-  showCell(0);
+  function choose(cell) {
+    rewriteAddress({ page: "settings", settings: cell });
+    showCell(cell);
+  }
+  const chosen = readFilter(route).settings ?? 0;
+  showCell(chosen);
+  const rowLabels = run.cells.map((label, cell) => link(gamesRoute({ settings: cell }), label));
   return [
     heading("By settings"),
     hint(
-      "Each bot's score under each combination of settings: the percentage of opponents ranked below it.",
+      "Each bot's score under each combination of settings: the percentage of opponents ranked below it. ",
+      HEAT_MAP_HINT,
       columns.length < run.entrants && ` Only the best ${columns.length} are shown.`,
     ),
-    heatMap({ label: "Scores by settings", rowLabels: run.cells, columns, read, ends: ["0", "100"] }),
-    panel("One combination", menu("Settings", run.cells.map((label, cell) => [cell, label]), 0, showCell), table),
+    heatMap({ label: "Scores by settings", rowLabels, columns, read, ends: ["0", "100"] }),
+    panel("One combination", menu("Settings", run.cells.map((label, cell) => [cell, label]), chosen, choose), table),
   ];
 }

@@ -27,7 +27,8 @@ function fill(element, ...contents) {
   return element;
 }
 
-const link = (route, ...contents) => el("a", { href: `#${new URLSearchParams(route)}` }, contents);
+const address = (route) => `#${new URLSearchParams(route)}`;
+const link = (route, ...contents) => el("a", { href: address(route) }, contents);
 const hint = (...contents) => el("p.hint", contents);
 const unseen = (text) => el("span.unseen", text);
 const panel = (title, ...contents) => el("section.panel", el("h3", title), contents);
@@ -49,6 +50,18 @@ const WHOLE = new Intl.NumberFormat("en");
 const whole = (number) => WHOLE.format(number);
 const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const percent = (share) => `${(share * 100).toFixed(1)}%`;
+
+/** Wilson's 95% interval for the mean of `games` results from 0 to 1. It is exact enough for wins
+    and losses, and on the wide side where results can lie between them. */
+function shareInterval(share, games) {
+  const z = 1.959964;
+  const centre = (share * games + (z * z) / 2) / (games + z * z);
+  const radius = (z * Math.sqrt(games * share * (1 - share) + (z * z) / 4)) / (games + z * z);
+  return [Math.max(0, centre - radius), Math.min(1, centre + radius)];
+}
+
+const intervalWords = (ends, format = percent) => `95% interval ${ends.map(format).join(" to ")}`;
+const percentRange = (ends) => ends.map((end) => Math.round(end * 100)).join("–");
 
 function duration(micros) {
   const [unit, size] = micros < 1e3 ? ["µs", 1] : micros < 1e6 ? ["ms", 1e3] : ["s", 1e6];

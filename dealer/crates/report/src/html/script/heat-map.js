@@ -3,6 +3,9 @@
 /** With more columns than this, cells are too small for their numbers. */
 const MOST_NUMBERED_COLUMNS = 26;
 
+const HEAT_MAP_HINT =
+  "Each figure has a 95% interval that counts every game as one observation. A cell is coloured only as far as its interval is from 50, and leads to its games.";
+
 /** The CSS classes for a share. Browsers draw classes much faster than an inline colour for each
     cell. */
 function shade(share) {
@@ -11,16 +14,21 @@ function shade(share) {
   return `${share < 0.5 ? "behind" : "ahead"} by-${Math.round(strength * 7)}`;
 }
 
-/** `read(row, column)` gives `{share, words}`, with no share for an empty cell. Columns are bots. */
+/** `read(row, column)` gives `{share, interval, words, filter}`, with only the words for an empty
+    cell. Columns are bots. */
 function heatMap({ label, rowLabels, columns, read, ends }) {
   const numbered = columns.length <= MOST_NUMBERED_COLUMNS;
   const cell = (row, column) => {
-    const { share } = read(row, column);
+    const { share, interval, filter } = read(row, column);
     if (share === undefined) return el("td.empty", unseen("none"));
-    return el("td", { class: shade(share) }, Math.round(share * 100));
+    const proven = Math.min(Math.max(0.5, interval[0]), interval[1]);
+    const number = Math.round(share * 100);
+    // The arrow keys lead to the cells, so their links are no stops for Tab.
+    const contents = numbered ? el("a", { href: address(gamesRoute(filter)), tabindex: -1 }, number, el("small", percentRange(interval))) : number;
+    return el("td", { class: shade(proven) }, contents);
   };
   const cells = rowLabels.map((_, row) => columns.map((_, column) => cell(row, column)));
-  const titles = columns.map((bot) => el("th", { scope: "col", title: bot.name }, el("bdi", bot.name)));
+  const titles = columns.map((bot) => el("th", { scope: "col" }, botLink(bot)));
   const rowTitles = rowLabels.map((words) => el("th", { scope: "row" }, words));
   const readout = el("p.readout", { "aria-live": "polite" }, "Point at a cell, or use the arrow keys, for its figures.");
 
@@ -34,13 +42,27 @@ function heatMap({ label, rowLabels, columns, read, ends }) {
     mark(true);
     cells[row][column].id = "current-cell";
     table.setAttribute("aria-activedescendant", "current-cell");
-    readout.textContent = read(row, column).words;
+    remember("cell", [row, column]);
+    const { words, filter } = read(row, column);
+    fill(readout, words, filter && [" ", link(gamesRoute(filter), "See these games")]);
+  }
+  function openGames() {
+    const { filter } = read(row, column);
+    if (filter) location.hash = address(gamesRoute(filter));
+  }
+  /** A finger cannot point, so a tap only shows the cell's figures, and the link beside them. */
+  function click(event) {
+    if (!event.target.closest("tbody td")) return;
+    pointerover(event);
+    if (event.pointerType === "touch") event.preventDefault();
+    else if (!event.target.closest("a")) openGames();
   }
   function pointerover({ target }) {
     const pointed = target.closest("tbody td");
     if (pointed) select(pointed.parentElement.sectionRowIndex, pointed.cellIndex - 1);
   }
   function keydown(event) {
+    if (event.key === "Enter" && event.target === table) openGames();
     const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
     if (!move || event.altKey || event.metaKey) return;
     event.preventDefault();
@@ -51,10 +73,11 @@ function heatMap({ label, rowLabels, columns, read, ends }) {
   const size = !numbered ? ".dense" : columns.length <= 8 ? ".roomy" : "";
   const table = el(
     `table.heat-map${size}`,
-    { role: "grid", "aria-label": label, tabindex: 0, pointerover, keydown },
+    { role: "grid", "aria-label": label, tabindex: 0, pointerover, click, keydown },
     el("thead", el("tr", el("td"), titles)),
     el("tbody", cells.map((line, index) => el("tr", rowTitles[index], line))),
   );
+  if (recall("cell")) select(...recall("cell"));
   const swatches = range(11).map((step) => el("i", { class: shade(step / 10) }));
   const legend = el("p.legend", { "aria-hidden": true }, ends[0], el("span", swatches), ends[1]);
   return el("div.panel", legend, el("div.scrolling.tall", table), readout);

@@ -13,13 +13,18 @@ let visit = new AbortController();
 function openPage() {
   visit.abort();
   visit = new AbortController();
+  enterHistoryEntry();
   const route = new URLSearchParams(location.hash.slice(1));
   const key = route.has("game") ? "games" : route.get("page");
   const page = PAGES.find((one) => one.key === key) ?? PAGES[0];
-  const contents = route.has("game") ? replayPage(route, visit.signal) : route.has("bot") ? botPage(route.get("bot")) : page.make();
+  const contents = route.has("game") ? replayPage(route, visit.signal) : route.has("bot") ? botPage(route.get("bot")) : page.make(route);
   const title = fill(document.querySelector("main"), contents).querySelector("h2");
   document.title = `${title.textContent} · ${reportTitle}`;
   document.querySelectorAll("#pages a").forEach((tab, index) => (tab.ariaCurrent = PAGES[index] === page ? "page" : null));
+  if (!restoreLayout()) {
+    scrollTo(0, 0);
+    if (route.get("show") === "faults") document.getElementById("faults")?.scrollIntoView();
+  }
   return title;
 }
 
@@ -42,12 +47,14 @@ document.getElementById("theme").addEventListener("click", () => {
   const { style } = document.documentElement;
   const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = isDark ? "light" : "dark";
+  store("localStorage", "theme", style.colorScheme);
 });
 
 addEventListener("hashchange", () => {
+  rememberLayout();
   openPage().focus({ preventScroll: true });
-  scrollTo(0, 0);
 });
 
+document.documentElement.style.colorScheme = stored("localStorage", "theme") ?? "";
 showMasthead();
 openPage();

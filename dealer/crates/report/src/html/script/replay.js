@@ -2,11 +2,13 @@
 
 const PAUSES = [[2400, "slow"], [1200, "normal"], [400, "fast"]];
 
+const positionOfRound = (round, steps) => steps.filter((one) => one.round < round).length + 1;
+
 /** The position that a route names, by `step` or by `round`. */
 function positionOf(route, steps) {
   const [step, round] = ["step", "round"].map((key) => Number.parseInt(route.get(key), 10));
   if (step >= 0) return Math.min(step, steps.length + 1);
-  return round >= 0 ? steps.filter((one) => one.round < round).length + 1 : 0;
+  return round >= 0 ? positionOfRound(round, steps) : 0;
 }
 
 /** `leaving` is an AbortSignal that fires when another page is opened. */
@@ -25,26 +27,29 @@ function replayPage(route, leaving) {
     el(`button.control.${name.toLowerCase()}`, { type: "button", "aria-label": name, title: `${name} (${keys})`, click });
   const playButton = control("Play", "space", () => play(!playing));
   const slider = el("input", { type: "range", min: 0, max: end, "aria-label": "Position", input: () => stepTo(slider.valueAsNumber) });
-  const permalink = el("a.permalink", "Link to this moment");
+  const [filter, sharer, remarksSlot, neighbours] = [readFilter(route), momentSharer(), el("div"), el("span.neighbours")];
   const [counter, tableSlot, notebookSlot, logSlot] = [el("span.counter"), el("div"), el("div.notes"), el("div.log")];
+
+  const moment = () => ({ game: game.number, ...(!sight.isAbove && { seat: sight.eyes }), step: position });
+  const noteMoment = () => rewriteAddress({ ...moment(), ...filter });
 
   function show() {
     parts.forEach((part) => part.show(position));
     slider.value = position;
     slider.setAttribute("aria-valuetext", sight.title(position));
     counter.textContent = sight.title(position);
-    const here = { game: game.number, ...(sight.isAbove ? {} : { seat: sight.eyes }), step: position };
-    permalink.href = `#${new URLSearchParams(here)}`;
+    sharer.show(moment());
     // Browsers limit how often the address may change.
     clearTimeout(noting);
-    noting = setTimeout(() => history.replaceState(null, "", permalink.hash), 400);
+    noting = setTimeout(noteMoment, 400);
   }
 
   function look(seat) {
     sight = new Viewpoint(game, range(game.seats.length).find((one) => String(one) === seat) ?? null);
     viewMenu.lastChild.value = sight.eyes ?? "above";
-    parts = [felt(sight), notebookPanel(sight), moveLog(sight)];
-    [tableSlot, notebookSlot, logSlot].forEach((slot, index) => fill(slot, parts[index].element));
+    parts = [felt(sight), notebookPanel(sight), moveLog(sight), remarksPanel(sight, (round) => stepTo(positionOfRound(round, game.steps)))];
+    [tableSlot, notebookSlot, logSlot, remarksSlot].forEach((slot, index) => fill(slot, parts[index].element));
+    fill(neighbours, neighbourLinks(sight, followedFilter(filter, sight)));
     show();
   }
 
@@ -80,7 +85,7 @@ function replayPage(route, leaving) {
       " ": () => play(!playing),
       v: () => look(String((sight.eyes ?? -1) + 1)),
     }[key];
-    if (!action || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!action || isTaken || target.matches(".shared input") || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action();
   }
@@ -88,18 +93,18 @@ function replayPage(route, leaving) {
   const views = game.seats.map((place, seat) => [seat, `as seat ${seat}: ${botAt(place).name}`]);
   const viewMenu = menu("View", [["above", "from above"], ...views], "above", look);
   document.addEventListener("keydown", keydown, { signal: leaving });
+  // Back must return to this moment, even if it was reached just before a link was followed.
+  document.addEventListener("click", ({ target }) => target.closest("a") && noteMoment(), { signal: leaving });
   leaving.addEventListener("abort", () => [playing, noting].forEach(clearTimeout));
   look(route.get("seat"));
 
-  const neighbour = (offset, words) => {
-    const other = games[games.indexOf(entry) + offset];
-    return other && link({ game: other.number }, words);
-  };
   return [
     el("div.replay-head",
       heading(`Game ${game.number}`, " ", el("small", run.cells[game.cell])),
       viewMenu,
-      el("nav", { "aria-label": "Other games" }, neighbour(-1, "Previous game"), neighbour(1, "Next game"), permalink)),
+      el("nav", { "aria-label": "Other games" }, neighbours, sharer.button)),
+    sharer.box,
+    remarksSlot,
     el("div.replay",
       el("div.stage",
         el("div.controls.panel", { role: "group", "aria-label": "Replay controls" },

@@ -7,8 +7,9 @@ function ratingColumns() {
   const played = bots.filter((bot) => bot.games > 0);
   const [lows, highs] = [1, 2].map((end) => played.map((bot) => bot.rating[end]));
   const { scale, bar } = axis(Math.min(1500, ...lows), Math.max(1501, ...highs), (value) => value.toFixed(0));
+  const rating = figure("Rating", (bot) => bot.rating[0], (value) => value.toFixed(0), "number main");
   return [
-    figure("Rating", (bot) => bot.rating[0], (value) => value.toFixed(0), "number main"),
+    withInterval(rating, (bot) => bot.rating.slice(1).map(Math.round).join("–")),
     { title: unseen("95% interval"), kind: "bars", scale, cell: (bot) => bot.games > 0 && bar(...bot.rating, bot.color) },
     { ...COLUMNS.rate, kind: "number minor" },
   ];
@@ -16,28 +17,29 @@ function ratingColumns() {
 
 function leaderboard() {
   const tier = (bot) => bot.games > 0 && el("span.tier", bot.tier);
-  const faults = (bot) => (faultCount(bot) ? el("span.flag", { title: faultKinds(bot) }, whole(faultCount(bot))) : "–");
+  const faults = (bot) =>
+    faultCount(bot) ? el("a.flag", { href: address({ bot: bot.name, show: "faults" }), title: faultKinds(bot) }, whole(faultCount(bot))) : "–";
   const columns = [
     { title: "#", key: (bot) => bot.place, cell: (bot) => bot.rank },
     run.rated && { title: "Tier", kind: "centre", key: (bot) => bot.tier, cell: tier },
     { title: "Bot", kind: "name", names: true, key: (bot) => bot.name, cell: botLabel },
     run.rated ? ratingColumns() : [{ ...COLUMNS.rate, kind: "number main" }, winRateBars(bots, (bot) => bot.color), COLUMNS.wins],
-    COLUMNS.games,
+    { ...COLUMNS.games, kind: "number minor" },
     COLUMNS.score,
     figure("Reply", (bot) => bot.median, duration, "number minor"),
-    { ...figure("Faults", faultCount, whole, "number minor"), cell: faults },
+    { ...figure("Faults", faultCount, whole), cell: faults },
   ];
   const band = (bot) => (bot.tier % 2 === 0 ? "banded" : null);
   return sortableTable("Standings", columns.flat().filter(Boolean), bots, band);
 }
 
 function excludedPanel() {
-  const item = ({ name, private: why }) =>
-    el("li", el("bdi", name), why && [": ", why.reason, why.output ? printout("Output", why.output) : null]);
+  const item = ({ name, feedback, private: why }) =>
+    el("li", el("bdi", name), why ? [": ", why.reason, why.output ? printout("Output", why.output) : null] : feedback && [": see ", el("code", feedback)]);
   return panel(
     "Could not play",
     el("ul.plain", run.excluded.map(item)),
-    !run.excluded[0].private && hint("Each one's feedback file says why."),
+    !run.excluded[0].private && hint("Each one's feedback file says why. ", el("code", "dealer report DIR --with-logs"), " adds the reasons to this report."),
   );
 }
 
@@ -54,8 +56,8 @@ function standingsPage() {
     el("div.panel.flush", leaderboard()),
     hint(
       run.rated
-        ? "Bars are 95% intervals of the rating; 400 points are odds of ten to one. No bot in a tier can be told from that tier's best. "
-        : "Bars are 95% intervals of the win rate. ",
+        ? "Bars and ranges are 95% intervals of the rating; 400 points are odds of ten to one. No bot in a tier can be told from that tier's best. "
+        : "Bars and ranges are 95% intervals of the win rate. ",
       "Score is the mean share of opponents ranked below the bot, and Reply its median time to answer.",
     ),
     run.excluded.length > 0 && excludedPanel(),

@@ -15,9 +15,15 @@ function sortableTable(label, columns, rows, rowKind = () => null) {
   const body = el("tbody", [...lines.values()]);
   const collator = new Intl.Collator("en", { numeric: true });
 
-  function sort(column, header) {
+  function toggle(column, header) {
     const before = header.getAttribute("aria-sort");
     const descending = before ? before === "ascending" : column.descending;
+    remember(`order of ${label}`, { title: column.title, descending });
+    sort(column, descending);
+  }
+
+  function sort(column, descending) {
+    const header = headers[columns.indexOf(column)];
     headers.forEach((other) => other.removeAttribute("aria-sort"));
     header.setAttribute("aria-sort", descending ? "descending" : "ascending");
     const compare = (a, b) => (typeof a === "string" ? collator.compare(a, b) : a - b);
@@ -27,11 +33,14 @@ function sortableTable(label, columns, rows, rowKind = () => null) {
   }
 
   const headers = columns.map((column) => {
-    const title = column.key ? el("button", { type: "button", click: () => sort(column, header) }, column.title) : column.title;
+    const title = column.key ? el("button", { type: "button", click: () => toggle(column, header) }, column.title) : column.title;
     const header = el("th", { scope: "col", class: kind(column) }, title, column.scale);
     return header;
   });
   headers[0].setAttribute("aria-sort", "ascending");
+  const order = recall(`order of ${label}`);
+  const sortedBy = columns.find((column) => column.title === order?.title);
+  if (sortedBy) sort(sortedBy, order.descending);
   return scrolling(label, el("table.list", { "aria-label": label }, el("thead", el("tr", headers)), body));
 }
 
@@ -67,9 +76,14 @@ function figure(title, key, format, kind = "number") {
   return { title, kind, key, descending: true, cell: (row) => (row.games === 0 ? "–" : format(key(row))) };
 }
 
+/** On a phone there is no room for bars, so `interval(row)` stands under the number instead. */
+function withInterval(column, interval) {
+  return { ...column, cell: (row) => el("span", { "data-interval": row.games > 0 ? interval(row) : null }, column.cell(row)) };
+}
+
 const COLUMNS = {
-  games: { ...figure("Games", (row) => row.games, whole, "number minor"), cell: (row) => whole(row.games) },
+  games: { ...figure("Games", (row) => row.games, whole), cell: (row) => whole(row.games) },
   wins: figure("Wins", (row) => row.wins, whole, "number minor"),
-  rate: figure("Win rate", (row) => row.rate, percent),
-  score: figure("Score", (row) => row.score, (score) => score.toFixed(3), "number minor"),
+  rate: withInterval(figure("Win rate", (row) => row.rate, percent), (row) => `${percentRange([row.low, row.high])}%`),
+  score: figure("Score", (row) => row.score, (score) => score.toFixed(3)),
 };

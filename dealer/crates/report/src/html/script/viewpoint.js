@@ -55,9 +55,10 @@ class Viewpoint {
     return this.knows(seat) ? botAt(this.game.seats[seat]).name : `Seat ${seat}`;
   }
 
-  /** The name of `seat` with its colour. */
+  /** The name of `seat` with its colour. A known bot's name leads to its page. */
   label(seat) {
-    return el("span.bot", dot(this.knows(seat) ? botAt(this.game.seats[seat]) : { color: "#98a2ae" }), el("bdi", this.name(seat)));
+    const bot = this.knows(seat) ? botAt(this.game.seats[seat]) : { name: this.name(seat), color: "#98a2ae" };
+    return el("span.bot", dot(bot), botLink(bot));
   }
 
   title(position) {
