@@ -1,5 +1,7 @@
 //! What can be deduced from one seat's messages, and what its moves overlooked.
 
+mod chances;
+mod choice;
 mod judgement;
 mod written;
 
@@ -8,6 +10,8 @@ use serde_json::Value;
 
 use crate::Rules;
 
+pub use chances::Chances;
+pub use choice::Choice;
 pub use judgement::{Habit, Judgement, Lapse};
 pub(super) use judgement::{IMPOSSIBLE_GUESS, needless_show};
 pub use written::{BadMessage, NOT_STARTED, Written};
@@ -56,6 +60,16 @@ pub trait SeatTracker {
 
     /// Judges a legal move, numbered as in the journal, that answers the last line taken.
     fn judge(&self, numbers: &[u32]) -> Judgement;
+
+    /// What such a move amounts to. A game without hands keeps the default.
+    fn choice(&self, _numbers: &[u32]) -> Choice {
+        Choice::Other
+    }
+
+    /// The places in the deck at which a new category begins.
+    fn categories(&self) -> Vec<usize> {
+        Vec::new()
+    }
 }
 
 pub trait Analysis {
@@ -73,6 +87,12 @@ pub trait Analysis {
     /// depend on nothing else, since it decides which games are reviewed.
     fn review_cost(&self, _rules: &Rules, seats: u64, rounds: u64) -> u64 {
         rounds * (10 + seats)
+    }
+
+    /// Likewise for working out all the chances of one seat once. `None` in a game without hands,
+    /// where choices give nothing away.
+    fn sheet_cost(&self, _rules: &Rules, _seats: u64) -> Option<u64> {
+        None
     }
 }
 

@@ -1,21 +1,66 @@
 //! Reviews one game from one seat's point of view.
 
-use dealer_games::{Game, analysis::Lapse};
+use dealer_games::{
+    Game, SeatFault,
+    analysis::{Choice, Lapse},
+};
 use dealer_results::{Record, replay::Replay};
+
+use super::cost::of_wasted_turns;
 
 /// What one seat missed in one game.
 pub struct Notes {
     pub game: u32,
     pub seat: usize,
+    pub seats: usize,
     pub won: bool,
     /// The round of its first turn on which the solution could be proved.
     pub provable: Option<u32>,
+    /// No winner had finished by then.
+    pub was_in_time: bool,
     /// The round in which it named the solution.
     pub named: Option<u32>,
     /// The turns on which it could have proved the solution, and did something else.
     pub turns_lost: u32,
-    /// The first lapse of each kind, with its round.
-    pub lapses: Vec<(u32, Lapse)>,
+    /// One for each kind of lapse.
+    pub lapses: Vec<Lapses>,
+    pub fault: Option<SeatFault>,
+    turns: u32,
+}
+
+/// The lapses of one kind in one game.
+pub struct Lapses {
+    pub round: u32,
+    pub first: Lapse,
+    /// How many turns they wasted, or gave to a winner.
+    turns: u32,
+    /// One of them ended the seat's game.
+    was_final: bool,
+}
+
+impl Notes {
+    /// The chance that the game would have been won without `lapses`, if it was lost.
+    pub fn cost_of(&self, lapses: &Lapses) -> f64 {
+        let share = f64::from(lapses.turns) / f64::from(self.turns.max(1));
+        match self.won {
+            true => 0.0,
+            false => of_wasted_turns(if lapses.was_final { 1.0 } else { share }, self.seats),
+        }
+    }
+
+    fn add(&mut self, round: u32, lapse: Lapse, choice: &Choice, record: &Record) {
+        let earlier = self.lapses.iter().position(|it| it.first.habit.key == lapse.habit.key);
+        let place = earlier.unwrap_or(self.lapses.len());
+        if earlier.is_none() {
+            self.lapses.push(Lapses { round, first: lapse, turns: 0, was_final: false });
+        }
+        let lapses = &mut self.lapses[place];
+        lapses.was_final |= matches!(choice, Choice::Guess { is_forced: false, .. });
+        lapses.turns += match choice {
+            Choice::Show { asker, .. } => u32::from(record.winners.contains(asker)),
+            _ => 1,
+        };
+    }
 }
 
 /// `None` if the game has no analysis, or refuses a line.
@@ -24,11 +69,15 @@ pub fn study(game: &dyn Game, record: &Record, replay: &Replay, seat: usize) -> 
     let mut notes = Notes {
         game: record.number,
         seat,
+        seats: record.seats.len(),
         won: record.winners.contains(&seat),
         provable: None,
+        was_in_time: false,
         named: None,
         turns_lost: 0,
         lapses: Vec::new(),
+        fault: record.fault(seat).cloned(),
+        turns: 0,
     };
     let mut taken = 0;
     for event in replay.events.iter().filter(|event| event.seat == seat && !event.by_dealer) {
@@ -40,6 +89,7 @@ pub fn study(game: &dyn Game, record: &Record, replay: &Replay, seat: usize) -> 
         taken = request + 1;
 
         let judgement = tracker.judge(numbers);
+        notes.turns += u32::from(!event.is_reveal);
         if judgement.was_provable {
             notes.provable.get_or_insert(event.round);
         }
@@ -48,11 +98,12 @@ pub fn study(game: &dyn Game, record: &Record, replay: &Replay, seat: usize) -> 
         } else if judgement.was_provable {
             // Any other lapse in this move is part of the same mistake, so it is not counted.
             notes.turns_lost += 1;
-        } else if let Some(lapse) = judgement.lapse
-            && notes.lapses.iter().all(|(_, earlier)| earlier.habit.key != lapse.habit.key)
-        {
-            notes.lapses.push((event.round, lapse));
+        } else if let Some(lapse) = judgement.lapse {
+            notes.add(event.round, lapse, &tracker.choice(numbers), record);
         }
     }
+    let finish = replay.events.iter().rfind(|it| record.winners.contains(&it.seat) && !it.is_reveal);
+    notes.was_in_time =
+        notes.provable.is_some_and(|round| finish.is_none_or(|finish| round <= finish.round));
     Some(notes)
 }

@@ -1,9 +1,10 @@
-//! Says what a bot missed in its games, from what its seat was told and nothing else.
+//! Says what a bot missed in its games, and what that cost it.
 
+mod cost;
 mod game;
-
 mod review;
 mod sample;
+mod strategy;
 mod summary;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use dealer_common::{Monitor, Result, parallel};
 use dealer_games::{Rules, SharedGame};
 use dealer_results::{GameSink, Journal, Record, RunConfig, replay::replay};
 use sample::{Budget, Sample};
+use strategy::{StudiedGame, Weakness};
 
 pub use review::{Finding, Proof, Review};
 
@@ -21,6 +23,9 @@ const REPORT_WORK: u64 = 6_000_000;
 const REPORT_GAMES: usize = 300;
 /// The budget when only one entrant is reviewed.
 const ALONE: Budget = Budget { games: 5_000, work: 2 * REPORT_WORK };
+/// The most games, and the most work, for studying one entrant's strategy. All these games are in
+/// memory at once, so even `--all` keeps to it.
+const STRATEGY: Budget = Budget { games: 1_000, work: REPORT_WORK };
 /// Caps the rounds in a cost estimate: high enough to exceed any budget, too low to overflow.
 const LONGEST_GAME: u32 = 1 << 20;
 
@@ -31,6 +36,8 @@ pub struct Coach {
     rules: Vec<Rules>,
     /// By entrant.
     samples: Vec<Sample>,
+    /// By entrant: the games in which strategy is studied, which takes every seat's chances.
+    strategy_samples: Vec<Sample>,
 }
 
 impl Coach {
@@ -45,6 +52,7 @@ impl Coach {
         let mut coach = Self::with_budget(config, Budget { games: 0, work: 0 });
         let budget = games.map_or(ALONE, |games| Budget { games, work: u64::MAX });
         coach.samples[entrant] = Sample::new(budget);
+        coach.strategy_samples[entrant] = Sample::new(budget.within(STRATEGY));
         coach
     }
 
@@ -53,15 +61,21 @@ impl Coach {
             game: config.game.clone(),
             rules: config.plan.cells.iter().map(|cell| cell.rules.clone()).collect(),
             samples: vec![Sample::new(budget); config.plan.entrants.len()],
+            strategy_samples: vec![Sample::new(budget.within(STRATEGY)); config.plan.entrants.len()],
         }
     }
 
     fn offer(&mut self, record: &Record) {
         let (seats, rounds) = (record.seats.len() as u64, record.rounds.min(LONGEST_GAME).into());
-        let cost = self.game.analysis().review_cost(&self.rules[record.cell], seats, rounds);
+        let (analysis, rules) = (self.game.analysis(), &self.rules[record.cell]);
+        let cost = analysis.review_cost(rules, seats, rounds);
+        let sheets = analysis.sheet_cost(rules, seats).map(|one| one.saturating_mul(rounds + 1));
         for (seat, &entrant) in record.seats.iter().enumerate() {
             if record.fault(seat).is_none_or(|fault| fault.round > 0) {
                 self.samples[entrant].offer(record.number, cost);
+                if let Some(sheets) = sheets {
+                    self.strategy_samples[entrant].offer(record.number, sheets.saturating_add(cost));
+                }
             }
         }
     }
@@ -84,11 +98,12 @@ impl Coach {
         })?;
         let mut notes: Vec<Vec<_>> = self.samples.iter().map(|_| Vec::new()).collect();
         studied.into_iter().flatten().for_each(|(entrant, one)| notes[entrant].push(one));
-        Ok(notes
-            .iter()
-            .zip(&self.samples)
-            .map(|(games, sample)| summary::sum_up(games, sample))
-            .collect())
+        let entrants: Vec<usize> = (0..self.samples.len()).collect();
+        parallel::map(&entrants, parallel::cores(), |&entrant| {
+            let sample = &self.strategy_samples[entrant];
+            let strategy = study_strategy(config, journal, entrant, sample, monitor)?;
+            Ok(summary::sum_up(&notes[entrant], &self.samples[entrant], strategy))
+        })
     }
 }
 
@@ -98,7 +113,7 @@ impl GameSink for Coach {
     }
 
     fn clear(&mut self) {
-        self.samples.iter_mut().for_each(Sample::clear);
+        self.samples.iter_mut().chain(&mut self.strategy_samples).for_each(Sample::clear);
     }
 }
 
@@ -115,4 +130,36 @@ fn study(
     let notes =
         |(seat, &entrant)| Some((entrant, game::study(&*config.game, &record, &replay, seat)?));
     seats.map(notes).collect()
+}
+
+/// What studying one entrant's strategy found.
+struct Strategy {
+    studied: usize,
+    lost: usize,
+    weaknesses: Vec<Weakness>,
+}
+
+fn study_strategy(
+    config: &RunConfig,
+    journal: &Journal,
+    entrant: usize,
+    sample: &Sample,
+    monitor: &Monitor,
+) -> Result<Strategy> {
+    let study = |number| {
+        let record = journal.get(number).ok()?;
+        let seat = record.seats.iter().position(|&seated| seated == entrant)?;
+        StudiedGame::new(&*config.game, &record, &replay(config, &record, false).ok()?, seat)
+    };
+    let mut games = Vec::new();
+    for number in sample.numbers() {
+        monitor.check_cancelled()?;
+        games.extend(study(number));
+    }
+    games.sort_by_key(|game| game.number);
+    Ok(Strategy {
+        studied: games.len(),
+        lost: games.iter().filter(|game| !game.won).count(),
+        weaknesses: strategy::weaknesses(&games),
+    })
 }

@@ -12,6 +12,12 @@ pub struct Budget {
     pub work: u64,
 }
 
+impl Budget {
+    pub fn within(self, most: Self) -> Self {
+        Self { games: self.games.min(most.games), work: self.work.min(most.work) }
+    }
+}
+
 /// The games are put in a fixed pseudo-random order, and the sample is the longest prefix that fits
 /// the budget. So it does not depend on the order in which they are offered.
 #[derive(Clone)]

@@ -4,13 +4,33 @@ use std::collections::BTreeMap;
 
 use dealer_common::text::count;
 
-use super::{Finding, Proof, Review, game::Notes, sample::Sample};
+use super::{
+    Finding, Proof, Review, Strategy, cost,
+    game::Notes,
+    sample::Sample,
+    strategy::{Example, Weakness},
+};
 
 /// `games` are in the order of their numbers.
-pub fn sum_up(games: &[Notes], sample: &Sample) -> Review {
+pub fn sum_up(games: &[Notes], sample: &Sample, strategy: Strategy) -> Review {
     let mut findings: Vec<Finding> =
         [false, true].into_iter().filter_map(|won| overlooked_proof(games, won)).collect();
     findings.extend(habits(games));
+    findings.extend(forfeits(games));
+    // What the rivals do no better comes last, since it is not why they won.
+    let mut shared = Vec::new();
+    let forfeited = games.iter().filter(|notes| notes.fault.is_some()).count();
+    let scale = (games.len() - forfeited) as f64 / strategy.studied.max(1) as f64;
+    for weakness in strategy.weaknesses {
+        let list = if weakness.is_shared { &mut shared } else { &mut findings };
+        list.push(of_strategy(weakness, strategy.lost, scale));
+    }
+    findings.sort_by(|a, b| b.cost.total_cmp(&a.cost));
+    findings.extend(shared);
+    for finding in &mut findings {
+        finding.sentence += &format!(" {}", cost::in_words(finding.cost, games.len()));
+        finding.cost = (finding.cost * 10.0).round() / 10.0;
+    }
     let proofs = games.iter().map(|notes| Proof {
         game: notes.game,
         seat: notes.seat,
@@ -19,7 +39,7 @@ pub fn sum_up(games: &[Notes], sample: &Sample) -> Review {
         named_round: notes.named,
     });
     Review {
-        scope: scope(games.len() as u64, sample, findings.is_empty()),
+        scope: scope(games.len() as u64, sample) + &ending(games, findings.is_empty()),
         games: sample.offered,
         reviewed: games.len() as u64,
         findings,
@@ -27,10 +47,10 @@ pub fn sum_up(games: &[Notes], sample: &Sample) -> Review {
     }
 }
 
-fn scope(reviewed: u64, sample: &Sample, is_clean: bool) -> String {
+fn scope(reviewed: u64, sample: &Sample) -> String {
     let (all, chosen) = (count(sample.offered, "game"), sample.numbers().count() as u64);
     let mut text = match reviewed {
-        _ if sample.offered == 0 => return "You played no game that could be reviewed.".into(),
+        _ if sample.offered == 0 => return "You played no game that could be reviewed".into(),
         0 => format!("Reviewed none of your {all}"),
         1 if sample.offered == 1 => "Reviewed your one game".to_owned(),
         _ if reviewed == sample.offered => format!("Reviewed all of your {all}"),
@@ -47,7 +67,59 @@ fn scope(reviewed: u64, sample: &Sample, is_clean: bool) -> String {
             text += &format!(" ({left_out} {why})");
         }
     }
-    text + if is_clean && reviewed > 0 { ", and found nothing to blame." } else { "." }
+    text
+}
+
+/// A bot that loses by more than luck is not told that all is well.
+fn ending(games: &[Notes], is_clean: bool) -> String {
+    let even_share: f64 = games.iter().map(|notes| 1.0 / notes.seats as f64).sum();
+    let wins = games.iter().filter(|notes| notes.won).count();
+    if games.is_empty() || !is_clean {
+        ".".to_owned()
+    } else if (wins as f64) < even_share - 2.0 * even_share.sqrt() {
+        format!(
+            ". You won {wins}, where an even share is {even_share:.0}, but no one habit explains \
+             it; more games may show one."
+        )
+    } else {
+        ", and found nothing to blame.".to_owned()
+    }
+}
+
+/// `scale` turns a count of the games studied into one of the games reviewed.
+fn of_strategy(weakness: Weakness, lost: usize, scale: f64) -> Finding {
+    let Weakness { key, games, cost, phrase, example, .. } = weakness;
+    let Example { game, seat, round, detail } = example;
+    let which = if scale > 1.0 { "a sample of the games that you lost" } else { "the games that you lost" };
+    Finding {
+        key,
+        is_logic: false,
+        games,
+        out_of: lost,
+        cost: cost * scale,
+        sentence: format!("In {}, {phrase}.", share(games, lost.max(1), which)),
+        game,
+        seat,
+        round,
+        detail,
+    }
+}
+
+fn forfeits(games: &[Notes]) -> Option<Finding> {
+    let forfeited = || games.iter().filter_map(|notes| Some((notes, notes.fault.as_ref()?)));
+    let ((example, fault), times) = (forfeited().next()?, forfeited().count());
+    Some(Finding {
+        key: "forfeit",
+        is_logic: false,
+        games: times,
+        out_of: games.len(),
+        cost: forfeited().map(|(notes, _)| cost::of_wasted_turns(1.0, notes.seats)).sum(),
+        sentence: format!("In {}, you forfeited.", share(times, games.len(), "your games")),
+        game: example.game,
+        seat: example.seat,
+        round: fault.round,
+        detail: format!("The fault was `{}`.", fault.fault.kind),
+    })
 }
 
 /// "31% of the games that you lost (12 of 39)". It is never rounded to 0% or 100%.
@@ -91,6 +163,7 @@ fn overlooked_proof(games: &[Notes], won: bool) -> Option<Finding> {
         is_logic: true,
         games: late.len(),
         out_of,
+        cost: late.iter().filter(|notes| !won && notes.was_in_time).count() as f64,
         sentence,
         game: example.game,
         seat: example.seat,
@@ -99,20 +172,24 @@ fn overlooked_proof(games: &[Notes], won: bool) -> Option<Finding> {
     })
 }
 
-/// Errors of logic first, and then the commonest first.
+/// Errors of logic first, and then the commonest first. That order decides between equal costs.
 fn habits(games: &[Notes]) -> Vec<Finding> {
     let mut instances = BTreeMap::new();
     for notes in games {
-        for (round, lapse) in &notes.lapses {
-            instances.entry(lapse.habit.key).or_insert((0, notes, *round, lapse)).0 += 1;
+        for lapses in &notes.lapses {
+            let first = (0, 0.0, notes, lapses.round, &lapses.first);
+            let (times, cost, ..) = instances.entry(lapses.first.habit.key).or_insert(first);
+            *times += 1;
+            *cost += notes.cost_of(lapses);
         }
     }
     let mut findings: Vec<Finding> = (instances.into_values())
-        .map(|(times, notes, round, lapse)| Finding {
+        .map(|(times, cost, notes, round, lapse)| Finding {
             key: lapse.habit.key,
             is_logic: lapse.habit.is_logic,
             games: times,
             out_of: games.len(),
+            cost,
             sentence: format!(
                 "In {}, you {}.",
                 share(times, games.len(), "your games"),

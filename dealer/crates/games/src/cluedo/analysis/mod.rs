@@ -11,7 +11,7 @@ use super::MOST_CARDS;
 use crate::{
     Rules,
     analysis::{
-        Analysis, BadMessage, Judgement, Outlook, SeatTracker, Sheet, Written, check_seat, names,
+        Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written, check_seat, names,
         parse, parse_written,
     },
 };
@@ -22,10 +22,17 @@ impl Analysis for super::Cluedo {
     }
 
     fn review_cost(&self, rules: &Rules, seats: u64, rounds: u64) -> u64 {
-        let rule = |key| rules.get(key).and_then(serde_json::Value::as_u64).unwrap_or(1);
-        let cards = seats * rule("cards_per_player") + rule("hidden");
-        20 + rounds * (8 + seats + cards / 4 + rounds / seats / 200)
+        20 + rounds * (8 + seats + deck_size(rules, seats) / 4 + rounds / seats / 200)
     }
+
+    fn sheet_cost(&self, rules: &Rules, seats: u64) -> Option<u64> {
+        Some(20 + (seats * deck_size(rules, seats)).pow(2) * seats.saturating_sub(2).max(1) / 200)
+    }
+}
+
+fn deck_size(rules: &Rules, seats: u64) -> u64 {
+    let rule = |key| rules.get(key).and_then(serde_json::Value::as_u64).unwrap_or(1);
+    seats * rule("cards_per_player") + rule("hidden")
 }
 
 struct Seat {
@@ -94,6 +101,27 @@ impl SeatTracker for Seat {
 
     fn judge(&self, numbers: &[u32]) -> Judgement {
         self.view.as_ref().map(|view| critic::judge(view, &self.last, numbers)).unwrap_or_default()
+    }
+
+    fn choice(&self, numbers: &[u32]) -> Choice {
+        let place = |&card: &Card| (card as usize).saturating_sub(1);
+        let places = |cards: &[Card]| cards.iter().map(place).collect();
+        let players = self.view.as_ref().map_or(0, View::players);
+        match (&self.last, numbers) {
+            (Message::Question(question), [shown]) => Choice::Show {
+                asker: question.asker,
+                listed: places(&question.cards),
+                shown: place(shown),
+            },
+            (Message::MakeMove(_), [seat, cards @ ..]) if (*seat as usize) < players => {
+                Choice::Question(places(cards))
+            }
+            (request @ (Message::MakeMove(_) | Message::ForcedGuess(_)), [_, cards @ ..]) => {
+                let is_forced = matches!(request, Message::ForcedGuess(_));
+                Choice::Guess { cards: places(cards), is_forced }
+            }
+            _ => Choice::Other,
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use super::deck::{CATEGORIES, MOST_CARDS};
 use crate::{
     Rules,
     analysis::{
-        Analysis, BadMessage, Judgement, Outlook, SeatTracker, Sheet, Written, check_cards,
+        Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written, check_cards,
         check_seat, names, parse, parse_written,
     },
 };
@@ -23,10 +23,17 @@ impl Analysis for super::Deduction {
     }
 
     fn review_cost(&self, rules: &Rules, seats: u64, rounds: u64) -> u64 {
-        let size = |category| Some(rules.get("deck")?.get(category)?.as_array()?.len() as u64);
-        let cards: u64 = CATEGORIES.into_iter().filter_map(size).sum();
-        30 + rounds * (10 + seats + cards / 10 + rounds / seats / 200)
+        30 + rounds * (10 + seats + deck_size(rules) / 10 + rounds / seats / 200)
     }
+
+    fn sheet_cost(&self, rules: &Rules, seats: u64) -> Option<u64> {
+        Some(20 + (seats * deck_size(rules)).pow(2) * seats.saturating_sub(2).max(1) / 400)
+    }
+}
+
+fn deck_size(rules: &Rules) -> u64 {
+    let size = |category| Some(rules.get("deck")?.get(category)?.as_array()?.len() as u64);
+    CATEGORIES.into_iter().filter_map(size).sum()
 }
 
 struct Seat {
@@ -94,9 +101,9 @@ impl SeatTracker for Seat {
     fn outlook(&self) -> Option<Outlook> {
         let view = self.view.as_ref()?;
         let (likeliest, chance) = view.notebook().likeliest()?;
-        let (best, [people, weapons, _]) = (best_move(view), view.deck().categories());
+        let best = best_move(view);
         Some(Outlook {
-            categories: vec![people.len(), people.len() + weapons.len()],
+            categories: self.categories(),
             likeliest: names(&likeliest.cards()),
             chance,
             best_move: json!(best),
@@ -108,6 +115,26 @@ impl SeatTracker for Seat {
         let Some(view) = &self.view else { return Judgement::default() };
         let cards = numbers.iter().filter_map(|&card| view.deck().cards().nth(card as usize));
         critic::judge(view, &self.last, &cards.collect::<Vec<_>>())
+    }
+
+    fn choice(&self, numbers: &[u32]) -> Choice {
+        let cards: Vec<usize> = numbers.iter().map(|&card| card as usize).collect();
+        match (&self.last, &self.view, &cards[..]) {
+            (Message::MakeAccusation(_), ..) => Choice::Accusation(cards),
+            (Message::ForcedGuess(_), ..) => Choice::Guess { cards, is_forced: true },
+            (Message::CheckAccusation(check), Some(view), &[shown]) => {
+                let place = |named| view.deck().cards().position(|card| card == named);
+                let listed = check.accusation.cards().into_iter().filter_map(place).collect();
+                Choice::Show { asker: check.accuser, listed, shown }
+            }
+            _ => Choice::Other,
+        }
+    }
+
+    fn categories(&self) -> Vec<usize> {
+        let Some(view) = &self.view else { return Vec::new() };
+        let [people, weapons, _] = view.deck().categories();
+        vec![people.len(), people.len() + weapons.len()]
     }
 }
 

@@ -1,0 +1,16 @@
+//! Estimates what a mistake cost, in games.
+
+/// The chance that a lost game would have been won, had this `share` of the bot's turns not been
+/// wasted. Races are close, so a few turns reopen many games; a seat wins its even share of those.
+pub fn of_wasted_turns(share: f64, seats: usize) -> f64 {
+    (1.0 - (1.0 - share.min(1.0)).powi(3)) / seats as f64
+}
+
+/// The sentence that ends a finding.
+pub fn in_words(cost: f64, reviewed: usize) -> String {
+    match cost.round() {
+        _ if cost == 0.0 => "That cost you no game.".to_owned(),
+        0.0 => "That cost you less than one game.".to_owned(),
+        games => format!("That cost you about {games} of {}.", dealer_common::text::count(reviewed, "game")),
+    }
+}

@@ -1,0 +1,189 @@
+//! When naming the likeliest solution would have won, and when guessing was too early.
+//!
+//! A rule such as "guess once the chance is a half" is tried on every game, so the games that it
+//! would have thrown away count against it.
+
+use dealer_games::analysis::{Chances, Choice};
+
+use super::{
+    Example, Weakness, chance,
+    evidence::Evidence,
+    habits::Habits,
+    positions::{Position, StudiedGame},
+};
+
+/// The rules that are tried: name the likeliest solution once it has this chance.
+const THRESHOLDS: [f64; 4] = [0.8, 0.45, 0.3, 0.0];
+/// A rival with this chance by its facts may be about to win, which excuses any guess.
+const THREAT: f64 = 0.3;
+
+/// The likeliest solution on one of the bot's turns.
+struct Opening<'a> {
+    position: &'a Position,
+    chance: f64,
+    is_right: bool,
+}
+
+/// What a rule would have changed in one game.
+#[derive(Default)]
+struct Change {
+    wins: f64,
+    score: f64,
+    /// The round and the chance of the guess that would have turned a loss into a win.
+    win: Option<(u32, f64)>,
+}
+
+/// A rule, and what it would have changed in each game.
+struct Trial {
+    threshold: f64,
+    changes: Vec<Change>,
+    wins: Evidence,
+}
+
+/// `reads` says whether the bot reads its rivals' choices already.
+pub fn missed(games: &[StudiedGame], reads: bool, rivals_read: bool) -> Vec<Weakness> {
+    let habits = Habits::learn(games, true, |position| &position.questions);
+    let by_facts = games.iter().map(|game| openings(game, |position| position.facts.clone()));
+    let by_reading = games.iter().enumerate().map(|(index, game)| {
+        let reader = habits.reader(index);
+        openings(game, |position| reader.read(position, &position.facts))
+    });
+    let by_facts = best_trial(games, &by_facts.collect::<Vec<_>>());
+    let by_reading = best_trial(games, &by_reading.collect::<Vec<_>>());
+
+    let gamble = |trial: &Trial, basis: &str| {
+        let rule = match trial.threshold {
+            0.0 => "on every turn".to_owned(),
+            threshold => format!("once its chance is {}", chance(threshold)),
+        };
+        let phrase = format!("a gamble would have won: name the likeliest solution {rule}");
+        weakness("missed_gamble", phrase, basis, games, trial)
+    };
+    if reads {
+        let with_reading = by_reading.and_then(|it| gamble(&it, "the facts and the others' choices"));
+        return with_reading.or_else(|| gamble(&by_facts?, "the facts")).into_iter().collect();
+    }
+    let unread = by_reading.and_then(|trial| {
+        let anyway = |index: usize| by_facts.as_ref().map_or(0.0, |it| it.changes[index].wins);
+        let gains = trial.changes.iter().enumerate().map(|(index, it)| it.wins - anyway(index));
+        let gain = Some(Evidence::of(gains)).filter(|gain| gain.is_likely())?;
+        let phrase = "you could have won by reading the others' choices: which cards a seat names, \
+                      and names again, tells what it holds and what it suspects";
+        let found = weakness("unread_choices", phrase.into(), "their choices", games, &trial)?;
+        Some(Weakness { cost: gain.total, is_shared: !rivals_read, ..found })
+    });
+    by_facts.and_then(|trial| gamble(&trial, "the facts")).into_iter().chain(unread).collect()
+}
+
+fn openings(game: &StudiedGame, belief: impl Fn(&Position) -> Chances) -> Vec<Opening<'_>> {
+    let opening = |position| {
+        let chances = belief(position);
+        let guess = chances.likeliest();
+        Opening { position, chance: chances.of_guess(&guess), is_right: game.is_solution(&guess) }
+    };
+    // Turns with a proof or an error of logic have findings of their own.
+    game.turns_of(game.seat).filter(|it| !it.was_provable && !it.is_lapse).map(opening).collect()
+}
+
+/// The rule that wins most, among those that win more than luck would and cost no places.
+fn best_trial(games: &[StudiedGame], openings: &[Vec<Opening>]) -> Option<Trial> {
+    let trial = |threshold| {
+        let changes = games.iter().zip(openings).map(|(game, all)| change(game, all, threshold));
+        let changes: Vec<Change> = changes.collect();
+        Trial { threshold, wins: Evidence::of(changes.iter().map(|it| it.wins)), changes }
+    };
+    let pays = |trial: &Trial| {
+        trial.wins.is_likely() && trial.changes.iter().map(|it| it.score).sum::<f64>() >= 0.0
+    };
+    let trials = THRESHOLDS.into_iter().map(trial).filter(pays);
+    trials.reduce(|best, next| if next.wins.total > best.wins.total { next } else { best })
+}
+
+fn change(game: &StudiedGame, openings: &[Opening], threshold: f64) -> Change {
+    let had_proof = game.turns_of(game.seat).any(|it| it.was_provable && it.seats_ahead == 0);
+    let (won, score) = if game.won || had_proof { (1.0, 1.0) } else { (0.0, game.score) };
+    for &Opening { position, chance, is_right } in openings {
+        let is_final = !matches!(position.choice, Choice::Accusation(_));
+        if chance < threshold {
+            continue;
+        } else if is_right {
+            let is_first = position.seats_ahead == 0;
+            return Change {
+                wins: f64::from(u8::from(is_first)) - won,
+                score: 1.0 - position.seats_ahead as f64 / (game.seats - 1) as f64 - score,
+                win: (is_first && won == 0.0).then_some((position.round, chance)),
+            };
+        } else if is_final {
+            return Change { wins: -won, score: -score, win: None };
+        } else if game.is_solution(position.named()) {
+            // The bot's own choice won here. Without it, the game would have been open.
+            return Change { wins: 1.0 / game.seats as f64 - won, score: 0.5 - score, win: None };
+        }
+    }
+    Change::default()
+}
+
+fn weakness(
+    key: &'static str,
+    phrase: String,
+    basis: &str,
+    games: &[StudiedGame],
+    trial: &Trial,
+) -> Option<Weakness> {
+    let wins = || games.iter().zip(&trial.changes).filter_map(|(game, it)| Some((game, it.win?)));
+    let (game, (round, odds)) = wins().max_by(|(_, a), (_, b)| a.1.total_cmp(&b.1))?;
+    let detail = format!(
+        "Going by {basis}, the likeliest solution was {}, with a chance of {}. It was right.",
+        game.names(&game.solution),
+        chance(odds),
+    );
+    Some(Weakness {
+        key,
+        games: wins().count(),
+        cost: trial.wins.total,
+        is_shared: false,
+        phrase,
+        example: Example { game: game.number, seat: game.seat, round, detail },
+    })
+}
+
+/// Guesses made while no rival was close, which won less often than a seat's even share.
+pub fn rash(games: &[StudiedGame]) -> Option<Weakness> {
+    let guesses: Vec<_> = games.iter().filter_map(|it| Some((it, unhurried_guess(it)?))).collect();
+    let shortfall = Evidence::of(guesses.iter().map(|(game, position)| {
+        let has_left = |it: &&Position| {
+            it.round < position.round && matches!(it.choice, Choice::Guess { .. })
+        };
+        let playing = game.seats - game.positions.iter().filter(has_left).count();
+        1.0 / playing as f64 - f64::from(u8::from(game.won))
+    }));
+    let wrong = || guesses.iter().filter(|(game, _)| !game.won);
+    let (game, position) = wrong().next().filter(|_| shortfall.is_likely())?;
+    let detail = format!(
+        "You guessed {}, which by the facts had a chance of {}.",
+        game.names(position.named()),
+        chance(position.facts.of_guess(position.named())),
+    );
+    Some(Weakness {
+        key: "rash_guess",
+        games: wrong().count(),
+        cost: shortfall.total,
+        is_shared: false,
+        phrase: "you guessed too early: no rival was close, so there was time to ask".to_owned(),
+        example: Example { game: game.number, seat: game.seat, round: position.round, detail },
+    })
+}
+
+fn unhurried_guess(game: &StudiedGame) -> Option<&Position> {
+    let guess = game.turns_of(game.seat).next_back()?;
+    let is_gamble = matches!(guess.choice, Choice::Guess { is_forced: false, .. })
+        && !(guess.was_provable || guess.is_lapse || guess.seats_ahead > 0);
+    // A rival's next turn would show the bot's hand, which a guess makes public, so take its last.
+    let is_close = |rival| {
+        let last = game.turns_of(rival).rfind(|position| position.round < guess.round);
+        last.is_some_and(|it| {
+            it.choice.claimed().is_none() && it.facts.of_guess(&game.solution) >= THREAT
+        })
+    };
+    (is_gamble && !(0..game.seats).filter(|&seat| seat != game.seat).any(is_close)).then_some(guess)
+}

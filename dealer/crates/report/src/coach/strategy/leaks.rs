@@ -1,0 +1,123 @@
+//! What the bot's choices told rivals that read them.
+
+use dealer_games::analysis::Chances;
+
+use super::{
+    Example, Weakness, chance,
+    evidence::Evidence,
+    habits::Habits,
+    positions::{Position, StudiedGame},
+};
+
+/// A loss counts as one with a leak if reading raised the winner's odds by at least this factor.
+const NOTICEABLE: f64 = 1.2;
+
+/// What one kind of choice gave away in one game.
+#[derive(Default)]
+struct Leak {
+    /// How much likelier the reading made the cards that the rivals went on to name. It averages zero
+    /// if they do not read.
+    followed: f64,
+    /// On each of the winner's turns without a proof: the round, and the chance that it could give
+    /// the true solution before and after reading.
+    gains: Vec<(u32, f64, f64)>,
+}
+
+impl Leak {
+    fn add(&mut self, game: &StudiedGame, position: &Position, before: &Chances, after: &Chances) {
+        let rise = |&card: &usize| after.in_solution(card) - before.in_solution(card);
+        self.followed += position.named().iter().map(rise).sum::<f64>();
+        if Some(position.seat) == game.winner && !position.was_provable {
+            let [before, after] = [before, after].map(|it| it.of_guess(&game.solution).max(1e-12));
+            self.gains.push((position.round, before, after));
+        }
+    }
+
+    /// The mean logarithm of the factor by which reading raised the winner's chance.
+    fn information(&self) -> f64 {
+        let sum: f64 = self.gains.iter().map(|(_, before, after)| (after / before).ln()).sum();
+        sum / self.gains.len().max(1) as f64
+    }
+}
+
+pub fn find(games: &[StudiedGame]) -> Vec<Weakness> {
+    let of_questions = Habits::learn(games, false, |position| &position.questions);
+    let of_shows = Habits::learn(games, false, |position| &position.shows);
+    let (mut in_questions, mut in_shows) = (Vec::new(), Vec::new());
+    for (index, game) in games.iter().enumerate() {
+        let (mut asked, mut shown) = (Leak::default(), Leak::default());
+        let (questions, shows) = (of_questions.reader(index), of_shows.reader(index));
+        for position in game.positions.iter().filter(|position| position.seat != game.seat) {
+            let read = questions.read(position, &position.facts);
+            if !position.questions.is_empty() {
+                asked.add(game, position, &position.facts, &read);
+            }
+            if !position.shows.is_empty() {
+                shown.add(game, position, &read, &shows.read(position, &read));
+            }
+        }
+        in_questions.push(asked);
+        in_shows.push(shown);
+    }
+    let asked = format!("your questions helped the winner find the solution: {}", habit(games));
+    let shown = "the cards that you showed told the winner of others: you pick them by their order";
+    let asked = weakness("telling_questions", asked, "questions", games, &in_questions);
+    let shown = weakness("telling_shows", shown.into(), "shown cards", games, &in_shows);
+    asked.into_iter().chain(shown).collect()
+}
+
+fn weakness(
+    key: &'static str,
+    phrase: String,
+    what: &str,
+    games: &[StudiedGame],
+    leaks: &[Leak],
+) -> Option<Weakness> {
+    if !Evidence::of(leaks.iter().map(|leak| leak.followed)).is_clear() {
+        return None;
+    }
+    let lost = || games.iter().zip(leaks).filter(|(_, leak)| !leak.gains.is_empty());
+    let information = lost().map(|(_, it)| it.information()).sum::<f64>() / lost().count() as f64;
+    // Without the leak this share of the losses would have been open, and a seat's share of those won.
+    let reopened = 1.0 - (-information).exp();
+    let cost = lost().map(|(game, _)| reopened / game.seats as f64).sum();
+
+    let gains = lost().flat_map(|(game, leak)| leak.gains.iter().map(move |gain| (game, *gain)));
+    let (game, (read_in, before, after)) =
+        gains.max_by(|(_, a), (_, b)| (a.2 - a.1).total_cmp(&(b.2 - b.1)))?;
+    let last_own = game.turns_of(game.seat).rfind(|position| position.round < read_in);
+    let detail = format!(
+        "By round {read_in}, your {what} had raised seat {}'s chance of naming the solution from {} to {}.",
+        game.winner?,
+        chance(before),
+        chance(after),
+    );
+    let round = last_own.map_or(read_in, |position| position.round);
+    Some(Weakness {
+        key,
+        games: lost().filter(|(_, leak)| leak.information() > NOTICEABLE.ln()).count(),
+        cost,
+        is_shared: false,
+        phrase,
+        example: Example { game: game.number, seat: game.seat, round, detail },
+    })
+}
+
+/// Says which habit makes the bot's questions readable.
+fn habit(games: &[StudiedGame]) -> &'static str {
+    let (mut own, mut by_chance) = (0.0, 0.0);
+    for game in games {
+        let is_own = |&&card: &&usize| game.owners[card] == game.seat;
+        let held = game.owners.iter().filter(|&&owner| owner == game.seat).count();
+        for named in game.turns_of(game.seat).map(Position::named) {
+            own += named.iter().filter(is_own).count() as f64;
+            by_chance += (named.len() * held) as f64 / game.cards.len() as f64;
+        }
+    }
+    match own / by_chance {
+        0.0 => "you never name a card of your own, so each card that you name is not yours",
+        ..0.4 => "you seldom name a card of your own, so a card that you name is seldom yours",
+        1.5.. => "you name your own cards so often that they stand out",
+        _ => "the cards that you keep naming are those that you suspect",
+    }
+}

@@ -1,0 +1,80 @@
+//! What decides games between bots that make no error of logic.
+//!
+//! No single move shows such a weakness, so each is looked for over many games, and is reported only
+//! if chance is an unlikely cause and the cost is worth a sentence.
+
+mod evidence;
+mod gambles;
+mod habits;
+mod leaks;
+mod pace;
+mod positions;
+
+use evidence::Evidence;
+use positions::Position;
+
+pub use positions::StudiedGame;
+
+/// A weakness that costs a smaller share of the games is not reported.
+const WORTH_SAYING: f64 = 0.03;
+
+/// A weakness, with counts that are of the games studied.
+pub struct Weakness {
+    pub key: &'static str,
+    /// In how many lost games it showed.
+    pub games: usize,
+    /// How many more games the bot might have won without it.
+    pub cost: f64,
+    /// The rivals have it too, so it is something to gain and not the reason for losing.
+    pub is_shared: bool,
+    /// Completes the sentence "In 20% of the games that you lost, …".
+    pub phrase: String,
+    pub example: Example,
+}
+
+pub struct Example {
+    pub game: u32,
+    pub seat: usize,
+    pub round: u32,
+    pub detail: String,
+}
+
+pub fn weaknesses(games: &[StudiedGame]) -> Vec<Weakness> {
+    let foresight = |of_own: bool| {
+        Evidence::of(games.iter().map(|game| {
+            let turns = game.positions.iter().filter(|it| (it.seat == game.seat) == of_own);
+            turns.map(|position| foresight(game, position)).sum()
+        }))
+    };
+    let (reads, rivals_read) = (foresight(true).is_clear(), foresight(false).is_likely());
+    let mut found = gambles::missed(games, reads, rivals_read);
+    found.extend(gambles::rash(games));
+    if rivals_read {
+        found.extend(leaks::find(games));
+    }
+    let matters = |weakness: &Weakness| weakness.cost >= WORTH_SAYING * games.len() as f64;
+    found.retain(matters);
+    // Rivals that read also learn faster, which is then no further weakness.
+    if !rivals_read || found.is_empty() {
+        found.extend(pace::weak_questions(games).filter(matters));
+    }
+    found
+}
+
+/// How many more of the cards named were in the solution than the seat's facts would have it. It
+/// averages zero for any bot that goes by the facts alone.
+fn foresight(game: &StudiedGame, position: &Position) -> f64 {
+    let surprise = |&card: &usize| {
+        f64::from(u8::from(game.solution.contains(&card))) - position.facts.in_solution(card)
+    };
+    position.named().iter().map(surprise).sum()
+}
+
+/// A chance in words. It is never rounded to 0% or 100%.
+fn chance(chance: f64) -> String {
+    match (chance * 100.0).round() {
+        ..1.0 => "under 1%".to_owned(),
+        100.0.. => "over 99%".to_owned(),
+        percent => format!("{percent}%"),
+    }
+}

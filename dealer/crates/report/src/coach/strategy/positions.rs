@@ -1,0 +1,147 @@
+//! A game as a list of turns, each with what its seat knew.
+
+use dealer_games::{
+    Game,
+    analysis::{Chances, Choice},
+};
+use dealer_results::{Record, replay::Replay};
+
+use super::habits::{QuestionTrail, Signs, mark_shown};
+
+/// One game of the bot under review.
+pub struct StudiedGame {
+    pub number: u32,
+    /// The bot's seat.
+    pub seat: usize,
+    pub seats: usize,
+    pub won: bool,
+    pub score: f64,
+    /// A rival that won, if the bot did not.
+    pub winner: Option<usize>,
+    /// The deck. Everywhere else a card is its place in this list.
+    pub cards: Vec<String>,
+    /// Each card's seat, or the number of seats for the solution.
+    pub owners: Vec<usize>,
+    pub solution: Vec<usize>,
+    /// The turns of all seats, in order.
+    pub positions: Vec<Position>,
+}
+
+/// A seat's turn.
+pub struct Position {
+    pub seat: usize,
+    pub round: u32,
+    pub choice: Choice,
+    pub facts: Chances,
+    pub was_provable: bool,
+    /// The move was an error of logic, which has its own finding.
+    pub is_lapse: bool,
+    /// How many seats had already guessed right.
+    pub seats_ahead: usize,
+    /// On the bot's turns, what each rival has named so far; on a rival's, what the bot has.
+    pub questions: Vec<Signs>,
+    /// On a rival's turns, which cards the bot passed over when it showed that rival one.
+    pub shows: Vec<Signs>,
+}
+
+impl Position {
+    pub fn named(&self) -> &[usize] {
+        self.choice.named().unwrap_or_default()
+    }
+}
+
+impl StudiedGame {
+    /// `None` if the game has no hands or no analysis, or if the bot forfeited, since that and not
+    /// its play decided the game.
+    pub fn new(game: &dyn Game, record: &Record, replay: &Replay, seat: usize) -> Option<Self> {
+        let seats = record.seats.len();
+        if seats < 2 || record.fault(seat).is_some() {
+            return None;
+        }
+        let trackers = (0..seats).map(|_| game.analysis().tracker().map(|tracker| (tracker, 0)));
+        let mut trackers: Vec<_> = trackers.collect::<Option<_>>()?;
+        let won = record.winners.contains(&seat);
+        let mut studied = Self {
+            number: record.number,
+            seat,
+            seats,
+            won,
+            score: record.score(seat),
+            winner: record.winners.first().copied().filter(|_| !won),
+            cards: Vec::new(),
+            owners: Vec::new(),
+            solution: Vec::new(),
+            positions: Vec::new(),
+        };
+        let mut trails = vec![QuestionTrail::default(); seats];
+        let mut passed_over = vec![Vec::new(); seats];
+        let mut seats_ahead = 0;
+        for event in replay.events.iter().filter(|event| !event.by_dealer) {
+            let Some(numbers) = &event.numbers else { continue };
+            let (mover, request) = (event.seat, event.sent_before[event.seat]);
+            let (tracker, taken) = &mut trackers[mover];
+            for line in replay.sent[mover].get(*taken..=request)? {
+                tracker.take(line).ok()?;
+            }
+            *taken = request + 1;
+
+            let choice = tracker.choice(numbers);
+            let deck_size = studied.cards.len();
+            if let Choice::Show { asker, listed, shown } = &choice
+                && mover == seat
+            {
+                mark_shown(passed_over.get_mut(*asker)?, deck_size, listed, *shown);
+            }
+            if choice.named().is_none() {
+                continue;
+            }
+            let (sheet, judgement) = (tracker.sheet(), tracker.judge(numbers));
+            if studied.cards.is_empty() {
+                studied.deal(&sheet.cards, replay)?;
+            }
+            let watched = (0..seats).filter(|&other| (other == seat) != (mover == seat));
+            let shows = Some(&passed_over[mover]).filter(|signs| !signs.is_empty());
+            let position = Position {
+                seat: mover,
+                round: event.round,
+                facts: Chances::new(&sheet, &tracker.categories()),
+                was_provable: judgement.was_provable,
+                is_lapse: judgement.lapse.is_some(),
+                seats_ahead,
+                questions: watched.filter_map(|other| trails[other].signs(other)).collect(),
+                shows: shows.map(|it| Signs { seat, by_card: it.clone() }).into_iter().collect(),
+                choice,
+            };
+            match &position.choice {
+                Choice::Guess { cards, is_forced } => {
+                    seats_ahead += usize::from(!is_forced && studied.is_solution(cards));
+                }
+                _ => trails[mover].add(studied.cards.len(), position.named()),
+            }
+            studied.positions.push(position);
+        }
+        (!studied.positions.is_empty()).then_some(studied)
+    }
+
+    fn deal(&mut self, cards: &[String], replay: &Replay) -> Option<()> {
+        let places = || replay.hands.seats.iter().chain([&replay.hands.solution]);
+        let owner = |card| places().position(|place| place.contains(card));
+        self.owners = cards.iter().map(owner).collect::<Option<_>>()?;
+        self.solution = (0..cards.len()).filter(|&card| self.owners[card] == self.seats).collect();
+        self.cards = cards.to_vec();
+        Some(())
+    }
+
+    pub fn is_solution(&self, cards: &[usize]) -> bool {
+        self.solution.iter().all(|card| cards.contains(card))
+    }
+
+    pub fn turns_of(&self, seat: usize) -> impl DoubleEndedIterator<Item = &Position> + Clone {
+        self.positions.iter().filter(move |position| position.seat == seat)
+    }
+
+    /// "Jung, Cable, UC".
+    pub fn names(&self, cards: &[usize]) -> String {
+        dealer_common::text::list(cards.iter().map(|&card| &self.cards[card]))
+    }
+}
