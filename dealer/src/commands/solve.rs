@@ -9,11 +9,11 @@ use dealer_common::{
     text::{list, printable, table},
 };
 use dealer_games::{
-    analysis::{Outlook, Sheet},
+    analysis::{NotebookJson, Outlook, Sheet},
     position::{self, Position},
 };
-use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use crate::{args::TextOrJson, console, input::read_text_or_stdin};
 
@@ -97,32 +97,15 @@ fn document(position: &Position, sheet: &Sheet, outlook: &Outlook) -> Result<Str
     struct Document<'a> {
         format: u32,
         game: &'a str,
-        exact: bool,
-        #[serde(serialize_with = "in_deck_order")]
-        cards: &'a Sheet,
-        likeliest: Value,
+        #[serde(flatten)]
+        notebook: NotebookJson<'a>,
         best_move: &'a Value,
     }
 
     Ok(serde_json::to_string(&Document {
         format: FORMAT,
         game: position.game.name(),
-        exact: sheet.exact,
-        cards: sheet,
-        likeliest: json!({"cards": outlook.likeliest, "probability": outlook.chance}),
+        notebook: NotebookJson::new(sheet, &outlook.likeliest, outlook.chance),
         best_move: &outlook.best_move,
     })?)
-}
-
-fn in_deck_order<S: Serializer>(sheet: &&Sheet, output: S) -> Result<S::Ok, S::Error> {
-    #[derive(Serialize)]
-    struct Row<'a> {
-        solution: f64,
-        #[serde(skip_serializing_if = "<[f64]>::is_empty")]
-        seats: &'a [f64],
-    }
-
-    let rows = sheet.solution.iter().zip(&sheet.seats);
-    let rows = rows.map(|(&solution, seats)| Row { solution, seats });
-    output.collect_map(sheet.cards.iter().zip(rows))
 }

@@ -3,6 +3,7 @@
 mod chances;
 mod choice;
 mod judgement;
+mod notebook_field;
 mod written;
 
 use dealer_sdk::{Holder, Notebook};
@@ -14,6 +15,7 @@ pub use chances::Chances;
 pub use choice::Choice;
 pub use judgement::{Habit, Judgement, Lapse};
 pub(super) use judgement::{IMPOSSIBLE_GUESS, needless_show};
+pub use notebook_field::{NotebookField, NotebookJson};
 pub use written::{BadMessage, NOT_STARTED, Written};
 pub(super) use written::{check_cards, check_seat, parse, parse_written};
 
@@ -42,7 +44,7 @@ pub struct Outlook {
 }
 
 /// Follows one seat through one game.
-pub trait SeatTracker {
+pub trait SeatTracker: Send {
     /// Takes the next line that the seat was sent, from `game_start` on, or says what is wrong.
     fn take(&mut self, line: &str) -> Result<(), BadMessage>;
 
@@ -57,6 +59,16 @@ pub trait SeatTracker {
 
     /// `None` before `game_start` and after a contradiction.
     fn outlook(&self) -> Option<Outlook>;
+
+    /// The likeliest solution and its probability, where that costs less than the whole outlook.
+    fn likeliest(&self) -> Option<(Vec<String>, f64)> {
+        self.outlook().map(|outlook| (outlook.likeliest, outlook.chance))
+    }
+
+    /// Whether the request that was taken last asks for a move or guess, and not to show a card.
+    fn is_own_turn(&self) -> bool {
+        true
+    }
 
     /// Judges a legal move, numbered as in the journal, that answers the last line taken.
     fn judge(&self, numbers: &[u32]) -> Judgement;

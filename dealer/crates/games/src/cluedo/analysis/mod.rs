@@ -89,14 +89,22 @@ impl SeatTracker for Seat {
 
     fn outlook(&self) -> Option<Outlook> {
         let view = self.view.as_ref()?;
-        let ((likeliest, chance), best) = (view.notebook().likeliest()?, best_move(view));
+        let ((likeliest, chance), best) = (self.likeliest()?, best_move(view));
         let advice = match &best {
             Move::Ask { ask, cards, .. } => format!("ask seat {ask} about {}", in_ranges(cards)),
             Move::Guess { guess, .. } => format!("guess {}", in_ranges(guess)),
             _ => return None,
         };
-        let likeliest = names(&likeliest);
         Some(Outlook { categories: Vec::new(), likeliest, chance, best_move: json!(best), advice })
+    }
+
+    fn likeliest(&self) -> Option<(Vec<String>, f64)> {
+        let (likeliest, chance) = self.view.as_ref()?.notebook().likeliest()?;
+        Some((names(&likeliest), chance))
+    }
+
+    fn is_own_turn(&self) -> bool {
+        matches!(self.last, Message::MakeMove(_) | Message::ForcedGuess(_))
     }
 
     fn judge(&self, numbers: &[u32]) -> Judgement {

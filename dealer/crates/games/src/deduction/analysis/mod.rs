@@ -100,15 +100,24 @@ impl SeatTracker for Seat {
 
     fn outlook(&self) -> Option<Outlook> {
         let view = self.view.as_ref()?;
-        let (likeliest, chance) = view.notebook().likeliest()?;
+        let (likeliest, chance) = self.likeliest()?;
         let best = best_move(view);
         Some(Outlook {
             categories: self.categories(),
-            likeliest: names(&likeliest.cards()),
+            likeliest,
             chance,
             best_move: json!(best),
             advice: format!("accuse {}", list(best.cards())),
         })
+    }
+
+    fn likeliest(&self) -> Option<(Vec<String>, f64)> {
+        let (likeliest, chance) = self.view.as_ref()?.notebook().likeliest()?;
+        Some((names(&likeliest.cards()), chance))
+    }
+
+    fn is_own_turn(&self) -> bool {
+        matches!(self.last, Message::MakeAccusation(_) | Message::ForcedGuess(_))
     }
 
     fn judge(&self, numbers: &[u32]) -> Judgement {

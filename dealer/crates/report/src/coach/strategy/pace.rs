@@ -1,12 +1,17 @@
 //! Whether the bot's turns narrow the solution down as fast as its rivals' do.
 
+use dealer_games::analysis::Choice;
+
 use super::{Example, Weakness, chance, evidence::Evidence, positions::StudiedGame};
 use crate::coach::cost::of_wasted_turns;
 
 /// For each turn of `seat` that is followed by another: the logarithm of the factor by which the
 /// true solution's chance grew in between. Errors of logic are left out.
 fn steps(game: &StudiedGame, seat: usize) -> impl Iterator<Item = f64> {
-    let turns = game.turns_of(seat);
+    // A guess makes a hand public, which is nobody's good question.
+    let first_guess = game.positions.iter().find(|it| matches!(it.choice, Choice::Guess { .. }));
+    let last_round = first_guess.map_or(u32::MAX, |position| position.round);
+    let turns = game.turns_of(seat).filter(move |position| position.round <= last_round);
     let pairs = turns.clone().zip(turns.skip(1)).filter(|(first, _)| !first.is_lapse);
     pairs.filter(|(first, _)| !first.was_provable).map(|(first, next)| {
         let [before, after] = [first, next].map(|it| it.facts.of_guess(&game.solution).max(1e-300));
