@@ -1,6 +1,6 @@
 //! The coach: what it blames, what it must not, and which games it looks at.
 
-use dealer_tests::{Scratch, binary};
+use dealer_tests::{Scratch, binary, misfit};
 use serde_json::Value;
 
 /// Names the first cards that it does not hold, for ever, and shows the card that it has shown least.
@@ -66,6 +66,56 @@ fn weak_play_is_blamed_and_sound_play_is_not() {
     }
 }
 
+/// The keys of the findings on `bot`, once it has played `rivals`. `planted` is that example.
+fn keys_against(games: u32, bot: &str, rivals: &str) -> Vec<String> {
+    let table = format!("{games} 'x={bot}' {rivals} --timeout none");
+    let review = review(&played(&table.replace("planted", binary("planted"))), "x");
+    keys(&review).into_iter().map(str::to_owned).collect()
+}
+
+#[test]
+fn the_first_finding_names_a_planted_weakness_in_cluedo() {
+    for (weakness, rivals, key) in [
+        ("open_hand", "builtin:expert", "telling_questions"),
+        ("lowest_first", "'planted show_reader'", "telling_shows"),
+        ("timid", "planted planted --rule hidden=1 --rule cards_per_player=2", "missed_gamble"),
+        ("rash", "planted", "rash_guess"),
+        ("one_card", "planted", "weak_questions"),
+        ("sound", "builtin:logic builtin:logic --rule cards_per_player=2", "unread_choices"),
+    ] {
+        let found = keys_against(120, &format!("planted {weakness}"), &format!("{rivals} --game cluedo"));
+        assert_eq!(found.first().map(String::as_str), Some(key), "{weakness}: {found:?}");
+    }
+    assert_eq!(keys_against(120, "planted sound", "planted --game cluedo"), [""; 0]);
+}
+
+#[test]
+fn the_first_finding_names_a_planted_weakness_in_deduction() {
+    for (weakness, key) in [("always_bluffs", "missed_gamble"), ("forgetful", "forgotten_card")] {
+        let found = keys_against(100, &format!("planted {weakness}"), "builtin:expert");
+        assert_eq!(found.first().map(String::as_str), Some(key), "{weakness}: {found:?}");
+    }
+}
+
+#[test]
+fn a_sound_bot_that_loses_to_a_reader_is_told_why_and_what_it_costs() {
+    for game in ["cluedo", "deduction"] {
+        let scratch = played(&format!("100 builtin:logic builtin:expert --game {game}"));
+        let review = review(&scratch, "logic");
+        let leak = findings(&review).take(2).find(|it| it["key"] == "telling_questions").unwrap();
+        // Against its equal it would win 50.
+        assert!((30.0..=50.0).contains(&leak["cost"].as_f64().unwrap()), "{leak}");
+        assert!(leak["sentence"].as_str().unwrap().contains("you never name a card of your own"));
+        scratch.dealer(&format!("replay run {} --seat {}", leak["game"], leak["seat"])).exits(0);
+    }
+}
+
+#[test]
+fn a_bot_that_loses_by_forfeit_is_not_told_that_all_is_well() {
+    let scratch = played(&format!("10 x={} builtin:naive", misfit("unknown_card")));
+    assert_eq!(keys(&review(&scratch, "x"))[0], "forfeit");
+}
+
 #[test]
 fn a_bluff_is_no_error_of_logic() {
     let bluffer = shell_words::quote(binary("bluffer"));
@@ -123,8 +173,9 @@ fn the_round_of_the_proof_is_the_first_turn_on_which_solve_has_one() {
     let proofs = review["proofs"].as_array().unwrap();
     let lost: Vec<&Value> = proofs.iter().filter(|proof| proof["won"] == false).collect();
     let provable = lost.iter().filter(|proof| !proof["provable_round"].is_null()).count();
+    let first = &review["findings"][0]["game"];
     let counts = format!("of the games that you lost ({provable} of {})", lost.len());
-    scratch.dealer("review run naive").prints(&counts).prints(&format!("replay run {game} --seat"));
+    scratch.dealer("review run naive").prints(&counts).prints(&format!("replay run {first} --seat"));
     let wins = scratch.dealer("report run --format json").row("naive")["wins"].as_u64().unwrap();
     assert_eq!(lost.len() as u64, 40 - wins);
 }

@@ -26,6 +26,7 @@ pub fn sum_up(games: &[Notes], sample: &Sample, strategy: Strategy) -> Review {
         list.push(of_strategy(weakness, strategy.lost, scale));
     }
     findings.sort_by(|a, b| b.cost.total_cmp(&a.cost));
+    shared.sort_by(|a, b| b.cost.total_cmp(&a.cost));
     findings.extend(shared);
     for finding in &mut findings {
         finding.sentence += &format!(" {}", cost::in_words(finding.cost, games.len()));
@@ -88,7 +89,8 @@ fn ending(games: &[Notes], is_clean: bool) -> String {
 
 /// `scale` turns a count of the games studied into one of the games reviewed.
 fn of_strategy(weakness: Weakness, lost: usize, scale: f64) -> Finding {
-    let Weakness { key, games, cost, phrase, example, .. } = weakness;
+    let Weakness { key, games, cost, is_shared, phrase, example } = weakness;
+    let aside = if is_shared { " Your rivals did no better." } else { "" };
     let Example { game, seat, round, detail } = example;
     let which = if scale > 1.0 { "a sample of the games that you lost" } else { "the games that you lost" };
     Finding {
@@ -97,7 +99,7 @@ fn of_strategy(weakness: Weakness, lost: usize, scale: f64) -> Finding {
         games,
         out_of: lost,
         cost: cost * scale,
-        sentence: format!("In {}, {phrase}.", share(games, lost.max(1), which)),
+        sentence: format!("In {}, {phrase}.{aside}", share(games, lost.max(1), which)),
         game,
         seat,
         round,

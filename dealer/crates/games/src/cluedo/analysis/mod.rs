@@ -26,7 +26,7 @@ impl Analysis for super::Cluedo {
     }
 
     fn sheet_cost(&self, rules: &Rules, seats: u64) -> Option<u64> {
-        Some(20 + (seats * deck_size(rules, seats)).pow(2) * seats.saturating_sub(2).max(1) / 200)
+        Some(20 + (seats * deck_size(rules, seats)).pow(2) * seats.saturating_sub(2).max(1) / 80)
     }
 }
 

@@ -6,14 +6,14 @@
 use dealer_games::analysis::{Chances, Choice};
 
 use super::{
-    Example, Weakness, chance,
+    ALIKE, Example, Weakness, chance, mean,
     evidence::Evidence,
     habits::Habits,
     positions::{Position, StudiedGame},
 };
 
 /// The rules that are tried: name the likeliest solution once it has this chance.
-const THRESHOLDS: [f64; 4] = [0.8, 0.45, 0.3, 0.0];
+const THRESHOLDS: [f64; 5] = [0.8, 0.45, 0.3, 0.2, 0.0];
 /// A rival with this chance by its facts may be about to win, which excuses any guess.
 const THREAT: f64 = 0.3;
 
@@ -72,7 +72,24 @@ pub fn missed(games: &[StudiedGame], reads: bool, rivals_read: bool) -> Vec<Weak
         let found = weakness("unread_choices", phrase.into(), "their choices", games, &trial)?;
         Some(Weakness { cost: gain.total, is_shared: !rivals_read, ..found })
     });
-    by_facts.and_then(|trial| gamble(&trial, "the facts")).into_iter().chain(unread).collect()
+    let missed = by_facts.and_then(|trial| {
+        let [own, rivals] = [true, false].map(|of_own| caution(games, trial.threshold, of_own));
+        let is_shared = !rivals_read && rivals >= ALIKE * own;
+        Some(Weakness { is_shared, ..gamble(&trial, "the facts")? })
+    });
+    missed.into_iter().chain(unread).collect()
+}
+
+/// The mean chance to win at once that the bot, or else its rivals, passed up on a turn where the
+/// facts gave some solution at least the chance `threshold`.
+fn caution(games: &[StudiedGame], threshold: f64, of_own: bool) -> f64 {
+    let passed_up = |position: &Position| {
+        let facts = &position.facts;
+        let best = Some(facts.of_guess(&facts.likeliest())).filter(|&best| best >= threshold)?;
+        Some(best - position.choice.claimed().map_or(0.0, |cards| facts.of_guess(cards)))
+    };
+    let turns = games.iter().flat_map(|game| game.turns_by(of_own));
+    mean(turns.filter(|it| !it.was_provable && !it.is_lapse).filter_map(passed_up))
 }
 
 fn openings(game: &StudiedGame, belief: impl Fn(&Position) -> Chances) -> Vec<Opening<'_>> {
@@ -100,19 +117,15 @@ fn best_trial(games: &[StudiedGame], openings: &[Vec<Opening>]) -> Option<Trial>
 }
 
 fn change(game: &StudiedGame, openings: &[Opening], threshold: f64) -> Change {
-    let had_proof = game.turns_of(game.seat).any(|it| it.was_provable && it.seats_ahead == 0);
+    let had_proof = game.turns_of(game.seat).any(|it| it.was_provable);
     let (won, score) = if game.won || had_proof { (1.0, 1.0) } else { (0.0, game.score) };
     for &Opening { position, chance, is_right } in openings {
         let is_final = !matches!(position.choice, Choice::Accusation(_));
         if chance < threshold {
             continue;
         } else if is_right {
-            let is_first = position.seats_ahead == 0;
-            return Change {
-                wins: f64::from(u8::from(is_first)) - won,
-                score: 1.0 - position.seats_ahead as f64 / (game.seats - 1) as f64 - score,
-                win: (is_first && won == 0.0).then_some((position.round, chance)),
-            };
+            let win = (won == 0.0).then_some((position.round, chance));
+            return Change { wins: 1.0 - won, score: 1.0 - score, win };
         } else if is_final {
             return Change { wins: -won, score: -score, win: None };
         } else if game.is_solution(position.named()) {
@@ -177,7 +190,7 @@ pub fn rash(games: &[StudiedGame]) -> Option<Weakness> {
 fn unhurried_guess(game: &StudiedGame) -> Option<&Position> {
     let guess = game.turns_of(game.seat).next_back()?;
     let is_gamble = matches!(guess.choice, Choice::Guess { is_forced: false, .. })
-        && !(guess.was_provable || guess.is_lapse || guess.seats_ahead > 0);
+        && !(guess.was_provable || guess.is_lapse);
     // A rival's next turn would show the bot's hand, which a guess makes public, so take its last.
     let is_close = |rival| {
         let last = game.turns_of(rival).rfind(|position| position.round < guess.round);

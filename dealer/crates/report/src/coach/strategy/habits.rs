@@ -91,8 +91,7 @@ impl Habits {
     pub fn learn(games: &[StudiedGame], on_own_turns: bool, channel: Channel) -> Self {
         let count = |game: &StudiedGame| {
             let mut counts = Counts::default();
-            let turns = game.positions.iter().filter(|it| (it.seat == game.seat) == on_own_turns);
-            for position in turns {
+            for position in game.turns_by(on_own_turns) {
                 channel(position).iter().for_each(|it| add(&mut counts, game, &position.facts, it));
             }
             counts

@@ -3,7 +3,7 @@
 use dealer_games::analysis::Chances;
 
 use super::{
-    Example, Weakness, chance,
+    ALIKE, Example, Weakness, chance, mean,
     evidence::Evidence,
     habits::Habits,
     positions::{Position, StudiedGame},
@@ -28,26 +28,26 @@ impl Leak {
         let rise = |&card: &usize| after.in_solution(card) - before.in_solution(card);
         self.followed += position.named().iter().map(rise).sum::<f64>();
         if Some(position.seat) == game.winner && !position.was_provable {
-            let [before, after] = [before, after].map(|it| it.of_guess(&game.solution).max(1e-12));
+            let [before, after] = [before, after].map(|it| truth(game, it));
             self.gains.push((position.round, before, after));
         }
     }
 
     /// The mean logarithm of the factor by which reading raised the winner's chance.
     fn information(&self) -> f64 {
-        let sum: f64 = self.gains.iter().map(|(_, before, after)| (after / before).ln()).sum();
-        sum / self.gains.len().max(1) as f64
+        mean(self.gains.iter().map(|(_, before, after)| (after / before).ln()))
     }
 }
 
-pub fn find(games: &[StudiedGame]) -> Vec<Weakness> {
+/// `reads` says whether the bot reads its rivals in turn.
+pub fn find(games: &[StudiedGame], reads: bool) -> Vec<Weakness> {
     let of_questions = Habits::learn(games, false, |position| &position.questions);
     let of_shows = Habits::learn(games, false, |position| &position.shows);
     let (mut in_questions, mut in_shows) = (Vec::new(), Vec::new());
     for (index, game) in games.iter().enumerate() {
         let (mut asked, mut shown) = (Leak::default(), Leak::default());
         let (questions, shows) = (of_questions.reader(index), of_shows.reader(index));
-        for position in game.positions.iter().filter(|position| position.seat != game.seat) {
+        for position in game.turns_by(false) {
             let read = questions.read(position, &position.facts);
             if !position.questions.is_empty() {
                 asked.add(game, position, &position.facts, &read);
@@ -63,7 +63,30 @@ pub fn find(games: &[StudiedGame]) -> Vec<Weakness> {
     let shown = "the cards that you showed told the winner of others: you pick them by their order";
     let asked = weakness("telling_questions", asked, "questions", games, &in_questions);
     let shown = weakness("telling_shows", shown.into(), "shown cards", games, &in_shows);
+    let asked = asked.map(|weakness| {
+        let is_shared = reads && readability(games, true) >= ALIKE * readability(games, false);
+        Weakness { is_shared, ..weakness }
+    });
     asked.into_iter().chain(shown).collect()
+}
+
+/// How much one seat's questions tell on average: a rival's to the bot, or else the bot's to a rival.
+fn readability(games: &[StudiedGame], of_rivals: bool) -> f64 {
+    let habits = Habits::learn(games, of_rivals, |position| &position.questions);
+    mean(games.iter().enumerate().flat_map(|(index, game)| {
+        let reader = habits.reader(index);
+        let turns = game.turns_by(of_rivals).filter(|it| !it.was_provable && !it.questions.is_empty());
+        turns.map(move |position| {
+            let read = reader.read(position, &position.facts);
+            let [before, after] = [&position.facts, &read].map(|it| truth(game, it));
+            (after / before).ln() / position.questions.len() as f64
+        })
+    }))
+}
+
+/// The chance that the true solution is given. It is never zero, so that it has a logarithm.
+fn truth(game: &StudiedGame, chances: &Chances) -> f64 {
+    chances.of_guess(&game.solution).max(1e-12)
 }
 
 fn weakness(
@@ -77,7 +100,7 @@ fn weakness(
         return None;
     }
     let lost = || games.iter().zip(leaks).filter(|(_, leak)| !leak.gains.is_empty());
-    let information = lost().map(|(_, it)| it.information()).sum::<f64>() / lost().count() as f64;
+    let information = mean(lost().map(|(_, leak)| leak.information()));
     // Without the leak this share of the losses would have been open, and a seat's share of those won.
     let reopened = 1.0 - (-information).exp();
     let cost = lost().map(|(game, _)| reopened / game.seats as f64).sum();

@@ -17,6 +17,8 @@ pub use positions::StudiedGame;
 
 /// A weakness that costs a smaller share of the games is not reported.
 const WORTH_SAYING: f64 = 0.03;
+/// The rivals share a weakness if theirs is at least this much of the bot's.
+const ALIKE: f64 = 0.7;
 
 /// A weakness, with counts that are of the games studied.
 pub struct Weakness {
@@ -42,15 +44,14 @@ pub struct Example {
 pub fn weaknesses(games: &[StudiedGame]) -> Vec<Weakness> {
     let foresight = |of_own: bool| {
         Evidence::of(games.iter().map(|game| {
-            let turns = game.positions.iter().filter(|it| (it.seat == game.seat) == of_own);
-            turns.map(|position| foresight(game, position)).sum()
+            game.turns_by(of_own).map(|position| foresight(game, position)).sum()
         }))
     };
     let (reads, rivals_read) = (foresight(true).is_clear(), foresight(false).is_likely());
     let mut found = gambles::missed(games, reads, rivals_read);
     found.extend(gambles::rash(games));
     if rivals_read {
-        found.extend(leaks::find(games));
+        found.extend(leaks::find(games, reads));
     }
     let matters = |weakness: &Weakness| weakness.cost >= WORTH_SAYING * games.len() as f64;
     found.retain(matters);
@@ -68,6 +69,12 @@ fn foresight(game: &StudiedGame, position: &Position) -> f64 {
         f64::from(u8::from(game.solution.contains(&card))) - position.facts.in_solution(card)
     };
     position.named().iter().map(surprise).sum()
+}
+
+/// Zero if there are no figures.
+fn mean(figures: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = figures.fold((0.0, 0.0), |(sum, count), figure| (sum + figure, count + 1.0));
+    sum / f64::max(count, 1.0)
 }
 
 /// A chance in words. It is never rounded to 0% or 100%.

@@ -2,7 +2,7 @@
 
 use dealer_games::analysis::Choice;
 
-use super::{Example, Weakness, chance, evidence::Evidence, positions::StudiedGame};
+use super::{Example, Weakness, chance, mean, evidence::Evidence, positions::StudiedGame};
 use crate::coach::cost::of_wasted_turns;
 
 /// For each turn of `seat` that is followed by another: the logarithm of the factor by which the
@@ -21,9 +21,7 @@ fn steps(game: &StudiedGame, seat: usize) -> impl Iterator<Item = f64> {
 
 /// The bot's mean step, and that of its rivals.
 fn paces(game: &StudiedGame) -> Option<(f64, f64)> {
-    let mean = |steps: Vec<f64>| {
-        (!steps.is_empty()).then(|| steps.iter().sum::<f64>() / steps.len() as f64)
-    };
+    let mean = |steps: Vec<f64>| (!steps.is_empty()).then(|| mean(steps.into_iter()));
     let rivals = (0..game.seats).filter(|&seat| seat != game.seat);
     let rivals = mean(rivals.flat_map(|seat| steps(game, seat)).collect())?;
     Some((mean(steps(game, game.seat).collect())?, rivals))

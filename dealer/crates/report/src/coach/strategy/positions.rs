@@ -23,7 +23,7 @@ pub struct StudiedGame {
     /// Each card's seat, or the number of seats for the solution.
     pub owners: Vec<usize>,
     pub solution: Vec<usize>,
-    /// The turns of all seats, in order.
+    /// The turns of all seats in order, for as long as the bot could still win.
     pub positions: Vec<Position>,
 }
 
@@ -36,8 +36,6 @@ pub struct Position {
     pub was_provable: bool,
     /// The move was an error of logic, which has its own finding.
     pub is_lapse: bool,
-    /// How many seats had already guessed right.
-    pub seats_ahead: usize,
     /// On the bot's turns, what each rival has named so far; on a rival's, what the bot has.
     pub questions: Vec<Signs>,
     /// On a rival's turns, which cards the bot passed over when it showed that rival one.
@@ -75,7 +73,6 @@ impl StudiedGame {
         };
         let mut trails = vec![QuestionTrail::default(); seats];
         let mut passed_over = vec![Vec::new(); seats];
-        let mut seats_ahead = 0;
         for event in replay.events.iter().filter(|event| !event.by_dealer) {
             let Some(numbers) = &event.numbers else { continue };
             let (mover, request) = (event.seat, event.sent_before[event.seat]);
@@ -107,18 +104,23 @@ impl StudiedGame {
                 facts: Chances::new(&sheet, &tracker.categories()),
                 was_provable: judgement.was_provable,
                 is_lapse: judgement.lapse.is_some(),
-                seats_ahead,
                 questions: watched.filter_map(|other| trails[other].signs(other)).collect(),
                 shows: shows.map(|it| Signs { seat, by_card: it.clone() }).into_iter().collect(),
                 choice,
             };
-            match &position.choice {
+            let is_decided = match &position.choice {
                 Choice::Guess { cards, is_forced } => {
-                    seats_ahead += usize::from(!is_forced && studied.is_solution(cards));
+                    !is_forced && (mover == seat || studied.is_solution(cards))
                 }
-                _ => trails[mover].add(studied.cards.len(), position.named()),
-            }
+                _ => {
+                    trails[mover].add(studied.cards.len(), position.named());
+                    false
+                }
+            };
             studied.positions.push(position);
+            if is_decided {
+                break;
+            }
         }
         (!studied.positions.is_empty()).then_some(studied)
     }
@@ -138,6 +140,11 @@ impl StudiedGame {
 
     pub fn turns_of(&self, seat: usize) -> impl DoubleEndedIterator<Item = &Position> + Clone {
         self.positions.iter().filter(move |position| position.seat == seat)
+    }
+
+    /// The bot's own turns, or else those of its rivals.
+    pub fn turns_by(&self, is_own: bool) -> impl Iterator<Item = &Position> {
+        self.positions.iter().filter(move |position| (position.seat == self.seat) == is_own)
     }
 
     /// "Jung, Cable, UC".
