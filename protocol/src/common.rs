@@ -126,6 +126,9 @@ pub struct Profile {
     /// Asks for `state` in every request of a game.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub full_state: Option<bool>,
+    /// Asks for `notebook` in every request for a move or guess.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notebook: Option<bool>,
 }
 
 impl Profile {

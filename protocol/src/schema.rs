@@ -37,6 +37,11 @@ impl Builder {
                 "required": ["history"],
             });
         }
+        // A request that offers `options` only asks which card to show.
+        if tag != "hello" && self.definitions[tag]["properties"].get("options").is_none() {
+            self.definitions[tag]["properties"]["notebook"] = json!({"$ref": "#/$defs/Notebook"});
+            self.definitions.insert("Notebook".to_owned(), notebook());
+        }
     }
 
     pub(crate) fn finish(mut self, game: &str) -> Value {
@@ -49,4 +54,33 @@ impl Builder {
             "$defs": self.definitions,
         })
     }
+}
+
+fn notebook() -> Value {
+    let chance = json!({"type": "number", "minimum": 0, "maximum": 1});
+    json!({
+        "description": "For a bot that asked for it: what follows from all that its seat was sent.",
+        "type": "object",
+        "properties": {
+            "exact": {"description": "False if the chances are estimates.", "type": "boolean"},
+            "cards": {
+                "description": "By card: its chance of being in the solution, and with each seat.",
+                "type": "object",
+                "additionalProperties": {
+                    "type": "object",
+                    "properties": {"solution": chance, "seats": {"type": "array", "items": chance}},
+                    "required": ["solution"],
+                },
+            },
+            "likeliest": {
+                "type": "object",
+                "properties": {
+                    "cards": {"type": "array", "items": {"type": "string"}},
+                    "probability": chance,
+                },
+                "required": ["cards", "probability"],
+            },
+        },
+        "required": ["exact", "cards", "likeliest"],
+    })
 }

@@ -83,7 +83,8 @@ fn the_first_finding_names_a_planted_weakness_in_cluedo() {
         ("one_card", "planted", "weak_questions"),
         ("sound", "builtin:logic builtin:logic --rule cards_per_player=2", "unread_choices"),
     ] {
-        let found = keys_against(120, &format!("planted {weakness}"), &format!("{rivals} --game cluedo"));
+        let found =
+            keys_against(120, &format!("planted {weakness}"), &format!("{rivals} --game cluedo"));
         assert_eq!(found.first().map(String::as_str), Some(key), "{weakness}: {found:?}");
     }
     assert_eq!(keys_against(120, "planted sound", "planted --game cluedo"), [""; 0]);
@@ -175,7 +176,10 @@ fn the_round_of_the_proof_is_the_first_turn_on_which_solve_has_one() {
     let provable = lost.iter().filter(|proof| !proof["provable_round"].is_null()).count();
     let first = &review["findings"][0]["game"];
     let counts = format!("of the games that you lost ({provable} of {})", lost.len());
-    scratch.dealer("review run naive").prints(&counts).prints(&format!("replay run {first} --seat"));
+    scratch
+        .dealer("review run naive")
+        .prints(&counts)
+        .prints(&format!("replay run {first} --seat"));
     let wins = scratch.dealer("report run --format json").row("naive")["wins"].as_u64().unwrap();
     assert_eq!(lost.len() as u64, 40 - wins);
 }

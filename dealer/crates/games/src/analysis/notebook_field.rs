@@ -33,7 +33,9 @@ impl NotebookField {
         let end = find(br#","state":{"#).or_else(|| memchr::memrchr(b'}', request));
         let (Some(end), Some((cards, probability))) = (end, self.0.likeliest()) else { return };
         let (sheet, mut field) = (self.0.sheet(), KEY.to_vec());
-        if serde_json::to_writer(&mut field, &NotebookJson::new(&sheet, &cards, probability)).is_ok() {
+        if serde_json::to_writer(&mut field, &NotebookJson::new(&sheet, &cards, probability))
+            .is_ok()
+        {
             request.splice(end..end, field);
         }
     }

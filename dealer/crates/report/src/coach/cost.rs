@@ -11,6 +11,9 @@ pub fn in_words(cost: f64, reviewed: usize) -> String {
     match cost.round() {
         _ if cost == 0.0 => "That cost you no game.".to_owned(),
         0.0 => "That cost you less than one game.".to_owned(),
-        games => format!("That cost you about {games} of {}.", dealer_common::text::count(reviewed, "game")),
+        games => format!(
+            "That cost you about {games} of {}.",
+            dealer_common::text::count(reviewed, "game")
+        ),
     }
 }

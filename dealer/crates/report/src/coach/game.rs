@@ -102,7 +102,8 @@ pub fn study(game: &dyn Game, record: &Record, replay: &Replay, seat: usize) -> 
             notes.add(event.round, lapse, &tracker.choice(numbers), record);
         }
     }
-    let finish = replay.events.iter().rfind(|it| record.winners.contains(&it.seat) && !it.is_reveal);
+    let finish =
+        replay.events.iter().rfind(|it| record.winners.contains(&it.seat) && !it.is_reveal);
     notes.was_in_time =
         notes.provable.is_some_and(|round| finish.is_none_or(|finish| round <= finish.round));
     Some(notes)

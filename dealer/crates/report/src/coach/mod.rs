@@ -61,7 +61,10 @@ impl Coach {
             game: config.game.clone(),
             rules: config.plan.cells.iter().map(|cell| cell.rules.clone()).collect(),
             samples: vec![Sample::new(budget); config.plan.entrants.len()],
-            strategy_samples: vec![Sample::new(budget.within(STRATEGY)); config.plan.entrants.len()],
+            strategy_samples: vec![
+                Sample::new(budget.within(STRATEGY));
+                config.plan.entrants.len()
+            ],
         }
     }
 
@@ -74,7 +77,8 @@ impl Coach {
             if record.fault(seat).is_none_or(|fault| fault.round > 0) {
                 self.samples[entrant].offer(record.number, cost);
                 if let Some(sheets) = sheets {
-                    self.strategy_samples[entrant].offer(record.number, sheets.saturating_add(cost));
+                    self.strategy_samples[entrant]
+                        .offer(record.number, sheets.saturating_add(cost));
                 }
             }
         }

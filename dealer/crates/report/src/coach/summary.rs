@@ -92,7 +92,8 @@ fn of_strategy(weakness: Weakness, lost: usize, scale: f64) -> Finding {
     let Weakness { key, games, cost, is_shared, phrase, example } = weakness;
     let aside = if is_shared { " Your rivals did no better." } else { "" };
     let Example { game, seat, round, detail } = example;
-    let which = if scale > 1.0 { "a sample of the games that you lost" } else { "the games that you lost" };
+    let which =
+        if scale > 1.0 { "a sample of the games that you lost" } else { "the games that you lost" };
     Finding {
         key,
         is_logic: false,

@@ -11,8 +11,8 @@ use super::MOST_CARDS;
 use crate::{
     Rules,
     analysis::{
-        Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written, check_seat, names,
-        parse, parse_written,
+        Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written, check_seat,
+        names, parse, parse_written,
     },
 };
 

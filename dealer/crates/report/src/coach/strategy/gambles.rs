@@ -6,9 +6,10 @@
 use dealer_games::analysis::{Chances, Choice};
 
 use super::{
-    ALIKE, Example, Weakness, chance, mean,
+    ALIKE, Example, Weakness, chance,
     evidence::Evidence,
     habits::Habits,
+    mean,
     positions::{Position, StudiedGame},
 };
 
@@ -60,7 +61,8 @@ pub fn missed(games: &[StudiedGame], reads: bool, rivals_read: bool) -> Vec<Weak
         weakness("missed_gamble", phrase, basis, games, trial)
     };
     if reads {
-        let with_reading = by_reading.and_then(|it| gamble(&it, "the facts and the others' choices"));
+        let with_reading =
+            by_reading.and_then(|it| gamble(&it, "the facts and the others' choices"));
         return with_reading.or_else(|| gamble(&by_facts?, "the facts")).into_iter().collect();
     }
     let unread = by_reading.and_then(|trial| {
@@ -164,9 +166,8 @@ fn weakness(
 pub fn rash(games: &[StudiedGame]) -> Option<Weakness> {
     let guesses: Vec<_> = games.iter().filter_map(|it| Some((it, unhurried_guess(it)?))).collect();
     let shortfall = Evidence::of(guesses.iter().map(|(game, position)| {
-        let has_left = |it: &&Position| {
-            it.round < position.round && matches!(it.choice, Choice::Guess { .. })
-        };
+        let has_left =
+            |it: &&Position| it.round < position.round && matches!(it.choice, Choice::Guess { .. });
         let playing = game.seats - game.positions.iter().filter(has_left).count();
         1.0 / playing as f64 - f64::from(u8::from(game.won))
     }));

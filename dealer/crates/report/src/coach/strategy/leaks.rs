@@ -3,9 +3,10 @@
 use dealer_games::analysis::Chances;
 
 use super::{
-    ALIKE, Example, Weakness, chance, mean,
+    ALIKE, Example, Weakness, chance,
     evidence::Evidence,
     habits::Habits,
+    mean,
     positions::{Position, StudiedGame},
 };
 
@@ -75,7 +76,8 @@ fn readability(games: &[StudiedGame], of_rivals: bool) -> f64 {
     let habits = Habits::learn(games, of_rivals, |position| &position.questions);
     mean(games.iter().enumerate().flat_map(|(index, game)| {
         let reader = habits.reader(index);
-        let turns = game.turns_by(of_rivals).filter(|it| !it.was_provable && !it.questions.is_empty());
+        let turns =
+            game.turns_by(of_rivals).filter(|it| !it.was_provable && !it.questions.is_empty());
         turns.map(move |position| {
             let read = reader.read(position, &position.facts);
             let [before, after] = [&position.facts, &read].map(|it| truth(game, it));

@@ -43,9 +43,11 @@ pub struct Example {
 
 pub fn weaknesses(games: &[StudiedGame]) -> Vec<Weakness> {
     let foresight = |of_own: bool| {
-        Evidence::of(games.iter().map(|game| {
-            game.turns_by(of_own).map(|position| foresight(game, position)).sum()
-        }))
+        Evidence::of(
+            games
+                .iter()
+                .map(|game| game.turns_by(of_own).map(|position| foresight(game, position)).sum()),
+        )
     };
     let (reads, rivals_read) = (foresight(true).is_clear(), foresight(false).is_likely());
     let mut found = gambles::missed(games, reads, rivals_read);

@@ -2,7 +2,7 @@
 
 use dealer_games::analysis::Choice;
 
-use super::{Example, Weakness, chance, mean, evidence::Evidence, positions::StudiedGame};
+use super::{Example, Weakness, chance, evidence::Evidence, mean, positions::StudiedGame};
 use crate::coach::cost::of_wasted_turns;
 
 /// For each turn of `seat` that is followed by another: the logarithm of the factor by which the
