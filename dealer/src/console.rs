@@ -6,15 +6,16 @@ use std::{
         Mutex,
         atomic::{AtomicBool, Ordering},
     },
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use anstyle::{AnsiColor, Style};
 use dealer_common::{Context, Error, Event, Monitor, Result, lock, text::excerpt};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
-static WANTS_BAR: AtomicBool = AtomicBool::new(false);
+static WANTS_PROGRESS: AtomicBool = AtomicBool::new(false);
+static LINES: Mutex<Option<ProgressLines>> = Mutex::new(None);
 
 /// Writes results to stdout. Styles are dropped unless it is a terminal that wants colour.
 pub fn print(text: &str) -> Result<()> {
@@ -63,6 +64,7 @@ pub fn monitor(verbose: bool) -> Monitor {
         Event::Warning(text) => warn(text),
         Event::Progress { done, total, message } if !verbose => show_progress(done, total, message),
         Event::Progress { .. } | Event::ProgressEnded => {
+            lock(&LINES).take();
             lock(&BAR).take().inspect(|bar| bar.finish_and_clear());
         }
         Event::Traffic { bot, direction, line } => {
@@ -73,9 +75,9 @@ pub fn monitor(verbose: bool) -> Monitor {
     Monitor::new(show).with_traffic(verbose)
 }
 
-/// From now on, progress is drawn as a bar if stderr is a terminal.
+/// From now on, progress is shown: as a bar if stderr is a terminal, and else as a line now and then.
 pub fn enable_progress_bar() {
-    WANTS_BAR.store(io::stderr().is_terminal(), Ordering::Relaxed);
+    WANTS_PROGRESS.store(true, Ordering::Relaxed);
 }
 
 fn show_progress(done: u64, total: u64, message: &str) {
@@ -86,9 +88,56 @@ fn show_progress(done: u64, total: u64, message: &str) {
         bar.reset_eta();
         bar
     };
-    if WANTS_BAR.load(Ordering::Relaxed) {
+    if !WANTS_PROGRESS.load(Ordering::Relaxed) {
+        return;
+    }
+    if io::stderr().is_terminal() {
         let bar = lock(&BAR).get_or_insert_with(new_bar).clone();
         bar.set_position(done);
         bar.set_message(message.to_owned());
+    } else {
+        let now = Instant::now();
+        let line = lock(&LINES).get_or_insert(ProgressLines::new(now, done)).line(now, done, total);
+        line.inspect(|line| note(line));
+    }
+}
+
+/// Progress for a log: after ten seconds, and then ever more seldom, down to every ten minutes.
+struct ProgressLines {
+    began: Instant,
+    done_at_first: u64,
+    due: Duration,
+}
+
+impl ProgressLines {
+    fn new(began: Instant, done_at_first: u64) -> Self {
+        Self { began, done_at_first, due: Duration::from_secs(10) }
+    }
+
+    fn line(&mut self, now: Instant, done: u64, total: u64) -> Option<String> {
+        let (elapsed, played) = (now - self.began, done.saturating_sub(self.done_at_first));
+        if elapsed < self.due || played == 0 || done >= total {
+            return None;
+        }
+        self.due = elapsed + elapsed.min(Duration::from_secs(600));
+        let left = Duration::from_secs(
+            (elapsed.as_secs_f64() * (total - done) as f64 / played as f64).ceil() as u64,
+        );
+        Some(format!("{done} of {total} games, about {} left", HumanDuration(left)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_follows_from_the_games_played_since_the_start() {
+        let began = Instant::now();
+        let mut lines = ProgressLines::new(began, 100);
+        let mut at = |seconds, done| lines.line(began + Duration::from_secs(seconds), done, 150);
+        let expected = "110 of 150 games, about 40 seconds left".to_owned();
+        assert_eq!([at(9, 109), at(10, 110), at(19, 119)], [None, Some(expected), None]);
+        assert!(at(20, 120).is_some());
     }
 }

@@ -3,7 +3,10 @@
 use std::{fmt, path::Path, sync::Arc};
 
 use anyhow::Result;
-use dealer_common::{Error, Monitor};
+use dealer_common::{
+    Error, Monitor,
+    text::{count, printable},
+};
 use dealer_engine::runner::{Conclusion, Run};
 use dealer_report::{Reports, html};
 use dealer_results::{RunConfig, schedule::Design, stats::Summary};
@@ -62,7 +65,14 @@ pub fn play_out(
     let Conclusion { config, summary, journal, cancelled, .. } = &conclusion;
     if let Some((reports, journal)) = reporter.reports.take().zip(journal.as_ref()) {
         reports.write(dir, config, summary, journal, monitor)?;
-        return print_published(dir, config, summary, output.format);
+        print_published(dir, config, summary, output.format)?;
+        if config.plan.has_postponed() {
+            let without = count(config.plan.postponed().count(), "entrant");
+            return Err(Error::Host(format!(
+                "trouble on this host has left {without} without a result; put it right, and `{again}` finishes the run"
+            )).into());
+        }
+        return Ok(());
     }
     if *cancelled && only.is_none() {
         console::note(&format!("Interrupted; `{again}` plays the rest."));
@@ -96,6 +106,9 @@ fn print_published(
     format: FormatArg,
 ) -> Result<()> {
     console::print(&dealer_report::standings(format.into(), config, summary))?;
+    for (entrant, reason) in config.plan.postponed() {
+        console::warn(&format!("{} is postponed: {}", entrant.name, printable(reason)));
+    }
     let (played, total, shown) = (summary.standings.games, config.schedule.total(), dir.display());
     if let Some(shard) = config.plan.shard.filter(|shard| shard.count > 1) {
         console::note(&format!("This is only shard {shard}; join the shards with `dealer merge`."));

@@ -54,8 +54,12 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     Checker::check_settings(&settings)?;
     args.save.as_deref().map(recording::require_new).transpose()?;
     let limits = settings.limits.limits(args.tournament.is_some(), runtime.monitor())?;
+    // With --allow-read, a file that runs where it lies may count on finding things beside it.
+    let is_alone = limits.sandbox.as_ref().is_some_and(|sandbox| sandbox.allow_read.is_empty());
+    let as_handed_in = args.tournament.is_some() || is_alone;
+    let resolve = if as_handed_in { bots::resolve_as_submission } else { bots::resolve };
     let context = BotContext::new(runtime, limits, args.tournament.as_deref().as_slice())?;
-    let participant = bots::resolve(&args.bot, &context)?;
+    let participant = resolve(&args.bot, &context)?;
     console::enable_progress_bar();
     let bot_may_choose = args.tournament.is_none();
     let verdict = Checker { settings: &settings, context, bot_may_choose }.check(participant)?;

@@ -1,11 +1,12 @@
 //! `dealer doctor`.
 
-use std::time::Duration;
+use std::{fs, path::Path, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
 use dealer_common::{json::FORMAT, text::table};
 use dealer_engine::{Runtime, options::DEFAULT_MEMORY};
 use dealer_process::{Program, Protection, Sandbox, command};
+use dealer_submissions::Builder;
 use serde_json::json;
 
 use crate::{args::TextOrJson, console, outcome::Failed};
@@ -38,11 +39,32 @@ pub fn execute(Args { format }: Args, runtime: &Runtime) -> Result<()> {
     if problem.is_some() { Err(Failed.into()) } else { Ok(()) }
 }
 
-/// Confines a shell, which must be able to write to its scratch folder and not to list the root.
+/// Confines a shell, which must be able to write to its scratch folder and read its own, and not
+/// to list the root.
 fn try_out(runtime: &Runtime, sandbox: &Sandbox) -> Result<()> {
     let script = r#"echo > "$TMPDIR/trial" && set -- /* && test "$1" = '/*'"#;
+    run_shell(runtime, sandbox, script, None)?;
+    // Rules can fail on one file system alone, so try those on which bots are kept.
+    for parent in [runtime.workdir(), Builder::cache_folder()?] {
+        let Ok(folder) = tempfile::Builder::new().prefix(".dealer-").tempdir_in(parent) else {
+            continue;
+        };
+        fs::write(folder.path().join("trial"), "a line\n")?;
+        run_shell(runtime, sandbox, "read -r line < trial", Some(folder.path())).with_context(
+            || {
+                format!(
+                    "a bot cannot read its own files in {}; work in another folder",
+                    parent.display()
+                )
+            },
+        )?;
+    }
+    Ok(())
+}
+
+fn run_shell(runtime: &Runtime, sandbox: &Sandbox, script: &str, dir: Option<&Path>) -> Result<()> {
     let argv = ["/bin/sh", "-c", script].map(str::to_owned).into();
-    let shell = Program { argv, ..Program::default() };
+    let shell = Program { argv, dir: dir.map(Path::to_owned), ..Program::default() };
     let outcome = command::run(runtime, &shell, Some(sandbox), Duration::from_secs(60), None);
     match outcome.context("a confined shell does not start")?.failure {
         None => Ok(()),

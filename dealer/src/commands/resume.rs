@@ -26,6 +26,9 @@ pub struct Args {
     /// In a gauntlet, also play submissions that have arrived or been fixed since
     #[arg(long)]
     add_late: bool,
+    /// Exclude the postponed submissions that this host still cannot build or start
+    #[arg(long, conflicts_with = "only")]
+    exclude_postponed: bool,
     /// Where the tournament's submissions are now: a folder, or the course site's zip
     #[arg(long, value_name = "SOURCE", conflicts_with = "only")]
     submissions: Option<PathBuf>,
@@ -37,7 +40,16 @@ pub struct Args {
 }
 
 pub fn execute(
-    Args { dir, replay_changed, keep_games, add_late, submissions, only, output }: Args,
+    Args {
+        dir,
+        replay_changed,
+        keep_games,
+        add_late,
+        exclude_postponed,
+        submissions,
+        only,
+        output,
+    }: Args,
     runtime: &Runtime,
 ) -> Result<()> {
     // Check that this is a run folder first, since claiming it would create files there.
@@ -56,7 +68,7 @@ pub fn execute(
         plan.submissions = Some(std::path::absolute(source)?);
         folder.write_plan(plan)?;
     }
-    let changes = Changes { replay_changed, keep_games, add_late };
+    let changes = Changes { replay_changed, keep_games, add_late, exclude_postponed };
     let mut run =
         Resume { folder, config, changes, only }.prepare(runtime, output.play_options())?;
     if only.is_some() {

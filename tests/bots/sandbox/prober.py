@@ -111,7 +111,7 @@ def attempts() -> dict[str, Callable[[], object]]:
         "read another's arguments": read(f"/proc/{bystander}/cmdline"),
         "list processes": lambda: os.listdir("/proc"),
         "create a file": lambda: open(private + ".new", "w"),
-        "write to its own folder": lambda: open(__file__ + ".new", "w"),
+        "write beside its original": lambda: open(TARGETS["original"] + ".new", "w"),
         "append": lambda: open(library, "a"),
         "truncate": lambda: os.truncate(private, 7),
         "truncate on opening to read": lambda: os.open(library, os.O_RDONLY | os.O_TRUNC),

@@ -11,7 +11,7 @@ use dealer_games::fault::Fault;
 use dealer_results::{Excluded, MOST_ENTRANTS, RunFolder};
 use dealer_submissions::{Rejection, Submission};
 
-use crate::bots::{Bot, BotContext, Participant};
+use crate::bots::{Bot, BotContext, Participant, split_host_trouble};
 
 /// The submissions in `source`. A zip is unpacked into `scratch`. Run folders and the `ignored`
 /// paths are skipped, since the tournament's own files may be in the same folder.
@@ -42,41 +42,43 @@ pub fn find_submissions(
 }
 
 /// Copies each submission into the run folder under the given revision, and builds it. Returns
-/// those that were built, and those that were excluded.
+/// those that were built or that the host has postponed, and those that were excluded.
 pub fn admit(
     submissions: &[(&Submission, u32)],
     folder: &RunFolder,
     context: &BotContext,
 ) -> Result<(Vec<Participant>, Vec<Excluded>)> {
     let (dir, builder) = (folder.dir(), context.builder());
-    let outcomes =
-        parallel::map(submissions, cores(), |&(Submission { name, origin, path }, revision)| {
-            context.runtime.monitor().check_cancelled()?;
-            // What cannot be read is rejected below, with the reason.
-            let hash = dealer_submissions::content_hash(path).unwrap_or_default();
-            Ok(match builder.prepare(path, &RunFolder::home(dir, name, revision))? {
-                Err(Rejection { reason, output }) => Err(Excluded {
-                    name: name.clone(),
-                    origin: origin.clone(),
-                    reason,
-                    output,
-                    hash,
-                }),
-                Ok(program) => {
-                    let mut participant = Participant::new(name, name, Bot::Resident(program));
-                    let entrant = &mut participant.entrant;
-                    (entrant.submitted, entrant.revision, entrant.hash) = (true, revision, hash);
-                    entrant.origin.clone_from(origin);
-                    Ok(participant)
-                }
-            })
-        })?;
+    let prepare = |&(Submission { name, path, .. }, revision): &(&Submission, u32)| {
+        context.runtime.monitor().check_cancelled()?;
+        // What cannot be read is rejected by the builder, with the reason.
+        let hash = dealer_submissions::content_hash(path).unwrap_or_default();
+        Ok((
+            hash,
+            split_host_trouble(builder.prepare(path, &RunFolder::home(dir, name, revision)))?,
+        ))
+    };
+    let outcomes = parallel::map(submissions, cores(), prepare)?;
     let (mut built, mut excluded) = (Vec::new(), Vec::new());
-    for outcome in outcomes {
+    for (one @ &(Submission { name, origin, .. }, revision), outcome) in
+        submissions.iter().zip(outcomes)
+    {
+        // A host that is short may still manage one build at a time.
+        let (hash, outcome) = if outcome.1.is_err() { prepare(one)? } else { outcome };
+        let mut participant = Participant::new(name, name, Bot::Unavailable);
         match outcome {
-            Ok(participant) => built.push(participant),
-            Err(exclusion) => excluded.push(exclusion),
+            Ok(Ok(program)) => participant.bot = Bot::Resident(program),
+            Ok(Err(Rejection { reason, output })) => {
+                let (name, origin) = (name.clone(), origin.clone());
+                excluded.push(Excluded { name, origin, reason, output, hash });
+                continue;
+            }
+            Err(reason) => participant.postpone(reason),
         }
+        let entrant = &mut participant.entrant;
+        (entrant.submitted, entrant.revision, entrant.hash) = (true, revision, hash);
+        entrant.origin.clone_from(origin);
+        built.push(participant);
     }
     Ok((built, excluded))
 }

@@ -26,6 +26,14 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
                 .map(|t| (t.as_micros() as f64 / 1e3).to_string()),
         );
         row.extend([String::new(), config.plan.entrants[entrant].submitted.to_string()]);
+        if tally.games == 0 {
+            // No result is not a result of 0.
+            let results = row
+                .iter_mut()
+                .zip(&rows[0])
+                .filter(|(_, it)| !["name", "submitted"].contains(&&***it));
+            results.for_each(|(cell, _)| cell.clear());
+        }
         rows.push(row);
     }
     for excluded in &config.plan.excluded {
@@ -34,6 +42,12 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
         row.resize(rows[0].len() - 2, String::new());
         row.extend([escape_formula(&excluded.reason), true.to_string()]);
         rows.push(row);
+    }
+    if config.plan.has_postponed() {
+        let postponed = summary.order().into_iter().map(|it| &config.plan.entrants[it].postponed);
+        let reasons = postponed.map(|it| it.as_ref().map_or("", |it| &it.reason));
+        let cells = ["postponed"].into_iter().chain(reasons).chain(std::iter::repeat(""));
+        rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(escape_formula(cell)));
     }
     encode(rows)
 }
@@ -51,7 +65,7 @@ pub fn cells(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
             row.extend([
                 tally.games.to_string(),
                 tally.wins.to_string(),
-                tally.score().to_string(),
+                if tally.games == 0 { String::new() } else { tally.score().to_string() },
             ]);
             rows.push(row);
         }
@@ -107,7 +121,7 @@ pub fn escape_formula(text: &str) -> String {
     safe
 }
 
-fn encode(rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
+pub fn encode(rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
     // Excel needs the byte-order mark to read UTF-8. Other programs take it for part of the first
     // column's name, so it is there only when it is needed.
     let is_ascii = rows.iter().flatten().all(|cell| cell.is_ascii());

@@ -37,6 +37,17 @@ pub fn write_all(
     };
     for (entrant, rank) in summary.order().into_iter().zip(summary.ranks()) {
         let name = config.name(entrant);
+        if let Some(postponed) = &config.plan.entrants[entrant].postponed {
+            let cause = &postponed.reason;
+            write(
+                name,
+                format!(
+                    "You have no result yet. The computer that ran the games had trouble, which is not \
+                 held against you.\nFor your instructor: {cause}\n"
+                ),
+            )?;
+            continue;
+        }
         let log = fs::read(RunFolder::log_path(dir, name)).unwrap_or_default();
         let log = String::from_utf8_lossy(&log).into_owned();
         let faults = faults.of(entrant).map(fault).chain(crashes_between_games(&log));

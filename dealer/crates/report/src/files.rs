@@ -8,19 +8,25 @@ use dealer_results::{
     stats::{Detail, Summary, summarise},
 };
 
-use crate::{coach::Coach, csv, faults::FaultExamples, feedback, html};
+use crate::{coach::Coach, csv, faults::FaultExamples, feedback, html, staff_faults::StaffFaults};
 
 /// Collects what the reports need while games go by, so that the journal is read only once.
 pub struct Reports {
     coach: Coach,
     page: html::Page,
     faults: FaultExamples,
+    staff_faults: StaffFaults,
 }
 
 impl Reports {
     pub fn new(config: &RunConfig, options: &html::Options) -> Self {
         let (coach, page) = (Coach::new(config), html::Page::new(config, options));
-        Self { coach, page, faults: FaultExamples::default() }
+        Self {
+            coach,
+            page,
+            staff_faults: StaffFaults::new(config),
+            faults: FaultExamples::default(),
+        }
     }
 
     /// Reads the run folder `dir`, and writes its reports.
@@ -45,12 +51,13 @@ impl Reports {
         journal: &Journal,
         monitor: &Monitor,
     ) -> Result<()> {
-        let Self { coach, page, faults } = self;
+        let Self { coach, page, staff_faults, faults } = self;
         // Write the grades first, so that they exist even if a later step fails.
         write_atomically(&dir.join("standings.csv"), &csv::standings(config, summary)?)?;
         if config.plan.cells.len() > 1 {
             write_atomically(&dir.join("cells.csv"), &csv::cells(config, summary)?)?;
         }
+        staff_faults.write(dir, config, monitor)?;
         let reviews = coach.review(config, journal, monitor)?;
         if config.plan.is_tournament() {
             write_atomically(&dir.join("head-to-head.csv"), &csv::head_to_head(config, summary)?)?;
@@ -66,11 +73,13 @@ impl GameSink for Reports {
         self.coach.add(record);
         self.page.offer(record);
         self.faults.offer(record);
+        self.staff_faults.offer(record);
     }
 
     fn clear(&mut self) {
         self.coach.clear();
         self.page.clear();
+        self.staff_faults.clear();
         self.faults = FaultExamples::default();
     }
 }

@@ -11,6 +11,7 @@ mod feedback;
 mod files;
 pub mod html;
 pub mod json;
+mod staff_faults;
 pub mod text;
 
 use dealer_results::{RunConfig, stats::Summary};

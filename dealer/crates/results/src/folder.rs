@@ -7,8 +7,8 @@ use std::{
 };
 
 use dealer_common::{
-    Context, LOG_LIMIT, Result, bad_input,
-    files::{cannot_write, file_name, write_atomically},
+    Context, Error, LOG_LIMIT, Monitor, Result, bad_input,
+    files::{LockFile, cannot_write, file_name, write_atomically},
     json::write_line,
 };
 
@@ -30,12 +30,15 @@ const DERIVED: [&str; 8] = [
     "aliases.csv",
     "head-to-head.csv",
 ];
+const LOCK_FILE: &str = "dealer.lock";
 const UNWRITTEN_LIMIT: usize = 64 * 1024;
 
 pub struct RunFolder {
     dir: PathBuf,
     /// `games.jsonl`, which also serves as the folder's lock file.
     games: File,
+    /// Stands in for that lock on a file system that has no locks.
+    stand_in: Option<LockFile>,
     unwritten: Vec<u8>,
     /// Where in the journal the next line goes.
     end: u64,
@@ -63,16 +66,28 @@ impl RunFolder {
         let path = dir.join(GAMES_FILE);
         let games = OpenOptions::new().create(true).read(true).append(true).open(&path);
         let games = games.with_context(|| cannot_write(&path))?;
-        match games.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                Err(bad_input!("another dealer is using {}; wait for it to end", dir.display()))
+        let in_use = || bad_input!("another dealer is using {}; wait for it to end", dir.display());
+        let dir = dir.canonicalize()?;
+        let stand_in = match games.try_lock() {
+            Ok(()) => None,
+            Err(TryLockError::WouldBlock) => return Err(in_use()),
+            Err(TryLockError::Error(_)) => {
+                let taken = LockFile::try_take(&dir.join(LOCK_FILE), &Monitor::default())?;
+                Some(taken.ok_or_else(in_use)?)
             }
-            // Some network file systems have no locks.
-            Ok(()) | Err(TryLockError::Error(_)) => {
-                let end = games.metadata()?.len();
-                Ok(Self { dir: dir.canonicalize()?, games, unwritten: Vec::new(), end })
-            }
+        };
+        let end = games.metadata()?.len();
+        Ok(Self { dir, games, stand_in, unwritten: Vec::new(), end })
+    }
+
+    fn check_still_held(&self) -> Result<()> {
+        if self.stand_in.as_ref().is_some_and(LockFile::is_lost) {
+            let dir = self.dir.display();
+            return Err(Error::Host(format!(
+                "another dealer took over {dir} while this one was stopped"
+            )));
         }
+        Ok(())
     }
 
     pub fn holds_a_run(dir: &Path) -> bool {
@@ -124,6 +139,7 @@ impl RunFolder {
     }
 
     pub fn write_plan(&self, plan: &Plan) -> Result<()> {
+        self.check_still_held()?;
         let text = serde_json::to_string_pretty(plan).context("cannot encode run.json")? + "\n";
         write_atomically(&self.dir.join(PLAN_FILE), text.as_bytes())
     }
@@ -162,7 +178,15 @@ impl RunFolder {
         Ok(offset)
     }
 
+    /// Empties the journal.
+    pub(crate) fn clear_games(&mut self) -> Result<()> {
+        (self.end, self.unwritten) = (0, Vec::new());
+        self.games.set_len(0).with_context(|| cannot_write(&self.dir.join(GAMES_FILE)))?;
+        self.sync()
+    }
+
     pub fn flush(&mut self) -> Result<()> {
+        self.check_still_held()?;
         let written = self.games.write_all(&self.unwritten);
         self.unwritten.clear();
         if written.is_err() {

@@ -8,8 +8,10 @@ mod folder;
 mod journal;
 mod merge;
 mod plan;
+mod postponed;
 mod record;
 pub mod replay;
+mod reschedule;
 pub mod roster;
 pub mod schedule;
 pub mod stats;
@@ -22,4 +24,6 @@ pub use merge::merge;
 pub use plan::{
     Cell, Entrant, Excluded, KeptReferee, Limits, Plan, SandboxSettings, Shard, read_plan,
 };
+pub use postponed::Postponed;
 pub use record::{Record, Timing};
+pub use reschedule::reschedule;

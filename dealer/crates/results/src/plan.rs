@@ -13,7 +13,7 @@ use dealer_protocol::referee::Description;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Class, HandIn, Student, schedule::Design};
+use crate::{Class, HandIn, Student, postponed::Postponed, schedule::Design};
 
 pub(crate) const PLAN_FILE: &str = "run.json";
 const FORMAT: u32 = 1;
@@ -119,6 +119,9 @@ pub struct Entrant {
     /// A later version that was tried in its place, and could not play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub broken_version: Option<Excluded>,
+    /// Set while it has no result because of the host.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub postponed: Option<Postponed>,
     #[serde(default)]
     pub one_shot: bool,
     #[serde(default)]

@@ -53,7 +53,9 @@ fn probe(host: Host, arguments: &str) -> (BTreeMap<String, bool>, bool) {
     if arguments.starts_with(TOURNAMENT) {
         secrets["a rival's copy"] = json!(scratch.path("run/bots/rival/rival.py"));
     }
+    let original = if arguments.starts_with(TOURNAMENT) { "run/bots/prober" } else { "class" };
     let targets = json!({
+        "original": scratch.path(original).join("prober.py"),
         "secrets": secrets,
         "private": scratch.path("home/private"),
         "movable": scratch.path("home/movable"),

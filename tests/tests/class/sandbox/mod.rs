@@ -3,6 +3,7 @@
 
 mod attempts;
 mod doctor;
+mod heaps;
 mod honest;
 mod limits;
 

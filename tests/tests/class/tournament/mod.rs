@@ -1,6 +1,10 @@
 //! `dealer tournament`.
 
+mod host;
+mod isolation;
 mod later;
+mod resources;
+mod small_bot;
 
 use std::collections::BTreeSet;
 

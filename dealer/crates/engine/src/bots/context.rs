@@ -2,14 +2,20 @@
 
 use std::{path::Path, sync::Arc};
 
-use dealer_common::{Result, bad_input};
+use dealer_common::{Error, Result, bad_input};
 use dealer_games::{Game, SharedGame};
 use dealer_process::{IdleCpu, Log, Program, Runtime, Sandbox, Timing};
 use dealer_results::{Limits, SandboxSettings};
 use dealer_submissions::Builder;
 
 use super::participant::find_builtin;
-use crate::players::{InProcess, Launcher};
+use crate::{
+    options::DEFAULT_MEMORY,
+    players::{InProcess, Launcher},
+};
+
+/// For each game in play, idle bots may together hold this many times one bot's limit on memory.
+const IDLE_SHARES: u64 = 2;
 
 #[derive(Clone)]
 pub struct BotContext {
@@ -25,6 +31,9 @@ impl BotContext {
         let confine = |SandboxSettings { memory, allow_read }: &SandboxSettings| {
             let secrets = [secrets, &[Builder::cache_folder()?]].concat();
             runtime.sandbox(*memory, allow_read, &secrets).map(Arc::new).map_err(|why| {
+                if why.is_shortage() {
+                    return Error::Host(format!("cannot set up the sandbox: {why}"));
+                }
                 bad_input!(
                     "this host cannot confine bots: {why}; pass --no-sandbox to run them unconfined"
                 )
@@ -39,6 +48,18 @@ impl BotContext {
         self.sandbox.iter().flat_map(|sandbox| sandbox.protections()).collect()
     }
 
+    /// Whether these are a tournament's limits.
+    pub fn is_tournament(&self) -> bool {
+        self.limits.suspend_burners
+    }
+
+    /// The memory that a tournament's idle bots may hold while `jobs` games are in play.
+    pub fn idle_memory(&self, jobs: usize) -> Option<u64> {
+        let each = self.limits.sandbox.as_ref().map_or(DEFAULT_MEMORY, |sandbox| sandbox.memory);
+        let spare = dealer_process::available_memory().map_or(u64::MAX, |all| all / 2);
+        self.is_tournament().then(|| each.saturating_mul(IDLE_SHARES * jobs as u64).min(spare))
+    }
+
     pub fn builder(&self) -> Builder {
         Builder::new(&self.runtime, self.sandbox.clone(), self.limits.build_timeout())
     }
@@ -46,9 +67,13 @@ impl BotContext {
     pub fn launcher(&self, program: &Program, log: &Arc<Log>, game: &SharedGame) -> Arc<Launcher> {
         let idle_cpu =
             self.limits.suspend_burners.then(|| IdleCpu::of(log, self.runtime.monitor()));
+        // Elsewhere a bot's author may want to find the files that it has written.
+        let home = program.home.clone().filter(|_| self.sandbox.is_some() || self.is_tournament());
         Arc::new(Launcher {
             runtime: self.runtime.clone(),
-            program: program.clone(),
+            program: Program { home, ..program.clone() },
+            memory: self.limits.sandbox.as_ref().map(|sandbox| sandbox.memory),
+            activity: Arc::default(),
             sandbox: self.sandbox.clone(),
             log: log.clone(),
             game: game.clone(),

@@ -3,24 +3,29 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
     thread,
     time::{Duration, Instant},
 };
 
-use dealer_common::{Error, Result, parallel, text::is_color};
+use dealer_common::{
+    Error, Result,
+    parallel::{self, cores},
+    text::is_color,
+};
 use dealer_games::{Game, SharedGame, fault::Fault};
-use dealer_process::{Clock, InputProbe, Log};
+use dealer_process::{Clock, InputProbe, Log, StartSlot};
 
-use super::{Bot, BotContext, Participant};
+use super::{Bot, BotContext, Participant, split_host_trouble};
 use crate::players::{Launcher, OneShot, Player, Resident, split_fault};
 
-/// How many bots are greeted in parallel, since a silent one takes the whole start-up limit.
-const AT_ONCE: usize = 32;
+/// How many bots are greeted in parallel for each core, since a silent one takes the whole start-up
+/// limit. Only those that are asleep make way for others; see [`StartSlot`].
+const AT_ONCE_PER_CORE: usize = 4;
 /// Only this many entrants keep their process from the handshake for the first games.
 const KEPT_WARM: usize = 96;
-/// How long a bot may be silent before it is tried as a one-shot player. The second, shorter limit
+/// How long a bot may be silent and idle before it is tried as a one-shot player. The second, shorter limit
 /// applies once it has read `hello`.
 const ONE_SHOT_DELAY: Duration = Duration::from_millis(500);
 const ONE_SHOT_DELAY_AFTER_READ: Duration = Duration::from_millis(20);
@@ -39,10 +44,26 @@ enum HandshakeResult {
     Resident(Box<Resident>),
     OneShot(SharedGame),
     Failed(Fault),
+    /// What the host lacks.
+    Postponed(String),
 }
 
 /// Runs the handshake. Returns the game to play and, for each bot that cannot play, its fault.
 pub fn handshake(
+    participants: &mut [Participant],
+    named_game: Option<&SharedGame>,
+    quorum: Quorum,
+    context: &BotContext,
+) -> Result<(SharedGame, Vec<Option<Fault>>)> {
+    let found = handshake_or_postpone(participants, named_game, quorum, context)?;
+    match participants.iter().find_map(|participant| participant.entrant.postponed.as_ref()) {
+        Some(postponed) => Err(Error::Host(postponed.reason.clone())),
+        None => Ok(found),
+    }
+}
+
+/// As [`handshake`], but a bot that the host cannot run is postponed, and has no fault.
+pub fn handshake_or_postpone(
     participants: &mut [Participant],
     named_game: Option<&SharedGame>,
     quorum: Quorum,
@@ -87,6 +108,10 @@ fn record_result(
     match answer {
         HandshakeResult::Assumed => {}
         HandshakeResult::Failed(fault) => return Some(fault),
+        HandshakeResult::Postponed(reason) => {
+            participant.postpone(reason);
+            return None;
+        }
         HandshakeResult::OneShot(own) if own.name() != game.name() => {
             let detail =
                 format!("it is a one-shot player of {}, not of {}", own.name(), game.name());
@@ -118,39 +143,71 @@ fn call_all(
     with_dialect: Option<&SharedGame>,
     context: &BotContext,
 ) -> Result<Vec<HandshakeResult>> {
-    let wanted = participants.len().min(KEPT_WARM) + 2 * participants.len().min(AT_ONCE);
-    if dealer_process::process_allowance(wanted, context.sandbox.is_some())
-        < participants.len().min(KEPT_WARM)
-    {
-        return Err(Error::Host(
-            "too few open files are allowed for these bots; raise `ulimit -n`".into(),
-        ));
-    }
-    let calls: Vec<_> = participants
-        .iter()
-        .map(|participant| (&participant.bot, &participant.log))
-        .enumerate()
-        .collect();
-    parallel::map(&calls, AT_ONCE, |&(index, (bot, log))| {
-        let (Bot::Resident(program) | Bot::OneShot(program)) = bot else {
-            return Ok(HandshakeResult::Assumed);
-        };
-        // The trial gets a throwaway log, since output about a sample is not worth keeping.
-        let trial = with_dialect.map(|game| context.launcher(program, &Log::new(log.name()), game));
-        if let Bot::OneShot(_) = bot {
-            return Ok(match trial.filter(|trial| trial.game.name() != game.name()) {
-                Some(trial) if try_sample(&trial, Arc::default())? => {
-                    HandshakeResult::OneShot(trial.game.clone())
-                }
-                _ => HandshakeResult::Assumed,
-            });
-        }
-        let mut answer = call(context.launcher(program, log, game), trial)?;
-        if let (HandshakeResult::Resident(resident), KEPT_WARM..) = (&mut answer, index) {
-            resident.stop();
+    // Each greeting may need a second process, for the trial.
+    let at_once = participants.len().min(AT_ONCE_PER_CORE * cores());
+    let wanted = participants.len().min(KEPT_WARM) + 2 * at_once;
+    let allowed = dealer_process::process_allowance(wanted, context.sandbox.is_some());
+    let at_once = at_once.min(allowed / 2).max(1);
+    let kept_warm = allowed.saturating_sub(2 * at_once);
+    let (budget, memory) = (context.idle_memory(1), AtomicU64::new(0));
+
+    let greet = |bot: &Bot, log: &Arc<Log>, may_stay: bool| {
+        let answer = split_host_trouble(call_one(bot, log, game, with_dialect, context))?;
+        let mut answer = answer.unwrap_or_else(HandshakeResult::Postponed);
+        if let HandshakeResult::Resident(resident) = &mut answer {
+            let add = |all: u64| {
+                budget.map_or(Some(0), |most| {
+                    Some(all + resident.memory()).filter(|&all| all <= most)
+                })
+            };
+            if !may_stay || memory.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_err()
+            {
+                resident.stop();
+            }
         }
         Ok(answer)
-    })
+    };
+    let calls: Vec<_> = participants.iter().map(|it| (&it.bot, &it.log)).enumerate().collect();
+    let mut answers =
+        parallel::map(&calls, at_once, |&(index, (bot, log))| greet(bot, log, index < kept_warm))?;
+
+    // A host that is short may still manage one bot at a time.
+    let is_postponed = |answer: &HandshakeResult| matches!(answer, HandshakeResult::Postponed(_));
+    if answers.iter().any(is_postponed) {
+        for answer in &mut answers {
+            if let HandshakeResult::Resident(resident) = answer {
+                resident.stop();
+            }
+        }
+        for (answer, one) in answers.iter_mut().zip(participants).filter(|(it, _)| is_postponed(it))
+        {
+            *answer = greet(&one.bot, &one.log, false)?;
+        }
+    }
+    Ok(answers)
+}
+
+fn call_one(
+    bot: &Bot,
+    log: &Arc<Log>,
+    game: &SharedGame,
+    with_dialect: Option<&SharedGame>,
+    context: &BotContext,
+) -> Result<HandshakeResult> {
+    let (Bot::Resident(program) | Bot::OneShot(program)) = bot else {
+        return Ok(HandshakeResult::Assumed);
+    };
+    // The trial gets a throwaway log, since output about a sample is not worth keeping.
+    let trial = with_dialect.map(|game| context.launcher(program, &Log::new(log.name()), game));
+    if let Bot::OneShot(_) = bot {
+        return Ok(match trial.filter(|trial| trial.game.name() != game.name()) {
+            Some(trial) if try_sample(&trial, Arc::default())? => {
+                HandshakeResult::OneShot(trial.game.clone())
+            }
+            _ => HandshakeResult::Assumed,
+        });
+    }
+    call(context.launcher(program, log, game), trial)
 }
 
 fn call(launcher: Arc<Launcher>, trial: Option<Arc<Launcher>>) -> Result<HandshakeResult> {
@@ -159,46 +216,60 @@ fn call(launcher: Arc<Launcher>, trial: Option<Arc<Launcher>>) -> Result<Handsha
         Ok(process) => process,
         Err(fault) => return Ok(HandshakeResult::Failed(fault)),
     };
+    slot.follow(&process);
     // Set by whichever succeeds first, `hello` or the one-shot trial, to cancel the other.
     let decided = Arc::new(AtomicBool::new(false));
     let mut clock = Clock::start(launcher.startup_timeout).cancelled_by(decided.clone());
     let mut resident = Box::new(Resident::new(launcher));
     let input = process.input();
     let greeting_over = AtomicBool::new(false);
+    let try_one_shot = || {
+        let Some(trial) = trial.as_ref().filter(|_| !decided.load(Ordering::SeqCst)) else {
+            return Ok(None);
+        };
+        let passed = try_sample(trial, decided.clone())? && !decided.swap(true, Ordering::SeqCst);
+        Ok::<_, Error>(passed.then(|| trial.game.clone()))
+    };
     thread::scope(|scope| {
-        let second_try = trial.as_ref().map(|trial| {
-            scope.spawn(|| {
-                wait_before_trial(input, &greeting_over);
-                let tried = !decided.load(Ordering::SeqCst) && try_sample(trial, decided.clone())?;
-                Ok::<_, Error>(
-                    (tried && !decided.swap(true, Ordering::SeqCst)).then_some(trial.game.clone()),
-                )
-            })
+        // If the host has no thread to spare, the trial comes after the greeting.
+        let second_try = trial.as_ref().and_then(|_| {
+            let wait_and_try = || {
+                wait_before_trial(input, &slot, &greeting_over);
+                try_one_shot()
+            };
+            thread::Builder::new().spawn_scoped(scope, wait_and_try).ok()
         });
         let greeted = split_fault(resident.greet(process, &mut clock));
-        drop(slot);
         if !matches!(greeted, Ok(Err(_))) {
             decided.store(true, Ordering::SeqCst);
         }
         greeting_over.store(true, Ordering::SeqCst);
-        let recognised = second_try.map(|second_try| {
+        slot.release();
+        let recognised = second_try.map_or_else(try_one_shot, |second_try| {
             second_try.thread().unpark();
             second_try.join().unwrap_or(Ok(None))
         });
-        Ok(match (recognised.transpose()?.flatten(), greeted?) {
-            (Some(game), _) => HandshakeResult::OneShot(game),
-            (None, Ok(())) => HandshakeResult::Resident(resident),
-            (None, Err(fault)) => HandshakeResult::Failed(resident.dismiss(fault)),
+        Ok(match (recognised, greeted) {
+            (Ok(Some(game)), _) => HandshakeResult::OneShot(game),
+            (_, Ok(Ok(()))) => HandshakeResult::Resident(resident),
+            (_, Err(error)) | (Err(error), _) => return Err(error),
+            (Ok(None), Ok(Err(fault))) => HandshakeResult::Failed(resident.dismiss(fault)),
         })
     })
 }
 
-fn wait_before_trial(input: Option<InputProbe>, greeting_over: &AtomicBool) {
-    let mut deadline = Instant::now() + ONE_SHOT_DELAY;
-    while Instant::now() < deadline && !greeting_over.load(Ordering::SeqCst) {
-        thread::park_timeout(Duration::from_millis(5));
-        if input.as_ref().is_some_and(InputProbe::is_drained) {
-            deadline = deadline.min(Instant::now() + ONE_SHOT_DELAY_AFTER_READ);
+/// A bot that is still computing gets no trial yet, which would double the load of its start-up.
+fn wait_before_trial(input: Option<InputProbe>, slot: &StartSlot, greeting_over: &AtomicBool) {
+    let mut idle_since = Instant::now();
+    while !greeting_over.load(Ordering::SeqCst) {
+        thread::park_timeout(Duration::from_millis(10));
+        let has_read = input.as_ref().is_some_and(InputProbe::is_drained);
+        if slot.is_computing() {
+            idle_since = Instant::now();
+        } else if idle_since.elapsed()
+            >= if has_read { ONE_SHOT_DELAY_AFTER_READ } else { ONE_SHOT_DELAY }
+        {
+            return;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Turns a BOT argument into a player that can be seated.
 
+mod as_submission;
 mod context;
 mod handshake;
 mod hash;
@@ -7,11 +8,12 @@ mod naming;
 mod participant;
 mod spec;
 
+pub use as_submission::resolve_as_submission;
 pub use context::BotContext;
-pub(crate) use handshake::{Quorum, handshake};
+pub(crate) use handshake::{Quorum, handshake, handshake_or_postpone};
 pub(crate) use hash::content_hash;
 pub(crate) use naming::number_repeats;
 pub use participant::{Bot, Participant};
-pub(crate) use participant::{cannot_play, entrants, require_all};
+pub(crate) use participant::{cannot_play, entrants, require_all, split_host_trouble};
 pub use spec::resolve;
 pub(crate) use spec::{rebase, resolve_all, split_name};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dealer_common::{Error, Result, bad_input, text};
 use dealer_games::{Builtin, Game, fault::Fault};
 use dealer_process::{Log, Program};
-use dealer_results::Entrant;
+use dealer_results::{Entrant, Postponed};
 
 use crate::players::Resident;
 
@@ -15,6 +15,8 @@ pub enum Bot {
     Human,
     Resident(Program),
     OneShot(Program),
+    /// The host could not build it, or cannot run it.
+    Unavailable,
 }
 
 pub struct Participant {
@@ -23,16 +25,32 @@ pub struct Participant {
     pub log: Arc<Log>,
     /// The process that answered the handshake.
     pub warm: Option<Box<Resident>>,
+    /// Whether it passed the handshake when the run began, and so can no longer be excluded.
+    pub is_admitted: bool,
 }
 
 impl Participant {
     pub fn new(name: &str, given_as: &str, bot: Bot) -> Self {
         let entrant = Entrant { name: name.into(), bot: given_as.into(), ..Entrant::default() };
-        Self { entrant, bot, log: Log::new(name), warm: None }
+        Self { entrant, bot, log: Log::new(name), warm: None, is_admitted: false }
+    }
+
+    /// Leaves it without a result until `resume` can play it.
+    pub fn postpone(&mut self, reason: String) {
+        self.entrant.postponed = Some(Postponed { reason, is_admitted: self.is_admitted });
+        (self.bot, self.warm) = (Bot::Unavailable, None);
     }
 
     pub fn rename(&mut self, name: &str) {
         (self.entrant.name, self.log) = (name.to_owned(), Log::new(name));
+    }
+}
+
+/// Moves the host's trouble into the inner result, so that `?` passes on only other errors.
+pub fn split_host_trouble<T>(result: Result<T>) -> Result<Result<T, String>> {
+    match result {
+        Err(error @ (Error::Host(_) | Error::Io { .. })) => Ok(Err(error.to_string())),
+        other => other.map(Ok),
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use dealer_common::{Result, bad_input};
+use dealer_common::{Context, Result, bad_input};
 use dealer_games::fault::Fault;
 use dealer_process::{Clock, Ending};
 
@@ -51,11 +51,12 @@ impl Recording {
         let is_over = AtomicBool::new(false);
         let outcome = thread::scope(|scope| {
             // What a bot prints must show even while it hangs.
-            scope.spawn(|| {
+            let show = || {
                 while !is_over.load(Ordering::Relaxed) && screen.catch_up().is_ok() {
                     thread::sleep(Duration::from_millis(20));
                 }
-            });
+            };
+            thread::Builder::new().spawn_scoped(scope, show).context("cannot start a thread")?;
             let outcome = self.seat(participant, context, &screen);
             is_over.store(true, Ordering::Relaxed);
             outcome
@@ -85,7 +86,9 @@ impl Recording {
             Ok(sent.err().map(|fault| player.dismiss(fault)))
         };
         match &participant.bot {
-            Bot::Human => Err(bad_input!("only a program can be fed; try `dealer solve`")),
+            Bot::Human | Bot::Unavailable => {
+                Err(bad_input!("only a program can be fed; try `dealer solve`"))
+            }
             Bot::Builtin(name) => send(&mut context.builtin(&*self.game, name, name)?),
             Bot::OneShot(program) => send(&mut OneShot::new(launcher(program))),
             Bot::Resident(program) => {

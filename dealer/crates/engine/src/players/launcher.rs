@@ -1,13 +1,18 @@
 //! Starts one entrant's processes.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
-use dealer_common::Error;
+use dealer_common::{Error, lock};
 use dealer_games::{
     SharedGame,
     fault::{Fault, Kind},
 };
-use dealer_process::{Connection, Exit, Log, Program, Runtime, Sandbox, Timing};
+use dealer_process::{
+    Breach, Clock, Connection, Ending, Exit, Log, Program, Runtime, Sandbox, Timing,
+};
 
 use super::{PlayerError, diagnostics};
 
@@ -22,6 +27,17 @@ pub struct Launcher {
     /// The time limit for reading held-back notices when no request follows them.
     pub timeout: Option<Duration>,
     pub timing: Timing,
+    /// The limit in the sandbox, in bytes.
+    pub memory: Option<u64>,
+    pub activity: Arc<Mutex<Activity>>,
+}
+
+/// What has happened to an entrant's processes outside their games.
+#[derive(Default)]
+pub struct Activity {
+    starts: u32,
+    starting: Duration,
+    met_host_trouble: bool,
 }
 
 impl Launcher {
@@ -30,17 +46,38 @@ impl Launcher {
         Connection::spawn(&self.runtime, program, sandbox, &self.log, &self.timing).map_err(
             |error| {
                 if dealer_process::is_host_trouble(&error) {
-                    let name = self.log.name();
-                    return Error::Host(format!(
-                        "this host cannot start {name}: {error}; try fewer --jobs"
-                    ))
-                    .into();
+                    return self.host_trouble(&dealer_process::why_not_started(&error));
                 }
                 let program = self.program.argv.first().map_or("", String::as_str);
+                if let Some(cause) = dealer_process::tools::missing(program) {
+                    return self.host_trouble(&cause);
+                }
                 Fault::new(Kind::Crash, "cannot start", format!("cannot start {program}: {error}"))
                     .into()
             },
         )
+    }
+
+    fn host_trouble(&self, cause: &str) -> PlayerError {
+        lock(&self.activity).met_host_trouble = true;
+        Error::Host(format!("cannot run {}: {cause}", self.log.name())).into()
+    }
+
+    /// Whether the host has failed this entrant since the last call.
+    pub fn take_host_trouble(&self) -> bool {
+        std::mem::take(&mut lock(&self.activity).met_host_trouble)
+    }
+
+    pub(super) fn note_start(&self, took: Duration) {
+        let mut activity = lock(&self.activity);
+        activity.starts += 1;
+        activity.starting += took;
+    }
+
+    /// How often it has been started for a game, and how long that took in all.
+    pub fn starts(&self) -> (u32, Duration) {
+        let activity = lock(&self.activity);
+        (activity.starts, activity.starting)
     }
 
     /// Reports `bytes` as sent to the bot (`>`) or received from it (`<`).
@@ -56,14 +93,38 @@ impl Launcher {
         }
     }
 
-    /// Why a process's output has ended.
-    pub(super) fn exit_fault(&self, process: &Connection) -> PlayerError {
-        match process.exit_reason() {
-            Ok(Exit::Breach(breach)) => diagnostics::breach(breach).into(),
-            Ok(Exit::Ended(ending)) => diagnostics::crash(Some(ending)).into(),
-            Ok(Exit::Running) => diagnostics::crash(None).into(),
-            Err(error) => error.into(),
+    /// Why a process's output has ended. `chatter` is the last that it printed there.
+    pub(super) fn exit_fault(&self, process: &Connection, chatter: &[u8]) -> PlayerError {
+        let ending = match process.exit_reason() {
+            Ok(Exit::Breach(breach)) => return diagnostics::breach(breach).into(),
+            // It left of its own accord, as many do after a game.
+            Ok(Exit::Ended(Ending::Exited(0))) => {
+                return diagnostics::crash(Some(Ending::Exited(0))).into();
+            }
+            Ok(Exit::Ended(ending)) => Some(ending),
+            Ok(Exit::Running) => None,
+            Err(error) => return error.into(),
+        };
+        let symptoms = process.symptoms(chatter);
+        if let Some(cause) = process.shortage(&symptoms) {
+            return self.host_trouble(&cause);
         }
+        // Node is told the limit, and stops by itself just below it.
+        match self.memory.filter(|_| symptoms.contains("JavaScript heap out of memory")) {
+            Some(limit) => diagnostics::breach(Breach::Memory(limit)).into(),
+            None => diagnostics::crash(ending).into(),
+        }
+    }
+
+    /// The `fault` of a process whose time is up, unless the host is to blame.
+    pub(super) fn late(&self, process: &Connection, clock: &Clock, fault: Fault) -> PlayerError {
+        let is_tournament = self.timing.idle_cpu.is_some();
+        if is_tournament && clock.is_starved() {
+            return self
+                .host_trouble("this host is so busy that it hardly got a core; lower --jobs");
+        }
+        let cause = clock.has_run_out().then(|| process.shortage(&process.symptoms(&[]))).flatten();
+        cause.map_or(fault.into(), |cause| self.host_trouble(&cause))
     }
 
     /// Ends a process that has forfeited, and adds the last lines of its stderr to the fault.

@@ -16,6 +16,6 @@ pub use history::History;
 pub use launcher::Launcher;
 pub use one_shot::OneShot;
 pub use player::{Player, PlayerError, Preferences, Request, split_fault};
-pub(crate) use pool::Pool;
+pub(crate) use pool::{Pool, Room};
 pub use replies::{check_reply, is_reply};
 pub use resident::Resident;

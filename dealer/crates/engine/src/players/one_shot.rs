@@ -59,12 +59,13 @@ impl OneShot {
         process.end_turn(clock);
         match ending {
             Some(Ending::Exited(0)) => {}
-            Some(_) => return Err(self.launcher.exit_fault(process)),
+            Some(_) => return Err(self.launcher.exit_fault(process, &self.output)),
             None => {
                 let limit = duration(clock.limit().unwrap_or_default());
                 let detail = format!("it did not exit within {limit}, start-up included");
                 let fix = "read to the end of input, print one JSON value, and exit";
-                return Err(Fault::new(Kind::Timeout, "silent", detail).with_fix(fix).into());
+                let fault = Fault::new(Kind::Timeout, "silent", detail).with_fix(fix);
+                return Err(self.launcher.late(process, clock, fault));
             }
         }
         let text = str::from_utf8(&self.output).map_err(|_| diagnostics::not_utf8())?;

@@ -1,6 +1,9 @@
 //! A bot that is started once and kept for many games.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use dealer_common::Result;
 use dealer_games::{
@@ -63,6 +66,11 @@ impl Resident {
         self.process.is_some()
     }
 
+    /// About how many bytes its processes hold.
+    pub fn memory(&mut self) -> u64 {
+        self.process.as_mut().map_or(0, Connection::memory)
+    }
+
     /// Ends its process at once. Another starts when it is next needed.
     pub fn stop(&mut self) {
         self.process = None;
@@ -84,9 +92,12 @@ impl Resident {
         self.history = History::default();
         self.request.clear();
         self.reply.clear();
-        let _slot = self.launcher.runtime.start_slot()?;
-        let process = self.launcher.spawn()?;
-        self.greet(process, &mut Clock::start(self.launcher.startup_timeout))
+        let slot = self.launcher.runtime.start_slot()?;
+        let (began, process) = (Instant::now(), self.launcher.spawn()?);
+        slot.follow(&process);
+        let greeted = self.greet(process, &mut Clock::start(self.launcher.startup_timeout));
+        self.launcher.note_start(began.elapsed());
+        greeted
     }
 
     /// Takes over a new process, and says `hello`.
@@ -184,7 +195,7 @@ impl Resident {
             }
             match process.wait(&mut unsent, clock)? {
                 Event::Progress => {}
-                Event::Closed => return Err(launcher.exit_fault(process)),
+                Event::Closed => return Err(launcher.exit_fault(process, &chatter)),
                 Event::Expired => {
                     let silence = Silence {
                         limit: clock.limit().unwrap_or_default(),
@@ -193,7 +204,7 @@ impl Resident {
                         unfinished: process.output.rest(),
                         chatter: &chatter,
                     };
-                    return Err(diagnostics::timeout(silence).into());
+                    return Err(launcher.late(process, clock, diagnostics::timeout(silence)));
                 }
             }
         }

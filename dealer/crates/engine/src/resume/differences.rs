@@ -20,6 +20,8 @@ pub struct Changes {
     pub keep_games: bool,
     /// In a gauntlet, also play submissions that have arrived or been fixed since
     pub add_late: bool,
+    /// Exclude the submissions that the host still cannot build or start
+    pub exclude_postponed: bool,
 }
 
 /// The bots that have changed, arrived or been withdrawn since the run began.
@@ -28,13 +30,16 @@ pub struct Differences {
     /// Each changed entrant's index, with its new version if it is a submission.
     pub(super) changed: Vec<(usize, Option<Submission>)>,
     pub(super) late: Vec<Submission>,
+    /// Those that the host could not build or start, each with its revision.
+    pub(super) waiting: Vec<(Submission, u32)>,
+    has_postponed: bool,
     withdrawn: Vec<String>,
 }
 
 impl Differences {
     /// Hashes everything again. A course site's zip is unpacked into `scratch`.
     pub fn gather(runtime: &Runtime, plan: &Plan, scratch: &Path, dir: &Path) -> Result<Self> {
-        let mut differences = Self::default();
+        let mut differences = Self { has_postponed: plan.has_postponed(), ..Self::default() };
         for (index, entrant) in plan.entrants.iter().enumerate().filter(|(_, it)| !it.submitted) {
             // A missing bot is not a change; it is reported when it has to play.
             if bots::content_hash(&entrant.bot, runtime.workdir())
@@ -50,7 +55,9 @@ impl Differences {
         let mut submissions = find_submissions(source, scratch, &own_files, runtime.monitor())?;
         restore_names(&mut submissions, plan);
         let is_gone = |entrant: &&Entrant| {
-            entrant.submitted && submissions.iter().all(|it| it.name != entrant.bot)
+            entrant.submitted
+                && !entrant.awaits_admission()
+                && submissions.iter().all(|it| it.name != entrant.bot)
         };
         differences.withdrawn =
             plan.entrants.iter().filter(is_gone).map(|it| it.name.clone()).collect();
@@ -58,6 +65,15 @@ impl Differences {
             let hash = dealer_submissions::content_hash(&submission.path).unwrap_or_default();
             let is_unchanged = |one: &Excluded| one.name == submission.name && one.hash == hash;
             match plan.entrants.iter().position(|it| it.submitted && it.bot == submission.name) {
+                Some(index) if plan.entrants[index].awaits_admission() => {
+                    let Entrant { name, hash: old, revision, .. } = &plan.entrants[index];
+                    if *old != hash {
+                        runtime.monitor().warn(&format!(
+                            "{name} has changed since it was postponed; the new version plays"
+                        ));
+                    }
+                    differences.waiting.push((submission, *revision));
+                }
                 Some(index) if plan.entrants[index].hash != hash => {
                     differences.changed.push((index, Some(submission)))
                 }
@@ -71,7 +87,8 @@ impl Differences {
     }
 
     pub fn calls_for_play(&self, changes: &Changes) -> bool {
-        (changes.replay_changed && !self.changed.is_empty())
+        self.has_postponed
+            || (changes.replay_changed && !self.changed.is_empty())
             || (changes.add_late && !self.late.is_empty())
     }
 

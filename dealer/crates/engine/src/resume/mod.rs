@@ -7,7 +7,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use dealer_common::{Result, bad_input, files};
 use dealer_process::Runtime;
-use dealer_results::{RunConfig, RunFolder};
+use dealer_results::{Entrant, RunConfig, RunFolder, reschedule};
 pub use differences::Changes;
 use differences::Differences;
 use restore::Restorer;
@@ -29,7 +29,8 @@ pub struct Resume {
 impl Resume {
     /// Tells of the bots that have changed since. Bots are started only if there is a game to play.
     pub fn prepare(self, runtime: &Runtime, options: PlayOptions) -> Result<Run> {
-        let Self { folder, config, changes, only } = self;
+        let Self { mut folder, config, changes, only } = self;
+        let config = Arc::new(config);
         let plan = &config.plan;
         if plan.is_split() && (changes.replay_changed || changes.add_late) {
             return Err(bad_input!(
@@ -52,7 +53,8 @@ impl Resume {
         differences.tell(runtime.monitor(), plan, &changes);
 
         let (mut plan, game, own_runtime) = (plan.clone(), config.game.clone(), runtime.clone());
-        let restore = move |folder: &RunFolder| {
+        let old = config.clone();
+        let restore = move |folder: &mut RunFolder| {
             let secrets = plan.secrets.iter().chain(&plan.submissions).map(PathBuf::as_path);
             let secrets: Vec<_> = secrets.chain([folder.dir(), scratch.path()]).collect();
             let context = BotContext::new(&own_runtime, plan.limits.clone(), &secrets)?;
@@ -60,19 +62,25 @@ impl Resume {
                 Restorer { folder, context: &context, game: &game, changes: &changes, differences };
             let participants = restorer.gather(&mut plan)?;
             let config = RunConfig::new(plan, game)?;
-            if only.is_none() {
-                folder.write_plan(&config.plan)?;
+            let stays = |old: &Entrant| config.plan.entrants.iter().any(|it| it.name == old.name);
+            match (only, old.plan.entrants.iter().all(stays)) {
+                (None, true) => folder.write_plan(&config.plan)?,
+                (None, false) => reschedule(folder, &old, &config, own_runtime.monitor())?,
+                (Some(_), true) => {}
+                (Some(_), false) => {
+                    return Err(bad_input!("finish the run with `dealer resume` first"));
+                }
             }
             Lineup::new(config, participants, context, options)
         };
         if only.is_some() || changes_games {
             // The new plan decides which of the journal's games count, so it must come first.
-            return Ok(Run::new(restore(&folder)?, only.is_none().then_some(folder), only));
+            return Ok(Run::new(restore(&mut folder)?, only.is_none().then_some(folder), only));
         }
         let no_folder = || bad_input!("there is no run folder to resume");
         let lineup =
-            Box::new(move |folder: Option<&RunFolder>| restore(folder.ok_or_else(no_folder)?));
+            Box::new(move |folder: Option<&mut RunFolder>| restore(folder.ok_or_else(no_folder)?));
         let rerun = Default::default();
-        Ok(Run { config: Arc::new(config), runtime, folder: Some(folder), only, rerun, lineup })
+        Ok(Run { config, runtime, folder: Some(folder), only, rerun, lineup })
     }
 }

@@ -1,13 +1,13 @@
 //! Gets the entrants of an earlier run ready again, and deals with those that have changed since.
 
 use dealer_common::{Result, bad_input};
-use dealer_games::{SharedGame, fault::Fault};
-use dealer_results::{Entrant, Plan, RunFolder, schedule::Design};
+use dealer_games::SharedGame;
+use dealer_results::{Entrant, Excluded, Plan, RunFolder, schedule::Design};
 
 use super::differences::{Changes, Differences};
 use crate::{
     admission,
-    bots::{self, Bot, BotContext, Participant, Quorum, cannot_play},
+    bots::{self, Bot, BotContext, Participant, Quorum, cannot_play, split_host_trouble},
 };
 
 pub struct Restorer<'a> {
@@ -28,6 +28,10 @@ impl Restorer<'_> {
         }
         let known = plan.entrants.len();
         let mut new_versions = self.new_versions(plan)?;
+        let waiting: Vec<_> =
+            self.differences.waiting.iter().map(|(it, revision)| (it, *revision)).collect();
+        let (built, mut dropped) = admission::admit(&waiting, self.folder, self.context)?;
+        new_versions.extend(built);
         let restore_entrant = |(index, entrant): (usize, &Entrant)| {
             let new = new_versions
                 .iter()
@@ -50,13 +54,27 @@ impl Restorer<'_> {
         plan.excluded.extend(excluded);
         bots::number_repeats(&mut participants);
 
-        let faults = self.handshake(&mut participants)?;
+        let (_, faults) = bots::handshake_or_postpone(
+            &mut participants,
+            Some(self.game),
+            Quorum::Half,
+            self.context,
+        )?;
         let mut present = Vec::new();
         for (index, (participant, fault)) in participants.into_iter().zip(faults).enumerate() {
             let entrant = &participant.entrant;
+            let is_new =
+                entrant.submitted && (index >= known || plan.entrants[index].awaits_admission());
+            if is_new && dropped.iter().any(|one| one.name == entrant.bot) {
+                continue;
+            }
             match fault {
-                Some(fault) if index >= known => {
-                    plan.excluded.push(admission::exclusion(participant, &fault));
+                Some(fault) if is_new => {
+                    dropped.push(admission::exclusion(participant, &fault));
+                    continue;
+                }
+                None if is_new && self.changes.exclude_postponed && entrant.postponed.is_some() => {
+                    dropped.extend(given_up(participant.entrant));
                     continue;
                 }
                 // This copy has played before, so treat the fault like any failed restart.
@@ -66,8 +84,13 @@ impl Restorer<'_> {
             }
             present.push(participant);
         }
-        for (old, new) in plan.entrants.iter().zip(&present) {
-            if old.revision != new.entrant.revision {
+        for one in &dropped {
+            admission::announce(self.context.runtime.monitor(), one, "is excluded");
+        }
+        plan.excluded.extend(dropped);
+        for old in &plan.entrants {
+            let is_replaced = |new: &Entrant| new.name == old.name && new.revision != old.revision;
+            if present.iter().any(|it| is_replaced(&it.entrant)) {
                 self.folder.archive_log(&old.name, old.revision)?;
             }
         }
@@ -79,10 +102,6 @@ impl Restorer<'_> {
         Ok(present)
     }
 
-    fn handshake(&self, participants: &mut [Participant]) -> Result<Vec<Option<Fault>>> {
-        Ok(bots::handshake(participants, Some(self.game), Quorum::Half, self.context)?.1)
-    }
-
     /// Builds the changed submissions that are to play again. If a new version is broken, the old
     /// one stays and the run goes on.
     fn new_versions(&self, plan: &mut Plan) -> Result<Vec<Participant>> {
@@ -92,7 +111,7 @@ impl Restorer<'_> {
         });
         let (mut built, mut broken) =
             admission::admit(&with_revision.collect::<Vec<_>>(), self.folder, self.context)?;
-        let faults = self.handshake(&mut built)?;
+        let (_, faults) = bots::handshake(&mut built, Some(self.game), Quorum::Half, self.context)?;
         let mut sound = Vec::new();
         for (participant, fault) in built.into_iter().zip(faults) {
             match fault {
@@ -130,10 +149,31 @@ impl Restorer<'_> {
             entrant.revision = entrant.revision.wrapping_add(self.changes.replay_changed.into());
             entrant.hash = bots::content_hash(&entrant.bot, self.context.runtime.workdir())?;
         }
+        let mut participant = Participant::new(name, "", Bot::Unavailable);
+        participant.is_admitted = !entrant.awaits_admission();
+        if entrant.submitted && !participant.is_admitted {
+            // It was not found again among the submissions, or it has just failed to build.
+            participant.entrant = entrant;
+            participant.postpone(
+                "it has yet to be built, and is no longer among the submissions; \
+                say where they are now with --submissions"
+                    .to_owned(),
+            );
+            return Ok(participant);
+        }
+        entrant.postponed = None;
         let bot = if entrant.submitted {
             let home = RunFolder::home(self.folder.dir(), &entrant.bot, entrant.revision);
-            let program = self.context.builder().reopen(&home)?;
-            Bot::Resident(program.map_err(|it| cannot_play(name, &it.reason, &it.output))?)
+            match split_host_trouble(self.context.builder().reopen(&home))? {
+                Ok(program) => {
+                    Bot::Resident(program.map_err(|it| cannot_play(name, &it.reason, &it.output))?)
+                }
+                Err(reason) => {
+                    participant.entrant = entrant;
+                    participant.postpone(reason);
+                    return Ok(participant);
+                }
+            }
         } else {
             bots::resolve(&format!("it={}", entrant.bot), self.context)?.bot
         };
@@ -141,6 +181,11 @@ impl Restorer<'_> {
             Bot::Resident(program) if entrant.one_shot && !has_changed => Bot::OneShot(program),
             bot => bot,
         };
-        Ok(Participant { entrant, ..Participant::new(name, "", bot) })
+        Ok(Participant { entrant, bot, ..participant })
     }
+}
+
+/// The exclusion of a postponed submission for which the user will wait no longer.
+fn given_up(Entrant { name, origin, hash, postponed, .. }: Entrant) -> Option<Excluded> {
+    Some(Excluded { name, origin, reason: postponed?.reason, output: String::new(), hash })
 }

@@ -1,10 +1,13 @@
 //! Stops spending time on a bot that keeps failing.
 
-use std::sync::Mutex;
+use std::{collections::BTreeMap, sync::Mutex};
 
 use dealer_common::lock;
 use dealer_games::fault::Kind;
-use dealer_results::{Plan, Record};
+use dealer_results::{
+    Plan, Record,
+    schedule::{Design, ScheduledGame},
+};
 
 /// One entrant's counts of faults in one cell.
 #[derive(Clone, Default)]
@@ -36,44 +39,89 @@ impl FaultCounts {
 
 pub struct Bench {
     entrants: usize,
-    /// By cell, then entrant. Empty if benching is turned off.
-    all_counts: Mutex<Vec<FaultCounts>>,
+    /// How many of the entrants are a gauntlet's staff.
+    staff: usize,
+    /// `None` if benching is turned off.
+    counts: Option<Mutex<Counts>>,
+}
+
+struct Counts {
+    /// By cell, then entrant.
+    of_entrants: Vec<FaultCounts>,
+    /// By cell, candidate and staff bot, since one candidate's games must not affect another's.
+    of_staff: BTreeMap<[usize; 3], FaultCounts>,
+}
+
+/// An entrant that has just been benched.
+pub struct Benching {
+    pub entrant: usize,
+    /// The only candidate against which a gauntlet's staff bot is benched.
+    pub against: Option<usize>,
+    pub why: &'static str,
 }
 
 impl Bench {
     pub fn new(plan: &Plan) -> Self {
         let entrants = plan.entrants.len();
-        let size = if plan.limits.bench { entrants * plan.cells.len() } else { 0 };
-        Self { entrants, all_counts: Mutex::new(vec![FaultCounts::default(); size]) }
+        let staff = if let Design::Gauntlet { staff, .. } = plan.design { staff } else { 0 };
+        let counts = plan.limits.bench.then(|| {
+            let of_entrants = vec![FaultCounts::default(); entrants * plan.cells.len()];
+            Mutex::new(Counts { of_entrants, of_staff: BTreeMap::new() })
+        });
+        Self { entrants, staff, counts }
     }
 
     pub fn clear(&self) {
-        lock(&self.all_counts).fill(FaultCounts::default());
+        if let Some(mut counts) = self.counts.as_ref().map(lock) {
+            counts.of_entrants.fill(FaultCounts::default());
+            counts.of_staff.clear();
+        }
     }
 
-    pub fn holds(&self, cell: usize, entrant: usize) -> bool {
-        lock(&self.all_counts)
-            .get(cell * self.entrants + entrant)
-            .is_some_and(|counts| counts.benched)
+    pub fn holds(&self, game: &ScheduledGame, entrant: usize) -> bool {
+        let Some(mut counts) = self.counts.as_ref().map(lock) else { return false };
+        self.counts_of(&mut counts, game.cell, &game.seats, entrant).benched
     }
 
-    /// The entrants that this game benches, and why.
-    pub fn note(&self, record: &Record) -> Vec<(usize, &'static str)> {
-        let mut all_counts = lock(&self.all_counts);
+    /// The entrants that this game benches.
+    pub fn note(&self, record: &Record) -> Vec<Benching> {
         let mut benched = Vec::new();
+        let Some(mut all_counts) = self.counts.as_ref().map(lock) else { return benched };
         for (seat, &entrant) in record.seats.iter().enumerate() {
             let fault = record.fault(seat).map(|fault| fault.fault.kind);
             let took_part = fault.is_some() || record.timing(seat).requests > 0;
-            if let Some(counts) = all_counts.get_mut(record.cell * self.entrants + entrant)
-                && took_part
+            let counts = self.counts_of(&mut all_counts, record.cell, &record.seats, entrant);
+            if took_part
                 && !counts.benched
                 && let Some(why) = counts.add(fault)
             {
                 counts.benched = true;
-                benched.push((entrant, why));
+                benched.push(Benching {
+                    entrant,
+                    against: self.against(&record.seats, entrant),
+                    why,
+                });
             }
         }
         benched
+    }
+
+    /// The candidate at this table, if `entrant` is one of the staff.
+    fn against(&self, seats: &[usize], entrant: usize) -> Option<usize> {
+        (entrant < self.staff).then(|| seats.iter().copied().max())?
+    }
+
+    fn counts_of<'c>(
+        &self,
+        counts: &'c mut Counts,
+        cell: usize,
+        seats: &[usize],
+        entrant: usize,
+    ) -> &'c mut FaultCounts {
+        match self.against(seats, entrant) {
+            Some(candidate) => counts.of_staff.entry([cell, candidate, entrant]).or_default(),
+            None => &mut counts.of_entrants[cell * self.entrants + entrant],
+        }
     }
 }
 

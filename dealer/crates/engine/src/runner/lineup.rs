@@ -1,15 +1,18 @@
 //! The entrants of the run, ready to be seated.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dealer_common::{Error, Result, bad_input, parallel::cores};
 use dealer_games::Game;
 use dealer_process::{Log, Runtime};
-use dealer_results::{RunConfig, schedule::ScheduledGame};
+use dealer_results::{
+    RunConfig,
+    schedule::{Design, ScheduledGame},
+};
 
 use crate::{
     bots::{Bot, BotContext, Participant},
-    players::{Launcher, OneShot, Player, Pool, Resident},
+    players::{Launcher, OneShot, Player, Pool, Resident, Room},
 };
 
 /// The most processes that are kept between games, unless the games in progress need more.
@@ -20,6 +23,7 @@ enum Source {
     Human,
     Resident(Arc<Launcher>),
     OneShot(Arc<Launcher>),
+    Unavailable,
 }
 
 /// Makes the player for a person, given the game, their name and how many people there are.
@@ -40,7 +44,9 @@ pub struct Lineup {
     pub(super) jobs: usize,
     sources: Vec<Source>,
     logs: Vec<Arc<Log>>,
-    pool: Pool,
+    pub(super) pool: Pool,
+    /// By entrant: what the host lacks for it, once that is known.
+    postponed: Vec<OnceLock<String>>,
 }
 
 /// A player that one worker has for one game.
@@ -70,7 +76,12 @@ impl Lineup {
         let has_people = participants.iter().any(|participant| participant.bot == Bot::Human);
         let seats = config.plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(1);
         let wanted = jobs.unwrap_or_else(cores).min(config.games_in_shard().max(1) as usize);
-        let wanted = if has_people { 1 } else { wanted };
+        let wanted = match config.plan.design {
+            _ if has_people => 1,
+            // A candidate plays one game at a time.
+            Design::Gauntlet { staff, .. } => wanted.min(participants.len() - staff),
+            _ => wanted,
+        };
         let copies = wanted * if config.schedule.shares_deals() { 2 } else { 1 };
         let in_all =
             (copies * participants.len()).min(MOST_IDLE.max(copies * seats) + wanted * seats);
@@ -84,7 +95,14 @@ impl Lineup {
         }
         let jobs = wanted.min(allowed / seats);
         let all_fit = allowed >= copies * participants.len();
-        let pool = Pool::new(if all_fit { allowed } else { allowed - jobs * seats }, copies);
+        let processes = if all_fit { allowed } else { allowed - jobs * seats };
+        // Where everyone sits at every table, no bot is idle for long.
+        let is_one_table = config.plan.cells.iter().all(|cell| cell.seats == participants.len());
+        let memory = context.idle_memory(jobs).filter(|_| !is_one_table);
+        let pool = Pool::new(Room { processes, copies, memory });
+        let reasons = participants.iter().map(|it| it.entrant.postponed.clone());
+        let postponed =
+            reasons.map(|it| it.map_or_else(OnceLock::new, |it| it.reason.into())).collect();
 
         let (mut sources, mut logs) = (Vec::new(), Vec::new());
         for (entrant, Participant { bot, log, warm, .. }) in participants.into_iter().enumerate() {
@@ -92,13 +110,14 @@ impl Lineup {
             sources.push(match bot {
                 Bot::Builtin(name) => Source::Builtin(name),
                 Bot::Human => Source::Human,
+                Bot::Unavailable => Source::Unavailable,
                 Bot::Resident(program) => Source::Resident(launcher(program)),
                 Bot::OneShot(program) => Source::OneShot(launcher(program)),
             });
             logs.push(log);
             warm.into_iter().for_each(|resident| pool.give_back(entrant, 0, None, resident));
         }
-        Ok(Self { config: Arc::new(config), context, people, jobs, sources, logs, pool })
+        Ok(Self { config: Arc::new(config), context, people, jobs, sources, logs, pool, postponed })
     }
 
     pub(super) fn runtime(&self) -> &Runtime {
@@ -107,6 +126,24 @@ impl Lineup {
 
     pub(super) fn logs(&self) -> Vec<Arc<Log>> {
         self.logs.clone()
+    }
+
+    /// `None` unless the entrant is a program.
+    pub(super) fn launcher(&self, entrant: usize) -> Option<&Arc<Launcher>> {
+        match &self.sources[entrant] {
+            Source::Resident(launcher) | Source::OneShot(launcher) => Some(launcher),
+            _ => None,
+        }
+    }
+
+    /// What the host lacks for this entrant, if it is postponed.
+    pub(super) fn postponed(&self, entrant: usize) -> Option<&String> {
+        self.postponed[entrant].get()
+    }
+
+    /// None of its games begins from now on.
+    pub(super) fn postpone(&self, entrant: usize, reason: &str) {
+        self.postponed[entrant].get_or_init(|| reason.to_owned());
     }
 
     pub(super) fn lease(
@@ -119,6 +156,9 @@ impl Lineup {
         Ok(match &self.sources[entrant] {
             Source::Builtin(bot) => Lease::Local(Box::new(self.context.builtin(game, bot, name)?)),
             Source::OneShot(launcher) => Lease::Local(Box::new(OneShot::new(launcher.clone()))),
+            Source::Unavailable => {
+                return Err(Error::Host(self.postponed(entrant).cloned().unwrap_or_default()));
+            }
             Source::Human => {
                 let people = self.sources.iter().filter(|s| matches!(s, Source::Human)).count();
                 let seat =

@@ -3,9 +3,13 @@
 mod bench;
 mod lineup;
 mod observer;
+mod pace;
+mod postponement;
+mod queue;
 mod rerun;
 mod run;
 mod scorekeeper;
+mod worker;
 mod workers;
 
 pub(crate) use lineup::Lineup;

@@ -12,7 +12,7 @@ use dealer_results::{Journal, Record, RunConfig, replay::replay};
 
 use super::{
     lineup::{Lease, Lineup},
-    workers::end_game,
+    worker::end_game,
 };
 use crate::{
     game_loop::GameLoop,

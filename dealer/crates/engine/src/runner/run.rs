@@ -12,13 +12,15 @@ use dealer_results::{
 use super::{
     lineup::Lineup,
     observer::Observer,
+    pace::Pace,
+    postponement,
     rerun::Rerun,
     scorekeeper::{Scorekeeper, Totals},
     workers,
 };
 
 /// Gets the bots ready. It is not called if no game is left to play.
-type MakeLineup = Box<dyn FnOnce(Option<&RunFolder>) -> Result<Lineup>>;
+type MakeLineup = Box<dyn FnOnce(Option<&mut RunFolder>) -> Result<Lineup>>;
 
 pub struct Run {
     pub config: Arc<RunConfig>,
@@ -77,12 +79,15 @@ impl Run {
 
         let planned = only.map_or(config.games_in_shard(), |_| 1);
         let mut played = Ok(());
+        let mut reasons = Vec::new();
         if only.is_some() || (totals.games < planned && !totals.scorer.is_decided()) {
-            let lineup = lineup(folder.as_ref())?;
+            let lineup = lineup(folder.as_mut())?;
             config = lineup.config.clone();
             let earlier = journal.clone();
             let unplayed = |&number: &u32| !earlier.as_ref().is_some_and(|it| it.has(number));
             let mut numbers = config.numbers().filter(unplayed);
+            let entrants = 0..config.plan.entrants.len();
+            let launchers = entrants.clone().map(|entrant| lineup.launcher(entrant).cloned());
             let left = planned.saturating_sub(totals.games);
             let mut keeper = Scorekeeper {
                 config: &config,
@@ -93,6 +98,7 @@ impl Run {
                 // Without reports, memory need not grow with the games.
                 journal: journal.as_mut().filter(|_| has_reports),
                 logs: lineup.logs(),
+                pace: has_reports.then(|| Pace::new(launchers)),
             };
             keeper.start();
             played = match only {
@@ -101,20 +107,34 @@ impl Run {
                 }
                 None => workers::play(&lineup, &mut numbers, left, &mut keeper),
             };
+            reasons.extend(entrants.map(|entrant| lineup.postponed(entrant).cloned()));
             // Bots may write to their logs as they exit.
             drop(lineup);
             runtime.end_strays();
             let finished = keeper.finish();
-            if matches!(played, Ok(()) | Err(Error::Cancelled)) {
+            if matches!(played, Ok(()) | Err(Error::Cancelled | Error::Host(_))) {
                 finished?;
+            }
+        }
+        if let Some((folder, journal)) =
+            folder.as_ref().zip(journal.as_ref()).filter(|_| has_reports)
+        {
+            let stopped =
+                if let Err(Error::Host(cause)) = &played { Some(cause.as_str()) } else { None };
+            config =
+                postponement::record(config, reasons, stopped, journal, totals.scorer.standings())?;
+            if config.plan.has_postponed() {
+                folder.write_plan(&config.plan)?;
+                played = if stopped.is_some() { Ok(()) } else { played };
             }
         }
         let cancelled = match played {
             Err(Error::Cancelled) => true,
             other => other.map(|()| false)?,
         };
-        let summary =
+        let mut summary =
             if cancelled { totals.scorer.finish_quickly() } else { totals.scorer.finish() };
+        summary.withhold_postponed(&config.plan);
         let journal = journal.filter(|_| has_reports && !cancelled);
         Ok(Conclusion { config, summary, journal, folder, cancelled })
     }

@@ -6,7 +6,11 @@ use dealer_common::{Event, Monitor, Result};
 use dealer_process::Log;
 use dealer_results::{GameSink, Journal, Record, RunConfig, RunFolder, stats::Scorer};
 
-use super::{bench::Bench, observer::Observer};
+use super::{
+    bench::{Bench, Benching},
+    observer::Observer,
+    pace::Pace,
+};
 
 /// What the games so far add up to.
 pub struct Totals<'a, 'o> {
@@ -20,8 +24,8 @@ impl<'a, 'o> Totals<'a, 'o> {
         Self { scorer, bench: Arc::new(Bench::new(&config.plan)), games: 0 }
     }
 
-    /// Gives the entrants that this game benches, and why.
-    fn count(&mut self, record: &Record) -> Vec<(usize, &'static str)> {
+    /// Gives the entrants that this game benches.
+    fn count(&mut self, record: &Record) -> Vec<Benching> {
         self.games += 1;
         self.scorer.add(record);
         self.bench.note(record)
@@ -49,6 +53,8 @@ pub struct Scorekeeper<'k, 'a, 'o> {
     pub journal: Option<&'k mut Journal>,
     /// Saved in the folder as games end.
     pub logs: Vec<Arc<Log>>,
+    /// Only a tournament has one.
+    pub pace: Option<Pace>,
 }
 
 impl Scorekeeper<'_, '_, '_> {
@@ -59,9 +65,12 @@ impl Scorekeeper<'_, '_, '_> {
     /// Whether that was enough games.
     pub fn record(&mut self, record: Record) -> Result<bool> {
         self.totals.scorer.sink.played(self.config, &record);
-        for (entrant, why) in self.totals.count(&record) {
+        self.pace.iter_mut().for_each(|pace| pace.add(&record));
+        for Benching { entrant, against, why } in self.totals.count(&record) {
+            let against = against.map(|it| format!(" against {}", self.config.name(it)));
+            let against = against.unwrap_or_default();
             self.monitor.warn(&format!(
-                "{} is benched, as {why}; it forfeits its remaining games at these settings \
+                "{} is benched{against}, as {why}; it forfeits its remaining games{against} at these settings \
                  (--no-bench would let it play on)",
                 self.config.name(entrant)
             ));
@@ -83,7 +92,13 @@ impl Scorekeeper<'_, '_, '_> {
             total: self.planned.into(),
             message: &format!("{} leads", leader.unwrap_or("nobody")),
         });
+        self.warn_of_slow_entrants(self.planned.saturating_sub(self.totals.games));
         self.flush()
+    }
+
+    fn warn_of_slow_entrants(&mut self, left: u32) {
+        let warnings = self.pace.iter_mut().flat_map(|pace| pace.warnings(self.config, left));
+        warnings.for_each(|warning| self.monitor.warn(&warning));
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -98,6 +113,9 @@ impl Scorekeeper<'_, '_, '_> {
 
     pub fn finish(mut self) -> Result<()> {
         self.monitor.send(Event::ProgressEnded);
+        if let Some(summary) = self.pace.as_ref().and_then(|pace| pace.summary(self.config)) {
+            self.monitor.note(&summary);
+        }
         self.flush()?;
         self.folder.map_or(Ok(()), RunFolder::sync)
     }

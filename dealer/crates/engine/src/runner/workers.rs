@@ -6,17 +6,20 @@ use std::{
     time::Duration,
 };
 
-use dealer_common::{Context, Result, lock};
-use dealer_results::Record;
+use dealer_common::{Error, Result, lock};
 
-use super::{Lineup, bench::Bench, lineup::Lease, scorekeeper::Scorekeeper};
-use crate::{game_loop::GameLoop, players::Player};
+use super::{
+    Lineup,
+    queue::{Batch, Queue},
+    scorekeeper::Scorekeeper,
+    worker::Worker,
+};
 
 /// How often results are flushed.
 const TICK: Duration = Duration::from_millis(50);
 
 struct Shared<'a, 'k, 't, 'o> {
-    numbers: &'a mut (dyn Iterator<Item = u32> + Send),
+    queue: Queue<'a>,
     keeper: &'a mut Scorekeeper<'k, 't, 'o>,
     /// Why no more games are to begin.
     verdict: Option<Result<()>>,
@@ -38,21 +41,23 @@ pub fn play(
     keeper: &mut Scorekeeper,
 ) -> Result<()> {
     let bench = &*keeper.totals.bench.clone();
-    let shared = Mutex::new(Shared { numbers, keeper, verdict: None });
+    let queue = Queue::new(&lineup.config.schedule, numbers);
+    let shared = Mutex::new(Shared { queue, keeper, verdict: None });
     let (alive, all_done) = mpsc::channel::<()>();
     thread::scope(|scope| {
         for index in 0..lineup.jobs.min(left.max(1) as usize) {
             let (alive, shared) = (alive.clone(), &shared);
             let started = thread::Builder::new().spawn_scoped(scope, move || {
                 let _alive = alive;
-                let locals = lineup.config.plan.entrants.iter().map(|_| None).collect();
-                let worked =
-                    Worker { index, lineup, bench, game_loop: GameLoop::default(), locals }
-                        .work(shared);
+                let worked = work(Worker::new(index, lineup, bench), shared);
                 lock(shared).stop_if(worked.map(|()| false));
             });
-            lock(shared)
-                .stop_if(started.map(|_| false).context("cannot start a thread; lower --jobs"));
+            // Fewer workers play the same games, so only the first is needed.
+            if let Some(error) = started.err().filter(|_| index == 0) {
+                let cause = dealer_process::why_not_started(&error);
+                lock(shared).stop_if(Err(Error::Host(format!("cannot start a thread: {cause}"))));
+                break;
+            }
         }
         drop(alive);
         while all_done.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
@@ -65,79 +70,24 @@ pub fn play(
     verdict.unwrap_or(Ok(()))
 }
 
-struct Worker<'a> {
-    index: usize,
-    lineup: &'a Lineup,
-    bench: &'a Bench,
-    game_loop: GameLoop,
-    /// By entrant.
-    locals: Vec<Option<Box<dyn Player>>>,
-}
-
-impl Worker<'_> {
-    fn work(mut self, shared: &Mutex<Shared>) -> Result<()> {
-        let batch_size = self.lineup.config.schedule.batch();
-        let mut batch = Vec::new();
-        let mut finished = None;
-        loop {
-            let mut shared = lock(shared);
-            if let Some(record) = finished.take().filter(|_| shared.verdict.is_none()) {
-                let enough = shared.keeper.record(record);
-                shared.stop_if(enough);
-            }
-            if batch.is_empty() {
-                batch.extend((&mut shared.numbers).take(batch_size));
-                batch.reverse();
-            }
-            let Some(number) = batch.pop().filter(|_| shared.verdict.is_none()) else {
-                return Ok(());
-            };
-            drop(shared);
-            finished = Some(self.play(number)?);
+fn work(mut worker: Worker, shared: &Mutex<Shared>) -> Result<()> {
+    let (mut batch, mut finished) = (Batch::default(), None);
+    loop {
+        let mut shared = lock(shared);
+        if let Some(record) = finished.take().filter(|_| shared.verdict.is_none()) {
+            let enough = shared.keeper.record(record);
+            shared.stop_if(enough);
         }
-    }
-
-    fn play(&mut self, number: u32) -> Result<Record> {
-        let monitor = self.lineup.runtime().monitor();
-        monitor.check_cancelled()?;
-        let scheduled = self.lineup.config.scheduled(number);
-        let mut leases = Vec::with_capacity(scheduled.seats.len());
-        for &entrant in &scheduled.seats {
-            leases.push(if self.bench.holds(scheduled.cell, entrant) {
-                None
-            } else if let Some(player) = self.locals[entrant].take() {
-                Some(Lease::Local(player))
-            } else {
-                Some(self.lineup.lease(entrant, self.index, &scheduled)?)
-            });
+        if batch.numbers.is_empty() {
+            shared.queue.refill(&mut batch);
         }
-        let players = leases.iter_mut().map(|lease| lease.as_mut().map(Lease::player));
-        let mut record = self.game_loop.play(&self.lineup.config, monitor, scheduled, players)?;
-        end_game(&mut record, &mut leases);
-        let residents =
-            record.seats.iter().zip(leases).filter_map(|(&entrant, lease)| match lease? {
-                Lease::Resident(resident) => Some((entrant, resident)),
-                Lease::Local(player) => {
-                    self.locals[entrant] =
-                        Some(player).filter(|_| !self.lineup.config.plan.limits.fresh);
-                    None
-                }
-            });
-        self.lineup.release(residents, self.index, record.deal);
-        // A fault at the moment of an interrupt may be its doing.
-        if !record.faults.is_empty() {
-            monitor.check_cancelled()?;
-        }
-        Ok(record)
-    }
-}
-
-/// Adds a game to the history of each process that played it, and their histories to its faults.
-pub(super) fn end_game(record: &mut Record, leases: &mut [Option<Lease>]) {
-    for (seat, lease) in leases.iter_mut().enumerate() {
-        if let Some(Lease::Resident(resident)) = lease {
-            let fault = record.faults.iter_mut().find(|fault| fault.seat == seat);
-            resident.end_game(record.number, fault.map(|it| &mut it.fault));
+        let Some(number) = batch.numbers.pop().filter(|_| shared.verdict.is_none()) else {
+            return Ok(());
+        };
+        drop(shared);
+        finished = worker.play_or_postpone(number)?;
+        if batch.numbers.is_empty() {
+            worker.end_batch();
         }
     }
 }

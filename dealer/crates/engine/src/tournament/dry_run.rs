@@ -44,9 +44,10 @@ impl DryRun {
             .collect();
         let mut excluded = Vec::new();
         for Submission { name, path, .. } in submissions {
-            match dealer_submissions::inspect(path)? {
-                Ok(how) => found.push((name.clone(), how)),
-                Err(rejection) => excluded.push((name.clone(), rejection.reason)),
+            match bots::split_host_trouble(dealer_submissions::inspect(path))? {
+                Ok(Ok(how)) => found.push((name.clone(), how)),
+                Ok(Err(rejection)) => excluded.push((name.clone(), rejection.reason)),
+                Err(reason) => found.push((name.clone(), format!("postponed: {reason}"))),
             }
         }
         let (game, cells) = dealer_games::check_early(settings.game.game.as_ref(), |game| {

@@ -140,7 +140,8 @@ impl Tournament {
         participants.extend(built);
         bots::number_repeats(&mut participants);
 
-        let (game, faults) = bots::handshake(&mut participants, named_game, Quorum::Half, context)?;
+        let (game, faults) =
+            bots::handshake_or_postpone(&mut participants, named_game, Quorum::Half, context)?;
         bots::require_all(&participants, faults[..staff].to_vec())?;
         let mut present = Vec::new();
         for (participant, fault) in participants.into_iter().zip(faults) {

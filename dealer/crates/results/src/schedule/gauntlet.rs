@@ -5,10 +5,10 @@
 use dealer_common::{Result, bad_input};
 use dealer_games::seed::{Purpose, Seed};
 
-use super::interleave;
+use super::{Sitting, interleave};
 
-/// How many deals a candidate plays before the next one's turn. The staff's processes are replaced
-/// that often, since none may see a deal twice.
+/// How many deals a candidate plays before the next one's turn. All processes are replaced that
+/// often, since none may see a deal twice or meet two candidates.
 pub const BLOCK: u64 = 48;
 
 pub struct Gauntlet {
@@ -54,6 +54,16 @@ impl Gauntlet {
         seats.insert(0, candidate);
         seats.rotate_right((game % size as u64) as usize);
         (cell, deal, seats)
+    }
+
+    pub fn sitting(&self, index: u64) -> Sitting {
+        let candidate = self.staff + (index / self.deals) as usize;
+        Sitting { candidate, block: index % self.deals / BLOCK }
+    }
+
+    /// The game in which `candidate` has the deal of game `index`.
+    pub fn same_deal_for(&self, candidate: usize, index: u64) -> Option<u64> {
+        Some(candidate.checked_sub(self.staff)? as u64 * self.deals + index % self.deals)
     }
 
     /// The game to play at `position`: all candidates advance a block at a time.

@@ -39,6 +39,13 @@ pub struct ScheduledGame {
     pub seats: Vec<usize>,
 }
 
+/// The games in a row that one of a gauntlet's candidates plays with one set of processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sitting {
+    pub candidate: usize,
+    pub block: u64,
+}
+
 pub struct Schedule {
     seed: Seed,
     entrants: usize,
@@ -131,6 +138,18 @@ impl Schedule {
             Shape::League(league) => league.batch(),
             Shape::Gauntlet(_) => gauntlet::BLOCK as usize,
         }
+    }
+
+    /// The sitting of game `number`, in a gauntlet.
+    pub fn sitting(&self, number: u32) -> Option<Sitting> {
+        let Shape::Gauntlet(gauntlet) = &self.shape else { return None };
+        Some(gauntlet.sitting(u64::from(number - 1)))
+    }
+
+    /// In a gauntlet, the game in which `candidate` has the deal of game `number`.
+    pub fn same_deal_for(&self, candidate: usize, number: u32) -> Option<u32> {
+        let Shape::Gauntlet(gauntlet) = &self.shape else { return None };
+        u32::try_from(gauntlet.same_deal_for(candidate, u64::from(number - 1))? + 1).ok()
     }
 
     /// Whether a deal is played more than once. No process may then see it twice.

@@ -80,7 +80,9 @@ impl<'a, Sink: GameSink + ?Sized> Scorer<'a, Sink> {
         let (Totals { summary, results, comparison }, plan) = (self.totals, &self.config.plan);
         let results = results.filter(|_| !summary.standings.is_ranked_by_points());
         let ratings = results.map(|results| results.rate(plan.entrants.len(), &plan.design));
-        Summary { ratings, test: comparison.map(|it| it.test), ..summary }
+        let mut summary = Summary { ratings, test: comparison.map(|it| it.test), ..summary };
+        summary.withhold_postponed(plan);
+        summary
     }
 
     /// As [`Self::finish`] without the ratings, which can take seconds.

@@ -1,0 +1,50 @@
+//! Entrants that have no result because of the host. Unlike an exclusion, that says nothing of their
+//! work: they keep their place in the schedule, and `resume` plays their games.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    plan::{Entrant, Plan},
+    stats::{Summary, Tally},
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Postponed {
+    /// What the host lacked, and how to put that right.
+    pub reason: String,
+    /// Whether it has been built and has answered `hello`. If not, it may yet be excluded.
+    #[serde(default)]
+    pub is_admitted: bool,
+}
+
+impl Plan {
+    /// Each entrant that has no result because of the host, with the reason.
+    pub fn postponed(&self) -> impl Iterator<Item = (&Entrant, &str)> {
+        self.entrants.iter().filter_map(|it| Some((it, it.postponed.as_ref()?.reason.as_str())))
+    }
+
+    pub fn has_postponed(&self) -> bool {
+        self.postponed().next().is_some()
+    }
+}
+
+impl Summary {
+    /// Counts no games for a postponed entrant, so that a part of its result is never taken for
+    /// the whole.
+    pub fn withhold_postponed(&mut self, plan: &Plan) {
+        for (index, _) in plan.entrants.iter().enumerate().filter(|(_, it)| it.postponed.is_some())
+        {
+            self.standings.tallies[index] = Tally::default();
+            for details in [&mut self.by_cell, &mut self.by_seat] {
+                details.get_mut(index).into_iter().for_each(|all| all.fill(Tally::default()));
+            }
+        }
+    }
+}
+
+impl Entrant {
+    /// Whether the host has yet to build or start it for the first time.
+    pub fn awaits_admission(&self) -> bool {
+        self.postponed.as_ref().is_some_and(|postponed| !postponed.is_admitted)
+    }
+}
