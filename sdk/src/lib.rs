@@ -18,6 +18,7 @@
 //!
 //! Each game has a module with a `Bot` trait, a `View` of what the seat knows, and `run`.
 //! `view.notebook()` works out what follows from it: see [`Notebook`].
+//! [`any_game`] plays a game that has its own referee, and [`referee`] writes one.
 //! Write debug text with `eprintln!`, since stdout carries the replies.
 #![warn(missing_docs)]
 
@@ -27,14 +28,17 @@ mod notebook;
 mod rng;
 mod session;
 
+pub mod any_game;
 pub mod cluedo;
 pub mod deduction;
+pub mod referee;
 pub mod three_of_a_crime;
 
 pub use dealer_protocol as protocol;
 pub use dealer_protocol::{GameEnd, Name, PlayerExit, Profile};
 pub use notebook::{Deal, Holder, Notebook};
 pub use rng::Rng;
+pub use serde_json::{Value, json};
 pub use session::{Error, Session};
 
 #[cfg(feature = "_sources")]
@@ -44,3 +48,7 @@ pub static SOURCES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFES
 #[cfg(feature = "_sources")]
 #[doc(hidden)]
 pub const PYTHON_SOURCE: &str = include_str!("../python/dealer_sdk.py");
+
+#[cfg(feature = "_sources")]
+#[doc(hidden)]
+pub const PYTHON_REFEREE_SOURCE: &str = include_str!("../python/dealer_referee.py");

@@ -8,6 +8,9 @@ use std::{
 use dealer_protocol::{Profile, Reply};
 use serde::{Deserialize, Serialize};
 
+/// In `games`, this stands for every game that has its own referee.
+pub(crate) const ANY_GAME: &str = "*";
+
 /// Why a line could not be handled.
 #[derive(Debug)]
 pub struct Error(String);
@@ -83,7 +86,8 @@ impl Session {
             return self.drivers[0].receive(line, output);
         }
         let Opening { id, game } = parse(line)?;
-        if let Some(wanted) = self.drivers.iter().position(|driver| driver.game() == game) {
+        let find = |name: &str| self.drivers.iter().position(|driver| driver.game() == name);
+        if let Some(wanted) = find(&game).or(find(ANY_GAME)) {
             self.drivers.swap(0, wanted);
         }
         self.greeted = true;

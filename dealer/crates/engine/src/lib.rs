@@ -8,6 +8,7 @@ pub mod check;
 mod game_loop;
 pub mod options;
 pub mod players;
+pub mod referee;
 pub mod resume;
 pub mod runner;
 pub mod single_table;

@@ -1,5 +1,7 @@
 //! A run in which all bots share one table: `run`, `play` and `compare`.
 
+use std::path::{Path, PathBuf};
+
 use dealer_common::Result;
 use dealer_games::Game;
 use dealer_process::Runtime;
@@ -8,6 +10,7 @@ use dealer_results::{Cell, Plan, RunConfig, RunFolder, schedule::Design};
 use crate::{
     bots::{self, BotContext, Quorum},
     options::{FolderOptions, GameOptions, LimitOptions},
+    referee,
     runner::{Lineup, PlayOptions, Run},
 };
 
@@ -33,7 +36,9 @@ impl SingleTable {
         let out = self.folder.out.as_deref();
         out.filter(|dir| dir.exists()).map(|dir| self.folder.claim(dir)).transpose()?;
 
-        let context = BotContext::new(runtime, limits.clone(), out.as_slice())?;
+        let referee_files = referee::files_of(&*likely_game);
+        let secrets: Vec<&Path> = referee_files.iter().map(PathBuf::as_path).chain(out).collect();
+        let context = BotContext::new(runtime, limits.clone(), &secrets)?;
         let mut participants = bots::resolve_all(&self.bots, &*likely_game, &context)?;
         let (game, faults) =
             bots::handshake(&mut participants, self.game.game.as_ref(), Quorum::One, &context)?;
@@ -48,6 +53,9 @@ impl SingleTable {
         let mut plan =
             Plan::new(runtime.workdir(), game.name(), seed, design, cells, limits, entrants);
         plan.shard = self.folder.shard;
+        if out.is_some() {
+            plan.referee = referee::describe(&*game)?;
+        }
         plan.protections = context.protections();
         let config = RunConfig::new(plan, game)?;
         config.check_number(self.only)?;
@@ -64,6 +72,7 @@ impl SingleTable {
             if RunFolder::holds_a_run(dir) {
                 folder.check_same_shard(&run.config.plan)?;
             } else {
+                referee::keep(&run.config, folder, runtime)?;
                 folder.write_plan(&run.config.plan)?;
             }
         }

@@ -10,6 +10,11 @@ use crate::seed::SeededRng;
 pub trait LocalBot {
     /// Takes one line, and for a request adds the reply to `output`. `None` if it cannot go on.
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Option<()>;
+
+    /// Why it could not go on.
+    fn excuse(&self) -> &'static str {
+        "the built-in bot failed"
+    }
 }
 
 impl LocalBot for Session {
@@ -53,6 +58,10 @@ impl Builtin {
 struct RandomBot(SeededRng);
 
 impl LocalBot for RandomBot {
+    fn excuse(&self) -> &'static str {
+        "builtin:random can answer only a request that lists its `legal` moves"
+    }
+
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Option<()> {
         let message: Value = serde_json::from_str(line).ok()?;
         match (message["type"].as_str()?, message.get("id")) {

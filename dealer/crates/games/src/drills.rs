@@ -4,10 +4,18 @@ use serde_json::Value;
 
 use crate::{Rules, builtin::Builtin};
 
+/// As the type of a [`Situation`]'s message, this stands for every type.
+pub const ANY_TYPE: &str = "";
+
 pub trait Drills {
     /// The game's own messages, each followed by its rare forms.
     fn situations(&self) -> Vec<Situation> {
         Vec::new()
+    }
+
+    /// Whether the other seats are sent `player_exit` when one forfeits.
+    fn announces_forfeits(&self) -> bool {
+        !self.situations().is_empty()
     }
 
     /// Settings that break a bot which hard-codes the defaults.
@@ -72,13 +80,17 @@ impl Situation {
     }
 
     pub fn describes(&self, message: &Value) -> bool {
-        message["type"] == self.message && self.form.is_none_or(|(_, test)| test(message))
+        (self.message == ANY_TYPE || message["type"] == self.message)
+            && self.form.is_none_or(|(_, test)| test(message))
     }
 
     /// "`question` with no options".
     pub fn words(&self) -> String {
         let form = self.form.map(|(words, _)| format!(" with {words}")).unwrap_or_default();
-        format!("`{}`{form}", self.message)
+        match self.message {
+            ANY_TYPE => format!("a message{form}"),
+            kind => format!("`{kind}`{form}"),
+        }
     }
 }
 

@@ -21,6 +21,7 @@ pub mod keyboard;
 pub mod messages;
 mod outbox;
 mod outcome;
+pub mod outside;
 mod play;
 pub mod position;
 mod reply;

@@ -36,6 +36,9 @@ struct Row<'a> {
     games: u64,
     wins: u64,
     score: f64,
+    /// The mean, in a game that has points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<f64>,
     faults: &'a BTreeMap<Kind, u64>,
     win_rate: f64,
     win_rate_low: f64,
@@ -64,6 +67,7 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
             games: tally.games,
             wins: tally.wins,
             score: tally.score(),
+            points: tally.points(),
             faults: &standings.faults[entrant],
             win_rate: rounded(tally.win_rate()),
             win_rate_low: rounded(low),
@@ -83,6 +87,7 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
         (config.name(entrant), timing)
     });
     let excluded = plan.excluded.iter().map(|one| json!({"name": one.name, "reason": one.reason}));
+    let has_details = plan.is_tournament() && !summary.by_cell.is_empty();
     let is_rated = summary.ratings.is_some();
     Document {
         format: FORMAT,
@@ -92,7 +97,11 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
         mean_rounds: rounded(standings.mean_rounds()),
         standings: order.iter().zip(summary.ranks()).map(row).collect(),
         excluded: plan.is_tournament().then(|| excluded.collect()),
-        cells: if is_rated { cells(config, summary, &order) } else { vec![] },
+        cells: if is_rated || (has_details && standings.is_ranked_by_points()) {
+            cells(config, summary, &order)
+        } else {
+            vec![]
+        },
         head_to_head: if is_rated { head_to_head(config, summary) } else { vec![] },
         comparison: summary.test.as_ref().map(super::comparison::fields),
         timing: timing.collect(),
@@ -103,7 +112,11 @@ fn cells(config: &RunConfig, summary: &Summary, order: &[usize]) -> Vec<Value> {
     let cells = config.plan.cells.iter().enumerate().map(|(index, cell)| {
         let row = |&entrant: &usize| {
             let (name, tally) = (config.name(entrant), summary.by_cell[entrant][index]);
-            json!({"name": name, "games": tally.games, "wins": tally.wins, "score": tally.score()})
+            let mut row = json!({"name": name, "games": tally.games, "wins": tally.wins, "score": tally.score()});
+            if let Some(points) = tally.points() {
+                row["points"] = points.into();
+            }
+            row
         };
         let rows: Vec<Value> = order.iter().map(row).collect();
         json!({"seats": cell.seats, "rules": cell.rules, "standings": rows})

@@ -12,18 +12,32 @@ pub fn game(out: &mut String, config: &RunConfig, record: &Record) {
     let name = |seat: usize| config.name(record.seats[seat]);
     let (number, rounds) = (record.number, count(record.rounds, "round"));
     let _ = match record.winners[..] {
+        [] if !record.points.is_empty() => write!(out, "Game {number}: over after {rounds}"),
         [] => write!(out, "Game {number}: nobody wins after {rounds}"),
         [winner] => write!(out, "Game {number}: {} wins in {rounds}", name(winner)),
         ref tied => {
             write!(out, "Game {number}: {} win in {rounds}", list(tied.iter().map(|&s| name(s))))
         }
     };
+    if !record.points.is_empty() {
+        let each = record
+            .points
+            .iter()
+            .enumerate()
+            .map(|(seat, &own)| format!("{} {}", name(seat), points(own)));
+        let _ = write!(out, "; points: {}", list(each));
+    }
     if !record.faults.is_empty() {
         let faults =
             record.faults.iter().map(|one| format!("{}: {}", name(one.seat), one.fault.kind));
         let _ = write!(out, " ({})", list(faults));
     }
     out.push('\n');
+}
+
+/// Points to at most three decimals.
+pub fn points(points: f64) -> String {
+    ((points * 1e3).round() / 1e3 + 0.0).to_string()
 }
 
 /// "2 timeout, 1 crash".
@@ -34,12 +48,18 @@ pub fn faults(faults: &BTreeMap<Kind, u64>) -> String {
 pub fn standings(config: &RunConfig, summary: &Summary) -> String {
     let standings = &summary.standings;
     let mut headers = vec![">#", "Bot"];
-    if summary.ratings.is_some() {
+    let by_points = standings.is_ranked_by_points();
+    let with_points = standings.has_points() && !by_points;
+    if by_points {
+        headers.extend([">Games", ">Points", ">95% interval"]);
+    } else if summary.ratings.is_some() {
         headers.extend([">Tier", ">Rating", ">95% interval", ">Games", ">Wins", ">Win rate"]);
     } else {
         headers.extend([">Games", ">Wins", ">Win rate", ">95% interval"]);
     }
-    headers.extend([">Score", ">Median reply", ">Slowest", "Faults"]);
+    headers.extend((!by_points).then_some(">Score"));
+    headers.extend(with_points.then_some(">Points"));
+    headers.extend([">Median reply", ">Slowest", "Faults"]);
     // After `resume --only`, most of a class has not played.
     let is_shown = |&(entrant, _): &(usize, usize)| {
         standings.games != 1 || standings.tallies[entrant].games > 0
@@ -49,7 +69,13 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
             let (tally, thinking) = (&standings.tallies[entrant], &standings.thinking[entrant]);
             let mut row = vec![rank.to_string(), config.name(entrant).to_owned()];
             let wins = [tally.games.to_string(), tally.wins.to_string(), percent(tally.win_rate())];
-            if let Some(rating) = summary.ratings.as_ref().map(|all| all[entrant]) {
+            let mean = tally.points().map_or("-".into(), |mean| format!("{mean:.3}"));
+            if by_points {
+                let range = tally.points().zip(tally.points_margin());
+                let interval = range
+                    .map(|(mean, margin)| format!("{:.3} to {:.3}", mean - margin, mean + margin));
+                row.extend([tally.games.to_string(), mean.clone(), interval.unwrap_or("-".into())]);
+            } else if let Some(rating) = summary.ratings.as_ref().map(|all| all[entrant]) {
                 let interval = format!("{:.0} to {:.0}", rating.low, rating.high);
                 row.extend([rating.tier.to_string(), format!("{:.0}", rating.value), interval]);
                 row.extend(wins);
@@ -58,11 +84,9 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
                 row.extend(wins);
                 row.push(format!("{} to {}", percent(low), percent(high)));
             }
-            row.extend([
-                format!("{:.3}", tally.score()),
-                duration(thinking.median()),
-                duration(thinking.slowest()),
-            ]);
+            row.extend((!by_points).then(|| format!("{:.3}", tally.score())));
+            row.extend(with_points.then_some(mean));
+            row.extend([duration(thinking.median()), duration(thinking.slowest())]);
             row.push(
                 Some(faults(&standings.faults[entrant]))
                     .filter(|f| !f.is_empty())

@@ -12,7 +12,12 @@ use dealer_common::{
     text::{count, list},
 };
 
-use crate::{BOTS_FOLDER, Journal, Plan, RunConfig, RunFolder, Shard};
+use crate::{BOTS_FOLDER, Journal, KeptReferee, Plan, RunConfig, RunFolder, Shard};
+
+impl KeptReferee {
+    /// Where in a run folder its copies are.
+    pub const FOLDER: &str = "referee";
+}
 
 /// Writes the whole run into `out`. Unless `partial`, every game of every shard must be there.
 pub fn merge(
@@ -38,6 +43,10 @@ pub fn merge(
     if submissions.is_dir() {
         copy_folder(&submissions, &out.join(BOTS_FOLDER))
             .with_context(|| format!("cannot copy the submissions into {}", out.display()))?;
+    }
+    if plan.referee.is_some() {
+        copy_folder(&first_dir.join(KeptReferee::FOLDER), &out.join(KeptReferee::FOLDER))
+            .with_context(|| format!("cannot copy the referee into {}", out.display()))?;
     }
     folder.write_plan(&plan)?;
     for ((dir, _), journal) in shards.iter().zip(journals) {

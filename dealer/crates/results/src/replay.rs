@@ -1,7 +1,8 @@
 //! Plays a recorded game again from its deal and moves, without any bot.
 
-use dealer_common::{Result, bad_input};
+use dealer_common::{Error, Result, bad_input};
 use dealer_games::{Hands, Match, Seat, Step, Turn, messages::next_id};
+use dealer_protocol::referee::Show;
 
 use crate::{Record, RunConfig, schedule::ScheduledGame};
 
@@ -12,6 +13,8 @@ pub struct Replay {
     /// What each seat was sent, one line each, without line ends.
     pub sent: Vec<Vec<String>>,
     pub events: Vec<Event>,
+    /// What a referee shows spectators, whenever that changes, with the number of events before.
+    pub shows: Vec<(usize, Show)>,
 }
 
 /// A move or a forfeit.
@@ -34,16 +37,32 @@ pub struct Event {
 
 /// `with_state` adds `state` to the requests of bots that had asked for it.
 pub fn replay(config: &RunConfig, record: &Record, with_state: bool) -> Result<Replay> {
-    try_replay(config, record, with_state).ok_or_else(|| {
-        bad_input!("the record of game {} is damaged: its moves do not fit", record.number)
+    let (number, mut failure) = (record.number, None);
+    try_replay(config, record, with_state, &mut failure).ok_or_else(|| match failure {
+        _ if config.plan.referee.is_none() => {
+            bad_input!("the record of game {number} is damaged: its moves do not fit")
+        }
+        Some(Error::Game(why)) => Error::Game(format!("cannot replay game {number}: {why}")),
+        Some(error) => error,
+        None => bad_input!(
+            "game {number} does not replay as it is recorded: either the record is damaged, or the \
+             referee does not repeat its games, which `dealer check-referee` would show"
+        ),
     })
 }
 
-fn try_replay(config: &RunConfig, record: &Record, with_state: bool) -> Option<Replay> {
+/// `failure` is set if it was the rules that failed, and not the record.
+fn try_replay(
+    config: &RunConfig,
+    record: &Record,
+    with_state: bool,
+    failure: &mut Option<Error>,
+) -> Option<Replay> {
+    let mut note = |error| *failure = Some(error);
     let Record { number, cell, deal, edition, .. } = *record;
     let scheduled = ScheduledGame { number, cell, deal, edition, seats: record.seats.clone() };
     let deal = record.play.deal()?;
-    let referee = config.setups.get(cell)?.clone().referee(&deal).ok()?;
+    let referee = config.setups.get(cell)?.clone().referee(&deal).map_err(&mut note).ok()?;
     let seats = config.seatings(&scheduled).map(|seating| Seat {
         seating,
         auto_reveal: false,
@@ -56,13 +75,21 @@ fn try_replay(config: &RunConfig, record: &Record, with_state: bool) -> Option<R
     let mut sent = vec![Vec::new(); seats];
     let mut ids: Vec<u32> = (0..seats).map(|seat| record.timing(seat).first_id.max(2)).collect();
     let (mut steps, mut events) = (record.play.steps(), Vec::new());
-    while let Some(&Turn { seat, round }) =
-        game.poll(&mut |seat, line| sent[seat].push(text_of(line))).ok()?.first()
-    {
+    let mut shows: Vec<(usize, Show)> = Vec::new();
+    loop {
+        let turns = game.poll(&mut |seat, line| sent[seat].push(text_of(line)));
+        let next = turns.map_err(&mut note).ok()?.first().copied();
+        let is_new = |show: &&Show| shows.last().is_none_or(|(_, last)| last != *show);
+        let show = game.referee().show().filter(is_new).cloned();
+        shows.extend(show.map(|show| (events.len(), show)));
+        let Some(Turn { seat, round }) = next else { break };
         let step = steps.next()??;
         let sent_before = sent.iter().map(Vec::len).collect();
         let by_dealer = matches!(step, Step::ByDealer(_));
-        if round > 0 && !by_dealer {
+        // A bot is not asked again after an objection, but a person is.
+        let is_overruled =
+            matches!(step, Step::Forfeit(_)) && game.referee().objection(seat).is_some();
+        if round > 0 && !by_dealer && !is_overruled {
             let mut request = Vec::new();
             game.write_request(seat, ids[seat], &mut request);
             ids[seat] = next_id(ids[seat]);
@@ -92,8 +119,11 @@ fn try_replay(config: &RunConfig, record: &Record, with_state: bool) -> Option<R
 
     let no_cards = || Hands { seats: vec![Vec::new(); seats], solution: Vec::new() };
     let hands = game.referee().hands().unwrap_or_else(no_cards);
-    let fits = steps.next().is_none() && game.finish()?.outcome.ranks == record.ranks;
-    fits.then_some(Replay { hands, sent, events })
+    let outcome = game.finish()?.outcome;
+    let fits = steps.next().is_none()
+        && outcome.ranks == record.ranks
+        && record.has_points(&outcome.points);
+    fits.then_some(Replay { hands, sent, events, shows })
 }
 
 fn text_of(line: &[u8]) -> String {

@@ -1,8 +1,10 @@
 //! One game in which the bot under test meets built-in opponents.
 
-use dealer_common::{Error, Result};
+use std::sync::Arc;
+
+use dealer_common::{Error, Result, bad_input};
 use dealer_games::{Play, SharedGame, fault::Fault};
-use dealer_process::Clock;
+use dealer_process::{Clock, Log};
 use dealer_results::{
     Cell, Entrant, Plan, RunConfig,
     schedule::{Design, ScheduledGame},
@@ -10,9 +12,10 @@ use dealer_results::{
 
 use super::probe::{Probe, ProtocolExtension};
 use crate::{
-    bots::BotContext,
+    bots::{Bot, BotContext},
     game_loop::GameLoop,
-    players::{InProcess, Player, PlayerError, Preferences, Request},
+    players::{InProcess, OneShot, Player, PlayerError, Preferences, Request, Resident},
+    referee::is_outside,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +44,8 @@ pub struct DrillContext<'a> {
     pub game: SharedGame,
     pub seed: &'a str,
     pub context: &'a BotContext,
+    /// The bot under test.
+    pub subject: Bot,
 }
 
 impl DrillContext<'_> {
@@ -86,6 +91,11 @@ impl DrillContext<'_> {
         let start = match opponent_kind {
             Opponents::Absentee if is_next => return Ok(None),
             Opponents::Quitter if is_next => return Ok(Some(Box::new(Quitter))),
+            // A referee's game has only `random`, which cannot play unless legal moves are listed.
+            Opponents::Builtin(1..) | Opponents::Unusual if is_outside(&*self.game) => {
+                let log = Log::new("opponent");
+                return new_player(&self.subject, &log, &self.game, self.context).map(Some);
+            }
             Opponents::Builtin(place) => builtin(place),
             Opponents::Unusual => self.game.drills().unusual_opponent().or(builtin(0)),
             Opponents::Absentee | Opponents::Quitter => builtin(0),
@@ -99,6 +109,21 @@ impl DrillContext<'_> {
             self.context.runtime.monitor(),
         ))))
     }
+}
+
+/// A player of its own for `bot`, outside any run.
+pub fn new_player(
+    bot: &Bot,
+    log: &Arc<Log>,
+    game: &SharedGame,
+    context: &BotContext,
+) -> Result<Box<dyn Player>> {
+    Ok(match bot {
+        Bot::Builtin(name) => Box::new(context.builtin(&**game, name, log.name())?),
+        Bot::Resident(program) => Box::new(Resident::new(context.launcher(program, log, game))),
+        Bot::OneShot(program) => Box::new(OneShot::new(context.launcher(program, log, game))),
+        Bot::Human => return Err(bad_input!("only programs can play here; try `dealer play`")),
+    })
 }
 
 struct Quitter;

@@ -8,10 +8,12 @@ mod feed;
 mod findings;
 mod probe;
 pub mod recording;
+mod referee;
 mod screen;
 mod verdict;
 
 pub use checker::Checker;
 pub use feed::Fed;
+pub use referee::{RefereeCheck, RefereeVerdict};
 pub use screen::Print;
 pub use verdict::Verdict;

@@ -1,9 +1,9 @@
 //! One seat's messages, as a file holds them.
 
-use std::{fs::File, io::Write, ops::Range, path::Path};
+use std::{fs::File, io::Write, ops::Range, path::Path, sync::Arc};
 
 use dealer_common::{Context, Result, bad_input};
-use dealer_games::{SharedGame, messages::hello};
+use dealer_games::{SharedGame, messages::hello, outside::AnyGame};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -41,7 +41,10 @@ impl Recording {
             let head = head.ok_or_else(|| wrong("this is not a message from the dealer"))?;
             match (head.kind.as_str(), &game, head.game) {
                 ("hello", ..) => continue,
-                ("game_start", None, Some(named)) => game = Some(dealer_games::find(&named)?),
+                ("game_start", None, Some(named)) => {
+                    // A bot can be fed without the referee.
+                    game = Some(dealer_games::find(&named).unwrap_or(Arc::new(AnyGame(named))));
+                }
                 (_, None, _) => return Err(wrong("a recording begins with `game_start`")),
                 _ => {}
             }

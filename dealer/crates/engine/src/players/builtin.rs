@@ -52,8 +52,8 @@ impl InProcess {
                 catch_unwind(AssertUnwindSafe(|| bot.receive(line, &mut self.output))).ok()?
             });
         if handled.is_none() {
-            self.session = None;
-            return Err(Fault::new(Kind::Crash, "built-in", "the built-in bot failed"));
+            let excuse = self.session.take().map_or("the built-in bot failed", |bot| bot.excuse());
+            return Err(Fault::new(Kind::Crash, "built-in", excuse));
         }
         self.monitor.traffic(&self.name, '<', &self.output);
         str::from_utf8(&self.output).map_err(|_| diagnostics::not_utf8())

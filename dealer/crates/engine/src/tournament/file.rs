@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use dealer_common::{Result, files::TomlFile};
+use dealer_common::{Error, Result, files::TomlFile};
 use dealer_games::SharedGame;
 use serde::Deserialize;
 use toml::{Spanned, Value};
@@ -14,6 +14,7 @@ use super::{Grid, Settings};
 use crate::{
     bots,
     options::{GameOptions, LimitOptions, TimeLimit, parse_memory},
+    referee::{GameFinder, is_outside},
 };
 
 type Entry = Option<Spanned<Value>>;
@@ -36,6 +37,7 @@ struct File {
     startup_timeout: Entry,
     game_time: Entry,
     build_timeout: Entry,
+    referee_timeout: Entry,
     memory: Entry,
     allow_read: Entry,
     sandbox: Option<bool>,
@@ -56,19 +58,39 @@ struct Reader<'a> {
 }
 
 impl Settings {
+    /// Reads a file whose game is built in. No program is started.
     pub fn read(path: &Path) -> Result<Self> {
+        Self::read_with(path, None, None)
+    }
+
+    /// `finder` starts the referee that the file names, unless an option has `chosen` one.
+    pub fn read_with(
+        path: &Path,
+        finder: Option<GameFinder>,
+        chosen: Option<&SharedGame>,
+    ) -> Result<Self> {
         let toml = TomlFile::open(path)?;
         let file: File = toml.parse()?;
-        let find = |name: &Spanned<String>| {
-            dealer_games::find(name.get_ref().trim())
-                .map_err(|error| toml.error_at(name.span().start, &error.to_string()))
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut reader = Reader { file: &toml, folder, game: None };
+        let timeout = reader.one(&file.referee_timeout, |text| text.parse::<TimeLimit>())?;
+        let find = |entry: &Spanned<String>| {
+            let name = entry.get_ref().trim();
+            let found = dealer_games::find(name).or_else(|error| {
+                let finder = finder.ok_or(error)?;
+                let timeout = finder.timeout.or(timeout);
+                GameFinder { timeout, ..finder }.find(&bots::rebase(name, folder))
+            });
+            found.map_err(|error| match error {
+                Error::Input(why) => toml.error_at(entry.span().start, &why),
+                other => other,
+            })
         };
-        let game = file.game.as_ref().map(find).transpose()?;
-        let reader = Reader {
-            file: &toml,
-            folder: path.parent().unwrap_or(Path::new("")),
-            game: game.clone(),
+        let game = match chosen.filter(|game| is_outside(&***game)) {
+            Some(game) => Some(game.clone()),
+            None => file.game.as_ref().map(find).transpose()?,
         };
+        reader.game.clone_from(&game);
 
         let base = reader.grid(Grid::default(), &file.seats, &file.rules)?;
         let part = |mut entries: RuleEntries| {
@@ -122,6 +144,15 @@ fn text_of(value: &Value) -> Option<String> {
         Value::Integer(number) => Some(number.to_string()),
         Value::Float(number) => Some(number.to_string()),
         _ => None,
+    }
+}
+
+/// Turns a boolean, list or table into its JSON, as it would be typed after `--rule`.
+fn spell_out(value: &mut Value) {
+    if text_of(value).is_none()
+        && let Ok(json) = serde_json::to_string(value)
+    {
+        *value = Value::String(json);
     }
 }
 
@@ -197,7 +228,14 @@ impl Reader<'_> {
                 true => Ok(self.folder.join(text).to_string_lossy().into()),
                 false => Ok(text.into()),
             };
-            grid.rules.insert(key.clone(), self.many(&Some(entry.clone()), value)?);
+            // Only a referee's rules can be other than numbers and text.
+            let mut entry = entry.clone();
+            match entry.get_mut() {
+                _ if !self.game.as_deref().is_some_and(is_outside) => {}
+                Value::Array(values) => values.iter_mut().for_each(spell_out),
+                single => spell_out(single),
+            }
+            grid.rules.insert(key.clone(), self.many(&Some(entry), value)?);
         }
         Ok(grid)
     }

@@ -13,7 +13,10 @@ use dealer_results::{
 };
 use serde_json::Value;
 
-use crate::options::{GameOptions, LimitOptions, read_rule_files};
+use crate::{
+    options::{GameOptions, LimitOptions, read_rule_files},
+    referee,
+};
 
 const DEFAULT_SEATS: usize = 3;
 const DEFAULT_GAMES_PER_BOT: u32 = 300;
@@ -86,7 +89,7 @@ impl Settings {
     ) -> Result<Plan> {
         let cells = self.cells(game, entrants.len())?;
         let design = self.design(entrants.len(), &cells)?;
-        Ok(Plan::new(
+        let plan = Plan::new(
             workdir,
             game.name(),
             self.game.seed_or_random()?,
@@ -94,13 +97,16 @@ impl Settings {
             cells,
             limits,
             entrants,
-        ))
+        );
+        Ok(Plan { referee: referee::describe(game)?, ..plan })
     }
 
     /// The grid's cells for this many `entrants`, validated and without duplicates.
     pub fn cells(&self, game: &dyn Game, entrants: usize) -> Result<Vec<Cell>> {
         let default =
             if self.gauntlet { self.bots.len() + 1 } else { DEFAULT_SEATS.min(entrants.max(2)) };
+        let default =
+            game.seats().map_or(default, |fits| default.min(*fits.end()).max(*fits.start()));
         let mut cells = Vec::new();
         for grid in &self.grids {
             let seats = if grid.seats.is_empty() { &[default][..] } else { &grid.seats };

@@ -83,7 +83,7 @@ impl<'a> Checklist<'a> {
         let expected_games = USUAL_GAMES + cells.len().min(MOST_CELLS);
         let probe = Probe::new(subject, situations(&*game, is_one_shot));
         Ok(Self {
-            drills: DrillContext { game, seed, context },
+            drills: DrillContext { game, seed, context, subject: participant.bot.clone() },
             cells,
             probe,
             log,
@@ -245,8 +245,7 @@ impl<'a> Checklist<'a> {
 fn situations(game: &dyn Game, is_one_shot: bool) -> Vec<Situation> {
     let mut all = vec![Situation::new("a new game", "game_start", SentAs::Notice)];
     all.extend(game.drills().situations());
-    // Only a game that lists its situations is known to announce a forfeit.
-    if all.len() > 1 {
+    if game.drills().announces_forfeits() {
         all.push(
             Situation::new("an opponent's exit", "player_exit", SentAs::Notice)
                 .with("the reason `forfeit`", |notice| notice["reason"] == "forfeit"),

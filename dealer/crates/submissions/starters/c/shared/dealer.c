@@ -173,6 +173,11 @@ void reply_cards(const char *key, const List *cards, const Names *names) {
     fputc(']', replies);
 }
 
+void reply_json(const char *key, Json value) {
+    if (!value) value = "null";
+    fprintf(replies, ",\"%s\":%.*s", key, (int)(skip_value(value) - value), value);
+}
+
 static void sit_down(Table *table, Json start) {
     *table = (Table){
         .seat = json_number(json_get(start, "seat")),

@@ -62,6 +62,7 @@ List names_find_all(const Names *names, Json array);
 /* Each adds a field to the reply. Without names, a card is written as its number. */
 void reply_card(const char *key, int card, const Names *names);
 void reply_cards(const char *key, const List *cards, const Names *names);
+void reply_json(const char *key, Json value);
 
 /* Keeps the table up to date and passes each message on, until the dealer is done. */
 int converse(const char *game, Table *table, void (*handle)(Json type, Json message));

@@ -67,6 +67,9 @@ public:
     // The dealer writes no escapes in a card's name.
     std::string text() const { return *at == '"' ? std::string(at + 1, end_of(at) - 1) : ""; }
     long long number(long long if_null = 0) const { return *at == 'n' ? if_null : std::atoll(at); }
+    double decimal() const { return std::atof(at); }
+    // The value as JSON.
+    std::string source() const { return std::string(at, end_of(at)); }
     bool is_true() const { return *at == 't'; }
 
     std::vector<std::string> texts() const {

@@ -1,17 +1,21 @@
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** As much of JSON as the dealer's messages need. You need not change this file. */
 final class Json {
-    private final Map<String, Json> fields = new HashMap<>();
+    private final Map<String, Json> fields = new LinkedHashMap<>();
     private final List<Json> items = new ArrayList<>();
-    /** Of a string, number or boolean. The names of cards never have escapes, so none is undone. */
+    /** Of a string, number or boolean. */
     private String text;
+    private String line = "null";
+    private int start = 0;
+    private int end = line.length();
 
     static Json parse(String line) {
         return new Parser(line).value();
@@ -36,6 +40,20 @@ final class Json {
 
     int number() {
         return Integer.parseInt(text);
+    }
+
+    double decimal() {
+        return Double.parseDouble(text);
+    }
+
+    Set<String> keys() {
+        return fields.keySet();
+    }
+
+    /** The value as JSON. */
+    @Override
+    public String toString() {
+        return line.substring(start, end);
     }
 
     boolean isTrue() {
@@ -65,8 +83,18 @@ final class Json {
             for (Object item : (Collection<?>) value) list.add(write(item));
             return list.toString();
         }
+        if (value instanceof Map) {
+            StringJoiner object = new StringJoiner(",", "{", "}");
+            ((Map<?, ?>) value).forEach((key, item) -> object.add(write("" + key) + ":" + write(item)));
+            return object.toString();
+        }
         if (value instanceof String) {
-            return '"' + ((String) value).replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+            StringBuilder quoted = new StringBuilder("\"");
+            for (char letter : ((String) value).toCharArray()) {
+                if (letter == '"' || letter == '\\') quoted.append('\\');
+                quoted.append(letter < ' ' ? String.format("\\u%04x", (int) letter) : letter);
+            }
+            return quoted.append('"').toString();
         }
         return String.valueOf(value);
     }
@@ -90,13 +118,31 @@ final class Json {
                 while (peek() != ']') value.items.add(value());
                 place++;
             } else if (first == '"') {
-                while (line.charAt(place) != '"') place += line.charAt(place) == '\\' ? 2 : 1;
-                value.text = line.substring(start + 1, place++);
+                value.text = restOfString();
             } else {
                 while (",]} ".indexOf(line.charAt(place)) < 0) place++;
                 value.text = first == 'n' ? null : line.substring(start, place);
             }
+            value.line = line;
+            value.start = start;
+            value.end = place;
             return value;
+        }
+
+        private String restOfString() {
+            StringBuilder text = new StringBuilder();
+            for (char letter = line.charAt(place++); letter != '"'; letter = line.charAt(place++)) {
+                if (letter == '\\') {
+                    letter = line.charAt(place++);
+                    if (letter == 'u') {
+                        letter = (char) Integer.parseInt(line.substring(place, place += 4), 16);
+                    } else if ("bfnrt".indexOf(letter) >= 0) {
+                        letter = "\b\f\n\r\t".charAt("bfnrt".indexOf(letter));
+                    }
+                }
+                text.append(letter);
+            }
+            return text.toString();
         }
 
         /** The dealer writes only valid JSON, so separators can be skipped like blanks. */

@@ -1,0 +1,312 @@
+//! `dealer check-referee`: plays a referee's game, and says what is wrong with the referee.
+
+mod repeats;
+mod seats;
+mod table;
+mod trials;
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use dealer_common::{
+    Error, Event, Result, bad_input,
+    text::{count, list, printable_lines},
+};
+use dealer_games::{
+    Game, SharedGame,
+    fault::evidence_line,
+    outside::{Lapse, Mistake},
+};
+use dealer_protocol::referee::Step;
+use dealer_results::{Cell, Record};
+use serde_json::Value;
+
+use self::{seats::SeatAdvantage, table::Table};
+use super::verdict::{Check, Status, Verdict};
+use crate::{
+    bots::{self, BotContext, Participant},
+    options::GameOptions,
+    referee::{GameFinder, Pool, RefereeGame, Transcript, not_found},
+};
+
+/// Once this many games have all run to the round limit, no more are played.
+const ENDLESS_GAMES: u32 = 10;
+/// The most bytes of conversation that are kept for repeating.
+const KEPT_BYTES: usize = 64 << 20;
+const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
+
+pub struct RefereeCheck<'a> {
+    pub referee: &'a str,
+    pub finder: GameFinder<'a>,
+    /// Its `game` is not used.
+    pub options: GameOptions,
+    /// Empty for the smallest table and a larger one.
+    pub seats: Vec<usize>,
+    /// For each size of table.
+    pub games: u32,
+    /// Empty for `builtin:random`.
+    pub bots: Vec<String>,
+    pub context: BotContext,
+}
+
+pub struct RefereeVerdict {
+    pub verdict: Verdict,
+    advantages: Vec<SeatAdvantage>,
+}
+
+impl RefereeVerdict {
+    pub fn json(&self) -> Value {
+        let mut document = self.verdict.json();
+        if let Some(fields) = document.as_object_mut() {
+            let name = fields.remove("bot").unwrap_or_default();
+            fields.insert("referee".into(), name);
+            fields.insert(
+                "seats".into(),
+                self.advantages.iter().flat_map(SeatAdvantage::json).collect(),
+            );
+        }
+        document
+    }
+}
+
+/// A check in progress.
+struct Session<'a> {
+    settings: &'a RefereeCheck<'a>,
+    pool: Arc<Pool>,
+    checks: Vec<Check>,
+    advantages: Vec<SeatAdvantage>,
+    /// The ordinary games, in the order in which one process judged them.
+    transcripts: Vec<Transcript>,
+    /// Whether some request did not list the legal moves.
+    has_free_moves: bool,
+    /// What is being tried: the name of its check, and words that say what led to a failure.
+    trial: (&'static str, String),
+    name: String,
+    conditions: String,
+}
+
+impl RefereeCheck<'_> {
+    pub fn check(&self) -> Result<RefereeVerdict> {
+        if dealer_games::find(self.referee).is_ok() {
+            return Err(bad_input!("{} is a built-in game; name a referee's file", self.referee));
+        }
+        let mut pool = self.finder.pool(self.referee)?.ok_or_else(|| not_found(self.referee))?;
+        pool.watch = Some(Mutex::default());
+        let mut session = Session {
+            settings: self,
+            pool: Arc::new(pool),
+            checks: Vec::new(),
+            advantages: Vec::new(),
+            transcripts: Vec::new(),
+            has_free_moves: false,
+            trial: ("hello", String::new()),
+            name: "its game".to_owned(),
+            conditions: "not played".to_owned(),
+        };
+        let finished = session.run();
+        self.context.runtime.monitor().send(Event::ProgressEnded);
+        match finished {
+            Err(Error::Game(why)) => session.note_failure(&why),
+            other => other?,
+        }
+        let mut verdict = Verdict::new(&dealer_common::text::printable(self.referee));
+        verdict.add(&session.name, session.conditions, session.checks);
+        Ok(RefereeVerdict { verdict, advantages: session.advantages })
+    }
+
+    fn cells(&self, game: &RefereeGame) -> Result<Vec<Cell>> {
+        let (fewest, most) = (game.description.min_seats, game.description.max_seats);
+        let mut seats = match (&self.seats[..], self.bots.len()) {
+            ([], 0 | 1) => vec![fewest, most.min(fewest.saturating_add(2))],
+            ([], bots) => vec![bots.clamp(fewest, most)],
+            (given, _) => given.to_vec(),
+        };
+        seats.dedup();
+        let (rules, max_rounds) = (self.options.rules_for(game)?, self.options.max_rounds);
+        Ok(seats
+            .into_iter()
+            .map(|seats| Cell { seats, rules: rules.clone(), max_rounds })
+            .collect())
+    }
+}
+
+impl Session<'_> {
+    /// An [`Error::Game`] is a failure of the present trial.
+    fn run(&mut self) -> Result<()> {
+        let settings = self.settings;
+        let game = RefereeGame::greet(self.pool.clone())?;
+        let cells = settings.cells(&game)?;
+        self.name = game.name().to_owned();
+        let (fewest, most) = (game.description.min_seats, game.description.max_seats);
+        let rules = count(game.rules().len(), "rule");
+        self.pass(format!("{fewest} to {most} seats, {rules}"));
+
+        let game: SharedGame = Arc::new(game);
+        let random = ["builtin:random".to_owned()];
+        let specs = if settings.bots.is_empty() { &random[..] } else { &settings.bots };
+        let bots: Vec<Participant> = bots::resolve_all(specs, &*game, &settings.context)?;
+        let seed = settings.options.seed.as_deref().unwrap_or("check");
+        let table = |cell: &Cell| Table::new(&game, cell.clone(), seed, &bots, &settings.context);
+        let mut tables: Vec<Table> = cells.iter().map(table).collect::<Result<_>>()?;
+        let mut cut_short = table(&Cell { max_rounds: Some(1), ..cells[0].clone() });
+        let (seats, names) =
+            (cells.iter().map(|it| it.seats), bots.iter().map(|it| &it.entrant.name));
+        self.conditions = format!("{} seats; played by {}", list(seats), list(names));
+
+        self.play_ordinary_games(&mut tables)?;
+        self.try_repeating()?;
+        match &mut cut_short {
+            Ok(table) => self.try_stopping(table)?,
+            // A referee may refuse so short a game.
+            Err(Error::Input(_)) => {}
+            Err(_) => return cut_short.map(drop),
+        }
+        self.try_forfeits(&mut tables)?;
+        self.try_nonsense(&mut tables[0])?;
+        self.judge_fields();
+
+        self.trial = ("end of input", String::new());
+        if self.pool.retire(EXIT_TIMEOUT) {
+            self.pass("it exited");
+        } else {
+            self.warn("it did not exit when its input ended", "exit at the end of input");
+        }
+        self.checks.push(Check::new("a clean stdout", Status::Passed, "nothing but answers"));
+        self.checks.extend(self.advantages.iter().map(SeatAdvantage::check));
+        Ok(())
+    }
+
+    fn play_ordinary_games(&mut self, tables: &mut [Table]) -> Result<()> {
+        let (mut played, mut stopped, mut faults, mut kept_bytes) = (0u64, 0, Vec::new(), 0);
+        let total = u64::from(self.settings.games) * tables.len() as u64;
+        for table in tables {
+            let mut advantage = SeatAdvantage::new(table.seats());
+            for number in 1..=self.settings.games {
+                let progress = Event::Progress { done: played, total, message: "" };
+                self.settings.context.runtime.monitor().send(progress);
+                self.trial = (
+                    "whole games",
+                    format!("in game {number}, with {}", count(table.seats(), "seat")),
+                );
+                let (record, transcript) = self.play(table, number, None)?;
+                played += 1;
+                stopped += u64::from(
+                    transcript.iter().any(|(sent, _)| sent.starts_with(br#"{"type":"stop""#)),
+                );
+                advantage.add(&record);
+                faults.extend(record.faults.into_iter().take(1).map(|it| it.fault));
+                kept_bytes +=
+                    transcript.iter().map(|(sent, got)| sent.len() + got.len()).sum::<usize>();
+                if kept_bytes < KEPT_BYTES || self.transcripts.is_empty() {
+                    self.has_free_moves = self.has_free_moves || has_free_move(&transcript);
+                    self.transcripts.push(transcript);
+                }
+                if stopped == played
+                    && number >= ENDLESS_GAMES
+                    && self.settings.options.max_rounds.is_none()
+                {
+                    break;
+                }
+            }
+            self.advantages.push(advantage);
+        }
+        match faults.first() {
+            None => self.pass(format!("{} played to the end", count(played, "game"))),
+            Some(_) if self.has_free_moves && self.settings.bots.is_empty() => self.warn(
+                "some requests list no `legal` moves, so builtin:random forfeits there",
+                "name bots after the referee, to have whole games checked",
+            ),
+            Some(first) => {
+                let games = count(faults.len(), "game");
+                let detail = format!("a bot forfeited {games}, first by {first}");
+                self.checks.push(Check::new(self.trial.0, Status::Warning, detail));
+            }
+        }
+
+        self.trial = ("an end", String::new());
+        let fix = "end the game with `end`; if it is meant to run to the limit, pass --max-rounds";
+        if stopped == 0 {
+            self.pass("every game ended by itself");
+        } else if self.settings.options.max_rounds.is_some() {
+            self.pass(format!("{stopped} of {played} games ran to --max-rounds"));
+        } else if stopped == played {
+            self.fail("it never ends: every game had to be stopped at the round limit", fix);
+        } else {
+            self.warn(
+                &format!("{stopped} of {played} games had to be stopped at the round limit"),
+                fix,
+            );
+        }
+        Ok(())
+    }
+
+    fn play(
+        &self,
+        table: &mut Table,
+        number: u32,
+        mischief: Option<table::Mischief>,
+    ) -> Result<(Record, Transcript)> {
+        self.pool.watch(|watch| (watch.transcript, watch.mistake) = (Vec::new(), None));
+        let record = table.play(number, mischief)?;
+        let mut transcript = Vec::new();
+        self.pool.watch(|watch| transcript = std::mem::take(&mut watch.transcript));
+        Ok((record, transcript))
+    }
+
+    fn lapses(&self) -> Vec<Lapse> {
+        let mut lapses = Vec::new();
+        self.pool.watch(|watch| lapses.extend(&watch.lapses));
+        lapses
+    }
+
+    fn judge_fields(&mut self) {
+        self.trial = ("its own fields", String::new());
+        let name = |lapse| match lapse {
+            Lapse::ReservedField(name) => Some(format!("`{name}`")),
+            Lapse::AskedForfeiter => None,
+        };
+        let reserved: Vec<String> = self.lapses().into_iter().filter_map(name).collect();
+        if reserved.is_empty() {
+            return self.pass("none has a name that the dealer uses");
+        }
+        let what =
+            format!("bots never see its {}, since the dealer writes that itself", list(reserved));
+        self.warn(&what, "give the field another name; `legal` goes beside `message`, not in it");
+    }
+
+    /// Names a failure by the referee's mistake where that says more than the trial does.
+    fn note_failure(&mut self, why: &str) {
+        let (mut name, circumstances) = self.trial.clone();
+        self.pool.watch(|watch| match watch.mistake {
+            Some(Mistake::Chatter) => name = "a clean stdout",
+            Some(Mistake::Unflushed) => name = "flushing",
+            Some(Mistake::IgnoredStop) => name = "an end",
+            _ => {}
+        });
+        let comma = if circumstances.is_empty() { "" } else { ", " };
+        let detail = printable_lines(&format!("{circumstances}{comma}{why}"));
+        self.checks.push(Check::new(name, Status::Failed, detail));
+        self.checks.push(Check::new("the rest", Status::Skipped, "not reached; fix this first"));
+    }
+
+    fn pass(&mut self, detail: impl Into<String>) {
+        self.checks.push(Check::new(self.trial.0, Status::Passed, detail));
+    }
+
+    fn warn(&mut self, what: &str, fix: &str) {
+        self.checks.push(Check::warning(self.trial.0, what, fix, vec![]));
+    }
+
+    fn fail(&mut self, what: &str, fix: &str) {
+        let detail = what.to_owned() + &evidence_line("mend", fix);
+        self.checks.push(Check::new(self.trial.0, Status::Failed, detail));
+    }
+}
+
+fn has_free_move(transcript: &Transcript) -> bool {
+    let mut steps =
+        transcript.iter().filter_map(|(_, got)| serde_json::from_slice::<Step>(got).ok());
+    steps.any(|step| step.ask.iter().any(|ask| ask.legal.is_none()))
+}

@@ -1,0 +1,71 @@
+//! Whether a referee gives the same steps for the same seed and moves.
+
+use dealer_common::{Error, Result, text::excerpt};
+use dealer_games::{fault::evidence_line, outside::Link};
+use serde_json::Value;
+
+use super::Session;
+use crate::referee::Transcript;
+
+/// How many games are each repeated in a process of their own.
+const SINGLE_GAMES: usize = 6;
+const QUOTED: usize = 300;
+
+impl Session<'_> {
+    pub(super) fn try_repeating(&mut self) -> Result<()> {
+        self.trial = ("the same game twice", String::new());
+        let games = std::mem::take(&mut self.transcripts);
+        if let Some(difference) = self.resend(&games)? {
+            self.fail(
+                &format!("it does not repeat under one seed{difference}"),
+                "take all chance from new_game's `seed`, and let nothing depend on the clock or on \
+                 the order of a hash table",
+            );
+            return Ok(());
+        }
+        self.pass("a second process gave the same steps");
+
+        self.trial = ("a fresh start", String::new());
+        let stride = games.len().div_ceil(SINGLE_GAMES).max(1);
+        for game in games.iter().rev().step_by(stride) {
+            if let Some(difference) = self.resend(std::slice::from_ref(game))? {
+                self.fail(
+                    &format!("it keeps state between games: a new process judged one differently{difference}"),
+                    "at each new_game, reset everything and seed the random generator again",
+                );
+                return Ok(());
+            }
+        }
+        self.pass("earlier games left no trace");
+        Ok(())
+    }
+
+    /// Sends these games to one new process. Gives evidence of the first answer that differs.
+    pub(super) fn resend(&self, games: &[Transcript]) -> Result<Option<String>> {
+        let (mut referee, _) = self.pool.start()?;
+        for (sent, before) in games.iter().flatten() {
+            self.pool.watch(|watch| watch.transcript.clear());
+            let now = match referee.exchange(sent) {
+                Err(Error::Game(why)) => why.into_bytes(),
+                answer => answer?.to_vec(),
+            };
+            let value = |line| serde_json::from_slice::<Value>(line).ok();
+            if now != *before && value(&now) != value(before) {
+                // Show the part where they differ.
+                let shared = now.iter().zip(before).take_while(|(a, b)| a == b).count();
+                let from = shared.saturating_sub(QUOTED / 2);
+                let lines = [
+                    ("sent", sent.trim_ascii_end()),
+                    ("first", &before[from..]),
+                    ("then", &now[from..]),
+                ];
+                return Ok(Some(
+                    lines
+                        .map(|(label, line)| evidence_line(label, &excerpt(line, QUOTED)))
+                        .concat(),
+                ));
+            }
+        }
+        Ok(None)
+    }
+}

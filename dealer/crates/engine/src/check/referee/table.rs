@@ -1,0 +1,124 @@
+//! The bots with which a referee is checked, at one size of table.
+
+use dealer_common::Result;
+use dealer_games::{SharedGame, fault::Fault};
+use dealer_process::Clock;
+use dealer_results::{
+    Cell, Entrant, Plan, Record, RunConfig,
+    schedule::{Design, MOST_GAMES},
+};
+
+use crate::{
+    bots::{BotContext, Participant},
+    check::drill::new_player,
+    game_loop::GameLoop,
+    players::{Player, PlayerError, Preferences, Request},
+};
+
+/// What a seat does in place of one of its bot's moves.
+#[derive(Clone, Copy)]
+pub struct Mischief {
+    /// `None` for every seat.
+    pub seat: Option<usize>,
+    /// Which of its requests, from 0.
+    pub request: usize,
+    /// The JSON of a move, or `None` to forfeit.
+    pub reply: Option<&'static str>,
+}
+
+pub struct Table<'a> {
+    config: RunConfig,
+    context: &'a BotContext,
+    /// By entrant.
+    players: Vec<Puppet>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(
+        game: &SharedGame,
+        cell: Cell,
+        seed: &str,
+        bots: &[Participant],
+        context: &'a BotContext,
+    ) -> Result<Self> {
+        let seats = cell.seats;
+        dealer_games::set_up(&**game, seats, &cell.rules, cell.max_rounds)?;
+        let plan = Plan::new(
+            context.runtime.workdir(),
+            game.name(),
+            seed.to_owned(),
+            Design::OneTable { games: MOST_GAMES, fixed_seats: false },
+            vec![cell],
+            context.limits.clone(),
+            vec![Entrant::default(); seats],
+        );
+        let config = RunConfig::new(plan, game.clone())?;
+        let puppet = |one: &Participant| {
+            let bot = new_player(&one.bot, &one.log, game, context)?;
+            Ok(Puppet { bot, mischief: None, requests: 0, reply: String::new() })
+        };
+        let players = bots.iter().cycle().take(seats).map(puppet).collect::<Result<_>>()?;
+        Ok(Self { config, context, players })
+    }
+
+    pub fn seats(&self) -> usize {
+        self.players.len()
+    }
+
+    pub fn play(&mut self, number: u32, mischief: Option<Mischief>) -> Result<Record> {
+        let scheduled = self.config.scheduled(number);
+        let mut free: Vec<_> = self.players.iter_mut().map(Some).collect();
+        let seated = scheduled.seats.iter().enumerate().map(|(seat, &entrant)| {
+            let puppet = free[entrant].take()?;
+            puppet.mischief = mischief.filter(|it| it.seat.is_none_or(|own| own == seat));
+            Some(puppet as &mut dyn Player)
+        });
+        let seated: Vec<_> = seated.collect();
+        GameLoop::default().play(
+            &self.config,
+            self.context.runtime.monitor(),
+            scheduled,
+            seated.into_iter(),
+        )
+    }
+}
+
+/// A bot that can be made to misbehave.
+struct Puppet {
+    bot: Box<dyn Player>,
+    mischief: Option<Mischief>,
+    requests: usize,
+    reply: String,
+}
+
+impl Player for Puppet {
+    fn begin(&mut self) -> Result<Preferences, PlayerError> {
+        self.requests = 0;
+        self.bot.begin()
+    }
+
+    fn tell(&mut self, notice: &[u8]) {
+        self.bot.tell(notice);
+    }
+
+    fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError> {
+        self.requests += 1;
+        let Some(mischief) = self.mischief.filter(|it| it.request + 1 == self.requests) else {
+            return self.bot.ask(request, clock);
+        };
+        let json =
+            mischief.reply.ok_or_else(|| Fault::illegal("drill", "it forfeits on purpose"))?;
+        self.reply = format!(r#"{{"move":{json}}}"#);
+        Ok(&self.reply)
+    }
+
+    fn last_id(&self) -> u32 {
+        self.bot.last_id()
+    }
+
+    fn dismiss(&mut self, fault: Fault) -> Fault {
+        // The bot did nothing wrong, and its next `game_start` resets it, so its process is kept.
+        let is_staged = self.mischief.is_some_and(|it| it.request + 1 == self.requests);
+        if is_staged { fault } else { self.bot.dismiss(fault) }
+    }
+}

@@ -1,0 +1,85 @@
+//! The copy of a referee in a run folder.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use dealer_common::{Error, Result, bad_input, files::file_name};
+use dealer_games::{Game, outside::Settings};
+use dealer_process::Runtime;
+use dealer_results::{KeptReferee, Plan, RunConfig, RunFolder};
+
+use super::{
+    game::{Pool, RefereeGame},
+    source::Source,
+};
+
+/// What `run.json` says of the game's referee, if it has one.
+pub fn describe(game: &dyn Game) -> Result<Option<KeptReferee>> {
+    let Some(RefereeGame { description, pool, .. }) = RefereeGame::of(game) else {
+        return Ok(None);
+    };
+    Ok(Some(KeptReferee {
+        given: pool.source.given.clone(),
+        command: pool.source.kept_command.clone(),
+        hash: pool.source.hash()?,
+        revision: 0,
+        timeout_ms: pool.timeout_ms,
+        description: description.clone(),
+    }))
+}
+
+fn home(dir: &Path, referee: &KeptReferee) -> Result<PathBuf> {
+    Ok(std::path::absolute(dir)?.join(KeptReferee::FOLDER).join(file_name(&referee.hash)))
+}
+
+/// Copies the run's referee into its folder, and warns if the copy does not work there.
+pub fn keep(config: &RunConfig, folder: &RunFolder, runtime: &Runtime) -> Result<()> {
+    let Some((game, kept)) = RefereeGame::of(&*config.game).zip(config.plan.referee.as_ref())
+    else {
+        return Ok(());
+    };
+    let home = home(folder.dir(), kept)?;
+    game.pool.source.copy_to(&home)?;
+    if game.pool.source.needs_building() {
+        return Ok(());
+    }
+    let copy = Source::of_copy(&kept.given, &kept.command, runtime, &home)?;
+    let cell = config.plan.cells.first().ok_or_else(|| bad_input!("the run has no settings"))?;
+    let settings =
+        Arc::new(Settings::new(&kept.description, cell.seats, &cell.rules, cell.max_rounds)?);
+    match RefereeGame::start(runtime, copy, kept.timeout_ms)
+        .and_then(|it| it.try_settings(&settings))
+    {
+        Err(Error::Cancelled) => return Err(Error::Cancelled),
+        Err(error) if game.try_settings(&settings).is_ok() => runtime.monitor().warn(&format!(
+            "the run folder's copy of the referee does not work by itself, so keep the original \
+             unchanged for replays, or put all its files in a folder and name that: {error}"
+        )),
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The referee where the user keeps it, if it is still there, with its hash.
+pub fn original(runtime: &Runtime, plan: &Plan, kept: &KeptReferee) -> Option<(Source, String)> {
+    let source = Source::find(&kept.given, runtime, &plan.workdir).ok()??;
+    let hash = source.hash().ok()?;
+    Some((source, hash))
+}
+
+/// The original while it is unchanged, since it may need files that were not copied; else the copy.
+pub fn reopen(
+    runtime: &Runtime,
+    dir: &Path,
+    plan: &Plan,
+    kept: &KeptReferee,
+) -> Result<RefereeGame> {
+    let source = match original(runtime, plan, kept) {
+        Some((source, hash)) if hash == kept.hash => source,
+        _ => Source::of_copy(&kept.given, &kept.command, runtime, &home(dir, kept)?)?,
+    };
+    let pool = Arc::new(Pool::new(runtime, source, kept.timeout_ms));
+    Ok(RefereeGame::known(pool, kept.description.clone()))
+}

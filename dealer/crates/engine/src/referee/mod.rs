@@ -1,0 +1,16 @@
+//! Referees: programs that hold the rules of a game. What their lines mean is in
+//! [`dealer_games::outside`]; this starts them, and keeps a copy in the run folder.
+
+mod finder;
+mod game;
+mod kept;
+mod process;
+mod source;
+pub mod starter;
+
+pub use finder::GameFinder;
+pub(crate) use finder::not_found;
+pub use game::is_outside;
+pub use game::{Pool, RefereeGame, Transcript, Watch, files_of};
+pub use kept::{describe, keep, original};
+pub use source::Source;

@@ -1,0 +1,223 @@
+//! The files that make up a referee.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use dealer_common::{Context, Result, bad_input, files, text::hex};
+use dealer_process::{Program, Runtime, Scratch, script};
+use sha2::{Digest, Sha256};
+use walkdir::{DirEntry, WalkDir};
+
+use super::starter::{HELPER, MAIN_FILE};
+use crate::{
+    bots::{self, Bot, BotContext},
+    options::LimitOptions,
+};
+
+const OPEN_SPIEL: (&str, &str) = ("open_spiel_referee.py", include_str!("open_spiel_referee.py"));
+const LONGEST_SCRIPT: u64 = 4 << 20;
+const LARGEST_COPY: u64 = 256 << 20;
+
+pub struct Source {
+    /// What the user typed.
+    pub given: String,
+    /// The words that start a copy, in the copy's folder.
+    pub kept_command: Vec<String>,
+    command: Vec<String>,
+    workdir: PathBuf,
+    /// Files and folders, each with its name in a copy.
+    parts: Vec<(PathBuf, PathBuf)>,
+    /// Holds the Python helper, and the referee of OpenSpiel.
+    supplies: Scratch,
+}
+
+impl Source {
+    /// `None` if `given` names nothing. Its paths are relative to `workdir`.
+    pub fn find(given: &str, runtime: &Runtime, workdir: &Path) -> Result<Option<Self>> {
+        let supplies = supplies(runtime)?;
+        let path = workdir.join(given);
+        let (command, workdir) = if let Some(game) = given.strip_prefix("openspiel:") {
+            fs::write(supplies.path().join(OPEN_SPIEL.0), OPEN_SPIEL.1)?;
+            (vec![OPEN_SPIEL.0.to_owned(), game.to_owned()], supplies.path().to_owned())
+        } else if given.is_empty() {
+            return Ok(None);
+        } else if path.join(MAIN_FILE).is_file() && !path.join("bot.toml").exists() {
+            // Such a folder often holds bots and results too, which are no part of the referee.
+            (vec![MAIN_FILE.to_owned()], path)
+        } else if path.exists() {
+            (vec![given.to_owned()], workdir.to_owned())
+        } else {
+            let words = shell_words::split(given).unwrap_or_default();
+            let is_program = |word: &&String| {
+                !word.is_empty() && (workdir.join(word).exists() || script::on_path(word).is_some())
+            };
+            if words.first().filter(is_program).is_none() {
+                return Ok(None);
+            }
+            (words, workdir.to_owned())
+        };
+        Ok(Some(Self::new(given, command, workdir, supplies)))
+    }
+
+    /// The copy that [`Self::copy_to`] left in `dir`.
+    pub fn of_copy(given: &str, command: &[String], runtime: &Runtime, dir: &Path) -> Result<Self> {
+        if command.is_empty() || !dir.is_dir() {
+            return Err(bad_input!("the copy of the referee is missing from {}", dir.display()));
+        }
+        Ok(Self::new(given, command.to_vec(), dir.to_owned(), supplies(runtime)?))
+    }
+
+    fn new(given: &str, command: Vec<String>, workdir: PathBuf, supplies: Scratch) -> Self {
+        let is_script =
+            |word: &String| script::is_code(Path::new(word)) && workdir.join(word).is_file();
+        let has_interpreter = !is_script(&command[0]) && command[1..].iter().any(is_script);
+        let (mut parts, mut kept_command) = (Vec::<(PathBuf, PathBuf)>::new(), command.clone());
+        for (place, word) in command.iter().enumerate().filter(|(_, word)| !word.is_empty()) {
+            let Ok(path) = workdir.join(word).canonicalize() else { continue };
+            if place == 0 && command.len() > 1 && !path.is_file() {
+                continue;
+            }
+            // An interpreter works only where it is installed, and `-cp .` would take in everything.
+            let holds_workdir = workdir.canonicalize().is_ok_and(|dir| dir.starts_with(&path));
+            let is_special = !path.is_file() && !path.is_dir();
+            if (place == 0 && has_interpreter) || (place > 0 && holds_workdir) || is_special {
+                kept_command[place] = workdir.join(word).to_string_lossy().into_owned();
+                continue;
+            }
+            let mut name = PathBuf::from(path.file_name().unwrap_or("referee".as_ref()));
+            if parts.iter().any(|(other, taken)| *taken == name && *other != path) {
+                name = Path::new(&place.to_string()).join(name);
+            }
+            kept_command[place] = Path::new(".").join(&name).to_string_lossy().into_owned();
+            add_with_neighbours(&mut parts, path, name);
+        }
+        Self { given: given.to_owned(), kept_command, command, workdir, parts, supplies }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.parts.iter().map(|(path, _)| path.as_path())
+    }
+
+    pub fn needs_building(&self) -> bool {
+        dealer_submissions::needs_preparing(&self.workdir.join(&self.command[0]))
+    }
+
+    /// Builds it if need be, as a bot would be built. It runs in the runtime that is returned.
+    pub fn program(&self, runtime: &Runtime) -> Result<(Program, Runtime)> {
+        let runtime = runtime.in_folder(&self.workdir);
+        let limits = LimitOptions::default().limits(false, runtime.monitor())?;
+        let spec = format!("referee={}", shell_words::join(&self.command));
+        let Bot::Resident(mut program) =
+            bots::resolve(&spec, &BotContext::new(&runtime, limits, &[])?)?.bot
+        else {
+            return Err(bad_input!("`{}` cannot be a referee", self.given));
+        };
+        let own = program.env.iter().rfind(|(name, _)| name == "PYTHONPATH").map(|it| it.1.clone());
+        let own = own.or(std::env::var("PYTHONPATH").ok()).filter(|own| !own.is_empty());
+        let search = own.map(|own| format!("{own}{}", script::LIST_SEPARATOR)).unwrap_or_default();
+        program
+            .env
+            .push(("PYTHONPATH".into(), format!("{search}{}", self.supplies.path().display())));
+        Ok((program, runtime))
+    }
+
+    /// Each file, with its name in a copy.
+    fn files(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
+        let (mut files, mut size) = (Vec::new(), 0);
+        for (root, name) in &self.parts {
+            let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+            let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_output(entry));
+            for entry in entries.flatten().filter(|entry| entry.file_type().is_file()) {
+                size += entry.metadata().map_or(0, |found| found.len());
+                if size > LARGEST_COPY {
+                    return Err(bad_input!(
+                        "the referee's files are over {} MiB, too large for a run folder to keep",
+                        LARGEST_COPY >> 20
+                    ));
+                }
+                let inner = entry.path().strip_prefix(root).unwrap_or(entry.path());
+                files.push((entry.path().to_owned(), name.iter().chain(inner).collect()));
+            }
+        }
+        Ok(files)
+    }
+
+    pub fn hash(&self) -> Result<String> {
+        let mut hash = Sha256::new_with_prefix(format!("{:?}", self.kept_command));
+        for (path, name) in self.files()? {
+            let contents =
+                fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            hash.update(format!("{name:?}{}:", contents.len()));
+            hash.update(contents);
+        }
+        Ok(hex(&hash.finalize()[..8]))
+    }
+
+    pub fn copy_to(&self, dir: &Path) -> Result<()> {
+        let files = self.files()?;
+        let copy = || {
+            fs::create_dir_all(dir)?;
+            files.iter().try_for_each(|(path, name)| {
+                let copy = dir.join(name);
+                copy.parent().map(fs::create_dir_all).transpose()?;
+                // An earlier copy may be read-only.
+                let _ = fs::remove_file(&copy);
+                fs::copy(path, copy).map(drop)
+            })
+        };
+        copy().with_context(|| format!("cannot copy the referee into {}", dir.display()))
+    }
+}
+
+fn supplies(runtime: &Runtime) -> Result<Scratch> {
+    let folder = runtime.scratch()?;
+    let written: io::Result<()> = fs::write(folder.path().join(HELPER.0), HELPER.1);
+    written.context("cannot write a temporary file")?;
+    Ok(folder)
+}
+
+/// Whether this is hidden, or was made by running or building something.
+fn is_output(entry: &DirEntry) -> bool {
+    let (name, path) = (entry.file_name().to_string_lossy(), entry.path());
+    name.starts_with('.')
+        || name.ends_with(".log")
+        || name == "__pycache__"
+        || ["games.jsonl", "CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|sign| path.join(sign).exists())
+}
+
+/// Adds `path`, and for a script whatever it imports or names in its own folder.
+fn add_with_neighbours(parts: &mut Vec<(PathBuf, PathBuf)>, path: PathBuf, name: PathBuf) {
+    if parts.iter().any(|(_, taken)| *taken == name) {
+        return;
+    }
+    parts.push((path.clone(), name.clone()));
+    let text = script::is_code(&path).then(|| files::read_text(&path, LONGEST_SCRIPT).ok());
+    let (Some(Some(text)), Some(folder)) = (text, path.parent()) else { return };
+    let beside = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name();
+    for entry in beside.into_iter().flatten().filter(|entry| !is_output(entry)) {
+        if is_named_in(&text, entry.path()) {
+            let name = name.with_file_name(entry.file_name());
+            add_with_neighbours(parts, entry.into_path(), name);
+        }
+    }
+}
+
+fn is_named_in(text: &str, path: &Path) -> bool {
+    let [name, stem] =
+        [path.file_name(), path.file_stem()].map(|it| it.unwrap_or_default().to_string_lossy());
+    let is_quoted = text.match_indices(&*name).any(|(start, _)| {
+        text[..start].ends_with(['"', '\'', '/'])
+            && text[start + name.len()..].starts_with(['"', '\'', '/'])
+    });
+    let mut imports = text.lines().map(str::trim).filter(|line| {
+        line.contains("require")
+            || ["import ", "from ", "source ", ". "].iter().any(|it| line.starts_with(it))
+    });
+    let names_it = |line: &str| {
+        line.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
+            .any(|word| word == stem)
+    };
+    is_quoted || ((path.is_dir() || script::is_code(path)) && imports.any(names_it))
+}

@@ -1,0 +1,68 @@
+//! Games whose rules are held by another program, which is reached through a [`Link`].
+
+mod drills;
+mod moves;
+mod referee;
+mod settings;
+mod step;
+
+use dealer_common::{Error, Result};
+
+pub use drills::AnyGame;
+pub use referee::OutsideReferee;
+pub use settings::{Settings, deal, read_description, read_refusal, rule_infos};
+
+/// The most bytes in one of a referee's lines.
+pub const LONGEST_LINE: usize = 4 << 20;
+
+/// The way to a referee.
+pub trait Link: Send {
+    /// Sends a line that has its line end, and gives the answer.
+    fn exchange(&mut self, line: &[u8]) -> Result<&[u8]>;
+
+    /// Gives up on the referee, whose latest answer is wrong.
+    fn reject(&mut self, mistake: Mistake) -> Error;
+
+    /// The game has ended in good order, so the referee can judge another.
+    fn release(&mut self) {}
+
+    fn note(&mut self, _lapse: Lapse) {}
+}
+
+/// Why a referee cannot go on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Mistake {
+    /// It printed something that is no answer.
+    Chatter,
+    /// Its answer came only when it exited.
+    Unflushed,
+    /// It did not end the game when told to.
+    IgnoredStop,
+    /// The rest say what happened.
+    BadAnswer(String),
+    Silence(String),
+    Exit(String),
+}
+
+impl Mistake {
+    /// What the referee did, to follow "it".
+    pub fn words(&self) -> &str {
+        match self {
+            Self::Chatter => {
+                "printed something other than its one line of JSON; send debug text to stderr"
+            }
+            Self::Unflushed => "did not flush its answer; flush stdout after each line",
+            Self::IgnoredStop => "did not answer `stop` with `end`, so the game would never end",
+            Self::BadAnswer(what) | Self::Silence(what) | Self::Exit(what) => what,
+        }
+    }
+}
+
+/// A mistake that the dealer can work around.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lapse {
+    /// It asked a seat after being told of its forfeit. It is told again.
+    AskedForfeiter,
+    /// It wrote a field that the dealer fills in. The dealer's value is sent.
+    ReservedField(&'static str),
+}

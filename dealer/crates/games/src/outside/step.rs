@@ -1,0 +1,307 @@
+//! Reads a referee's answers, and refuses any that a bot could be blamed for.
+
+use std::{borrow::Cow, fmt};
+
+use dealer_common::shape::{self, Located, Mismatch};
+use dealer_protocol::referee::{self as wire, End, Illegal, Show};
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeOwned, IgnoredAny, MapAccess, Visitor},
+};
+use serde_json::value::RawValue;
+
+use super::{
+    Lapse, Mistake,
+    moves::{Legal, compact, push_compact},
+};
+
+/// The largest size of a seat's points, so that sums of them stay exact.
+const MOST_POINTS: f64 = 1e18;
+/// The fields that the dealer writes itself.
+const START_FIELDS: &[&str] = &[
+    "type",
+    "id",
+    "game",
+    "number",
+    "seat",
+    "players",
+    "max_rounds",
+    "timeout_ms",
+    "seed",
+    "history",
+];
+const REQUEST_FIELDS: &[&str] = &["id", "round", "legal"];
+
+pub enum Answer {
+    Step(Step),
+    Illegal(Vec<Illegal>),
+    Refusal(String),
+}
+
+pub struct Step {
+    /// For each seat, or for none: the fields to add to `game_start`, each after a comma.
+    pub start: Vec<String>,
+    /// Each notice's seats, and its line.
+    pub notices: Vec<(Vec<usize>, String)>,
+    pub show: Option<Show>,
+    pub next: Next,
+}
+
+pub enum Next {
+    /// In seat order.
+    Ask(Vec<Question>),
+    End(Vec<f64>),
+}
+
+pub struct Question {
+    pub seat: usize,
+    /// The JSON of its `type`.
+    pub kind: String,
+    /// Its other fields except `state`, each after a comma.
+    pub fields: String,
+    pub state: Option<String>,
+    pub legal: Option<Legal>,
+}
+
+#[derive(Deserialize)]
+struct RawStep<'a> {
+    #[serde(borrow)]
+    start: Option<Vec<Fields<'a>>>,
+    #[serde(borrow)]
+    tell: Option<Vec<RawTell<'a>>>,
+    #[serde(borrow)]
+    ask: Option<Vec<RawAsk<'a>>>,
+    show: Option<Show>,
+    end: Option<End>,
+    illegal: Option<Vec<Illegal>>,
+    error: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct RawTell<'a> {
+    seats: Vec<usize>,
+    #[serde(borrow)]
+    message: Fields<'a>,
+}
+
+#[derive(Deserialize)]
+struct RawAsk<'a> {
+    seat: usize,
+    #[serde(borrow)]
+    message: Fields<'a>,
+    #[serde(borrow)]
+    legal: Option<Vec<&'a RawValue>>,
+}
+
+/// An object's fields, in the order and spelling that the referee gave them.
+struct Fields<'a>(Vec<(Key<'a>, &'a RawValue)>);
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Fields<'a> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        struct Collect;
+
+        impl<'de> Visitor<'de> for Collect {
+            type Value = Fields<'de>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("an object for each message and each seat's `start`")
+            }
+
+            fn visit_map<Map: MapAccess<'de>>(
+                self,
+                mut map: Map,
+            ) -> Result<Fields<'de>, Map::Error> {
+                std::iter::from_fn(|| map.next_entry().transpose())
+                    .collect::<Result<_, _>>()
+                    .map(Fields)
+            }
+        }
+
+        input.deserialize_map(Collect)
+    }
+}
+
+impl Fields<'_> {
+    fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(key, _)| key.0 == name).map(|(_, value)| value.get())
+    }
+
+    /// The JSON of a message's `type`.
+    fn kind(&self, place: &str) -> Result<&str, Mistake> {
+        match self.get("type").filter(|kind| kind.starts_with('"')) {
+            None => Err(bad(format!("a message in `{place}` needs a `type`, as text"))),
+            Some(kind @ (r#""hello""# | r#""game_start""# | r#""game_end""#)) => {
+                Err(bad(format!("the type {kind} is the dealer's own; choose another")))
+            }
+            Some(kind) => Ok(kind),
+        }
+    }
+
+    /// Adds each field after a comma, except those `written_apart` and those `reserved` for the dealer.
+    fn write(
+        &self,
+        out: &mut String,
+        written_apart: &[&str],
+        reserved: &[&'static str],
+        note: &mut impl FnMut(Lapse),
+    ) {
+        for (Key(key), value) in self.0.iter().filter(|(key, _)| !written_apart.contains(&&*key.0))
+        {
+            if let Some(name) = reserved.iter().find(|name| *name == key) {
+                note(Lapse::ReservedField(name));
+                continue;
+            }
+            match key {
+                // A key that could be borrowed has no escapes.
+                Cow::Borrowed(key) => out.extend([",\"", key, "\":"]),
+                Cow::Owned(key) => *out += &format!(",{}:", serde_json::Value::from(key.as_str())),
+            }
+            push_compact(out, value.get());
+        }
+    }
+}
+
+pub fn bad(problem: impl fmt::Display) -> Mistake {
+    Mistake::BadAnswer(format!("gave a wrong answer: {problem}"))
+}
+
+/// Parses a line as `T`. `Shape` has the same fields, and serves to say which one is wrong.
+pub fn parse<'a, T: Deserialize<'a>, Shape: DeserializeOwned>(
+    line: &'a [u8],
+) -> Result<T, Mistake> {
+    if !line.starts_with(b"{") {
+        return Err(Mistake::Chatter);
+    }
+    let text = str::from_utf8(line).map_err(|_| bad("it is not UTF-8"))?;
+    serde_json::from_str(text).map_err(|error| {
+        let Ok(value) = serde_json::from_str(text) else {
+            let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+            return match values.next() {
+                _ if text.starts_with("{'") => Mistake::Chatter,
+                Some(Ok(_)) if values.byte_offset() < text.len() => Mistake::Chatter,
+                _ if text.contains("NaN") || text.contains("Infinity") => {
+                    bad("every number must be finite")
+                }
+                _ => bad(format!("it is not one line of JSON: {error}")),
+            };
+        };
+        match shape::read::<Shape>(value).err() {
+            Some(Located { path, mismatch: Mismatch::MissingField(field) }) if path == "." => {
+                bad(format!("it lacks `{field}`"))
+            }
+            Some(Located { path, mismatch }) => bad(format!("`{path}`: {mismatch}")),
+            None => bad(error),
+        }
+    })
+}
+
+/// Reads the answer to `new_game`, `moves` or `stop`.
+pub fn read(line: &[u8], seats: usize, note: &mut impl FnMut(Lapse)) -> Result<Answer, Mistake> {
+    let raw = parse::<RawStep, wire::Step>(line)?;
+    if let Some(why) = raw.error {
+        return Ok(Answer::Refusal(why));
+    }
+    if let Some(illegal) = raw.illegal.filter(|all| !all.is_empty()) {
+        return Ok(Answer::Illegal(illegal));
+    }
+    let next = match (raw.ask.filter(|all| !all.is_empty()), raw.end) {
+        (Some(asks), None) => Next::Ask(questions(&asks, seats, note)?),
+        (None, Some(End { points, .. })) => Next::End(checked_points(points, seats)?),
+        (Some(_), Some(_)) => return Err(bad("a step has `ask` or `end`, not both")),
+        (None, None) => return Err(bad("a step needs an `ask` with some seat in it, or `end`")),
+    };
+    let start = raw.start.unwrap_or_default();
+    if !start.is_empty() && start.len() != seats {
+        return Err(bad(format!("`start` needs an object for each of the {seats} seats")));
+    }
+    let start = start.iter().map(|fields| {
+        let mut text = String::new();
+        fields.write(&mut text, &[], START_FIELDS, note);
+        text
+    });
+    let start = start.collect();
+    let notices = raw.tell.into_iter().flatten().map(|tell| notice(tell, seats));
+    Ok(Answer::Step(Step {
+        start,
+        notices: notices.collect::<Result<_, _>>()?,
+        show: raw.show,
+        next,
+    }))
+}
+
+fn checked_points(points: Vec<f64>, seats: usize) -> Result<Vec<f64>, Mistake> {
+    if points.len() != seats {
+        return Err(bad(format!("`points` needs a number for each of the {seats} seats")));
+    }
+    if points.iter().any(|points| points.abs() > MOST_POINTS) {
+        return Err(bad(format!("`points` must be within ±{MOST_POINTS:e}")));
+    }
+    Ok(points)
+}
+
+/// `sorted` are the seats that the field `place` names.
+fn check_seats(
+    sorted: impl Iterator<Item = usize>,
+    seats: usize,
+    place: &str,
+) -> Result<(), Mistake> {
+    let mut last = None;
+    for seat in sorted {
+        if seat >= seats {
+            return Err(bad(format!("`{place}` names seat {seat}, but the last is {}", seats - 1)));
+        }
+        if last.replace(seat) == Some(seat) {
+            return Err(bad(format!("`{place}` names seat {seat} twice")));
+        }
+    }
+    Ok(())
+}
+
+fn notice(
+    RawTell { seats: mut told, message }: RawTell,
+    seats: usize,
+) -> Result<(Vec<usize>, String), Mistake> {
+    told.sort_unstable();
+    check_seats(told.iter().copied(), seats, "tell")?;
+    if message.get("id").is_some() {
+        return Err(bad("a message in `tell` has an `id`, so bots would take it for a request"));
+    }
+    // The starters read `round` in every message.
+    if message.get("round").is_some_and(|round| round.parse::<i32>().is_err()) {
+        return Err(bad("`round` in a message must be a whole number"));
+    }
+    let mut line = String::with_capacity(128);
+    line.extend([r#"{"type":"#, message.kind("tell")?]);
+    message.write(&mut line, &["type"], &[], &mut |_| {});
+    line.push_str("}\n");
+    Ok((told, line))
+}
+
+fn questions(
+    asks: &[RawAsk],
+    seats: usize,
+    note: &mut impl FnMut(Lapse),
+) -> Result<Vec<Question>, Mistake> {
+    let mut questions = Vec::with_capacity(asks.len());
+    for RawAsk { seat, message, legal } in asks {
+        if legal.as_ref().is_some_and(Vec::is_empty) {
+            return Err(bad(format!("seat {seat} is asked, but its `legal` is empty")));
+        }
+        let mut fields = String::with_capacity(64);
+        message.write(&mut fields, &["type", "state"], REQUEST_FIELDS, note);
+        questions.push(Question {
+            seat: *seat,
+            kind: message.kind("ask")?.to_owned(),
+            fields,
+            state: message.get("state").map(compact),
+            legal: legal.as_deref().map(Legal::new),
+        });
+    }
+    questions.sort_by_key(|question| question.seat);
+    check_seats(questions.iter().map(|question| question.seat), seats, "ask")?;
+    Ok(questions)
+}

@@ -1,0 +1,16 @@
+// A bot for a game that has its own referee. any_game.js says all that `view` knows.
+"use strict";
+
+const { Bot, run } = require("./any_game");
+
+class MyBot extends Bot {
+  /** @param {import("./any_game").View} view */
+  chooseMove(view, request) {
+    // YOUR IDEAS GO HERE. For now it makes any legal move.
+    // --verbose shows the messages, and console.log().
+    if (!request.legal) throw new Error("this request lists no legal moves, so make one up");
+    return view.rng.pick(request.legal);
+  }
+}
+
+run(new MyBot());

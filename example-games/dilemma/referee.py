@@ -1,0 +1,26 @@
+"""The iterated prisoner's dilemma. In each round both seats choose at once.
+
+The request `choose` has `theirs`, the other seat's moves so far. The move is "cooperate" or "defect".
+"""
+
+from dealer_referee import Request, Table, run
+
+MOVES = ("cooperate", "defect")
+#: By a seat's own move, and then the other's.
+PAYOFF = {"cooperate": {"cooperate": 3, "defect": 0}, "defect": {"cooperate": 5, "defect": 1}}
+
+
+def play(table: Table) -> None:
+    history: list[list[str]] = [[], []]
+    for _ in range(table.rules["rounds"]):
+        moves = table.ask_together(
+            {seat: Request("choose", legal=MOVES, theirs=history[1 - seat]) for seat in (0, 1)}
+        )
+        for seat in 0, 1:
+            history[seat].append(moves[seat])
+            table.points[seat] += PAYOFF[moves[seat]][moves[1 - seat]]
+        table.show(f"{moves[0]} against {moves[1]}: {table.points[0]} to {table.points[1]}")
+
+
+if __name__ == "__main__":
+    run(play, name="dilemma", seats=2, rules={"rounds": 20})

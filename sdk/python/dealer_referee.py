@@ -1,0 +1,240 @@
+"""Write a referee for `dealer`: one function that plays a game. Python 3.9 or later.
+
+    from dealer_referee import Table, run
+
+    def play(table: Table) -> None:
+        secret = table.rng.randint(1, 6)
+        for seat in range(table.seats):
+            guess = table.ask(seat, "guess", legal=range(1, 7))
+            table.points[seat] = -abs(guess - secret)
+
+    run(play, name="guess-the-die", seats=(1, 4))
+
+Keyword arguments become the fields of a message, and can be anything that JSON can hold. `print()`
+goes to stderr, where `dealer --verbose` shows it. You need not change this file.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import random
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, BinaryIO, TypeVar
+
+__all__ = ["BadSettings", "Request", "Table", "refuse", "run"]
+
+_Move = TypeVar("_Move")
+
+
+class BadSettings(Exception):
+    """Raise this before the first request, to refuse the rules or the number of seats."""
+
+
+class Request:
+    """What one seat is asked in `Table.ask_together`: as for `ask`, or as for `ask_freely`."""
+
+    def __init__(
+        self,
+        kind: str,
+        /,
+        *,
+        legal: Iterable[Any] | None = None,
+        check: Callable[[Any], str | None] | None = None,
+        **fields: Any,
+    ) -> None:
+        self.message = {"type": kind, **fields}
+        self.legal = None if legal is None else list(legal)
+        self.check = check
+
+
+class Table:
+    """One game. It ends when your function returns, or at the round limit, with `points`."""
+
+    def __init__(self, dealer: _Dealer, new_game: dict[str, Any]) -> None:
+        #: How many seats there are. They count from 0.
+        self.seats: int = new_game["seats"]
+        #: The value of every rule.
+        self.rules: dict[str, Any] = new_game["rules"]
+        #: The most times that you can ask.
+        self.max_rounds: int = new_game["max_rounds"]
+        #: All chance must come from here, or replays will not work.
+        self.rng = random.Random(new_game["seed"])
+        #: By seat; higher is better. Keep it up to date, in case the game is cut short.
+        self.points: list[float] = [0] * self.seats
+        #: The seats that are known to have left. Only `ask_freely` finds out.
+        self.forfeited: set[int] = set()
+        self._dealer = dealer
+        self._step: dict[str, Any] = {}
+        self._has_asked = False
+
+    def start(self, seat: int, /, **fields: Any) -> None:
+        """Adds fields to the seat's `game_start`, such as its hand. Call it before you ask."""
+        if self._has_asked:
+            raise RuntimeError("start() must come before the first request; use tell()")
+        self._step.setdefault("start", [{} for _ in range(self.seats)])[seat].update(_copy(fields))
+
+    def tell(self, seats: int | Iterable[int], kind: str, /, **fields: Any) -> None:
+        """Sends a notice of the type `kind` to one seat, or to several."""
+        told = [seats] if isinstance(seats, int) else list(seats)
+        notice = {"seats": told, "message": _copy({"type": kind, **fields})}
+        self._step.setdefault("tell", []).append(notice)
+
+    def tell_all(self, kind: str, /, **fields: Any) -> None:
+        """Sends a notice to every seat."""
+        self.tell(range(self.seats), kind, **fields)
+
+    def show(self, text: str, svg: str | None = None) -> None:
+        """Describes the game for replays. The last call before a request or the end counts."""
+        self._step["show"] = {"text": text} if svg is None else {"text": text, "svg": svg}
+
+    def ask(self, seat: int, kind: str, /, *, legal: Iterable[_Move], **fields: Any) -> _Move:
+        """Gives one of the `legal` moves: the seat's choice, or a random one if it has left."""
+        move: _Move = self.ask_together({seat: Request(kind, legal=legal, **fields)})[seat]
+        return move
+
+    def ask_freely(
+        self, seat: int, kind: str, /, *, check: Callable[[Any], str | None], **fields: Any
+    ) -> Any:
+        """Gives the seat's move, or None if it has forfeited.
+
+        `check` is given any JSON value that a bot sends. It returns what is wrong with the move,
+        which makes the bot forfeit, or None. It must change nothing.
+        """
+        return self.ask_together({seat: Request(kind, check=check, **fields)})[seat]
+
+    def ask_together(self, requests: Mapping[int, Request]) -> dict[int, Any]:
+        """Asks several seats at once, so that none learns of another's move. Gives each move."""
+        if len(self.forfeited) == self.seats:
+            raise _Stop
+        moves: dict[int, Any] = {}
+        asks = []
+        for seat, request in requests.items():
+            if seat in self.forfeited:
+                moves[seat] = self.rng.choice(request.legal) if request.legal else None
+            else:
+                asks.append({"seat": seat, "message": request.message, "legal": request.legal})
+        if asks:
+            for answer in self._exchange(asks, requests):
+                seat, move = answer["seat"], answer.get("move")
+                legal = requests[seat].legal
+                if answer.get("forfeit"):
+                    self.forfeited.add(seat)
+                elif legal is not None:
+                    # JSON has turned tuples into lists, so find the move as it was offered.
+                    move = legal[(legal if move in legal else _copy(legal)).index(move)]
+                moves[seat] = move
+        return dict(sorted(moves.items()))
+
+    def _exchange(
+        self, asks: list[dict[str, Any]], requests: Mapping[int, Request]
+    ) -> list[dict[str, Any]]:
+        self._has_asked = True
+        answer, self._step = {**self._step, "ask": asks}, {}
+        while True:
+            self._dealer.send(answer)
+            message = self._dealer.receive()
+            if message["type"] == "stop":
+                raise _Stop
+            moves: list[dict[str, Any]] = message["moves"]
+            reasons = {one["seat"]: _objection(requests[one["seat"]], one) for one in moves}
+            illegal = [{"seat": seat, "why": why} for seat, why in reasons.items() if why]
+            if not illegal:
+                return moves
+            answer = {"illegal": illegal}
+
+
+def run(
+    play: Callable[[Table], None],
+    *,
+    name: str,
+    seats: int | tuple[int, int],
+    summary: str = "",
+    rules: Mapping[str, Any] | None = None,
+) -> None:
+    """Judges games with `play` until the dealer is done.
+
+    `seats` is their number, or the fewest and the most. `rules` has the default of each rule that
+    `--rule` can set.
+    """
+    fewest, most = (seats, seats) if isinstance(seats, int) else seats
+    dealer = _Dealer()
+    dealer.receive()
+    about = {"name": name, "summary": summary, "rules": dict(rules or {})}
+    dealer.send({**about, "min_seats": fewest, "max_seats": most})
+    while True:
+        table = Table(dealer, dealer.receive())
+        # For code that calls the functions of `random` itself.
+        random.seed(table.rng.getrandbits(128))
+        try:
+            if play(table) is not None:
+                raise TypeError("play() must set table.points, and return nothing")
+        except _Stop:
+            pass
+        except BadSettings as error:
+            dealer.send({"error": str(error)})
+            continue
+        dealer.send({**table._step, "end": {"points": [float(one) for one in table.points]}})
+
+
+def refuse(why: str) -> None:
+    """In place of `run`: tells the dealer why no game can be played."""
+    dealer = _Dealer()
+    dealer.receive()
+    dealer.send({"error": why})
+
+
+def _objection(request: Request, answer: dict[str, Any]) -> str | None:
+    if request.legal is not None or answer.get("forfeit"):
+        return None
+    if answer["move"] is None:
+        return "the move is null"
+    why = request.check(answer["move"]) if request.check else None
+    if why is not None and not isinstance(why, str):
+        raise TypeError(f"check() must return what is wrong with the move, or None, not {why!r}")
+    return why
+
+
+class _Stop(BaseException):
+    """The game must end now. `except Exception` does not catch it."""
+
+
+class _Dealer:
+    def __init__(self) -> None:
+        if os.isatty(0):
+            sys.exit(f"This program is a referee. Try: dealer check-referee {sys.argv[0]}")
+        self._answers: BinaryIO = os.fdopen(os.dup(1), "wb")
+        # From here on, no library or child process can write into the answers.
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+
+    def receive(self) -> dict[str, Any]:
+        message: dict[str, Any] = json.loads(sys.stdin.buffer.readline() or sys.exit())
+        return message
+
+    def send(self, answer: dict[str, Any]) -> None:
+        self._answers.write(_ENCODER.encode(answer).encode() + b"\n")
+        self._answers.flush()
+
+
+def _plain(value: Any) -> Any:
+    """Lets sets, ranges and numpy's values stand in a message."""
+    if isinstance(value, (set, frozenset, range)):
+        return sorted(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"a message cannot contain {value!r}")
+
+
+_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_plain)
+
+
+def _copy(value: Any) -> Any:
+    """A message is sent with the next request, by when the game may have changed its lists."""
+    return json.loads(_ENCODER.encode(value))
+
+
+# A referee may print before it calls `run`. The dealer sets this variable for its children.
+if "PYTHONUNBUFFERED" in os.environ and not os.isatty(1):
+    sys.stdout = sys.stderr
