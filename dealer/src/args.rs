@@ -7,6 +7,7 @@ use dealer_common::{Result, text::list};
 use dealer_engine::{
     Runtime,
     options::{FolderOptions, GameOptions, LimitOptions, TimeLimit, parse_memory},
+    referee::GameFinder,
     runner::{PlayOptions, Run},
     single_table::SingleTable,
 };
@@ -115,11 +116,29 @@ pub struct GameArgs {
     /// Fixes the deals, the seating and the bots' own seeds [default: 128 random bits]
     #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
     seed: Option<String>,
+    /// Time for each of a referee's answers [default: 10s]
+    #[arg(long, value_name = "TIME")]
+    referee_timeout: Option<TimeLimit>,
 }
 
 impl GameArgs {
+    pub fn names_a_game(&self) -> bool {
+        self.game.is_some()
+    }
+
+    pub fn finder<'a>(&self, runtime: &'a Runtime) -> GameFinder<'a> {
+        GameFinder { runtime, timeout: self.referee_timeout }
+    }
+
+    /// The options with their game. If that has a referee, it is started.
+    pub fn resolve(&self, runtime: &Runtime) -> Result<GameOptions> {
+        let Self { game, rules, max_rounds, seed, .. } = self.clone();
+        let game = game.map(|name| self.finder(runtime).find(&name)).transpose()?;
+        Ok(GameOptions { game, rules, max_rounds, seed })
+    }
+
     pub fn options(&self) -> Result<GameOptions> {
-        let Self { game, rules, max_rounds, seed } = self.clone();
+        let Self { game, rules, max_rounds, seed, .. } = self.clone();
         let game = game.as_deref().map(dealer_games::find).transpose()?;
         Ok(GameOptions { game, rules, max_rounds, seed })
     }
@@ -134,7 +153,10 @@ fn parse_rule(text: &str) -> Result<(String, String), &'static str> {
 /// The help of a `--game` option. `preferred` names what goes before the default game.
 pub fn game_help(preferred: &str) -> String {
     let names = list(dealer_games::all().iter().map(|game| game.name()));
-    format!("One of {names} [default: {preferred}{}]", dealer_games::default_game().name())
+    format!(
+        "One of {names}; a referee, such as ./referee.py; or openspiel:NAME [default: {preferred}{}]",
+        dealer_games::default_game().name()
+    )
 }
 
 #[derive(clap::Args, Clone, Default)]
@@ -198,7 +220,7 @@ impl RunArgs {
         only: Option<u32>,
     ) -> Result<Run> {
         let (game, limits, folder) =
-            (self.game.options()?, self.limits.options(), self.folder.options());
+            (self.game.resolve(runtime)?, self.limits.options(), self.folder.options());
         let options = PlayOptions {
             people: Some(keyboard::people(runtime.monitor())),
             ..self.output.play_options()

@@ -8,7 +8,7 @@ use dealer_results::schedule::{Design, MOST_GAMES};
 
 use crate::{
     args::{RunArgs, hide},
-    outcome,
+    console, outcome,
     reporter::{Reporter, same_command},
 };
 
@@ -74,5 +74,11 @@ pub fn execute(
     run.rerun.after = after;
     let again = same_command(&run.config.plan.seed);
     let conclusion = Reporter::new(&options.output, None, again).play(run)?;
+    if conclusion.summary.standings.is_ranked_by_points() {
+        console::warn(
+            "the seats got the same points, so if this game is cooperative the verdict means nothing; \
+             compare the bots' points with `dealer tournament --gauntlet`",
+        );
+    }
     outcome::print_standings(&conclusion, options.output.format)
 }

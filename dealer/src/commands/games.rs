@@ -1,22 +1,38 @@
 //! `dealer games`.
 
 use anyhow::Result;
+use dealer_common::text::printable_lines;
+use dealer_engine::{Runtime, referee::GameFinder};
 
 use crate::console;
 
-pub fn execute() -> Result<()> {
+#[derive(clap::Args)]
+pub struct Args {
+    /// Describe only this game, which may be a referee or openspiel:NAME
+    #[arg(long, value_name = "NAME")]
+    game: Option<String>,
+}
+
+pub fn execute(Args { game }: Args, runtime: &Runtime) -> Result<()> {
+    let named = game.map(|name| GameFinder::new(runtime).find(&name)).transpose()?;
     let mut text = String::new();
-    for (index, game) in dealer_games::all().iter().enumerate() {
-        let default = if index == 0 { " (the default)" } else { "" };
+    for game in named.map_or_else(dealer_games::all, |game| vec![game]) {
+        let is_default = game.name() == dealer_games::default_game().name();
+        let default = if is_default { " (the default)" } else { "" };
         text += &format!("{}{default}\n  {}\n", game.name(), game.summary());
+        if let Some(seats) = game.seats() {
+            text += &format!("  {} to {} seats\n", seats.start(), seats.end());
+        }
         for rule in game.rules() {
             let flag = format!("--rule {}=…", rule.key);
-            text += &format!("  {flag:<27}{} (default: {})\n", rule.help, rule.default);
+            text += &format!("  {flag:<26} {} (default: {})\n", rule.help, rule.default);
         }
         for bot in game.builtins() {
             text += &format!("  builtin:{:<19}{}\n", bot.name, bot.summary);
         }
         text.push('\n');
     }
-    Ok(console::print(&(text + "Choose one with --game NAME. --max-rounds N applies to all.\n"))?)
+    text += "Choose one with --game NAME. --max-rounds N applies to all.\n\
+             For a game of your own, run `dealer new referee DIR`.";
+    Ok(console::print(&(printable_lines(&text) + "\n"))?)
 }

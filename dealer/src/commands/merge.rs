@@ -7,7 +7,7 @@ use dealer_engine::Runtime;
 use dealer_report::html;
 use dealer_results::merge;
 
-use crate::{args::FormatArg, outcome::publish, run_folder::open_run};
+use crate::{args::FormatArg, outcome::publish, run_folder::read_run};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 pub fn execute(Args { dirs, out, partial, format }: Args, runtime: &Runtime) -> Result<()> {
-    let open = |dir: PathBuf| open_run(&dir).map(|config| (dir, Arc::new(config)));
+    let open = |dir: PathBuf| read_run(&dir, runtime).map(|config| (dir, Arc::new(config)));
     let shards: Vec<_> = dirs.into_iter().map(open).collect::<Result<_>>()?;
     let config = merge(&shards, &out, partial, runtime.monitor())?;
     publish(&out, config, format, &html::Options::default(), runtime.monitor())

@@ -1,6 +1,7 @@
 //! The command line: one file a command.
 
 mod check;
+mod check_referee;
 mod compare;
 mod doctor;
 mod feed;
@@ -52,10 +53,12 @@ enum Command {
     Run(run::Args),
     /// Play at the keyboard
     Play(play::Args),
-    /// Write a working bot to start from
+    /// Write a working bot, or a referee, to start from
     New(new::Args),
     /// Test a bot against the protocol, and explain what to fix
     Check(check::Args),
+    /// Play a referee's game, and explain what to fix in the referee
+    CheckReferee(check_referee::Args),
     /// Send one seat's recorded messages to a bot, to reproduce a fault
     Feed(feed::Args),
     /// Say what can be deduced from one seat's messages
@@ -77,7 +80,7 @@ enum Command {
     /// List the sandbox's protections that hold on this host
     Doctor(doctor::Args),
     /// List the games, their rules and the built-in bots
-    Games,
+    Games(games::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the man page
@@ -131,6 +134,7 @@ pub fn execute(cli: Cli, runtime: &Runtime) -> Result<()> {
         Command::Play(args) => play::execute(args, runtime),
         Command::New(args) => new::execute(args),
         Command::Check(args) => check::execute(args, runtime),
+        Command::CheckReferee(args) => check_referee::execute(args, runtime),
         Command::Feed(args) => feed::execute(args, runtime),
         Command::Solve(args) => solve::execute(args),
         Command::Compare(args) => compare::execute(args, runtime),
@@ -141,7 +145,7 @@ pub fn execute(cli: Cli, runtime: &Runtime) -> Result<()> {
         Command::Replay(args) => replay::execute(args, runtime),
         Command::Review(args) => review::execute(args, runtime),
         Command::Doctor(args) => doctor::execute(args, runtime),
-        Command::Games => games::execute(),
+        Command::Games(args) => games::execute(args, runtime),
         Command::Completions { shell } => manual::completions(shell, Cli::command()),
         Command::Man => manual::man_page(Cli::command()),
     }

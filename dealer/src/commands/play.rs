@@ -1,7 +1,7 @@
 //! `dealer play`: one game, with people at the table.
 
 use anyhow::Result;
-use dealer_common::text::list;
+use dealer_common::{bad_input, text::list};
 use dealer_engine::Runtime;
 use dealer_games::keyboard::{Prompter, number_in, until_valid};
 use dealer_results::schedule::Design;
@@ -22,9 +22,9 @@ pub struct Args {
     /// Whom to play against; `human` or NAME=human for each person, if there are several
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
-    /// The computer players, when no BOT is given
-    #[arg(long, value_name = "BOT", default_value = "builtin:logic", conflicts_with = "bots")]
-    against: String,
+    /// The computer players, when no BOT is given [default: builtin:logic, or builtin:random]
+    #[arg(long, value_name = "BOT", conflicts_with = "bots")]
+    against: Option<String>,
     /// Sit in the order given, people first unless they are named
     #[arg(long)]
     fixed_seats: bool,
@@ -45,7 +45,7 @@ pub fn execute(
     }
     let mut terminal = Terminal::new(runtime.monitor());
     if bots.is_empty() {
-        bots = ask_who_plays(&mut terminal, &against, &options)?;
+        bots = ask_who_plays(&mut terminal, against, &options, runtime)?;
     } else if !bots.iter().any(|bot| bot.split_once('=').map_or(&**bot, |(_, bot)| bot) == "human")
     {
         bots.insert(0, "human".to_owned());
@@ -65,14 +65,34 @@ pub fn execute(
     Ok(terminal.show(&format!("Seed: {seed}"))?)
 }
 
-fn ask_who_plays(terminal: &mut Terminal, computer: &str, args: &RunArgs) -> Result<Vec<String>> {
-    let options = args.game.options()?;
+fn ask_who_plays(
+    terminal: &mut Terminal,
+    computer: Option<String>,
+    args: &RunArgs,
+    runtime: &Runtime,
+) -> Result<Vec<String>> {
+    let options = args.game.resolve(runtime)?;
     let game = options.game.clone().unwrap_or_else(dealer_games::default_game);
     let rules = options.rules_for(&*game)?;
     let set_up = |seats| dealer_games::set_up(&*game, seats, &rules, options.max_rounds);
-    let fewest = if set_up(1).is_ok() { 1 } else { set_up(2).map(|_| 2)? };
-    let most = (fewest..=MOST_SEATS).take_while(|&seats| set_up(seats).is_ok()).last();
-    let most = most.unwrap_or(fewest);
+    let (fewest, most) = match game.seats() {
+        Some(seats) => seats.into_inner(),
+        None => {
+            let fewest = if set_up(1).is_ok() { 1 } else { set_up(2).map(|_| 2)? };
+            let most = (fewest..=MOST_SEATS).take_while(|&seats| set_up(seats).is_ok()).last();
+            (fewest, most.unwrap_or(fewest))
+        }
+    };
+    let most = most.min(MOST_SEATS);
+    if fewest > most {
+        return Err(bad_input!("{} needs over {MOST_SEATS} players", game.name()).into());
+    }
+    if most == 1 {
+        return Ok(vec!["human".to_owned()]);
+    }
+    let has_logic = game.builtins().iter().any(|bot| bot.name == "logic");
+    let computer =
+        computer.unwrap_or(if has_logic { "builtin:logic" } else { "builtin:random" }.into());
 
     let mut ask = |kind: &str, least: usize, most: usize| {
         let prompt = format!("How many {kind} players ({least}-{most})? ");
@@ -83,6 +103,6 @@ fn ask_who_plays(terminal: &mut Terminal, computer: &str, args: &RunArgs) -> Res
         1 => vec!["human".to_owned()],
         people => (1..=people).map(|person| format!("player{person}=human")).collect(),
     };
-    bots.extend(vec![computer.to_owned(); computers]);
+    bots.extend(vec![computer; computers]);
     Ok(bots)
 }

@@ -15,7 +15,11 @@ use dealer_results::{
 };
 use serde_json::json;
 
-use crate::{args::TextOrJson, console, run_folder::open_run};
+use crate::{
+    args::TextOrJson,
+    console,
+    run_folder::{read_run, read_run_with},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,10 +32,16 @@ pub struct Args {
     seat: Option<String>,
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
+    /// Replay with this referee, not with the run's own
+    #[arg(long, value_name = "REFEREE")]
+    game: Option<String>,
 }
 
-pub fn execute(Args { dir, number, seat, format }: Args, runtime: &Runtime) -> Result<()> {
-    let config = Arc::new(open_run(&dir)?);
+pub fn execute(Args { dir, number, seat, format, game }: Args, runtime: &Runtime) -> Result<()> {
+    let config = Arc::new(match game {
+        Some(game) => read_run_with(&dir, &game, runtime)?,
+        None => read_run(&dir, runtime)?,
+    });
     let record = Journal::index(&dir, &config, runtime.monitor())?.get(number)?;
     let seat = seat.map(|given| find_seat(&config, &record, &given)).transpose()?;
     let replay = replay(&config, &record, true)?;
@@ -63,7 +73,28 @@ fn story(config: &RunConfig, record: &Record, replay: &Replay, eyes: Option<usiz
         text += &format!("  Seat {seat}: {}{hand}\n", name(seat));
     }
     let (mut round, mut on_turn) = (None, 0);
-    for event in &replay.events {
+    let (mut shows, mut told) = (replay.shows.iter().peekable(), 0);
+    // Only a referee's own words say what happened in its game: its `show`, or a seat's messages.
+    let mut catch_up = |text: &mut String, events: usize| match eyes {
+        None => {
+            while let Some((_, show)) = shows.next_if(|(before, _)| *before <= events) {
+                text.extend(show.text.lines().map(|line| format!("{:10}| {line}\n", "")));
+            }
+        }
+        Some(own) if config.plan.referee.is_some() => {
+            let (sent, next) = (&replay.sent[own], replay.events.get(events));
+            let end = next.map_or(sent.len(), |event| event.sent_before[own]);
+            let is_request = |line: &&String| {
+                next.is_some_and(|it| it.seat == own) && line.contains(r#","id":"#)
+            };
+            let end = end + usize::from(sent.get(end).filter(is_request).is_some());
+            text.extend(sent[told.min(end)..end].iter().map(|line| format!("{:10}> {line}\n", "")));
+            told = told.max(end);
+        }
+        Some(_) => {}
+    };
+    for (index, event) in replay.events.iter().enumerate() {
+        catch_up(&mut text, index);
         let label = if round.replace(event.round) == Some(event.round) {
             String::new()
         } else {
@@ -77,6 +108,7 @@ fn story(config: &RunConfig, record: &Record, replay: &Replay, eyes: Option<usiz
         let what = if is_party { &event.text } else { &event.public_text };
         text += &format!("{label:<10}{} {what}\n", name(event.seat));
     }
+    catch_up(&mut text, replay.events.len());
     if !replay.hands.solution.is_empty() {
         text += &format!("Solution: {}\n", list(&replay.hands.solution));
     }
@@ -91,10 +123,16 @@ fn document(config: &RunConfig, record: &Record, replay: &Replay) -> String {
     let seats: Vec<&str> = record.seats.iter().map(|&entrant| config.name(entrant)).collect();
     let events =
         replay.events.iter().map(|e| json!({"round": e.round, "seat": e.seat, "text": e.text}));
-    let document = json!({
+    let mut document = json!({
         "format": FORMAT, "number": record.number, "seats": seats, "ranks": record.ranks,
         "winners": record.winners, "rounds": record.rounds, "faults": record.faults,
         "hands": replay.hands.seats, "solution": replay.hands.solution, "events": events.collect::<Vec<_>>(),
     });
+    if config.plan.referee.is_some() {
+        let shows = replay.shows.iter().map(
+            |(events, show)| json!({"after_events": events, "text": show.text, "svg": show.svg}),
+        );
+        (document["points"], document["shows"]) = (json!(record.points), shows.collect());
+    }
     format!("{document}\n")
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use dealer_engine::Runtime;
 use dealer_report::html;
 
-use crate::{args::FormatArg, outcome::publish, run_folder::open_run};
+use crate::{args::FormatArg, outcome::publish, run_folder::read_run};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,5 +39,5 @@ struct PageArgs {
 pub fn execute(Args { dir, format, page }: Args, runtime: &Runtime) -> Result<()> {
     let PageArgs { anonymous, with_logs, with_seed, with_games } = page;
     let page = html::Options { anonymous, with_logs, with_seed, with_games };
-    publish(&dir, open_run(&dir)?, format, &page, runtime.monitor())
+    publish(&dir, read_run(&dir, runtime)?, format, &page, runtime.monitor())
 }

@@ -47,7 +47,7 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     let RunArgs { output, folder, .. } = &args.options;
     let folder = folder.options();
     let out = folder.out.clone().unwrap_or_default();
-    let tournament = Tournament::new(runtime, args.settings()?, folder)?;
+    let tournament = Tournament::new(runtime, args.settings(runtime)?, folder)?;
     if args.dry_run {
         let plan = tournament.dry_run()?;
         let is_json = output.format == FormatArg::Json;
@@ -61,7 +61,7 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
 }
 
 impl Args {
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self, runtime: &Runtime) -> Result<Settings> {
         let source = &self.source;
         if !source.exists() {
             return Err(bad_input!(
@@ -71,19 +71,17 @@ impl Args {
             .into());
         }
         let is_file = !source.is_dir() && !is_zip(source);
+        let (game, finder) =
+            (self.options.game.resolve(runtime)?, self.options.game.finder(runtime));
         let mut settings = match is_file {
-            true => Settings::read(source)?,
+            true => Settings::read_with(source, Some(finder), game.game.as_ref())?,
             false => Settings {
                 submissions: Some(source.clone()),
                 grids: vec![Grid::default()],
                 ..Settings::default()
             },
         };
-        settings.overlay(
-            &self.options.game.options()?,
-            &self.options.limits.options(),
-            &self.seats,
-        );
+        settings.overlay(&game, &self.options.limits.options(), &self.seats);
         settings.bots.extend_from_slice(&self.bots);
         settings.gauntlet |= self.gauntlet;
         settings.games_per_bot = self.games_per_bot.or(settings.games_per_bot);
