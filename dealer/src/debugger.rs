@@ -3,7 +3,7 @@
 use std::{io::IsTerminal, path::Path, process::Command};
 
 use anyhow::{Context, Result};
-use dealer_common::bad_input;
+use dealer_common::{bad_input, shell};
 use dealer_process::{
     Program,
     script::{is_code, on_path},
@@ -62,7 +62,7 @@ fn debugger(argv: &[String], input: &str) -> dealer_common::Result<(Command, &'s
     }
     if on_path("gdb").is_some() {
         let hint = "gdb stops at a crash: `bt` shows where, `break NAME` and `run` start again.";
-        let arguments = format!("set args {} < {input}", shell_words::join(&argv[1..]));
+        let arguments = format!("set args {} < {}", shell::join(&argv[1..]), shell::quote(input));
         return Ok((with("gdb", &["-q", "-ex", &arguments, "-ex", "run"], &argv[..1]), hint));
     }
     if on_path("lldb").is_some() {

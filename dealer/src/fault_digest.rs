@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::BTreeMap};
 
-use dealer_common::text::count;
+use dealer_common::{shell, text::count};
 use dealer_games::{
     SeatFault,
     fault::{Fault, Kind, evidence_line},
@@ -24,7 +24,7 @@ impl Again {
     fn lines(&self, name: &str, number: u32, fault: &Fault) -> String {
         let command = match (self, &fault.after) {
             (Self::Run(command), Some(games)) => {
-                format!("{command} --after {}", shell_words::quote(&format!("{name}={games}")))
+                format!("{command} --after {}", shell::quote(&format!("{name}={games}")))
             }
             (Self::Run(command) | Self::Resume(command), _) => command.clone(),
         };

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use dealer_common::{
-    Error, Result,
+    Error, Result, shell,
     text::{count, printable},
 };
 use dealer_engine::runner::{Conclusion, Observer, Run};
@@ -122,5 +122,5 @@ pub fn same_command(seed: &str) -> Again {
         }
     }
     words.extend(["--seed".to_owned(), seed.to_owned()]);
-    Again::Run(printable(&shell_words::join(words)))
+    Again::Run(printable(&shell::join(words)))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use dealer_common::{
-    bad_input,
+    bad_input, shell,
     text::{count, printable_lines},
 };
 use dealer_engine::{
@@ -101,11 +101,14 @@ fn report(name: &str, fed: Fed) -> Result<()> {
 }
 
 fn directions(program: &Program, input: &Path) -> String {
-    let quote = |path: &Path| shell_words::quote(&path.to_string_lossy()).into_owned();
+    let quote = |path: &Path| shell::quote(&path.to_string_lossy()).into_owned();
     let cd = program.dir.as_ref().map(|dir| format!("cd {} && ", quote(dir))).unwrap_or_default();
-    let set = |(name, value): &(String, String)| format!("{name}={} ", shell_words::quote(value));
+    let set = |(name, value): &(String, String)| match cfg!(windows) {
+        true => format!("set \"{name}={value}\" && "),
+        false => format!("{name}={} ", shell::quote(value)),
+    };
     let variables: String = program.env.iter().map(set).collect();
-    let (command, input) = (variables + &shell_words::join(&program.argv), quote(input));
+    let (command, input) = (variables + &shell::join(&program.argv), quote(input));
     format!(
         "Wrote {input}. Make it the bot's stdin in your IDE or debugger, as in\n  \
          {cd}{command} < {input}\n\

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use dealer_common::text::printable_lines;
+use dealer_common::{shell, text::printable_lines};
 use dealer_process::script::on_path;
 use dealer_submissions::starters::Language;
 
@@ -28,7 +28,7 @@ pub fn execute(Args { language, dir, game }: Args) -> Result<()> {
     let is_explicit = dir.starts_with(".") || dir.starts_with("..");
     let folder = if is_explicit { dir.clone() } else { Path::new(".").join(&dir) };
     let folder = folder.to_string_lossy();
-    let bot = shell_words::quote(&folder);
+    let bot = shell::quote(&folder);
     let is_default = game.name() == dealer_games::default_game().name();
     let option = if is_default { String::new() } else { format!(" --game {}", game.name()) };
     let text = format!(

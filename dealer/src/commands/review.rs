@@ -10,6 +10,7 @@ use anyhow::Result;
 use dealer_common::{
     bad_input,
     json::FORMAT,
+    shell,
     text::{printable, printable_lines, suggestion},
 };
 use dealer_engine::Runtime;
@@ -78,7 +79,7 @@ fn find(plan: &Plan, name: &str) -> dealer_common::Result<usize> {
 fn text(dir: &Path, name: &str, review: &Review) -> String {
     let mut text = format!("Review of {name}\n\n{review}");
     if let Some(Finding { game, seat, .. }) = review.findings.first() {
-        let dir = shell_words::quote(&dir.to_string_lossy()).into_owned();
+        let dir = shell::quote(&dir.to_string_lossy()).into_owned();
         text +=
             &format!("\nTo see a game as the bot did: dealer replay {dir} {game} --seat {seat}\n");
     }

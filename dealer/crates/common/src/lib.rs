@@ -8,6 +8,7 @@ pub mod json;
 mod monitor;
 pub mod parallel;
 pub mod shape;
+pub mod shell;
 pub mod text;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -28,6 +28,8 @@ mod stderr;
 pub mod tools;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 pub use clock::Clock;
 pub use connection::{Connection, Event, Exit, Timing};
@@ -36,8 +38,8 @@ pub use lines::{Lines, trim};
 pub use log::Log;
 pub use memory_gauge::available_memory;
 pub use platform::{
-    Ending, Sandbox, Scratch, credits_waits_for_a_core, files, is_host_trouble, pipe::InputProbe,
-    process_allowance, reaper, terminal,
+    Ending, LIMITS_UNCONFINED_MEMORY, Sandbox, Scratch, credits_waits_for_a_core, files,
+    is_host_trouble, pipe::InputProbe, process_allowance, reaper, terminal,
 };
 pub use program::{Program, fix_hash_order};
 pub use protection::{Protection, Unavailable};

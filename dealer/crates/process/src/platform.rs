@@ -1,13 +1,18 @@
 //! All that the rest of the crate may use of an operating system. `unix` and `windows` each provide
 //! these items, with the same methods.
 
-#[cfg(unix)]
-use crate::unix as host;
-
 pub use host::{
     Child, Drain, Ending, Group, GroupUsage, Pid, Scratch, Services, files, is_host_trouble, pipe,
     process_allowance, programs, reaper, sandbox::Sandbox, system, terminal,
 };
+
+#[cfg(unix)]
+use crate::unix as host;
+#[cfg(windows)]
+use crate::windows as host;
+
+/// Whether [`Program::memory`](crate::Program::memory) is enforced.
+pub const LIMITS_UNCONFINED_MEMORY: bool = cfg!(windows);
 
 /// The dealer's ends of a child's standard streams.
 pub struct Pipes {

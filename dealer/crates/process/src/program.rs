@@ -15,6 +15,8 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     /// Folders that it may change in the sandbox. Only builds have any.
     pub writable: Vec<PathBuf>,
+    /// The bytes that it may use outside a sandbox, where the system can enforce that.
+    pub memory: Option<u64>,
     /// The folder that holds all its files, `dir` among them. If this is set, each of the bot's
     /// processes runs in a private copy of it.
     pub home: Option<PathBuf>,

@@ -18,6 +18,8 @@ pub struct Protection {
 pub enum Unavailable {
     #[error("the sandbox needs Linux on x86-64 or AArch64")]
     OtherSystem,
+    #[error("there is no sandbox on Windows (it needs Linux, or WSL 2)")]
+    Windows,
     #[error(
         "Landlock is missing or switched off (it needs Linux 5.13, `landlock` among the security \
          modules, and a container that lets it through)"

@@ -2,12 +2,16 @@
 
 mod lock;
 mod read;
+mod real_path;
+mod sharing;
 mod sheet;
 mod toml;
 mod write;
 
 pub use lock::LockFile;
 pub use read::{decode, line_at, read_text, read_text_from, without_bom};
+pub use real_path::RealPath;
+pub use sharing::{open_as_only_writer, rename};
 pub use sheet::Sheet;
 pub use toml::TomlFile;
 pub use write::{cannot_write, copy_folder, file_name, temporary_folder, write_atomically};

@@ -28,7 +28,10 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
         let mut draft = tempfile::Builder::new().suffix(".part").make_in(folder, create)?;
         draft.as_file_mut().write_all(contents)?;
         draft.as_file().sync_data()?;
-        draft.persist(path).map(drop).map_err(io::Error::from)
+        let mut draft = draft.into_temp_path();
+        super::rename(&draft, path)?;
+        draft.disable_cleanup(true);
+        Ok::<_, io::Error>(())
     };
     write().with_context(|| cannot_write(path))
 }
@@ -44,7 +47,10 @@ pub fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
             copy_folder(&entry.path(), &copy)?;
         } else if found.is_file() {
             fs::copy(entry.path(), &copy)?;
-            File::open(&copy)?.set_modified(found.modified()?)?;
+            // Windows keeps the time by itself.
+            if !cfg!(windows) {
+                File::open(&copy)?.set_modified(found.modified()?)?;
+            }
         }
     }
     Ok(())

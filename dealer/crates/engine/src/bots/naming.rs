@@ -1,7 +1,8 @@
 //! What a bot is called when the user does not say.
 
-use std::path::Path;
+use std::path::{Path, is_separator};
 
+use dealer_common::files::RealPath;
 use dealer_process::script;
 
 use super::Participant;
@@ -23,12 +24,13 @@ pub fn number_repeats(participants: &mut [Participant]) {
 pub fn name_of(words: &[String], workdir: &Path) -> String {
     const RUNNERS: &[&str] = &[
         "env", "nice", "time", "stdbuf", "sh", "bash", "dash", "zsh", "python", "pypy", "uv",
-        "node", "deno", "bun", "java", "ruby", "perl", "lua", "php", "dotnet", "go", "run",
+        "node", "deno", "bun", "java", "ruby", "perl", "lua", "php", "dotnet", "go", "run", "py",
+        "cmd",
     ];
     const TAKE_A_VALUE: &[&str] = &["-cp", "-classpath", "--class-path", "-X", "-W", "-I", "-n"];
     let stem = |word: &str| {
         let path = &workdir.join(word);
-        let whole = path.canonicalize().ok().filter(|_| path.is_dir());
+        let whole = path.real_path().ok().filter(|_| path.is_dir());
         let name = match &whole {
             Some(folder) => folder.file_name(),
             None if path.exists() || script::is_code(path) => path.file_stem(),
@@ -37,8 +39,8 @@ pub fn name_of(words: &[String], workdir: &Path) -> String {
         name.map_or(word.to_owned(), |name| name.to_string_lossy().into_owned())
     };
     let runner = |word: &str| {
-        let program = word.rsplit('/').next().unwrap_or(word);
-        let program = script::versionless(program);
+        let program = word.rsplit(is_separator).next().unwrap_or(word);
+        let program = script::versionless(program.strip_suffix(".exe").unwrap_or(program));
         RUNNERS.iter().find(|&&runner| runner == program && words.len() > 1).copied()
     };
     let mut last_runner = "bot";
@@ -48,6 +50,8 @@ pub fn name_of(words: &[String], workdir: &Path) -> String {
             last_runner = runner;
         } else if word == "-c" || word == "-e" {
             break;
+        } else if last_runner == "cmd" && word.starts_with('/') {
+            continue;
         } else if TAKE_A_VALUE.contains(&word) {
             words.next();
         } else if workdir.join(word).exists() || !(word.starts_with('-') || word.contains('=')) {
@@ -59,6 +63,8 @@ pub fn name_of(words: &[String], workdir: &Path) -> String {
 
 #[cfg(test)]
 mod tests {
+    use dealer_common::shell;
+
     use super::*;
 
     #[test]
@@ -72,11 +78,7 @@ mod tests {
             ("sh -c 'exit 1'", "sh"),
             ("./engine --depth 3", "engine"),
         ] {
-            assert_eq!(
-                name_of(&shell_words::split(command).unwrap(), Path::new("/")),
-                name,
-                "{command}"
-            );
+            assert_eq!(name_of(&shell::split(command).unwrap(), Path::new("/")), name, "{command}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use dealer_common::{
-    Result, bad_input,
+    Result, bad_input, shell,
     text::{nearest, printable},
 };
 use dealer_games::Game;
@@ -91,8 +91,8 @@ pub fn rebase(spec: &str, folder: &Path) -> String {
             .then(|| path.to_string_lossy().into_owned())
     };
     let as_command = || {
-        let words = shell_words::split(given).ok().filter(|words| words.len() > 1)?;
-        Some(shell_words::join(words.iter().map(|word| moved(word).unwrap_or(word.clone()))))
+        let words = shell::split(given).ok().filter(|words| words.len() > 1)?;
+        Some(shell::join(words.iter().map(|word| moved(word).unwrap_or(word.clone()))))
     };
     let prefix = &spec[..spec.len() - given.len()];
     format!("{prefix}{}", moved(given).or_else(as_command).as_deref().unwrap_or(given))
@@ -113,21 +113,30 @@ pub fn split_name<'a>(spec: &'a str, workdir: &Path) -> (Option<&'a str>, &'a st
 
 /// Splits a BOT into words. Fails unless the first is an existing path or a program on the PATH.
 pub fn words_of(given: &str, workdir: &Path) -> Result<Vec<String>> {
-    if !given.is_empty() && workdir.join(given).exists() {
-        return Ok(vec![given.to_owned()]);
+    let existing =
+        |path: &str| script::complete(path, |path| !path.is_empty() && workdir.join(path).exists());
+    // A run that began on Windows may go on elsewhere.
+    if let Some(path) = existing(given).or_else(|| existing(&given.replace('\\', "/"))) {
+        return Ok(vec![path]);
     }
-    let words = shell_words::split(given)
+    let mut words = shell::split(given)
         .map_err(|error| bad_input!("cannot read the command `{given}`: {error}"))?;
     let Some(first) = words.first() else {
         return Err(bad_input!("a bot is empty; name a file, a command or builtin:naive"));
     };
-    if (!first.is_empty() && workdir.join(first).exists()) || script::on_path(first).is_some() {
+    if script::on_path(first).is_some() {
+        return Ok(words);
+    }
+    if let Some(path) = existing(first) {
+        words[0] = path;
         return Ok(words);
     }
     let builtins = dealer_games::default_game().builtins().into_iter().map(|builtin| builtin.name);
     let advice = match nearest(given.rsplit(':').next().unwrap_or(given), builtins) {
         Some(name) if !given.contains(['/', '.']) => format!("; did you mean builtin:{name}?"),
-        _ if words.len() > 1 => format!(", and no program `{first}`"),
+        _ if words.len() > 1 => {
+            format!(", and no program `{first}`{}", script::install_hint(first))
+        }
         _ => similar_file(Path::new(given), workdir)
             .map(|f| format!("; did you mean {f}?"))
             .unwrap_or_default(),
@@ -149,7 +158,9 @@ fn program_of(words: &[String], context: &BotContext) -> Result<Program> {
     for (name, value) in variables.iter().filter_map(|word| word.split_once('=')) {
         match program.env.iter_mut().find(|(own, _)| own == name) {
             // The bot still needs to find the SDK, and its own modules.
-            Some((_, own)) if name == "PYTHONPATH" => *own = format!("{value}:{own}"),
+            Some((_, own)) if name == "PYTHONPATH" => {
+                *own = [value, own].join(script::LIST_SEPARATOR)
+            }
             Some((_, own)) => *own = value.to_owned(),
             None => program.env.push((name.to_owned(), value.to_owned())),
         }

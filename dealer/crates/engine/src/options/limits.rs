@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, str::FromStr, time::Duration};
 
-use dealer_common::{Monitor, Result, bad_input};
+use dealer_common::{Monitor, Result, bad_input, files::RealPath};
 use dealer_results::{Limits, SandboxSettings};
 
 pub const DEFAULT_MEMORY: u64 = 1 << 30;
@@ -28,8 +28,7 @@ impl LimitOptions {
             monitor.warn("--memory holds only in the sandbox; add --sandbox");
         }
         let readable = |path: &PathBuf| {
-            path.canonicalize()
-                .map_err(|error| bad_input!("--allow-read {}: {error}", path.display()))
+            path.real_path().map_err(|error| bad_input!("--allow-read {}: {error}", path.display()))
         };
         let allow_read = self.allow_read.iter().map(readable).collect::<Result<_>>()?;
         let or = |limit: Option<TimeLimit>, default| limit.map_or(default, |limit| limit.0);

@@ -105,7 +105,7 @@ pub fn crash(ending: Option<Ending>) -> Fault {
              program that answers once and exits needs the prefix `oneshot:`",
         ),
         Ending::Exited(_) => ("exit status", "fix the error that made it stop"),
-        Ending::Killed(_) => ("signal", "look for a bad memory access, or too much memory in use"),
+        Ending::Killed(_) => ("signal", ending.advice()),
     };
     Fault::new(Kind::Crash, cause, format!("it {ending} before replying")).with_fix(fix)
 }

@@ -1,0 +1,63 @@
+//! Files that other programs may have open. Windows lets nobody replace those, and its locks keep
+//! out readers too.
+
+use std::{
+    fs::{self, File, OpenOptions, TryLockError},
+    io,
+    path::Path,
+    thread,
+    time::Duration,
+};
+
+/// `ERROR_SHARING_VIOLATION` on Windows.
+const IN_USE: i32 = 32;
+/// A virus scanner or a search indexer holds a new file for a moment.
+const RETRIES: u32 = 20;
+const RETRY_AFTER: Duration = Duration::from_millis(50);
+
+/// Renames a file or folder. If a program keeps the file `to` open, the error says to close it.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let is_held = |error: &io::Error| {
+        cfg!(windows)
+            && (error.kind() == io::ErrorKind::PermissionDenied
+                || error.raw_os_error() == Some(IN_USE))
+    };
+    let mut result = fs::rename(from, to);
+    for _ in 0..RETRIES {
+        if !result.as_ref().is_err_and(is_held) {
+            break;
+        }
+        thread::sleep(RETRY_AFTER);
+        result = fs::rename(from, to);
+    }
+    let is_writable = || to.metadata().is_ok_and(|it| it.is_file() && !it.permissions().readonly());
+    match result {
+        Err(error) if is_held(&error) && is_writable() => Err(io::Error::new(
+            io::ErrorKind::ResourceBusy,
+            "another program, such as a spreadsheet, has it open; close it there and try again",
+        )),
+        other => other,
+    }
+}
+
+/// Opens or creates a file that one dealer writes at a time, and anyone may read. It gives `None`
+/// if another has it. Seek to the end before writing.
+pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
+    let mut options = OpenOptions::new();
+    // On Windows a file that is open for appending cannot be cut short.
+    options.create(true).read(true).write(true).append(!cfg!(windows));
+    #[cfg(windows)]
+    {
+        const FILE_SHARE_READ: u32 = 1;
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, FILE_SHARE_READ);
+    }
+    match options.open(path) {
+        Err(error) if cfg!(windows) && error.raw_os_error() == Some(IN_USE) => Ok(None),
+        Ok(file) if !cfg!(windows) => match file.try_lock() {
+            Err(TryLockError::WouldBlock) => Ok(None),
+            // Some network file systems have no locks.
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(Some(file)),
+        },
+        opened => opened.map(Some),
+    }
+}

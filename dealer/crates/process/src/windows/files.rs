@@ -1,0 +1,72 @@
+//! Links and owners of files. Windows has no run bits, and a user's own folders are private.
+
+use std::{
+    env,
+    fs::{self, File},
+    io,
+    os::windows::{io::AsRawHandle, process::CommandExt},
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use windows_sys::Win32::Storage::FileSystem::{
+    BY_HANDLE_FILE_INFORMATION, GetFileInformationByHandle,
+};
+
+use super::check;
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file()
+}
+
+/// Opens a regular file, and not a link to one.
+pub fn open_regular(path: &Path) -> io::Result<File> {
+    if !path.symlink_metadata()?.is_file() {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"));
+    }
+    File::open(path)
+}
+
+/// Creates or empties a file.
+pub fn create(path: &Path, _executable: bool) -> io::Result<File> {
+    File::create(path)
+}
+
+/// Makes a junction, since a symbolic link needs a privilege. Some file systems have none, and then
+/// there is no link.
+pub fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+    let (target, link) = (std::path::absolute(target)?, std::path::absolute(link)?);
+    let line = format!("/d /c mklink /J \"{}\" \"{}\"", link.display(), target.display());
+    let mut cmd = Command::new("cmd");
+    cmd.raw_arg(line).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    cmd.status().map(drop)
+}
+
+/// Makes a folder, and those on the way to it.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path)
+}
+
+/// Each user has a temporary folder of their own.
+pub fn is_private(path: &Path) -> bool {
+    path.starts_with(env::temp_dir())
+}
+
+/// Tells this user from the host's others, in the name of a file.
+pub fn user_id() -> String {
+    dealer_common::files::file_name(&env::var("USERNAME").unwrap_or_default())
+}
+
+/// Whether an open file has since been removed.
+#[allow(unsafe_code)]
+pub fn is_removed(file: &File) -> io::Result<bool> {
+    let mut found = BY_HANDLE_FILE_INFORMATION::default();
+    // SAFETY: the handle is open, and `found` is valid for the write.
+    check(unsafe { GetFileInformationByHandle(file.as_raw_handle(), &mut found) })?;
+    Ok(found.nNumberOfLinks == 0)
+}
+
+/// Where programs keep this user's caches.
+pub fn cache_home() -> Option<PathBuf> {
+    env::var_os("LOCALAPPDATA").map(Into::into)
+}
