@@ -3,58 +3,137 @@
 use std::{fs, path::Path};
 
 use dealer_common::{
-    Context, Result,
+    Context, Monitor, Result,
     files::{cannot_write, file_name},
     text::{count, duration, percent, printable, printable_lines, table},
 };
 use dealer_games::SeatFault;
 use dealer_results::{
-    BOTS_FOLDER, Excluded, RunConfig, RunFolder,
+    BOTS_FOLDER, Excluded, GameSink, Journal, Record, RunConfig, RunFolder,
     stats::{Summary, Tally},
 };
 
 use crate::{
-    coach::Review,
+    coach::{Coach, Review},
     faults::{Example, FaultExamples},
+    recordings::{self, Lesson, Recorder, Recording},
 };
 
-pub fn write_all(
-    dir: &Path,
-    config: &RunConfig,
+/// All that one entrant is given.
+pub struct Feedback {
+    pub name: String,
+    pub text: String,
+    pub recordings: Vec<Recording>,
+}
+
+impl Feedback {
+    fn new(name: &str, choices: &[String], body: &str, recordings: Vec<Recording>) -> Self {
+        let choices: String = choices.iter().map(|choice| format!("Note: {choice}\n\n")).collect();
+        let text = printable_lines(&format!("Feedback for {name}\n\n{choices}{body}")) + "\n";
+        Self { name: name.to_owned(), text, recordings }
+    }
+
+    pub fn of_excluded(
+        Excluded { name, reason, output, .. }: &Excluded,
+        choices: &[String],
+    ) -> Self {
+        let body = format!("Your submission could not play: {reason}\n\n{output}");
+        Self::new(name, choices, &body, Vec::new())
+    }
+
+    /// With the recordings at its end, for a site that takes only one file.
+    pub fn as_one_text(&self) -> String {
+        let appendix = |Recording { file, text }: &Recording| {
+            section(&format!("Save the lines below as {file}"), text.clone(), "")
+        };
+        self.text.clone() + &self.recordings.iter().map(appendix).collect::<String>()
+    }
+}
+
+/// Collects what feedback needs while games go by.
+pub struct Collector {
+    coach: Coach,
+    faults: FaultExamples,
+}
+
+impl Collector {
+    pub fn new(config: &RunConfig) -> Self {
+        Self { coach: Coach::new(config), faults: FaultExamples::default() }
+    }
+
+    pub fn finish(
+        self,
+        dir: &Path,
+        config: &RunConfig,
+        summary: &Summary,
+        journal: &Journal,
+        monitor: &Monitor,
+    ) -> Result<Vec<Feedback>> {
+        let reviews = self.coach.review(config, journal, monitor)?;
+        compose(&Recorder { dir, config, journal }, summary, &self.faults, &reviews)
+    }
+}
+
+impl GameSink for Collector {
+    fn add(&mut self, record: &Record) {
+        self.coach.add(record);
+        self.faults.offer(record);
+    }
+
+    fn clear(&mut self) {
+        self.coach.clear();
+        self.faults = FaultExamples::default();
+    }
+}
+
+/// Writes the folder `feedback`.
+pub fn write_all(dir: &Path, all: &[Feedback]) -> Result<()> {
+    let folder = dir.join("feedback");
+    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    // They may be of faults that a new version no longer has.
+    for path in fs::read_dir(&folder)?.flatten().map(|entry| entry.path()) {
+        if path.extension().is_some_and(|it| it == recordings::EXTENSION) {
+            fs::remove_file(&path).with_context(|| cannot_write(&path))?;
+        }
+    }
+    let write = |file: &str, text: &str| {
+        let path = folder.join(file);
+        fs::write(&path, text).with_context(|| cannot_write(&path))
+    };
+    for Feedback { name, text, recordings } in all {
+        write(&(file_name(name) + ".txt"), text)?;
+        recordings.iter().try_for_each(|it| write(&it.file, &it.text))?;
+    }
+    Ok(())
+}
+
+/// For each entrant, and each excluded submission.
+pub fn compose(
+    recorder: &Recorder,
     summary: &Summary,
     faults: &FaultExamples,
     reviews: &[Review],
-) -> Result<()> {
-    let folder = dir.join("feedback");
-    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    // Tracebacks show the host folder in which a bot ran, which students should not see.
-    let homes = format!("{}/", dir.canonicalize()?.join(BOTS_FOLDER).display());
-    let write = |name: &str, body: String| {
-        let body = body.replace(&homes, "");
-        let path = folder.join(file_name(name) + ".txt");
-        let text = printable_lines(&format!("Feedback for {name}\n\n{body}")) + "\n";
-        fs::write(&path, text).with_context(|| cannot_write(&path))
-    };
+) -> Result<Vec<Feedback>> {
+    let Recorder { dir, config, .. } = *recorder;
+    let (plan, mut all) = (&config.plan, Vec::new());
     for (entrant, rank) in summary.order().into_iter().zip(summary.ranks()) {
         let name = config.name(entrant);
-        if let Some(postponed) = &config.plan.entrants[entrant].postponed {
-            let cause = &postponed.reason;
-            write(
-                name,
-                format!(
-                    "You have no result yet. The computer that ran the games had trouble, which is not \
-                 held against you.\nFor your instructor: {cause}\n"
-                ),
-            )?;
+        if let Some(postponed) = &plan.entrants[entrant].postponed {
+            let body = format!(
+                "You have no result yet. The computer that ran the games had trouble, which is not \
+                 held against you.\nFor your instructor: {}\n",
+                postponed.reason
+            );
+            all.push(Feedback::new(name, &[], &body, Vec::new()));
             continue;
         }
         let log = fs::read(RunFolder::log_path(dir, name)).unwrap_or_default();
         let log = String::from_utf8_lossy(&log).into_owned();
-        let faults = faults.of(entrant).map(fault).chain(crashes_between_games(&log));
+        let (faults, recordings) = explain_faults(recorder, entrant, faults);
         let sections = [
             cautions(config, summary, entrant),
             results(config, summary, entrant, rank),
-            section("Faults", faults.collect(), "None.\n"),
+            section("Faults", faults + &crashes_between_games(&log).unwrap_or_default(), "None.\n"),
             section(
                 "What your bot missed",
                 reviews[entrant].to_string(),
@@ -62,12 +141,17 @@ pub fn write_all(
             ),
             section("Your bot's log", log, "It is empty.\n"),
         ];
-        write(name, sections.concat())?;
+        let own = Some(&plan.entrants[entrant]).filter(|it| it.submitted);
+        let choices = own.map(|it| plan.hand_in(&it.bot).choices).unwrap_or_default();
+        all.push(Feedback::new(name, &choices, &sections.concat(), recordings));
     }
-    for Excluded { name, reason, output, .. } in &config.plan.excluded {
-        write(name, format!("Your submission could not play: {reason}\n\n{output}"))?;
-    }
-    Ok(())
+    all.extend(
+        plan.excluded.iter().map(|it| Feedback::of_excluded(it, &plan.hand_in(&it.name).choices)),
+    );
+    // Tracebacks show the host folder in which a bot ran, which students should not see.
+    let homes = format!("{}/", dir.canonicalize()?.join(BOTS_FOLDER).display());
+    all.iter_mut().for_each(|feedback| feedback.text = feedback.text.replace(&homes, ""));
+    Ok(all)
 }
 
 /// What the student must know before reading the figures.
@@ -149,9 +233,22 @@ fn crashes_between_games(log: &str) -> Option<String> {
     })
 }
 
-fn fault(Example { times, game, instance }: &Example) -> String {
-    let SeatFault { seat, round, fault } = instance;
-    let (games, detail) = (count(*times, "game"), printable(&fault.detail));
-    let place = format!("game {game}, seat {seat}, round {round}");
-    format!("{} in {games}, first in {place}: {detail}{}\n\n", fault.kind, fault.evidence())
+fn explain_faults(
+    recorder: &Recorder,
+    entrant: usize,
+    faults: &FaultExamples,
+) -> (String, Vec<Recording>) {
+    let (mut text, mut recordings, mut kinds) = (String::new(), Vec::new(), Vec::new());
+    for example @ Example { times, game, instance, .. } in faults.of(entrant) {
+        let SeatFault { seat, round, fault } = instance;
+        kinds.push(fault.kind);
+        let of_this_kind = kinds.iter().filter(|&&kind| kind == fault.kind).count();
+        let Lesson { advice, recording } = recorder.lesson(entrant, example, of_this_kind);
+        let (games, detail) = (count(*times, "game"), printable(&fault.detail));
+        let place = format!("game {game}, seat {seat}, round {round}");
+        let (kind, evidence) = (fault.kind, fault.evidence());
+        text += &format!("{kind} in {games}, first in {place}: {detail}{evidence}\n\n{advice}\n\n");
+        recordings.extend(recording);
+    }
+    (text, recordings)
 }

@@ -8,7 +8,10 @@ use dealer_results::{
     stats::{Detail, Summary, summarise},
 };
 
-use crate::{coach::Coach, csv, faults::FaultExamples, feedback, html, staff_faults::StaffFaults};
+use crate::{
+    coach::Coach, csv, faults::FaultExamples, feedback, html, recordings::Recorder,
+    staff_faults::StaffFaults,
+};
 
 /// Collects what the reports need while games go by, so that the journal is read only once.
 pub struct Reports {
@@ -61,7 +64,8 @@ impl Reports {
         let reviews = coach.review(config, journal, monitor)?;
         if config.plan.is_tournament() {
             write_atomically(&dir.join("head-to-head.csv"), &csv::head_to_head(config, summary)?)?;
-            feedback::write_all(dir, config, summary, &faults, &reviews)?;
+            let recorder = Recorder { dir, config, journal };
+            feedback::write_all(dir, &feedback::compose(&recorder, summary, &faults, &reviews)?)?;
         }
         let results = html::Results { dir, config, journal, summary, reviews: &reviews, monitor };
         write_atomically(&dir.join(html::FILE), page.render(results, &faults)?.as_bytes())

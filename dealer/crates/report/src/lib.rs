@@ -9,10 +9,14 @@ mod csv;
 mod faults;
 mod feedback;
 mod files;
+pub mod gradescope;
+pub mod grading;
 pub mod html;
 pub mod json;
+mod recordings;
 mod staff_faults;
 pub mod text;
+mod zip;
 
 use dealer_results::{RunConfig, stats::Summary};
 

@@ -166,7 +166,7 @@ impl Overview<'_> {
         })
     }
 
-    fn fault(&self, Example { times, game, instance }: &Example) -> Value {
+    fn fault(&self, Example { times, game, instance, .. }: &Example) -> Value {
         let SeatFault { seat, round, fault } = instance;
         let private = self.run.options.with_logs.then(|| {
             let evidence = fault.evidence();

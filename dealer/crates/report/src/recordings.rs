@@ -1,0 +1,150 @@
+//! For a student's fault, what their own seat was sent, and the command that feeds it to their bot.
+//!
+//! A recording ends with the request that failed. So it never has `game_end` and the solution, and
+//! for the same reason it has none of the process's earlier games. It keeps the bot's own `seed`,
+//! without which a bot would choose other moves, and from which the run's seed cannot be derived.
+
+use std::{fs, path::Path};
+
+use dealer_common::{files::file_name, text::duration};
+use dealer_games::{SeatFault, fault::Kind};
+use dealer_results::{Journal, Record, RunConfig, RunFolder, replay::replay};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::faults::Example;
+
+pub const EXTENSION: &str = "jsonl";
+/// Longer games take too long to replay for every student, and their recordings to upload.
+const MOST_ROUNDS: u32 = 1000;
+const MOST_BYTES: usize = 1 << 20;
+
+pub struct Recording {
+    pub file: String,
+    /// One message a line.
+    pub text: String,
+}
+
+/// What a student is told to do about a fault, and the recording that it takes.
+pub struct Lesson {
+    pub advice: String,
+    pub recording: Option<Recording>,
+}
+
+pub struct Recorder<'a> {
+    pub dir: &'a Path,
+    pub config: &'a RunConfig,
+    pub journal: &'a Journal,
+}
+
+/// One seat's messages up to its fault.
+struct Excerpt {
+    record: Record,
+    fault: SeatFault,
+    lines: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Head {
+    id: Option<IgnoredAny>,
+    hand: Option<IgnoredAny>,
+}
+
+fn has(line: &str, field: impl Fn(Head) -> Option<IgnoredAny>) -> bool {
+    serde_json::from_str(line).ok().and_then(field).is_some()
+}
+
+impl Excerpt {
+    /// In some games, the rules turn up the hand of a seat that leaves.
+    fn shows_another_hand(&self) -> bool {
+        self.lines[1..].iter().any(|line| has(line, |head| head.hand))
+    }
+}
+
+impl Recorder<'_> {
+    /// `place` counts the entrant's faults of this kind, from 1.
+    pub fn lesson(&self, entrant: usize, example: &Example, place: usize) -> Lesson {
+        let kind = example.instance.fault.kind;
+        let (bot, whereabouts) = self.bot_argument(entrant);
+        let Some(excerpt) = self.choose(entrant, example) else {
+            let advice = match kind {
+                Kind::Benched => "The bot was not run in these games. Fix its other faults.".into(),
+                _ => format!(
+                    "There is no recording of it. Test your bot{whereabouts}:\n  dealer check {bot}"
+                ),
+            };
+            return Lesson { advice, recording: None };
+        };
+        let number = if place > 1 { format!("-{place}") } else { String::new() };
+        let file = format!("{}.{kind}{number}.{EXTENSION}", file_name(self.config.name(entrant)));
+        let limits = &self.config.plan.limits;
+        let options = match (kind, limits.timeout()) {
+            (Kind::Timeout, Some(limit)) => {
+                format!(" --timeout {}", duration(limit).replace(' ', ""))
+            }
+            (Kind::Memory, _) => " --sandbox".to_owned(),
+            _ => String::new(),
+        };
+        let Excerpt { record, fault: SeatFault { seat, round, .. }, lines } = excerpt;
+        let mut advice = format!(
+            "{file} has what your bot was sent in game {}, up to round {round}. To feed it to your bot, \
+             run this{whereabouts}:\n  dealer feed {} {bot}{options}",
+            record.number,
+            as_argument(&file),
+        );
+        if kind == Kind::Illegal {
+            advice +=
+                "\nIt shows each reply without judging it. The last one is the one to look at.";
+        } else if record.timing(seat).first_id > 2 {
+            advice += "\nIf the bot gets through, look at what it keeps from one game to the next: \
+                       its process had played before.";
+        }
+        Lesson { advice, recording: Some(Recording { file, text: lines.join("\n") + "\n" }) }
+    }
+
+    /// The earliest instance that shows no other hand, or else the earliest.
+    fn choose(&self, entrant: usize, example: &Example) -> Option<Excerpt> {
+        let mut first = None;
+        for excerpt in example.earliest.iter().filter_map(|&game| self.excerpt(entrant, game)) {
+            if !excerpt.shows_another_hand() {
+                return Some(excerpt);
+            }
+            first.get_or_insert(excerpt);
+        }
+        first
+    }
+
+    fn excerpt(&self, entrant: usize, game: u32) -> Option<Excerpt> {
+        let record = self.journal.get(game).ok().filter(|it| it.rounds <= MOST_ROUNDS)?;
+        let is_own = |fault: &&SeatFault| record.seats[fault.seat] == entrant && fault.round > 0;
+        let fault = record.faults.iter().find(is_own)?.clone();
+        let mut lines = replay(self.config, &record, true).ok()?.sent.swap_remove(fault.seat);
+        lines.truncate(1 + lines.iter().rposition(|line| has(line, |head| head.id))?);
+        let fits = lines.iter().map(String::len).sum::<usize>() <= MOST_BYTES;
+        fits.then_some(Excerpt { record, fault, lines })
+    }
+
+    /// The BOT that the student would type, and where.
+    fn bot_argument(&self, entrant: usize) -> (String, &'static str) {
+        let entrant = &self.config.plan.entrants[entrant];
+        if !entrant.submitted {
+            return (as_argument(&entrant.bot), "");
+        }
+        let home = RunFolder::home(self.dir, &entrant.name, entrant.revision);
+        let entries = fs::read_dir(home).into_iter().flatten().flatten();
+        let names: Vec<_> =
+            entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        // The dealer adds files of its own to the copy.
+        let is_own = |name: &&String| !name.starts_with(['.', '_']) && *name != "dealer_sdk.py";
+        match names.iter().filter(is_own).collect::<Vec<_>>()[..] {
+            [only] if only.contains('.') => (as_argument(only), " beside your bot"),
+            _ => (".".to_owned(), " in the folder of your bot"),
+        }
+    }
+}
+
+/// A word for a shell, which the dealer will not take for an option.
+fn as_argument(word: &str) -> String {
+    let start = if word.starts_with('-') { "./" } else { "" };
+    shell_words::quote(&format!("{start}{word}")).into_owned()
+}
