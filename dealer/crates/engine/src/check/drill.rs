@@ -122,7 +122,9 @@ pub fn new_player(
         Bot::Builtin(name) => Box::new(context.builtin(&**game, name, log.name())?),
         Bot::Resident(program) => Box::new(Resident::new(context.launcher(program, log, game))),
         Bot::OneShot(program) => Box::new(OneShot::new(context.launcher(program, log, game))),
-        Bot::Human => return Err(bad_input!("only programs can play here; try `dealer play`")),
+        Bot::Human | Bot::Unavailable => {
+            return Err(bad_input!("only programs can play here; try `dealer play`"));
+        }
     })
 }
 
