@@ -49,7 +49,7 @@ impl Source {
         } else if path.exists() {
             (vec![given.to_owned()], workdir.to_owned())
         } else {
-            let words = shell_words::split(given).unwrap_or_default();
+            let words = dealer_common::shell::split(given).unwrap_or_default();
             let is_program = |word: &&String| {
                 !word.is_empty() && (workdir.join(word).exists() || script::on_path(word).is_some())
             };
@@ -108,7 +108,7 @@ impl Source {
     pub fn program(&self, runtime: &Runtime) -> Result<(Program, Runtime)> {
         let runtime = runtime.in_folder(&self.workdir);
         let limits = LimitOptions::default().limits(false, runtime.monitor())?;
-        let spec = format!("referee={}", shell_words::join(&self.command));
+        let spec = format!("referee={}", dealer_common::shell::join(&self.command));
         let Bot::Resident(mut program) =
             bots::resolve(&spec, &BotContext::new(&runtime, limits, &[])?)?.bot
         else {
