@@ -11,7 +11,7 @@ use crate::{args::game_help, console};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// python, rust, javascript, java or c
+    /// python, rust, javascript, java, c, cpp or go
     language: String,
     /// The folder to write; no file in it is ever replaced
     dir: PathBuf,

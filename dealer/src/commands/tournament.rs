@@ -19,8 +19,11 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder of submissions, the zip from Canvas or Moodle, or a tournament file
+    /// A folder of submissions, the zip from a course site, or a tournament file
     source: PathBuf,
+    /// The class list: a CSV with name, id, email and team, or the course site's own sheet
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
     /// Players at each table; several, such as 3,5, span a grid [default: 3]
     #[arg(long, value_name = "N", value_delimiter = ',')]
     seats: Vec<usize>,
@@ -83,6 +86,7 @@ impl Args {
         };
         settings.overlay(&game, &self.options.limits.options(), &self.seats);
         settings.bots.extend_from_slice(&self.bots);
+        settings.roster = self.roster.clone().or(settings.roster);
         settings.gauntlet |= self.gauntlet;
         settings.games_per_bot = self.games_per_bot.or(settings.games_per_bot);
         settings.budget = self.budget.or(settings.budget);

@@ -132,6 +132,74 @@ fn c_names(scratch: &Scratch, _game: &str, files: &[String]) -> Vec<String> {
     names
 }
 
+/// What a class that extends `Player` can see. Each declaration starts a line, at a known indent.
+fn cpp_names(scratch: &Scratch, _game: &str, files: &[String]) -> Vec<String> {
+    let mut names = Vec::new();
+    for file in files {
+        let (mut class, mut is_visible) = (String::new(), true);
+        for line in scratch.read(file).lines() {
+            let code = line.split("//").next().unwrap().trim_end();
+            let head = code.split(['(', '=', ';', '{']).next().unwrap();
+            match (code, words(head).next(), words(head).next_back()) {
+                ("namespace wire {", ..) => (class, is_visible) = ("wire".to_owned(), false),
+                _ if line.starts_with("}  // namespace") => class.clear(),
+                _ if class == "wire" => {}
+                ("};", ..) => (class, is_visible) = (String::new(), true),
+                ("public:" | "protected:" | "private:", ..) => is_visible = code != "private:",
+                (_, Some("template" | "friend"), _) | (_, _, None) => {}
+                (_, Some(kind @ ("class" | "struct")), _) => {
+                    (class, is_visible) =
+                        (words(head).nth(1).unwrap().to_owned(), kind == "struct");
+                    names.push(format!("{file} {class}"));
+                }
+                (.., Some(name)) => match (code.len() - code.trim_start().len(), &*class) {
+                    (0, "") if !code.starts_with('#') => names.push(format!("{file} {name}")),
+                    (4, class) if is_visible && !class.is_empty() && name != class => {
+                        names.push(format!("{file} {class}.{name}"));
+                    }
+                    _ => {}
+                },
+            }
+        }
+    }
+    names
+}
+
+/// The names that start with a capital letter.
+fn go_names(scratch: &Scratch, _game: &str, files: &[String]) -> Vec<String> {
+    let mut names = Vec::new();
+    for file in files {
+        let mut owner = String::new();
+        for line in scratch.read(file).lines() {
+            let name = match words(line.split("//").next().unwrap()).collect::<Vec<_>>()[..] {
+                ["func", _, owner, name, ..] if line.starts_with("func (") => {
+                    format!("{owner}.{name}")
+                }
+                ["func" | "type" | "const" | "var", name, ..] if !line.starts_with('\t') => {
+                    owner = if line.ends_with("struct {") { name } else { "" }.to_owned();
+                    name.to_owned()
+                }
+                [field, ..] => format!("{owner}.{field}"),
+                [] => continue,
+            };
+            if name.split('.').all(|part| part.starts_with(char::is_uppercase)) {
+                names.push(format!("{file} {name}"));
+            }
+        }
+    }
+    names
+}
+
+#[test]
+fn cpp() {
+    hold("cpp", "bot.cpp", cpp_names);
+}
+
+#[test]
+fn go() {
+    hold("go", "bot.go", go_names);
+}
+
 #[test]
 fn javascript() {
     if require("node", "apt install nodejs").is_some() {

@@ -77,7 +77,8 @@ fn try_language(language: &str, main_file: &str, print: &str) {
     }
 
     // With one companion, and without folders.
-    let companions = ["Cargo.toml", "game.js", "Player.java", "game.h", "dealer_sdk.py"];
+    let companions =
+        ["Cargo.toml", "game.js", "Player.java", "game.h", "game.hpp", "game.go", "dealer_sdk.py"];
     let companion = companions.into_iter().find(|it| scratch.path("cluedo").join(it).exists());
     for file in [main_file, companion.unwrap()] {
         let name = file.rsplit('/').next().unwrap();
@@ -86,7 +87,8 @@ fn try_language(language: &str, main_file: &str, print: &str) {
     plays(&scratch, "./two", 2, "--game cluedo");
 
     let main_file = format!("deduction/{main_file}");
-    let source = scratch.read(&main_file);
+    let source =
+        scratch.read(&main_file).replace("package main\n", "package main\nimport \"fmt\"\n");
     let marked = source.lines().find(|line| line.contains("YOUR IDEAS")).unwrap();
     let indent = &marked[..marked.len() - marked.trim_start().len()];
     scratch.write(&main_file, source.replace(marked, &format!("{indent}{print}\n{marked}")));
@@ -136,6 +138,20 @@ fn java() {
 fn c() {
     if require("cc", "apt install gcc").is_some() {
         try_language("c", "bot.c", r#"printf("thinking\n");"#);
+    }
+}
+
+#[test]
+fn cpp() {
+    if require("c++", "apt install g++").is_some() {
+        try_language("cpp", "bot.cpp", r#"std::cout << "thinking\n";"#);
+    }
+}
+
+#[test]
+fn go() {
+    if require("go", "apt install golang-go").is_some() {
+        try_language("go", "bot.go", r#"fmt.Println("thinking")"#);
     }
 }
 

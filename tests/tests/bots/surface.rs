@@ -119,8 +119,7 @@ fn all_that_was_promised_is_there_and_all_that_is_there_is_promised() {
     let scratch = Scratch::default();
     let found = [flags(&scratch), fields(&scratch), python_names(&scratch)].concat();
     // `starter_names` has the rest.
-    let starters = ["starter c ", "starter java ", "starter javascript "];
-    assert_promised(&found, |line| !starters.iter().any(|start| line.starts_with(start)));
+    assert_promised(&found, |line| !line.starts_with("starter "));
 }
 
 /// Asserts that `found` is just those lines of `tests/surface.txt` that `is_covered` picks.

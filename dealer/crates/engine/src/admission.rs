@@ -8,8 +8,8 @@ use dealer_common::{
     text::printable,
 };
 use dealer_games::fault::Fault;
-use dealer_results::{Excluded, MOST_ENTRANTS, RunFolder};
-use dealer_submissions::{Rejection, Submission};
+use dealer_results::{Excluded, MOST_ENTRANTS, RunFolder, Student, roster::Roster};
+use dealer_submissions::{Download, Rejection, Submission};
 
 use crate::bots::{Bot, BotContext, Participant, split_host_trouble};
 
@@ -19,11 +19,13 @@ pub fn find_submissions(
     source: &Path,
     scratch: &Path,
     ignored: &[PathBuf],
+    roster: &[Student],
     monitor: &Monitor,
-) -> Result<Vec<Submission>> {
+) -> Result<Download> {
     let ignored: Vec<PathBuf> =
         ignored.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let mut found = dealer_submissions::discover(source, scratch, monitor)?;
+    let mut download = dealer_submissions::discover(source, scratch, monitor)?;
+    let found = &mut download.submissions;
     found.retain(|Submission { path, .. }| {
         let is_ignored = path.canonicalize().is_ok_and(|path| ignored.contains(&path));
         !is_ignored && !RunFolder::is_run_folder(path)
@@ -35,10 +37,10 @@ pub fn find_submissions(
             found.len()
         ));
     }
-    for submission in &mut found {
-        submission.name = printable(&submission.name);
+    if !roster.is_empty() {
+        download.apply_roster(&Roster { students: roster.to_vec(), ..Roster::default() });
     }
-    Ok(found)
+    Ok(download)
 }
 
 /// Copies each submission into the run folder under the given revision, and builds it. Returns
@@ -49,13 +51,12 @@ pub fn admit(
     context: &BotContext,
 ) -> Result<(Vec<Participant>, Vec<Excluded>)> {
     let (dir, builder) = (folder.dir(), context.builder());
-    let prepare = |&(Submission { name, path, .. }, revision): &(&Submission, u32)| {
+    let prepare = |&(submission, revision): &(&Submission, u32)| {
         context.runtime.monitor().check_cancelled()?;
-        // What cannot be read is rejected by the builder, with the reason.
-        let hash = dealer_submissions::content_hash(path).unwrap_or_default();
+        let (hash, name) = (submission.hash(), &submission.name);
         Ok((
             hash,
-            split_host_trouble(builder.prepare(path, &RunFolder::home(dir, name, revision)))?,
+            split_host_trouble(builder.prepare(submission, &RunFolder::home(dir, name, revision)))?,
         ))
     };
     let outcomes = parallel::map(submissions, cores(), prepare)?;

@@ -4,7 +4,8 @@ use std::{
     collections::HashSet,
     fs::File,
     io::{self, BufReader, Read, Seek},
-    path::Path,
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
 };
 
 use bytesize::ByteSize;
@@ -25,17 +26,27 @@ pub fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
+/// A file of a class's zip that cannot be read. An empty one stands in its place.
+pub struct Lost {
+    pub path: PathBuf,
+    pub why: String,
+}
+
 struct Entry {
     index: usize,
     path: String,
     is_link: bool,
+    has_password: bool,
 }
 
 /// Reads the zip of one submission into memory.
 pub fn read(input: impl Read + Seek) -> Result<Tree> {
     let mut zip = ZipArchive::new(input).map_err(damaged)?;
     let (mut tree, mut links, mut unpacked) = (Tree::default(), Vec::new(), 0);
-    for Entry { index, path, is_link } in entries(&zip, |why| Err(why.into()))? {
+    for Entry { index, path, is_link, has_password } in entries(&zip, |why| Err(why.into()))? {
+        if has_password {
+            return Err(reject!("the zip has a password; zip it again without one"));
+        }
         let file = zip.by_index(index).map_err(damaged)?;
         if is_link {
             let target = io::read_to_string(file.take(LONGEST_LINK)).unwrap_or_default();
@@ -58,11 +69,11 @@ pub fn read(input: impl Read + Seek) -> Result<Tree> {
 }
 
 /// Unpacks the zip of a whole class, without its links. A file with a bad name is skipped with a
-/// warning, so that the other students are not affected.
-pub fn unpack(path: &Path, folder: &Path, monitor: &Monitor) -> Result<()> {
+/// warning, and one that cannot be read is returned, so that the other students are not affected.
+pub fn unpack(path: &Path, folder: &Path, monitor: &Monitor) -> Result<Vec<Lost>> {
     let file = File::open(path).map_err(|error| disk::unreadable("it", error))?;
     let mut zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
-    let mut total = 0;
+    let (mut total, mut lost) = (0, Vec::new());
     let skip = |why: Rejection| {
         monitor.warn(&format!("a file in {} is left out: {why}", path.display()));
         Ok(())
@@ -71,7 +82,7 @@ pub fn unpack(path: &Path, folder: &Path, monitor: &Monitor) -> Result<()> {
     let folders =
         zip.file_names().flatten().filter_map(|name| Some(name.strip_suffix('/')?.to_owned()));
     for name in
-        folders.filter(|name| !name.contains(['/', '\\', '\0']) && sites::moodle(name).is_some())
+        folders.filter(|name| !name.contains(['/', '\\', '\0']) && sites::is_moodle_folder(name))
     {
         let _ = std::fs::create_dir(folder.join(name));
     }
@@ -84,30 +95,43 @@ pub fn unpack(path: &Path, folder: &Path, monitor: &Monitor) -> Result<()> {
                 continue;
             }
         };
-        // A file cut off here is still over the limit, so its author alone is excluded.
-        let mut contents = zip.by_index(index).map_err(damaged)?.take(MOST_BYTES + 1);
-        let copied = io::copy(&mut contents, &mut file);
-        total += copied.map_err(|error| match error.raw_os_error() {
-            Some(_) => {
-                dealer_common::Error::Io { action: format!("cannot unpack {path}"), cause: error }
-                    .into()
+        let copied = zip.by_index(index).map_err(io::Error::from).and_then(|contents| {
+            let modified = contents.last_modified().map(ordered_time);
+            // A file cut off here is still over the limit, so its author alone is excluded.
+            io::copy(&mut contents.take(MOST_BYTES + 1), &mut file)?;
+            modified.map_or(Ok(()), |time| file.set_modified(time))
+        });
+        total += file.metadata()?.len();
+        match copied {
+            Ok(()) => {}
+            Err(cause) if cause.raw_os_error().is_some() => {
+                let action = format!("cannot unpack {path}");
+                return Err(dealer_common::Error::Io { action, cause }.into());
             }
-            None => reject!("{path} is damaged: {error}"),
-        })?;
+            Err(why) => {
+                file.set_len(0)?;
+                lost.push(Lost { path: folder.join(path), why: why.to_string() });
+            }
+        }
         if total > MOST_BYTES_OF_A_CLASS {
             return Err(reject!("it unpacks to more than {}", ByteSize(MOST_BYTES_OF_A_CLASS)));
         }
     }
-    Ok(())
+    Ok(lost)
 }
 
-/// Whether most entries of a zip have a top-level name in the format of Canvas or Moodle.
-pub fn is_export(path: &Path) -> bool {
-    let zip = File::open(path).ok().and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
+/// Times that are in the same order as the zip's, which is all that choosing a team's latest needs.
+fn ordered_time(time: zip::DateTime) -> SystemTime {
+    let ticks = u64::from(time.datepart()) << 16 | u64::from(time.timepart());
+    SystemTime::UNIX_EPOCH + Duration::from_secs(ticks)
+}
+
+/// Whether `path` is the zip that a course site makes of a whole class.
+pub fn is_download(path: &Path) -> bool {
+    let file = Some(path).filter(|path| is_zip(path) && path.is_file()).map(File::open);
+    let zip = file.and_then(|file| ZipArchive::new(BufReader::new(file.ok()?)).ok());
     let entries = zip.and_then(|zip| entries(&zip, |_| Ok(())).ok()).unwrap_or_default();
-    let tops = entries.iter().filter_map(|entry| entry.path.split('/').next());
-    let labelled = tops.filter(|top| sites::moodle(top).or(sites::canvas(top)).is_some());
-    2 * labelled.count() > entries.len()
+    sites::is_download(&entries.iter().map(|entry| &*entry.path).collect::<Vec<_>>())
 }
 
 /// The files and links, without clutter.
@@ -129,11 +153,9 @@ fn entries(
         if name.ends_with(['/', '\\']) || name.split(['/', '\\']).any(clutter::is_clutter) {
             continue;
         }
-        if entry.encrypted() {
-            return Err(reject!("the zip has a password; zip it again without one"));
-        }
+        let (is_link, has_password) = (entry.is_symlink(), entry.encrypted());
         match split_rejection(paths::safe_path(&name))? {
-            Ok(path) => entries.push(Entry { index, path, is_link: entry.is_symlink() }),
+            Ok(path) => entries.push(Entry { index, path, is_link, has_password }),
             Err(why) => on_bad_name(why)?,
         }
     }

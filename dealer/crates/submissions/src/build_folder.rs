@@ -20,7 +20,7 @@ use crate::{
     cache::Cache,
     disk,
     error::{Rejection, Result, reject, split_rejection},
-    languages::{c, rust, rust_sdk::SdkCache, rust_toolchain},
+    languages::{c, cmake, go, rust, rust_sdk::SdkCache, rust_toolchain},
     launch,
     paths::{self, OWN_FOLDER},
     recipe::{Build, CargoProject, Recipe},
@@ -58,13 +58,24 @@ impl<'a> BuildFolder<'a> {
 
     /// The submission with all that its build adds.
     pub fn build(&self, recipe: &Recipe, tree: &Tree) -> Result<Tree> {
-        let Some(build) = &recipe.build else { return recipe.finish(tree.clone(), None) };
+        let built = split_rejection(self.follow(recipe, tree))?;
+        if let (Err(_), Some(fallback)) = (&built, &recipe.fallback)
+            && let Ok(built) = split_rejection(self.follow(fallback, tree))?
+        {
+            return Ok(built);
+        }
+        Ok(built?)
+    }
+
+    fn follow(&self, recipe: &Recipe, tree: &Tree) -> Result<Tree> {
+        let Some(build) = &recipe.build else { return recipe.finish(tree.clone(), &[]) };
         let (argv, project) = match build {
             Build::Compile(words) => (words.clone(), None),
             Build::Shell { line, rust } => {
                 (vec!["sh".into(), "-c".into(), line.clone()], rust.as_ref())
             }
             Build::Make => (vec!["make".into()], None),
+            Build::CMake(_) => (cmake::build_command(), None),
             Build::Cargo(project) => (
                 ["cargo", "build", "--release", "--quiet"].map(str::to_owned).to_vec(),
                 Some(project),
@@ -93,6 +104,15 @@ impl<'a> BuildFolder<'a> {
         // The `javac` of JDK 8 does not make the folder for its classes.
         let classes = sources.join(OWN_FOLDER).join("classes");
         fs::create_dir_all(&classes).with_context(|| cannot_write(&classes))?;
+        if recipe.uses_go(tree) {
+            let runtime = &self.context.runtime;
+            go::Toolchain::find(runtime)?.configure(runtime, &mut program, &self.root)?;
+        }
+        if let Build::CMake(project) = build {
+            disk::remove(&self.root.join(cmake::BUILD_FOLDER))?;
+            let argv = cmake::configure_command(project, &sources);
+            self.run(&Program { argv, ..program.clone() }, build, tree)?;
+        }
 
         let output = self.run(&program, build, tree)?;
         let collected = self.collect(recipe, build, tree);
@@ -162,18 +182,25 @@ impl<'a> BuildFolder<'a> {
         let products = if recipe.uses_rust() { self.cargo_products() } else { Vec::new() };
         if let Build::Cargo(project) = build {
             // Start from the original sources: the manifests in the build folder name host paths.
-            let (mut built, bot) = (before.clone(), format!("{OWN_FOLDER}/bot"));
-            let product = project.choose(products.iter().map(String::as_str).collect())?;
-            disk::add_file(&mut built, &bot, &self.root.join(product))?;
-            return recipe.finish(built, Some(bot));
+            let (mut built, mut made) = (before.clone(), Vec::new());
+            let products = project.choose(products.iter().map(String::as_str).collect())?;
+            for product in recipe.wanted(products)? {
+                let bot = format!("{OWN_FOLDER}/bin/{}", paths::file_name(product));
+                disk::add_file(&mut built, &bot, &self.root.join(product))?;
+                made.push(bot);
+            }
+            return recipe.finish(built, &made);
         }
         let mut built = disk::read_folder(&self.root.join(SOURCES))?;
         for path in &products {
             // Store these in the dealer's own folder, since `target` is never copied.
             disk::add_file(&mut built, &paths::join(OWN_FOLDER, path), &self.root.join(path))?;
         }
-        let made = matches!(build, Build::Make).then(|| c::made(before, &built)).transpose()?;
-        recipe.finish(built, made)
+        let made = match build {
+            Build::Make | Build::CMake(_) => recipe.wanted(c::made(before, &built)?)?,
+            _ => Vec::new(),
+        };
+        recipe.finish(built, &made)
     }
 
     fn without_host_paths(&self, mut output: String) -> String {

@@ -1,27 +1,51 @@
 //! Builds a submission, or takes it from the cache, and installs it in the folder where it runs.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{cell::Cell, path::Path, sync::Arc, time::Duration};
 
 use dealer_common::{Monitor, text::printable};
 use dealer_process::{Program, Runtime, Sandbox};
+use dealer_results::Override;
 
 use crate::{
     archive,
     build_context::BuildContext,
     build_folder::BuildFolder,
     cache::{Cache, digest},
-    detect, disk,
-    error::{Rejection, Result, split_rejection},
+    choice::Chooser,
+    contenders::Contender,
+    detect::{self, Terms},
+    disk,
+    error::{Rejection, Result, reject, split_rejection},
+    findings::Findings,
+    inspection,
     languages::{python, rust_sdk},
     launch::{self, Launch},
-    layout, programs,
-    recipe::Recipe,
+    layout,
+    likeness::{Likeness, likeness},
+    paths, programs,
+    recipe::{self, Recipe},
     starter_files,
+    submission::Submission,
     tree::Tree,
 };
 
 /// How submissions are built.
-pub struct Builder(BuildContext);
+pub struct Builder {
+    context: BuildContext,
+    answers_hello: Box<Greeter>,
+}
+
+/// Starts a program, and says whether it answers `hello`.
+pub type Greeter = dyn Fn(&Program) -> dealer_common::Result<bool> + Send + Sync;
+
+/// What would become of a submission.
+pub struct Inspection {
+    /// How it would be built and run, in a few words.
+    pub summary: Result<String, Rejection>,
+    pub findings: Findings,
+    /// It has several programs, which were built and started to find the bot.
+    pub was_started: bool,
+}
 
 /// Whether a BOT must go through [`Builder::prepare_cached`] rather than being run as it is.
 pub fn needs_preparing(path: &Path) -> bool {
@@ -29,13 +53,20 @@ pub fn needs_preparing(path: &Path) -> bool {
     path.is_dir()
         || archive::is_zip(path)
         || programs::is_compiled_source(&name)
+        || paths::extension(&name) == "ipynb"
+        || (paths::extension(&name) == "py" && python::needs_converting(path))
         || starter_files::lacks_starter_helper(path)
 }
 
 impl Builder {
     /// `timeout` is for building one submission.
-    pub fn new(runtime: &Runtime, sandbox: Option<Arc<Sandbox>>, timeout: Duration) -> Self {
-        Self(BuildContext { runtime: runtime.clone(), sandbox, timeout })
+    pub fn new(
+        runtime: &Runtime,
+        sandbox: Option<Arc<Sandbox>>,
+        timeout: Duration,
+        answers_hello: Box<Greeter>,
+    ) -> Self {
+        Self { context: BuildContext { runtime: runtime.clone(), sandbox, timeout }, answers_hello }
     }
 
     /// The folder that holds everyone's builds, which a sandbox must hide.
@@ -52,23 +83,23 @@ impl Builder {
         split_rejection(python::add_sdk_to_path(
             self.monitor(),
             script,
-            self.0.sandbox.is_some(),
+            self.context.sandbox.is_some(),
             program,
         ))
     }
 
     fn monitor(&self) -> &Monitor {
-        self.0.runtime.monitor()
+        self.context.runtime.monitor()
     }
 
     /// Copies a submission into the folder `home`, in place of what was there, and builds it.
     /// The outer error is a failure of the dealer or the host, not of the submission.
     pub fn prepare(
         &self,
-        path: &Path,
+        submission: &Submission,
         home: &Path,
     ) -> dealer_common::Result<Result<Program, Rejection>> {
-        split_rejection(self.install(path, &std::path::absolute(home)?))
+        split_rejection(self.install(submission, &std::path::absolute(home)?))
     }
 
     /// The program of the copy that [`Self::prepare`] left in `home`, which may have moved since.
@@ -87,19 +118,96 @@ impl Builder {
         }))
     }
 
-    fn install(&self, path: &Path, home: &Path) -> Result<Program> {
-        let mut tree = layout::read(path)?;
-        let built = detect::recipe(&mut tree).and_then(|recipe| self.build_once(&recipe, &tree));
-        // Keep the copy even if the build failed, so that whoever marks it can look at it.
+    /// Builds nothing, unless there are several programs and `may_start` lets them be tried.
+    pub fn inspect(
+        &self,
+        submission: &Submission,
+        may_start: bool,
+    ) -> dealer_common::Result<Inspection> {
+        let (mut findings, was_started) = (Findings::default(), Cell::new(false));
+        let trial = |recipe: &Recipe, tree: &Tree| {
+            was_started.set(true);
+            self.try_out(recipe, tree, Some(&submission.name))
+        };
+        let summary = read(submission).and_then(|mut tree| {
+            inspection::summary(&recipe(
+                submission,
+                &mut tree,
+                may_start.then_some(&trial),
+                &mut findings,
+            )?)
+        });
+        findings.tidy();
+        Ok(Inspection {
+            summary: split_rejection(summary)?,
+            findings,
+            was_started: was_started.get(),
+        })
+    }
+
+    fn install(&self, submission: &Submission, home: &Path) -> Result<Program> {
         disk::remove(home)?;
+        let (mut tree, mut findings) = (read(submission)?, Findings::default());
+        let entrant = Some(&*submission.name);
+        let trial = |recipe: &Recipe, tree: &Tree| self.try_out(recipe, tree, entrant);
+        let built = recipe(submission, &mut tree, Some(&trial), &mut findings)
+            .and_then(|recipe| self.build_once(&recipe, &tree))
+            .and_then(|built| self.choose_program(built, entrant, &mut findings));
+        // Keep the copy even if the build failed, so that whoever marks it can look at it.
         disk::write(built.as_ref().unwrap_or(&tree), home)?;
+        findings.tidy();
+        findings.save(home)?;
         built?;
         Launch::open(home)
     }
 
+    /// Whether the recipe gives a program that answers `hello`.
+    fn try_out(&self, recipe: &Recipe, tree: &Tree, entrant: Option<&str>) -> Result<bool> {
+        let built = self.build_once(recipe, tree);
+        let built = built.and_then(|it| self.choose_program(it, entrant, &mut Findings::default()));
+        split_rejection(built)?.map_or(Ok(false), |built| self.greet(&built))
+    }
+
+    fn greet(&self, built: &Tree) -> Result<bool> {
+        let scratch = self.context.runtime.scratch()?;
+        let home = scratch.path().join("bot");
+        let program =
+            split_rejection(disk::write(built, &home).and_then(|()| Launch::open(&home)))?;
+        Ok(program.map_or(Ok(false), |program| (self.answers_hello)(&program))?)
+    }
+
+    /// Settles which program is the bot, if the build made several.
+    fn choose_program(
+        &self,
+        built: Tree,
+        entrant: Option<&str>,
+        findings: &mut Findings,
+    ) -> Result<Tree> {
+        let made = recipe::programs_of(&built);
+        if made.is_empty() {
+            return Ok(built);
+        }
+        let launched = |path: &str| {
+            let (mut built, mut launches) = (built.clone(), made.iter().filter(|it| it.0 == path));
+            launches.try_for_each(|(_, launch)| launch.save(&mut built)).map(|()| built)
+        };
+        let contender = |(path, _): &(String, Launch)| {
+            let mut contender = Contender::named(path);
+            let mut namesakes = built.paths().filter(|it| paths::stem(it) == paths::stem(path));
+            contender.rank.is_untouched =
+                namesakes.any(|it| likeness(&built, it) == Likeness::Untouched);
+            contender
+        };
+        let mut all: Vec<Contender> = made.iter().map(contender).collect();
+        all.sort_by_key(|contender| contender.rank);
+        let trial = |path: &str| self.greet(&launched(path)?);
+        let chooser = Chooser { trial: Some(&trial), is_thorough: true, entrant };
+        launched(chooser.choose(&all, |path| digest(built.bytes(path)), findings)?)
+    }
+
     fn build_once(&self, recipe: &Recipe, tree: &Tree) -> Result<Tree> {
         if recipe.build.is_none() {
-            return recipe.finish(tree.clone(), None);
+            return recipe.finish(tree.clone(), &[]);
         }
         let entry = Cache::open()?.lock("builds", &self.key(recipe, tree)?, self.monitor())?;
         if let Ok(built) = disk::read_folder(entry.path())
@@ -107,7 +215,7 @@ impl Builder {
         {
             return Ok(built);
         }
-        let built = BuildFolder::temporary(&self.0, None)?.build(recipe, tree)?;
+        let built = BuildFolder::temporary(&self.context, None)?.build(recipe, tree)?;
         if let Err(error) = entry.fill(|draft| disk::write(&built, draft)) {
             self.monitor().warn(&format!("a build was not cached: {error}"));
         }
@@ -117,44 +225,83 @@ impl Builder {
     fn install_in_cache(&self, path: &Path) -> Result<Program> {
         let mut tree = layout::read(path)?;
         let shown = printable(
-            &path.strip_prefix(self.0.runtime.workdir()).unwrap_or(path).display().to_string(),
+            &path
+                .strip_prefix(self.context.runtime.workdir())
+                .unwrap_or(path)
+                .display()
+                .to_string(),
         );
         if let Some(note) = tree.note_on_links() {
             self.monitor().warn(&format!("{shown}: {}", printable(&note)));
         }
-        let recipe = detect::recipe(&mut tree)?;
+        let trial = |recipe: &Recipe, tree: &Tree| self.try_out(recipe, tree, None);
+        let (terms, mut findings) =
+            (Terms { trial: Some(&trial), ..Terms::default() }, Findings::default());
+        let recipe = detect::recipe(&mut tree, terms, &mut findings)?;
+        if let Some(doubt) = &findings.doubt {
+            self.monitor().warn(&format!("{shown}: {}", printable(doubt)));
+        }
         for (name, text) in tree.supplied.iter().filter(|_| path.is_file()) {
             starter_files::warn_if_helper_ignored(self.monitor(), path, name, text);
         }
         let cache = Cache::open()?;
         let origin = digest(path.canonicalize()?.as_os_str().as_encoded_bytes());
         let versions = cache.lock("bots", &origin, self.monitor())?;
-        let home = versions.version(&self.0.runtime, &self.key(&recipe, &tree)?, |draft| {
-            let built = if recipe.build.is_none() {
-                recipe.finish(tree.clone(), None)?
-            } else if self.0.sandbox.is_some() {
-                BuildFolder::temporary(&self.0, Some(shown))?.build(&recipe, &tree)?
-            } else {
-                let kept = cache.lock("work", &origin, self.monitor())?;
-                BuildFolder::at(&self.0, kept.path(), Some(shown))?.build(&recipe, &tree)?
-            };
-            disk::write(&built, draft)
-        })?;
+        let home =
+            versions.version(&self.context.runtime, &self.key(&recipe, &tree)?, |draft| {
+                let built = if recipe.build.is_none() {
+                    recipe.finish(tree.clone(), &[])?
+                } else if self.context.sandbox.is_some() {
+                    BuildFolder::temporary(&self.context, Some(shown))?.build(&recipe, &tree)?
+                } else {
+                    let kept = cache.lock("work", &origin, self.monitor())?;
+                    BuildFolder::at(&self.context, kept.path(), Some(shown))?
+                        .build(&recipe, &tree)?
+                };
+                disk::write(&self.choose_program(built, None, &mut findings)?, draft)
+            })?;
         Launch::open(&home)
     }
 
     /// The cache key, which covers everything that the result of a build depends on.
     fn key(&self, recipe: &Recipe, tree: &Tree) -> Result<String> {
         let tool = match recipe.tool() {
-            _ if recipe.uses_rust() => rust_sdk::identity(&self.0.runtime)?,
+            _ if recipe.uses_rust() => rust_sdk::identity(&self.context.runtime)?,
             Some(tool) => launch::identity(tool)?,
             None => String::new(),
         };
         // An unconfined build may have copied anything into its result.
-        let confined = self.0.sandbox.is_some();
+        let confined = self.context.sandbox.is_some();
         let host = (env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH);
         Ok(digest(format!("{host:?} {confined} {tool} {recipe:?} {}", tree.hash())))
     }
+}
+
+fn read(submission: &Submission) -> Result<Tree> {
+    match (&submission.ruling, &submission.damage) {
+        (Some(Override::Exclude(_)), _) => {
+            Ok(split_rejection(layout::read(&submission.path))?.unwrap_or_default())
+        }
+        (_, Some(damage)) => Err(reject!("{damage}")),
+        _ => layout::read(&submission.path),
+    }
+}
+
+fn recipe(
+    submission: &Submission,
+    tree: &mut Tree,
+    trial: Option<detect::Trial>,
+    findings: &mut Findings,
+) -> Result<Recipe> {
+    let (entrant, ruling) = (Some(&*submission.name), submission.ruling.as_ref());
+    if let Some(Override::Exclude(_)) = ruling {
+        // None of it runs, but it is still compared with the others. The instructor's reason stays
+        // out of the feedback, since it may name a classmate.
+        let _ = detect::recipe(&mut tree.clone(), Terms::default(), findings);
+        findings.choices.clear();
+        return Err(reject!("the instructor excluded it"));
+    }
+    detect::recipe(tree, Terms { entrant, ruling, trial }, findings)
 }
 
 fn has_sources_beside(path: &Path) -> bool {

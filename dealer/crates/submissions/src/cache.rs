@@ -77,7 +77,7 @@ impl Cache {
             let used = lock_path(path).metadata().and_then(|lock| lock.modified());
             used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > KEPT_UNUSED))
         };
-        for kind in ["builds", "bots", "work", "rust", "python"] {
+        for kind in ["builds", "bots", "work", "rust", "go", "python"] {
             for path in entries_in(&self.0.join(kind)).filter(is_old) {
                 if let Ok(Some(entry)) = Entry::try_lock(&path, &Monitor::default()) {
                     entry.discard();

@@ -1,57 +1,131 @@
 //! Decides how a submission is built and run.
 
+use dealer_common::text::{nearest, some_of};
+use dealer_results::Override;
+
 use crate::{
     bot_toml,
-    error::{Result, reject},
-    languages::{c, java, javascript, python, rust},
+    choice::Chooser,
+    contenders::{self, Contender},
+    error::{Result, reject, split_rejection},
+    findings::Findings,
+    languages::{c, cmake, go, java, javascript, notebook, python, rust},
+    likeness::{self, Likeness},
     normalize::normalize,
     paths,
     programs::{self, Language},
     recipe::{Build, CargoProject, Recipe},
-    starter_files,
+    signs, starter_files,
     tree::Tree,
 };
 
-pub fn recipe(tree: &mut Tree) -> Result<Recipe> {
-    normalize(tree);
-    if let Some(path) = manifest(tree, &[bot_toml::NAME, "bot.toml.txt"], usize::MAX)? {
-        return from_bot_toml(tree, &path);
-    }
-    // Ignore a manifest that is deeper than a program, such as `docs/Makefile`.
-    let programs = programs::candidates(tree);
-    let deepest = programs.iter().map(|path| paths::depth(path)).min().unwrap_or(usize::MAX);
-    let needs_make = programs.is_empty() || tree.paths().any(c::is_source);
-    if let Some(path) = manifest(tree, &["cargo.toml"], deepest)? {
-        return rust::project(tree, &path, Vec::new());
-    }
-    if let Some(path) = manifest(tree, &["package.json"], deepest)?
-        && let Some(recipe) = javascript::package(tree, &path)?
-    {
-        return Ok(recipe);
-    }
-    if needs_make && let Some(path) = manifest(tree, c::MAKEFILES, deepest)? {
-        return Ok(c::make(tree, &path));
-    }
-    let main = programs::choose(tree)?;
-    starter_files::supply(tree, &main);
-    let as_it_is = |kind| Recipe::new(format!("{kind}: {main}"), None, vec![format!("./{main}")]);
-    match programs::language(tree, &main) {
-        Some(Language::Java) => java::sources(tree, &main),
-        Some(Language::Jar) => java::check_jar(tree, &main).map(|()| as_it_is("Java")),
-        Some(Language::C | Language::Cpp) => Ok(c::sources(tree, &main)),
-        Some(Language::Rust) => rust::file(tree, &main),
-        Some(Language::Python) => Ok(python::adapt(tree, &main, as_it_is("Python"))),
-        Some(Language::JavaScript) => {
-            javascript::declare_module_kind(tree, &main);
-            Ok(as_it_is("JavaScript"))
-        }
-        Some(Language::Native) => Ok(as_it_is("executable")),
-        Some(Language::Script) | None => Ok(as_it_is("script")),
-    }
+/// Says whether the program that a recipe makes of a tree answers `hello`.
+pub type Trial<'a> = &'a dyn Fn(&Recipe, &Tree) -> Result<bool>;
+
+/// What the choice depends on, besides the files.
+#[derive(Clone, Copy, Default)]
+pub struct Terms<'a> {
+    /// Its name, if it is in a tournament.
+    pub entrant: Option<&'a str>,
+    pub ruling: Option<&'a Override>,
+    pub trial: Option<Trial<'a>>,
 }
 
-/// The topmost file that has one of `names`, in any case, and lies no deeper than `deepest`.
-fn manifest(tree: &Tree, names: &[&str], deepest: usize) -> Result<Option<String>> {
+pub fn recipe(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<Recipe> {
+    normalize(tree, &mut findings.choices);
+    let start = match terms.ruling {
+        Some(Override::Commands(text)) => {
+            findings.choices.push("The instructor has given the commands that run it.".to_owned());
+            tree.set(bot_toml::NAME, &**text);
+            Start::File(bot_toml::NAME.to_owned())
+        }
+        Some(Override::Main(main)) => {
+            findings.choices.push(format!("The instructor has chosen {main}."));
+            find_named(tree, main)?
+        }
+        _ => Start::File(choose(tree, terms, findings)?),
+    };
+    let (Start::File(path) | Start::Built { project: path, .. }) = &start;
+    note_likeness(tree, path, findings);
+    let mut recipe = recipe_for(tree, path)?;
+    if let Start::Built { program, .. } = start {
+        recipe.program = Some(program);
+    }
+    if !tree.supplied.is_empty() {
+        let names: Vec<&str> = tree.supplied.iter().map(|(name, _)| *name).collect();
+        findings.choices.push(format!("The dealer has added the starter's {}.", some_of(&names)));
+    }
+    Ok(recipe)
+}
+
+enum Start {
+    /// A program or a manifest.
+    File(String),
+    /// One of several programs that a project builds.
+    Built { project: String, program: String },
+}
+
+/// The manifest or the program from which the bot is made.
+fn choose(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<String> {
+    let mut all = manifests(tree, &[bot_toml::NAME, "bot.toml.txt"], usize::MAX);
+    if all.is_empty() {
+        cmake::remove_old_builds(tree, &mut findings.choices);
+        let programs = contenders::find(tree, &signs::Reader::new(tree));
+        all = projects(tree, &programs)?;
+        if all.is_empty() {
+            all = programs;
+        }
+    }
+    if all.is_empty() {
+        return Err(programs::nothing_to_run(tree));
+    }
+    let tree = &*tree;
+    let trial = terms.trial.map(|trial| {
+        move |path: &str| {
+            let mut tree = tree.clone();
+            let recipe = split_rejection(recipe_for(&mut tree, path))?;
+            recipe.map_or(Ok(false), |recipe| trial(&recipe, &tree))
+        }
+    });
+    let code = |path: &str| {
+        let mut files = signs::Reader::new(tree).reach(path, |_| true);
+        files.retain(|_| paths::depth(path) == 0);
+        // Elsewhere, the same text may use other files.
+        if files.is_empty() { path.to_owned() } else { likeness::fingerprint(tree, &files) }
+    };
+    let chooser = Chooser {
+        trial: trial.as_ref().map(|trial| trial as _),
+        is_thorough: terms.entrant.is_some(),
+        entrant: terms.entrant,
+    };
+    chooser.choose(&all, code, findings).map(str::to_owned)
+}
+
+/// The manifests that say how the bot is built, if there are any.
+fn projects(tree: &Tree, programs: &[Contender]) -> Result<Vec<Contender>> {
+    // Ignore a manifest that is deeper than a program, such as `docs/Makefile`.
+    let candidates = programs::candidates(tree);
+    let deepest = candidates.iter().map(|path| paths::depth(path)).min().unwrap_or(usize::MAX);
+    let mut found = manifests(tree, &["cargo.toml"], deepest);
+    if found.is_empty() {
+        for package in manifests(tree, &["package.json"], deepest) {
+            found.extend(javascript::package(tree, &package.path)?.map(|_| package));
+        }
+    }
+    if found.is_empty() && (programs.is_empty() || tree.paths().any(c::is_source)) {
+        found = manifests(tree, c::MAKEFILES, deepest);
+    }
+    // A project that still builds the untouched starter must not hide the student's own file.
+    if programs.iter().any(|it| it.rank.is_untouched)
+        && let Some(own) = programs.iter().find(|it| it.is_own_bot)
+    {
+        found.retain(|manifest| tree.text(&manifest.path).contains(paths::stem(&own.path)));
+    }
+    Ok(found)
+}
+
+/// The topmost files that have one of `names`, in any case, and lie no deeper than `deepest`.
+fn manifests(tree: &Tree, names: &[&str], deepest: usize) -> Vec<Contender> {
     let mut found = tree.select(|path| {
         names.contains(&&*paths::file_name(path).to_lowercase())
             && paths::depth(path) <= deepest
@@ -59,11 +133,94 @@ fn manifest(tree: &Tree, names: &[&str], deepest: usize) -> Result<Option<String
     });
     found.sort_by_key(|path| paths::depth(path));
     found.dedup_by(|a, b| paths::parent(a) == paths::parent(b));
-    match &found[..] {
-        [first, second, ..] if paths::depth(first) == paths::depth(second) => Err(reject!(
-            "it is ambiguous whether {first} or {second} is the bot's; hand in only one project"
-        )),
-        _ => Ok(found.into_iter().next()),
+    let top = found.first().map(|path| paths::depth(path));
+    let topmost = found.iter().filter(|path| Some(paths::depth(path)) == top);
+    topmost.map(|path| Contender::named(path)).collect()
+}
+
+/// What an override's `main` means. It may have more folders than the copy, or fewer.
+fn find_named(tree: &Tree, main: &str) -> Result<Start> {
+    let main = paths::safe_path(main)?;
+    let ends_with = |long: &str, short: &str| format!("/{long}").ends_with(&format!("/{short}"));
+    let mut named = tree.select(|path| ends_with(path, &main) || ends_with(&main, path));
+    // Of `old/bot.py` and `bot.py`, the one that has more of `main` is meant.
+    let fit = |path: &str| (path == main, path.len().min(main.len()));
+    let best = named.iter().map(|path| fit(path)).max();
+    named.retain(|path| Some(fit(path)) == best);
+    match &named[..] {
+        [path] if paths::extension(path) == "ipynb" => Ok(Start::File(notebook::converted(path))),
+        [path] if programs::language(tree, path) != Some(Language::Native) => {
+            Ok(Start::File(path.clone()))
+        }
+        [_, _, ..] => Err(reject!("its override's {main} could be any of {}", some_of(&named))),
+        _ => match (&projects(tree, &[])?[..], named.pop()) {
+            ([project], _) if !paths::file_name(&main).contains('.') => {
+                let program = paths::file_name(&main).to_owned();
+                Ok(Start::Built { project: project.path.clone(), program })
+            }
+            (_, Some(executable)) => Ok(Start::File(executable)),
+            _ => {
+                let all: Vec<&str> =
+                    programs::candidates(tree).into_iter().map(notebook::shown).collect();
+                let advice = match nearest(&main, all.iter().copied()) {
+                    Some(likely) => format!("did you mean {likely}?"),
+                    None => format!("its programs are {}", some_of(&all)),
+                };
+                Err(reject!("it has no file {main}, which its override names; {advice}"))
+            }
+        },
+    }
+}
+
+/// Records the fingerprint of the code that plays, and whether that is only the starter.
+fn note_likeness(tree: &Tree, start: &str, findings: &mut Findings) {
+    let mut files = likeness::own_files(tree);
+    let used = signs::Reader::new(tree).reach(start, |_| true);
+    if !used.is_empty() {
+        // Compiled files can be linked without being named.
+        let others = programs::candidates(tree);
+        files.retain(|path| used.contains(path) || (c::is_source(path) && !others.contains(path)));
+    }
+    let likeness = files.iter().map(|path| likeness::likeness(tree, path)).min();
+    findings.flags.extend(match likeness {
+        Some(Likeness::Untouched) => Some("an untouched starter".to_owned()),
+        Some(Likeness::StarterButForComments) => Some("the starter, but for comments".to_owned()),
+        _ => None,
+    });
+    if likeness != Some(Likeness::Untouched) {
+        findings.fingerprint = likeness::fingerprint(tree, &files);
+    }
+}
+
+/// The recipe for the manifest or the program at `path`.
+fn recipe_for(tree: &mut Tree, path: &str) -> Result<Recipe> {
+    match &*paths::file_name(path).to_lowercase() {
+        bot_toml::NAME | "bot.toml.txt" => return from_bot_toml(tree, path),
+        "cargo.toml" => return rust::project(tree, path, Vec::new()),
+        "package.json" => {
+            return javascript::package(tree, path)?.ok_or_else(|| reject!("{path} names no file"));
+        }
+        name if c::MAKEFILES.contains(&name) => return Ok(c::make(tree, path)),
+        _ if !tree.has(path) => return Err(reject!("{} holds no code", notebook::shown(path))),
+        _ => {}
+    }
+    starter_files::supply(tree, path);
+    let as_it_is = |kind| {
+        Recipe::new(format!("{kind}: {}", notebook::shown(path)), None, vec![format!("./{path}")])
+    };
+    match programs::language(tree, path) {
+        Some(Language::Java) => java::sources(tree, path),
+        Some(Language::Jar) => java::check_jar(tree, path).map(|()| as_it_is("Java")),
+        Some(Language::C | Language::Cpp) => Ok(cmake::sources(tree, path)),
+        Some(Language::Go) => Ok(go::sources(tree, path)),
+        Some(Language::Rust) => rust::file(tree, path),
+        Some(Language::Python) => Ok(python::adapt(tree, path, as_it_is("Python"))),
+        Some(Language::JavaScript) => {
+            javascript::declare_module_kind(tree, path);
+            Ok(as_it_is("JavaScript"))
+        }
+        Some(Language::Native) => Ok(as_it_is("executable")),
+        Some(Language::Script) | None => Ok(as_it_is("script")),
     }
 }
 

@@ -13,9 +13,12 @@ use dealer_common::{
 use sha2::{Digest, Sha256};
 
 use crate::{
-    archive, bot_toml, detect,
+    archive, bot_toml,
+    detect::{self, Terms},
     error::{Error, LONGEST_REASON, Rejection, split_rejection},
+    findings::Findings,
     launch, layout,
+    recipe::Recipe,
     tree::Tree,
 };
 
@@ -41,23 +44,22 @@ pub fn content_hash(path: &Path) -> Result<String> {
     }
 }
 
-/// How a submission would be built and run, in a few words, without building it.
-pub fn inspect(path: &Path) -> Result<Result<String, Rejection>> {
-    split_rejection(layout::read(path).and_then(summarise))
-}
-
-/// As [`inspect`], for the bytes of a zip.
+/// How the submission in a zip would be built and run, in a few words.
 pub fn inspect_zip(bytes: &[u8]) -> Result<Result<String, Rejection>> {
     split_rejection(archive::read(Cursor::new(bytes)).and_then(layout::unwrap).and_then(summarise))
 }
 
-/// As [`inspect`], for the bytes of a `bot.toml` alone.
+/// The same for a `bot.toml` alone.
 pub fn inspect_bot_toml(bytes: &[u8]) -> Result<Result<String, Rejection>> {
     split_rejection(bot_toml::parse(bytes).map(|commands| commands.summary()))
 }
 
 fn summarise(mut tree: Tree) -> Result<String, Error> {
-    let recipe = detect::recipe(&mut tree)?;
+    summary(&detect::recipe(&mut tree, Terms::default(), &mut Findings::default())?)
+}
+
+/// Fails if the recipe's compiler is missing.
+pub fn summary(recipe: &Recipe) -> Result<String, Error> {
     recipe.tool().map(launch::installed).transpose()?;
     Ok(excerpt(recipe.summary.as_bytes(), LONGEST_REASON))
 }

@@ -61,6 +61,11 @@ pub fn unwrap(mut tree: Tree) -> Result<Tree> {
     Err(reject!("its zips lie too deep inside one another"))
 }
 
+pub fn is_document(path: &str) -> bool {
+    DOCUMENTS.contains(&&*paths::extension(path))
+        || paths::stem(path).eq_ignore_ascii_case("readme")
+}
+
 fn drop_top_folders(tree: &mut Tree) {
     while let Some(top) = sole_folder(tree) {
         tree.descend(&top);
@@ -70,13 +75,22 @@ fn drop_top_folders(tree: &mut Tree) {
 /// The top folder that holds everything except documents such as a README. A Python package does
 /// not count, since imports need its folder name.
 fn sole_folder(tree: &Tree) -> Option<String> {
-    let is_aside = |path: &str| {
-        let is_document = DOCUMENTS.contains(&&*paths::extension(path))
-            || paths::stem(path).eq_ignore_ascii_case("readme");
-        paths::depth(path) == 0 && (is_document || path.starts_with(".git"))
-    };
+    let is_aside =
+        |path: &str| paths::depth(path) == 0 && (is_document(path) || path.starts_with(".git"));
     let mut tops = tree.paths().filter(|path| !is_aside(path)).map(|p| paths::folders_of(p).next());
     let top = tops.next()??;
-    let is_package = tree.has(&paths::join(top, "__init__.py"));
-    (tops.all(|other| other == Some(top)) && !is_package).then(|| top.to_owned())
+    (tops.all(|other| other == Some(top)) && !is_package(tree, top)).then(|| top.to_owned())
+}
+
+/// A Python package needs no `__init__.py`, so its files' imports count too.
+fn is_package(tree: &Tree, folder: &str) -> bool {
+    let imports =
+        [format!("from {folder}."), format!("from {folder} import"), format!("import {folder}.")];
+    let imports_it = |path: &str| {
+        paths::extension(path) == "py"
+            && tree.text(path).lines().any(|line| imports.iter().any(|it| line.starts_with(it)))
+    };
+    let is_namesake = |path: &str| path.split('/').skip(1).any(|part| paths::stem(part) == folder);
+    tree.has(&paths::join(folder, "__init__.py"))
+        || (tree.under(folder).any(imports_it) && !tree.paths().any(is_namesake))
 }

@@ -1,12 +1,12 @@
-//! Which file of a submission is the bot.
+//! Which files of a submission are programs, and in what language.
 
-use std::{collections::HashSet, path::Path};
+use std::path::Path;
 
 use dealer_common::text::some_of;
 use dealer_process::script;
 
 use crate::{
-    error::{Error, Result, reject},
+    error::{Error, reject},
     paths, source,
     tree::Tree,
 };
@@ -24,6 +24,7 @@ pub enum Language {
     C,
     Cpp,
     Rust,
+    Go,
     Jar,
     Native,
 }
@@ -37,6 +38,7 @@ impl Language {
             "c" => Self::C,
             "cpp" | "cc" | "cxx" | "c++" => Self::Cpp,
             "rs" => Self::Rust,
+            "go" => Self::Go,
             "jar" => Self::Jar,
             _ if script::is_code(Path::new(path)) => Self::Script,
             _ => return None,
@@ -44,7 +46,7 @@ impl Language {
     }
 
     fn is_compiled(self) -> bool {
-        matches!(self, Self::Java | Self::C | Self::Cpp | Self::Rust)
+        matches!(self, Self::Java | Self::C | Self::Cpp | Self::Rust | Self::Go)
     }
 }
 
@@ -97,58 +99,19 @@ pub fn candidates(tree: &Tree) -> Vec<&str> {
     found
 }
 
-/// The only program, or the one with a usual name.
-pub fn choose(tree: &Tree) -> Result<String> {
-    let mut found = candidates(tree);
-    if found.is_empty() {
-        return Err(nothing_to_run(tree));
-    }
-    let stems: HashSet<&str> = found.iter().map(|path| paths::stem(path)).collect();
-    let words = found.iter().flat_map(|path| imports(tree, path));
-    let imported: HashSet<String> = words.filter(|word| stems.contains(&**word)).collect();
-    let is_imported = |path: &str| {
-        !is_compiled_source(path)
-            && (imported.contains(paths::stem(path)) || paths::stem(path) == "__init__")
-    };
-    let could_play = |path: &str| {
-        let text = tree.text(path);
-        ["__main__", "require.main", "stdin", "input("].iter().any(|sign| text.contains(sign))
-    };
-    prefer(&mut found, |path| !is_imported(path) || could_play(path));
-    prefer(&mut found, has_usual_name);
-    prefer(&mut found, |path| !is_imported(path));
-    prefer(&mut found, |path| !matches!(paths::stem(path), "build" | "compile" | "setup"));
-    pick_main(found).map(str::to_owned)
-}
-
-/// Picks one of several programs, preferring a usual name and then the shallowest path.
-pub fn pick_main(mut found: Vec<&str>) -> Result<&str> {
-    prefer(&mut found, has_usual_name);
-    let top = found.iter().map(|path| paths::depth(path)).min();
-    found.retain(|path| Some(paths::depth(path)) == top);
-    match found[..] {
-        [only] => Ok(only),
-        _ => Err(reject!(
-            "it is ambiguous which of {} is the bot; call just one of them main, bot or player, \
-             or give `run` in a bot.toml",
-            some_of(&found)
-        )),
-    }
-}
-
-fn has_usual_name(path: &str) -> bool {
+pub fn has_usual_name(path: &str) -> bool {
     USUAL_NAMES.iter().any(|name| paths::stem(path).eq_ignore_ascii_case(name))
 }
 
 /// Narrows `found` to those that pass `test`, if any do.
-fn prefer(found: &mut Vec<&str>, test: impl Fn(&str) -> bool) {
+pub fn prefer(found: &mut Vec<&str>, test: impl Fn(&str) -> bool) {
     if found.iter().any(|path| test(path)) {
         found.retain(|path| test(path));
     }
 }
 
 /// The words on the lines with which a script loads other files.
-fn imports(tree: &Tree, path: &str) -> Vec<String> {
+pub fn imports(tree: &Tree, path: &str) -> Vec<String> {
     use Language::{JavaScript, Python, Script};
     if !matches!(language(tree, path), Some(Python | JavaScript | Script)) {
         return Vec::new();
@@ -167,7 +130,7 @@ fn imports(tree: &Tree, path: &str) -> Vec<String> {
     words.filter(|word| *word != paths::stem(path)).map(str::to_owned).collect()
 }
 
-fn nothing_to_run(tree: &Tree) -> Error {
+pub fn nothing_to_run(tree: &Tree) -> Error {
     let paths: Vec<&str> = tree.paths().filter(|path| !is_third_party(path)).collect();
     let advice = |path: &&str| {
         let bytes = tree.bytes(path);
@@ -176,7 +139,7 @@ fn nothing_to_run(tree: &Tree) -> Error {
             _ if is_compiled_source(path) => "has no `main` function, nor has any other file",
             "class" => "is compiled Java; hand in the sources or a jar",
             "rar" | "7z" | "tar" | "gz" | "tgz" | "xz" => "is an archive but no zip; hand in a zip",
-            "ipynb" => "is a notebook; hand in a .py file",
+            "ipynb" => "is a notebook that is damaged or holds no code",
             "ts" => "is TypeScript; hand in the JavaScript that it compiles to",
             _ if bytes.starts_with(b"MZ") || language(tree, path) == Some(Language::Native) => {
                 "was built for another system; hand in the sources"

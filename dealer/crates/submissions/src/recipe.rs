@@ -1,6 +1,16 @@
 //! How a submission is built and run.
 
-use crate::{error::Result, launch::Launch, tree::Tree};
+use dealer_common::{Context, text::some_of};
+
+use crate::{
+    error::{Result, reject},
+    launch::Launch,
+    paths,
+    tree::Tree,
+};
+
+/// Lists the programs of a build that made several, each with its launch.
+const PROGRAMS: &str = ".dealer/programs.json";
 
 #[derive(Debug)]
 pub struct Recipe {
@@ -8,6 +18,10 @@ pub struct Recipe {
     pub build: Option<Build>,
     /// If the build decides the program's name, `words` holds only the arguments.
     pub launch: Launch,
+    /// The file name of the bot, among the programs that the build makes.
+    pub program: Option<String>,
+    /// To try if this build fails.
+    pub fallback: Option<Box<Recipe>>,
 }
 
 #[derive(Debug)]
@@ -20,6 +34,8 @@ pub enum Build {
         rust: Option<CargoProject>,
     },
     Make,
+    /// The folder of the topmost `CMakeLists.txt`.
+    CMake(String),
     Cargo(CargoProject),
 }
 
@@ -35,7 +51,8 @@ pub struct CargoProject {
 
 impl Recipe {
     pub fn new(summary: String, build: Option<Build>, words: Vec<String>) -> Self {
-        Self { summary, build, launch: Launch { words, ..Launch::default() } }
+        let launch = Launch { words, ..Launch::default() };
+        Self { summary, build, launch, program: None, fallback: None }
     }
 
     pub fn within(mut self, folder: &str) -> Self {
@@ -49,6 +66,7 @@ impl Recipe {
             Build::Compile(words) => &words[0],
             Build::Shell { .. } => "sh",
             Build::Make => "make",
+            Build::CMake(_) => "cmake",
             Build::Cargo(_) => "cargo",
         })
     }
@@ -58,13 +76,44 @@ impl Recipe {
             || matches!(self.tool(), Some("cargo" | "rustc"))
     }
 
-    /// Adds the launch file to the built tree. `made` is the program's path, if that was only known
-    /// after the build.
-    pub fn finish(&self, mut built: Tree, made: Option<String>) -> Result<Tree> {
-        let mut launch = self.launch.clone();
-        let up = "../".repeat(launch.folder.split('/').filter(|part| !part.is_empty()).count());
-        launch.words.splice(..0, made.map(|path| format!("./{up}{path}")));
-        launch.save(&mut built)?;
+    pub fn uses_go(&self, tree: &Tree) -> bool {
+        let runs_anything = matches!(self.build, Some(Build::Shell { .. } | Build::Make));
+        self.tool() == Some("go") || (runs_anything && tree.paths().any(|it| it.ends_with(".go")))
+    }
+
+    /// Those of the programs that were `made` which could be the bot.
+    pub fn wanted<T: AsRef<str>>(&self, mut made: Vec<T>) -> Result<Vec<T>> {
+        if let Some(name) = &self.program {
+            let all = some_of(&Vec::from_iter(made.iter().map(|it| paths::file_name(it.as_ref()))));
+            made.retain(|path| paths::file_name(path.as_ref()) == name);
+            if made.is_empty() {
+                return Err(reject!("there is no program {name}, only {all}"));
+            }
+        }
+        Ok(made)
+    }
+
+    /// Adds the launch file to the built tree. `made` has the paths of the programs, if those were
+    /// only known after the build.
+    pub fn finish(&self, mut built: Tree, made: &[String]) -> Result<Tree> {
+        let up =
+            "../".repeat(self.launch.folder.split('/').filter(|part| !part.is_empty()).count());
+        let launch = |program: Option<&String>| {
+            let mut launch = self.launch.clone();
+            launch.words.splice(..0, program.map(|path| format!("./{up}{path}")));
+            launch
+        };
+        launch(made.first()).save(&mut built)?;
+        built.remove(PROGRAMS);
+        if made.len() > 1 {
+            let all: Vec<_> = made.iter().map(|path| (path, launch(Some(path)))).collect();
+            built.set(PROGRAMS, serde_json::to_vec(&all).context("cannot list the programs")?);
+        }
         Ok(built)
     }
+}
+
+/// The programs that a build made, if there are several.
+pub fn programs_of(built: &Tree) -> Vec<(String, Launch)> {
+    serde_json::from_slice(built.bytes(PROGRAMS)).unwrap_or_default()
 }

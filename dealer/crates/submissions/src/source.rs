@@ -1,26 +1,47 @@
 //! Just enough reading of source code to find where a program starts.
 
+const LONG_QUOTES: [&str; 2] = [r#"""""#, "'''"];
+
 pub fn is_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_' || letter == '$'
 }
 
 /// The words, signs and whole quoted strings of a language like C, without its comments.
 pub fn tokens(text: &str) -> Vec<&str> {
+    split(text, &[("//", "\n"), ("/*", "*/")])
+}
+
+/// The same for a language whose comments start with `#`. Python's docstrings count as comments.
+pub fn script_tokens(text: &str) -> Vec<&str> {
+    let mut tokens = split(text, &[("#", "\n")]);
+    let mut previous = "";
+    tokens.retain(|&token| {
+        let is_long = LONG_QUOTES.iter().any(|quote| token.starts_with(quote));
+        let is_value = ["=", "(", ",", "+", "[", "return", "f", "r"].contains(&previous);
+        previous = token;
+        !is_long || is_value
+    });
+    tokens
+}
+
+/// `comments` has the start and the end of each kind.
+fn split<'a>(text: &'a str, comments: &[(&str, &str)]) -> Vec<&'a str> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         let through = |start: usize, end: &str| {
             rest[start..].find(end).map_or(rest.len(), |place| start + place + end.len())
         };
-        let is_comment = rest.starts_with("//") || rest.starts_with("/*");
-        let length = match first {
-            '/' if is_comment => through(2, if rest.starts_with("//") { "\n" } else { "*/" }),
-            '"' if rest.starts_with(r#"""""#) => through(3, r#"""""#),
-            '"' | '\'' => quoted_length(rest, first),
+        let comment = comments.iter().find(|(start, _)| rest.starts_with(start));
+        let long_quote = LONG_QUOTES.iter().find(|quote| rest.starts_with(**quote));
+        let length = match (comment, long_quote, first) {
+            (Some((start, end)), ..) => through(start.len(), end),
+            (_, Some(quote), _) => through(quote.len(), quote),
+            (.., '"' | '\'') => quoted_length(rest, first),
             _ if is_word(first) => rest.find(|letter| !is_word(letter)).unwrap_or(rest.len()),
             _ => first.len_utf8(),
         };
-        if !is_comment {
+        if comment.is_none() {
             tokens.push(&rest[..length]);
         }
         rest = rest[length..].trim_start();
@@ -41,11 +62,13 @@ fn quoted_length(text: &str, quote: char) -> usize {
     text.len()
 }
 
-/// Whether C, C++, Java or Rust source declares a function `main`.
+/// Whether C, C++, Java, Go or Rust source declares a function `main`.
 pub fn has_main(text: &str) -> bool {
     tokens(text).windows(3).any(|three| {
-        matches!(three, ["int" | "void" | "fn" | "auto" | "signed" | "int32_t", "main", "("])
-            || matches!(three, ["main", "(", "int" | "void"])
+        matches!(
+            three,
+            ["int" | "void" | "fn" | "func" | "auto" | "signed" | "int32_t", "main", "("]
+        ) || matches!(three, ["main", "(", "int" | "void"])
     })
 }
 

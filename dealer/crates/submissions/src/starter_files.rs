@@ -20,8 +20,16 @@ const RELEASED: &str = include_str!("../starters/released.sha256");
 
 /// Adds the files that `main` needs and lacks, unless the submission has others in their place.
 pub fn supply(tree: &mut Tree, main: &str) {
-    let text = tree.text(main).into_owned();
-    let Some(starter) = starter_used(main, &text) else { return };
+    // The file with `main` may only start a bot that is in another.
+    let near = tree.select(|path| paths::parent(path) == paths::parent(main));
+    let is_bot = |path: &&str| {
+        Language::by_extension(path) == Language::by_extension(main)
+            && starter_used(path, &tree.text(path)).is_some()
+    };
+    let mut all = [main].into_iter().chain(near.iter().map(String::as_str));
+    let Some(bot) = all.find(is_bot) else { return };
+    let text = tree.text(bot).into_owned();
+    let Some(starter) = starter_used(bot, &text) else { return };
     let Some(files) = likeliest_game(starter, &text) else { return };
     let (helpers, beside) = (&files[1..], |name| paths::join(paths::parent(main), name));
     let is_starters = |path: &str| {
@@ -36,6 +44,7 @@ pub fn supply(tree: &mut Tree, main: &str) {
         helpers.iter().any(|(name, _)| paths::file_name(path) == *name || is_module(name))
             || match Language::by_extension(path) {
                 Some(Language::Java) => has_pair(&tree.text(path), ["class", "Player"]),
+                Some(Language::Go) => has_pair(&tree.text(path), ["type", "View"]),
                 Some(Language::Jar) => true,
                 _ => false,
             }
@@ -52,7 +61,7 @@ pub fn supply(tree: &mut Tree, main: &str) {
 }
 
 /// Whether `text` is a helper file as some release wrote it.
-fn is_released(text: &str) -> bool {
+pub fn is_released(text: &str) -> bool {
     RELEASED.contains(&hex(&Sha256::digest(text.replace("\r\n", "\n"))))
 }
 
@@ -95,6 +104,8 @@ fn starter_used(path: &str, text: &str) -> Option<&'static starters::Language> {
         Language::JavaScript => ("javascript", &[["(", "./game"], ["(", "./game.js"]]),
         Language::Java => ("java", &[["extends", "Player"]]),
         Language::C => ("c", &[["include", "game.h"]]),
+        Language::Cpp => ("cpp", &[["include", "game.hpp"]]),
+        Language::Go => ("go", &[["*", "View"]]),
         _ => return None,
     };
     starters::Language::find(language).ok().filter(|_| signs.iter().any(|&it| has_pair(text, it)))

@@ -41,6 +41,8 @@ pub static LANGUAGES: &[Language] = &[
     Language::new("javascript", &["js", "node"], "bot.js", "node"),
     Language::new("java", &[], "Bot.java", "javac"),
     Language::new("c", &[], "bot.c", "cc"),
+    Language::new("cpp", &["c++", "cxx"], "bot.cpp", "c++"),
+    Language::new("go", &["golang"], "bot.go", "go"),
 ];
 
 impl Language {
@@ -93,9 +95,17 @@ impl Language {
         let files = folders.iter().filter_map(|it| TEMPLATES.get_dir(it)).flat_map(Dir::files);
         let named =
             files.filter_map(|it| Some((it.path().file_name()?.to_str()?, it.contents_utf8()?)));
-        let mut files: Vec<_> = named.collect();
+        let mut files: Vec<_> = named.filter(|(name, _)| !name.ends_with(".in")).collect();
         files.sort_by_key(|(name, _)| *name != self.main_file);
         files
+    }
+
+    /// The file that a student edits, for each game.
+    pub(crate) fn main_texts(&self) -> impl Iterator<Item = &'static str> {
+        let games = TEMPLATES.get_dir(self.name).into_iter().flat_map(Dir::dirs);
+        games.filter_map(|game| {
+            TEMPLATES.get_file(game.path().join(self.main_file))?.contents_utf8()
+        })
     }
 
     /// Fills the empty folder `dir`, and lists its files with the main one first.

@@ -7,9 +7,12 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::{
-    archive, content_hash, detect,
+    archive, content_hash,
+    detect::{self, Terms},
     error::split_rejection,
+    findings::Findings,
     inspect_zip, layout,
+    recipe::Recipe,
     tree::{self, Tree},
 };
 
@@ -30,10 +33,16 @@ fn zip_of(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
+/// Every program answers `hello`.
+fn recipe(tree: &mut Tree) -> crate::error::Result<Recipe> {
+    let terms = Terms { trial: Some(&|_, _| Ok(true)), ..Terms::default() };
+    detect::recipe(tree, terms, &mut Findings::default())
+}
+
 /// The summary, or else the reason.
 fn judge(zip: &[u8]) -> String {
     let tree = archive::read(Cursor::new(zip)).and_then(layout::unwrap);
-    let recipe = split_rejection(tree.and_then(|mut tree| detect::recipe(&mut tree))).unwrap();
+    let recipe = split_rejection(tree.and_then(|mut tree| recipe(&mut tree))).unwrap();
     recipe.map_or_else(|rejection| rejection.reason, |recipe| recipe.summary)
 }
 
@@ -75,8 +84,8 @@ fn a_starters_files_are_added_for_its_game_but_never_over_a_students_own() {
 
 #[test]
 fn what_cannot_run_is_explained() {
-    expect(&[("main.py", "x"), ("bot.py", "x")], "it is ambiguous which of bot.py, main.py");
-    expect(&[("a/Cargo.toml", ""), ("b/Cargo.toml", "")], "it is ambiguous whether a/Cargo.toml");
+    expect(&[("main.py", "x"), ("bot.py", "y")], "it is ambiguous which of bot.py, main.py");
+    expect(&[("a/Cargo.toml", ""), ("b/Cargo.toml", "")], "it is ambiguous which of a/Cargo.toml");
     expect(&[(".DS_Store", "x")], "it is empty");
     expect(&[("bot.py", "")], "bot.py is empty");
     expect(&[("Bot.java", "class Bot {}")], "Bot.java has no `main`");
@@ -125,7 +134,7 @@ fn a_lone_rust_file_gets_the_edition_that_it_needs() {
     for (body, edition) in [("if let A = a && b {}", "2024"), ("let gen = a && b;", "2021")] {
         let mut tree = Tree::default();
         tree.set("a.rs", format!("fn main() {{ {body} }}"));
-        assert!(format!("{:?}", detect::recipe(&mut tree).unwrap().build).contains(edition));
+        assert!(format!("{:?}", recipe(&mut tree).unwrap().build).contains(edition));
     }
 }
 

@@ -65,7 +65,7 @@ fn the_broken_are_excluded_with_a_reason_and_the_rest_play() {
         .write("in/linked/notes.txt", "")
         .write("in/syntax.py", "def turn(:\n")
         .write("in/twins/a.sh", BOT)
-        .write("in/twins/b.sh", BOT)
+        .write("in/twins/b.sh", [BOT, b"true"].concat())
         .write("in/typo/bot.toml", "# mine\nrunn =  \"sh a.sh\"\n");
     symlink("../good.sh", scratch.path("in/linked/bot.sh")).unwrap();
     symlink("nowhere", scratch.path("in/dangling")).unwrap();

@@ -4,7 +4,10 @@ mod bots;
 mod builds;
 mod classes;
 mod languages;
+mod projects;
+mod roster;
 mod rust;
+mod sites;
 
 use std::io::{Cursor, Write};
 

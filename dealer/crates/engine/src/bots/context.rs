@@ -22,6 +22,8 @@ pub struct BotContext {
     pub runtime: Runtime,
     pub limits: Limits,
     pub sandbox: Option<Arc<Sandbox>>,
+    /// The game that a submission's bot must play, if it is known before the handshake.
+    pub named_game: Option<SharedGame>,
 }
 
 impl BotContext {
@@ -40,7 +42,7 @@ impl BotContext {
             })
         };
         let sandbox = limits.sandbox.as_ref().map(confine).transpose()?;
-        Ok(Self { runtime: runtime.clone(), limits, sandbox })
+        Ok(Self { runtime: runtime.clone(), limits, sandbox, named_game: None })
     }
 
     /// The sandbox's protections that hold on this host, for `run.json`.
@@ -61,7 +63,10 @@ impl BotContext {
     }
 
     pub fn builder(&self) -> Builder {
-        Builder::new(&self.runtime, self.sandbox.clone(), self.limits.build_timeout())
+        let context = self.clone();
+        let greeter =
+            Box::new(move |program: &Program| super::greeting::answers_hello(program, &context));
+        Builder::new(&self.runtime, self.sandbox.clone(), self.limits.build_timeout(), greeter)
     }
 
     pub fn launcher(&self, program: &Program, log: &Arc<Log>, game: &SharedGame) -> Arc<Launcher> {

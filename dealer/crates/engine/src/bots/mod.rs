@@ -2,6 +2,7 @@
 
 mod as_submission;
 mod context;
+mod greeting;
 mod handshake;
 mod hash;
 mod naming;

@@ -4,10 +4,10 @@ use std::{collections::HashSet, path::Path};
 
 use dealer_common::{Monitor, Result, text::list};
 use dealer_process::Runtime;
-use dealer_results::{Entrant, Excluded, Plan, schedule::Design};
-use dealer_submissions::Submission;
+use dealer_results::{Entrant, Excluded, Override, Plan, schedule::Design};
+use dealer_submissions::{Download, Submission};
 
-use crate::{admission::find_submissions, bots};
+use crate::{admission::find_submissions, bots, tournament::class};
 
 const REPLAY: &str = "--replay-changed would play its games again";
 
@@ -34,6 +34,8 @@ pub struct Differences {
     pub(super) waiting: Vec<(Submission, u32)>,
     has_postponed: bool,
     withdrawn: Vec<String>,
+    /// All the submissions as they are now, unless their folder or zip is gone.
+    pub(super) download: Option<Download>,
 }
 
 impl Differences {
@@ -52,8 +54,13 @@ impl Differences {
             return Ok(differences);
         };
         let own_files = [&plan.secrets[..], &[dir.to_owned()]].concat();
-        let mut submissions = find_submissions(source, scratch, &own_files, runtime.monitor())?;
-        restore_names(&mut submissions, plan);
+        let monitor = runtime.monitor();
+        let mut download =
+            find_submissions(source, scratch, &own_files, &plan.class.enrolled, monitor)?;
+        restore_names(&mut download.submissions, plan);
+        class::apply_overrides(&mut download, &plan.class, monitor)?;
+        let submissions = download.submissions.clone();
+        differences.download = Some(download);
         let is_gone = |entrant: &&Entrant| {
             entrant.submitted
                 && !entrant.awaits_admission()
@@ -62,7 +69,7 @@ impl Differences {
         differences.withdrawn =
             plan.entrants.iter().filter(is_gone).map(|it| it.name.clone()).collect();
         for submission in submissions {
-            let hash = dealer_submissions::content_hash(&submission.path).unwrap_or_default();
+            let hash = submission.hash();
             let is_unchanged = |one: &Excluded| one.name == submission.name && one.hash == hash;
             match plan.entrants.iter().position(|it| it.submitted && it.bot == submission.name) {
                 Some(index) if plan.entrants[index].awaits_admission() => {
@@ -74,6 +81,8 @@ impl Differences {
                     }
                     differences.waiting.push((submission, *revision));
                 }
+                // Its games cannot be taken back, so only its mark is withheld.
+                _ if matches!(submission.ruling, Some(Override::Exclude(_))) => {}
                 Some(index) if plan.entrants[index].hash != hash => {
                     differences.changed.push((index, Some(submission)))
                 }

@@ -15,6 +15,7 @@ use restore::Restorer;
 use crate::{
     bots::BotContext,
     runner::{Lineup, PlayOptions, Run},
+    tournament::class,
 };
 
 pub struct Resume {
@@ -29,8 +30,9 @@ pub struct Resume {
 impl Resume {
     /// Tells of the bots that have changed since. Bots are started only if there is a game to play.
     pub fn prepare(self, runtime: &Runtime, options: PlayOptions) -> Result<Run> {
-        let Self { mut folder, config, changes, only } = self;
-        let config = Arc::new(config);
+        let Self { mut folder, mut config, changes, only } = self;
+        let recorded = config.plan.class.clone();
+        class::refresh(&mut config.plan)?;
         let plan = &config.plan;
         if plan.is_split() && (changes.replay_changed || changes.add_late) {
             return Err(bad_input!(
@@ -41,7 +43,7 @@ impl Resume {
         let runtime =
             if plan.workdir.is_dir() { runtime.in_folder(&plan.workdir) } else { runtime.clone() };
         let scratch = files::temporary_folder()?;
-        let differences = Differences::gather(&runtime, plan, scratch.path(), folder.dir())?;
+        let mut differences = Differences::gather(&runtime, plan, scratch.path(), folder.dir())?;
         let changes_games = differences.calls_for_play(&changes);
         let needs_source = changes.add_late || (changes.replay_changed && !changes_games);
         if let Some(source) = plan.submissions.as_ref().filter(|it| needs_source && !it.exists()) {
@@ -51,6 +53,17 @@ impl Resume {
             ));
         }
         differences.tell(runtime.monitor(), plan, &changes);
+        let download = differences.download.take();
+        // New versions are recorded below, once they are built.
+        if only.is_none() && !changes_games {
+            class::record(&mut config.plan, folder.dir(), download.as_ref());
+            if config.plan.class != recorded {
+                class::announce(runtime.monitor(), &config.plan.class, &recorded);
+                folder.write_plan(&config.plan)?;
+            }
+        }
+        let config = Arc::new(config);
+        let plan = &config.plan;
 
         let (mut plan, game, own_runtime) = (plan.clone(), config.game.clone(), runtime.clone());
         let old = config.clone();
@@ -58,9 +71,14 @@ impl Resume {
             let secrets = plan.secrets.iter().chain(&plan.submissions).map(PathBuf::as_path);
             let secrets: Vec<_> = secrets.chain([folder.dir(), scratch.path()]).collect();
             let context = BotContext::new(&own_runtime, plan.limits.clone(), &secrets)?;
+            let context = BotContext { named_game: Some(game.clone()), ..context };
             let restorer =
                 Restorer { folder, context: &context, game: &game, changes: &changes, differences };
             let participants = restorer.gather(&mut plan)?;
+            if changes_games {
+                class::record(&mut plan, folder.dir(), download.as_ref());
+                class::announce(own_runtime.monitor(), &plan.class, &recorded);
+            }
             let config = RunConfig::new(plan, game)?;
             let stays = |old: &Entrant| config.plan.entrants.iter().any(|it| it.name == old.name);
             match (only, old.plan.entrants.iter().all(stays)) {

@@ -1,4 +1,4 @@
-//! What a tournament would do, without building or playing anything.
+//! What a tournament would do, without playing anything.
 
 use std::path::Path;
 
@@ -9,22 +9,22 @@ use dealer_common::{
 };
 use dealer_games::seed::Seed;
 use dealer_results::{
-    Cell,
+    Cell, HandIn,
     schedule::{Design, Schedule},
     stats::Z95,
 };
-use dealer_submissions::Submission;
 use serde_json::{Value, json};
 
-use super::Settings;
+use super::{
+    Settings,
+    preview::{Preview, Row},
+};
 use crate::bots;
 
 pub struct DryRun {
     game: String,
-    /// Each entrant's name, and how it would be built and run.
-    found: Vec<(String, String)>,
-    /// Each name, and the reason.
-    excluded: Vec<(String, String)>,
+    /// With the staff's bots first.
+    preview: Preview,
     cells: Vec<Cell>,
     games: u32,
     /// How many games each entrant plays.
@@ -33,29 +33,24 @@ pub struct DryRun {
 }
 
 impl DryRun {
-    pub fn new(settings: &Settings, submissions: &[Submission], workdir: &Path) -> Result<Self> {
-        let staff = settings.staff()?;
-        let mut found: Vec<(String, String)> = staff
-            .iter()
-            .map(|spec| match bots::split_name(spec, workdir) {
-                (Some(name), bot) => (name.to_owned(), format!("given by you: {bot}")),
-                (None, bot) => (bot.to_owned(), "given by you".to_owned()),
-            })
-            .collect();
-        let mut excluded = Vec::new();
-        for Submission { name, path, .. } in submissions {
-            match bots::split_host_trouble(dealer_submissions::inspect(path))? {
-                Ok(Ok(how)) => found.push((name.clone(), how)),
-                Ok(Err(rejection)) => excluded.push((name.clone(), rejection.reason)),
-                Err(reason) => found.push((name.clone(), format!("postponed: {reason}"))),
-            }
-        }
+    pub fn new(settings: &Settings, submissions: &[Row], workdir: &Path) -> Result<Self> {
+        let mut preview = Preview { rows: submissions.to_vec(), ..Preview::default() };
+        let staff = |spec: &String| {
+            let (name, how) = match bots::split_name(spec, workdir) {
+                (Some(name), bot) => (name, format!("given by you: {bot}")),
+                (None, bot) => (bot, "given by you".to_owned()),
+            };
+            Row { name: name.to_owned(), found: Ok(how), hand_in: HandIn::default() }
+        };
+        preview.rows.splice(..0, settings.staff()?.iter().map(staff));
+        preview.rows.sort_by_key(|row| row.found.is_err());
+        let entrants = preview.rows.iter().filter(|row| row.found.is_ok()).count();
         let (game, cells) = dealer_games::check_early(settings.game.game.as_ref(), |game| {
-            settings.cells(game, found.len())
+            settings.cells(game, entrants)
         })?;
-        let design = settings.design(found.len(), &cells)?;
+        let design = settings.design(entrants, &cells)?;
         let seats: Vec<usize> = cells.iter().map(|cell| cell.seats).collect();
-        let games = Schedule::new(&design, found.len(), seats.clone(), Seed::new(""))?.total();
+        let games = Schedule::new(&design, entrants, seats.clone(), Seed::new(""))?.total();
 
         let (Design::League { games_per_bot } | Design::Gauntlet { games_per_bot, .. }) = design
         else {
@@ -70,38 +65,48 @@ impl DryRun {
         };
         let margin = Z95 * seats.iter().map(variance).sum::<f64>().sqrt() / each as f64;
 
-        Ok(Self { game: game.name().to_owned(), found, excluded, cells, games, each, margin })
+        Ok(Self { game: game.name().to_owned(), preview, cells, games, each, margin })
+    }
+
+    /// Adds what `class` says besides its rows.
+    pub(super) fn of_class(self, class: Preview) -> Self {
+        Self { preview: Preview { rows: self.preview.rows, ..class }, ..self }
     }
 
     pub fn json(&self) -> Value {
-        let Self { game, found, excluded, cells, games, each, margin } = self;
-        let entrants: Vec<_> =
-            found.iter().map(|(name, how)| json!({"name": name, "found": how})).collect();
-        let excluded: Vec<_> =
-            excluded.iter().map(|(name, why)| json!({"name": name, "reason": why})).collect();
+        let Self { game, preview, cells, games, each, margin } = self;
         let cells: Vec<_> =
             cells.iter().map(|it| json!({"seats": it.seats, "rules": it.rules})).collect();
-        json!({
-                    "format": FORMAT, "game": game, "entrants": entrants, "excluded": excluded,
-                    "cells": cells, "games": games, "games_per_bot": each,
-                    "margin_of_error": rounded(*margin),
-        })
+        let mut document = json!({
+            "format": FORMAT, "game": game, "cells": cells, "games": games, "games_per_bot": each,
+            "margin_of_error": rounded(*margin),
+        });
+        preview.add_json(&mut document);
+        document
     }
 
     pub fn text(&self) -> String {
-        let Self { game, found, excluded, cells, games, each, margin } = self;
-        let rows = found.iter().map(|(name, how)| vec![name.to_string(), how.clone()]);
-        let rejected =
-            excluded.iter().map(|(name, why)| vec![name.to_string(), format!("excluded: {why}")]);
+        let Self { game, preview, cells, games, each, margin } = self;
+        let rows = preview.rows.iter().map(|Row { name, found, .. }| {
+            vec![name.clone(), found.clone().unwrap_or_else(|why| format!("excluded: {why}"))]
+        });
+        let entrants = preview.rows.iter().filter(|row| row.found.is_ok()).count();
+        let done = match preview.has_started {
+            true => {
+                "Only submissions with several programs were built and started. Nothing was played."
+            }
+            false => "Nothing was built or played.",
+        };
         let sizes =
             list(cells.iter().map(|cell| cell.seats).collect::<std::collections::BTreeSet<_>>());
         format!(
-            "{}\n{} of {game} for {}, in {} with {sizes} seats: {each} games each.\n\
+            "{}\n{}{} of {game} for {}, in {} with {sizes} seats: {each} games each.\n\
          Expect a margin of error of ±{:.1} percentage points on a win rate (95%); \
-         four times the games would halve it.\nNothing was built or played.\n",
-            table(&["Entrant", "Found"], rows.chain(rejected)),
+         four times the games would halve it.\n{done}\n",
+            table(&["Entrant", "Found"], rows),
+            preview.notes(),
             count(*games, "game"),
-            count(found.len(), "entrant"),
+            count(entrants, "entrant"),
             count(cells.len(), "cell"),
             margin * 100.0,
         )

@@ -10,7 +10,7 @@ use dealer_games::SharedGame;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::{Grid, Settings};
+use super::{Grid, Settings, overrides};
 use crate::{
     bots,
     options::{GameOptions, LimitOptions, TimeLimit, parse_memory},
@@ -25,6 +25,9 @@ type RuleEntries = BTreeMap<String, Spanned<Value>>;
 struct File {
     game: Option<Spanned<String>>,
     submissions: Option<PathBuf>,
+    roster: Option<PathBuf>,
+    #[serde(default)]
+    entrants: overrides::Entries,
     bots: Entry,
     #[serde(default)]
     gauntlet: bool,
@@ -122,6 +125,8 @@ impl Settings {
             },
             grids,
             submissions: file.submissions.map(|path| reader.folder.join(path)),
+            roster: file.roster.map(|path| reader.folder.join(path)),
+            overrides: overrides::read(&toml, file.entrants)?,
             bots: reader.many(&file.bots, |bot| Ok(bots::rebase(bot, reader.folder)))?,
             gauntlet: file.gauntlet,
             games_per_bot: reader.one(&file.games_per_bot, positive)?,
@@ -214,9 +219,16 @@ impl Reader<'_> {
             let rule =
                 dealer_games::check_rule(&*owner.unwrap_or_else(dealer_games::default_game), key)
                     .map_err(|error| {
-                    let is_setting =
-                        ["seats", "games_per_bot", "timeout", "submissions", "bots", "seed"]
-                            .contains(&&**key);
+                    let is_setting = [
+                        "seats",
+                        "games_per_bot",
+                        "timeout",
+                        "submissions",
+                        "roster",
+                        "bots",
+                        "seed",
+                    ]
+                    .contains(&&**key);
                     let message = if is_setting {
                         format!("`{key}` is not a rule; move it above the first [table]")
                     } else {

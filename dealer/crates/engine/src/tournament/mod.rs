@@ -1,7 +1,10 @@
 //! A competition between submissions: its settings, and how it starts.
 
+pub(crate) mod class;
 mod dry_run;
 mod file;
+mod overrides;
+mod preview;
 mod settings;
 mod start;
 

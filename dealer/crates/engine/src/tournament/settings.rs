@@ -8,7 +8,7 @@ use std::{
 use dealer_common::{Result, bad_input};
 use dealer_games::{Game, Rules, seed::Seed};
 use dealer_results::{
-    Cell, Entrant, Limits, MOST_CELLS, Plan,
+    Cell, Entrant, Limits, MOST_CELLS, Override, Plan,
     schedule::{Design, Schedule},
 };
 use serde_json::Value;
@@ -40,6 +40,9 @@ pub struct Settings {
     /// At least one.
     pub grids: Vec<Grid>,
     pub submissions: Option<PathBuf>,
+    pub roster: Option<PathBuf>,
+    /// By an entrant's name or a student's id.
+    pub overrides: BTreeMap<String, Override>,
     /// Further entrants; in a gauntlet, the staff.
     pub bots: Vec<String>,
     pub gauntlet: bool,

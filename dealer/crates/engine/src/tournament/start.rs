@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use dealer_common::{Result, bad_input, files, text::count};
 use dealer_games::{Game, SharedGame};
 use dealer_process::Runtime;
-use dealer_results::{Excluded, Limits, RunConfig, RunFolder, read_plan};
-use dealer_submissions::Submission;
+use dealer_results::{Class, Excluded, Limits, RunConfig, RunFolder, read_plan};
+use dealer_submissions::Download;
 use tempfile::TempDir;
 
-use super::{dry_run::DryRun, settings::Settings};
+use super::{class, dry_run::DryRun, preview::Preview, settings::Settings};
 use crate::{
     admission::{admit, announce, exclusion, find_submissions},
     bots::{self, Bot, BotContext, Participant, Quorum},
@@ -29,7 +29,9 @@ pub struct Tournament {
     limits: Limits,
     /// The game that is played, unless one-shot players choose another.
     likely_game: SharedGame,
-    submissions: Vec<Submission>,
+    download: Download,
+    /// The roster and the overrides.
+    class: Class,
     /// Holds what was unpacked from a zip.
     scratch: TempDir,
 }
@@ -56,10 +58,17 @@ impl Tournament {
         let limits = settings.limits.limits(true, monitor)?;
 
         let scratch = files::temporary_folder()?;
-        let own_files: Vec<PathBuf> = settings.file.iter().chain(&folder.out).cloned().collect();
-        let find = |source: &PathBuf| find_submissions(source, scratch.path(), &own_files, monitor);
-        let submissions = settings.submissions.as_ref().map(find).transpose()?.unwrap_or_default();
-        if let Some(source) = settings.submissions.as_ref().filter(|_| submissions.is_empty()) {
+        let class = class::begin(&settings)?;
+        let own_files = settings.file.iter().chain(&settings.roster).chain(&folder.out);
+        let own_files: Vec<PathBuf> = own_files.cloned().collect();
+        let find = |source: &PathBuf| {
+            find_submissions(source, scratch.path(), &own_files, &class.enrolled, monitor)
+        };
+        let mut download = settings.submissions.as_ref().map(find).transpose()?.unwrap_or_default();
+        class::apply_overrides(&mut download, &class, monitor)?;
+        if let Some(source) =
+            settings.submissions.as_ref().filter(|_| download.submissions.is_empty())
+        {
             return Err(bad_input!("{} holds no submissions", source.display()));
         }
         Ok(Self {
@@ -68,26 +77,40 @@ impl Tournament {
             folder,
             limits,
             likely_game,
-            submissions,
+            download,
+            class,
             scratch,
         })
     }
 
     pub fn dry_run(&self) -> Result<DryRun> {
-        DryRun::new(&self.settings, &self.submissions, self.runtime.workdir())
+        // On a host that cannot confine bots, none is started.
+        let confined = self.context();
+        let may_start = confined.is_ok();
+        let unconfined = Limits { sandbox: None, ..self.limits.clone() };
+        let context = confined.or_else(|_| BotContext::new(&self.runtime, unconfined, &[]))?;
+        let preview = Preview::new(&self.download, &context.builder(), may_start)?;
+        Ok(DryRun::new(&self.settings, &preview.rows, self.runtime.workdir())?.of_class(preview))
+    }
+
+    fn context(&self) -> Result<BotContext> {
+        let Settings { file, roster, submissions, game, .. } = &self.settings;
+        let secrets = [file, roster, submissions, &self.folder.out].into_iter().flatten();
+        let secrets: Vec<&Path> =
+            secrets.map(PathBuf::as_path).chain([self.scratch.path()]).collect();
+        let context = BotContext::new(&self.runtime, self.limits.clone(), &secrets)?;
+        Ok(BotContext { named_game: game.game.clone(), ..context })
     }
 
     /// Builds and greets the entrants, and writes the plan. A shard that finds its own earlier self
     /// in the folder goes on from there.
     pub fn prepare(self, options: PlayOptions) -> Result<Run> {
-        let Self { runtime, settings, limits, scratch, .. } = &self;
+        let Self { runtime, settings, limits, .. } = &self;
         let out = self.folder.out.as_deref();
         let out = out.ok_or_else(|| {
             bad_input!("a tournament needs --out DIR for its results, or --dry-run")
         })?;
-        let secrets = settings.file.iter().chain(&settings.submissions).map(PathBuf::as_path);
-        let secrets: Vec<&Path> = secrets.chain([out, scratch.path()]).collect();
-        let context = BotContext::new(runtime, limits.clone(), &secrets)?;
+        let context = self.context()?;
         let folder = self.folder.claim(out)?;
         if RunFolder::holds_a_run(out) {
             let earlier = read_plan(out)?;
@@ -111,7 +134,10 @@ impl Tournament {
         plan.excluded = excluded;
         plan.shard = self.folder.shard;
         plan.submissions = settings.submissions.as_deref().map(std::path::absolute).transpose()?;
-        plan.secrets = settings.file.iter().map(std::path::absolute).collect::<Result<_, _>>()?;
+        plan.secrets = self.class.file.iter().chain(&self.class.roster).cloned().collect();
+        plan.class = self.class.clone();
+        class::record(&mut plan, out, Some(&self.download));
+        class::announce(runtime.monitor(), &plan.class, &Class::default());
         plan.protections = context.protections();
         let config = RunConfig::new(plan, game)?;
         folder.write_plan(&config.plan)?;
@@ -131,11 +157,14 @@ impl Tournament {
                 bots::content_hash(&participant.entrant.bot, self.runtime.workdir())?;
         }
         let staff = participants.len();
-        if !self.submissions.is_empty() {
-            monitor.note(&format!("Preparing {}…", count(self.submissions.len(), "submission")));
+        if !self.download.submissions.is_empty() {
+            monitor.note(&format!(
+                "Preparing {}…",
+                count(self.download.submissions.len(), "submission")
+            ));
         }
         let first_revisions: Vec<_> =
-            self.submissions.iter().map(|submission| (submission, 0)).collect();
+            self.download.submissions.iter().map(|submission| (submission, 0)).collect();
         let (built, mut excluded) = admit(&first_revisions, folder, context)?;
         participants.extend(built);
         bots::number_repeats(&mut participants);

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use dealer_common::text::some_of;
 
 use crate::{
+    contenders,
     error::{Result, reject},
     paths::{self, OWN_FOLDER},
     programs::{self, Language},
     recipe::{Build, Recipe},
-    source,
+    signs, source,
     tree::Tree,
 };
 
@@ -20,14 +21,19 @@ pub fn is_source(path: &str) -> bool {
     matches!(Language::by_extension(path), Some(Language::C | Language::Cpp))
 }
 
-/// Compiles `main` with every source that is not a program of its own or included by another.
-pub fn sources(tree: &Tree, main: &str) -> Recipe {
+pub fn is_header(path: &str) -> bool {
+    matches!(&*paths::extension(path), "h" | "hpp" | "hh" | "hxx")
+}
+
+/// Compiles `main` with every wanted source that is not a program of its own or included by another.
+pub fn sources(tree: &Tree, main: &str, is_wanted: impl Fn(&str) -> bool) -> Recipe {
     let all = tree.select(|path| is_source(path) && !programs::is_third_party(path));
-    let headers = tree.select(|path| matches!(&*paths::extension(path), "h" | "hpp" | "hh"));
+    let headers = tree.select(is_header);
     let included: BTreeSet<String> =
         all.iter().chain(&headers).flat_map(|path| includes(&tree.text(path))).collect();
     let is_helper = |path: &&String| {
         *path != main
+            && is_wanted(path)
             && !programs::is_test(path)
             && !included.contains(paths::file_name(path))
             && !source::has_main(&tree.text(path))
@@ -81,19 +87,23 @@ pub fn remove_old_builds(tree: &mut Tree, build: &str) {
     }
 }
 
-/// The program that make built, or else a script, which may use a library that make built.
-pub fn made(before: &Tree, after: &Tree) -> Result<String> {
+/// The programs that make built, or else the scripts, which may use a library that make built.
+pub fn made(before: &Tree, after: &Tree) -> Result<Vec<String>> {
     let runs = |path: &str| {
         use Language::{Jar, Native, Script};
         matches!(programs::language(after, path), Some(Native | Script | Jar))
     };
     let mut new: Vec<&str> = after.paths().filter(|path| !before.has(path) && runs(path)).collect();
-    if new.iter().any(|path| !programs::is_test(path)) {
-        new.retain(|path| !programs::is_test(path));
+    programs::prefer(&mut new, |path| !programs::is_test(path));
+    programs::prefer(&mut new, |path| !path.contains("CMakeFiles/"));
+    let mut made: Vec<String> = new.into_iter().map(str::to_owned).collect();
+    if made.is_empty() {
+        let mut scripts = contenders::find(after, &signs::Reader::new(after));
+        scripts.retain(|it| !programs::is_compiled_source(&it.path) && !it.rank.is_unlikely);
+        made.extend(scripts.into_iter().map(|script| script.path));
     }
-    if !new.is_empty() {
-        return programs::pick_main(new).map(str::to_owned);
+    if made.is_empty() {
+        return Err(reject!("there is no program; make's first target must build the bot"));
     }
-    let script = programs::choose(after).ok().filter(|path| !programs::is_compiled_source(path));
-    script.ok_or_else(|| reject!("there is no program; make's first target must build the bot"))
+    Ok(made)
 }

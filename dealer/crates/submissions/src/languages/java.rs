@@ -92,11 +92,9 @@ pub fn sources(tree: &mut Tree, main: &str) -> Result<Recipe> {
     let classes = format!("{OWN_FOLDER}/classes");
     let jars =
         tree.select(|path| paths::extension(path) == "jar" && !programs::is_third_party(path));
-    let resources = tree.under("src/main/resources").next().map(|_| "src/main/resources");
-    let beside_main = Some(paths::parent(main)).filter(|folder| !folder.is_empty());
-    let class_path: Vec<&str> = ([&*classes].into_iter().chain(jars.iter().map(String::as_str)))
-        .chain(resources.into_iter().chain(beside_main).chain(["."]))
-        .collect();
+    let folders = resource_folders(tree, main, &units[0].package);
+    let class_path: Vec<&str> =
+        [&*classes].into_iter().chain(jars.iter().chain(&folders).map(String::as_str)).collect();
     let class_path = class_path.join(":");
     // Classes from the student's own machine may be for a newer Java.
     tree.select(|path| paths::extension(path) == "class").iter().for_each(|path| tree.remove(path));
@@ -113,6 +111,35 @@ pub fn sources(tree: &mut Tree, main: &str) -> Result<Recipe> {
     let summary = format!("Java: {}", some_of(&files));
     let run = vec!["java".to_owned(), "-cp".to_owned(), class_path, class];
     Ok(Recipe::new(summary, Some(Build::Compile(compile)), run))
+}
+
+/// Where `getResource` is to look. An IDE copies resources from these folders to the classes.
+fn resource_folders(tree: &mut Tree, main: &str, package: &str) -> Vec<String> {
+    let (beside, package) = (paths::parent(main), package.replace('.', "/"));
+    let root = format!("/{beside}").strip_suffix(&format!("/{package}")).map(str::to_owned);
+    let mut folders = Vec::new();
+    for above in [""].into_iter().chain(paths::folders_of(main)) {
+        let usual = ["src/main/resources", "resources", "res"].map(|it| paths::join(above, it));
+        folders.extend(usual.into_iter().filter(|it| tree.under(it).next().is_some()));
+    }
+    if root.is_none() && !package.is_empty() {
+        // A course site has taken the files out of their package's folder.
+        let copies = format!("{OWN_FOLDER}/resources");
+        let is_resource = |path: &str| {
+            paths::parent(path) == beside && programs::Language::by_extension(path).is_none()
+        };
+        for path in tree.select(is_resource) {
+            let copy = format!("{copies}/{package}/{}", paths::file_name(&path));
+            // A package with a name that no folder can have does not compile either.
+            let _ = tree.add(&copy, &tree.bytes(&path).to_vec()[..]);
+        }
+        folders.push(copies);
+    }
+    folders
+        .extend([beside.to_owned(), root.unwrap_or_default().trim_start_matches('/').to_owned()]);
+    folders.retain(|folder| !folder.is_empty());
+    folders.push(".".to_owned());
+    folders
 }
 
 /// The first unit, and those whose types it mentions, directly or not.

@@ -6,6 +6,7 @@ use crate::{
     error::{Result, reject},
     paths,
     recipe::Recipe,
+    source,
     tree::Tree,
 };
 
@@ -37,8 +38,49 @@ pub fn package(tree: &Tree, path: &str) -> Result<Option<Recipe>> {
 /// Adds a `package.json` if there is none, or Node would use one from a parent folder.
 pub fn declare_module_kind(tree: &mut Tree, main: &str) {
     if !tree.has("package.json") {
-        let imports = tree.text(main).lines().any(|line| line.starts_with("import "));
-        let kind = if imports { "module" } else { "commonjs" };
+        let kind = if is_module(&tree.text(main)) { "module" } else { "commonjs" };
         tree.set("package.json", format!("{{\"type\": \"{kind}\"}}\n"));
+    }
+}
+
+/// Whether the code has what only an ES module may: `import`, `export` or a top-level `await`.
+fn is_module(text: &str) -> bool {
+    let starts = ["import ", "import{", "import*", "export ", "export{"];
+    if text
+        .lines()
+        .any(|line| starts.iter().any(|it| line.starts_with(it) && !line.starts_with("import (")))
+    {
+        return true;
+    }
+    let tokens = source::tokens(text);
+    // How many brackets were open where the outermost `async` function began.
+    let (mut depth, mut async_depth) = (0_usize, None);
+    for (place, &token) in tokens.iter().enumerate() {
+        match token {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth = depth.saturating_sub(1),
+            "async" => async_depth = async_depth.or(Some(depth)),
+            "await" if async_depth.is_none() => {
+                return !tokens.contains(&"require") || text.contains("createRequire");
+            }
+            "import" if tokens[place + 1..].starts_with(&[".", "meta"]) => return true,
+            _ => {}
+        }
+        let ends_body = token == ";" || (token == "}" && tokens.get(place + 1) != Some(&"`"));
+        async_depth.take_if(|start| depth < *start || (depth == *start && ends_body));
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_await_outside_functions_makes_a_module() {
+        assert!(is_module("async function f() { await g() }\nwhile (a) { await f() }"));
+        assert!(is_module("const f = async (a) => await g(a); for await (a of b) {}"));
+        assert!(!is_module("(async () => { if (a) { b } await g() })() // await"));
+        assert!(!is_module("class A { async f({ a }) { await g() } }"));
     }
 }

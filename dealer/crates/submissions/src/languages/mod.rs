@@ -1,8 +1,11 @@
 //! How each language is built and started: one file a language.
 
 pub mod c;
+pub mod cmake;
+pub mod go;
 pub mod java;
 pub mod javascript;
+pub mod notebook;
 pub mod python;
 pub mod rust;
 pub mod rust_sdk;

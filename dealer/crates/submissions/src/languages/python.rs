@@ -1,15 +1,16 @@
 //! Python submissions.
 
-use std::{collections::BTreeSet, env, path::Path};
+use std::{collections::BTreeSet, env, io::Read, path::Path};
 
 use dealer_common::{Monitor, files};
-use dealer_process::Program;
+use dealer_process::{Program, files::open_regular};
 
+use super::notebook;
 use crate::{
     cache::{Cache, digest},
     disk,
     error::Result,
-    paths,
+    normalize, paths,
     programs::{self, Language, PYTHON_SDK},
     recipe::Recipe,
     starter_files, starters,
@@ -69,14 +70,60 @@ fn imports_sdk(text: &str) -> bool {
     text.lines().any(|line| line.contains("import") && line.contains("dealer_sdk"))
 }
 
-/// A file in a package runs as a module, so that its relative imports work.
-pub fn adapt(tree: &Tree, main: &str, mut recipe: Recipe) -> Recipe {
+/// Lets `main` import what it could in an IDE, or once its project was installed. A file in a package
+/// runs as a module, so that its relative imports work.
+pub fn adapt(tree: &mut Tree, main: &str, mut recipe: Recipe) -> Recipe {
+    call_entry_point(tree, main);
     let folder = paths::parent(main);
-    let module = paths::join(folder, paths::stem(main));
-    if !folder.is_empty() && tree.has(&paths::join(folder, "__init__.py")) && !module.contains('.')
+    let is_package = |folder: &str| tree.has(&paths::join(folder, "__init__.py"));
+    let sdk = tree.paths().find(|path| paths::file_name(path) == PYTHON_SDK).map(paths::parent);
+    let src = Some("src").filter(|src| tree.under(src).next().is_some());
+    let above: Vec<&str> = paths::folders_of(folder).filter(|it| !is_package(it)).collect();
+    let mut search: Vec<&str> = Vec::new();
+    for place in
+        [folder].into_iter().chain(above.iter().rev().copied()).chain([""]).chain(src).chain(sdk)
     {
-        let (search, module) = (format!("PYTHONPATH={folder}"), module.replace('/', "."));
-        recipe.launch.words = vec![search, "python3".into(), "-m".into(), module];
+        let place = if place.is_empty() { "." } else { place };
+        search.extend((!search.contains(&place) && !place.contains(':')).then_some(place));
+    }
+
+    let is_relative = tree.text(main).lines().any(|line| line.trim_start().starts_with("from ."));
+    let module = paths::join(folder, paths::stem(main));
+    if !folder.is_empty() && (is_package(folder) || is_relative) && !module.contains('.') {
+        // It takes the name that its own imports give it, or its package would be loaded twice.
+        let from_top = format!("from {}.", module.split('/').next().unwrap_or_default());
+        let root = above.last().filter(|_| !tree.text(main).contains(&from_top));
+        let module = module[root.map_or(0, |root| root.len() + 1)..].replace('/', ".");
+        recipe.launch.words = vec!["python3".into(), "-m".into(), module];
+    }
+    if search != ["."] {
+        recipe.launch.words.insert(0, format!("PYTHONPATH={}", search.join(":")));
     }
     recipe
+}
+
+/// Adds the call that the `[project.scripts]` of a `pyproject.toml` stands for, if `main` has none.
+fn call_entry_point(tree: &mut Tree, main: &str) {
+    let (text, project) = (tree.text(main), tree.text("pyproject.toml"));
+    let mut targets = project.split(['"', '\'']).filter_map(|quoted| quoted.split_once(':'));
+    let is_meant = |(module, function): &(&str, &str)| {
+        format!("/{main}").ends_with(&format!("/{}.py", module.replace('.', "/")))
+            && text.contains(&format!("def {function}("))
+            && !text.contains(&format!("\n{function}("))
+            && !text.contains("__main__")
+    };
+    if let Some((_, function)) = targets.find(is_meant) {
+        let text = format!("{text}\nif __name__ == \"__main__\":\n    {function}()\n");
+        tree.set(main, text);
+    }
+}
+
+/// Whether Python cannot run the script at `path` as it is, but can run the dealer's copy.
+pub fn needs_converting(path: &Path) -> bool {
+    let mut bytes = Vec::new();
+    let read =
+        open_regular(path).and_then(|it| it.take(LONGEST_TEXT as u64).read_to_end(&mut bytes));
+    read.is_ok()
+        && (normalize::utf_16_text(&bytes).is_some()
+            || notebook::plain_script(&files::decode(&bytes)).is_some())
 }

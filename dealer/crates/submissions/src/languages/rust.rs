@@ -9,7 +9,6 @@ use super::rust_sdk;
 use crate::{
     error::{Result, reject},
     paths::{self, OWN_FOLDER},
-    programs,
     recipe::{Build, CargoProject, Recipe},
     source,
     tree::Tree,
@@ -147,13 +146,13 @@ impl CargoProject {
         Ok(tree)
     }
 
-    /// The bot among the executables that cargo has made.
-    pub fn choose<'a>(&self, mut made: Vec<&'a str>) -> Result<&'a str> {
+    /// Those of the executables that cargo has made which could be the bot.
+    pub fn choose<'a>(&self, mut made: Vec<&'a str>) -> Result<Vec<&'a str>> {
         made.retain(|path| self.binary.as_ref().is_none_or(|name| paths::file_name(path) == name));
         if made.is_empty() {
             return Err(reject!("there is no program; the project needs a src/main.rs"));
         }
-        programs::pick_main(made)
+        Ok(made)
     }
 }
 

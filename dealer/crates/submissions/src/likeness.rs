@@ -1,0 +1,76 @@
+//! Tells a starter from a student's own work, and gives the same code the same fingerprint.
+
+use std::collections::BTreeSet;
+
+use sha2::{Digest, Sha256};
+
+use crate::{
+    cache::digest,
+    paths,
+    programs::{self, Language},
+    signs, source, starter_files,
+    starters::LANGUAGES,
+    tree::Tree,
+};
+
+/// How much a file is like the one that `dealer new` writes for editing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    Own,
+    StarterButForComments,
+    Untouched,
+}
+
+pub fn likeness(tree: &Tree, path: &str) -> Likeness {
+    let (language, text) = (programs::language(tree, path), tree.text(path));
+    let starters = LANGUAGES.iter().filter(|it| Language::by_extension(it.main_file) == language);
+    let compare = |starter: &str| {
+        if text.len() > 100 * starter.len() || code(language, &text) != code(language, starter) {
+            Likeness::Own
+        } else if text.split_whitespace().eq(starter.split_whitespace()) {
+            Likeness::Untouched
+        } else {
+            Likeness::StarterButForComments
+        }
+    };
+    starters.flat_map(|it| it.main_texts()).map(compare).max().unwrap_or(Likeness::Own)
+}
+
+/// Without blanks and comments.
+fn code(language: Option<Language>, text: &str) -> Vec<&str> {
+    match language {
+        Some(Language::Python | Language::Script) => source::script_tokens(text),
+        _ => source::tokens(text),
+    }
+}
+
+/// The files with a student's code: not the starter's helpers as they came, nor empty ones.
+pub fn own_files(tree: &Tree) -> Vec<&str> {
+    let games = dealer_games::all();
+    let starters = LANGUAGES.iter().flat_map(|it| games.iter().map(|game| it.files(&**game)));
+    let helpers: Vec<_> = starters.flat_map(|files| files.into_iter().skip(1)).collect();
+    let is_own = |path: &&str| {
+        let (language, text) = (programs::language(tree, path), tree.text(path));
+        let own = code(language, &text);
+        let is_helper = |(name, stock): &(&str, &str)| {
+            *name == paths::file_name(path)
+                && (starter_files::is_released(&text) || code(language, stock) == own)
+        };
+        !own.is_empty() && !helpers.iter().any(is_helper)
+    };
+    let mut files: Vec<&str> = tree.paths().filter(|path| signs::is_code(tree, path)).collect();
+    let is_built =
+        |it: &str| matches!(programs::language(tree, it), Some(Language::Jar | Language::Native));
+    programs::prefer(&mut files, |path| !is_built(path));
+    files.into_iter().filter(is_own).collect()
+}
+
+/// The same for files that differ only in their names, blanks and comments. Empty for no files.
+pub fn fingerprint(tree: &Tree, files: &[&str]) -> String {
+    let of_file = |path: &&str| match programs::language(tree, path) {
+        Some(Language::Jar | Language::Native) => Sha256::digest(tree.bytes(path)),
+        language => Sha256::digest(code(language, &tree.text(path)).join("\0")),
+    };
+    let hashes: BTreeSet<Vec<u8>> = files.iter().map(|path| of_file(path).to_vec()).collect();
+    if hashes.is_empty() { String::new() } else { digest(Vec::from_iter(hashes).concat()) }
+}

@@ -1,0 +1,114 @@
+//! What course sites add to the files that they hand over: one file a site.
+
+mod blackboard;
+mod brightspace;
+mod canvas;
+mod gradescope;
+mod moodle;
+
+use std::path::PathBuf;
+
+pub use canvas::without_repeat_mark;
+use dealer_results::{Site, Student};
+pub use moodle::is_folder as is_moodle_folder;
+
+/// A file or folder directly in a download.
+#[derive(Default)]
+pub struct Item {
+    pub name: String,
+    pub path: PathBuf,
+}
+
+/// What a site says of one item.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Label {
+    /// Several for a group that the site lists in full.
+    pub students: Vec<Student>,
+    pub team: String,
+    pub content: Content,
+    /// Items with the same number were handed in together. It rises with time.
+    pub attempt: u64,
+    /// Canvas's number for the file, which rises with time.
+    pub upload: u64,
+    pub late: bool,
+    /// The site gave a date that the dealer cannot read.
+    pub is_undated: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Content {
+    /// The name that the student gave it. Empty for a folder of all their files.
+    Work(String),
+    /// The site's own record of an attempt.
+    #[default]
+    Receipt,
+}
+
+impl Label {
+    fn new(name: &str, id: &str, file: &str) -> Self {
+        let content = Content::Work(file.to_owned());
+        Self { students: vec![Student::new(name, id)], content, ..Self::default() }
+    }
+}
+
+type Reader = fn(&[Item]) -> Vec<Option<Label>>;
+
+/// Canvas is last, since other names can look like its own.
+const READERS: [(Site, Reader); 5] = [
+    (Site::Moodle, moodle::read),
+    (Site::Blackboard, blackboard::read),
+    (Site::Brightspace, brightspace::read),
+    (Site::Gradescope, gradescope::read),
+    (Site::Canvas, canvas::read),
+];
+
+/// The label of each item that a site has named. An instructor may have added others by hand.
+pub fn labels(items: &[Item]) -> Vec<Option<(Site, Label)>> {
+    let mut labels = vec![None; items.len()];
+    for (site, read) in READERS {
+        for (known, label) in labels.iter_mut().zip(read(items)) {
+            *known = known.take().or(label.map(|label| (site, label)));
+        }
+    }
+    labels
+}
+
+/// Whether `name` is the site's list of the submissions.
+pub fn is_index(site: Site, name: &str) -> bool {
+    matches!(
+        (site, name),
+        (Site::Brightspace, "index.html") | (Site::Gradescope, gradescope::INDEX)
+    )
+}
+
+/// Whether a zip with these paths is the download of a site, and not one student's work.
+pub fn is_download(paths: &[&str]) -> bool {
+    let top = |path: &&str| Item {
+        name: path.split('/').next().unwrap_or_default().to_owned(),
+        ..Item::default()
+    };
+    let labelled = labels(&paths.iter().map(top).collect::<Vec<_>>()).into_iter().flatten();
+    2 * labelled.count() >= paths.len().max(1)
+        || paths.iter().any(|path| path.split('/').take(2).any(|it| it == gradescope::INDEX))
+}
+
+/// Whether a folder is the one that Gradescope puts around all submissions.
+pub fn is_wrapper(item: &Item) -> bool {
+    item.path.join(gradescope::INDEX).is_file()
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The name, id and file that `read` finds in each of `names`.
+#[cfg(test)]
+fn parts(read: Reader, names: &[&str]) -> Vec<String> {
+    let items: Vec<_> =
+        names.iter().map(|&it| Item { name: it.into(), ..Item::default() }).collect();
+    let describe = |Label { students, content, .. }| {
+        let file = if let Content::Work(file) = content { file } else { "receipt".to_owned() };
+        format!("{}|{}|{file}", students[0].name, students[0].id)
+    };
+    read(&items).into_iter().map(|label| label.map(describe).unwrap_or_default()).collect()
+}

@@ -1,0 +1,103 @@
+//! Moodle: `Ada Byron_123_assignsubmission_file_`, as a folder or before a file's name.
+//!
+//! Newer versions drop the folder's last underscore, and give a group's files once, under its name.
+//! Older ones give them once for each member, as `Team 1-Ada Byron_123_…`.
+
+use std::collections::BTreeMap;
+
+use super::{Item, Label, is_number};
+use crate::inspection::content_hash;
+
+pub fn read(items: &[Item]) -> Vec<Option<Label>> {
+    let mut labels: Vec<_> = items.iter().map(|item| label(&item.name)).collect();
+    let teams = teams(items, &labels);
+    for label in labels.iter_mut().flatten() {
+        let student = &mut label.students[0];
+        if let Some(team) = teams.get(&student.name) {
+            student.name = student.name[team.len() + 1..].trim().to_owned();
+            label.team = team.trim().to_owned();
+        }
+    }
+    labels
+}
+
+pub fn is_folder(name: &str) -> bool {
+    label(name).is_some()
+}
+
+fn label(name: &str) -> Option<Label> {
+    let (who, rest) = name.split_once("_assignsubmission_")?;
+    let numbered = who.rsplit_once('_').filter(|(_, id)| is_number(id));
+    let (student, id) = numbered.unwrap_or((who, ""));
+    let file = match rest.split_once('_').unwrap_or((rest, "")) {
+        ("file", file) => file,
+        _ => rest,
+    };
+    let student = Some(student.trim_matches(['_', ' '])).filter(|name| !name.is_empty());
+    Some(Label::new(student.unwrap_or(who), id, file))
+}
+
+/// The team at the start of each name. Names have hyphens of their own, so it is the shortest start
+/// under which everyone has the same files.
+fn teams(items: &[Item], labels: &[Option<Label>]) -> BTreeMap<String, String> {
+    let labelled = || items.iter().zip(labels).filter_map(|(item, it)| Some((item, it.as_ref()?)));
+    let mut work: BTreeMap<(&str, &str), Vec<String>> = BTreeMap::new();
+    for (item, label) in labelled() {
+        let (name, id) = (&label.students[0].name, &label.students[0].id);
+        if starts(name).next().is_some() {
+            work.entry((name, id)).or_default().push(content_hash(&item.path).unwrap_or_default());
+        }
+    }
+    let members = |team: &str| {
+        let start = format!("{team}-");
+        work.iter().filter(move |((name, _), _)| name.starts_with(&start)).map(|(_, files)| files)
+    };
+    let team_of = |(&(name, _), files): (&(&str, _), &Vec<String>)| {
+        let team = starts(name).find(|team| members(team).all(|other| other == files))?;
+        Some((name.to_owned(), team.to_owned()))
+    };
+    let mut teams: BTreeMap<String, String> = work.iter().filter_map(team_of).collect();
+    let is_numbered = |team: &String| team.contains(|letter: char| letter.is_ascii_digit());
+    let all_have_one = labelled().all(|(_, label)| teams.contains_key(&label.students[0].name));
+    if !(all_have_one && teams.values().any(|it| is_numbered(it) || members(it).count() > 1)) {
+        // Jean-Luc and Jean-Paul are no team, even if their files are the same.
+        teams.retain(|_, team| is_numbered(team) && members(team).count() > 1);
+    }
+    teams
+}
+
+/// What comes before each hyphen that a person's name could follow.
+fn starts(name: &str) -> impl Iterator<Item = &str> {
+    let ends = name.match_indices('-').map(|(end, _)| end).filter(|&end| {
+        let next = name[end + 1..].split('-').next().unwrap_or_default().trim();
+        end > 0 && next.starts_with(char::is_alphabetic) && (next.len() > 1 || name.ends_with(next))
+    });
+    ends.map(|end| &name[..end])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::parts, *};
+
+    #[test]
+    fn names_come_apart() {
+        let (names, expected): (Vec<_>, Vec<_>) = [
+            ("Ada Byron_12_assignsubmission_file_", "Ada Byron|12|"),
+            ("Mary-Ann Lee_13_assignsubmission_file", "Mary-Ann Lee|13|"),
+            ("Mary-Jo Lee_14_assignsubmission_file", "Mary-Jo Lee|14|"),
+            ("Ada_12_assignsubmission_file_my_bot.py", "Ada|12|my_bot.py"),
+            ("Ada_12_assignsubmission_onlinetext", "Ada|12|onlinetext"),
+            ("Ada_12_bot.py", ""),
+        ]
+        .into_iter()
+        .unzip();
+        assert_eq!(parts(read, &names), expected);
+    }
+
+    #[test]
+    fn a_group_and_a_member_may_both_have_hyphens() {
+        let names =
+            ["Team-1-Mary-Ann Lee_1_assignsubmission_file_", "Team-2-Bo_2_assignsubmission_file_"];
+        assert_eq!(parts(read, &names), ["Mary-Ann Lee|1|", "Bo|2|"]);
+    }
+}

@@ -1,0 +1,106 @@
+//! One entrant's work, and its name.
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::PathBuf,
+};
+
+use dealer_common::text::printable;
+use dealer_results::{HandIn, Override};
+
+use crate::{archive::Lost, cache::digest, disk, inspection::content_hash, layout};
+
+/// One entrant's file, folder or zip.
+#[derive(Clone)]
+pub struct Submission {
+    pub name: String,
+    /// Distinguishes submissions with the same name: the full file name, or `STUDENT/NUMBER` from a
+    /// course site.
+    pub origin: String,
+    pub path: PathBuf,
+    /// With what was chosen and noticed in the download. Building it finds more.
+    pub hand_in: HandIn,
+    /// What the instructor has decided for it.
+    pub ruling: Option<Override>,
+    /// Why it cannot play, if the download is to blame.
+    pub(crate) damage: Option<String>,
+    /// What it was made from, in the download.
+    pub(crate) files: Vec<PathBuf>,
+    /// Rises with the time at which it was handed in, if the site says.
+    pub(crate) time: Option<u64>,
+}
+
+impl Submission {
+    pub fn new(name: &str, origin: &str, path: PathBuf) -> Self {
+        let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("unnamed");
+        Self {
+            name: printable(name),
+            origin: printable(origin),
+            path,
+            hand_in: HandIn::default(),
+            ruling: None,
+            damage: None,
+            files: Vec::new(),
+            time: None,
+        }
+    }
+
+    /// Changes with its contents and with its override. Empty if it cannot be read.
+    pub fn hash(&self) -> String {
+        let contents = content_hash(&self.path).unwrap_or_default();
+        match &self.ruling {
+            None => contents,
+            Some(Override::Exclude(_)) => format!("{contents}-excluded"),
+            Some(Override::Main(text) | Override::Commands(text)) => {
+                format!("{contents}-{}", digest(text))
+            }
+        }
+    }
+
+    /// The name to use when another submission has the same name.
+    pub fn longer_name(&self) -> String {
+        self.origin.replace('/', "_")
+    }
+
+    /// Whether the course site says that `origin` is another student.
+    pub fn is_surely_not(&self, origin: &str) -> bool {
+        origin != self.origin && origin.contains('/') && self.origin.contains('/')
+    }
+
+    /// A bot might play differently without one of its files, so only a document may be missing.
+    pub(crate) fn note_losses(&mut self, lost: &[Lost]) {
+        let is_own = |lost: &&Lost| self.files.iter().any(|own| lost.path.starts_with(own));
+        for Lost { path, why } in lost.iter().filter(is_own) {
+            let name = disk::name_of(path.file_name().unwrap_or_default());
+            let problem = printable(&format!("{name} cannot be read from the class's zip ({why})"));
+            if layout::is_document(&name) {
+                self.hand_in.flags.push(problem);
+            } else {
+                self.damage = Some(format!("{problem}; download the submissions again"));
+            }
+        }
+    }
+}
+
+/// Makes names unique, ignoring case: they become file names, and macOS ignores case in those.
+pub fn with_distinct_names(found: Vec<Submission>) -> Vec<Submission> {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for one in &found {
+        *uses.entry(one.name.to_lowercase()).or_default() += 1;
+    }
+    let mut taken = HashSet::new();
+    let mut submissions = Vec::new();
+    for one in found {
+        let base = if uses[&one.name.to_lowercase()] > 1 { one.longer_name() } else { one.name };
+        submissions.push(Submission { name: claim_name(base, &mut taken), ..one });
+    }
+    submissions.sort_by(|a, b| a.name.cmp(&b.name));
+    submissions
+}
+
+/// `base`, with a number if it is among the names `taken`, which are in lower case.
+pub fn claim_name(base: String, taken: &mut HashSet<String>) -> String {
+    let numbered = (2..).map(|repeat| format!("{base}#{repeat}"));
+    let mut names = [base.clone()].into_iter().chain(numbered);
+    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+}

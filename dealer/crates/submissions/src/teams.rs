@@ -1,0 +1,142 @@
+//! Matches submissions to a roster, and makes one entrant of each team.
+
+use std::{collections::HashSet, time::SystemTime};
+
+use dealer_common::text::{list, some_of};
+use dealer_results::{
+    HandIn, Site, Student,
+    roster::{Roster, is_same_id, is_same_name, is_same_team},
+};
+use walkdir::WalkDir;
+
+use crate::{
+    class::Download,
+    submission::{Submission, with_distinct_names},
+};
+
+impl Download {
+    /// Gives the students their details and teams from the roster.
+    pub fn apply_roster(&mut self, roster: &Roster) {
+        let hand_ins: Vec<&HandIn> = self.submissions.iter().map(|it| &it.hand_in).collect();
+        let mut rows = roster.identify(self.site, &hand_ins).into_iter();
+        let mut present = HashSet::new();
+        for Submission { hand_in, .. } in &mut self.submissions {
+            let mut own: Vec<_> = rows.by_ref().take(hand_in.students.len()).collect();
+            enrol(hand_in, &mut own, roster, self.site);
+            present.extend(own.into_iter().flatten());
+        }
+        let mut joined = join(std::mem::take(&mut self.submissions));
+        for (_, student) in (0..).zip(&roster.students).filter(|(row, _)| !present.contains(row)) {
+            match joined.iter_mut().find(|it| is_same_team(&it.hand_in.team, &student.team)) {
+                Some(team) => team.hand_in.students.push(student.clone()),
+                None => self.absent.push(student.clone()),
+            }
+        }
+        self.submissions = with_distinct_names(joined);
+    }
+}
+
+/// `rows` has the place on the roster of each of the hand-in's students.
+fn enrol(hand_in: &mut HandIn, rows: &mut [Option<usize>], roster: &Roster, site: Option<Site>) {
+    let team = roster.team_of(hand_in);
+    if let ([None], Some(&first)) = (&*rows, team.first())
+        && hand_in.team.is_empty()
+    {
+        // It is named after a team, and so the one name in it is no student's.
+        let given = hand_in.students.remove(0);
+        let is_sender = |row: &&usize| is_same_id(&roster.students[**row].id, &given.id);
+        let sender = team.iter().find(is_sender).map_or(first, |row| *row);
+        hand_in.team.clone_from(&roster.students[sender].team);
+        hand_in
+            .students
+            .push(Student { uploads: given.uploads, ..roster.students[sender].clone() });
+        rows[0] = Some(sender);
+        return;
+    }
+    let mut teams: Vec<&str> = Vec::new();
+    for (student, row) in hand_in.students.iter_mut().zip(&*rows) {
+        let Some(listed) = row.map(|row| &roster.students[row]) else {
+            hand_in.flags.push(format!("{} is not on the roster", student.name));
+            continue;
+        };
+        if site == Some(Site::Canvas)
+            && listed.team.is_empty()
+            && listed.name != listed.id
+            && !is_same_name(&student.name, &listed.name)
+        {
+            hand_in.flags.push(format!(
+                "Canvas names it {}, with the id of {}; if that is a group, give the roster a \
+                 `team` column",
+                student.name, listed.name
+            ));
+        }
+        if !listed.team.is_empty() && !teams.iter().any(|it| is_same_team(it, &listed.team)) {
+            teams.push(&listed.team);
+        }
+        student.take_details(listed);
+    }
+    match teams[..] {
+        [] => {}
+        [team] => team.clone_into(&mut hand_in.team),
+        _ => hand_in.flags.push(format!("the roster has its students in {}", list(teams))),
+    }
+}
+
+/// Makes one submission, named after the team, of those that have the same team.
+pub fn join(submissions: Vec<Submission>) -> Vec<Submission> {
+    let (mut alone, mut teams) = (Vec::new(), Vec::<Vec<Submission>>::new());
+    for submission in submissions {
+        let team = &submission.hand_in.team;
+        match teams.iter_mut().find(|members| is_same_team(&members[0].hand_in.team, team)) {
+            Some(members) => members.push(submission),
+            None if team.is_empty() => alone.push(submission),
+            None => teams.push(vec![submission]),
+        }
+    }
+    alone.into_iter().chain(teams.into_iter().filter_map(latest)).collect()
+}
+
+/// The latest of a team's submissions, with the students of them all.
+fn latest(mut all: Vec<Submission>) -> Option<Submission> {
+    let team = all.first()?.hand_in.team.clone();
+    let is_dated = all.iter().all(|it| it.time.is_some());
+    if all.len() > 1 {
+        all.sort_by_cached_key(|it| (it.time.filter(|_| is_dated), last_change(it)));
+    }
+    let mut chosen = all.pop()?;
+    if !all.is_empty() {
+        let hash = chosen.hash();
+        let differing: Vec<&str> =
+            all.iter().filter(|it| it.hash() != hash).map(|it| &*it.name).collect();
+        if !differing.is_empty() {
+            let (name, others) = (&chosen.name, some_of(&differing));
+            let choice =
+                format!("The team's latest submission plays: that of {name}, not {others}.");
+            chosen.hand_in.choices.insert(0, choice);
+            chosen.hand_in.flags.extend((!is_dated).then(|| {
+                format!(
+                    "only the dates of the files say that {name} handed in after {others}; if that \
+                     is wrong, remove the submissions that should not play"
+                )
+            }));
+        }
+    }
+    for other in all {
+        chosen.hand_in.flags.extend(other.hand_in.flags);
+        for student in other.hand_in.students {
+            if !chosen.hand_in.students.iter().any(|it| it.is_listed_as(&student)) {
+                chosen.hand_in.students.push(student);
+            }
+        }
+    }
+    chosen.hand_in.students.sort_by(|a, b| (&a.name, &a.id).cmp(&(&b.name, &b.id)));
+    (chosen.name, chosen.origin) = (team.clone(), format!("{team}/team"));
+    chosen.hand_in.team = team;
+    Some(chosen)
+}
+
+fn last_change(submission: &Submission) -> Option<SystemTime> {
+    let entries = submission.files.iter().flat_map(WalkDir::new).flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.filter_map(|file| file.metadata().ok()?.modified().ok()).max()
+}
