@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::value_parser;
-use dealer_common::{Result, text::list};
+use dealer_common::{Result, bad_input, files::read_text, text::list};
 use dealer_engine::{
     Runtime,
     options::{FolderOptions, GameOptions, LimitOptions, TimeLimit, parse_memory},
@@ -116,6 +116,9 @@ pub struct GameArgs {
     /// Fixes the deals, the seating and the bots' own seeds [default: 128 random bits]
     #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
     seed: Option<String>,
+    /// Read the seed from a file, since other users of a host can read a command line
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    seed_file: Option<PathBuf>,
     /// Time for each of a referee's answers [default: 10s]
     #[arg(long, value_name = "TIME")]
     referee_timeout: Option<TimeLimit>,
@@ -132,15 +135,23 @@ impl GameArgs {
 
     /// The options with their game. If that has a referee, it is started.
     pub fn resolve(&self, runtime: &Runtime) -> Result<GameOptions> {
-        let Self { game, rules, max_rounds, seed, .. } = self.clone();
+        let Self { game, rules, max_rounds, .. } = self.clone();
         let game = game.map(|name| self.finder(runtime).find(&name)).transpose()?;
-        Ok(GameOptions { game, rules, max_rounds, seed })
+        Ok(GameOptions { game, rules, max_rounds, seed: self.seed()? })
     }
 
     pub fn options(&self) -> Result<GameOptions> {
-        let Self { game, rules, max_rounds, seed, .. } = self.clone();
+        let Self { game, rules, max_rounds, .. } = self.clone();
         let game = game.as_deref().map(dealer_games::find).transpose()?;
-        Ok(GameOptions { game, rules, max_rounds, seed })
+        Ok(GameOptions { game, rules, max_rounds, seed: self.seed()? })
+    }
+
+    fn seed(&self) -> Result<Option<String>> {
+        let Some(path) = &self.seed_file else { return Ok(self.seed.clone()) };
+        match read_text(path, 64 * 1024)?.trim() {
+            seed if !seed.is_empty() && !seed.contains('\n') => Ok(Some(seed.to_owned())),
+            _ => Err(bad_input!("{} must hold a seed, on one line", path.display())),
+        }
     }
 }
 

@@ -15,7 +15,7 @@ shift 2
 dealer=$(command -v dealer)
 "$dealer" tournament "$@" --dry-run
 
-# The seed and the submissions are the organiser's alone.
+# The seed and the submissions are the organiser's alone. Anyone on a node can read a command line.
 umask 077
 mkdir -p "$out"
 [[ -s $out/seed ]] || od -An -N16 -tx1 /dev/urandom | tr -d ' \n' >"$out/seed"
@@ -24,7 +24,7 @@ mkdir -p "$out"
 array=$(sbatch --parsable --array="1-$shards" --requeue --cpus-per-task="${CPUS:-1}" \
   --job-name=dealer --output="$out/shard-%a.log" --open-mode=append <<EOF
 #!/usr/bin/env bash
-exec $(printf '%q ' "$dealer" tournament "$@") --seed "\$(cat $(printf '%q' "$out/seed"))" \\
+exec $(printf '%q ' "$dealer" tournament "$@") --seed-file $(printf '%q' "$out/seed") \\
   --shard "\$SLURM_ARRAY_TASK_ID/$shards" --out $(printf '%q' "$out")/shard-"\$SLURM_ARRAY_TASK_ID"
 EOF
 )

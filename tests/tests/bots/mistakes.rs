@@ -82,6 +82,11 @@ fn c_names_a_missing_hook_and_a_wrong_result() {
         let edit = ("return named;", "named.weapon = 21845; return named;");
         play(&starter("c", "deduction", "bot.c", &[edit]), "deduction")
             .says("accuse() returned the unknown card 21845; does every path");
+        play(
+            &starter("c", "deduction", "bot.c", &[("return named", "return (Accusation){0}")]),
+            "deduction",
+        )
+        .says("accuse() returned three times the card 0; does every path");
         starter("c", "cluedo", "bot.c", &[(".make_move = make_move", "0")])
             .dealer("1 ./mine --game cluedo")
             .exits(2)

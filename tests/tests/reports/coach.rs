@@ -200,7 +200,7 @@ fn a_record_that_cannot_be_replayed_is_skipped() {
     let scratch = played("10 builtin:naive builtin:logic");
     let journal = scratch.read("run/games.jsonl").replacen(r#""moves":""#, r#""moves":"99;"#, 1);
     let run = scratch.write("run/games.jsonl", journal).dealer("review run naive").exits(0);
-    run.prints("Reviewed 9 of your 10 games (1 cannot be replayed)");
+    run.says("its moves do not fit").prints("Reviewed all of your 9 games");
 }
 
 #[test]

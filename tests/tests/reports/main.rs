@@ -2,6 +2,7 @@
 
 mod browser;
 mod coach;
+mod marks;
 mod report;
 mod report_browser;
 mod report_links;

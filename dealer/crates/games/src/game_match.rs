@@ -75,7 +75,25 @@ impl Match {
         deal: &[u32],
         seats: impl Iterator<Item = Seat>,
     ) -> Self {
-        let (mut outbox, mut absent) = (Outbox::preallocated(), Vec::new());
+        Self::with_outbox(referee, deal, seats, Outbox::preallocated())
+    }
+
+    /// As [`Self::for_replay`], but quicker, since it writes no notices.
+    pub fn for_outcome(
+        referee: Box<dyn Referee>,
+        deal: &[u32],
+        seats: impl Iterator<Item = Seat>,
+    ) -> Self {
+        Self::with_outbox(referee, deal, seats, Outbox::muted())
+    }
+
+    fn with_outbox(
+        referee: Box<dyn Referee>,
+        deal: &[u32],
+        seats: impl Iterator<Item = Seat>,
+        mut outbox: Outbox,
+    ) -> Self {
+        let mut absent = Vec::new();
         let seats = seats.map(|Seat { seating, auto_reveal, full_state, absent: fault }| {
             referee.start(seating, &mut outbox);
             let has_forfeited = fault.is_some();

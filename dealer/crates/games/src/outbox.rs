@@ -10,12 +10,18 @@ pub struct Outbox {
     bytes: Vec<u8>,
     /// Each notice's seat, and where its line lies in `bytes`.
     notices: Vec<(usize, Range<usize>)>,
+    is_muted: bool,
 }
 
 impl Outbox {
     /// With room for the start of a usual game, so that it seldom has to grow.
     pub(crate) fn preallocated() -> Self {
-        Self { bytes: Vec::with_capacity(2048), notices: Vec::with_capacity(8) }
+        Self { bytes: Vec::with_capacity(2048), notices: Vec::with_capacity(8), is_muted: false }
+    }
+
+    /// It drops every notice unwritten.
+    pub(crate) fn muted() -> Self {
+        Self { is_muted: true, ..Self::default() }
     }
 
     /// Encodes `notice` at most once, however many seats there are.
@@ -29,6 +35,9 @@ impl Outbox {
         seats: impl IntoIterator<Item = usize>,
         write: impl Fn(&mut Vec<u8>),
     ) {
+        if self.is_muted {
+            return;
+        }
         let start = self.bytes.len();
         for seat in seats {
             if self.bytes.len() == start {

@@ -4,18 +4,20 @@ use std::{fs, path::Path};
 
 use dealer_common::{
     Context, Monitor, Result,
-    files::{cannot_write, file_name},
+    files::cannot_write,
     text::{count, duration, percent, printable, printable_lines, table},
 };
 use dealer_games::SeatFault;
 use dealer_results::{
-    BOTS_FOLDER, Excluded, GameSink, Journal, Record, RunConfig, RunFolder,
+    BOTS_FOLDER, Excluded, GameSink, Journal, Plan, Record, RunConfig, RunFolder,
     stats::{Summary, Tally},
 };
 
 use crate::{
     coach::{Coach, Review},
+    disagreements,
     faults::{Example, FaultExamples},
+    feedback_files::FeedbackFiles,
     recordings::{self, Lesson, Recorder, Recording},
 };
 
@@ -24,13 +26,14 @@ pub struct Feedback {
     pub name: String,
     pub text: String,
     pub recordings: Vec<Recording>,
+    is_excluded: bool,
 }
 
 impl Feedback {
     fn new(name: &str, choices: &[String], body: &str, recordings: Vec<Recording>) -> Self {
         let choices: String = choices.iter().map(|choice| format!("Note: {choice}\n\n")).collect();
         let text = printable_lines(&format!("Feedback for {name}\n\n{choices}{body}")) + "\n";
-        Self { name: name.to_owned(), text, recordings }
+        Self { name: name.to_owned(), text, recordings, is_excluded: false }
     }
 
     pub fn of_excluded(
@@ -38,7 +41,7 @@ impl Feedback {
         choices: &[String],
     ) -> Self {
         let body = format!("Your submission could not play: {reason}\n\n{output}");
-        Self::new(name, choices, &body, Vec::new())
+        Self { is_excluded: true, ..Self::new(name, choices, &body, Vec::new()) }
     }
 
     /// With the recordings at its end, for a site that takes only one file.
@@ -87,7 +90,7 @@ impl GameSink for Collector {
 }
 
 /// Writes the folder `feedback`.
-pub fn write_all(dir: &Path, all: &[Feedback]) -> Result<()> {
+pub fn write_all(dir: &Path, plan: &Plan, all: &[Feedback]) -> Result<()> {
     let folder = dir.join("feedback");
     fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     // They may be of faults that a new version no longer has.
@@ -100,8 +103,9 @@ pub fn write_all(dir: &Path, all: &[Feedback]) -> Result<()> {
         let path = folder.join(file);
         fs::write(&path, text).with_context(|| cannot_write(&path))
     };
-    for Feedback { name, text, recordings } in all {
-        write(&(file_name(name) + ".txt"), text)?;
+    let files = FeedbackFiles::of(dir, plan);
+    for Feedback { name, text, recordings, is_excluded } in all {
+        write(files.file(name, *is_excluded), text)?;
         recordings.iter().try_for_each(|it| write(&it.file, &it.text))?;
     }
     Ok(())
@@ -116,6 +120,7 @@ pub fn compose(
 ) -> Result<Vec<Feedback>> {
     let Recorder { dir, config, .. } = *recorder;
     let (plan, mut all) = (&config.plan, Vec::new());
+    let (mut logs, disagreements) = (RunFolder::logs(dir), summary.disagreements());
     for (entrant, rank) in summary.order().into_iter().zip(summary.ranks()) {
         let name = config.name(entrant);
         if let Some(postponed) = &plan.entrants[entrant].postponed {
@@ -127,12 +132,16 @@ pub fn compose(
             all.push(Feedback::new(name, &[], &body, Vec::new()));
             continue;
         }
-        let log = fs::read(RunFolder::log_path(dir, name)).unwrap_or_default();
+        let log = fs::read(logs.find(name, ".log")).unwrap_or_default();
         let log = String::from_utf8_lossy(&log).into_owned();
         let (faults, recordings) = explain_faults(recorder, entrant, faults);
+        let disagreement = disagreements.iter().find(|it| it.entrant == entrant);
         let sections = [
             cautions(config, summary, entrant),
             results(config, summary, entrant, rank),
+            disagreement
+                .map(|it| format!("\n{}\n", disagreements::for_student(it)))
+                .unwrap_or_default(),
             section("Faults", faults + &crashes_between_games(&log).unwrap_or_default(), "None.\n"),
             section(
                 "What your bot missed",

@@ -9,7 +9,7 @@ use dealer_results::{
 };
 
 use crate::{
-    coach::Coach, csv, faults::FaultExamples, feedback, html, recordings::Recorder,
+    coach::Coach, csv, disagreements, faults::FaultExamples, feedback, html, recordings::Recorder,
     staff_faults::StaffFaults,
 };
 
@@ -65,7 +65,13 @@ impl Reports {
         if config.plan.is_tournament() {
             write_atomically(&dir.join("head-to-head.csv"), &csv::head_to_head(config, summary)?)?;
             let recorder = Recorder { dir, config, journal };
-            feedback::write_all(dir, &feedback::compose(&recorder, summary, &faults, &reviews)?)?;
+            feedback::write_all(
+                dir,
+                &config.plan,
+                &feedback::compose(&recorder, summary, &faults, &reviews)?,
+            )?;
+            let notes = disagreements::notes(summary, |entrant| config.name(entrant));
+            notes.iter().for_each(|note| monitor.warn(note));
         }
         let results = html::Results { dir, config, journal, summary, reviews: &reviews, monitor };
         write_atomically(&dir.join(html::FILE), page.render(results, &faults)?.as_bytes())

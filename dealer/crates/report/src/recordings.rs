@@ -6,13 +6,13 @@
 
 use std::{fs, path::Path};
 
-use dealer_common::{files::file_name, text::duration};
+use dealer_common::text::duration;
 use dealer_games::{SeatFault, fault::Kind};
 use dealer_results::{Journal, Record, RunConfig, RunFolder, replay::replay};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::faults::Example;
+use crate::{faults::Example, feedback_files::FeedbackFiles};
 
 pub const EXTENSION: &str = "jsonl";
 /// Longer games take too long to replay for every student, and their recordings to upload.
@@ -76,7 +76,8 @@ impl Recorder<'_> {
             return Lesson { advice, recording: None };
         };
         let number = if place > 1 { format!("-{place}") } else { String::new() };
-        let file = format!("{}.{kind}{number}.{EXTENSION}", file_name(self.config.name(entrant)));
+        let files = FeedbackFiles::of(self.dir, &self.config.plan);
+        let file = format!("{}.{kind}{number}.{EXTENSION}", files.stem(self.config.name(entrant)));
         let limits = &self.config.plan.limits;
         let options = match (kind, limits.timeout()) {
             (Kind::Timeout, Some(limit)) => {

@@ -14,7 +14,7 @@ use crate::{
     schedule::{Schedule, ScheduledGame},
 };
 
-/// Limited because the time to compute ratings grows with the cube of the number of entrants.
+/// Limited because the head-to-head results grow with the square of the number of entrants.
 pub const MOST_ENTRANTS: usize = 2000;
 pub const MOST_CELLS: usize = 1000;
 

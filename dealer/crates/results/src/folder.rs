@@ -4,12 +4,14 @@ use std::{
     fs::{self, File, OpenOptions, TryLockError},
     io::{Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
+    sync::Mutex,
 };
 
 use dealer_common::{
     Context, Error, LOG_LIMIT, Monitor, Result, bad_input,
-    files::{LockFile, cannot_write, file_name, write_atomically},
+    files::{FileNames, LockFile, cannot_write, write_atomically},
     json::write_line,
+    lock,
 };
 
 use crate::{
@@ -42,6 +44,8 @@ pub struct RunFolder {
     unwritten: Vec<u8>,
     /// Where in the journal the next line goes.
     end: u64,
+    /// Listed when the first log is written.
+    logs: Mutex<Option<FileNames>>,
 }
 
 impl RunFolder {
@@ -77,7 +81,7 @@ impl RunFolder {
             }
         };
         let end = games.metadata()?.len();
-        Ok(Self { dir, games, stand_in, unwritten: Vec::new(), end })
+        Ok(Self { dir, games, stand_in, unwritten: Vec::new(), logs: Mutex::default(), end })
     }
 
     fn check_still_held(&self) -> Result<()> {
@@ -131,11 +135,16 @@ impl RunFolder {
     /// Where the copy of a submission is kept. Earlier revisions stay, for the record.
     pub fn home(dir: &Path, name: &str, revision: u32) -> PathBuf {
         let suffix = if revision == 0 { String::new() } else { format!("@{revision}") };
-        dir.join(BOTS_FOLDER).join(file_name(name) + &suffix)
+        FileNames::of(&dir.join(BOTS_FOLDER)).find(name, &suffix)
     }
 
     pub fn log_path(dir: &Path, name: &str) -> PathBuf {
-        dir.join("logs").join(file_name(name) + ".log")
+        Self::logs(dir).find(name, ".log")
+    }
+
+    /// Lists the logs once, for finding many.
+    pub fn logs(dir: &Path) -> FileNames {
+        FileNames::of(&dir.join("logs"))
     }
 
     pub fn write_plan(&self, plan: &Plan) -> Result<()> {
@@ -205,7 +214,7 @@ impl RunFolder {
     /// Renames the log of a replaced version, so that feedback shows only the current version's.
     pub fn archive_log(&self, name: &str, revision: u32) -> Result<()> {
         let log = Self::log_path(&self.dir, name);
-        let shelved = log.with_file_name(format!("{}@{revision}.log", file_name(name)));
+        let shelved = Self::logs(&self.dir).find(name, &format!("@{revision}.log"));
         if log.exists() {
             fs::rename(&log, &shelved).with_context(|| cannot_write(&shelved))?;
         }
@@ -217,7 +226,7 @@ impl RunFolder {
         if text.is_empty() {
             return Ok(());
         }
-        let path = Self::log_path(&self.dir, name);
+        let path = lock(&self.logs).get_or_insert_with(|| Self::logs(&self.dir)).find(name, ".log");
         let append = || {
             fs::create_dir_all(self.dir.join("logs"))?;
             let mut file = OpenOptions::new().create(true).append(true).open(&path)?;

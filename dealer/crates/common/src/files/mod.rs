@@ -1,6 +1,7 @@
 //! Reading, writing and naming files.
 
 mod lock;
+mod names;
 mod read;
 mod real_path;
 mod sharing;
@@ -9,9 +10,10 @@ mod toml;
 mod write;
 
 pub use lock::LockFile;
+pub use names::{FileNames, file_name, without_case};
 pub use read::{decode, line_at, read_text, read_text_from, without_bom};
 pub use real_path::RealPath;
 pub use sharing::{open_as_only_writer, rename};
 pub use sheet::Sheet;
 pub use toml::TomlFile;
-pub use write::{cannot_write, copy_folder, file_name, temporary_folder, write_atomically};
+pub use write::{cannot_write, copy_folder, temporary_folder, write_atomically};

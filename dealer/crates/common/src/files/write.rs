@@ -1,4 +1,4 @@
-//! Writes, copies and names files.
+//! Writes and copies files.
 
 use std::{
     fs::{self, File},
@@ -6,10 +6,9 @@ use std::{
     path::Path,
 };
 
-use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
-use crate::{Context, Result, text::hex};
+use crate::{Context, Result};
 
 pub fn temporary_folder() -> Result<TempDir> {
     tempfile::tempdir().context("cannot make a temporary folder")
@@ -54,22 +53,4 @@ pub fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// An entrant's name as the name of a file. Different names stay different.
-pub fn file_name(name: &str) -> String {
-    let mut safe = String::new();
-    for letter in name.chars() {
-        let is_plain = letter.is_alphanumeric() || " _-#',()+=".contains(letter);
-        if is_plain || (letter == '.' && !safe.is_empty()) {
-            safe.push(letter);
-        } else {
-            safe += &format!("%{:02X}", u32::from(letter));
-        }
-    }
-    if safe.len() > 200 {
-        safe.truncate(safe.floor_char_boundary(180));
-        safe += &hex(&Sha256::digest(name)[..8]);
-    }
-    safe
 }

@@ -6,7 +6,6 @@ use std::{collections::BTreeMap, fs::File, io::Read};
 
 use dealer_common::{
     LOG_LIMIT,
-    files::file_name,
     text::{excerpt, printable, printable_lines},
 };
 use dealer_games::SeatFault;
@@ -16,7 +15,9 @@ use serde_json::{Value, json};
 use super::{Run, document::embed, sample::Sample};
 use crate::{
     coach::Proof,
+    disagreements,
     faults::{Example, FaultExamples},
+    feedback_files::FeedbackFiles,
 };
 
 const LIMIT: usize = 4_000_000;
@@ -53,8 +54,13 @@ impl Overview<'_> {
     pub fn json(&self) -> String {
         let mut listed = self.run.names.ranking.len().max(self.run.config.plan.excluded.len());
         let mut detailed = listed;
+        let files = FeedbackFiles::of(self.run.dir, &self.run.config.plan);
+        let shown: Vec<&str> = self.run.names.shown_names().collect();
+        let notes = disagreements::notes(self.run.summary, |entrant| shown[entrant]);
         loop {
-            let json = embed(&self.document(listed, detailed));
+            let mut document = self.document(listed, detailed, &files);
+            document["disagreements"] = json!(notes);
+            let json = embed(&document);
             if json.len() <= LIMIT || listed == 0 {
                 return json;
             }
@@ -63,12 +69,14 @@ impl Overview<'_> {
         }
     }
 
-    fn document(&self, listed: usize, detailed: usize) -> Value {
+    fn document(&self, listed: usize, detailed: usize, files: &FeedbackFiles) -> Value {
         let Run { config, summary, options, names, .. } = self.run;
         let (plan, standings) = (&config.plan, &summary.standings);
         let bots =
             names.ranking.iter().take(listed).enumerate().map(|(place, &(entrant, rank))| {
                 let mut bot = self.row(entrant, rank);
+                bot["feedback"] =
+                    json!(self.feedback_file(files.file(config.name(entrant), false)));
                 if place < detailed {
                     bot["details"] = self.details(entrant);
                 }
@@ -79,7 +87,7 @@ impl Overview<'_> {
             let private = options.with_logs.then(|| &plan.excluded[index]).map(
                 |one| json!({"reason": short(&one.reason), "output": self.log_text(&one.output)}),
             );
-            let feedback = self.feedback_file(&plan.excluded[index].name);
+            let feedback = self.feedback_file(files.file(&plan.excluded[index].name, true));
             json!({"name": name, "feedback": feedback, "private": private})
         });
         let compared = &names.ranking[..names.ranking.len().min(MOST_COMPARED).min(listed)];
@@ -110,9 +118,9 @@ impl Overview<'_> {
     }
 
     /// Where in the run folder a bot's feedback is, unless that would give its name away.
-    fn feedback_file(&self, name: &str) -> Option<String> {
+    fn feedback_file(&self, file: &str) -> Option<String> {
         let is_shown = self.run.config.plan.is_tournament() && !self.run.options.anonymous;
-        is_shown.then(|| format!("feedback/{}.txt", file_name(name)))
+        is_shown.then(|| format!("feedback/{file}"))
     }
 
     /// The rules that are numbers, and the same in every cell.
@@ -130,7 +138,6 @@ impl Overview<'_> {
         let rating = summary.ratings.as_ref().map(|all| all[entrant]);
         json!({
             "billing": self.run.names.label(entrant),
-            "feedback": self.feedback_file(self.run.config.name(entrant)),
             "rank": rank,
             "rating": rating.map(|it| [it.value, it.low, it.high]),
             "tier": rating.map(|it| it.tier),

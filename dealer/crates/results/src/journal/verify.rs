@@ -84,7 +84,7 @@ fn play_moves(
         full_state: false,
         absent: record.fault(seating.seat).filter(|it| it.round == 0).map(|it| it.fault.clone()),
     });
-    let mut game = Match::for_replay(referee, deal, seats);
+    let mut game = Match::for_outcome(referee, deal, seats);
     let mut steps = record.play.steps();
     while let Some(&Turn { seat, .. }) = game.poll(&mut |_, _| {}).ok()?.first() {
         game.replay_step(&steps.next()??, record.fault(seat).map(|it| &it.fault))?;

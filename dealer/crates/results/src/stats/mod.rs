@@ -1,6 +1,7 @@
 //! What the games say about the bots.
 
 mod comparison;
+mod disagreement;
 mod matrix;
 mod plackett_luce;
 mod points;
@@ -10,6 +11,7 @@ mod sequential;
 mod standings;
 mod summary;
 
+pub use disagreement::{Disagreement, Reason};
 pub use points::Points;
 pub use rating::{Rating, Results};
 pub use scorer::{Detail, Scorer, summarise};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    Z95,
+    Tally, Z95,
     plackett_luce::{Fit, Place, Ranking},
 };
 use crate::{Record, schedule::Design};
@@ -20,8 +20,15 @@ pub struct Rating {
     /// The 95% interval.
     pub low: f64,
     pub high: f64,
-    /// Counted from 1. No bot in a tier is significantly weaker than the tier's best.
+    /// Counted from 1, down the standings. No bot in a tier is significantly weaker than the tier's
+    /// best by both rating and score.
     pub tier: usize,
+}
+
+impl Rating {
+    pub(super) fn variance(&self) -> f64 {
+        ((self.high - self.low) / (2.0 * Z95)).powi(2)
+    }
 }
 
 /// The rankings of many games, stored compactly.
@@ -29,10 +36,16 @@ pub struct Rating {
 pub struct Results {
     places: Vec<Place>,
     games: Vec<(Range<u32>, u64)>,
+    /// By entrant. Empty if only ranks were added; then the tiers follow the ratings alone.
+    tallies: Vec<Tally>,
 }
 
 impl Results {
     pub fn add(&mut self, record: &Record) {
+        for (seat, &entrant) in record.seats.iter().enumerate() {
+            self.tallies.resize(self.tallies.len().max(entrant + 1), Tally::default());
+            self.tallies[entrant].add(record, seat);
+        }
         if record.seats.len() == 1 {
             return self.add_solo(record);
         }
@@ -61,8 +74,11 @@ impl Results {
     /// A rating for each entrant.
     pub fn rate(mut self, entrants: usize, design: &Design) -> Vec<Rating> {
         self.places.iter_mut().for_each(|place| place.bot = place.bot.min(entrants as u16));
+        let has_scores = !self.tallies.is_empty();
+        self.tallies.resize(entrants, Tally::default());
         let mut has_played = vec![false; entrants + 1];
         self.places.iter().for_each(|place| has_played[usize::from(place.bot)] = true);
+        let field = Field { has_played, tallies: &self.tallies, has_scores };
         let joint = Fit::new(entrants + 1, self.rankings().collect());
         if let Design::Gauntlet { staff, .. } = *design {
             let mut games = vec![Vec::new(); entrants + 1];
@@ -75,15 +91,15 @@ impl Results {
                 false => Self::against_staff(&games[bot], bot, staff),
             };
             let estimates: Vec<_> = (0..entrants).map(estimate).collect();
-            return ratings(&estimates, &has_played, |a, b| estimates[a].1 + estimates[b].1);
+            return field.ratings(&estimates, |a, b| estimates[a].1 + estimates[b].1);
         }
         if entrants > LARGEST_EXACT_FIELD {
             let estimates = joint.contrasts_with_mean(entrants);
-            return ratings(&estimates, &has_played, |a, b| estimates[a].1 + estimates[b].1);
+            return field.ratings(&estimates, |a, b| estimates[a].1 + estimates[b].1);
         }
         let contrast = |bot, others| joint.contrast(&against_mean(entrants + 1, bot, others));
         let estimates: Vec<_> = (0..entrants).map(|bot| contrast(bot, 0..entrants)).collect();
-        ratings(&estimates, &has_played, |a, b| contrast(a, b..b + 1).1)
+        field.ratings(&estimates, |a, b| contrast(a, b..b + 1).1)
     }
 
     /// Estimates a candidate's strength from its own games alone, so that no classmate affects it.
@@ -115,39 +131,64 @@ fn against_mean(bots: usize, bot: usize, others: Range<usize>) -> Vec<f64> {
     weights
 }
 
-/// Makes ratings and tiers from each strength and its variance. `variance_between` gives the
-/// variance of a difference. Bots that have not played yet form the last tier.
-fn ratings(
-    estimates: &[(f64, f64)],
-    has_played: &[bool],
-    variance_between: impl Fn(usize, usize) -> f64,
-) -> Vec<Rating> {
-    let on_scale = |strength: f64| ((AVERAGE + POINTS * strength) * 10.0).round() / 10.0;
-    let rating = |&(strength, variance): &(f64, f64)| {
-        let [value, low, high] = [0.0, -Z95, Z95].map(|z| on_scale(strength + z * variance.sqrt()));
-        Rating { value, low, high, tier: 1 }
-    };
-    let mut ratings: Vec<Rating> = estimates.iter().map(rating).collect();
-    let (mut order, waiting): (Vec<usize>, Vec<usize>) =
-        (0..estimates.len()).partition(|&bot| has_played[bot]);
-    order.sort_by(|&a, &b| estimates[b].0.total_cmp(&estimates[a].0));
-    let threshold = threshold_for_all_pairs(estimates.len());
-    let (mut tier, mut best) = (1, order.first().copied().unwrap_or(0));
-    for &bot in &order {
-        if estimates[best].0 - estimates[bot].0 > threshold * variance_between(best, bot).sqrt() {
-            (tier, best) = (tier + 1, bot);
+/// Best first: by score, and where that is equal by rating. The sort is stable.
+pub(super) fn sort_by_score(order: &mut [usize], tallies: &[Tally], ratings: &[Rating]) {
+    order.sort_by(|&a, &b| {
+        let by_rating = ratings[b].value.total_cmp(&ratings[a].value);
+        tallies[b].score().total_cmp(&tallies[a].score()).then(by_rating)
+    });
+}
+
+/// What tiers depend on besides the strengths.
+struct Field<'a> {
+    has_played: Vec<bool>,
+    tallies: &'a [Tally],
+    has_scores: bool,
+}
+
+impl Field<'_> {
+    /// Makes ratings and tiers from each strength and its variance. `variance_between` gives the
+    /// variance of a difference. Bots that have not played yet form the last tier.
+    fn ratings(
+        &self,
+        estimates: &[(f64, f64)],
+        variance_between: impl Fn(usize, usize) -> f64,
+    ) -> Vec<Rating> {
+        let on_scale = |strength: f64| ((AVERAGE + POINTS * strength) * 10.0).round() / 10.0;
+        let rating = |&(strength, variance): &(f64, f64)| {
+            let [value, low, high] =
+                [0.0, -Z95, Z95].map(|z| on_scale(strength + z * variance.sqrt()));
+            Rating { value, low, high, tier: 1 }
+        };
+        let mut ratings: Vec<Rating> = estimates.iter().map(rating).collect();
+        let (mut order, waiting): (Vec<usize>, Vec<usize>) =
+            (0..estimates.len()).partition(|&bot| self.has_played[bot]);
+        sort_by_score(&mut order, self.tallies, &ratings);
+        let threshold = threshold_for_all_pairs(estimates.len());
+        // The tier's best by score, and by rating.
+        let mut first = order.first().copied().unwrap_or(0);
+        let (mut tier, mut strongest) = (1, first);
+        for &bot in &order {
+            let gap = estimates[strongest].0 - estimates[bot].0;
+            if gap < 0.0 {
+                strongest = bot;
+            } else if (!self.has_scores || self.tallies[first].lead_over(&self.tallies[bot]) > Z95)
+                && gap > threshold * variance_between(strongest, bot).sqrt()
+            {
+                (tier, first, strongest) = (tier + 1, bot, bot);
+            }
+            ratings[bot].tier = tier;
         }
-        ratings[bot].tier = tier;
+        for bot in waiting {
+            ratings[bot].tier = tier + usize::from(!order.is_empty());
+        }
+        ratings
     }
-    for bot in waiting {
-        ratings[bot].tier = tier + usize::from(!order.is_empty());
-    }
-    ratings
 }
 
 /// How many standard errors apart two bots must be, so that equal bots are split into tiers at most
 /// 5% of the time (Bonferroni). The normal quantile is formula 26.2.23 of Abramowitz and Stegun.
-fn threshold_for_all_pairs(bots: usize) -> f64 {
+pub(super) fn threshold_for_all_pairs(bots: usize) -> f64 {
     let tail = 0.05 / (bots * bots.saturating_sub(1)).max(2) as f64;
     let t = (-2.0 * tail.ln()).sqrt();
     t - (2.515_517 + t * (0.802_853 + t * 0.010_328))

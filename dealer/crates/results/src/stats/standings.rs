@@ -18,6 +18,8 @@ pub struct Tally {
     pub games: u64,
     pub wins: u64,
     score_units: u64,
+    /// The sum of the squared scores.
+    square_units: u64,
     points: Points,
 }
 
@@ -25,7 +27,9 @@ impl Tally {
     pub fn add(&mut self, record: &Record, seat: usize) {
         self.games += 1;
         self.wins += u64::from(record.winners.contains(&seat));
-        self.score_units += (record.score(seat) * SCORE_UNIT).round() as u64;
+        let score = record.score(seat);
+        self.score_units += (score * SCORE_UNIT).round() as u64;
+        self.square_units += (score * score * SCORE_UNIT).round() as u64;
         if let Some(&points) = record.points.get(seat) {
             self.points.add(points);
         }
@@ -44,6 +48,19 @@ impl Tally {
     /// The mean score, to six decimals.
     pub fn score(&self) -> f64 {
         (self.score_units as f64 / SCORE_UNIT / self.games.max(1) as f64 * 1e6).round() / 1e6
+    }
+
+    /// The variance of [`Self::score`]. One game of the widest spread is added, so that a few games
+    /// with the same score do not pass for certainty.
+    pub fn score_variance(&self) -> f64 {
+        let games = self.games.max(1) as f64;
+        let spread = self.square_units as f64 / SCORE_UNIT - games * self.score().powi(2);
+        (spread.max(0.0) + 0.25) / (games * games)
+    }
+
+    /// By how many standard errors its score is above that of `other`.
+    pub fn lead_over(&self, other: &Self) -> f64 {
+        (self.score() - other.score()) / (self.score_variance() + other.score_variance()).sqrt()
     }
 
     pub fn win_rate(&self) -> f64 {

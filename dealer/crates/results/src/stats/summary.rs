@@ -1,6 +1,6 @@
 //! Everything that a report says in numbers.
 
-use super::{Rating, SequentialTest, Standings, Tally};
+use super::{Rating, SequentialTest, Standings, Tally, rating::sort_by_score};
 use crate::{Record, plan::Plan};
 
 /// How one entrant fared in the games that it shared with another.
@@ -77,12 +77,12 @@ impl Summary {
         }
     }
 
-    /// The entrants, best first: by rating in a tournament, else by wins. Any that have not played
-    /// come last.
+    /// The entrants, best first: by score and then by rating in a tournament, else by wins. Any that
+    /// have not played come last.
     pub fn order(&self) -> Vec<usize> {
         let mut order = self.standings.by_wins();
         if let Some(ratings) = &self.ratings {
-            order.sort_by(|&a, &b| ratings[b].value.total_cmp(&ratings[a].value));
+            sort_by_score(&mut order, &self.standings.tallies, ratings);
         }
         order.sort_by_key(|&entrant| self.standings.tallies[entrant].games == 0);
         order
@@ -97,9 +97,10 @@ impl Summary {
             (tally.games > 0).then(|| (points, rating, tally.wins, tally.score()))
         };
         let merits: Vec<_> = self.order().into_iter().map(merit).collect();
-        merits
-            .iter()
-            .map(|own| 1 + merits.iter().take_while(|other| *other != own).count())
-            .collect()
+        let mut ranks = Vec::with_capacity(merits.len());
+        for equals in merits.chunk_by(|a, b| a == b) {
+            ranks.extend(std::iter::repeat_n(ranks.len() + 1, equals.len()));
+        }
+        ranks
     }
 }

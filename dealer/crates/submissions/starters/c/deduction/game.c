@@ -66,6 +66,8 @@ static int choose(Json request) {
 }
 
 static void reply_accusation(const char *function, Accusation named) {
+    bool is_one_card = named.person == named.weapon && named.weapon == named.location;
+    expect(!is_one_card, function, "three times the card", named.person);
     reply_card("person", checked(function, named.person), &view.names);
     reply_card("weapon", checked(function, named.weapon), &view.names);
     reply_card("location", checked(function, named.location), &view.names);

@@ -1,0 +1,169 @@
+//! Turns entrants' names into the names of files, on any system.
+
+use std::{
+    collections::HashSet,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use sha2::{Digest, Sha256};
+
+use crate::text::hex;
+
+/// In bytes. It leaves room for a suffix within the usual 255.
+const LONGEST: usize = 200;
+
+/// An entrant's name as the name of a file. Different names stay different, though perhaps only in
+/// case; [`FileNames`] keeps those apart too.
+///
+/// A letter that cannot stay becomes `%XX` as in the first release, where that has only one reading,
+/// and else `~HEX~`. That release wrote no `~`, so its files are never taken for another entrant's.
+pub fn file_name(name: &str) -> String {
+    let mut safe = String::new();
+    for (place, letter) in name.char_indices() {
+        let (code, rest) = (u32::from(letter), &name[place + letter.len_utf8()..]);
+        // Windows drops a final dot or blank, and takes some names for devices.
+        let is_refused =
+            (rest.is_empty() && ". ".contains(letter)) || (place == 0 && is_device(name));
+        let could_run_on = rest.starts_with(|next| matches!(next, '0'..='9' | 'A'..='F'));
+        match is_plain(letter, place) {
+            true if !is_refused => safe.push(letter),
+            false if code <= 0xFF && !could_run_on => safe += &format!("%{code:02X}"),
+            _ => safe += &format!("~{code:02X}~"),
+        }
+    }
+    if safe.is_empty() || safe.len() > LONGEST { marked(shortened(safe), name) } else { safe }
+}
+
+fn is_plain(letter: char, place: usize) -> bool {
+    letter.is_alphanumeric() || " _-#',()+=".contains(letter) || (letter == '.' && place > 0)
+}
+
+/// Whatever follows a dot does not count: `aux.x` is a device too.
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    ["con", "prn", "aux", "nul"].contains(&&*stem)
+        || port.is_some_and(|it| it.chars().count() == 1 && "0123456789¹²³".contains(it))
+}
+
+fn shortened(mut safe: String) -> String {
+    safe.truncate(safe.floor_char_boundary(180));
+    safe
+}
+
+fn digest(name: &str) -> String {
+    hex(&Sha256::digest(name)[..8])
+}
+
+/// No escape leaves a `~` unpaired, so this is nobody's plain name.
+fn marked(safe: String, name: &str) -> String {
+    format!("{safe}~{}", digest(name))
+}
+
+/// What the first release made of a name. It gave `&05` and `★` the same.
+fn released_name(name: &str) -> String {
+    let escape = |(place, letter): (usize, char)| match is_plain(letter, place) {
+        true => letter.to_string(),
+        false => format!("%{:02X}", u32::from(letter)),
+    };
+    let safe: String = name.char_indices().map(escape).collect();
+    if safe.len() > LONGEST { shortened(safe) + &digest(name) } else { safe }
+}
+
+/// The same for any two names that some file system takes for one, as with `ß` and `SS`.
+pub fn without_case(name: &str) -> String {
+    name.to_lowercase().to_uppercase()
+}
+
+/// Gives each entrant its own file in one folder, also where case is ignored.
+pub struct FileNames {
+    folder: PathBuf,
+    /// What the folder held, as the file system spells it.
+    existing: HashSet<String>,
+    /// Those and the names given out since, [`without_case`].
+    taken: HashSet<String>,
+}
+
+impl FileNames {
+    /// A folder that cannot be listed counts as empty.
+    pub fn of(folder: &Path) -> Self {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let existing: HashSet<_> =
+            entries.filter_map(|it| it.file_name().into_string().ok()).collect();
+        let taken = existing.iter().map(|name| without_case(name)).collect();
+        Self { folder: folder.to_owned(), existing, taken }
+    }
+
+    /// The file that `name` has already, under any release, or else a new one. `suffix` follows the
+    /// name, as `.log` does.
+    pub fn find(&mut self, name: &str, suffix: &str) -> PathBuf {
+        let plain = file_name(name);
+        let forms = [marked(plain.clone(), name), plain, released_name(name)];
+        let [marked, plain, released] = forms.map(|form| form + suffix);
+        let found = [&marked, &plain, &released].into_iter().find(|it| self.existing.contains(*it));
+        let is_free = !self.taken.contains(&without_case(&plain));
+        let file = found.unwrap_or(if is_free { &plain } else { &marked });
+        self.taken.insert(without_case(file));
+        self.existing.insert(file.clone());
+        self.folder.join(file)
+    }
+
+    /// A second file for a `name` that another entrant has too.
+    pub fn spare(&self, name: &str, suffix: &str) -> PathBuf {
+        self.folder.join(marked(file_name(name), "") + suffix)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn usual_names_stay_as_they_were_and_the_rest_become_usable() {
+        for name in ["Ada Byron", "Zoë_2", "ada@example.org", "a:b", ".git", "com10", "console"] {
+            assert_eq!(file_name(name), released_name(name));
+        }
+        for (name, file) in [
+            ("con", "~63~on"),
+            ("AUX .x", "~41~UX .x"),
+            ("lpt¹", "~6C~pt¹"),
+            ("a.", "a~2E~"),
+            ("a ", "a~20~"),
+            ("..", "%2E~2E~"),
+            ("&05", "~26~05"),
+            ("★", "~2605~"),
+        ] {
+            assert_eq!(file_name(name), file);
+        }
+        assert!(file_name(&"★".repeat(99)).len() <= LONGEST && !file_name("").is_empty());
+    }
+
+    #[test]
+    fn no_name_gets_the_file_of_another_under_either_release() {
+        let letters = ["", "&", "0", "5", "2", "6", "★", "~", "%", ".", "é", "©"];
+        let mut names = HashSet::from([String::new()]);
+        for _ in 0..4 {
+            names = names.iter().flat_map(|name| letters.map(|it| format!("{name}{it}"))).collect();
+        }
+        let files: HashSet<String> = names.iter().map(|name| file_name(name)).collect();
+        assert_eq!(files.len(), names.len());
+        let is_safe = |name: &String| {
+            released_name(name) == file_name(name) || !files.contains(&released_name(name))
+        };
+        assert!(names.iter().all(is_safe));
+    }
+
+    #[test]
+    fn names_that_differ_in_case_get_and_keep_their_own_files() {
+        let (folder, twins) = (tempfile::tempdir().unwrap(), ["ada", "Ada", "Strauß", "STRAUSS"]);
+        let mut names = FileNames::of(folder.path());
+        let paths = twins.map(|name| names.find(name, ".log"));
+        let folded = paths.iter().map(|path| without_case(&path.to_string_lossy()));
+        assert_eq!(folded.collect::<HashSet<_>>().len(), 4);
+        paths.iter().for_each(|path| fs::write(path, "").unwrap());
+        for (name, path) in twins.iter().zip(&paths) {
+            assert_eq!(&FileNames::of(folder.path()).find(name, ".log"), path);
+        }
+    }
+}
