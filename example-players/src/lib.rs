@@ -7,6 +7,7 @@ use dealer_sdk::Session;
 
 pub mod cluedo;
 pub mod deduction;
+pub mod master;
 pub mod three_of_a_crime;
 
 /// A built-in bot for one game.

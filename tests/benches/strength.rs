@@ -1,13 +1,18 @@
-//! How strong `builtin:expert` is, each figure beside its target:
+//! How strong `builtin:expert` and `builtin:master` are, each figure beside its target:
 //!
 //! ```sh
 //! cargo bench -p dealer-tests --bench strength -- [deduction|cluedo|three-of-a-crime] [GAMES]
+//! cargo bench -p dealer-tests --bench strength -- master [WORD...] [GAMES]
 //! ```
 //!
 //! One expert sits among copies of one opponent, with the seats rotating. GAMES is the number of
 //! games for each line. The exit status is 1 if a target is missed.
+//!
+//! The master's rows are played by the `arena` example, which has its rivals. Only the rows that
+//! have every WORD are played, as in `master cluedo pool 3-seats`. With no argument, all rows of
+//! both bots are.
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use dealer_tests::{Scratch, binary};
 
@@ -134,9 +139,19 @@ fn three_of_a_crime(games: u32) -> bool {
     all_met
 }
 
+/// Plays the master's rows, and returns the arena's exit status.
+fn master(words: &[String]) -> u8 {
+    let status = Command::new(binary("arena")).arg("measure").args(words).status();
+    status.expect("the arena starts").code().map_or(2, |code| code as u8)
+}
+
 fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    if arguments.first().is_some_and(|first| first == "master") {
+        return ExitCode::from(master(&arguments[1..]));
+    }
     let (mut wanted, mut games) = (Vec::new(), None);
-    for argument in std::env::args().skip(1).filter(|argument| argument != "--bench") {
+    for argument in &arguments {
         match (argument.parse(), PARTS.iter().find(|part| part.0 == argument)) {
             (Ok(count @ 1..), _) => games = Some(count),
             (_, Some(&part)) => wanted.push(part),
@@ -146,7 +161,7 @@ fn main() -> ExitCode {
             }
         }
     }
-    let mut all_met = true;
+    let mut all_met = !wanted.is_empty() || master(&arguments) == 0;
     for (name, usual_games, run) in if wanted.is_empty() { PARTS.to_vec() } else { wanted } {
         let games = games.unwrap_or(usual_games);
         println!("{name}: the expert, over {games} games a figure");

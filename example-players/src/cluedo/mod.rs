@@ -1,6 +1,7 @@
 //! Players of Generalized Clue.
 
 mod expert;
+pub mod master;
 mod question;
 mod race;
 mod reading;
@@ -34,6 +35,11 @@ pub const BUILTINS: &[Builtin] = &[
         name: "expert",
         summary: "reads hands from questions, and guesses early when that pays",
         start: || session(Expert),
+    },
+    Builtin {
+        name: "master",
+        summary: "reads each seat's habits, mixes its lists, and times its guess",
+        start: || session(master::Master::default()),
     },
 ];
 

@@ -4,6 +4,7 @@ mod belief;
 mod choice;
 mod expert;
 mod habits;
+pub mod master;
 mod table;
 
 use dealer_sdk::{
@@ -31,6 +32,11 @@ pub const BUILTINS: &[Builtin] = &[
         name: "expert",
         summary: "reads the other seats' accusations, and asks what tells it most",
         start: || session(Expert),
+    },
+    Builtin {
+        name: "master",
+        summary: "reads each seat's habits, and hides its own hand behind decoys",
+        start: || session(master::Master::default()),
     },
 ];
 

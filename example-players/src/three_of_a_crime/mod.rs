@@ -24,6 +24,11 @@ pub const BUILTINS: &[Builtin] = &[
         summary: "makes the fitting guess that helps the next seat least",
         start: || session(Expert),
     },
+    Builtin {
+        name: "master",
+        summary: "plays as the expert, since nothing is private in this game",
+        start: || session(Expert),
+    },
 ];
 
 pub struct Random;

@@ -1,6 +1,8 @@
 //! The built-in bots play legally, and each rung beats the one below. Runs are seeded, and the
 //! margins are several standard errors wide.
 
+use std::process::Command;
+
 use dealer_tests::{Scratch, binary};
 use serde_json::{Value, json};
 
@@ -34,6 +36,50 @@ fn deduction() {
 fn the_expert_is_not_fooled_by_bluffers() {
     let bluffer = shell_words::quote(binary("bluffer"));
     assert_scores(0.62, "expert", 90, &format!("{bluffer} {bluffer}"));
+}
+
+/// A player of the arena, as a program.
+fn rival(game: &str, name: &str) -> String {
+    let command = shell_words::join([binary("arena"), "bot", game, name]);
+    shell_words::quote(&command).into_owned()
+}
+
+#[test]
+fn the_master_beats_simple_players_and_the_expert() {
+    assert_scores(0.8, "master", 150, "builtin:naive builtin:naive");
+    assert_scores(0.55, "master", 80, "builtin:expert");
+    assert_scores(0.9, "master", 60, "builtin:logic builtin:logic --game cluedo");
+    assert_scores(0.7, "master", 90, "builtin:expert builtin:expert --game cluedo");
+    assert_scores(0.7, "master", 400, "builtin:naive --game three-of-a-crime");
+}
+
+#[test]
+fn the_master_beats_the_scripts_that_beat_the_expert() {
+    for (game, name) in [
+        ("deduction", "watcher"),
+        ("deduction", "decoy"),
+        ("cluedo", "padding-reader"),
+        ("cluedo", "liar"),
+    ] {
+        assert_scores(0.55, "master", 200, &format!("{} --game {game}", rival(game, name)));
+    }
+}
+
+/// The master's figures come from the arena's referees, which must play the dealer's games.
+#[test]
+fn the_arena_agrees_with_the_dealer() {
+    for game in ["deduction", "cluedo"] {
+        let arguments = ["match", game, "3", "900", "logic", "naive"];
+        let output =
+            Command::new(binary("arena")).args(arguments).output().expect("the arena runs");
+        let text = String::from_utf8_lossy(&output.stdout);
+        let in_arena: f64 = text.split(' ').next().and_then(|it| it.parse().ok()).expect("a share");
+        let rows =
+            standings(&format!("900 builtin:logic builtin:naive builtin:naive --game {game}"));
+        let row = rows.iter().find(|row| row["name"] == "logic").expect("a row");
+        let in_dealer = row["wins"].as_f64().expect("wins") / 9.0;
+        assert!((in_arena - in_dealer).abs() < 8.0, "{game}: {in_arena}% and {in_dealer}%");
+    }
 }
 
 #[test]
@@ -77,18 +123,20 @@ fn unusual_settings_are_played_legally() {
         format!("1 {trio} --game three-of-a-crime --rule suspects=32 --rule match_length=16"),
     ] {
         standings_in(&scratch, &arguments);
+        standings_in(&scratch, &arguments.replace("expert", "master"));
     }
 }
 
 /// A program keeps its bot from game to game, and which games it gets depends on `--jobs`.
 #[test]
 fn the_programs_play_as_the_builtins_do_whatever_came_before() {
-    let [expert, logic] = ["expert", "logic"].map(|name| shell_words::quote(binary(name)));
+    let [master, expert, logic] =
+        ["master", "expert", "logic"].map(|name| shell_words::quote(binary(name)));
     for game in ["deduction", "cluedo", "three-of-a-crime"] {
         assert_eq!(
-            standings(&format!("24 {expert} {expert} {logic} --game {game} --jobs 3")),
+            standings(&format!("24 {master} {expert} {expert} {logic} --game {game} --jobs 3")),
             standings(&format!(
-                "24 builtin:expert builtin:expert builtin:logic --game {game} --jobs 1"
+                "24 builtin:master builtin:expert builtin:expert builtin:logic --game {game} --jobs 1"
             )),
         );
     }

@@ -1,0 +1,74 @@
+//! Makes players by name, from the files as they are now, so that fitting needs no rebuild.
+
+use std::{fs, marker::PhantomData, path::PathBuf, sync::Arc};
+
+use dealer_example_players::master::{Gradient, Mind, Tuning};
+use dealer_sdk::Rng;
+
+use crate::{Result, game::Game, style::Style};
+
+pub struct Players<G> {
+    pub seats: usize,
+    pub master: Arc<Tuning>,
+    /// The exploiters, where they have been tuned.
+    pub mirror: Option<Arc<Tuning>>,
+    pub searched: Option<String>,
+    game: PhantomData<G>,
+}
+
+impl<G: Game> Players<G> {
+    pub fn load(seats: usize) -> Result<Self> {
+        let read = |player| fs::read_to_string(Self::path(seats, player));
+        let master = read("master").map_err(|error| format!("cannot read the master: {error}"))?;
+        let parse = |text: &str| Tuning::parse(G::model(), text).map(Arc::new);
+        let mirror = read("mirror").ok().map(|own| parse(&own)).transpose()?;
+        let (master, searched) = (parse(&master)?, read("searched").ok());
+        Ok(Self { seats, master, mirror, searched, game: PhantomData })
+    }
+
+    fn path(seats: usize, player: &str) -> PathBuf {
+        let name = format!("{}-{}", G::NAME, seats.min(4));
+        PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(match player {
+            "master" => format!("src/master/fitted/{name}.txt"),
+            _ => format!("examples/arena/exploiters/{name}-{player}.txt"),
+        })
+    }
+
+    pub fn save(&self, player: &str, text: &str) -> Result<()> {
+        let path = Self::path(self.seats, player);
+        fs::write(&path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))
+    }
+
+    pub fn tuned(tuning: &Arc<Tuning>, gradient: Option<Gradient>) -> Box<G::Bot> {
+        G::master(Mind::custom(G::model(), Arc::clone(tuning), gradient))
+    }
+
+    pub fn named(&self, name: &str) -> Result<Box<G::Bot>> {
+        self.varied(name, &Rng::new(0))
+    }
+
+    /// `rng` draws the traits that have a range.
+    pub fn varied(&self, name: &str, rng: &Rng) -> Result<Box<G::Bot>> {
+        let missing = || format!("`{name}` has not been tuned for {} seats", self.seats);
+        let style = match name {
+            "master" => return Ok(Self::tuned(&self.master, None)),
+            "mirror" => return Ok(Self::tuned(self.mirror.as_ref().ok_or_else(missing)?, None)),
+            "searched" => self.searched.as_deref().ok_or_else(missing)?,
+            _ => G::POOL.iter().find(|rival| rival.0 == name).map_or(name, |rival| rival.1),
+        };
+        G::builtin(name).map_or_else(|| Style::parse(G::TRAITS, style, rng).map(G::scripted), Ok)
+    }
+
+    /// `player` in `seat`, and `rival` in the others.
+    pub fn table(
+        &self,
+        seat: usize,
+        player: &str,
+        rival: &str,
+        rng: &Rng,
+    ) -> Result<Vec<Box<G::Bot>>> {
+        (0..self.seats)
+            .map(|it| self.varied(if it == seat { player } else { rival }, rng))
+            .collect()
+    }
+}

@@ -1,0 +1,24 @@
+#!/bin/sh
+# Fits the master again and tunes its exploiters, in about half an hour of one core. It starts from
+# the committed numbers and overwrites them. The priors, trust and doubt in those files are not fitted.
+# Refitting changes the master's moves, which a release must keep: give the result a new name.
+set -eu
+cd "$(dirname "$0")/../../.."
+cargo build --release -p dealer-example-players --example arena
+arena=${CARGO_TARGET_DIR:-target}/release/examples/arena
+
+for game in deduction cluedo; do
+  for seats in 2 3 4; do
+    "$arena" habits $game $seats 1000
+  done
+  for seats in 2 3; do
+    # The master trains against the last round's exploiters, which are then tuned anew.
+    for _ in 1 2; do
+      "$arena" train $game $seats 50 5 0.005 1
+      "$arena" mirror $game $seats 20
+      "$arena" search $game $seats 4
+    done
+  done
+  "$arena" train $game 4 20 5 0.005 3
+done
+"$arena" measure

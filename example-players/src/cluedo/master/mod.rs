@@ -1,0 +1,141 @@
+//! The master in Generalized Clue. Only this file knows the game's messages; the others work on a
+//! [`Table`].
+
+mod cues;
+mod gamble;
+mod lists;
+mod moves;
+
+use std::sync::{Arc, LazyLock};
+
+use dealer_sdk::{
+    PlayerExit,
+    cluedo::{Bot, Card, Move, Question, View},
+};
+
+use super::Naive;
+use crate::master::{Belief, Mind, Model, Part, Round, Table, Tuning, flag};
+
+pub static MODEL: Model = Model {
+    habits: ["random", "open", "brief", "blanket", "padder", "half-padder", "expert", "master"],
+    states: cues::STATES,
+    cues: cues::cues,
+    decisions: &[&moves::FEATURES, &["show-exposed", "show-listed-by-us", "show-listed-before"]],
+    fitted: || &FITTED,
+};
+const MOVING: usize = 0;
+const SHOWING: usize = 1;
+
+static FITTED: LazyLock<[Arc<Tuning>; 3]> = LazyLock::new(|| {
+    let texts = [
+        include_str!("../../master/fitted/cluedo-2.txt"),
+        include_str!("../../master/fitted/cluedo-3.txt"),
+        include_str!("../../master/fitted/cluedo-4.txt"),
+    ];
+    Tuning::built_in(&MODEL, texts)
+});
+
+pub struct Master {
+    mind: Mind,
+}
+
+impl Default for Master {
+    fn default() -> Self {
+        Self::new(Mind::new(&MODEL))
+    }
+}
+
+impl Master {
+    pub fn new(mind: Mind) -> Self {
+        Self { mind }
+    }
+
+    /// What to believe, or else the guess to make because the notebook leaves nothing to choose.
+    fn belief(&mut self, view: &View) -> Result<Belief, Vec<Card>> {
+        let notebook = view.notebook();
+        if notebook.contradiction().is_some() {
+            return Err(Naive.forced_guess(view));
+        }
+        if let Some(solution) = notebook.solution() {
+            return Err(solution);
+        }
+        catch_up(&mut self.mind.table, view);
+        self.mind.table.set_possible(|holder| numbers(&notebook.candidates(holder)));
+        Ok(self.mind.belief())
+    }
+}
+
+impl Bot for Master {
+    fn game_start(&mut self, view: &View) {
+        self.mind.start(table(view));
+    }
+
+    fn make_move(&mut self, view: &View) -> Move {
+        match self.belief(view) {
+            Ok(belief) => match moves::choose(&self.mind, &belief, view.rng()) {
+                Some(list) => Move::ask(list.seat, cards(list.cards)),
+                None => Move::guess(cards(belief.likeliest(&self.mind.table))),
+            },
+            Err(guess) => Move::guess(guess),
+        }
+    }
+
+    fn forced_guess(&mut self, view: &View) -> Vec<Card> {
+        self.belief(view).map_or_else(|guess| guess, |it| cards(it.likeliest(&self.mind.table)))
+    }
+
+    fn show(&mut self, view: &View, question: &Question) -> Card {
+        catch_up(&mut self.mind.table, view);
+        let table = &self.mind.table;
+        let [ours, theirs] =
+            [table.seat, question.asker].map(|seat| table.rounds_of(seat).next_back());
+        let features = |card| {
+            let lists =
+                |round: Option<&Round>| flag(round.is_some_and(|it| it.cards.contains(&card)));
+            [table.exposure(card), lists(ours), lists(theirs)]
+        };
+        let options = numbers(&question.options);
+        question.options[self.mind.show(SHOWING, question.asker, &options, features, view.rng())]
+    }
+}
+
+/// The view as a table, without the notebook's proofs.
+pub fn table(view: &View) -> Table {
+    let part = Part { cards: 0..view.num_cards() as usize, hidden: view.hidden() };
+    let hand_sizes = vec![view.cards_per_player(); view.players()];
+    let mut table = Table::new(view.seat(), hand_sizes, numbers(view.hand()), vec![part]);
+    catch_up(&mut table, view);
+    table
+}
+
+fn catch_up(table: &mut Table, view: &View) {
+    for round in view.history().iter().skip(table.rounds.len()) {
+        table.rounds.push(Round {
+            asker: round.asker,
+            asked: Some(round.asked),
+            cards: numbers(&round.cards),
+            refuter: round.shown.then_some(round.asked),
+            shown: round.card.map(number),
+            is_bluff: false,
+        });
+    }
+    for PlayerExit { seat, round, hand, .. } in view.exits() {
+        table.playing[*seat] = false;
+        let rounds = view.history().partition_point(|earlier| earlier.round <= *round);
+        hand.iter().flatten().for_each(|&card| table.face_up[number(card)] = Some(rounds));
+    }
+}
+
+fn number(card: Card) -> usize {
+    (card as usize).saturating_sub(1)
+}
+
+fn numbers(cards: &[Card]) -> Vec<usize> {
+    cards.iter().copied().map(number).collect()
+}
+
+/// Sorted, since the order must not reveal which cards matter.
+fn cards(mut numbers: Vec<usize>) -> Vec<Card> {
+    numbers.sort_unstable();
+    numbers.into_iter().map(|number| number as Card + 1).collect()
+}

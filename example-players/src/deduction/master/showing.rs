@@ -1,0 +1,21 @@
+//! What showing a card would give away.
+
+use crate::master::{Table, flag};
+
+pub const FEATURES: [&str; 5] =
+    ["show-exposed", "show-decoy", "show-named-before", "show-last-secret", "show-wide-category"];
+
+pub fn features(table: &Table, asker: usize, card: usize) -> [f32; FEATURES.len()] {
+    let category = table.parts.iter().map(|part| &part.cards).find(|cards| cards.contains(&card));
+    let category = category.cloned().unwrap_or_default();
+    let is_secret = |&&card: &&usize| category.contains(&card) && !table.has_seen(asker, card);
+    let secrets = table.hand.iter().filter(is_secret).count();
+    let has_named = |seat| flag(table.rounds_of(seat).any(|round| round.cards.contains(&card)));
+    [
+        table.exposure(card),
+        has_named(table.seat),
+        has_named(asker),
+        1.0 / secrets.max(1) as f32,
+        category.len() as f32 / table.cards() as f32,
+    ]
+}

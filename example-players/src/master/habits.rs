@@ -1,0 +1,140 @@
+//! How well each place of a card explains another seat's choices, under each habit.
+//!
+//! A habit is a table of how readily such a player names a card, by the card's role for that
+//! player and by what has happened to the card in public. Cards are taken one by one, which makes
+//! the reading cheap.
+
+use std::array::from_fn;
+
+use super::{Model, Round, Table, Tuning};
+
+pub const HABITS: usize = 8;
+pub type PerHabit = [f32; HABITS];
+
+/// What a card is to the seat that may name it: its own, in the solution, with a seat that has not
+/// shown it, with a seat that has, or with the very seat that it asks, which has shown it.
+pub const ROLES: [&str; 5] = ["own", "hidden", "unseen", "seen", "repeat"];
+const OWN: usize = 0;
+const HIDDEN: usize = 1;
+const UNSEEN: usize = 2;
+const SEEN: usize = 3;
+const REPEAT: usize = 4;
+
+/// At the largest tables, this bounds the work and the memory for each seat.
+const MOST_COLUMNS: usize = 12;
+/// Likelihoods stay within this factor of 1, so that long games do not overflow.
+const RANGE: f32 = 1e9;
+
+/// What everyone knows about a card when a seat chooses.
+#[derive(Clone, Copy)]
+pub struct Cue {
+    /// A number for the card's public past; the game defines it.
+    pub state: usize,
+    /// The chance that a blind choice of as many cards includes this one; neither 0 nor 1.
+    pub blind: f32,
+}
+
+/// The reading of one seat. Owners that it cannot tell apart share a column.
+pub(super) struct Reading {
+    pub seat: usize,
+    pub columns: Vec<Column>,
+    pub column_of: Vec<usize>,
+    /// How many cards each seat has shown to this one.
+    shows: Vec<usize>,
+}
+
+#[derive(Clone)]
+pub(super) struct Column {
+    /// For each card, the chance of the seat's choices about it, if the card is with this owner.
+    pub likelihood: Vec<PerHabit>,
+    /// For each card, the chance that the seat has been shown it, if it is with this owner.
+    seen: Vec<PerHabit>,
+}
+
+impl Reading {
+    pub fn new(table: &Table, seat: usize) -> Self {
+        let blank = Column { likelihood: vec![[1.0; HABITS]; table.cards()], seen: Vec::new() };
+        let mut column_of = vec![UNSEEN; table.owners()];
+        (column_of[seat], column_of[table.solution()]) = (OWN, HIDDEN);
+        Self { seat, columns: vec![blank; 3], column_of, shows: vec![0; table.seats()] }
+    }
+
+    /// Takes in one of the seat's rounds.
+    pub fn read(&mut self, table: &Table, round: &Round, cues: &[Option<Cue>], tuning: &Tuning) {
+        let asked = round.asked.map(|seat| self.column_of[seat]);
+        for (card, (cue, is_named)) in cues.iter().zip(named(table, round)).enumerate() {
+            let Some(Cue { state, blind }) = *cue else { continue };
+            // The chance of what the seat did with the card, relative to a blind choice.
+            let chances: [PerHabit; ROLES.len()] = from_fn(|role| {
+                let odds = &tuning.odds[state * ROLES.len() + role];
+                odds.map(|odds| if is_named { odds } else { 1.0 } / (1.0 - blind + blind * odds))
+            });
+            for (index, column) in self.columns.iter_mut().enumerate() {
+                let mut chance = chances[index.min(UNSEEN)];
+                if let Some(seen) = column.seen.get_mut(card) {
+                    let if_seen = &chances[if asked == Some(index) { REPEAT } else { SEEN }];
+                    chance = from_fn(|h| seen[h] * if_seen[h] + (1.0 - seen[h]) * chance[h]);
+                    *seen = from_fn(|h| seen[h] * if_seen[h] / chance[h]);
+                }
+                let likelihood = &mut column.likelihood[card];
+                *likelihood = from_fn(|h| (likelihood[h] * chance[h]).clamp(1.0 / RANGE, RANGE));
+            }
+        }
+        if let Some(refuter) = round.refuter {
+            self.note_show(table, round, refuter);
+        }
+    }
+
+    fn note_show(&mut self, table: &Table, round: &Round, refuter: usize) {
+        if self.column_of[refuter] == UNSEEN && self.columns.len() < MOST_COLUMNS {
+            self.column_of[refuter] = self.columns.len();
+            let likelihood = self.columns[UNSEEN].likelihood.clone();
+            self.columns.push(Column { likelihood, seen: vec![[0.0; HABITS]; table.cards()] });
+        }
+        self.shows[refuter] += 1;
+        // A named card of the refuter's competed with its other unseen cards in the list.
+        let unseen = table.hand_sizes[refuter].saturating_sub(self.shows[refuter]);
+        let others = (unseen * round.cards.len()) as f32 / table.cards() as f32;
+        let (cards, chance) = match &round.shown {
+            Some(card) => (std::slice::from_ref(card), 1.0),
+            None => (&round.cards[..], 0.95 / (1.0 + others)),
+        };
+        for &card in cards {
+            if let Some(seen) = self.columns[self.column_of[refuter]].seen.get_mut(card) {
+                *seen = seen.map(|seen| seen + (1.0 - seen) * chance);
+            }
+        }
+    }
+}
+
+fn named(table: &Table, round: &Round) -> Vec<bool> {
+    let mut named = vec![false; table.cards()];
+    round.cards.iter().for_each(|&card| named[card] = true);
+    named
+}
+
+/// For fitting a habit: adds the choices of the table's own seat to `counts`, given each card's
+/// true owner. The ratio of a pair of counts estimates an entry of [`Tuning::odds`], as in the
+/// method of Mantel and Haenszel.
+pub fn tally(model: &Model, table: &Table, owners: &[usize], counts: &mut [[f64; 2]]) {
+    let mut seen = vec![false; table.cards()];
+    let own_rounds = table.rounds.iter().enumerate().filter(|(_, round)| round.asker == table.seat);
+    for (index, round) in own_rounds {
+        let cues = (model.cues)(table, index);
+        for (card, (cue, is_named)) in cues.into_iter().zip(named(table, round)).enumerate() {
+            let Some(Cue { state, blind }) = cue else { continue };
+            let role = match owners[card] {
+                owner if owner == table.seat => OWN,
+                owner if owner == table.solution() => HIDDEN,
+                _ if !seen[card] => UNSEEN,
+                owner if round.asked == Some(owner) => REPEAT,
+                _ => SEEN,
+            };
+            let (side, weight) = if is_named { (0, 1.0 - blind) } else { (1, blind) };
+            counts[state * ROLES.len() + role][side] += f64::from(weight);
+        }
+        if let Some(card) = round.shown {
+            seen[card] = true;
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! What the master does in the same way in every card game. No game's messages appear here.
+//!
+//! A game fills in a [`Table`]. The master then reads the other seats' habits from their choices,
+//! turns facts and habits into a [`Belief`], and draws its move from a list of candidates that the
+//! game describes by features. The numbers for all this are a [`Tuning`], which the `arena`
+//! example fits.
+
+mod belief;
+mod habits;
+mod mind;
+mod subsets;
+mod table;
+mod tuning;
+
+pub use self::{
+    belief::Belief,
+    habits::{Cue, HABITS, PerHabit, ROLES, tally},
+    mind::{Gradient, Mind},
+    table::{Part, Round, Table},
+    tuning::{Model, Tuning},
+};
+
+/// A condition as a feature.
+pub(crate) fn flag(condition: bool) -> f32 {
+    f32::from(u8::from(condition))
+}
