@@ -309,9 +309,38 @@ class View:
         """The other seats still playing."""
         self.exits: list[PlayerExit] = []
         """The seats that have left, in the order in which they did."""
+        self._chances: _Message | None = None
+
+    def chance(self, card: str | int, holder: Holder = SOLUTION) -> float:
+        """The exact chance that `card` is in the solution, or with a seat; 0 and 1 are proven.
+
+        The dealer works it out for each move or guess of a bot that has `wants_notebook = True`.
+        """
+        row = self._from_dealer()["cards"].get(str(card))
+        if row is None:
+            raise ValueError(f"{card!r} is not a card in this game")
+        if holder == SOLUTION:
+            return float(row["solution"])
+        return float(dict(enumerate(row.get("seats", ()))).get(holder, 0))
+
+    def likeliest(self) -> tuple[list[Any], float]:
+        """The cards of the likeliest solution, and its chance. It needs `wants_notebook` too."""
+        best = self._from_dealer()["likeliest"]
+        return [self._card(name) for name in best["cards"]], best["probability"]
+
+    def _card(self, name: str) -> str | int:
+        return name
+
+    def _from_dealer(self) -> _Message:
+        if self._chances is None:
+            raise RuntimeError(
+                "chances come only with a move or guess, to a bot with `wants_notebook = True`"
+            )
+        return self._chances
 
     def _observe(self, message: _Message) -> None:
         self.round = message.get("round", self.round)
+        self._chances = message.get("notebook")
         if message["type"] == "player_exit":
             left, hand = message["seat"], tuple(message.get("hand") or ())
             self.exits.append(PlayerExit(self.round, left, message["reason"], hand))
@@ -325,6 +354,8 @@ class Bot(ABC, Generic[_View, _Solution]):
     """A name for display."""
     color: str | None = None
     """A colour for display, as "#rrggbb"."""
+    wants_notebook = False
+    """Set it to True for `view.chance()` and `view.likeliest()`."""
 
     _game: str
     _messages: tuple[str, ...]
@@ -656,6 +687,9 @@ class CluedoView(View):
         """What follows from it all."""
         self._see_hand(self.seat, self.hand)
 
+    def _card(self, name: str) -> int:
+        return int(name)
+
     def _see(self, cards: set[int]) -> None:
         self.unseen = tuple(card for card in self.unseen if card not in cards)
 
@@ -872,6 +906,8 @@ class Session:
             display = {key: getattr(bot, key) for key in ("name", "color") if getattr(bot, key)}
             if warnings := list(_warnings(bot)):
                 display["sdk_warnings"] = warnings
+            if bot.wants_notebook:
+                display["notebook"] = True
             return {**display, "games": list(self._bots), "auto_reveal": True}
         if kind == "game_start":
             # Seed the `random` module too, so that a bot that calls it directly is repeatable.

@@ -5,6 +5,7 @@
 
 static Accusation accuse(const View *view) {
     /* YOUR IDEAS GO HERE. For now it names any cards that it has not seen.
+       Call dealer_want_notebook() before play() for dealer_chance(card, NONE).
        Give the Bot a .round_end to learn from others. printf() shows with --verbose. */
     Accusation named;
     named.person = random_pick(&view->unseen.person);

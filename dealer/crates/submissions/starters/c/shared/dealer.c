@@ -178,6 +178,47 @@ void reply_json(const char *key, Json value) {
     fprintf(replies, ",\"%s\":%.*s", key, (int)(skip_value(value) - value), value);
 }
 
+static bool wants_notebook;
+/* The notebook of the message being handled, and the number of the deck's first card. */
+static Json notebook;
+static int first_card;
+
+void dealer_want_notebook(void) {
+    wants_notebook = true;
+}
+
+static Json notebook_part(const char *key) {
+    require(notebook, "chances come only with a move or guess, after dealer_want_notebook()");
+    return json_get(notebook, key);
+}
+
+double dealer_chance(int card, int seat) {
+    Json name = json_first(notebook_part("cards"));
+    for (int place = first_card; name && place < card; place++) name = json_next(json_next(name));
+    require(name && card >= first_card, "dealer_chance: there is no such card");
+    if (seat == NONE) return atof(json_get(json_next(name), "solution"));
+    Json chance = json_first(json_get(json_next(name), "seats"));
+    for (int place = 0; chance && place < seat; place++) chance = json_next(chance);
+    return chance && seat >= 0 ? atof(chance) : 0;
+}
+
+List dealer_likeliest(void) {
+    List found = {0};
+    Json best = json_get(notebook_part("likeliest"), "cards");
+    int card = first_card;
+    for (Json name = json_first(notebook_part("cards")); name; name = json_next(json_next(name))) {
+        for (Json one = json_first(best); one; one = json_next(one)) {
+            if (!strncmp(one, name, (size_t)(skip_value(name) - name))) list_add(&found, card);
+        }
+        card++;
+    }
+    return found;
+}
+
+double dealer_likeliest_chance(void) {
+    return atof(json_get(notebook_part("likeliest"), "probability"));
+}
+
 static void sit_down(Table *table, Json start) {
     *table = (Table){
         .seat = json_number(json_get(start, "seat")),
@@ -199,15 +240,18 @@ int converse(const char *game, Table *table, void (*handle)(Json type, Json mess
     fflush(stdout);
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
 
+    first_card = !strcmp(game, "cluedo");
     char *message = NULL;
     size_t capacity = 0;
     while (getline(&message, &capacity, stdin) > 0) {
         Json type = json_get(message, "type"), round = json_get(message, "round");
         int id = json_number(json_get(message, "id"));
+        notebook = wants_notebook ? json_get(message, "notebook") : NULL;
         if (round) table->round = json_number(round);
         if (id != NONE) fprintf(replies, "{\"id\":%d", id);
         if (json_is(type, "hello")) {
             fprintf(replies, ",\"games\":[\"%s\"],\"auto_reveal\":true", game);
+            if (wants_notebook) fputs(",\"notebook\":true", replies);
         } else if (json_is(type, "game_start")) {
             sit_down(table, message);
         } else if (json_is(type, "player_exit")) {

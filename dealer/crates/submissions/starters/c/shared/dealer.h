@@ -26,6 +26,14 @@ int random_pick(const List *list);
 /* So many of the items, none twice. */
 List random_sample(const List *list, int count);
 
+/* Call it before play() for the dealer's exact chances, which come with each move or guess. */
+void dealer_want_notebook(void);
+/* That the seat holds the card, or for the seat NONE that it is in the solution. 0 and 1 are proven. */
+double dealer_chance(int card, int seat);
+/* The cards of the likeliest solution, and its chance. */
+List dealer_likeliest(void);
+double dealer_likeliest_chance(void);
+
 typedef struct {
     int seat;       /* yours, from 0 */
     int players;    /* how many seats there are */

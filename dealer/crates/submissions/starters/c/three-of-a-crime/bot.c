@@ -5,6 +5,7 @@
 
 static List guess(const View *view) {
     /* YOUR IDEAS GO HERE. For now it makes any guess that nobody has made.
+       Call dealer_want_notebook() before play() for dealer_chance(card, NONE).
        Look at view->clues. printf() shows with --verbose. */
     for (;;) {
         List suspects = random_sample(&view->suspects, view->match_length);

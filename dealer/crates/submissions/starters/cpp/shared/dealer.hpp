@@ -70,6 +70,8 @@ public:
     double decimal() const { return std::atof(at); }
     // The value as JSON.
     std::string source() const { return std::string(at, end_of(at)); }
+    double fraction() const { return std::atof(at); }
+    bool is_null() const { return *at == 'n'; }
     bool is_true() const { return *at == 't'; }
 
     std::vector<std::string> texts() const {
@@ -133,12 +135,64 @@ std::string field(const std::string &key, const T &value) {
     return ",\"" + key + "\":" + encode(value);
 }
 
+// The dealer's exact chances. Each is from 0 to 1, and those two mean that it is proven.
+class Notebook {
+public:
+    explicit Notebook(Json field = Json()) : all(field) {}
+
+    // That the card, which is a name or a number, is in the solution.
+    template <class Card>
+    double chance(const Card &card) const {
+        return row(card)["solution"].fraction();
+    }
+
+    // That the seat holds the card.
+    template <class Card>
+    double chance(const Card &card, int seat) const {
+        return row(card)["seats"].items().at(seat).fraction();
+    }
+
+    // The cards of the likeliest solution, by name.
+    std::vector<std::string> likeliest() const { return part("likeliest")["cards"].texts(); }
+
+    // The same, in a game whose cards are numbers.
+    std::vector<int> likeliest_numbers() const {
+        std::vector<int> cards;
+        for (const std::string &name : likeliest()) cards.push_back(std::stoi(name));
+        return cards;
+    }
+
+    double likeliest_chance() const { return part("likeliest")["probability"].fraction(); }
+
+private:
+    Json all;
+
+    Json part(const std::string &key) const {
+        if (!all.is_null()) return all[key];
+        throw std::logic_error("chances come only with a move or guess, after run_with_notebook()");
+    }
+
+    Json row(int card) const { return row(std::to_string(card)); }
+
+    Json row(const std::string &card) const {
+        Json found = part("cards")[card];
+        if (found.is_null()) throw std::invalid_argument(card + " is not a card in this game");
+        return found;
+    }
+};
+
 }  // namespace wire
 
 // One object plays many games, one at a time. Read its fields, but do not change them.
 class Seat {
 public:
     virtual ~Seat() {}
+
+    // As run(), and asks the dealer to fill in the notebook.
+    int run_with_notebook() {
+        wants_notebook = true;
+        return run();
+    }
 
     // Plays until the dealer is done.
     int run() {
@@ -161,6 +215,7 @@ protected:
     int max_rounds = 0;          // the last that may be played
     int timeout_ms = 0;          // for each reply; 0 if there is no limit
     std::vector<int> opponents;  // the other seats still playing
+    wire::Notebook notebook;     // on a move or guess, after run_with_notebook()
 
     explicit Seat(const char *name) : game(name) { replies(); }
 
@@ -196,6 +251,7 @@ protected:
 private:
     std::string game;
     std::uint64_t state = 0;
+    bool wants_notebook = false;
 
     // Takes in the game's own part of game_start.
     virtual void begin_game(const wire::Json &start) = 0;
@@ -215,8 +271,10 @@ private:
 
     std::string receive(const std::string &type, const wire::Json &message) {
         round = message["round"].number(round);
+        if (wants_notebook) notebook = wire::Notebook(message["notebook"]);
         if (type == "hello") {
-            return wire::field("games", std::vector<std::string>{game}) + ",\"auto_reveal\":true";
+            return wire::field("games", std::vector<std::string>{game}) + ",\"auto_reveal\":true" +
+                   (wants_notebook ? ",\"notebook\":true" : "");
         } else if (type == "game_start") {
             sit_down(message);
             begin_game(message);

@@ -3,6 +3,7 @@ package main
 
 func makeMove(view *View) Move {
 	// YOUR IDEAS GO HERE. For now it asks anyone about all the cards that it has not seen.
+	// Call WantNotebook() before Play for view.Notebook.Chance(card).
 	// Look at view.Turns to learn from others. fmt.Println shows with --verbose.
 	if len(view.Unseen) == view.Hidden {
 		return Guess(view.Unseen)

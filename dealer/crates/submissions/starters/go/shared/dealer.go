@@ -5,8 +5,10 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"math/rand"
 	"os"
+	"strconv"
 )
 
 // Table is what a seat knows in any game. Read it, but do not change it.
@@ -19,6 +21,48 @@ type Table struct {
 	Opponents []int // the other seats still playing
 	Ranks     []int // each seat's, once the game is over; 1 is best
 	Winners   []int // once the game is over
+
+	Notebook *DealerNotebook // on a move or guess, after WantNotebook; otherwise nil
+}
+
+// DealerNotebook has the dealer's exact chances. Each is from 0 to 1, and those two mean proven.
+type DealerNotebook struct {
+	Cards map[string]struct {
+		Solution float64
+		Seats    []float64
+	}
+	Likeliest struct {
+		Cards       []string
+		Probability float64
+	}
+}
+
+// WantNotebook asks the dealer for view.Notebook. Call it before Play.
+func WantNotebook() {
+	wireWantsNotebook = true
+}
+
+// Chance gives the chance that the card, which is a name or a number, is in the solution.
+func (notebook *DealerNotebook) Chance(card any) float64 {
+	if notebook == nil {
+		panic("chances come only with a move or guess, after WantNotebook()")
+	}
+	row, isCard := notebook.Cards[fmt.Sprint(card)]
+	if !isCard {
+		panic(fmt.Sprint(card, " is not a card in this game"))
+	}
+	return row.Solution
+}
+
+// LikeliestNumbers gives the likeliest solution in a game whose cards are numbers.
+func (notebook *DealerNotebook) LikeliestNumbers() []int {
+	cards := []int{}
+	for _, name := range notebook.Likeliest.Cards {
+		card, err := strconv.Atoi(name)
+		wireCheck(err)
+		cards = append(cards, card)
+	}
+	return cards
 }
 
 // Random makes choices that repeat when the run does.
@@ -68,6 +112,8 @@ var wireOutput = func() *os.File {
 	return replies
 }()
 
+var wireWantsNotebook bool
+
 type wireMessage map[string]json.RawMessage
 type wireReply map[string]any
 
@@ -98,7 +144,7 @@ func wireConverse(game string, table *Table, handle func(string, wireMessage) wi
 		wireUpdate(table, kind, message)
 		reply := handle(kind, message)
 		if kind == "hello" {
-			reply = wireReply{"games": []string{game}, "auto_reveal": true}
+			reply = wireReply{"games": []string{game}, "auto_reveal": true, "notebook": wireWantsNotebook}
 		} else if reply == nil {
 			reply = wireReply{}
 		}
@@ -111,6 +157,7 @@ func wireConverse(game string, table *Table, handle func(string, wireMessage) wi
 
 func wireUpdate(table *Table, kind string, message wireMessage) {
 	table.Round = wireField(message, "round", table.Round)
+	table.Notebook = wireField[*DealerNotebook](message, "notebook", nil)
 	switch kind {
 	case "game_start":
 		*table = Table{

@@ -41,8 +41,54 @@ public abstract class Seat {
     protected final List<Integer> opponents = new ArrayList<>();
     /** Random choices that repeat when the run does, as those of Math.random() do not. */
     protected final Random random = new Random();
+    /** The dealer's exact chances, on a move or guess of a bot started with runWithNotebook(). */
+    protected final DealerNotebook notebook = new DealerNotebook();
 
     private final String game;
+    private boolean wantsNotebook;
+
+    /** Each chance is from 0 to 1, and those two mean that it is proven. */
+    public static final class DealerNotebook {
+        private Json latest = new Json();
+
+        private DealerNotebook() {}
+
+        /** That the card, which is a name or a number, is in the solution. */
+        public double chance(Object card) {
+            return Double.parseDouble(row(card).get("solution").string());
+        }
+
+        /** That the seat holds the card. */
+        public double chance(Object card, int seat) {
+            return Double.parseDouble(row(card).get("seats").items().get(seat).string());
+        }
+
+        /** The cards of the likeliest solution, by name. */
+        public List<String> likeliest() {
+            return get("likeliest").get("cards").strings();
+        }
+
+        /** The same, in a game whose cards are numbers. */
+        public List<Integer> likeliestNumbers() {
+            return get("likeliest").get("cards").numbers();
+        }
+
+        public double likeliestChance() {
+            return Double.parseDouble(get("likeliest").get("probability").string());
+        }
+
+        private Json row(Object card) {
+            Json row = get("cards").get(String.valueOf(card));
+            if (row.get("solution").string() != null) return row;
+            throw new IllegalArgumentException(card + " is not a card in this game");
+        }
+
+        private Json get(String key) {
+            if (latest.get("exact").string() != null) return latest.get(key);
+            throw new IllegalStateException(
+                    "chances come only with a move or guess, after runWithNotebook()");
+        }
+    }
 
     Seat(String game) {
         this.game = game;
@@ -64,6 +110,12 @@ public abstract class Seat {
         List<T> shuffled = new ArrayList<>(items);
         Collections.shuffle(shuffled, random);
         return shuffled.subList(0, count);
+    }
+
+    /** As run(), and asks the dealer to fill in the notebook. */
+    public final void runWithNotebook() {
+        wantsNotebook = true;
+        run();
     }
 
     /** Plays until the dealer is done. */
@@ -94,11 +146,13 @@ public abstract class Seat {
 
     private String receive(String type, Json message) {
         round = message.get("round").number(round);
+        notebook.latest = message.get("notebook");
         switch (type) {
             case "hello":
                 List<String> warnings = nearMisses();
                 return Json.field("games", Collections.singleton(game))
                         + Json.field("auto_reveal", true)
+                        + (wantsNotebook ? Json.field("notebook", true) : "")
                         + (warnings.isEmpty() ? "" : Json.field("sdk_warnings", warnings));
             case "game_start":
                 sitDown(message);

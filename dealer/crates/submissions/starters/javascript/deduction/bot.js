@@ -7,6 +7,7 @@ class MyBot extends Bot {
   /** @param {import("./game").View} view */
   accuse(view) {
     // YOUR IDEAS GO HERE. For now it names any cards that it has not seen.
+    // Give the class `wantsNotebook = true;` for view.notebook.cards[card].solution.
     // Look at view.hand and view.history. console.log() shows with --verbose.
     return {
       person: view.rng.pick(view.unseen.person),

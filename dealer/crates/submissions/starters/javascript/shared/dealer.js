@@ -57,6 +57,12 @@ class View {
     /** The other seats still playing. */
     this.opponents = [...Array(start.players).keys()].filter((seat) => seat !== start.seat);
     this.rng = new Rng(start.seed);
+    /**
+     * On a move or guess of a bot with `wantsNotebook = true`, the dealer's exact chances:
+     * `cards[card].solution`, `cards[card].seats[seat]`, and `likeliest` with its `cards` and
+     * `probability`. Otherwise null.
+     */
+    this.notebook = null;
   }
 }
 
@@ -134,6 +140,7 @@ function converse(bot, game, GameView, handlers) {
     let reply;
     if (message.type === "hello") {
       reply = { name: bot.name, games: [game], auto_reveal: true };
+      if (bot.wantsNotebook) reply.notebook = true;
       const warnings = nearMisses(bot);
       if (warnings.length > 0) reply.sdk_warnings = warnings;
     } else if (message.type === "game_start") {
@@ -143,6 +150,10 @@ function converse(bot, game, GameView, handlers) {
       bot.gameEnd(view, message);
     } else if (view !== undefined) {
       view.round = message.round ?? view.round;
+      view.notebook = message.notebook ?? null;
+      if (view.notebook && game === "cluedo") {
+        view.notebook.likeliest.cards = view.notebook.likeliest.cards.map(Number);
+      }
       if (message.type === "player_exit") {
         view.opponents = view.opponents.filter((seat) => seat !== message.seat);
       }

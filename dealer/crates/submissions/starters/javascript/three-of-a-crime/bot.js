@@ -7,6 +7,7 @@ class MyBot extends Bot {
   /** @param {import("./game").View} view */
   guess(view) {
     // YOUR IDEAS GO HERE. For now it makes any guess that nobody has made.
+    // Give the class `wantsNotebook = true;` for view.notebook.cards[card].solution.
     // Look at view.clues. console.log() shows with --verbose.
     for (;;) {
       const suspects = view.rng.sample(view.suspects, view.matchLength);
