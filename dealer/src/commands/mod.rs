@@ -18,6 +18,7 @@ mod review;
 mod run;
 mod solve;
 mod tournament;
+mod tune;
 
 use std::{ffi::OsString, path::Path};
 
@@ -65,6 +66,8 @@ enum Command {
     Solve(solve::Args),
     /// Play until it is known which of two bots is stronger
     Compare(compare::Args),
+    /// Find the best value for a parameter of a bot
+    Tune(tune::Args),
     /// Run a competition from a folder of submissions or a TOML file
     Tournament(tournament::Args),
     /// Finish an interrupted run
@@ -138,6 +141,7 @@ pub fn execute(cli: Cli, runtime: &Runtime) -> Result<()> {
         Command::Feed(args) => feed::execute(args, runtime),
         Command::Solve(args) => solve::execute(args),
         Command::Compare(args) => compare::execute(args, runtime),
+        Command::Tune(args) => tune::execute(args, runtime),
         Command::Tournament(args) => tournament::execute(args, runtime),
         Command::Resume(args) => resume::execute(args, runtime),
         Command::Merge(args) => merge::execute(args, runtime),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use dealer_engine::Runtime;
 use dealer_report::html;
+use dealer_results::tuning::Tuning;
 
 use crate::{args::FormatArg, outcome::publish, run_folder::read_run};
 
@@ -37,6 +38,9 @@ struct PageArgs {
 }
 
 pub fn execute(Args { dir, format, page }: Args, runtime: &Runtime) -> Result<()> {
+    if let Some(tuning) = Tuning::read(&dir)? {
+        return super::tune::publish(&tuning, Some(&dir), format);
+    }
     let PageArgs { anonymous, with_logs, with_seed, with_games } = page;
     let page = html::Options { anonymous, with_logs, with_seed, with_games };
     publish(&dir, read_run(&dir, runtime)?, format, &page, runtime.monitor())

@@ -5,6 +5,7 @@ mod check;
 mod feed;
 mod first_bot;
 mod mistakes;
+mod notebook_field;
 mod python_sdk;
 mod solve;
 mod starter_names;

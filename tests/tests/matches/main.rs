@@ -10,4 +10,5 @@ mod manual;
 mod one_shot;
 mod people;
 mod promises;
+mod tune;
 mod wire;

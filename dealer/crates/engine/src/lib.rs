@@ -13,5 +13,6 @@ pub mod resume;
 pub mod runner;
 pub mod single_table;
 pub mod tournament;
+pub mod tuning;
 
 pub use dealer_process::Runtime;

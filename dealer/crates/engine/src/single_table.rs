@@ -1,4 +1,5 @@
-//! A run in which all bots share one table: `run`, `play` and `compare`.
+//! A run in which all bots share one table: `run`, `play` and `compare`, and each round of `tune`,
+//! where the variants take turns in one of its seats.
 
 use std::path::{Path, PathBuf};
 
@@ -80,7 +81,11 @@ impl SingleTable {
     }
 
     fn cell(&self, game: &dyn Game) -> Result<Cell> {
-        let (seats, max_rounds) = (self.bots.len(), self.game.max_rounds);
+        let seats = match self.design {
+            Design::Gauntlet { staff, .. } => staff + 1,
+            _ => self.bots.len(),
+        };
+        let max_rounds = self.game.max_rounds;
         let rules = self.game.rules_for(game)?;
         dealer_games::set_up(game, seats, &rules, max_rounds)?;
         Ok(Cell { seats, rules, max_rounds })

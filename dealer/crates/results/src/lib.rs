@@ -15,6 +15,7 @@ mod reschedule;
 pub mod roster;
 pub mod schedule;
 pub mod stats;
+pub mod tuning;
 
 pub use class::{Class, HandIn, Override, Site, Student};
 pub use config::{MOST_CELLS, MOST_ENTRANTS, RunConfig};

@@ -126,6 +126,8 @@ pub struct Entrant {
     pub one_shot: bool,
     #[serde(default)]
     pub full_state: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub notebook: bool,
     /// The name that the bot gave itself. It is untrusted text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub display_name: Option<String>,

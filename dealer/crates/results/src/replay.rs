@@ -1,7 +1,7 @@
 //! Plays a recorded game again from its deal and moves, without any bot.
 
 use dealer_common::{Error, Result, bad_input};
-use dealer_games::{Hands, Match, Seat, Step, Turn, messages::next_id};
+use dealer_games::{analysis::NotebookField, Hands, Match, Seat, Step, Turn, messages::next_id};
 use dealer_protocol::referee::Show;
 
 use crate::{Record, RunConfig, schedule::ScheduledGame};
@@ -35,7 +35,7 @@ pub struct Event {
     pub sent_before: Vec<usize>,
 }
 
-/// `with_state` adds `state` to the requests of bots that had asked for it.
+/// `with_state` adds `state` and `notebook` to the requests of bots that had asked for them.
 pub fn replay(config: &RunConfig, record: &Record, with_state: bool) -> Result<Replay> {
     let (number, mut failure) = (record.number, None);
     try_replay(config, record, with_state, &mut failure).ok_or_else(|| match failure {
@@ -117,6 +117,11 @@ fn try_replay(
         });
     }
 
+    for (lines, &entrant) in sent.iter_mut().zip(&record.seats) {
+        if with_state && config.plan.entrants[entrant].notebook {
+            add_notebooks(config, lines);
+        }
+    }
     let no_cards = || Hands { seats: vec![Vec::new(); seats], solution: Vec::new() };
     let hands = game.referee().hands().unwrap_or_else(no_cards);
     let outcome = game.finish()?.outcome;
@@ -124,6 +129,20 @@ fn try_replay(
         && outcome.ranks == record.ranks
         && record.has_points(&outcome.points);
     fits.then_some(Replay { hands, sent, events, shows })
+}
+
+fn add_notebooks(config: &RunConfig, lines: &mut [String]) {
+    let Some(mut notebook) = NotebookField::new(&*config.game) else { return };
+    for line in lines {
+        // The id of a request is its second field, and a notice has none.
+        if line.split(',').nth(1).is_some_and(|field| field.starts_with(r#""id":"#)) {
+            let mut request = std::mem::take(line).into_bytes();
+            notebook.attach_to(&mut request);
+            *line = text_of(&request);
+        } else {
+            notebook.tell(line.as_bytes());
+        }
+    }
 }
 
 fn text_of(line: &[u8]) -> String {

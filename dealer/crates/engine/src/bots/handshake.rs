@@ -128,6 +128,7 @@ fn record_result(
                 profile.name.as_ref().map(|name| name.chars().take(64).collect());
             entrant.color = profile.color.clone().filter(|color| is_color(color));
             entrant.full_state = profile.full_state == Some(true);
+            entrant.notebook = profile.notebook == Some(true);
             participant.warm = Some(resident);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, is_separator};
 
-use dealer_common::files::RealPath;
+use dealer_common::{files::RealPath, shell, text::printable};
 use dealer_process::script;
 
 use super::Participant;
@@ -61,11 +61,63 @@ pub fn name_of(words: &[String], workdir: &Path) -> String {
     last_runner.to_owned()
 }
 
+/// A longer difference would crowd the tables, so such variants are numbered instead.
+const LONGEST_DIFFERENCE: usize = 60;
+
+/// An option with its value, or another word with its place among such words.
+type Argument = (Option<usize>, String);
+
+/// Names variants of one command by what differs: `bot --depth 2` and `bot --depth 3`.
+///
+/// It renames those of `participants` that run one program with different arguments. `is_unnamed` says,
+/// for each, whether the user left its name to the dealer.
+pub fn name_variants(participants: &mut [Participant], is_unnamed: &[bool], workdir: &Path) {
+    let commands: Vec<_> = (participants.iter().zip(is_unnamed))
+        .map(|(participant, &is_unnamed)| {
+            let bot = &participant.entrant.bot;
+            let command = bot.strip_prefix("oneshot:").unwrap_or(bot);
+            let words = shell::split(command).ok().filter(|_| is_unnamed)?;
+            split(&words, &participant.entrant.name, workdir)
+        })
+        .collect();
+    for (participant, command) in participants.iter_mut().zip(&commands) {
+        let Some((program, own)) = command else { continue };
+        let siblings = || commands.iter().flatten().filter(|(other, _)| other == program);
+        let differs = |argument: &&Argument| siblings().any(|(_, all)| !all.contains(argument));
+        let difference: Vec<&str> = own.iter().filter(differs).map(|(_, text)| &**text).collect();
+        let difference = printable(&difference.join(" "));
+        if (1..=LONGEST_DIFFERENCE).contains(&difference.chars().count()) {
+            participant.rename(&format!("{} {difference}", participant.entrant.name));
+        }
+    }
+}
+
+/// The word after which the bot is named, and the other arguments.
+fn split(words: &[String], name: &str, workdir: &Path) -> Option<(String, Vec<Argument>)> {
+    let program = words.iter().position(|it| name_of(std::slice::from_ref(it), workdir) == name)?;
+    let is_option = |word: &str| word.starts_with('-') && word.parse::<f64>().is_err();
+    let (mut arguments, mut plain_words) = (Vec::new(), 0);
+    for part in [&words[..program], &words[program + 1..]] {
+        let mut words = part.iter().peekable();
+        while let Some(word) = words.next() {
+            let value = words.next_if(|next| is_option(word) && !word.contains('=') && !is_option(next));
+            arguments.push(match value {
+                Some(value) => (None, format!("{word} {value}")),
+                None if is_option(word) || word.contains('=') => (None, word.clone()),
+                None => (Some(plain_words), word.clone()),
+            });
+            plain_words += usize::from(arguments.last().is_some_and(|(place, _)| place.is_some()));
+        }
+    }
+    Some((words[program].trim_start_matches("./").to_owned(), arguments))
+}
+
 #[cfg(test)]
 mod tests {
     use dealer_common::shell;
 
     use super::*;
+    use crate::bots::Bot;
 
     #[test]
     fn a_command_is_named_after_what_it_runs() {
@@ -79,6 +131,22 @@ mod tests {
             ("./engine --depth 3", "engine"),
         ] {
             assert_eq!(name_of(&shell::split(command).unwrap(), Path::new("/")), name, "{command}");
+        }
+    }
+
+    #[test]
+    fn only_what_differs_is_in_the_names() {
+        for (commands, names) in [
+            (["./bot --a 1 --b 5", "./bot --b 5 --a -2"], ["bot --a 1", "bot --a -2"]),
+            (["./bot", "./bot --fast"], ["bot", "bot --fast"]),
+            (["python3 bot.py 1 2", "python3 bot.py 2 1"], ["bot 1 2", "bot 2 1"]),
+            (["env A=1 ./bot --x=3", "env A=2 ./bot --x=3"], ["bot A=1", "bot A=2"]),
+            (["./bot --a 1", "./bot --a 1"], ["bot", "bot"]),
+            (["old/bot --a 1", "new/bot --a 2"], ["bot", "bot"]),
+        ] {
+            let mut participants = commands.map(|it| Participant::new("bot", it, Bot::Human));
+            name_variants(&mut participants, &[true; 2], Path::new("/"));
+            assert_eq!(participants.map(|it| it.entrant.name), names);
         }
     }
 }

@@ -11,7 +11,7 @@ use dealer_process::{Program, script};
 
 use super::{
     Bot, BotContext, Participant, cannot_play,
-    naming::{name_of, number_repeats},
+    naming::{name_of, name_variants, number_repeats},
     participant::find_builtin,
 };
 
@@ -28,6 +28,9 @@ pub fn resolve_all(
     }
     let mut participants =
         specs.iter().map(|spec| resolve(spec, context)).collect::<Result<Vec<_>>>()?;
+    let workdir = context.runtime.workdir();
+    let is_unnamed: Vec<_> = specs.iter().map(|it| split_name(it, workdir).0.is_none()).collect();
+    name_variants(&mut participants, &is_unnamed, workdir);
     number_repeats(&mut participants);
     Ok(participants)
 }

@@ -163,7 +163,13 @@ impl Player for Probe {
             sent.borrow_mut().push(line[start..].to_vec());
         };
         let reply = self.player().ask(&write, clock).map(str::to_owned);
-        let sent = sent.into_inner();
+        let mut sent = sent.into_inner();
+        if let (Subject::Resident(resident), Some(last)) = (&self.subject, sent.last_mut())
+            && resident.last_request().len() > last.len()
+        {
+            // It has gained the notebook.
+            resident.last_request().clone_into(last);
+        }
         // A request is written twice only when it goes to a second process.
         let is_restart = sent.len() > 1;
         if is_restart {

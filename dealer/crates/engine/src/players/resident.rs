@@ -7,6 +7,7 @@ use std::{
 
 use dealer_common::Result;
 use dealer_games::{
+    analysis::NotebookField,
     fault::{Fault, Kind},
     messages::{HELLO_ID, hello, next_id},
     parse_reply,
@@ -28,6 +29,8 @@ pub struct Resident {
     launcher: Arc<Launcher>,
     process: Option<Connection>,
     profile: Profile,
+    /// For a bot that has asked for it.
+    notebook: Option<NotebookField>,
     id: u32,
     held: Vec<u8>,
     /// Where this game's notices start in `held`. It is set until a reused process first replies in
@@ -48,6 +51,7 @@ impl Resident {
             launcher,
             process: None,
             profile: Profile::default(),
+            notebook: None,
             id: 0,
             held: Vec::new(),
             resend_from: None,
@@ -60,6 +64,11 @@ impl Resident {
 
     pub fn profile(&self) -> &Profile {
         &self.profile
+    }
+
+    /// The latest request, as it was sent.
+    pub fn last_request(&self) -> &[u8] {
+        &self.request
     }
 
     pub fn is_running(&self) -> bool {
@@ -110,6 +119,12 @@ impl Resident {
             .map_err(diagnostics::at_hello)?;
         self.profile = parse_reply(&self.reply, r#"{"id":1,"name":"Sleuth"}"#)?;
         warnings::relay_sdk_warnings(&self.launcher, &self.reply);
+        if self.profile.notebook != Some(true) {
+            self.notebook = None;
+        } else if self.notebook.is_none() {
+            // A process that is restarted in mid-game keeps the notebook of the one before.
+            self.notebook = NotebookField::new(&*self.launcher.game);
+        }
         match &self.profile.games {
             Some(games) if !games.contains(&game) => {
                 let own = games.first().map_or("its game", String::as_str);
@@ -222,6 +237,10 @@ impl Resident {
         self.id = next_id(self.id);
         self.request.clear();
         request(self.id, &mut self.request);
+        if let Some(notebook) = &mut self.notebook {
+            notebook.attach_to(&mut self.request);
+            clock.skip();
+        }
         self.held.extend_from_slice(&self.request);
         self.send_held(Some(self.id), clock)
     }
@@ -296,6 +315,7 @@ impl Player for Resident {
     }
 
     fn tell(&mut self, notice: &[u8]) {
+        self.notebook.iter_mut().for_each(|notebook| notebook.tell(notice));
         self.held.extend_from_slice(notice);
     }
 

@@ -1,0 +1,88 @@
+//! The result of `dealer tune`, for people.
+
+mod page;
+
+use std::path::Path;
+
+use dealer_common::{
+    Result,
+    files::write_atomically,
+    text::{count, list, percent, printable, table},
+};
+use dealer_results::tuning::{self, Confirmation, Score, Tuning, Variant, Verdict};
+
+const HEADERS: [&str; 7] =
+    ["Value", ">Games", ">Win rate", ">Score", ">95% interval", "Search", "Faults"];
+
+pub fn text(tuning: &Tuning) -> String {
+    let table = table(&HEADERS, tuning.variants.iter().map(|variant| row(tuning, variant)));
+    let lines = conclusion(tuning).into_iter().map(|line| printable(&line) + "\n");
+    format!("\n{table}\n{}", lines.collect::<String>())
+}
+
+/// Writes `tuning.json` and `report.html`.
+pub fn write(dir: &Path, tuning: &Tuning) -> Result<()> {
+    write_atomically(&dir.join(tuning::FILE), tuning.json()?.as_bytes())?;
+    write_atomically(&dir.join(crate::html::FILE), page::render(tuning).as_bytes())
+}
+
+fn row(tuning: &Tuning, variant: &Variant) -> Vec<String> {
+    let fate = match (variant.dropped_in_round, is_best(tuning, variant)) {
+        (_, true) => "best".to_owned(),
+        (Some(round), _) => format!("dropped in round {round}"),
+        (None, _) => "kept".to_owned(),
+    };
+    let faults = list(variant.faults.iter().map(|(kind, times)| format!("{times} {kind}")));
+    vec![
+        variant.name.clone(),
+        variant.games.to_string(),
+        percent(variant.wins as f64 / variant.games.max(1) as f64),
+        format!("{:.3}", variant.score.score),
+        interval(variant.score),
+        fate,
+        if faults.is_empty() { "-".to_owned() } else { faults },
+    ]
+}
+
+fn is_best(tuning: &Tuning, variant: &Variant) -> bool {
+    tuning.confirmation.as_ref().is_some_and(|it| it.best.name == variant.name)
+}
+
+fn interval(score: Score) -> String {
+    format!("{:.3} to {:.3}", score.score_low, score.score_high)
+}
+
+/// The sentences under the table.
+fn conclusion(tuning: &Tuning) -> Vec<String> {
+    let Tuning { games, game, against, seed, .. } = tuning;
+    let mut lines = match &tuning.confirmation {
+        Some(confirmation) => verdict(confirmation),
+        None => vec!["The sweep was interrupted, so no value is confirmed.".to_owned()],
+    };
+    lines.push(format!("{} of {game} against {}. Seed: {seed}", count(*games, "game"), list(against)));
+    lines
+}
+
+fn verdict(confirmation: &Confirmation) -> Vec<String> {
+    let Confirmation { best, runner_up, difference, difference_low, difference_high, .. } =
+        confirmation;
+    let (first, second) = (&best.name, &runner_up.name);
+    let verdict = match confirmation.verdict {
+        Verdict::Confirmed => format!("That confirms {first} as better than {second}."),
+        Verdict::Overturned => format!("So {first} is better, though {second} led the search."),
+        Verdict::Undecided => {
+            format!("So {first} cannot be told from {second}; more --games may part them.")
+        }
+    };
+    vec![
+        format!(
+            "On {}, {first} scores {:.3} (95% interval {}), and the runner-up, {second}, scores {:.3}.",
+            count(confirmation.games, "fresh deal"),
+            best.score.score,
+            interval(best.score),
+            runner_up.score.score,
+        ),
+        format!("The difference is {difference:+.3} ({difference_low:+.3} to {difference_high:+.3}). {verdict}"),
+        format!("Best: {}", best.command),
+    ]
+}

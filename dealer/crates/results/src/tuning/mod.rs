@@ -1,0 +1,102 @@
+//! A sweep of a bot's parameters: which variants to drop, and what came of it.
+
+mod interval;
+mod race;
+
+use std::{collections::BTreeMap, path::Path};
+
+use dealer_common::{Context, Result, bad_input, files};
+use serde::{Deserialize, Serialize};
+
+pub use race::{Race, difference, estimate};
+
+pub const FILE: &str = "tuning.json";
+const FILE_LIMIT: u64 = 16 << 20;
+
+/// `tuning.json`, and what `--format json` prints. Scripts depend on every field.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tuning {
+    pub format: u32,
+    pub game: String,
+    pub seed: String,
+    /// With its placeholders.
+    pub command: String,
+    pub against: Vec<String>,
+    /// In all rounds, and the confirmation.
+    pub games: u64,
+    /// In the order in which the values were given.
+    pub variants: Vec<Variant>,
+    /// `None` if the sweep was interrupted.
+    pub confirmation: Option<Confirmation>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variant {
+    /// Its values: "0.3", or "depth=2 greed=0.3".
+    pub name: String,
+    pub command: String,
+    pub games: u64,
+    pub wins: u64,
+    /// The games that it forfeited, by kind of fault.
+    pub faults: BTreeMap<String, u64>,
+    #[serde(flatten)]
+    pub score: Score,
+    /// The round after which it was shown to be worse than the leader, if it was.
+    pub dropped_in_round: Option<u32>,
+}
+
+/// A mean score with its 95% interval.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Score {
+    pub score: f64,
+    pub score_low: f64,
+    pub score_high: f64,
+}
+
+/// The two best variants of the search, on deals that took no part in choosing them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Confirmation {
+    pub verdict: Verdict,
+    /// For each of the two.
+    pub games: u64,
+    pub best: Finalist,
+    pub runner_up: Finalist,
+    /// The best's score less the runner-up's, with its 95% interval.
+    pub difference: f64,
+    pub difference_low: f64,
+    pub difference_high: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finalist {
+    pub name: String,
+    pub command: String,
+    #[serde(flatten)]
+    pub score: Score,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The search's leader beat its runner-up again.
+    Confirmed,
+    /// The runner-up beat the leader, and is now called the best.
+    Overturned,
+    Undecided,
+}
+
+impl Tuning {
+    /// `None` if `dir` holds no sweep.
+    pub fn read(dir: &Path) -> Result<Option<Self>> {
+        let path = dir.join(FILE);
+        if !path.exists() {
+            return Ok(None);
+        }
+        serde_json::from_str(&files::read_text(&path, FILE_LIMIT)?)
+            .map_err(|error| bad_input!("{} is damaged: {error}", path.display()))
+    }
+
+    pub fn json(&self) -> Result<String> {
+        Ok(serde_json::to_string(self).context("cannot encode the sweep")? + "\n")
+    }
+}
