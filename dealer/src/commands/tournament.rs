@@ -20,7 +20,8 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     /// A folder of submissions, the zip from a course site, or a tournament file
-    source: PathBuf,
+    #[arg(required_unless_present = "entrants")]
+    source: Option<PathBuf>,
     /// The class list: a CSV with name, id, email and team, or the course site's own sheet
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
@@ -36,9 +37,15 @@ pub struct Args {
     /// A further entrant, such as staff=builtin:logic; repeatable
     #[arg(long = "bot", value_name = "BOT")]
     bots: Vec<String>,
+    /// A command that plays as a submission does, such as "./bot --depth 2"; repeatable
+    #[arg(long = "entrant", value_name = "BOT")]
+    entrants: Vec<String>,
     /// Play each submission against the --bot entrants only, all on the same deals
     #[arg(long)]
     gauntlet: bool,
+    /// Exclude bots that ask the dealer for the notebook's chances
+    #[arg(long)]
+    no_notebook: bool,
     /// Show what was found, the games planned and the margin of error, and stop
     #[arg(long)]
     dry_run: bool,
@@ -65,21 +72,20 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
 
 impl Args {
     fn settings(&self, runtime: &Runtime) -> Result<Settings> {
-        let source = &self.source;
-        if !source.exists() {
+        let source = self.source.as_deref();
+        if let Some(source) = source.filter(|source| !source.exists()) {
             return Err(bad_input!(
-                "cannot find {}: there is no such folder or file",
+                "cannot find {}: there is no such folder or file (a command is entered with --entrant)",
                 source.display()
             )
             .into());
         }
-        let is_file = !source.is_dir() && !is_zip(source);
         let (game, finder) =
             (self.options.game.resolve(runtime)?, self.options.game.finder(runtime));
-        let mut settings = match is_file {
-            true => Settings::read_with(source, Some(finder), game.game.as_ref())?,
-            false => Settings {
-                submissions: Some(source.clone()),
+        let mut settings = match source.filter(|source| !source.is_dir() && !is_zip(source)) {
+            Some(file) => Settings::read_with(file, Some(finder), game.game.as_ref())?,
+            None => Settings {
+                submissions: self.source.clone(),
                 grids: vec![Grid::default()],
                 ..Settings::default()
             },
@@ -87,10 +93,16 @@ impl Args {
         settings.overlay(&game, &self.options.limits.options(), &self.seats);
         settings.bots.extend_from_slice(&self.bots);
         settings.roster = self.roster.clone().or(settings.roster);
+        settings.entrants.extend_from_slice(&self.entrants);
+        settings.forbid_notebook |= self.no_notebook;
         settings.gauntlet |= self.gauntlet;
         settings.games_per_bot = self.games_per_bot.or(settings.games_per_bot);
         settings.budget = self.budget.or(settings.budget);
-        if settings.submissions.is_none() && settings.bots.is_empty() {
+        if let Some(source) = source
+            && settings.submissions.is_none()
+            && settings.bots.is_empty()
+            && settings.entrants.is_empty()
+        {
             return Err(bad_input!(
                 "{} names no entrants; give it `submissions` or `bots`",
                 source.display()

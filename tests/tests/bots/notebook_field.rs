@@ -58,8 +58,10 @@ fn it_is_what_solve_makes_of_the_seats_own_messages_and_replays_have_it() {
             if is_turn {
                 turns += 1;
                 assert_eq!(line.ends_with("]}}\n"), !state.is_empty(), "{line}");
-                let solved = scratch.write("seat", &so_far).dealer("solve seat --format json").json();
-                let [exact, cards, likeliest] = ["exact", "cards", "likeliest"].map(|it| &solved[it]);
+                let solved =
+                    scratch.write("seat", &so_far).dealer("solve seat --format json").json();
+                let [exact, cards, likeliest] =
+                    ["exact", "cards", "likeliest"].map(|it| &solved[it]);
                 let solved = json!({"exact": exact, "cards": cards, "likeliest": likeliest});
                 assert_eq!(message["notebook"], solved);
             }
@@ -78,6 +80,18 @@ fn feed_adds_it_to_a_recording_that_lacks_it_and_check_sends_it() {
     scratch.dealer(&format!("check ./gambler.py --game deduction {CALM}")).exits(0);
 }
 
+#[test]
+fn an_organiser_can_forbid_it() {
+    const TOLD: &str = "asks for the notebook, which the organiser has forbidden";
+    let scratch = with_gambler();
+    let file = "submissions = 'class'\nnotebook = false\nsandbox = false\ngames_per_bot = 2\n\
+                bots = ['builtin:naive', 'builtin:logic']\n";
+    scratch.write("cup.toml", file).write("class/ann.py", GAMBLER);
+    scratch.dealer("check ./gambler.py --tournament cup.toml").exits(1).prints(TOLD);
+    scratch.dealer("tournament cup.toml --out cup").exits(0).says("ann is excluded");
+    assert!(scratch.read("cup/feedback/ann.txt").contains(TOLD));
+}
+
 /// A starter, with the one line that asks for the notebook, and a first statement in its turn that
 /// acts on the notebook. So it must beat `builtin:naive`, which the plain starter only equals.
 fn gambles(language: &str, file: &str, (plain, asking): (&str, &str), turns: [&str; 2]) {
@@ -86,7 +100,10 @@ fn gambles(language: &str, file: &str, (plain, asking): (&str, &str), turns: [&s
         scratch.dealer(&format!("new {language} bot --game {game}")).exits(0);
         let source = scratch.read(&format!("bot/{file}")).replace(plain, asking);
         let start = source[..source.find("YOUR IDEAS").unwrap()].rfind('\n').unwrap();
-        scratch.write(&format!("bot/{file}"), format!("{}\n{turn}{}", &source[..start], &source[start..]));
+        scratch.write(
+            &format!("bot/{file}"),
+            format!("{}\n{turn}{}", &source[..start], &source[start..]),
+        );
         let table = "./bot builtin:naive builtin:naive builtin:naive";
         let run = scratch.dealer(&format!("40 {table} --game {game} {CALM} -j 1 --format json"));
         let row = run.exits(0).row("bot");
@@ -112,7 +129,12 @@ fn in_javascript() {
         "if (view.notebook.likeliest.probability > 0.4) return guess(view.notebook.likeliest.cards);",
     ];
     if require("node", "apt install nodejs").is_some() {
-        gambles("javascript", "bot.js", ("extends Bot {", "extends Bot { wantsNotebook = true;"), turns);
+        gambles(
+            "javascript",
+            "bot.js",
+            ("extends Bot {", "extends Bot { wantsNotebook = true;"),
+            turns,
+        );
     }
 }
 

@@ -76,6 +76,8 @@ fn fields(scratch: &Scratch) -> Vec<String> {
         &format!("4 builtin:naive {} {CALM} --no-bench --out run", misfit("unknown_card")),
     );
     print("compare", &format!("compare builtin:logic builtin:random --max-games 4 {CALM}"));
+    let sweep = "tune builtin:{} --values naive,logic --against builtin:random --games 4";
+    print("tune", &format!("{sweep} {CALM}"));
     print("replay", "replay run 1");
     print("review", "review cup random");
     print("check", &format!("check {} --game deduction {CALM}", misfit("unknown_card")));

@@ -85,6 +85,39 @@ fn a_sweep_that_makes_no_sense_is_refused() {
         ("'./bot.py {a} {b}' --values a=1,2", "{b} has no values"),
         ("'./bot.py {a}' --values b=1,2", "no placeholder {b}"),
     ] {
-        with_bot().dealer(&format!("tune {arguments} --against builtin:naive")).exits(2).says(complaint);
+        with_bot()
+            .dealer(&format!("tune {arguments} --against builtin:naive"))
+            .exits(2)
+            .says(complaint);
     }
+}
+
+#[test]
+fn variants_are_named_by_what_differs_and_scores_have_intervals() {
+    let bots = "'./bot.py --care 1 --x 2' './bot.py --care 0 --x 2' 'own=./bot.py --care 1 --x 3'";
+    let run = with_bot().dealer(&format!("30 {bots} {CALM} --format json")).exits(0);
+    for name in ["bot --care 1", "bot --care 0", "own"] {
+        let [low, score, high] =
+            ["score_low", "score", "score_high"].map(|it| run.row(name)[it].as_f64());
+        assert!(Some(0.0) < low && low < score && score < high, "{}", run.row(name));
+    }
+}
+
+#[test]
+fn a_gauntlet_takes_commands_as_entrants() {
+    let scratch = with_bot();
+    let entrants = "--entrant './bot.py --care 1' --entrant './bot.py --care 0'";
+    let settings = format!("--games-per-bot 10 --no-sandbox {CALM} --format json");
+    let by_options = format!("tournament --gauntlet --bot builtin:naive {entrants} {settings}");
+    assert_eq!(scratch.dealer(&format!("{by_options} --dry-run")).exits(0).json()["games"], 20);
+    let run = scratch.dealer(&format!("{by_options} --out one")).exits(0);
+    assert_eq!([&run.row("bot --care 0")["games"], &run.row("naive")["games"]], [10, 20]);
+
+    let file = "gauntlet = true\nbots = ['builtin:naive']\n\
+                commands = ['./bot.py --care 1', './bot.py --care 0']\n";
+    let by_file = scratch
+        .write("cup.toml", file)
+        .dealer(&format!("tournament cup.toml {settings} --out two"));
+    assert_eq!(by_file.exits(0).json()["standings"], run.json()["standings"]);
+    scratch.dealer("resume one --only 3").exits(0);
 }

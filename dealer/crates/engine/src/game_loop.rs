@@ -89,7 +89,10 @@ fn begin<'p>(
     let (mut seats, mut readiness) = (Vec::new(), Vec::new());
     for mut player in players {
         let ready = match &mut player {
-            Some(player) => split_fault(player.begin())?.map_err(|fault| player.dismiss(fault)),
+            Some(player) => split_fault(player.begin())?
+                // A later process may ask for more than the one in the handshake did.
+                .and_then(|preferences| preferences.check(config.plan.forbid_notebook))
+                .map_err(|fault| player.dismiss(fault)),
             None => Err(Fault::new(Kind::Benched, "benched", "benched after repeated faults")),
         };
         let untimed = ready.as_ref().is_ok_and(|preferences| preferences.untimed);
@@ -99,7 +102,7 @@ fn begin<'p>(
     }
     let seat = |mut seating: Seating| {
         let ready = &readiness[seating.seat];
-        let Preferences { auto_reveal, full_state, untimed } =
+        let Preferences { auto_reveal, full_state, untimed, .. } =
             ready.as_ref().copied().unwrap_or_default();
         seating.timeout_ms = seating.timeout_ms.filter(|_| !untimed);
         Seat { seating, auto_reveal, full_state, absent: ready.as_ref().err().cloned() }

@@ -18,6 +18,7 @@ pub mod json;
 mod recordings;
 mod staff_faults;
 pub mod text;
+pub mod tuning;
 mod zip;
 
 use dealer_results::{RunConfig, stats::Summary};

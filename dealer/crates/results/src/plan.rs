@@ -48,6 +48,9 @@ pub struct Plan {
     /// The sandbox protections that were in effect.
     #[serde(default)]
     pub protections: Vec<String>,
+    /// A bot that asks for the `notebook` field is refused.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forbid_notebook: bool,
     #[serde(default, skip_serializing_if = "Class::is_empty")]
     pub class: Class,
 }
@@ -185,6 +188,7 @@ impl Plan {
             secrets: Vec::new(),
             shard: None,
             protections: Vec::new(),
+            forbid_notebook: false,
             class: Class::default(),
         }
     }
@@ -247,6 +251,7 @@ impl Plan {
             ("list of entrants", names(self) != names(other)),
             ("schedule", self.design != other.design),
             ("set of rules", self.cells != other.cells),
+            ("rule on the notebook", self.forbid_notebook != other.forbid_notebook),
             ("set of limits", self.limits != other.limits),
         ];
         if let Some((what, _)) = differences.iter().find(|(_, differs)| *differs) {

@@ -1,7 +1,7 @@
 //! Plays a recorded game again from its deal and moves, without any bot.
 
 use dealer_common::{Error, Result, bad_input};
-use dealer_games::{analysis::NotebookField, Hands, Match, Seat, Step, Turn, messages::next_id};
+use dealer_games::{Hands, Match, Seat, Step, Turn, analysis::NotebookField, messages::next_id};
 use dealer_protocol::referee::Show;
 
 use crate::{Record, RunConfig, schedule::ScheduledGame};

@@ -24,6 +24,8 @@ pub struct BotContext {
     pub sandbox: Option<Arc<Sandbox>>,
     /// The game that a submission's bot must play, if it is known before the handshake.
     pub named_game: Option<SharedGame>,
+    /// A bot that asks for the `notebook` field fails the handshake.
+    pub forbid_notebook: bool,
 }
 
 impl BotContext {
@@ -42,7 +44,13 @@ impl BotContext {
             })
         };
         let sandbox = limits.sandbox.as_ref().map(confine).transpose()?;
-        Ok(Self { runtime: runtime.clone(), limits, sandbox, named_game: None })
+        Ok(Self {
+            runtime: runtime.clone(),
+            limits,
+            sandbox,
+            named_game: None,
+            forbid_notebook: false,
+        })
     }
 
     /// The sandbox's protections that hold on this host, for `run.json`.

@@ -18,7 +18,7 @@ use dealer_games::{Game, SharedGame, fault::Fault};
 use dealer_process::{Clock, InputProbe, Log, StartSlot};
 
 use super::{Bot, BotContext, Participant, split_host_trouble};
-use crate::players::{Launcher, OneShot, Player, Resident, split_fault};
+use crate::players::{Launcher, OneShot, Player, Preferences, Resident, split_fault};
 
 /// How many bots are greeted in parallel for each core, since a silent one takes the whole start-up
 /// limit. Only those that are asleep make way for others; see [`StartSlot`].
@@ -94,9 +94,17 @@ pub fn handshake_or_postpone(
     let faults = participants
         .iter_mut()
         .zip(answers)
-        .map(|(one, answer)| record_result(one, answer, &*game))
+        .map(|(one, answer)| record_result(one, refuse_forbidden(answer, context), &*game))
         .collect();
     Ok((game, faults))
+}
+
+fn refuse_forbidden(answer: HandshakeResult, context: &BotContext) -> HandshakeResult {
+    let HandshakeResult::Resident(resident) = &answer else { return answer };
+    match Preferences::from(resident.profile()).check(context.forbid_notebook) {
+        Ok(_) => answer,
+        Err(fault) => HandshakeResult::Failed(fault),
+    }
 }
 
 fn record_result(

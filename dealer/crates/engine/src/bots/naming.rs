@@ -100,7 +100,8 @@ fn split(words: &[String], name: &str, workdir: &Path) -> Option<(String, Vec<Ar
     for part in [&words[..program], &words[program + 1..]] {
         let mut words = part.iter().peekable();
         while let Some(word) = words.next() {
-            let value = words.next_if(|next| is_option(word) && !word.contains('=') && !is_option(next));
+            let value =
+                words.next_if(|next| is_option(word) && !word.contains('=') && !is_option(next));
             arguments.push(match value {
                 Some(value) => (None, format!("{word} {value}")),
                 None if is_option(word) || word.contains('=') => (None, word.clone()),

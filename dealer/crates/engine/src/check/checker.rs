@@ -91,7 +91,9 @@ impl Checker<'_> {
         participant.warm = None;
         let began = Instant::now();
         let participants = std::slice::from_mut(participant);
-        let (game, mut faults) = bots::handshake(participants, game, Quorum::One, &self.context)?;
+        let forbid_notebook = self.settings.forbid_notebook;
+        let context = BotContext { forbid_notebook, ..self.context.clone() };
+        let (game, mut faults) = bots::handshake(participants, game, Quorum::One, &context)?;
         Ok(HelloResult { game, took: began.elapsed(), fault: faults.pop().flatten() })
     }
 

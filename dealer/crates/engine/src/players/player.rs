@@ -35,8 +35,22 @@ pub trait Player {
 pub struct Preferences {
     pub auto_reveal: bool,
     pub full_state: bool,
+    pub notebook: bool,
     /// It has no time limit.
     pub untimed: bool,
+}
+
+impl Preferences {
+    /// Fails if the player asks for the notebook where that is forbidden.
+    pub fn check(self, forbid_notebook: bool) -> Result<Self, Fault> {
+        if self.notebook && forbid_notebook {
+            let detail = "it asks for the notebook, which the organiser has forbidden";
+            let fix = "work the chances out yourself, and remove the line that asks for them \
+                       (`\"notebook\": true` in the reply to `hello`)";
+            return Err(Fault::illegal("notebook forbidden", detail).with_fix(fix));
+        }
+        Ok(self)
+    }
 }
 
 impl From<&Profile> for Preferences {
@@ -44,6 +58,7 @@ impl From<&Profile> for Preferences {
         Self {
             auto_reveal: profile.auto_reveal == Some(true),
             full_state: profile.full_state == Some(true),
+            notebook: profile.notebook == Some(true),
             untimed: false,
         }
     }

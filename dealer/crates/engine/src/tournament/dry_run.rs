@@ -42,7 +42,7 @@ impl DryRun {
             };
             Row { name: name.to_owned(), found: Ok(how), hand_in: HandIn::default() }
         };
-        preview.rows.splice(..0, settings.staff()?.iter().map(staff));
+        preview.rows.splice(..0, settings.commands()?.iter().map(staff));
         preview.rows.sort_by_key(|row| row.found.is_err());
         let entrants = preview.rows.iter().filter(|row| row.found.is_ok()).count();
         let (game, cells) = dealer_games::check_early(settings.game.game.as_ref(), |game| {

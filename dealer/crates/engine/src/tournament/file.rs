@@ -29,6 +29,7 @@ struct File {
     #[serde(default)]
     entrants: overrides::Entries,
     bots: Entry,
+    commands: Entry,
     #[serde(default)]
     gauntlet: bool,
     seats: Entry,
@@ -47,6 +48,7 @@ struct File {
     #[serde(default)]
     fresh: bool,
     bench: Option<bool>,
+    notebook: Option<bool>,
     #[serde(default)]
     rules: RuleEntries,
     /// Parts of a grid that is not a full product. Each has `seats` and rules side by side.
@@ -128,6 +130,8 @@ impl Settings {
             roster: file.roster.map(|path| reader.folder.join(path)),
             overrides: overrides::read(&toml, file.entrants)?,
             bots: reader.many(&file.bots, |bot| Ok(bots::rebase(bot, reader.folder)))?,
+            entrants: reader.many(&file.commands, |bot| Ok(bots::rebase(bot, reader.folder)))?,
+            forbid_notebook: file.notebook == Some(false),
             gauntlet: file.gauntlet,
             games_per_bot: reader.one(&file.games_per_bot, positive)?,
             budget: reader.one(&file.budget, positive)?,

@@ -45,7 +45,10 @@ pub struct Settings {
     pub overrides: BTreeMap<String, Override>,
     /// Further entrants; in a gauntlet, the staff.
     pub bots: Vec<String>,
+    /// Commands that play as submissions do: in a gauntlet, against the staff.
+    pub entrants: Vec<String>,
     pub gauntlet: bool,
+    pub forbid_notebook: bool,
     pub games_per_bot: Option<u32>,
     /// The most games in all.
     pub budget: Option<u32>,
@@ -101,7 +104,11 @@ impl Settings {
             limits,
             entrants,
         );
-        Ok(Plan { referee: referee::describe(game)?, ..plan })
+        Ok(Plan {
+            referee: referee::describe(game)?,
+            forbid_notebook: self.forbid_notebook,
+            ..plan
+        })
     }
 
     /// The grid's cells for this many `entrants`, validated and without duplicates.
@@ -153,6 +160,11 @@ impl Settings {
             self.grids.iter().flat_map(|grid| &grid.seats).max().map_or(0, |&seats| seats.min(256));
         let wanted = largest.saturating_sub(1).max(self.bots.len());
         Ok(self.bots.iter().cycle().take(wanted).cloned().collect())
+    }
+
+    /// Every BOT: the staff, and then the commands among the entrants.
+    pub fn commands(&self) -> Result<Vec<String>> {
+        Ok([self.staff()?, self.entrants.clone()].concat())
     }
 
     /// The schedule, with fewer games for each bot if the budget calls for it.

@@ -99,7 +99,11 @@ impl Tournament {
         let secrets: Vec<&Path> =
             secrets.map(PathBuf::as_path).chain([self.scratch.path()]).collect();
         let context = BotContext::new(&self.runtime, self.limits.clone(), &secrets)?;
-        Ok(BotContext { named_game: game.game.clone(), ..context })
+        Ok(BotContext {
+            named_game: game.game.clone(),
+            forbid_notebook: self.settings.forbid_notebook,
+            ..context
+        })
     }
 
     /// Builds and greets the entrants, and writes the plan. A shard that finds its own earlier self
@@ -148,7 +152,7 @@ impl Tournament {
     fn admit(&self, folder: &RunFolder, context: &BotContext) -> Result<Admitted> {
         let (monitor, named_game) = (self.runtime.monitor(), self.settings.game.game.as_ref());
         let mut participants =
-            bots::resolve_all(&self.settings.staff()?, &*self.likely_game, context)?;
+            bots::resolve_all(&self.settings.commands()?, &*self.likely_game, context)?;
         for participant in &mut participants {
             if participant.bot == Bot::Human {
                 return Err(bad_input!("a person cannot enter a tournament; use `dealer play`"));

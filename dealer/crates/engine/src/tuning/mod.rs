@@ -130,7 +130,11 @@ impl Tuner<'_> {
         }
         let [best, runner_up] = [0, 1].map(|place| {
             let Candidate { name, command } = &self.candidates[pair[place]];
-            Finalist { name: name.clone(), command: command.clone(), score: estimate(&scores[place]) }
+            Finalist {
+                name: name.clone(),
+                command: command.clone(),
+                score: estimate(&scores[place]),
+            }
         });
         let [difference, difference_low, difference_high] = difference(&scores[0], &scores[1]);
         self.tuning.confirmation = Some(Confirmation {
@@ -153,7 +157,10 @@ impl Tuner<'_> {
         let table = SingleTable {
             bots: against.iter().chain(commands).cloned().collect(),
             design: Design::Gauntlet { games_per_bot: deals, staff: opponents },
-            game: GameOptions { seed: Some(format!("{}/{name}", self.tuning.seed)), ..game.clone() },
+            game: GameOptions {
+                seed: Some(format!("{}/{name}", self.tuning.seed)),
+                ..game.clone()
+            },
             limits: limits.clone(),
             folder: FolderOptions { out: out.as_ref().map(|dir| dir.join(name)), shard: None },
             only: None,

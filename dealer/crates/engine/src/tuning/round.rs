@@ -47,7 +47,8 @@ impl Observer for Round<'_> {
         for one in record.faults.iter().filter(|one| one.fault.kind != Kind::Benched) {
             let bot = &config.plan.entrants[record.seats[one.seat]].bot;
             if self.warned.insert((bot.clone(), one.fault.kind)) {
-                self.monitor.warn(&format!("`{bot}` forfeits game {}: {}", record.number, one.fault));
+                self.monitor
+                    .warn(&format!("`{bot}` forfeits game {}: {}", record.number, one.fault));
             }
         }
     }

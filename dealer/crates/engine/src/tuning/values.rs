@@ -28,7 +28,9 @@ pub fn candidates(template: &str, lists: &[String], workdir: &Path) -> Result<Ve
     }
     for list in lists {
         let (name, list) = match list.split_once('=') {
-            Some((name, rest)) if is_name(name.trim()) && !unfilled.contains(&"") => (name.trim(), rest),
+            Some((name, rest)) if is_name(name.trim()) && !unfilled.contains(&"") => {
+                (name.trim(), rest)
+            }
             Some((name, rest)) if unfilled.contains(&name.trim()) => (name.trim(), rest),
             // A command's only placeholder need not be named.
             _ => (if let [only] = unfilled[..] { only } else { "" }, list.as_str()),
@@ -41,8 +43,10 @@ pub fn candidates(template: &str, lists: &[String], workdir: &Path) -> Result<Ve
         if settings.len() * values.len() > MOST_VARIANTS {
             return Err(too_many());
         }
-        let with = |earlier: &Vec<_>, value: &String| [&earlier[..], &[(name, value.clone())]].concat();
-        settings = settings.iter().flat_map(|it| values.iter().map(|value| with(it, value))).collect();
+        let with =
+            |earlier: &Vec<_>, value: &String| [&earlier[..], &[(name, value.clone())]].concat();
+        settings =
+            settings.iter().flat_map(|it| values.iter().map(|value| with(it, value))).collect();
     }
     if let Some(name) = unfilled.first() {
         let key = if name.is_empty() { String::new() } else { format!("{name}=") };
@@ -65,7 +69,8 @@ fn is_name(text: &str) -> bool {
 /// The distinct names in braces. `${NAME}` is left to the bot's shell.
 fn placeholders(template: &str) -> Vec<&str> {
     let mut names = Vec::new();
-    for (start, _) in template.match_indices('{').filter(|(at, _)| !template[..*at].ends_with('$')) {
+    for (start, _) in template.match_indices('{').filter(|(at, _)| !template[..*at].ends_with('$'))
+    {
         if let Some((name, _)) = template[start + 1..].split_once('}')
             && is_name(name)
             && !names.contains(&name)
@@ -78,14 +83,17 @@ fn placeholders(template: &str) -> Vec<&str> {
 
 fn candidate(template: &str, setting: &[(&str, String)], workdir: &Path) -> Result<Candidate> {
     let fill = |text: &str| {
-        let put = |text: String, (name, value): &(&str, String)| text.replace(&format!("{{{name}}}"), value);
+        let put = |text: String, (name, value): &(&str, String)| {
+            text.replace(&format!("{{{name}}}"), value)
+        };
         setting.iter().fold(text.to_owned(), put)
     };
     let words = shell::split(template)
         .map_err(|error| bad_input!("cannot read the command `{template}`: {error}"))?;
     // A value stays one word, whatever is in it.
     let (plain, words) = (fill(template), words.iter().map(|word| fill(word)).collect::<Vec<_>>());
-    let is_plain = workdir.join(&plain).exists() || shell::split(&plain).is_ok_and(|it| it == words);
+    let is_plain =
+        workdir.join(&plain).exists() || shell::split(&plain).is_ok_and(|it| it == words);
     let label = |(name, value): &(&str, String)| match name.is_empty() {
         true => value.clone(),
         false => format!("{name}={value}"),
@@ -100,7 +108,9 @@ fn candidate(template: &str, setting: &[(&str, String)], workdir: &Path) -> Resu
 fn values(list: &str) -> Result<Vec<String>> {
     let mut values = Vec::new();
     for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-        let is_range = item.contains("..") && item.trim_start_matches(['-', '+', '.']).starts_with(|it: char| it.is_ascii_digit()) && !item.contains('/');
+        let is_range = item.contains("..")
+            && item.trim_start_matches(['-', '+', '.']).starts_with(|it: char| it.is_ascii_digit())
+            && !item.contains('/');
         for value in if is_range { range(item)? } else { vec![item.to_owned()] } {
             if !values.contains(&value) {
                 values.push(value);
@@ -120,7 +130,8 @@ fn range(text: &str) -> Result<Vec<String>> {
     let (ends, step) = text.split_once(':').map_or((text, None), |(ends, step)| (ends, Some(step)));
     let (from, to) = ends.split_once("..").ok_or_else(bad)?;
     let numbers = [from, to.trim_start_matches('='), step.unwrap_or("1")].map(str::trim);
-    let places = numbers.iter().filter_map(|it| Some(it.split_once('.')?.1.len())).max().unwrap_or(0);
+    let places =
+        numbers.iter().filter_map(|it| Some(it.split_once('.')?.1.len())).max().unwrap_or(0);
     if places > 0 && step.is_none() {
         return Err(bad_input!("the range `{text}` needs a step, as in {text}:0.1"));
     }
@@ -137,7 +148,11 @@ fn range(text: &str) -> Result<Vec<String>> {
         let units = from + index * step * (to - from).signum();
         let digits = format!("{:0>width$}", units.abs(), width = places + 1);
         let (whole, part) = digits.split_at(digits.len() - places);
-        format!("{}{whole}{}{part}", if units < 0 { "-" } else { "" }, if places > 0 { "." } else { "" })
+        format!(
+            "{}{whole}{}{part}",
+            if units < 0 { "-" } else { "" },
+            if places > 0 { "." } else { "" }
+        )
     };
     Ok((0..=steps).map(value).collect())
 }

@@ -59,7 +59,11 @@ fn conclusion(tuning: &Tuning) -> Vec<String> {
         Some(confirmation) => verdict(confirmation),
         None => vec!["The sweep was interrupted, so no value is confirmed.".to_owned()],
     };
-    lines.push(format!("{} of {game} against {}. Seed: {seed}", count(*games, "game"), list(against)));
+    lines.push(format!(
+        "{} of {game} against {}. Seed: {seed}",
+        count(*games, "game"),
+        list(against)
+    ));
     lines
 }
 
@@ -82,7 +86,9 @@ fn verdict(confirmation: &Confirmation) -> Vec<String> {
             interval(best.score),
             runner_up.score.score,
         ),
-        format!("The difference is {difference:+.3} ({difference_low:+.3} to {difference_high:+.3}). {verdict}"),
+        format!(
+            "The difference is {difference:+.3} ({difference_low:+.3} to {difference_high:+.3}). {verdict}"
+        ),
         format!("Best: {}", best.command),
     ]
 }

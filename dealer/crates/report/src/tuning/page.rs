@@ -68,7 +68,8 @@ fn plot(tuning: &Tuning) -> String {
     for (index, variant) in variants.iter().enumerate() {
         let (x, name) = (x(index), escape(&variant.name));
         let is_dropped = variant.dropped_in_round.is_some() && !is_best(tuning, variant);
-        shapes += &mark(if is_dropped { "dropped" } else { "kept" }, x, &variant.name, variant.score);
+        shapes +=
+            &mark(if is_dropped { "dropped" } else { "kept" }, x, &variant.name, variant.score);
         for finalist in finalists.clone().filter(|it| it.name == variant.name) {
             shapes += &mark("fresh", x + 10.0, &finalist.name, finalist.score);
         }

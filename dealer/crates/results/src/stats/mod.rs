@@ -2,6 +2,7 @@
 
 mod comparison;
 mod disagreement;
+mod interval;
 mod matrix;
 mod plackett_luce;
 mod points;
@@ -12,6 +13,7 @@ mod standings;
 mod summary;
 
 pub use disagreement::{Disagreement, Reason};
+pub use interval::mean_interval;
 pub use points::Points;
 pub use rating::{Rating, Results};
 pub use scorer::{Detail, Scorer, summarise};

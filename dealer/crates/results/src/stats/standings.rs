@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 use dealer_games::fault::Kind;
 
 use super::{
-    Z95,
+    interval::mean_interval,
     points::{Points, Rivalry},
 };
 use crate::Record;
@@ -69,10 +69,12 @@ impl Tally {
 
     /// Wilson's 95% score interval for the win rate, which holds near 0 and 1 too.
     pub fn win_interval(&self) -> (f64, f64) {
-        let (games, rate, squared) = (self.games as f64, self.win_rate(), Z95 * Z95);
-        let centre = (self.wins as f64 + squared / 2.0) / (games + squared);
-        let radius = Z95 * (games * rate * (1.0 - rate) + squared / 4.0).sqrt() / (games + squared);
-        ((centre - radius).max(0.0), (centre + radius).min(1.0))
+        mean_interval(self.games, self.win_rate(), self.wins as f64)
+    }
+
+    /// The 95% interval for [`Self::score`].
+    pub fn score_interval(&self) -> (f64, f64) {
+        mean_interval(self.games, self.score(), self.square_units as f64 / SCORE_UNIT)
     }
 }
 

@@ -1,6 +1,5 @@
 //! A sweep of a bot's parameters: which variants to drop, and what came of it.
 
-mod interval;
 mod race;
 
 use std::{collections::BTreeMap, path::Path};

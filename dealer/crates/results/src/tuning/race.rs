@@ -2,8 +2,8 @@
 
 use dealer_common::json::rounded;
 
-use super::{Score, interval::mean_interval};
-use crate::stats::{SequentialTest, Z95};
+use super::Score;
+use crate::stats::{SequentialTest, Z95, mean_interval};
 
 /// The most chance, over a whole race, that the best variant is dropped.
 const RISK: f64 = 0.05;
@@ -30,7 +30,12 @@ impl Race {
             rounds.push(deals);
             planned += deals;
         }
-        Self { scores: vec![Vec::new(); variants], dropped: vec![None; variants], rounds, played: 0 }
+        Self {
+            scores: vec![Vec::new(); variants],
+            dropped: vec![None; variants],
+            rounds,
+            played: 0,
+        }
     }
 
     /// The next round's number, from 1, and its deals. `None` once the race is over.
@@ -129,7 +134,9 @@ mod tests {
         let mut race = Race::new(strengths.len(), 800);
         while let Some((_, deals)) = race.next_round() {
             let play = |variant: usize| {
-                (0..deals).map(|_| f64::from(u8::from(rng.below(100) < strengths[variant]))).collect()
+                (0..deals)
+                    .map(|_| f64::from(u8::from(rng.below(100) < strengths[variant])))
+                    .collect()
             };
             race.add_round(race.survivors().into_iter().map(play).collect());
         }

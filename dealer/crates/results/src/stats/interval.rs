@@ -1,6 +1,6 @@
 //! A 95% interval for the mean of figures between 0 and 1.
 
-use crate::stats::Z95;
+use super::Z95;
 
 /// Wilson's interval for the mean of `count` figures whose squares add up to `squares`. It holds near
 /// 0 and 1 too. Figures that vary less than wins and losses do, such as scores at a large table,
