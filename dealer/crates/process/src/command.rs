@@ -12,7 +12,7 @@ use crate::{
     platform::{Ending, Group, Pipes, Sandbox, is_host_trouble, pipe},
     program::Program,
     runtime::Runtime,
-    shortage::{HostCheck, why_not_started},
+    shortage::{HostCheck, missing_tool, why_not_started},
 };
 
 /// The start and the end of the output are kept: a compiler's first error matters most, and make's
@@ -82,7 +82,9 @@ pub fn run(
     };
     let output = output.into_text();
     let suspect = failure.as_ref().filter(|_| breach.is_none());
-    match suspect.and_then(|failure| host.shortage(&format!("{output}\n{failure}"))) {
+    let cause =
+        |failure| host.shortage(&format!("{output}\n{failure}")).or_else(|| missing_tool(&output));
+    match suspect.and_then(cause) {
         Some(cause) => Err(Error::Host(cause)),
         None => Ok(Outcome { failure, output }),
     }

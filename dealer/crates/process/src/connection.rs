@@ -1,6 +1,7 @@
 //! The pipes to one running bot.
 
 use std::{
+    cell::Cell,
     io::{self, ErrorKind},
     sync::Arc,
     time::Duration,
@@ -22,7 +23,7 @@ use crate::{
     program::Program,
     quota::Breach,
     runtime::Runtime,
-    shortage::HostCheck,
+    shortage::{HostCheck, missing_tool},
     stderr::Stderr,
 };
 
@@ -70,6 +71,7 @@ pub struct Connection {
     is_timed_exactly: bool,
     monitor: Monitor,
     host: HostCheck,
+    has_replied: Cell<bool>,
     memory: MemoryGauge,
     _copy: Option<PrivateCopy>,
 }
@@ -111,6 +113,7 @@ impl Connection {
             is_timed_exactly: timing.audit_every_request,
             monitor: runtime.monitor().clone(),
             host,
+            has_replied: Cell::new(false),
             memory: MemoryGauge::default(),
             _copy: copy,
         })
@@ -130,6 +133,7 @@ impl Connection {
     /// Call this once the bot has replied.
     #[inline]
     pub fn end_turn(&self, clock: &mut Clock) {
+        self.has_replied.set(true);
         if let Some(turns) = &self.turns {
             turns.end();
         }
@@ -253,7 +257,9 @@ impl Connection {
 
     /// What the host lacks, if that explains the [`symptoms`](Self::symptoms).
     pub fn shortage(&self, symptoms: &str) -> Option<String> {
-        self.host.shortage(symptoms)
+        // A bot that has replied has its runtime, whatever it says.
+        let missing = || missing_tool(symptoms).filter(|_| !self.has_replied.get());
+        self.host.shortage(symptoms).or_else(missing)
     }
 
     /// Ends the process, and gives the last lines of its stderr.

@@ -1,8 +1,11 @@
 //! What a bot writes that is not a reply.
 
-use std::sync::{
-    Arc, Mutex,
-    atomic::{AtomicBool, Ordering},
+use std::{
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
 };
 
 use dealer_common::{LOG_LIMIT, lock};
@@ -12,6 +15,7 @@ pub struct Log {
     name: String,
     text: Mutex<Unsaved>,
     warned: AtomicBool,
+    starts: Mutex<(u32, Duration)>,
 }
 
 #[derive(Default)]
@@ -22,7 +26,12 @@ struct Unsaved {
 
 impl Log {
     pub fn new(name: &str) -> Arc<Self> {
-        Arc::new(Self { name: name.to_owned(), text: Mutex::default(), warned: false.into() })
+        Arc::new(Self {
+            name: name.to_owned(),
+            starts: Mutex::default(),
+            text: Mutex::default(),
+            warned: false.into(),
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -39,6 +48,16 @@ impl Log {
     /// What has been written since the last call.
     pub fn take(&self) -> Vec<u8> {
         std::mem::take(&mut lock(&self.text).bytes)
+    }
+
+    pub fn note_start(&self, took: Duration) {
+        let mut starts = lock(&self.starts);
+        *starts = (starts.0 + 1, starts.1 + took);
+    }
+
+    /// How often this entrant has been started for a game, and how long that took in all.
+    pub fn starts(&self) -> (u32, Duration) {
+        *lock(&self.starts)
     }
 
     /// Whether this entrant has printed chatter.

@@ -20,12 +20,17 @@ const USUAL_OPEN_FILES: u64 = 1024;
 
 // What runtimes and compilers print when they are refused each thing, in lower case.
 const NO_DISK: &[&str] = &["no space left", "enospc", "quota exceeded"];
-const NO_PROCESS: &[&str] =
-    &["temporarily unavailable", "eagain", "thread", "cannot fork", "hs_err"];
+#[rustfmt::skip]
+const NO_PROCESS: &[&str] = &[
+    "temporarily unavailable", "eagain", "cannot fork", "new thread", "native thread",
+    "spawn thread", "start thread", "thread_create", "hs_err",
+];
 const NO_FILE: &[&str] = &["too many open files", "emfile", "error 24"];
 #[rustfmt::skip]
 const NO_MEMORY: &[&str] = &[
-    "memory", "alloc", "could not reserve", "failed to map", "oom", "enomem", "hs_err", "thread",
+    "out of memory", "memoryerror", "not allocate", "bad_alloc", "memory allocation", "enomem",
+    "could not reserve", "failed to reserve", "failed to map", "process oom", "new thread",
+    "native thread", "thread_create", "hs_err",
 ];
 const KILLED: &[&str] = &["sigkill", "killed signal", "killed\n", "status 137"];
 const TOO_LARGE: &[&str] = &["file too large", "size limit exceeded", "efbig", "signal 25"];
@@ -83,7 +88,7 @@ impl HostCheck {
         if mentions(&symptoms, NO_DISK) && !has_room(&self.folder) {
             headroom.disk = Some(0);
         }
-        self.explain(headroom, &symptoms).or_else(|| missing_tool(&symptoms))
+        self.explain(headroom, &symptoms)
     }
 
     fn explain(&self, host: Headroom, symptoms: &str) -> Option<String> {
@@ -148,7 +153,8 @@ fn has_room(folder: &Path) -> bool {
 }
 
 /// A compiler or runtime that a script, a makefile or another compiler looked for in vain.
-fn missing_tool(symptoms: &str) -> Option<String> {
+pub fn missing_tool(symptoms: &str) -> Option<String> {
+    let symptoms = symptoms.to_lowercase();
     let lines = symptoms.lines().filter(|line| mentions(line, NOT_FOUND));
     // Shells and make put the name between colons, and compilers put it in quotes.
     let mut names = lines.flat_map(|line| line.split([':', '`', '\'', '‘', '’'])).map(str::trim);
@@ -178,7 +184,7 @@ mod tests {
             let check = HostCheck::of_bot();
             assert!(check.explain(host, symptoms).is_some_and(|it| it.contains(cause)), "{cause}");
             assert_eq!(check.explain(ample, symptoms), None);
-            assert_eq!(check.explain(host, "syntaxerror: invalid syntax"), None);
+            assert_eq!(check.explain(host, "thread 'main' panicked: no such room in memory"), None);
         }
     }
 

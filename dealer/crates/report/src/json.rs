@@ -18,6 +18,9 @@ pub struct Document<'a> {
     standings: Vec<Row<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     excluded: Option<Vec<Value>>,
+    /// Those that have no result because of the host. They are not in the standings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    postponed: Option<Vec<Value>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     cells: Vec<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -58,6 +61,9 @@ impl std::fmt::Display for Document<'_> {
 
 pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a> {
     let (plan, standings, order) = (&config.plan, &summary.standings, summary.order());
+    let has_result = |entrant: &usize| plan.entrants[*entrant].postponed.is_none();
+    let ranked = order.iter().zip(summary.ranks()).filter(|(entrant, _)| has_result(entrant));
+    let postponed = plan.postponed().map(|(it, reason)| json!({"name": it.name, "reason": reason}));
     let row = |(&entrant, rank): (&usize, usize)| {
         let tally = &standings.tallies[entrant];
         let (low, high) = tally.win_interval();
@@ -95,8 +101,9 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
         seed: &plan.seed,
         games: standings.games,
         mean_rounds: rounded(standings.mean_rounds()),
-        standings: order.iter().zip(summary.ranks()).map(row).collect(),
+        standings: ranked.map(row).collect(),
         excluded: plan.is_tournament().then(|| excluded.collect()),
+        postponed: plan.is_tournament().then(|| postponed.collect()),
         cells: if is_rated || (has_details && standings.is_ranked_by_points()) {
             cells(config, summary, &order)
         } else {
@@ -118,7 +125,7 @@ fn cells(config: &RunConfig, summary: &Summary, order: &[usize]) -> Vec<Value> {
             }
             row
         };
-        let rows: Vec<Value> = order.iter().map(row).collect();
+        let rows: Vec<Value> = order.iter().filter(|&&it| config.plan.entrants[it].postponed.is_none()).map(row).collect();
         json!({"seats": cell.seats, "rules": cell.rules, "standings": rows})
     });
     cells.collect()

@@ -62,7 +62,8 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
     headers.extend([">Median reply", ">Slowest", "Faults"]);
     // After `resume --only`, most of a class has not played.
     let is_shown = |&(entrant, _): &(usize, usize)| {
-        standings.games != 1 || standings.tallies[entrant].games > 0
+        (standings.games != 1 || standings.tallies[entrant].games > 0)
+            && config.plan.entrants[entrant].postponed.is_none()
     };
     let rows =
         summary.order().into_iter().zip(summary.ranks()).filter(is_shown).map(|(entrant, rank)| {
@@ -99,6 +100,12 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
     let (header, body) = table.split_once('\n').unwrap_or_default();
     let bold = Style::new().bold();
     let mut text = format!("\n{bold}{header}{bold:#}\n{body}");
+    if config.plan.has_postponed() {
+        text += "\nPostponed, with no result yet because of the host:\n";
+    }
+    for (entrant, reason) in config.plan.postponed() {
+        text += &format!("  {}: {}\n", entrant.name, printable(reason));
+    }
     if !config.plan.excluded.is_empty() {
         text += "\nExcluded:\n";
     }

@@ -123,8 +123,10 @@ fn a_bot_cannot_blame_a_sound_host() {
     let scratch = class();
     let excuses = "No space left on device; Too many open files; MemoryError; sh: 1: sh: not found";
     scratch.write("in/bo.py", bot(&format!("sys.exit('{excuses}')")));
-    let run = scratch.dealer(&format!("{LEAGUE} --out run {}", options())).exits(0);
+    scratch.write("in/dee.py", bot("if games: sys.exit('sh: 1: ghc: not found')"));
+    let run = on_a_bare_host(&scratch, &format!("{LEAGUE} --out run {}", options())).exits(0);
     assert_eq!(run.json()["excluded"][0]["name"], "bo");
+    assert_eq!(run.row("dee")["faults"], json!({"crash": 6}));
 }
 
 /// Only root can mount, or become a user whose processes are all the test's.
@@ -172,7 +174,6 @@ fn too_few_processes_neither_panic_the_dealer_nor_cost_a_mark() {
     let owner = format!("{UNUSED_ID}:{UNUSED_ID}");
     assert!(scratch.program("chown").args(["-R", &owner, "."]).status().unwrap().success());
     let run = |limit: u32| {
-        // `sh` gives up at once where bash would wait for a process to come free.
         let script =
             format!("ulimit -u {limit} && exec ./dealer {LEAGUE} --out run-{limit} {}", options());
         let mut shell = scratch.program("bash");

@@ -35,8 +35,6 @@ pub struct Launcher {
 /// What has happened to an entrant's processes outside their games.
 #[derive(Default)]
 pub struct Activity {
-    starts: u32,
-    starting: Duration,
     met_host_trouble: bool,
 }
 
@@ -69,15 +67,7 @@ impl Launcher {
     }
 
     pub(super) fn note_start(&self, took: Duration) {
-        let mut activity = lock(&self.activity);
-        activity.starts += 1;
-        activity.starting += took;
-    }
-
-    /// How often it has been started for a game, and how long that took in all.
-    pub fn starts(&self) -> (u32, Duration) {
-        let activity = lock(&self.activity);
-        (activity.starts, activity.starting)
+        self.log.note_start(took);
     }
 
     /// Reports `bytes` as sent to the bot (`>`) or received from it (`<`).

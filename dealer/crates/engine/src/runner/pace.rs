@@ -37,7 +37,7 @@ struct Use {
 impl Use {
     /// How often it was started, and how long that took in all.
     fn starts(&self) -> (u32, Duration) {
-        self.launcher.as_ref().map(|launcher| launcher.starts()).unwrap_or_default()
+        self.launcher.as_ref().map(|launcher| launcher.log.starts()).unwrap_or_default()
     }
 
     fn total(&self) -> Duration {
