@@ -9,11 +9,12 @@ use super::source;
 fn node_faults(kept: u32) -> Value {
     let scratch = Scratch::default();
     let churn = format!(
-        "const cache = [];\nrequire('readline').createInterface({{ input: process.stdin }}).on('line', (line) => {{\n\
-         if (line.includes('game_start')) for (let i = 0; i < 400000; i++) cache[i % {kept}] = new Array(120).fill(i + 0.5);\n}});\n"
+        "if (id === 2) for (let i = 0, all = []; i < 400000; i++) all[i % {kept}] = Array(120).fill(i + 0.5);"
     );
-    scratch.write("bot.js", churn + &source("plain.js"));
-    let run = scratch.dealer("1 bot.js --sandbox --memory 256MiB --timeout 90 --format json");
+    scratch.write("bot.js", source("plain.js").replace("if (id)", &(churn + " if (id)")));
+    let run = scratch.dealer(
+        "1 bot.js --sandbox --memory 256MiB --timeout 90 --startup-timeout 90 --format json",
+    );
     run.exits(0).row("bot")["faults"].clone()
 }
 

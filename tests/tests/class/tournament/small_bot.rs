@@ -16,6 +16,8 @@ for line in sys.stdin:
         left = {k: [c for c in cards if c != message["card"]] for k, cards in left.items()}
     if kind in ("make_accusation", "forced_guess"):
         reply = {k: chance.choice(left[k]) for k in KINDS}
+    if kind == "check_accusation":
+        reply = {"card": (message["options"] or [None])[0]}
     HOOK
     if "id" in message:
         print(json.dumps({"id": message["id"], **reply}), flush=True)
