@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use dealer_common::{
     Monitor, Result, bad_input,
+    files::RealPath,
     parallel::{self, cores},
     text::printable,
 };
@@ -22,12 +23,11 @@ pub fn find_submissions(
     roster: &[Student],
     monitor: &Monitor,
 ) -> Result<Download> {
-    let ignored: Vec<PathBuf> =
-        ignored.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let ignored: Vec<PathBuf> = ignored.iter().filter_map(|path| path.real_path().ok()).collect();
     let mut download = dealer_submissions::discover(source, scratch, monitor)?;
     let found = &mut download.submissions;
     found.retain(|Submission { path, .. }| {
-        let is_ignored = path.canonicalize().is_ok_and(|path| ignored.contains(&path));
+        let is_ignored = path.real_path().is_ok_and(|path| ignored.contains(&path));
         !is_ignored && !RunFolder::is_run_folder(path)
     });
     if found.len() > MOST_ENTRANTS {

@@ -47,6 +47,9 @@ pub enum Breach {
 impl fmt::Display for Breach {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let limit = match *self {
+            Self::Memory(bytes) if cfg!(windows) => {
+                return write!(formatter, "passed the limit of {} of memory", ByteSize(bytes));
+            }
             Self::Memory(bytes) => format!("{} of memory", ByteSize(bytes)),
             Self::Processes(most) => format!("{most} processes"),
             Self::Threads(most) => format!("{most} threads"),

@@ -1,6 +1,6 @@
 //! The compilers and runtimes that are the host's to provide.
 
-use crate::script::{on_path, versionless};
+use crate::script::{install_hint, on_path, versionless};
 
 /// A submission that names any other missing program has made a mistake of its own.
 #[rustfmt::skip]
@@ -13,6 +13,11 @@ const TOOLS: &[&str] = &[
 /// What to tell the user, if `program` is such a tool and is not installed.
 pub fn missing(program: &str) -> Option<String> {
     let name = if versionless(program) == "python" { "python3" } else { program };
-    (TOOLS.contains(&name) && on_path(name).is_none())
-        .then(|| format!("`{name}` is not installed on this host; install it, or add it to PATH"))
+    (TOOLS.contains(&name) && on_path(name).is_none()).then(|| {
+        let hint = Some(install_hint(name)).filter(|hint| !hint.is_empty());
+        format!(
+            "`{name}` is not installed on this host{}",
+            hint.unwrap_or("; install it, or add it to PATH")
+        )
+    })
 }

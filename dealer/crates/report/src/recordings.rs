@@ -6,7 +6,7 @@
 
 use std::{fs, path::Path};
 
-use dealer_common::text::duration;
+use dealer_common::{shell, text::duration};
 use dealer_games::{SeatFault, fault::Kind};
 use dealer_results::{Journal, Record, RunConfig, RunFolder, replay::replay};
 use serde::Deserialize;
@@ -147,5 +147,5 @@ impl Recorder<'_> {
 /// A word for a shell, which the dealer will not take for an option.
 fn as_argument(word: &str) -> String {
     let start = if word.starts_with('-') { "./" } else { "" };
-    shell_words::quote(&format!("{start}{word}")).into_owned()
+    shell::quote(&format!("{start}{word}")).into_owned()
 }

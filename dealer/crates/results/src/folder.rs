@@ -9,7 +9,10 @@ use std::{
 
 use dealer_common::{
     Context, Error, LOG_LIMIT, Monitor, Result, bad_input,
-    files::{FileNames, LockFile, cannot_write, write_atomically},
+    files::{
+        FileNames, LockFile, RealPath, cannot_write, keep_other_writers_out, open_to_append,
+        write_atomically,
+    },
     json::write_line,
     lock,
 };
@@ -68,11 +71,11 @@ impl RunFolder {
         }
         fs::create_dir_all(dir).with_context(|| format!("cannot make {}", dir.display()))?;
         let path = dir.join(GAMES_FILE);
-        let games = OpenOptions::new().create(true).read(true).append(true).open(&path);
-        let games = games.with_context(|| cannot_write(&path))?;
         let in_use = || bad_input!("another dealer is using {}; wait for it to end", dir.display());
-        let dir = dir.canonicalize()?;
-        let stand_in = match games.try_lock() {
+        let games = open_to_append(&path).with_context(|| cannot_write(&path))?;
+        let mut games = games.ok_or_else(in_use)?;
+        let dir = dir.real_path()?;
+        let stand_in = match keep_other_writers_out(&games) {
             Ok(()) => None,
             Err(TryLockError::WouldBlock) => return Err(in_use()),
             Err(TryLockError::Error(_)) => {
@@ -80,7 +83,7 @@ impl RunFolder {
                 Some(taken.ok_or_else(in_use)?)
             }
         };
-        let end = games.metadata()?.len();
+        let end = games.seek(SeekFrom::End(0))?;
         Ok(Self { dir, games, stand_in, unwritten: Vec::new(), logs: Mutex::default(), end })
     }
 
@@ -169,7 +172,10 @@ impl RunFolder {
                     break;
                 }
             }
-            if end < length { self.games.set_len(end).map(|()| end) } else { Ok(end) }
+            if end < length {
+                self.games.set_len(end)?;
+            }
+            (&self.games).seek(SeekFrom::End(0))
         };
         self.end = cut().with_context(|| cannot_write(&self.dir.join(GAMES_FILE)))?;
         Ok(())

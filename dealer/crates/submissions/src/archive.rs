@@ -74,6 +74,7 @@ pub fn unpack(path: &Path, folder: &Path, monitor: &Monitor) -> Result<Vec<Lost>
     let file = File::open(path).map_err(|error| disk::unreadable("it", error))?;
     let mut zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
     let (mut total, mut lost) = (0, Vec::new());
+    let mut spellings = disk::Spellings::default();
     let skip = |why: Rejection| {
         monitor.warn(&format!("a file in {} is left out: {why}", path.display()));
         Ok(())
@@ -88,13 +89,14 @@ pub fn unpack(path: &Path, folder: &Path, monitor: &Monitor) -> Result<Vec<Lost>
     }
     for Entry { index, path, .. } in entries(&zip, skip)?.into_iter().filter(|it| !it.is_link) {
         monitor.check_cancelled()?;
-        let mut file = match split_rejection(disk::create(folder, &path, false))? {
-            Ok(file) => file,
-            Err(why) => {
-                skip(why)?;
-                continue;
-            }
-        };
+        let mut file =
+            match split_rejection(disk::create(folder, &spellings.distinct(&path), false))? {
+                Ok(file) => file,
+                Err(why) => {
+                    skip(why)?;
+                    continue;
+                }
+            };
         let copied = zip.by_index(index).map_err(io::Error::from).and_then(|contents| {
             let modified = contents.last_modified().map(ordered_time);
             // A file cut off here is still over the limit, so its author alone is excluded.

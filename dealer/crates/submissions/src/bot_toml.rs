@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use dealer_common::files::TomlFile;
+use dealer_common::{files::TomlFile, shell};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
@@ -33,7 +33,7 @@ pub struct Commands {
 impl Commands {
     pub fn summary(&self) -> String {
         let build = self.build.iter().map(|build| format!("{build}, then ")).collect::<String>();
-        format!("{NAME}: {build}{}", shell_words::join(&self.run))
+        format!("{NAME}: {build}{}", shell::join(&self.run))
     }
 }
 
@@ -50,7 +50,7 @@ fn commands(file: &TomlFile) -> dealer_common::Result<Commands> {
         Command::Line(line) => {
             // Convert a Windows path first, since shell splitting would drop its backslashes.
             let line = if line.starts_with(".\\") { line.replace('\\', "/") } else { line };
-            let words = shell_words::split(&line).map_err(|why| wrong(&format!("has a {why}")))?;
+            let words = shell::split(&line).map_err(|why| wrong(&format!("has a {why}")))?;
             if let Some(sign) = words.iter().find(|word| SHELL_SIGNS.contains(&word.as_str())) {
                 return Err(wrong(&format!(
                     "is one command and no shell reads it, so `{sign}` cannot work; use a script"
@@ -64,7 +64,7 @@ fn commands(file: &TomlFile) -> dealer_common::Result<Commands> {
     }
     let build = build.map(|build| match build.into_inner() {
         Command::Line(line) => line,
-        Command::Words(words) => shell_words::join(words),
+        Command::Words(words) => shell::join(words),
     });
     Ok(Commands { build: build.filter(|line| !line.trim().is_empty()), run })
 }

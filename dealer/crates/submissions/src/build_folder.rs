@@ -4,15 +4,19 @@
 //! link, pipe or huge file that a build leaves reaches the cache or the bot's home.
 
 use std::{
+    env::consts::EXE_SUFFIX,
     fs,
     path::{Path, PathBuf},
 };
 
-use dealer_common::{Context, files::cannot_write};
+use dealer_common::{
+    Context,
+    files::{RealPath, cannot_write},
+};
 use dealer_process::{
     Program, Scratch,
     command::{self, Outcome},
-    files,
+    files, script,
 };
 
 use crate::{
@@ -53,7 +57,7 @@ impl<'a> BuildFolder<'a> {
     pub fn at(context: &'a BuildContext, root: &Path, name: Option<String>) -> Result<Self> {
         fs::create_dir_all(root).with_context(|| cannot_write(root))?;
         let if_slow = name.map(|name| format!("Building {name}…"));
-        Ok(Self { context, root: root.canonicalize()?, if_slow, scratch: None })
+        Ok(Self { context, root: root.real_path()?, if_slow, scratch: None })
     }
 
     /// The submission with all that its build adds.
@@ -72,7 +76,8 @@ impl<'a> BuildFolder<'a> {
         let (argv, project) = match build {
             Build::Compile(words) => (words.clone(), None),
             Build::Shell { line, rust } => {
-                (vec!["sh".into(), "-c".into(), line.clone()], rust.as_ref())
+                let words = script::SHELL.iter().copied().chain([line.as_str()]);
+                (words.map(str::to_owned).collect(), rust.as_ref())
             }
             Build::Make => (vec!["make".into()], None),
             Build::CMake(_) => (cmake::build_command(), None),
@@ -146,7 +151,9 @@ impl<'a> BuildFolder<'a> {
             let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
             let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
             let names = files.filter_map(|entry| entry.file_name().into_string().ok());
-            let names = names.filter(|name| !name.contains('.')).take(tree::MOST_FILES);
+            let names = names
+                .filter(|name| name.strip_suffix(EXE_SUFFIX).is_some_and(|it| !it.contains('.')))
+                .take(tree::MOST_FILES);
             products.extend(names.map(|name| paths::join(folder, &name)));
         }
         products
@@ -155,7 +162,7 @@ impl<'a> BuildFolder<'a> {
     /// Whether there is no link on the way to `path`.
     fn is_real(&self, path: &str) -> bool {
         let path = self.root.join(path);
-        path.canonicalize().is_ok_and(|real| real == path)
+        path.real_path().is_ok_and(|real| real == path)
     }
 
     /// Gives the output of a build that succeeds.

@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, path::Path, sync::Arc, time::Duration};
 
-use dealer_common::{Monitor, text::printable};
+use dealer_common::{Monitor, files::RealPath, text::printable};
 use dealer_process::{Program, Runtime, Sandbox};
 use dealer_results::Override;
 
@@ -245,7 +245,7 @@ impl Builder {
             starter_files::warn_if_helper_ignored(self.monitor(), path, name, text);
         }
         let cache = Cache::open()?;
-        let origin = digest(path.canonicalize()?.as_os_str().as_encoded_bytes());
+        let origin = digest(path.real_path()?.as_os_str().as_encoded_bytes());
         let versions = cache.lock("bots", &origin, self.monitor())?;
         let home =
             versions.version(&self.context.runtime, &self.key(&recipe, &tree)?, |draft| {
@@ -305,7 +305,7 @@ fn recipe(
 }
 
 fn has_sources_beside(path: &Path) -> bool {
-    let Ok(file) = path.canonicalize() else { return false };
+    let Ok(file) = path.real_path() else { return false };
     let mut beside = file.parent().into_iter().flat_map(std::fs::read_dir).flatten().flatten();
     programs::is_compiled_source(&file.to_string_lossy())
         && beside.any(|other| other.path() != file && other.path().extension() == file.extension())

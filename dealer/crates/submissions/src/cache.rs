@@ -13,7 +13,7 @@ use std::{
 
 use dealer_common::{
     Context, Error, Monitor, Result,
-    files::{LockFile, cannot_write},
+    files::{LockFile, RealPath, cannot_write, rename},
     text::hex,
 };
 use dealer_process::{Runtime, files};
@@ -34,7 +34,7 @@ impl Cache {
         let find = || {
             let chosen =
                 env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|p| p.is_absolute());
-            let usual = chosen.or_else(|| Some(env::home_dir()?.join(".cache")));
+            let usual = chosen.or_else(files::cache_home);
             let user = files::user_id();
             let spare = env::temp_dir().join(format!("dealer-cache-{user}"));
             // Another user may have created that folder in the shared temporary directory.
@@ -42,7 +42,7 @@ impl Cache {
             let root = (usual.map(|usual| usual.join("dealer")).filter(is_writable))
                 .or_else(|| Some(spare).filter(is_writable).filter(is_own))
                 .or_else(|| Some(tempfile::tempdir().ok()?.keep()))?;
-            let cache = Self(root.canonicalize().ok()?);
+            let cache = Self(root.real_path().ok()?);
             // Backup tools skip a tagged folder, and so does the dealer when it reads a bot.
             let _ = fs::write(cache.0.join("CACHEDIR.TAG"), CACHE_TAG);
             cache.prune();
@@ -195,5 +195,5 @@ fn fill(entry: &Path, write: impl FnOnce(&Path) -> error::Result<()>) -> error::
     disk::remove(&draft)?;
     write(&draft)?;
     disk::remove(entry)?;
-    Ok(fs::rename(&draft, entry).with_context(|| cannot_write(entry))?)
+    Ok(rename(&draft, entry).with_context(|| cannot_write(entry))?)
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use dealer_common::{Context, text::nearest};
+use dealer_common::{Context, files::RealPath, text::nearest};
 use dealer_process::{
     Program,
     script::{self, NotRunnable},
@@ -14,7 +14,7 @@ use dealer_process::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    disk,
+    disk::{self, on_disk},
     error::{Error, Result, reject},
     paths::{self, OWN_FOLDER},
     programs,
@@ -87,16 +87,16 @@ impl Launch {
         let launch: Self = (saved.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
             .ok_or_else(|| reject!("its built copy is missing or damaged"))?;
         let (variables, first, arguments) = launch.split()?;
-        let mut argv = match launch.start(first, |path| home.join(path).is_file())? {
-            Start::Own(path) => {
-                script::command_for(&home.join(&path)).map_err(|why| not_runnable(&path, why))?
-            }
+        let mut argv = match launch.start(first, |path| on_disk(home, path).is_file())? {
+            Start::Own(path) => script::command_for(&on_disk(home, &path))
+                .map_err(|why| not_runnable(&path, why))?,
             Start::Installed(name) if name == "java" => script::java(arguments),
             Start::Installed(name) => vec![name],
         };
         argv.extend_from_slice(arguments);
+        adapt_class_path(&mut argv);
         let env = variables.iter().filter_map(|word| word.split_once('='));
-        let dir = if launch.folder.is_empty() { home.into() } else { home.join(&launch.folder) };
+        let dir = on_disk(home, &launch.folder);
         Ok(Program {
             argv,
             readable: if dir == home { Vec::new() } else { vec![home.to_owned()] },
@@ -122,19 +122,33 @@ impl Launch {
     /// Resolves the command's first word. A relative path must stay inside the submission, because
     /// the dealer itself reads the first bytes of that file.
     fn start(&self, first: &str, exists: impl Fn(&str) -> bool) -> Result<Start> {
-        let name = paths::file_name(first);
-        if !first.starts_with('/') {
+        let name = first.rsplit(['/', '\\']).next().unwrap_or(first);
+        if !first.starts_with('/') && !Path::new(first).is_absolute() {
             let path = paths::resolve(&self.folder, first)
                 .ok_or_else(|| reject!("`{first}` lies outside the submission"))?;
-            let made_by_cargo = paths::resolve(OWN_FOLDER, first).filter(|path| exists(path));
-            if name != first || (exists(&path) && script::on_path(first).is_none()) {
-                return Ok(Start::Own(made_by_cargo.filter(|_| !exists(&path)).unwrap_or(path)));
+            let complete = |path: String| script::complete(&path, &exists);
+            let own = complete(path.clone());
+            let made_by_cargo = paths::resolve(OWN_FOLDER, first).and_then(complete);
+            if name != first || (own.is_some() && script::on_path(first).is_none()) {
+                return Ok(Start::Own(own.or(made_by_cargo).unwrap_or(path)));
             }
         }
         // An absolute path comes from the student's machine, so look its file name up on PATH.
-        let is_python = matches!(script::versionless(name), "python" | "py");
+        let is_launcher = cfg!(windows) && name == "py" && script::on_path(name).is_some();
+        let is_python = matches!(script::versionless(name), "python" | "py") && !is_launcher;
         let name = if is_python && script::on_path("python3").is_some() { "python3" } else { name };
         installed(name).map(|_| Start::Installed(name.to_owned()))
+    }
+}
+
+/// Gives a class path this system's separator, since it may have been written on another.
+fn adapt_class_path(argv: &mut [String]) {
+    let is_option = |word: &String| ["-cp", "-classpath", "--class-path"].contains(&word.as_str());
+    if argv[0] == "java"
+        && let Some(list) = argv.iter_mut().skip_while(|word| !is_option(word)).nth(1)
+    {
+        let separator = if list.contains(';') || list.contains(":\\") { ';' } else { ':' };
+        *list = list.replace(separator, script::LIST_SEPARATOR).replace('\\', "/");
     }
 }
 
@@ -162,6 +176,6 @@ fn not_runnable(path: &str, why: NotRunnable) -> Error {
 
 /// Changes when `program` is upgraded.
 pub fn identity(program: &str) -> Result<String> {
-    let path = installed(program)?.canonicalize()?;
+    let path = installed(program)?.real_path()?;
     Ok(format!("{path:?} {:?}", path.metadata()?.modified()?))
 }

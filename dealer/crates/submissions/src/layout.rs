@@ -5,6 +5,7 @@ use std::{
     path::Path,
 };
 
+use dealer_common::files::RealPath;
 use dealer_process::files::open_regular;
 
 use crate::{
@@ -23,7 +24,7 @@ pub fn read(path: &Path) -> Result<Tree> {
         return unwrap(disk::read_folder(path)?);
     }
     // Following a link is safe here: only the organiser can have made the submission itself one.
-    let real = path.canonicalize().map_err(|error| disk::unreadable("it", error))?;
+    let real = path.real_path().map_err(|error| disk::unreadable("it", error))?;
     let mut tree = Tree::default();
     if archive::is_zip(path) {
         let file = open_regular(&real).map_err(|error| disk::unreadable("it", error))?;

@@ -56,7 +56,8 @@ pub fn is_compiled_source(name: &str) -> bool {
 
 pub fn language(tree: &Tree, path: &str) -> Option<Language> {
     let bytes = tree.bytes(path);
-    let is_library = matches!(&*paths::extension(path), "o" | "so" | "dylib" | "class" | "node");
+    let is_library =
+        matches!(&*paths::extension(path), "o" | "so" | "dylib" | "dll" | "pyd" | "class" | "node");
     Language::by_extension(path).or(match () {
         () if bytes.starts_with(b"#!") => Some(Language::Script),
         () if script::is_native(bytes) && !is_library => Some(Language::Native),
@@ -91,6 +92,8 @@ pub fn candidates(tree: &Tree) -> Vec<&str> {
     };
     let mut found: Vec<&str> = tree.paths().filter(|p| !is_third_party(p)).filter(starts).collect();
     prefer(&mut found, |path| !is_test(path));
+    // Beside a program, a batch file only starts or builds it.
+    prefer(&mut found, |path| !script::is_batch_file(Path::new(path)));
     // If there are sources to compile, jars and executables are only libraries or old builds.
     let is_built = |path| matches!(language(tree, path), Some(Language::Jar | Language::Native));
     if found.iter().any(|path| is_compiled_source(path)) {

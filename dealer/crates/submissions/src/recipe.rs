@@ -64,7 +64,7 @@ impl Recipe {
     pub fn tool(&self) -> Option<&str> {
         Some(match self.build.as_ref()? {
             Build::Compile(words) => &words[0],
-            Build::Shell { .. } => "sh",
+            Build::Shell { .. } => dealer_process::script::SHELL[0],
             Build::Make => "make",
             Build::CMake(_) => "cmake",
             Build::Cargo(_) => "cargo",

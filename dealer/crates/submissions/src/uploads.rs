@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use dealer_common::text::{count, printable, some_of};
+use dealer_common::{
+    files::RealPath,
+    text::{count, printable, some_of},
+};
 use dealer_results::{HandIn, Site};
 
 use crate::{
@@ -86,7 +89,7 @@ fn read(attempt: &[Upload], choices: &mut Vec<String>) -> Result<Tree> {
             inner.paths().try_for_each(|it| tree.add(&paths::join(name, it), inner.bytes(it)))?;
             continue;
         }
-        let real = item.path.canonicalize().map_err(|error| disk::unreadable("it", error))?;
+        let real = item.path.real_path().map_err(|error| disk::unreadable("it", error))?;
         let own =
             if *site == Site::Canvas { sites::without_repeat_mark(name) } else { name.clone() };
         if own != *name || tree.has(&own) {

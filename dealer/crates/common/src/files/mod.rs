@@ -13,7 +13,7 @@ pub use lock::LockFile;
 pub use names::{FileNames, file_name, without_case};
 pub use read::{decode, line_at, read_text, read_text_from, without_bom};
 pub use real_path::RealPath;
-pub use sharing::{open_as_only_writer, rename};
+pub use sharing::{keep_other_writers_out, open_to_append, rename};
 pub use sheet::Sheet;
 pub use toml::TomlFile;
 pub use write::{cannot_write, copy_folder, temporary_folder, write_atomically};

@@ -41,8 +41,8 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 /// Opens or creates a file that one dealer writes at a time, and anyone may read. It gives `None`
-/// if another has it. Seek to the end before writing.
-pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
+/// if Windows refuses because another is writing it. Seek to the end before writing.
+pub fn open_to_append(path: &Path) -> io::Result<Option<File>> {
     let mut options = OpenOptions::new();
     // On Windows a file that is open for appending cannot be cut short.
     options.create(true).read(true).write(true).append(!cfg!(windows));
@@ -53,11 +53,11 @@ pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
     }
     match options.open(path) {
         Err(error) if cfg!(windows) && error.raw_os_error() == Some(IN_USE) => Ok(None),
-        Ok(file) if !cfg!(windows) => match file.try_lock() {
-            Err(TryLockError::WouldBlock) => Ok(None),
-            // Some network file systems have no locks.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Some(file)),
-        },
         opened => opened.map(Some),
     }
+}
+
+/// Locks a file from [`open_to_append`]. On Windows, having it open is the lock.
+pub fn keep_other_writers_out(file: &File) -> Result<(), TryLockError> {
+    if cfg!(windows) { Ok(()) } else { file.try_lock() }
 }

@@ -5,7 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use dealer_common::{Context, Result, bad_input, files, text::hex};
+use dealer_common::{
+    Context, Result, bad_input,
+    files::{self, RealPath},
+    text::hex,
+};
 use dealer_process::{Program, Runtime, Scratch, script};
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
@@ -75,12 +79,12 @@ impl Source {
         let has_interpreter = !is_script(&command[0]) && command[1..].iter().any(is_script);
         let (mut parts, mut kept_command) = (Vec::<(PathBuf, PathBuf)>::new(), command.clone());
         for (place, word) in command.iter().enumerate().filter(|(_, word)| !word.is_empty()) {
-            let Ok(path) = workdir.join(word).canonicalize() else { continue };
+            let Ok(path) = workdir.join(word).real_path() else { continue };
             if place == 0 && command.len() > 1 && !path.is_file() {
                 continue;
             }
             // An interpreter works only where it is installed, and `-cp .` would take in everything.
-            let holds_workdir = workdir.canonicalize().is_ok_and(|dir| dir.starts_with(&path));
+            let holds_workdir = workdir.real_path().is_ok_and(|dir| dir.starts_with(&path));
             let is_special = !path.is_file() && !path.is_dir();
             if (place == 0 && has_interpreter) || (place > 0 && holds_workdir) || is_special {
                 kept_command[place] = workdir.join(word).to_string_lossy().into_owned();

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
-use dealer_common::{Error, Monitor, Result};
+use dealer_common::{Error, Monitor, Result, shell};
 use dealer_results::{
     Excluded, RunConfig,
     stats::{Detail, summarise},
@@ -37,9 +37,9 @@ impl Autograder<'_> {
         // A checkout may have CRLF, which a shell cannot read.
         let [setup, run] = [include_str!("setup.sh"), include_str!("run_autograder")]
             .map(|it| it.replace('\r', ""));
-        let setup = setup.replace("@LANGUAGES@", &shell_words::join(self.languages));
-        let setup = setup.replace("@PROGRAMS@", &shell_words::join(&programs));
-        let run = run.replace("@MARKING@", &shell_words::join(self.marking));
+        let setup = setup.replace("@LANGUAGES@", &shell::join(self.languages));
+        let setup = setup.replace("@PROGRAMS@", &shell::join(&programs));
+        let run = run.replace("@MARKING@", &shell::join(self.marking));
 
         let own =
             [("setup.sh", setup.into()), ("run_autograder", run.into()), ("dealer", self.dealer)];

@@ -15,7 +15,7 @@ use std::{
 
 use dealer_common::{
     Monitor, Result, bad_input,
-    files::write_atomically,
+    files::{RealPath, write_atomically},
     text::{count, printable, table},
 };
 use dealer_results::{
@@ -131,7 +131,7 @@ pub fn scale_for(
 }
 
 fn read_gradebook(dir: &Path, sheet: &Path, column: Option<&str>) -> Result<Gradebook> {
-    if sheet.canonicalize().is_ok_and(|it| dir.join(MARKS_FILE).canonicalize().ok() == Some(it)) {
+    if sheet.real_path().is_ok_and(|it| dir.join(MARKS_FILE).real_path().ok() == Some(it)) {
         return Err(bad_input!("{MARKS_FILE} is written anew; --sheet takes the site's own sheet"));
     }
     Gradebook::read(sheet, column)

@@ -6,7 +6,7 @@ use std::{
 };
 
 use dealer_common::{files::decode, text::some_of};
-use dealer_process::script::JAVA_OPTIONS;
+use dealer_process::script::{JAVA_OPTIONS, LIST_SEPARATOR};
 
 use crate::{
     error::{Result, reject},
@@ -95,7 +95,7 @@ pub fn sources(tree: &mut Tree, main: &str) -> Result<Recipe> {
     let folders = resource_folders(tree, main, &units[0].package);
     let class_path: Vec<&str> =
         [&*classes].into_iter().chain(jars.iter().chain(&folders).map(String::as_str)).collect();
-    let class_path = class_path.join(":");
+    let class_path = class_path.join(LIST_SEPARATOR);
     // Classes from the student's own machine may be for a newer Java.
     tree.select(|path| paths::extension(path) == "class").iter().for_each(|path| tree.remove(path));
 

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, env, io::Read, path::Path};
 
 use dealer_common::{Monitor, files};
-use dealer_process::{Program, files::open_regular};
+use dealer_process::{Program, files::open_regular, script::LIST_SEPARATOR};
 
 use super::notebook;
 use crate::{
@@ -61,7 +61,7 @@ pub fn add_sdk_to_path(
     let own = env::var("PYTHONPATH").ok().filter(|own| !own.is_empty());
     let folders: Vec<String> =
         own.into_iter().chain([entry.path().display().to_string()]).collect();
-    program.env.push(("PYTHONPATH".to_owned(), folders.join(":")));
+    program.env.push(("PYTHONPATH".to_owned(), folders.join(LIST_SEPARATOR)));
     program.readable.push(entry.path().to_owned());
     Ok(())
 }

@@ -148,7 +148,7 @@ impl CargoProject {
 
     /// Those of the executables that cargo has made which could be the bot.
     pub fn choose<'a>(&self, mut made: Vec<&'a str>) -> Result<Vec<&'a str>> {
-        made.retain(|path| self.binary.as_ref().is_none_or(|name| paths::file_name(path) == name));
+        made.retain(|path| self.binary.as_ref().is_none_or(|name| paths::stem(path) == name));
         if made.is_empty() {
             return Err(reject!("there is no program; the project needs a src/main.rs"));
         }

@@ -10,6 +10,7 @@ use dealer_common::{Error, text::last_lines};
 use dealer_process::{
     Program, Runtime, Sandbox,
     command::{self, Outcome},
+    script::LIST_SEPARATOR,
 };
 
 use crate::{error::Result, launch};
@@ -42,7 +43,7 @@ pub fn toolchain(runtime: &Runtime) -> Result<&'static Toolchain> {
 
 impl Toolchain {
     pub fn tool(&self, name: &str) -> String {
-        let own = self.root.join("bin").join(name);
+        let own = self.root.join("bin").join(name).with_extension(std::env::consts::EXE_EXTENSION);
         if own.exists() { own.to_string_lossy().into_owned() } else { name.to_owned() }
     }
 
@@ -54,7 +55,7 @@ impl Toolchain {
         let text = |path: PathBuf| path.to_string_lossy().into_owned();
         let search = std::env::var("PATH").unwrap_or_default();
         let variables = [
-            ("PATH", format!("{}:{search}", text(self.root.join("bin")))),
+            ("PATH", format!("{}{LIST_SEPARATOR}{search}", text(self.root.join("bin")))),
             ("RUSTC", self.tool("rustc")),
             ("CARGO_HOME", text(work.join(".cargo"))),
             ("CARGO_TARGET_DIR", text(work.join("target"))),

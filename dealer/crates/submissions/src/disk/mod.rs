@@ -1,5 +1,7 @@
 //! Reads and writes trees on disk. A folder's contents may come from a student or a build.
 
+mod names;
+
 use std::{
     ffi::OsStr,
     fs::{self, File},
@@ -9,9 +11,10 @@ use std::{
 
 use dealer_common::{
     Context,
-    files::{cannot_write, decode},
+    files::{RealPath, cannot_write, decode},
 };
 use dealer_process::{files, script};
+pub use names::{Spellings, on_disk};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
@@ -23,12 +26,12 @@ use crate::{
 
 /// A file's name as text. Unpacking an old zip can leave names that are not UTF-8.
 pub fn name_of(name: &OsStr) -> String {
-    decode(name.as_encoded_bytes()).nfc().collect()
+    names::restore(&decode(name.as_encoded_bytes())).nfc().collect()
 }
 
 /// The regular files in a folder, without clutter. A link counts only if it stays in the folder.
 pub fn read_folder(folder: &Path) -> Result<Tree> {
-    let root = folder.canonicalize().map_err(|error| unreadable("it", error))?;
+    let root = folder.real_path().map_err(|error| unreadable("it", error))?;
     let mut walk = Walk { root: &root, tree: Tree::default(), entries: 0 };
     walk.visit(&root, "")?;
     Ok(walk.tree)
@@ -60,7 +63,7 @@ impl Walk<'_> {
             if clutter::is_clutter(&name) || (entry.is_dir() && is_generated(&name)) {
                 continue;
             }
-            let real = if entry.is_symlink() { entry.canonicalize().ok() } else { Some(entry) };
+            let real = if entry.is_symlink() { entry.real_path().ok() } else { Some(entry) };
             match real.filter(|real| real.starts_with(self.root) && !folder.starts_with(real)) {
                 Some(real) if real.is_dir() => self.visit(&real, &paths::safe_path(&path)?)?,
                 Some(real) if real.is_file() => add_file(&mut self.tree, &path, &real)?,
@@ -105,8 +108,8 @@ pub fn write(tree: &Tree, folder: &Path) -> Result<()> {
 
 /// Creates the file `path` in `folder`, with the folders on the way.
 pub fn create(folder: &Path, path: &str, executable: bool) -> Result<File> {
-    let file = folder.join(path);
-    let created = fs::create_dir_all(folder.join(paths::parent(path)))
+    let file = on_disk(folder, path);
+    let created = fs::create_dir_all(on_disk(folder, paths::parent(path)))
         .and_then(|()| files::create(&file, executable));
     created.map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists
