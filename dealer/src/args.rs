@@ -140,12 +140,6 @@ impl GameArgs {
         Ok(GameOptions { game, rules, max_rounds, seed: self.seed()? })
     }
 
-    pub fn options(&self) -> Result<GameOptions> {
-        let Self { game, rules, max_rounds, .. } = self.clone();
-        let game = game.as_deref().map(dealer_games::find).transpose()?;
-        Ok(GameOptions { game, rules, max_rounds, seed: self.seed()? })
-    }
-
     fn seed(&self) -> Result<Option<String>> {
         let Some(path) = &self.seed_file else { return Ok(self.seed.clone()) };
         match read_text(path, 64 * 1024)?.trim() {

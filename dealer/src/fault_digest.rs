@@ -3,6 +3,7 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use dealer_common::{shell, text::count};
+use dealer_engine::runner::Unscored;
 use dealer_games::{
     SeatFault,
     fault::{Fault, Kind, evidence_line},
@@ -20,6 +21,24 @@ pub enum Again {
 }
 
 impl Again {
+    /// Says how many games the referee has spoiled, and how to repeat the first.
+    pub fn sum_up_unscored(&self, Unscored { games, first, gave_up }: Unscored) {
+        let (Some(first), Self::Run(command) | Self::Resume(command)) = (first, self) else {
+            return;
+        };
+        let mut text =
+            format!("the referee failed, which leaves {} not scored", count(games, "game"));
+        text.extend(gave_up.map(|when| format!("; the run was stopped, since it failed {when}")));
+        text += &evidence_line("again", &format!("{command} --only {first}"));
+        if let Self::Resume(command) = self {
+            text += &evidence_line(
+                "mend",
+                &format!("fix the referee, and `{command}` plays what is missing"),
+            );
+        }
+        console::complain("error", &text);
+    }
+
     /// The lines of a fault that say how to reproduce it.
     fn lines(&self, name: &str, number: u32, fault: &Fault) -> String {
         let command = match (self, &fault.after) {

@@ -30,9 +30,12 @@ impl fmt::Display for Failed {
 
 impl std::error::Error for Failed {}
 
-/// Fails if the run was interrupted.
+/// Fails if the run was interrupted, or its referee failed.
 pub fn status(conclusion: &Conclusion) -> Result<()> {
-    if conclusion.cancelled { Err(Error::Cancelled.into()) } else { Ok(()) }
+    if conclusion.cancelled {
+        return Err(Error::Cancelled.into());
+    }
+    if conclusion.unscored.games > 0 { Err(Failed.into()) } else { Ok(()) }
 }
 
 /// Prints the standings, with a comparison's verdict, and fails if the run was interrupted.
@@ -72,7 +75,7 @@ pub fn play_out(
                 "trouble on this host has left {without} without a result; put it right, and `{again}` finishes the run"
             )).into());
         }
-        return Ok(());
+        return status(&conclusion);
     }
     if *cancelled && only.is_none() {
         console::note(&format!("Interrupted; `{again}` plays the rest."));

@@ -68,7 +68,7 @@ impl Reporter {
         if !matches!(conclusion, Err(Error::Abandoned)) {
             self.digest.sum_up(&config);
         }
-        conclusion
+        conclusion.inspect(|conclusion| self.again.sum_up_unscored(conclusion.unscored))
     }
 }
 

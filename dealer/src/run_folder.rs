@@ -14,13 +14,6 @@ pub fn read_run(dir: &Path, runtime: &Runtime) -> Result<RunConfig> {
     Ok(RunConfig::new(plan, game)?)
 }
 
-/// The plan of the run folder `dir`, with its game.
-pub fn open_run(dir: &Path) -> Result<RunConfig> {
-    let plan = read_plan(dir)?;
-    let game = dealer_games::find(&plan.game)?;
-    Ok(RunConfig::new(plan, game)?)
-}
-
 /// As [`read_run`], with the game that `--game` names in place of the run's own.
 pub fn read_run_with(dir: &Path, game: &str, runtime: &Runtime) -> Result<RunConfig> {
     let (plan, game) = (read_plan(dir)?, GameFinder::new(runtime).find(game)?);

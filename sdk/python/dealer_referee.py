@@ -146,7 +146,7 @@ class Table:
 
 
 def run(
-    play: Callable[[Table], None],
+    play: Callable[[Table], object],
     *,
     name: str,
     seats: int | tuple[int, int],

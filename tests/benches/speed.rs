@@ -1,5 +1,5 @@
 //! The dealer's speed beside the floor that pipes set: `cargo bench --bench speed [-- PART…]`.
-//! The parts are `floor`, `games` and `start`.
+//! The parts are `floor`, `referee`, `games` and `start`.
 
 use std::{
     io::{Read, Write},
@@ -75,6 +75,25 @@ fn against_the_floor(jobs: usize, seats: usize, games: usize, options: &str) {
     );
 }
 
+/// Each request costs a round trip to a bot and one to the referee, and each game one more.
+fn with_a_referee(jobs: usize) {
+    const GAMES: usize = 6000;
+    let options = format!("--jobs {jobs} --game '{}'", binary("nim_referee"));
+    let round = |_| {
+        let (requests, games) = dealer(GAMES * jobs, binary("nim_player"), 2, &options);
+        [games, 2.0 * requests + games, floor(jobs, 3)]
+    };
+    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
+    let middle = |part: fn(&[f64; 3]) -> f64| median(rounds.iter().map(part).collect());
+    println!(
+        "A Rust referee and two Rust bots: {:.0} games/s {:.0} round trips/s {:.0} floor  ratio {:.2}",
+        middle(|round| round[0]),
+        middle(|round| round[1]),
+        middle(|round| round[2]),
+        middle(|round| round[1] / round[2]),
+    );
+}
+
 fn main() {
     if std::env::args().any(|word| word == "--echo") {
         return echo();
@@ -101,6 +120,9 @@ fn main() {
                 against_the_floor(1, 2, 8000, "");
             });
         });
+    }
+    if is_wanted("referee") {
+        with_a_referee(cores);
     }
     if is_wanted("games") {
         println!("Games a second at two seats, on {cores} cores:");

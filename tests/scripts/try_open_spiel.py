@@ -13,10 +13,13 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 #: Keeps the longest games short.
 MAX_ROUNDS = 200
+AT_ONCE = 4
 
 
 def try_game(dealer: str, name: str, seats: int, games: int) -> tuple[str, str]:
@@ -25,6 +28,8 @@ def try_game(dealer: str, name: str, seats: int, games: int) -> tuple[str, str]:
     with tempfile.TemporaryDirectory() as folder:
         play = [str(games), *["builtin:random"] * seats, "--game", f"openspiel:{name}"]
         play += ["--max-rounds", str(MAX_ROUNDS), "--seed", "1", "--jobs", "1", "--out", folder]
+        # Bridge takes long to score a deal, above all on a busy machine.
+        play += ["--referee-timeout", "10m"]
         for arguments in play, ["replay", folder, str(games)]:
             done = subprocess.run(
                 [dealer, *arguments, "--format", "json"],
@@ -43,11 +48,17 @@ def try_game(dealer: str, name: str, seats: int, games: int) -> tuple[str, str]:
 def main(dealer: str, games: str = "2") -> int:
     spiel = importlib.import_module("pyspiel")
     totals: Counter[str] = Counter()
-    for kind in spiel.registered_games():
-        seats = spiel.load_game(kind.short_name).num_players() if kind.default_loadable else 2
-        verdict, reason = try_game(dealer, kind.short_name, seats, int(games))
-        totals[verdict] += 1
-        print(f"{verdict:8}{kind.short_name:32}{reason}", flush=True)
+
+    def try_kind(kind: Any) -> tuple[str, str, str]:
+        seats = max(1, kind.min_num_players)
+        if kind.default_loadable:
+            seats = spiel.load_game(kind.short_name).num_players()
+        return kind.short_name, *try_game(dealer, kind.short_name, seats, int(games))
+
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        for name, verdict, reason in pool.map(try_kind, spiel.registered_games()):
+            totals[verdict] += 1
+            print(f"{verdict:8}{name:32}{reason}", flush=True)
     print(dict(totals))
     return int(totals["FAILS"] > 0)
 

@@ -8,6 +8,7 @@ use dealer_engine::{
     Runtime,
     bots::{self, BotContext},
     check::{Checker, recording},
+    referee,
     tournament::{Grid, Settings},
 };
 
@@ -44,13 +45,14 @@ pub struct Args {
 const SEED_HELP: &str = "Deal different games [default: the same ones every time]";
 
 pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
+    let (game, finder) = (args.game.resolve(runtime)?, args.game.finder(runtime));
     let mut settings = match &args.tournament {
-        Some(file) => Settings::read(file)?,
+        Some(file) => Settings::read_with(file, Some(finder), game.game.as_ref())?,
         None => Settings { grids: vec![Grid::default()], ..Settings::default() },
     };
     // The bot must not be shown the deals on which it will be graded.
     settings.game.seed = None;
-    settings.overlay(&args.game.options()?, &args.limits.options(), &args.seats);
+    settings.overlay(&game, &args.limits.options(), &args.seats);
     Checker::check_settings(&settings)?;
     args.save.as_deref().map(recording::require_new).transpose()?;
     let limits = settings.limits.limits(args.tournament.is_some(), runtime.monitor())?;
@@ -58,7 +60,10 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     let is_alone = limits.sandbox.as_ref().is_some_and(|sandbox| sandbox.allow_read.is_empty());
     let as_handed_in = args.tournament.is_some() || is_alone;
     let resolve = if as_handed_in { bots::resolve_as_submission } else { bots::resolve };
-    let context = BotContext::new(runtime, limits, args.tournament.as_deref().as_slice())?;
+    let referee_files = settings.game.game.as_deref().map(referee::files_of).unwrap_or_default();
+    let secrets: Vec<_> =
+        args.tournament.iter().chain(&referee_files).map(PathBuf::as_path).collect();
+    let context = BotContext::new(runtime, limits, &secrets)?;
     let participant = resolve(&args.bot, &context)?;
     console::enable_progress_bar();
     let bot_may_choose = args.tournament.is_none();

@@ -15,6 +15,7 @@ use dealer_engine::{
         recording::{self, Recording},
     },
     options::{LimitOptions, TimeLimit},
+    referee::GameFinder,
 };
 use dealer_process::Program;
 
@@ -40,10 +41,13 @@ pub struct Args {
     /// Confine the bot and its build
     #[arg(long)]
     sandbox: bool,
+    /// Check that the recording is of this game. It is not needed, even for a referee's game
+    #[arg(long, value_name = "NAME")]
+    game: Option<String>,
 }
 
 pub fn execute(
-    Args { file, bot, debug, save, timeout, sandbox }: Args,
+    Args { file, bot, debug, save, timeout, sandbox, game }: Args,
     runtime: &Runtime,
 ) -> Result<()> {
     if file.is_dir() {
@@ -56,6 +60,15 @@ pub fn execute(
     let is_stdin = file == Path::new("-");
     let (name, text) = read_text_or_stdin(&file, LARGEST_RECORDING)?;
     let recorded = Recording::parse(&text, &name)?;
+    let game = game.map(|game| GameFinder::new(runtime).find(&game)).transpose()?;
+    if let Some(game) = game.filter(|game| game.name() != recorded.game.name()) {
+        return Err(bad_input!(
+            "{name} is a game of {}, not {}",
+            recorded.game.name(),
+            game.name()
+        )
+        .into());
+    }
     let startup_timeout = timeout.0.is_none().then_some(timeout);
     let options = LimitOptions {
         timeout: Some(timeout),

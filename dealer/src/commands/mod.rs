@@ -135,7 +135,7 @@ pub fn execute(cli: Cli, runtime: &Runtime) -> Result<()> {
     match cli.command {
         Command::Run(args) => run::execute(args, runtime),
         Command::Play(args) => play::execute(args, runtime),
-        Command::New(args) => new::execute(args),
+        Command::New(args) => new::execute(args, runtime),
         Command::Check(args) => check::execute(args, runtime),
         Command::CheckReferee(args) => check_referee::execute(args, runtime),
         Command::Feed(args) => feed::execute(args, runtime),

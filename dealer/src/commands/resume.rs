@@ -6,21 +6,22 @@ use anyhow::Result;
 use dealer_common::bad_input;
 use dealer_engine::{
     Runtime,
+    referee::GameFinder,
     resume::{Changes, Resume},
 };
 use dealer_results::{Journal, RunFolder, read_plan};
 use dealer_submissions::is_zip;
 
-use crate::{args::OutputArgs, outcome::play_out, run_folder::open_run};
+use crate::{args::OutputArgs, outcome::play_out, run_folder::read_run};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A run folder
     dir: PathBuf,
-    /// Use the new version of each bot that has changed, and play its games again on fresh deals
+    /// Use the new version of each bot or referee that has changed, and play its games again on fresh deals
     #[arg(long)]
     replay_changed: bool,
-    /// Go on with a changed bot of which no copy was kept, and let its old games stand
+    /// Go on with a changed referee, or a changed bot of which no copy was kept, and let its old games stand
     #[arg(long, conflicts_with = "replay_changed")]
     keep_games: bool,
     /// In a gauntlet, also play submissions that have arrived or been fixed since
@@ -32,6 +33,9 @@ pub struct Args {
     /// Where the tournament's submissions are now: a folder, or the course site's zip
     #[arg(long, value_name = "SOURCE", conflicts_with = "only")]
     submissions: Option<PathBuf>,
+    /// Where the run's referee is now
+    #[arg(long, value_name = "REFEREE", conflicts_with = "only")]
+    game: Option<String>,
     /// Only play game N again, say whether it ends as recorded, and record nothing
     #[arg(long, value_name = "N", conflicts_with_all = ["replay_changed", "add_late"])]
     only: Option<u32>,
@@ -47,6 +51,7 @@ pub fn execute(
         add_late,
         exclude_postponed,
         submissions,
+        game,
         only,
         output,
     }: Args,
@@ -55,7 +60,7 @@ pub fn execute(
     // Check that this is a run folder first, since claiming it would create files there.
     read_plan(&dir)?;
     let folder = RunFolder::claim(&dir)?;
-    let mut config = open_run(&dir)?;
+    let mut config = read_run(&dir, runtime)?;
     let plan = &mut config.plan;
     if let Some(source) = submissions {
         if plan.submissions.is_none() {
@@ -66,6 +71,10 @@ pub fn execute(
             return Err(bad_input!("{} is neither a folder nor a zip", source.display()).into());
         }
         plan.submissions = Some(std::path::absolute(source)?);
+        folder.write_plan(plan)?;
+    }
+    if let Some(game) = game {
+        GameFinder::new(runtime).relocate(plan, &game)?;
         folder.write_plan(plan)?;
     }
     let changes = Changes { replay_changed, keep_games, add_late, exclude_postponed };

@@ -21,7 +21,7 @@ use dealer_results::{
 };
 use serde::Serialize;
 
-use crate::{args::TextOrJson, console, run_folder::open_run};
+use crate::{args::TextOrJson, console, run_folder::read_run};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,7 +49,7 @@ struct Document<'a> {
 }
 
 pub fn execute(Args { dir, name, all, sample, format }: Args, runtime: &Runtime) -> Result<()> {
-    let config = Arc::new(open_run(&dir)?);
+    let config = Arc::new(read_run(&dir, runtime)?);
     let entrant = find(&config.plan, &name)?;
     let games = if all { Some(usize::MAX) } else { sample.map(NonZeroUsize::get) };
     let mut coach = Coach::for_one(&config, entrant, games);

@@ -8,14 +8,16 @@ use std::{
     sync::Arc,
 };
 
-use dealer_common::Monitor;
+use dealer_common::{Error, Monitor, Result};
 use dealer_engine::{
     options::read_rule_files,
     players::{check_reply, is_reply},
     tournament::{DryRun, Settings},
 };
 use dealer_games::{
-    Match, Rules, Seat, position,
+    Match, Rules, Seat,
+    outside::{self, Link, Mistake, OutsideReferee},
+    position,
     seed::{Purpose, Seed},
     set_up,
 };
@@ -29,7 +31,8 @@ use tempfile::TempDir;
 /// Gives whether the input was accepted.
 pub type Target = fn(&[u8]) -> bool;
 
-pub const TARGETS: [(&str, Target); 7] = [
+pub const TARGETS: [(&str, Target); 8] = [
+    ("referee", referee),
     ("replies", replies),
     ("run_folder", run_folder),
     ("solve", solve),
@@ -73,6 +76,64 @@ pub fn replies(output: &[u8]) -> bool {
         }
     }
     accepted
+}
+
+/// A referee whose answers are fixed.
+struct Script(std::vec::IntoIter<Vec<u8>>, Vec<u8>);
+
+impl Link for Script {
+    fn exchange(&mut self, line: &[u8]) -> Result<&[u8]> {
+        assert_is_message(line);
+        self.1 = self.0.next().ok_or_else(|| Error::Game("it has no more to say".into()))?;
+        Ok(&self.1)
+    }
+
+    fn reject(&mut self, mistake: Mistake) -> Error {
+        Error::Game(mistake.words().to_owned())
+    }
+}
+
+/// Whatever a referee says, the dealer must write only objects that start with their type, one a line.
+fn assert_is_message(line: &[u8]) {
+    let text = str::from_utf8(line).expect("UTF-8");
+    assert!(text.starts_with(r#"{"type":""#) && text.find(['\n', '\r']) == Some(text.len() - 1));
+    serde_json::from_str::<&serde_json::value::RawValue>(text).expect(text);
+}
+
+/// A referee's output, in a game of two seats. Seat 0 has `full_state`. Each makes its first legal
+/// move, or else says 1.
+pub fn referee(output: &[u8]) -> bool {
+    let lines = output.split(|&byte| byte == b'\n').map(|line| line.trim_ascii().to_vec());
+    let mut lines = lines.collect::<Vec<_>>().into_iter();
+    let Ok(description) = outside::read_description(&lines.next().unwrap_or_default()) else {
+        return false;
+    };
+    let play = || {
+        let settings = Arc::new(outside::Settings::new(&description, 2, &Rules::new(), Some(6))?);
+        let mut rng = Seed::new("").rng(Purpose::Deal, 0);
+        let deal = outside::deal(&mut rng);
+        let referee = OutsideReferee::begin(Box::new(Script(lines, Vec::new())), settings, &deal)?;
+        let seats = (0..2).map(|seat| Seat {
+            seating: Seating::new(1, seat, 2, 6, None, 0),
+            auto_reveal: false,
+            full_state: seat == 0,
+            absent: None,
+        });
+        let mut game = Match::new(Box::new(referee), &deal, seats, rng);
+        while let Some(&turn) = game.poll(&mut |_, line| assert_is_message(line))?.first() {
+            let mut request = Vec::new();
+            game.write_request(turn.seat, 2, &mut request);
+            assert_is_message(&request);
+            let request: serde_json::Value = serde_json::from_slice(&request).unwrap_or_default();
+            let reply = format!(r#"{{"move":{}}}"#, request["legal"].get(0).unwrap_or(&1.into()));
+            let objection = game.referee().objection(turn.seat);
+            if let Some(fault) = objection.or_else(|| game.reply(turn.seat, &reply).err()) {
+                game.forfeit(turn.seat, fault);
+            }
+        }
+        Ok::<_, Error>(game.finish())
+    };
+    play().is_ok_and(|finished| finished.is_some_and(|it| it.outcome.points.len() == 2))
 }
 
 fn saved(name: &str, bytes: &[u8]) -> (TempDir, PathBuf) {

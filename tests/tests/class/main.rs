@@ -2,5 +2,6 @@
 
 mod intake;
 mod library;
+mod referee;
 mod sandbox;
 mod tournament;

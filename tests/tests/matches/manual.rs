@@ -74,6 +74,12 @@ fn the_sandbox_page_works() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_referee_page_works() {
+    follow("docs/referee.md");
+}
+
+#[test]
 fn the_tuning_page_works() {
     follow("docs/tuning.md");
 }

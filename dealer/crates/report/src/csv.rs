@@ -1,7 +1,10 @@
 //! Results for a gradebook or a spreadsheet.
 
 use dealer_common::{Context, Result, text::printable};
-use dealer_results::{RunConfig, stats::Summary};
+use dealer_results::{
+    RunConfig,
+    stats::{Summary, Tally},
+};
 
 use crate::{grading::Mark, text};
 
@@ -43,6 +46,7 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
         row.extend([escape_formula(&excluded.reason), true.to_string()]);
         rows.push(row);
     }
+    add_points(&mut rows, summary, summary.order().into_iter().map(|it| standings.tallies[it]));
     if config.plan.has_postponed() {
         let postponed = summary.order().into_iter().map(|it| &config.plan.entrants[it].postponed);
         let reasons = postponed.map(|it| it.as_ref().map_or("", |it| &it.reason));
@@ -70,7 +74,24 @@ pub fn cells(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
             rows.push(row);
         }
     }
+    let cells = 0..config.plan.cells.len();
+    add_points(
+        &mut rows,
+        summary,
+        cells.flat_map(|cell| order.iter().map(move |&it| summary.by_cell[it][cell])),
+    );
     encode(rows)
+}
+
+/// In a game with points, adds their mean as a last column. `tallies` are those of the first rows.
+fn add_points(rows: &mut [Vec<String>], summary: &Summary, tallies: impl Iterator<Item = Tally>) {
+    if summary.standings.has_points() {
+        let means =
+            tallies.map(|tally| tally.points().map(|it| it.to_string()).unwrap_or_default());
+        let cells =
+            ["points".to_owned()].into_iter().chain(means).chain(std::iter::repeat(String::new()));
+        rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+    }
 }
 
 /// A row for each ordered pair of entrants that met.

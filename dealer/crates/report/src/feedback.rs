@@ -190,17 +190,22 @@ fn results(config: &RunConfig, summary: &Summary, entrant: usize, rank: usize) -
     let (tally, thinking) = (standings.tallies[entrant], &standings.thinking[entrant]);
     let (low, high) = tally.win_interval();
     let mut text = format!(
-        "Game:     {}\nRank:     {rank} of {}\nGames:    {}\nWins:     {} ({}; 95% interval {} to {})\n\
-         Score:    {:.3} (the mean share of opponents ranked below you)\n",
+        "Game:     {}\nRank:     {rank} of {}\nGames:    {}\n",
         plan.game,
         plan.entrants.len(),
         tally.games,
+    );
+    let wins = format!(
+        "Wins:     {} ({}; 95% interval {} to {})\n\
+         Score:    {:.3} (the mean share of opponents ranked below you)\n",
         tally.wins,
         percent(tally.win_rate()),
         percent(low),
         percent(high),
         tally.score(),
     );
+    text.extend((!standings.is_ranked_by_points()).then_some(wins));
+    text.extend(tally.points().map(|mean| format!("Points:   {mean:.3} a game\n")));
     if let Some(rating) = summary.ratings.as_ref().map(|all| all[entrant]) {
         let (value, low, high, tier) = (rating.value, rating.low, rating.high, rating.tier);
         text +=
@@ -219,15 +224,18 @@ fn results(config: &RunConfig, summary: &Summary, entrant: usize, rank: usize) -
 }
 
 fn tallies(title: &str, labels: impl Iterator<Item = String>, tallies: &[Tally]) -> String {
+    let has_points = tallies.iter().any(|tally| tally.points().is_some());
     let rows = labels.zip(tallies).map(|(label, tally)| {
-        vec![
+        let mut row = vec![
             label,
             tally.games.to_string(),
             tally.wins.to_string(),
             format!("{:.3}", tally.score()),
-        ]
+        ];
+        row.extend(tally.points().map(|mean| format!("{mean:.3}")));
+        row
     });
-    table(&[title, ">Games", ">Wins", ">Score"], rows)
+    table(&[title, ">Games", ">Wins", ">Score", ">Points"][..4 + usize::from(has_points)], rows)
 }
 
 /// These are in no game's record, so the log is the only account of them.

@@ -6,6 +6,7 @@ use dealer_common::{
     Monitor, files,
     text::{hex, printable},
 };
+use dealer_games::outside::AnyGame;
 use sha2::{Digest, Sha256};
 
 use crate::{
@@ -24,13 +25,13 @@ pub fn supply(tree: &mut Tree, main: &str) {
     let near = tree.select(|path| paths::parent(path) == paths::parent(main));
     let is_bot = |path: &&str| {
         Language::by_extension(path) == Language::by_extension(main)
-            && starter_used(path, &tree.text(path)).is_some()
+            && uses_a_starter(path, &tree.text(path))
     };
     let mut all = [main].into_iter().chain(near.iter().map(String::as_str));
     let Some(bot) = all.find(is_bot) else { return };
     let text = tree.text(bot).into_owned();
-    let Some(starter) = starter_used(bot, &text) else { return };
-    let Some(files) = likeliest_game(starter, &text) else { return };
+    let of_built_in_game = || likeliest_game(starter_used(bot, &text)?, &text);
+    let Some(files) = any_game_files(bot, &text).or_else(of_built_in_game) else { return };
     let (helpers, beside) = (&files[1..], |name| paths::join(paths::parent(main), name));
     let is_starters = |path: &str| {
         helpers
@@ -94,9 +95,29 @@ pub fn lacks_starter_helper(path: &Path) -> bool {
     let name = path.to_string_lossy();
     Language::by_extension(&name) == Some(Language::JavaScript)
         && path.is_file()
-        && ["game.js", "game"].iter().all(|helper| !path.with_file_name(helper).exists())
+        && ["game.js", "game", "any_game.js"]
+            .iter()
+            .all(|helper| !path.with_file_name(helper).exists())
         && files::read_text(path, LONGEST_TEXT as u64)
-            .is_ok_and(|text| starter_used(&name, &text).is_some())
+            .is_ok_and(|text| uses_a_starter(&name, &text))
+}
+
+fn uses_a_starter(path: &str, text: &str) -> bool {
+    starter_used(path, text).is_some() || any_game_files(path, text).is_some()
+}
+
+/// The files of the starter for games that have a referee, if `text` came from it.
+fn any_game_files(path: &str, text: &str) -> Option<Vec<(&'static str, &'static str)>> {
+    let (language, sign) = match Language::by_extension(path)? {
+        Language::JavaScript => ("javascript", ["(", "./any_game"]),
+        Language::Java => ("java", ["extends", "AnyGamePlayer"]),
+        Language::C => ("c", ["include", "any_game.h"]),
+        Language::Cpp => ("cpp", ["include", "any_game.hpp"]),
+        Language::Go => ("go", ["PlayAnyGame", "("]),
+        _ => return None,
+    };
+    let starter = starters::Language::find(language).ok().filter(|_| has_pair(text, sign))?;
+    Some(starter.files(&AnyGame::for_starters()))
 }
 
 fn starter_used(path: &str, text: &str) -> Option<&'static starters::Language> {

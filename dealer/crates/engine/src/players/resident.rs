@@ -22,6 +22,8 @@ use super::{
     split_fault, warnings,
 };
 
+/// In `games`, this stands for every game that has its own referee.
+const ANY_GAME: &str = "*";
 /// Notices are held back until the next request, or until a game begins with this many bytes held.
 const BACKLOG: usize = 16 * 1024;
 
@@ -125,7 +127,15 @@ impl Resident {
             // A process that is restarted in mid-game keeps the notebook of the one before.
             self.notebook = NotebookField::new(&*self.launcher.game);
         }
+        let plays_any = |games: &[String]| games.iter().any(|own| own == ANY_GAME);
         match &self.profile.games {
+            Some(games) if plays_any(games) && dealer_games::find(&game).is_err() => Ok(()),
+            Some(games) if plays_any(games) && !games.contains(&game) => {
+                let detail = format!("it plays only games that have their own referee, not {game}");
+                Err(Fault::illegal("other game", detail)
+                    .with_fix("name the referee, as in --game ./referee.py")
+                    .into())
+            }
             Some(games) if !games.contains(&game) => {
                 let own = games.first().map_or("its game", String::as_str);
                 let detail = format!("it plays only [{}], not {game}", games.join(", "));

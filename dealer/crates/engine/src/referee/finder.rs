@@ -12,7 +12,7 @@ use super::{
     kept,
     source::Source,
 };
-use crate::options::TimeLimit;
+use crate::{bots, options::TimeLimit};
 
 const DEFAULT_TIMEOUT_MS: u32 = 10_000;
 
@@ -45,6 +45,21 @@ impl<'a> GameFinder<'a> {
         let timeout_ms = self.timeout.map_or(Some(DEFAULT_TIMEOUT_MS), |limit| limit.0);
         let source = Source::find(name, self.runtime, self.runtime.workdir())?;
         Ok(source.map(|source| Pool::new(self.runtime, source, timeout_ms)))
+    }
+
+    /// Notes in `plan` that the original of its referee is now what `name` names.
+    pub fn relocate(&self, plan: &mut Plan, name: &str) -> Result<()> {
+        let game = self.find(name)?;
+        match plan.referee.as_mut().filter(|_| game.name() == plan.game) {
+            Some(referee) => referee.given = bots::rebase(name, self.runtime.workdir()),
+            None => {
+                return Err(bad_input!(
+                    "`{name}` is not a referee of this run's game, {}",
+                    plan.game
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// The game of the run in `dir`. Its referee is not started until a game is played or replayed.

@@ -69,6 +69,8 @@ class Spiel:
     def check_playable(self) -> None:
         if self.kind.dynamics.name == "MEAN_FIELD":
             raise Unplayable("it is a mean-field game, played by a population and not by seats")
+        if getattr(self.kind, "action_structs_only", False):
+            raise Unplayable("its actions have no numbers, so the legal ones cannot be listed")
         is_open = self.kind.information.name == "PERFECT_INFORMATION"
         has_view = (
             self.kind.provides_information_state_string or self.kind.provides_observation_string

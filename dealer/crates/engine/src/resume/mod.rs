@@ -1,6 +1,7 @@
 //! Goes on with the run in a folder.
 
 mod differences;
+mod referee;
 mod restore;
 
 use std::{path::PathBuf, sync::Arc};
@@ -14,6 +15,7 @@ use restore::Restorer;
 
 use crate::{
     bots::BotContext,
+    referee::files_of,
     runner::{Lineup, PlayOptions, Run},
     tournament::class,
 };
@@ -62,13 +64,20 @@ impl Resume {
                 folder.write_plan(&config.plan)?;
             }
         }
+        let config = referee::follow_changes(config, &folder, &changes, only.is_some(), &runtime)?;
         let config = Arc::new(config);
         let plan = &config.plan;
 
         let (mut plan, game, own_runtime) = (plan.clone(), config.game.clone(), runtime.clone());
         let old = config.clone();
         let restore = move |folder: &mut RunFolder| {
-            let secrets = plan.secrets.iter().chain(&plan.submissions).map(PathBuf::as_path);
+            let referee_files = files_of(&*game);
+            let secrets = plan
+                .secrets
+                .iter()
+                .chain(&plan.submissions)
+                .chain(&referee_files)
+                .map(PathBuf::as_path);
             let secrets: Vec<_> = secrets.chain([folder.dir(), scratch.path()]).collect();
             let context = BotContext::new(&own_runtime, plan.limits.clone(), &secrets)?;
             let context = BotContext { named_game: Some(game.clone()), ..context };

@@ -9,6 +9,7 @@ mod queue;
 mod rerun;
 mod run;
 mod scorekeeper;
+mod unscored;
 mod worker;
 mod workers;
 
@@ -17,3 +18,4 @@ pub use lineup::{People, PlayOptions};
 pub use observer::Observer;
 pub use rerun::{After, Rerun};
 pub use run::{Conclusion, Run};
+pub use unscored::Unscored;

@@ -16,6 +16,7 @@ use super::{
     postponement,
     rerun::Rerun,
     scorekeeper::{Scorekeeper, Totals},
+    unscored::Unscored,
     workers,
 };
 
@@ -43,6 +44,7 @@ pub struct Conclusion {
     /// Still locked, so that reports can be written into it.
     pub folder: Option<RunFolder>,
     pub cancelled: bool,
+    pub unscored: Unscored,
 }
 
 impl Run {
@@ -132,10 +134,11 @@ impl Run {
             Err(Error::Cancelled) => true,
             other => other.map(|()| false)?,
         };
+        let unscored = totals.unscored;
         let mut summary =
             if cancelled { totals.scorer.finish_quickly() } else { totals.scorer.finish() };
         summary.withhold_postponed(&config.plan);
-        let journal = journal.filter(|_| has_reports && !cancelled);
-        Ok(Conclusion { config, summary, journal, folder, cancelled })
+        let journal = journal.filter(|_| has_reports && !cancelled && unscored.gave_up.is_none());
+        Ok(Conclusion { config, summary, journal, folder, cancelled, unscored })
     }
 }

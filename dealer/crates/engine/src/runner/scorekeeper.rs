@@ -10,18 +10,28 @@ use super::{
     bench::{Bench, Benching},
     observer::Observer,
     pace::Pace,
+    unscored::Unscored,
 };
+
+/// How many of a referee's failures are shown in full.
+const SHOWN_FAILURES: u32 = 3;
 
 /// What the games so far add up to.
 pub struct Totals<'a, 'o> {
     pub scorer: Scorer<'a, dyn Observer + 'o>,
     pub bench: Arc<Bench>,
     pub games: u32,
+    pub unscored: Unscored,
 }
 
 impl<'a, 'o> Totals<'a, 'o> {
     pub fn new(config: &RunConfig, scorer: Scorer<'a, dyn Observer + 'o>) -> Self {
-        Self { scorer, bench: Arc::new(Bench::new(&config.plan)), games: 0 }
+        Self {
+            scorer,
+            bench: Arc::new(Bench::new(&config.plan)),
+            games: 0,
+            unscored: Unscored::default(),
+        }
     }
 
     /// Gives the entrants that this game benches.
@@ -81,6 +91,17 @@ impl Scorekeeper<'_, '_, '_> {
             self.journal.iter_mut().for_each(|journal| journal.insert(number, offset));
         }
         Ok(self.totals.scorer.is_decided())
+    }
+
+    /// Notes that the referee failed in game `number`. Gives whether the run must stop.
+    pub fn leave_unscored(&mut self, number: u32, why: &str, workers: usize) -> bool {
+        let Totals { scorer, games, unscored, .. } = &mut *self.totals;
+        scorer.skip(number);
+        unscored.add(number, *games, workers);
+        if unscored.games <= SHOWN_FAILURES {
+            self.monitor.warn(&format!("game {number} is not scored: {why}"));
+        }
+        unscored.gave_up.is_some()
     }
 
     /// Saves and shows what has happened since the last call.

@@ -44,12 +44,13 @@ pub fn play(
     let queue = Queue::new(&lineup.config.schedule, numbers);
     let shared = Mutex::new(Shared { queue, keeper, verdict: None });
     let (alive, all_done) = mpsc::channel::<()>();
+    let workers = lineup.jobs.min(left.max(1) as usize);
     thread::scope(|scope| {
-        for index in 0..lineup.jobs.min(left.max(1) as usize) {
+        for index in 0..workers {
             let (alive, shared) = (alive.clone(), &shared);
             let started = thread::Builder::new().spawn_scoped(scope, move || {
                 let _alive = alive;
-                let worked = work(Worker::new(index, lineup, bench), shared);
+                let worked = work(Worker::new(index, lineup, bench), workers, shared);
                 lock(shared).stop_if(worked.map(|()| false));
             });
             // Fewer workers play the same games, so only the first is needed.
@@ -70,13 +71,18 @@ pub fn play(
     verdict.unwrap_or(Ok(()))
 }
 
-fn work(mut worker: Worker, shared: &Mutex<Shared>) -> Result<()> {
+fn work(mut worker: Worker, workers: usize, shared: &Mutex<Shared>) -> Result<()> {
     let (mut batch, mut finished) = (Batch::default(), None);
+    let mut failure: Option<(u32, String)> = None;
     loop {
         let mut shared = lock(shared);
         if let Some(record) = finished.take().filter(|_| shared.verdict.is_none()) {
             let enough = shared.keeper.record(record);
             shared.stop_if(enough);
+        }
+        if let Some((number, why)) = failure.take().filter(|_| shared.verdict.is_none()) {
+            let is_hopeless = shared.keeper.leave_unscored(number, &why, workers);
+            shared.stop_if(Ok(is_hopeless));
         }
         if batch.numbers.is_empty() {
             shared.queue.refill(&mut batch);
@@ -85,7 +91,10 @@ fn work(mut worker: Worker, shared: &Mutex<Shared>) -> Result<()> {
             return Ok(());
         };
         drop(shared);
-        finished = worker.play_or_postpone(number)?;
+        match worker.play_or_postpone(number) {
+            Err(Error::Game(why)) => failure = Some((number, why)),
+            played => finished = played?,
+        }
         if batch.numbers.is_empty() {
             worker.end_batch();
         }

@@ -14,6 +14,7 @@ use crate::{
     admission::{admit, announce, exclusion, find_submissions},
     bots::{self, Bot, BotContext, Participant, Quorum},
     options::FolderOptions,
+    referee,
     resume::{Changes, Resume},
     runner::{Lineup, PlayOptions, Run},
 };
@@ -60,7 +61,8 @@ impl Tournament {
         let scratch = files::temporary_folder()?;
         let class = class::begin(&settings)?;
         let own_files = settings.file.iter().chain(&settings.roster).chain(&folder.out);
-        let own_files: Vec<PathBuf> = own_files.cloned().collect();
+        let own_files: Vec<PathBuf> =
+            own_files.cloned().chain(referee::files_of(&*likely_game)).collect();
         let find = |source: &PathBuf| {
             find_submissions(source, scratch.path(), &own_files, &class.enrolled, monitor)
         };
@@ -95,7 +97,9 @@ impl Tournament {
 
     fn context(&self) -> Result<BotContext> {
         let Settings { file, roster, submissions, game, .. } = &self.settings;
+        let referee_files = referee::files_of(&*self.likely_game);
         let secrets = [file, roster, submissions, &self.folder.out].into_iter().flatten();
+        let secrets = secrets.chain(&referee_files);
         let secrets: Vec<&Path> =
             secrets.map(PathBuf::as_path).chain([self.scratch.path()]).collect();
         let context = BotContext::new(&self.runtime, self.limits.clone(), &secrets)?;
@@ -142,8 +146,10 @@ impl Tournament {
         plan.class = self.class.clone();
         class::record(&mut plan, out, Some(&self.download));
         class::announce(runtime.monitor(), &plan.class, &Class::default());
+        plan.secrets.extend(referee::files_of(&*game));
         plan.protections = context.protections();
         let config = RunConfig::new(plan, game)?;
+        referee::keep(&config, &folder, runtime)?;
         folder.write_plan(&config.plan)?;
         Ok(Run::new(Lineup::new(config, participants, context, options)?, Some(folder), None))
     }

@@ -12,6 +12,13 @@ use crate::{
 /// A game of which only the name is known. That is enough to greet a bot and to feed it a recording.
 pub struct AnyGame(pub String);
 
+impl AnyGame {
+    /// The game whose starters play every game that has a referee.
+    pub fn for_starters() -> Self {
+        Self("any-game".to_owned())
+    }
+}
+
 impl Game for AnyGame {
     fn name(&self) -> &str {
         &self.0

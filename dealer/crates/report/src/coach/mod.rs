@@ -91,6 +91,14 @@ impl Coach {
         journal: &Journal,
         monitor: &Monitor,
     ) -> Result<Vec<Review>> {
+        if config.plan.referee.is_some() {
+            let scope = "The coach knows only the built-in games.";
+            let review = |sample| Review {
+                scope: scope.into(),
+                ..summary::sum_up(&[], sample, Strategy::default())
+            };
+            return Ok(self.samples.iter().map(review).collect());
+        }
         let mut wanted: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
         for (entrant, sample) in self.samples.iter().enumerate() {
             sample.numbers().for_each(|number| wanted.entry(number).or_default().push(entrant));
@@ -137,6 +145,7 @@ fn study(
 }
 
 /// What studying one entrant's strategy found.
+#[derive(Default)]
 struct Strategy {
     studied: usize,
     lost: usize,

@@ -32,6 +32,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/viewpoint.js"),
     include_str!("script/table-view.js"),
     include_str!("script/notebook.js"),
+    include_str!("script/scene.js"),
     include_str!("script/replay-notes.js"),
     include_str!("script/replay.js"),
     include_str!("script/main.js"),

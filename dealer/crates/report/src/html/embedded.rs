@@ -13,6 +13,7 @@ use super::{
     document::{EmbeddedGame, EmbeddedGames, WRAPPING, embed},
     notebooks::{Cost, FEWEST_FRAMES, Notebooks},
     sample::{Pick, Priority},
+    scene::Scene,
     story::Story,
 };
 
@@ -22,6 +23,10 @@ const NOTEBOOK_WORK: f64 = 5e6;
 const MESSAGES_A_GAME: usize = 64 << 20;
 const MESSAGES: usize = 400 << 20;
 const MOST_ROUNDS: u32 = 3000;
+/// A referee may be slow, so it replays only this many games, apart from those that are asked for.
+const MOST_REFEREED: usize = 500;
+/// Each failure may take its whole time limit.
+const MOST_FAILURES: usize = 3;
 
 struct ChosenGame {
     pick: Pick,
@@ -73,8 +78,13 @@ pub fn fill(run: Run, picks: Vec<Pick>, room: usize) -> Result<EmbeddedGames> {
 fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, usize)> {
     let (mut games, mut bytes, mut messages) = (Vec::new(), 0, 0);
     let mut frame_costs = HashMap::new();
+    let (has_referee, mut replayed, mut failures) = (run.config.plan.referee.is_some(), 0, 0);
     for pick in picks {
         run.monitor.check_cancelled()?;
+        let is_over_limit = replayed >= MOST_REFEREED && pick.need != Priority::Requested;
+        if has_referee && (is_over_limit || failures == MOST_FAILURES) {
+            continue;
+        }
         let Ok(record) = run.journal.get(pick.number) else { continue };
         // Every seat is told every move, in a message of some 150 bytes more.
         let moves = embed(&record.play).len();
@@ -93,9 +103,22 @@ fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, u
         {
             continue;
         }
-        let Ok(replay) = replay(run.config, &record, false) else { continue };
+        replayed += 1;
+        let replay = match replay(run.config, &record, false) {
+            Ok(replay) => replay,
+            Err(error) => {
+                run.monitor.check_cancelled()?;
+                if has_referee && failures == 0 {
+                    run.monitor.warn(&format!("report.html lacks some replays: {error}"));
+                }
+                failures += 1;
+                continue;
+            }
+        };
         messages += replay.sent.iter().flatten().map(String::len).sum::<usize>();
-        let story = Story::new(&record, &replay);
+        let mut story = Story::new(&record, &replay);
+        let number = run.names.game_number(record.number);
+        story.scene = has_referee.then(|| Scene::new(&record, &replay, number));
         let (frames, story) = (record.seats.len() * (story.steps.len() + 1), embed(&story));
         let size = story.len() + embed(&entry(run, &record)).len() + WRAPPING;
         if bytes + size > limit {

@@ -11,6 +11,7 @@ mod notebooks;
 mod overview;
 mod run;
 mod sample;
+mod scene;
 mod story;
 
 use std::path::Path;

@@ -109,6 +109,8 @@ impl Overview<'_> {
             "has_feedback": plan.is_tournament(),
             "renumbered": names.renumbers_games(),
             "rated": summary.ratings.is_some(),
+            "has_points": standings.has_points(),
+            "by_points": standings.is_ranked_by_points(),
             "entrants": plan.entrants.len(),
             "cells": cells.collect::<Vec<_>>(),
             "bots": bots.collect::<Vec<_>>(),
@@ -202,11 +204,15 @@ impl Overview<'_> {
     }
 }
 
-/// Games, wins, the score, and the interval of the win rate.
+/// Games, wins, the score, the interval of the win rate, and any mean points with their margin.
 fn tally(tally: &Tally) -> Value {
     let (low, high) = tally.win_interval();
     let [score, low, high] = [tally.score(), low, high].map(|share| (share * 1e4).round() / 1e4);
-    json!([tally.games, tally.wins, score, low, high])
+    let Some(points) = tally.points() else {
+        return json!([tally.games, tally.wins, score, low, high]);
+    };
+    let margin = dealer_common::json::rounded(tally.points_margin().unwrap_or(0.0));
+    json!([tally.games, tally.wins, score, low, high, points, margin])
 }
 
 /// Counts the games in which the solution was named without a proof, as soon as provable, or later;

@@ -9,6 +9,8 @@ use dealer_results::{
 };
 use serde::Serialize;
 
+use super::scene::Scene;
+
 /// The most bytes of a move's words: enough for a list of 130 numbers.
 const TEXT_LIMIT: usize = 560;
 
@@ -17,6 +19,9 @@ pub struct Story {
     hands: Vec<Vec<String>>,
     solution: Vec<String>,
     pub steps: Vec<Step>,
+    /// Only a referee's game has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scene: Option<Scene>,
 }
 
 /// One seat's turn, with the answers to it.
@@ -75,7 +80,12 @@ impl Story {
             }
         }
         steps.reverse();
-        Self { hands: replay.hands.seats.clone(), solution: replay.hands.solution.clone(), steps }
+        Self {
+            hands: replay.hands.seats.clone(),
+            solution: replay.hands.solution.clone(),
+            steps,
+            scene: None,
+        }
     }
 }
 

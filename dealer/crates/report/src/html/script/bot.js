@@ -8,8 +8,9 @@ function tiles(bot) {
     "dl.tiles",
     tile("Rank", bot.rank, `of ${whole(run.entrants)}${run.rated ? `, in tier ${bot.tier}` : ""}`),
     run.rated && tile("Rating", rating, `${low} to ${high}`),
-    tile("Win rate", percent(bot.rate), `${whole(bot.wins)} of ${count(bot.games, "game")}; ${intervalWords([bot.low, bot.high])}`),
-    tile("Score", bot.score.toFixed(3), "share of opponents beaten"),
+    run.has_points && tile("Points", bot.points.toFixed(3), `a game, ± ${bot.margin.toFixed(3)}`),
+    !run.by_points && tile("Win rate", percent(bot.rate), `${whole(bot.wins)} of ${count(bot.games, "game")}; ${intervalWords([bot.low, bot.high])}`),
+    !run.by_points && tile("Score", bot.score.toFixed(3), "share of opponents beaten"),
     tile("Faults", whole(faultCount(bot)), faultCount(bot) ? link({ bot: bot.name, show: "faults" }, faultKinds(bot)) : "none"),
   );
 }
@@ -48,7 +49,10 @@ function talliesPanel(title, what, bot, tallies, filterKey, label) {
   const rows = tallies.map((tally, index) => ({ index, ...readTally(tally) }));
   const cell = (row) => (row.games ? link(gamesRoute({ by: bot.name, [filterKey]: row.index }), label(row.index)) : label(row.index));
   const first = { title: what, kind: "words", names: true, key: (row) => row.index, cell };
-  const columns = [first, COLUMNS.games, COLUMNS.rate, winRateBars(rows, () => bot.color), COLUMNS.score];
+  const merits = run.by_points
+    ? pointsColumns(rows, () => bot.color)
+    : [COLUMNS.rate, winRateBars(rows, () => bot.color), COLUMNS.score, run.has_points && COLUMNS.points];
+  const columns = [first, COLUMNS.games, ...merits.filter(Boolean)];
   return panel(title, sortableTable(title, columns, rows));
 }
 

@@ -5,8 +5,8 @@ const run = readJson(document.getElementById("overview"));
 const games = readJson(document.getElementById("games"));
 const gamesByNumber = new Map(games.map((game) => [game.number, game]));
 
-const readTally = ([games, wins, score, low, high]) =>
-  ({ games, wins, score, low, high, rate: wins / Math.max(games, 1) });
+const readTally = ([games, wins, score, low, high, points, margin]) =>
+  ({ games, wins, score, low, high, points, margin, rate: wins / Math.max(games, 1) });
 
 const bots = run.bots.map(({ billing, tally, ...rest }, place) => ({
   // The default colour. Hues step by the golden angle, so that neighbouring bots look different.

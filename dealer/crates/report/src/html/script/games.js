@@ -2,6 +2,7 @@
 
 function resultOf(game, seat) {
   if (faultOf(game, seat)) return el("span.flag", faultOf(game, seat));
+  if (run.has_points && game.winners.length === 0) return el("span.lost", run.by_points ? "played" : "drawn");
   return game.winners.includes(seat) ? el("span.won", "won") : el("span.lost", "lost");
 }
 

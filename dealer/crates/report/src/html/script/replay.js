@@ -47,7 +47,7 @@ function replayPage(route, leaving) {
   function look(seat) {
     sight = new Viewpoint(game, range(game.seats.length).find((one) => String(one) === seat) ?? null);
     viewMenu.lastChild.value = sight.eyes ?? "above";
-    parts = [felt(sight), notebookPanel(sight), moveLog(sight), remarksPanel(sight, (round) => stepTo(positionOfRound(round, game.steps)))];
+    parts = [felt(sight), (game.scene ? messagesPanel : notebookPanel)(sight), moveLog(sight), remarksPanel(sight, (round) => stepTo(positionOfRound(round, game.steps)))];
     [tableSlot, notebookSlot, logSlot, remarksSlot].forEach((slot, index) => fill(slot, parts[index].element));
     fill(neighbours, neighbourLinks(sight, followedFilter(filter, sight)));
     show();

@@ -15,6 +15,12 @@ function ratingColumns() {
   ];
 }
 
+/** The columns of whatever the bots are ranked by. */
+function meritColumns() {
+  if (run.by_points) return pointsColumns(bots, (bot) => bot.color);
+  return run.rated ? ratingColumns() : [{ ...COLUMNS.rate, kind: "number main" }, winRateBars(bots, (bot) => bot.color), COLUMNS.wins];
+}
+
 function leaderboard() {
   const tier = (bot) => bot.games > 0 && el("span.tier", bot.tier);
   const faults = (bot) =>
@@ -23,9 +29,9 @@ function leaderboard() {
     { title: "#", key: (bot) => bot.place, cell: (bot) => bot.rank },
     run.rated && { title: "Tier", kind: "centre", key: (bot) => bot.tier, cell: tier },
     { title: "Bot", kind: "name", names: true, key: (bot) => bot.name, cell: botLabel },
-    run.rated ? ratingColumns() : [{ ...COLUMNS.rate, kind: "number main" }, winRateBars(bots, (bot) => bot.color), COLUMNS.wins],
+    meritColumns(),
     { ...COLUMNS.games, kind: "number minor" },
-    COLUMNS.score,
+    !run.by_points && [COLUMNS.score, run.has_points && COLUMNS.points],
     figure("Reply", (bot) => bot.median, duration, "number minor"),
     { ...figure("Faults", faultCount, whole), cell: faults },
   ];
@@ -57,8 +63,10 @@ function standingsPage() {
     hint(
       run.rated
         ? "Bars and ranges are 95% intervals of the rating; 400 points are odds of ten to one. No bot in a tier can be told from that tier's best. "
-        : "Bars and ranges are 95% intervals of the win rate. ",
-      "Score is the mean share of opponents ranked below the bot, and Reply its median time to answer.",
+        : `Bars and ranges are 95% intervals of the ${run.by_points ? "mean points" : "win rate"}. `,
+      run.by_points
+        ? "Reply is the bot's median time to answer."
+        : "Score is the mean share of opponents ranked below the bot, and Reply its median time to answer.",
     ),
     run.excluded.length > 0 && excludedPanel(),
   ];

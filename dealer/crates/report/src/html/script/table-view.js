@@ -30,6 +30,7 @@ function seatBox(sight, seat, position, moves) {
       isOut ? el("span.flag", "forfeit") : sight.seesResult(position) && outcome,
     ),
     cardRow(sight.cards(seat, position)),
+    game.scene && sight.seesResult(position) && el("small", count(game.scene.points[seat], "point")),
   );
 }
 
@@ -38,8 +39,9 @@ const moveLine = (sight) => (move) => el(move.forfeit ? "p.forfeit" : "p", sight
 /** What happens at `position`, in words. */
 function narration(sight, position) {
   const { game } = sight;
-  if (position === 0) return el("p", "The cards are dealt.");
+  if (position === 0) return el("p", game.scene ? "The game begins." : "The cards are dealt.");
   if (sight.seesResult(position)) {
+    if (game.scene && game.winners.length === 0) return el("p.verdict", `The game is over after ${count(game.rounds, "round")}.`);
     const winners = game.winners.map((seat) => sight.name(seat)).join(", ") || "Nobody";
     return el("p.verdict", `${winners} ${game.winners.length > 1 ? "win" : "wins"} after ${count(game.rounds, "round")}.`);
   }
@@ -51,14 +53,14 @@ function narration(sight, position) {
 function felt(sight) {
   const seats = range(sight.game.seats.length);
   const split = Math.ceil(seats.length / 2);
-  const [top, bottom, solution] = [el("div.seats"), el("div.seats.near"), el("div.solution")];
+  const [top, bottom, solution] = [el("div.seats"), el("div.seats.near"), el(sight.game.scene ? "div.scene" : "div.solution")];
   const words = el("div.narration", { "aria-live": "polite", "aria-atomic": true, tabindex: 0, role: "status" });
   function show(position) {
     const moves = position > 0 && position < sight.end ? sight.moves(position - 1, position) : [];
     const boxes = seats.map((seat) => seatBox(sight, seat, position, moves));
     fill(top, boxes.slice(0, split));
     fill(bottom, boxes.slice(split));
-    fill(solution, el("small", "Solution"), cardRow(sight.cards(null, position)));
+    fill(solution, sight.game.scene ? sceneView(sight, position) : [el("small", "Solution"), cardRow(sight.cards(null, position))]);
     fill(words, el("small", sight.title(position)), narration(sight, position));
   }
   return { element: el("div.felt", top, el("div.middle", solution, words), bottom), show };

@@ -86,4 +86,17 @@ const COLUMNS = {
   wins: figure("Wins", (row) => row.wins, whole, "number minor"),
   rate: withInterval(figure("Win rate", (row) => row.rate, percent), (row) => `${percentRange([row.low, row.high])}%`),
   score: figure("Score", (row) => row.score, (score) => score.toFixed(3)),
+  points: figure("Points", (row) => row.points ?? 0, (points) => points.toFixed(3)),
 };
+
+/** The mean points of each of `tallies`, as a number and as a bar. */
+function pointsColumns(tallies, colorOf) {
+  const ends = (row) => [row.points - row.margin, row.points + row.margin];
+  const all = tallies.filter((tally) => tally.games).flatMap(ends);
+  const format = (value) => String(Number(value.toPrecision(4)));
+  const { scale, bar } = axis(Math.min(...all), Math.max(...all), format);
+  return [
+    withInterval({ ...COLUMNS.points, kind: "number main" }, (row) => ends(row).map(format).join(" to ")),
+    { title: unseen("95% interval"), kind: "bars", scale, cell: (row) => row.games > 0 && bar(row.points, ...ends(row), colorOf(row)) },
+  ];
+}

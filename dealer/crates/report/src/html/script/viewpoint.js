@@ -62,7 +62,7 @@ class Viewpoint {
   }
 
   title(position) {
-    if (position === 0) return "The deal";
+    if (position === 0) return this.game.scene ? "The start" : "The deal";
     if (position === this.end) return "The result";
     const { round } = this.game.steps[position - 1];
     if (round === 0) return "Before play";

@@ -1,0 +1,49 @@
+//! What a referee's game has in place of cards and notebooks: its `show`, and each seat's messages.
+//!
+//! A position is the number of moves made.
+
+use dealer_common::text::{excerpt, printable_lines};
+use dealer_results::{Record, replay::Replay};
+use serde::Serialize;
+
+/// The most bytes that are kept of a message, and of a `show`'s text.
+const MESSAGE_LIMIT: usize = 4000;
+const TEXT_LIMIT: usize = 16_000;
+
+#[derive(Serialize)]
+pub struct Scene {
+    points: Vec<f64>,
+    /// Each with the position from which it holds.
+    shows: Vec<(usize, String, Option<String>)>,
+    /// By seat, each line with the position by which it has been sent.
+    sent: Vec<Vec<(usize, String)>>,
+}
+
+impl Scene {
+    /// `number` is the game's number in the report, which differs if that is anonymous.
+    pub fn new(record: &Record, replay: &Replay, number: u64) -> Self {
+        let shows = replay.shows.iter().map(|(position, show)| {
+            let text = printable_lines(&show.text[..show.text.floor_char_boundary(TEXT_LIMIT)]);
+            (*position, text, show.svg.as_deref().map(with_namespace))
+        });
+        let [real, shown] = [record.number.into(), number].map(|it| format!(r#","number":{it},"#));
+        let sent = replay.sent.iter().enumerate().map(|(seat, lines)| {
+            let lines = lines.iter().enumerate().map(|(index, line)| {
+                let position = replay.events.partition_point(|it| it.sent_before[seat] <= index);
+                let line = if index == 0 { &line.replacen(&real, &shown, 1) } else { line };
+                let is_result = line.starts_with(r#"{"type":"game_end""#);
+                (position + usize::from(is_result), excerpt(line.as_bytes(), MESSAGE_LIMIT))
+            });
+            lines.collect()
+        });
+        Self { points: record.points.clone(), shows: shows.collect(), sent: sent.collect() }
+    }
+}
+
+/// A browser draws nothing for an SVG image without its namespace, which is easily left out.
+fn with_namespace(svg: &str) -> String {
+    match svg.contains("xmlns=") {
+        true => svg.trim().to_owned(),
+        false => svg.trim().replacen("<svg", r#"<svg xmlns="http://www.w3.org/2000/svg""#, 1),
+    }
+}

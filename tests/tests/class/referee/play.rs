@@ -1,0 +1,161 @@
+//! What bots, people and run folders see of a referee's game.
+
+use std::{fs, io::Write, process::Stdio};
+
+use dealer_tests::{Run, has_sandbox};
+use serde_json::json;
+
+use super::{CALM, with_referee};
+
+#[test]
+fn a_bot_hears_the_usual_protocol_and_a_replay_repeats_it() {
+    let scratch = with_referee();
+    let bots = "'a=sayer.py 3.0 heard' 'b=sayer.py 1' --fixed-seats";
+    let run = scratch.dealer(&format!("1 {bots} --game referee.py {CALM} --out run")).exits(0);
+    run.prints("Game 1: a wins in 2 rounds; points: a 6, b 2");
+    let heard = scratch.read_lines("heard");
+    let secret = &heard[1]["hand"][1];
+    assert_eq!(heard[0], json!({"type": "hello", "id": 1, "protocol": 1, "game": "sums"}));
+    let state = format!("secret {secret}");
+    assert_eq!(
+        heard[2],
+        json!({"type": "say", "id": 2, "round": 1, "legal": [1, 2, 3], "state": state})
+    );
+    assert_eq!(heard[3], json!({"type": "said", "moves": [3, 1]}));
+
+    // From here on only the run folder's copy is left.
+    fs::remove_file(scratch.path("referee.py")).unwrap();
+    let sent = scratch.dealer("replay run 1 --seat 0 --format json").exits(0).stdout;
+    assert!(sent.starts_with(scratch.read("heard").split_once('\n').unwrap().1));
+    assert!(sent.ends_with(
+        r#"{"type":"game_end","ranks":[1,2],"winners":[0],"rounds":2,"points":[6,2]}
+"#
+    ));
+    scratch.dealer("replay run 1").exits(0).prints("a plays 3").prints("<b>final</b> [6, 2]");
+    assert!(!scratch.dealer("replay run 1 --seat 1").exits(0).stdout.contains("final"));
+    scratch
+        .write("seat", sent)
+        .dealer("feed seat 'sayer.py 2'")
+        .exits(0)
+        .says("answered 2 requests");
+    scratch.dealer("report run").exits(0);
+    assert!(scratch.read("run/standings.csv").lines().nth(1).unwrap().contains(",6"));
+}
+
+#[test]
+fn an_illegal_move_forfeits_whoever_checks_it() {
+    for (referee, why, points) in [("", "is not a legal move", 2.0), ("free", "say 1, 2 or 3", 0.0)]
+    {
+        let scratch = with_referee();
+        let bots = r#"'a=sayer.py \"x\;y\"' 'b=sayer.py 1' --fixed-seats"#;
+        scratch
+            .dealer(&format!("1 {bots} --game 'referee.py {referee}' {CALM} --out run"))
+            .exits(0)
+            .says(why);
+        let game = &scratch.read_lines("run/games.jsonl")[0];
+        assert_eq!(
+            (&game["ranks"], &game["faults"][0]["kind"]),
+            (&json!([2, 1]), &json!("illegal"))
+        );
+        // With legal moves, the dealer plays on for the seat.
+        assert!(game["points"][0].as_f64() >= Some(points) && game["points"][1] == 2.0, "{game}");
+        let sent = scratch.dealer("replay run 1 --seat 0 --format json").exits(0).stdout;
+        assert_eq!(sent.lines().count(), 2, "{sent}");
+        assert_eq!(scratch.dealer("report run --format json").exits(0).json()["games"], 1);
+    }
+}
+
+#[test]
+fn one_seat_and_cooperative_games_are_ranked_by_points() {
+    for (settings, best) in [("--seats 1", 6.0), ("--seats 2 --rule shared=true", 9.0)] {
+        let bots = "--bot 'one=sayer.py 1' --bot 'three=sayer.py 3' --bot 'two=sayer.py 2'";
+        let scratch = with_referee();
+        scratch.write("cup.toml", "game = \"referee.py\"\n[rules]\nshared = false\n");
+        let options = format!("{settings} --games-per-bot 4 --no-sandbox {CALM} --format json");
+        let run =
+            scratch.dealer(&format!("tournament cup.toml {bots} {options} --out cup")).exits(0);
+        let ranks = ["three", "two", "one"].map(|name| run.row(name)["rank"].clone());
+        assert_eq!(ranks, [1, 2, 3]);
+        assert_eq!(run.row("three")["points"], best);
+    }
+}
+
+#[test]
+fn a_one_shot_player_gets_the_requests_own_state_inside_the_full_one() {
+    let scratch = with_referee();
+    scratch.write("once.sh", "cat >>heard; echo '{\"move\":2}'");
+    let run = scratch.dealer(&format!("1 oneshot:once.sh --game referee.py {CALM} --format json"));
+    assert_eq!(run.exits(0).row("once")["points"], 4.0);
+    let state = &scratch.read_lines("heard")[1]["state"];
+    assert_eq!(state["state"], format!("secret {}", state["hand"][1]));
+    assert_eq!(state["history"], json!([{"type": "said", "moves": [2]}]));
+}
+
+#[test]
+fn a_person_may_try_again_after_the_referee_objects() {
+    let scratch = with_referee();
+    let mut command = scratch.command(&format!(
+        "play 'sayer.py 1' --game 'referee.py free' --fixed-seats {CALM} --out run"
+    ));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"7\n3\n2\n").unwrap();
+    Run::from(child.wait_with_output().unwrap()).exits(0).prints("say 1, 2 or 3").prints("human 5");
+    scratch.dealer("replay run 1").exits(0);
+}
+
+#[test]
+fn shards_merge_and_keep_what_the_referee_imports() {
+    let scratch = with_referee();
+    scratch.write("game/main.py", "import rules\n").write("game/rules.py", super::REFEREE);
+    let run = format!("40 builtin:random 'sayer.py 2' --game game/main.py {CALM} --format json");
+    for shard in 1..=2 {
+        scratch.dealer(&format!("{run} --shard {shard}/2 --out part{shard}")).exits(0);
+    }
+    let whole = scratch.dealer(&run).exits(0).json();
+    fs::remove_dir_all(scratch.path("game")).unwrap();
+    let merged = scratch.dealer("merge part1 part2 --out all --format json").exits(0).json();
+    assert_eq!(merged["standings"], whole["standings"]);
+    scratch.dealer("replay all 40").exits(0);
+}
+
+#[test]
+fn wrong_settings_are_refused_before_any_game() {
+    let scratch = with_referee();
+    scratch.dealer("new referee nim").exits(0);
+    for (options, why) in [
+        ("--game nim --rule most=0", "`most` must be at least 1"),
+        ("--game nim --rule most=many", "must be a whole number"),
+        ("--game nim --rule mots=2", "did you mean `most`?"),
+        ("builtin:random --game nim", "too many seats"),
+        ("--game ./gone.py", "cannot find the referee"),
+    ] {
+        scratch.dealer(&format!("1 builtin:random builtin:random {options}")).exits(2).says(why);
+    }
+}
+
+#[test]
+fn confined_bots_cannot_read_the_referee() {
+    if !has_sandbox() {
+        return;
+    }
+    let scratch = with_referee();
+    scratch.write("lib/referee.py", super::REFEREE).write("lib/open.txt", "");
+    let [hidden, open] = ["lib/referee.py", "lib/open.txt"].map(|name| scratch.path(name));
+    let tries = format!(
+        "open({open:?})\ntry:\n    open({hidden:?})\nexcept OSError:\n    sys.argv.append('3')\n"
+    );
+    scratch.write(
+        "class/spy.py",
+        scratch.read("sayer.py").replace("import sys\n", &format!("import sys\n{tries}")),
+    );
+    let options = format!("--game lib/referee.py --allow-read lib {CALM} --format json");
+    for command in
+        ["1 class/spy.py --sandbox", "tournament class --seats 1 --games-per-bot 1 --out cup"]
+    {
+        assert_eq!(
+            scratch.dealer(&format!("{command} {options}")).exits(0).row("spy")["points"],
+            6.0
+        );
+    }
+}
