@@ -8,14 +8,8 @@ import zipfile
 from support import BOTS, LINUX, PATIENT, ROOT, SLEUTH, Case, games
 
 
-def is_time(key):
-    return "time" in key and key != "timeout" or key.endswith(("_us", "_ms"))
-
-
-def without_times(value):
-    if isinstance(value, dict):
-        return {k: without_times(v) for k, v in value.items() if not is_time(k)}
-    return [without_times(item) for item in value] if isinstance(value, list) else value
+def untimed_games(folder):
+    return [{**game, "times": None} for game in games(folder)]
 
 
 class Folders(Case):
@@ -34,9 +28,9 @@ class Folders(Case):
                 runs = (self.dir / f"{game}-run", LINUX / f"{game}-run")
                 self.assertEqual(len(games(runs[0])), 24)
                 self.assertFalse(any(one.get("faults") for one in games(runs[0])))
-                self.assertEqual(*(without_times(games(run)) for run in runs))
+                self.assertEqual(*(untimed_games(run) for run in runs))
                 rows = (json.loads(self.standings(run))["standings"] for run in runs)
-                self.assertEqual(*map(without_times, rows))
+                self.assertEqual(*rows)
 
     def test_released_run_folders_open(self):
         plans = list((ROOT / "tests/fixtures").glob("**/run.json"))
@@ -54,7 +48,7 @@ class Folders(Case):
         options = ("--no-sandbox", "--games-per-bot", "4", "--out", "run", *PATIENT)
         self.dealer("tournament", "class.zip", *options)
         run = self.dir / "run"
-        played = without_times(games(run))
+        played = untimed_games(run)
         rows = json.loads(self.standings(run))["standings"]
         self.assertEqual({row["name"] for row in rows}, {"con", "aux", "a:b", "Ada", "ada#2"})
         feedback = [file.read_text(encoding="utf-8") for file in (run / "feedback").iterdir()]
@@ -66,7 +60,7 @@ class Folders(Case):
         lines = (run / "games.jsonl").read_bytes().splitlines(keepends=True)
         (run / "games.jsonl").write_bytes(lines[0] + lines[1][:20])
         self.dealer("resume", "run")
-        self.assertEqual(without_times(games(run)), played)
+        self.assertEqual(untimed_games(run), played)
         if LINUX:
             (LINUX / "from-windows.json").write_bytes(self.standings(run).encode())
             shutil.copytree(run, LINUX / "from-windows")

@@ -233,17 +233,37 @@ static void sit_down(Table *table, Json start) {
     srand((unsigned)random_state);
 }
 
+/* Reads a line of any length from stdin. Windows has no getline(). */
+static bool read_line(char **line, size_t *capacity) {
+    size_t length = 0;
+    while (length == 0 || (*line)[length - 1] != '\n') {
+        if (*capacity - length < 2) {
+            *capacity = *capacity * 2 + 4096;
+            *line = realloc(*line, *capacity);
+            require(*line != NULL, "out of memory");
+        }
+        if (!fgets(*line + length, (int)(*capacity - length), stdin)) break;
+        length += strlen(*line + length);
+    }
+    return length > 0;
+}
+
 int converse(const char *game, Table *table, void (*handle)(Json type, Json message)) {
     /* stdout carries the replies, so from here on printf() goes to stderr. */
     replies = fdopen(dup(STDOUT_FILENO), "w");
     require(replies && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0, "cannot take over stdout");
     fflush(stdout);
+#ifdef _WIN32
+    /* Windows cannot buffer by lines. */
+    setvbuf(stdout, NULL, _IONBF, 0);
+#else
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+#endif
 
     first_card = !strcmp(game, "cluedo");
     char *message = NULL;
     size_t capacity = 0;
-    while (getline(&message, &capacity, stdin) > 0) {
+    while (read_line(&message, &capacity)) {
         Json type = json_get(message, "type"), round = json_get(message, "round");
         int id = json_number(json_get(message, "id"));
         notebook = wants_notebook ? json_get(message, "notebook") : NULL;
