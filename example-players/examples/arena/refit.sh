@@ -1,6 +1,7 @@
 #!/bin/sh
 # Fits the master again and tunes its exploiters, in about half an hour of one core. It starts from
 # the committed numbers and overwrites them. The priors, trust and doubt in those files are not fitted.
+# The committed numbers had fewer steps than this at three seats and more.
 # Refitting changes the master's moves, which a release must keep: give the result a new name.
 set -eu
 cd "$(dirname "$0")/../../.."
@@ -19,6 +20,6 @@ for game in deduction cluedo; do
       "$arena" search $game $seats 4
     done
   done
-  "$arena" train $game 4 20 5 0.005 3
+  "$arena" train $game 5 16 8 0.004 4
 done
 "$arena" measure
