@@ -1,10 +1,13 @@
 //! `dealer compare`.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::value_parser;
 use dealer_common::bad_input;
 use dealer_engine::{Runtime, runner::After};
-use dealer_results::schedule::{Design, MOST_GAMES};
+use dealer_results::{
+    schedule::{Design, MOST_GAMES},
+    stats::Verdict,
+};
 
 use crate::{
     args::{RunArgs, hide},
@@ -31,6 +34,9 @@ pub struct Args {
     /// Give up, undecided, after this many games
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u32).range(2..=i64::from(MOST_GAMES)))]
     max_games: u32,
+    /// Exit 1 unless the verdict on NEW is one of these
+    #[arg(long, value_name = "VERDICT", value_delimiter = ',', conflicts_with = "only")]
+    require: Vec<Required>,
     /// Play only game N of the comparison that these options describe
     #[arg(long, value_name = "N")]
     only: Option<u32>,
@@ -41,8 +47,31 @@ pub struct Args {
     options: RunArgs,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Required {
+    Stronger,
+    Weaker,
+    Equal,
+    Undecided,
+}
+
+impl Required {
+    fn of(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Stronger => Self::Stronger,
+            Verdict::Weaker => Self::Weaker,
+            Verdict::Equal => Self::Equal,
+            Verdict::Undecided => Self::Undecided,
+        }
+    }
+
+    fn name(&self) -> String {
+        clap::ValueEnum::to_possible_value(self).map(|it| it.get_name().into()).unwrap_or_default()
+    }
+}
+
 pub fn execute(
-    Args { new, old, seats, against, margin, max_games, only, after, options }: Args,
+    Args { new, old, seats, against, margin, max_games, require, only, after, options }: Args,
     runtime: &Runtime,
 ) -> Result<()> {
     if !(0.0..1.0).contains(&margin) {
@@ -80,5 +109,12 @@ pub fn execute(
              compare the bots' points with `dealer tournament --gauntlet`",
         );
     }
-    outcome::print_standings(&conclusion, options.output.format)
+    let printed = outcome::print_standings(&conclusion, options.output.format);
+    let verdict = conclusion.summary.test.map_or(Verdict::Undecided, |test| test.verdict());
+    let verdict = Required::of(verdict);
+    if !(require.is_empty() || require.contains(&verdict) || conclusion.cancelled) {
+        let required: Vec<String> = require.iter().map(Required::name).collect();
+        bail!("the verdict is {}, not {}", verdict.name(), required.join(" or "));
+    }
+    printed
 }

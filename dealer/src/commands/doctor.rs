@@ -39,6 +39,10 @@ pub fn execute(Args { format }: Args, runtime: &Runtime) -> Result<()> {
     if problem.is_some() { Err(Failed.into()) } else { Ok(()) }
 }
 
+pub fn has_sandbox(runtime: &Runtime) -> bool {
+    runtime.sandbox(DEFAULT_MEMORY, &[], &[]).is_ok_and(|it| try_out(runtime, &it).is_ok())
+}
+
 /// Confines a shell, which must be able to write to its scratch folder and read its own, and not
 /// to list the root.
 fn try_out(runtime: &Runtime, sandbox: &Sandbox) -> Result<()> {

@@ -1,11 +1,13 @@
 //! The command line: one file a command.
 
+mod autograder;
 mod check;
 mod check_referee;
 mod compare;
 mod doctor;
 mod feed;
 mod games;
+mod grade;
 mod manual;
 mod merge;
 mod new;
@@ -70,6 +72,10 @@ enum Command {
     Tune(tune::Args),
     /// Run a competition from a folder of submissions or a TOML file
     Tournament(tournament::Args),
+    /// Turn a tournament's results into marks, and fill in the course site's sheet
+    Grade(grade::Args),
+    /// Make a Gradescope autograder from a tournament file
+    Autograder(autograder::Args),
     /// Finish an interrupted run
     Resume(resume::Args),
     /// Join the shards of a run
@@ -143,6 +149,8 @@ pub fn execute(cli: Cli, runtime: &Runtime) -> Result<()> {
         Command::Compare(args) => compare::execute(args, runtime),
         Command::Tune(args) => tune::execute(args, runtime),
         Command::Tournament(args) => tournament::execute(args, runtime),
+        Command::Grade(args) => grade::execute(args, runtime),
+        Command::Autograder(args) => autograder::execute(args, runtime),
         Command::Resume(args) => resume::execute(args, runtime),
         Command::Merge(args) => merge::execute(args, runtime),
         Command::Report(args) => report::execute(args, runtime),

@@ -86,8 +86,9 @@ fn the_tuning_page_works() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn the_class_page_works() {
+fn the_class_and_grading_pages_work() {
     follow("docs/class.md");
+    follow("docs/grading.md");
 }
 
 #[test]

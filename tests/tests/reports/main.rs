@@ -2,6 +2,7 @@
 
 mod browser;
 mod coach;
+mod grades;
 mod marks;
 mod report;
 mod report_browser;

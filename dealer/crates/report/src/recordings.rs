@@ -93,9 +93,8 @@ impl Recorder<'_> {
             record.number,
             as_argument(&file),
         );
-        if kind == Kind::Illegal {
-            advice +=
-                "\nIt shows each reply without judging it. The last one is the one to look at.";
+        if matches!(kind, Kind::Illegal | Kind::Malformed) {
+            advice += "\nIt shows each reply without judging it, so look at the last one.";
         } else if record.timing(seat).first_id > 2 {
             advice += "\nIf the bot gets through, look at what it keeps from one game to the next: \
                        its process had played before.";

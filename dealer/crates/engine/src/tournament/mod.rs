@@ -4,10 +4,12 @@ pub(crate) mod class;
 mod dry_run;
 mod file;
 mod overrides;
+mod portable;
 mod preview;
 mod settings;
 mod start;
 
 pub use dry_run::DryRun;
+pub use portable::Portable;
 pub use settings::{Grid, Settings};
 pub use start::Tournament;

@@ -1,0 +1,55 @@
+//! `dealer grade`.
+
+use std::{path::PathBuf, sync::Arc};
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dealer_engine::Runtime;
+use dealer_report::grading::{self, Measure, ScaleSpec};
+
+use crate::{console, run_folder::read_run};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A tournament's run folder
+    dir: PathBuf,
+    #[command(flatten)]
+    marking: MarkingArgs,
+    /// The course site's own sheet, to fill in as gradebook.csv
+    #[arg(long, value_name = "FILE")]
+    sheet: Option<PathBuf>,
+    /// The sheet's column to fill, where there is a choice
+    #[arg(long, value_name = "TITLE", requires = "sheet")]
+    column: Option<String>,
+    /// Grade the run even though games are missing
+    #[arg(long)]
+    partial: bool,
+}
+
+#[derive(clap::Args)]
+pub struct MarkingArgs {
+    /// Marks at these values, such as 0.3=5,0.6=10, with straight lines between them and level
+    /// beyond. A value may be an entrant's name, for its result: naive=5,logic=8
+    #[arg(long, value_name = "VALUE=MARK,…", allow_hyphen_values = true)]
+    pub scale: Option<String>,
+    /// The result that marks are given by
+    #[arg(long, value_name = "RESULT", default_value = "score", value_parser = measures())]
+    pub by: Measure,
+}
+
+fn measures() -> impl TypedValueParser<Value = Measure> {
+    let named = |name: String| Measure::ALL.into_iter().find(|it| it.name() == name);
+    PossibleValuesParser::new(Measure::ALL.map(Measure::name))
+        .map(move |it| named(it).unwrap_or_default())
+}
+
+pub fn execute(
+    Args { dir, marking, sheet, column, partial }: Args,
+    runtime: &Runtime,
+) -> Result<()> {
+    let MarkingArgs { scale, by } = marking;
+    let scale = scale.map(|text| ScaleSpec::parse(&text, by)).transpose()?;
+    let options = grading::Options { by, scale, sheet, column, partial };
+    let config = Arc::new(read_run(&dir, runtime)?);
+    Ok(console::print(&grading::grade(&dir, &config, &options, runtime.monitor())?)?)
+}
