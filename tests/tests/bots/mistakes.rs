@@ -88,7 +88,7 @@ fn c_names_a_missing_hook_and_a_wrong_result() {
         )
         .says("accuse() returned three times the card 0; does every path");
         starter("c", "cluedo", "bot.c", &[(".make_move = make_move", "0")])
-            .dealer("1 ./mine --game cluedo")
+            .dealer("1 ./mine builtin:naive --game cluedo")
             .exits(2)
             .says("play() needs a Bot with .make_move");
     }

@@ -57,7 +57,7 @@ fn names_that_differ_have_their_own_files_even_where_case_is_ignored() {
     for name in students {
         scratch.write(&format!("in/{name}.py"), bot(&format!("print('I am {name}.')")));
     }
-    scratch.write("staff.py", bot("print('I am Ada.')")).write("in/naive.py", "def (");
+    scratch.write("staff.py", bot("print('I am Ada.')")).write("in/naive.txt", "no program");
     let bots = "--bot Ada=staff.py --bot builtin:naive";
     scratch
         .dealer(&format!("tournament in {bots} --seats 2 --games-per-bot 2 {CALM} --out cup"))

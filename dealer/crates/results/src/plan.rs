@@ -17,7 +17,8 @@ use crate::{Class, HandIn, Student, postponed::Postponed, schedule::Design};
 
 pub(crate) const PLAN_FILE: &str = "run.json";
 const FORMAT: u32 = 1;
-const PLAN_LIMIT: u64 = 64 << 20;
+/// Room for the most entrants, all excluded with the longest output.
+const PLAN_LIMIT: u64 = 1 << 30;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {

@@ -70,7 +70,12 @@ fn choose(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<Stri
     let mut all = manifests(tree, &[bot_toml::NAME, "bot.toml.txt"], usize::MAX);
     if all.is_empty() {
         cmake::remove_old_builds(tree, &mut findings.choices);
-        let programs = contenders::find(tree, &signs::Reader::new(tree));
+        let mut programs = contenders::find(tree, &signs::Reader::new(tree));
+        // A helper from an earlier release looks like a student's own program.
+        let is_helper = |it: &Contender| starter_files::is_released(&tree.text(&it.path));
+        if !programs.iter().all(is_helper) {
+            programs.retain(|it| !is_helper(it));
+        }
         all = projects(tree, &programs)?;
         if all.is_empty() {
             all = programs;

@@ -19,3 +19,4 @@ pub use player::{Player, PlayerError, Preferences, Request, split_fault};
 pub(crate) use pool::{Pool, Room};
 pub use replies::{check_reply, is_reply};
 pub use resident::Resident;
+pub(crate) use warnings::TRIAL;

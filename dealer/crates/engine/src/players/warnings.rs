@@ -8,6 +8,8 @@ use serde::Deserialize;
 use super::Launcher;
 
 const MOST_SDK_WARNINGS: usize = 5;
+/// The name of a program that is only tried out. If it is chosen, it warns under its own name.
+pub const TRIAL: &str = "(trial)";
 
 /// Passes on the `sdk_warnings` in a reply to `hello`, once for each entrant.
 pub fn relay_sdk_warnings(launcher: &Launcher, reply: &str) {
@@ -18,6 +20,9 @@ pub fn relay_sdk_warnings(launcher: &Launcher, reply: &str) {
 
     let Ok(Greeting { sdk_warnings }) = serde_json::from_str(reply) else { return };
     let (name, monitor) = (launcher.log.name(), launcher.runtime.monitor());
+    if name == TRIAL {
+        return;
+    }
     for (place, warning) in sdk_warnings.iter().take(MOST_SDK_WARNINGS).enumerate() {
         let warning = excerpt(warning.as_bytes(), 300);
         if monitor.warn_once(format!("sdk {place} {name}"), &format!("{name}: {warning}")) {
