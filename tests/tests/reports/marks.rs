@@ -13,8 +13,6 @@ fn bot(statement: &str) -> String {
     format!(
         "from dealer_sdk import *
 class Mine(DeductionBot):
-    def game_start(self, view):
-        self.luck = view.rng.random()
     def accuse(self, view):
         named = [view.rng.choice(cards) for cards in view.unseen]
         {statement}
@@ -31,10 +29,18 @@ fn files(scratch: &Scratch, folder: &str) -> Vec<String> {
 #[test]
 fn the_order_follows_the_score_and_a_rating_that_disagrees_is_explained() {
     let scratch = Scratch::default();
-    scratch.write("in/flaky.py", bot("if self.luck < 0.35: named[0] = 'Nobody'"));
+    let flaky = "from dealer_sdk import *
+class Mine(ThreeOfACrimeBot):
+    def game_start(self, view):
+        self.fails = view.rng.random() < 0.42
+    def guess(self, view):
+        return [] if self.fails else view.notebook.sample(view.rng)
+run(Mine())";
+    scratch.write("in/flaky.py", flaky);
+    let rules = "--game three-of-a-crime --rule suspects=10 --max-rounds 36";
     let others = " --bot builtin:random".repeat(5);
     let cup = format!("tournament in{others} --seats 6 --games-per-bot 180 {CALM} --out cup");
-    let run = scratch.dealer(&format!("{cup} --format json")).exits(0);
+    let run = scratch.dealer(&format!("{cup} {rules} --format json")).exits(0);
     let rows = run.json()["standings"].as_array().unwrap().clone();
     assert_eq!((&rows[0]["name"], &rows[0]["tier"]), (&json!("flaky"), &json!(1)));
     assert!(rows[1..].iter().all(|row| row["rating"].as_f64() > rows[0]["rating"].as_f64()));
