@@ -5,6 +5,8 @@ use std::{fmt, path::Path, sync::Arc};
 use anyhow::Result;
 use dealer_common::{
     Error, Monitor,
+    files::RealPath,
+    shell,
     text::{count, printable},
 };
 use dealer_engine::runner::{Conclusion, Run};
@@ -56,8 +58,8 @@ pub fn play_out(
     output: &OutputArgs,
     monitor: &Monitor,
 ) -> Result<()> {
-    let dir = &dir.canonicalize()?;
-    let again = format!("dealer resume {}", shell_words::quote(&dir.to_string_lossy()));
+    let dir = &dir.real_path()?;
+    let again = format!("dealer resume {}", shell::quote(&dir.to_string_lossy()));
     let is_plain = matches!(run.config.plan.design, Design::OneTable { .. });
     let lines = only.map(|_| 1).or(is_plain.then(|| run.config.games_in_shard()));
     let mut reporter = Reporter::new(output, lines, Again::Resume(again.clone()));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dealer_common::text::printable;
+use dealer_common::{shell, text::printable};
 use dealer_engine::{
     Runtime,
     bots::{self, BotContext},
@@ -76,7 +76,7 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     match (&verdict.recording, &args.save) {
         (Some(recording), Some(file)) => {
             recording::save(file, recording)?;
-            let command = shell_words::join(["dealer", "feed", &file.to_string_lossy(), &args.bot]);
+            let command = shell::join(["dealer", "feed", &file.to_string_lossy(), &args.bot]);
             console::note(&format!("To see the first fault again: {}", printable(&command)));
         }
         (Some(_), None) if args.format == TextOrJson::Text => {

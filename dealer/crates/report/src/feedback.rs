@@ -1,10 +1,13 @@
 //! A file for each student: their own results, faults and log, and nothing private of anyone else's.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{MAIN_SEPARATOR, Path},
+};
 
 use dealer_common::{
     Context, Monitor, Result,
-    files::cannot_write,
+    files::{RealPath, cannot_write},
     text::{count, duration, percent, printable, printable_lines, table},
 };
 use dealer_games::SeatFault;
@@ -158,7 +161,7 @@ pub fn compose(
         plan.excluded.iter().map(|it| Feedback::of_excluded(it, &plan.hand_in(&it.name).choices)),
     );
     // Tracebacks show the host folder in which a bot ran, which students should not see.
-    let homes = format!("{}/", dir.canonicalize()?.join(BOTS_FOLDER).display());
+    let homes = format!("{}{MAIN_SEPARATOR}", dir.real_path()?.join(BOTS_FOLDER).display());
     all.iter_mut().for_each(|feedback| feedback.text = feedback.text.replace(&homes, ""));
     Ok(all)
 }

@@ -102,7 +102,7 @@ impl Launch {
             readable: if dir == home { Vec::new() } else { vec![home.to_owned()] },
             dir: Some(dir),
             home: Some(home.to_owned()),
-            env: env.map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
+            env: env.map(|(key, value)| (key.to_owned(), adapt_variable(key, value))).collect(),
             ..Program::default()
         })
     }
@@ -141,15 +141,23 @@ impl Launch {
     }
 }
 
-/// Gives a class path this system's separator, since it may have been written on another.
 fn adapt_class_path(argv: &mut [String]) {
     let is_option = |word: &String| ["-cp", "-classpath", "--class-path"].contains(&word.as_str());
     if argv[0] == "java"
         && let Some(list) = argv.iter_mut().skip_while(|word| !is_option(word)).nth(1)
     {
-        let separator = if list.contains(';') || list.contains(":\\") { ';' } else { ':' };
-        *list = list.replace(separator, script::LIST_SEPARATOR).replace('\\', "/");
+        *list = adapt_list(list);
     }
+}
+
+fn adapt_variable(key: &str, value: &str) -> String {
+    if key == "PYTHONPATH" { adapt_list(value) } else { value.to_owned() }
+}
+
+/// Gives a list of paths this system's separator, since it may have been written on another.
+fn adapt_list(list: &str) -> String {
+    let separator = if list.contains(';') || list.contains(":\\") { ';' } else { ':' };
+    list.replace(separator, script::LIST_SEPARATOR).replace('\\', "/")
 }
 
 pub fn installed(program: &str) -> Result<PathBuf> {
