@@ -11,6 +11,9 @@ use crate::{
     tree::Tree,
 };
 
+/// Bounds the work for a submission with thousands of programs.
+const MOST_RANKED: usize = 200;
+
 /// Lower is tried sooner, and the fields count in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
@@ -51,6 +54,8 @@ pub fn find(tree: &Tree, signs: &signs::Reader) -> Vec<Contender> {
             && (imported.contains(paths::stem(path)) || paths::stem(path) == "__init__")
     };
     programs::prefer(&mut found, |path| !is_imported(path) || can_start(&tree.text(path)));
+    found.sort_by_key(|path| Contender::named(path).rank);
+    found.truncate(MOST_RANKED);
 
     let starters: Vec<(&str, Likeness)> =
         found.iter().map(|it| (*it, likeness(tree, it))).collect();

@@ -27,13 +27,19 @@ pub fn likeness(tree: &Tree, path: &str) -> Likeness {
     let compare = |starter: &str| {
         if text.len() > 100 * starter.len() || code(language, &text) != code(language, starter) {
             Likeness::Own
-        } else if text.split_whitespace().eq(starter.split_whitespace()) {
+        } else if adds_nothing(&text, starter) {
             Likeness::Untouched
         } else {
             Likeness::StarterButForComments
         }
     };
     starters.flat_map(|it| it.main_texts()).map(compare).max().unwrap_or(Likeness::Own)
+}
+
+/// Lines may be missing, since a starter of an earlier release had fewer comments.
+fn adds_nothing(text: &str, starter: &str) -> bool {
+    let mut words = starter.split_whitespace();
+    text.split_whitespace().all(|word| words.any(|own| own == word))
 }
 
 /// Without blanks and comments.

@@ -85,7 +85,8 @@ fn overrides_outlast_a_new_download_and_can_be_added_later() {
 #[test]
 fn a_mistake_in_an_override_or_a_roster_is_named() {
     let scratch = Scratch::default();
-    scratch.write("class.zip", zip(&[("ada_11_501_bot.sh", SHELL.as_bytes())]));
+    scratch
+        .write("class.zip", zip(&[("ada_11_501_bot.sh", &bot(1)), ("bo_12_502_bot.sh", &bot(2))]));
     scratch.write("class.csv", "Ada,11\n");
     for (text, problem) in [
         ("[entrants.ada]\nmian = 'a'", "line 7: unknown key `mian`"),
@@ -99,12 +100,7 @@ fn a_mistake_in_an_override_or_a_roster_is_named() {
         scratch.dealer("tournament cup.toml --dry-run").exits(2).says(problem);
     }
     scratch.write("cup.toml", format!("{CUP}[entrants.ada]\nmain = 'Bot.sh'"));
-    let run = scratch.dealer("tournament cup.toml --dry-run --bot builtin:logic --format json");
-    assert!(
-        format!("{}{}", run.stdout, run.stderr).contains("did you mean bot.sh?"),
-        "{}",
-        run.stderr
-    );
+    scratch.dealer("tournament cup.toml --dry-run").exits(0).prints("did you mean bot.sh?");
 }
 
 #[test]
