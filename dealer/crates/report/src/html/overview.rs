@@ -138,7 +138,16 @@ impl Overview<'_> {
         let summary = self.run.summary;
         let thinking = &summary.standings.thinking[entrant];
         let rating = summary.ratings.as_ref().map(|all| all[entrant]);
+        // A reason can name the bot.
+        let postponed = self.run.config.plan.entrants[entrant].postponed.as_ref().map(|it| {
+            if self.run.options.anonymous {
+                "see its feedback file".to_owned()
+            } else {
+                short(&it.reason)
+            }
+        });
         json!({
+            "postponed": postponed,
             "billing": self.run.names.label(entrant),
             "rank": rank,
             "rating": rating.map(|it| [it.value, it.low, it.high]),

@@ -113,6 +113,7 @@ function botPage(name) {
   const bot = botNamed(name);
   if (!bot) return [heading("No such bot"), hint("The ", link({ page: "standings" }, "standings"), " list the bots that played.")];
   const title = heading(dot(bot), el("bdi", bot.name), " ", bot.display_name && el("bdi.own-name", bot.display_name));
+  if (bot.postponed) return [title, el("p.notice", `It has no result yet because of trouble on the host: ${bot.postponed}`)];
   if (bot.games === 0) return [title, el("p.notice", "It has finished no game yet.")];
   const { details } = bot;
   if (!details) return [title, tiles(bot), hint("The field is too large for this file to hold every bot's details. Its feedback file has them.")];

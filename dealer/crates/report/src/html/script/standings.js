@@ -36,7 +36,7 @@ function leaderboard() {
     { ...figure("Faults", faultCount, whole), cell: faults },
   ];
   const band = (bot) => (bot.tier % 2 === 0 ? "banded" : null);
-  return sortableTable("Standings", columns.flat().filter(Boolean), bots, band);
+  return sortableTable("Standings", columns.flat().filter(Boolean), bots.filter((bot) => !bot.postponed), band);
 }
 
 function excludedPanel() {
@@ -46,6 +46,15 @@ function excludedPanel() {
     "Could not play",
     el("ul.plain", run.excluded.map(item)),
     !run.excluded[0].private && hint("Each one's feedback file says why. ", el("code", "dealer report DIR --with-logs"), " adds the reasons to this report."),
+  );
+}
+
+function postponedPanel() {
+  const items = bots.filter((bot) => bot.postponed).map((bot) => el("li", el("bdi", bot.name), ": ", bot.postponed));
+  return items.length > 0 && panel(
+    "Postponed",
+    el("ul.plain", items),
+    hint("They have no result yet because of trouble on the host, not because of their bots. ", el("code", "dealer resume DIR"), " plays their games."),
   );
 }
 
@@ -68,6 +77,7 @@ function standingsPage() {
         ? "Reply is the bot's median time to answer."
         : "Score is the mean share of opponents ranked below the bot, and Reply its median time to answer.",
     ),
+    postponedPanel(),
     run.excluded.length > 0 && excludedPanel(),
   ];
 }

@@ -24,7 +24,7 @@ use crate::program::Program;
 
 const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 /// 9p, which serves `/mnt/c` in WSL 2, makes a new inode for a file that nobody has open. A rule
-/// there holds only while its descriptor stays open (landlock-lsm/linux, issue 45).
+/// there holds only while its descriptor stays open (landlock-lsm/linux#45).
 const V9FS_MAGIC: u32 = 0x0102_1997;
 
 pub struct Files {
