@@ -84,6 +84,7 @@ fn feed_adds_it_to_a_recording_that_lacks_it_and_check_sends_it() {
 fn an_organiser_can_forbid_it() {
     const TOLD: &str = "asks for the notebook, which the organiser has forbidden";
     let scratch = with_gambler();
+    scratch.dealer("check ./gambler.py --no-notebook").exits(1).prints(TOLD);
     let file = "submissions = 'class'\nnotebook = false\nsandbox = false\ngames_per_bot = 2\n\
                 bots = ['builtin:naive', 'builtin:logic']\n";
     scratch.write("cup.toml", file).write("class/ann.py", GAMBLER);

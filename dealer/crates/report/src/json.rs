@@ -39,6 +39,8 @@ struct Row<'a> {
     games: u64,
     wins: u64,
     score: f64,
+    score_low: f64,
+    score_high: f64,
     /// The mean, in a game that has points.
     #[serde(skip_serializing_if = "Option::is_none")]
     points: Option<f64>,
@@ -67,12 +69,15 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
     let row = |(&entrant, rank): (&usize, usize)| {
         let tally = &standings.tallies[entrant];
         let (low, high) = tally.win_interval();
+        let (score_low, score_high) = tally.score_interval();
         Row {
             rank,
             name: config.name(entrant),
             games: tally.games,
             wins: tally.wins,
             score: tally.score(),
+            score_low: rounded(score_low),
+            score_high: rounded(score_high),
             points: tally.points(),
             faults: &standings.faults[entrant],
             win_rate: rounded(tally.win_rate()),
