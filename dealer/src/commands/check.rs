@@ -34,6 +34,9 @@ pub struct Args {
     /// Write the messages that led to the first fault, for `dealer feed`
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Fail the bot if it asks the dealer for the notebook's chances
+    #[arg(long)]
+    no_notebook: bool,
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
     #[command(flatten)]
@@ -52,6 +55,7 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     };
     // The bot must not be shown the deals on which it will be graded.
     settings.game.seed = None;
+    settings.forbid_notebook |= args.no_notebook;
     settings.overlay(&game, &args.limits.options(), &args.seats);
     Checker::check_settings(&settings)?;
     args.save.as_deref().map(recording::require_new).transpose()?;
