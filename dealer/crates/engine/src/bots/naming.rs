@@ -54,11 +54,16 @@ pub fn name_of(words: &[String], workdir: &Path) -> String {
             continue;
         } else if TAKE_A_VALUE.contains(&word) {
             words.next();
-        } else if workdir.join(word).exists() || !(word.starts_with('-') || word.contains('=')) {
+        } else if can_be_program(word, workdir) {
             return stem(word);
         }
     }
     last_runner.to_owned()
+}
+
+/// False for an option or an assignment, unless a file has that name.
+fn can_be_program(word: &str, workdir: &Path) -> bool {
+    workdir.join(word).exists() || !(word.starts_with('-') || word.contains('='))
 }
 
 /// A longer difference would crowd the tables, so such variants are numbered instead.
@@ -94,7 +99,9 @@ pub fn name_variants(participants: &mut [Participant], is_unnamed: &[bool], work
 
 /// The word after which the bot is named, and the other arguments.
 fn split(words: &[String], name: &str, workdir: &Path) -> Option<(String, Vec<Argument>)> {
-    let program = words.iter().position(|it| name_of(std::slice::from_ref(it), workdir) == name)?;
+    let program = words.iter().position(|word| {
+        can_be_program(word, workdir) && name_of(std::slice::from_ref(word), workdir) == name
+    })?;
     let is_option = |word: &str| word.starts_with('-') && word.parse::<f64>().is_err();
     let (mut arguments, mut plain_words) = (Vec::new(), 0);
     for part in [&words[..program], &words[program + 1..]] {
