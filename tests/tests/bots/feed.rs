@@ -116,7 +116,7 @@ fn what_is_no_recording_is_refused() {
         ("", "holds no messages"),
         ("\nGame 2 of deduction", "line 2: this is not a message"),
         (r#"{"type":"make_accusation","id":2,"round":1}"#, "begins with `game_start`"),
-        (r#"{"type":"game_start","game":"chess"}"#, "no game `chess`"),
+        (r#"{"type":"game_start","game":"chess"}"#, "no built-in bot `naive`"),
     ] {
         scratch.write("file", text).dealer("feed file builtin:naive").exits(2).says(complaint);
     }

@@ -50,19 +50,20 @@ fn code(language: Option<Language>, text: &str) -> Vec<&str> {
     }
 }
 
+/// Whether `path` is a starter's helper as it came, from this version or an earlier release.
+pub fn is_starter_helper(tree: &Tree, path: &str) -> bool {
+    let (language, text) = (programs::language(tree, path), tree.text(path));
+    LANGUAGES.iter().flat_map(|it| it.helpers()).any(|(name, stock)| {
+        name == paths::file_name(path)
+            && (starter_files::is_released(&text) || code(language, stock) == code(language, &text))
+    })
+}
+
 /// The files with a student's code: not the starter's helpers as they came, nor empty ones.
 pub fn own_files(tree: &Tree) -> Vec<&str> {
-    let games = dealer_games::all();
-    let starters = LANGUAGES.iter().flat_map(|it| games.iter().map(|game| it.files(&**game)));
-    let helpers: Vec<_> = starters.flat_map(|files| files.into_iter().skip(1)).collect();
     let is_own = |path: &&str| {
-        let (language, text) = (programs::language(tree, path), tree.text(path));
-        let own = code(language, &text);
-        let is_helper = |(name, stock): &(&str, &str)| {
-            *name == paths::file_name(path)
-                && (starter_files::is_released(&text) || code(language, stock) == own)
-        };
-        !own.is_empty() && !helpers.iter().any(is_helper)
+        !code(programs::language(tree, path), &tree.text(path)).is_empty()
+            && !is_starter_helper(tree, path)
     };
     let mut files: Vec<&str> = tree.paths().filter(|path| signs::is_code(tree, path)).collect();
     let is_built =

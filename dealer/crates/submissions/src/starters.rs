@@ -100,6 +100,15 @@ impl Language {
         files
     }
 
+    /// The names and texts of the files that a student need not edit, for every game.
+    pub(crate) fn helpers(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let games = TEMPLATES.get_dir(self.name).into_iter().flat_map(Dir::dirs);
+        (games.flat_map(Dir::files))
+            .filter(|file| !file.path().ends_with(self.main_file))
+            .filter_map(|file| Some((file.path().file_name()?.to_str()?, file.contents_utf8()?)))
+            .filter(|(name, _)| !name.ends_with(".in"))
+    }
+
     /// The file that a student edits, for each game.
     pub(crate) fn main_texts(&self) -> impl Iterator<Item = &'static str> {
         let games = TEMPLATES.get_dir(self.name).into_iter().flat_map(Dir::dirs);
