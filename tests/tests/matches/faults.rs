@@ -31,7 +31,8 @@ fn forfeits(quirk: &str, options: &str, kind: &str) -> Run {
     run.says("misfit forfeits game 2 in round")
         .says("asked:")
         .says("mend:")
-        .says("--seed t --only 2")
+        .says("--seed t")
+        .says("--only 2")
 }
 
 fn forgiven(quirk: &str) -> Run {

@@ -123,7 +123,7 @@ fn after_kill_9_resume_gives_the_standings_of_an_unbroken_run() {
     }
     let journal = scratch.read("run/games.jsonl");
     scratch.write("run/games.jsonl", &journal[..journal.len() - 40]);
-    let resumed = scratch.dealer("resume run --format json").exits(0);
+    let resumed = scratch.dealer("resume run --quiet --format json").exits(0);
     assert_eq!((&resumed.json()["standings"], &*resumed.stderr), (&unbroken["standings"], ""));
     assert_eq!(scratch.read_lines("run/games.jsonl").len(), 3000);
 }

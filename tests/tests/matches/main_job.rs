@@ -158,7 +158,7 @@ fn every_form_of_naming_a_bot_works() {
     let rows = document["standings"].as_array().unwrap();
     assert!(rows.iter().all(|row| row["faults"] == json!({})));
     let names: BTreeSet<&str> = rows.iter().map(|row| row["name"].as_str().unwrap()).collect();
-    assert_eq!(names, BTreeSet::from(["crlf", "bare", "elsewhere", "wrap", "bare#2", "v1.2"]));
+    assert_eq!(names, BTreeSet::from(["crlf", "bare", "elsewhere", "wrap", "bare A=1", "v1.2"]));
 }
 
 #[test]

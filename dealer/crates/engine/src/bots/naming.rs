@@ -104,7 +104,10 @@ fn split(words: &[String], name: &str, workdir: &Path) -> Option<(String, Vec<Ar
     })?;
     let is_option = |word: &str| word.starts_with('-') && word.parse::<f64>().is_err();
     let (mut arguments, mut plain_words) = (Vec::new(), 0);
-    for part in [&words[..program], &words[program + 1..]] {
+    // Before the program, only variables make a variant; `python3 -u` does not.
+    let variables: Vec<_> =
+        words[..program].iter().filter(|it| it.contains('=')).cloned().collect();
+    for part in [&variables[..], &words[program + 1..]] {
         let mut words = part.iter().peekable();
         while let Some(word) = words.next() {
             let value =
