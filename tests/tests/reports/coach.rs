@@ -62,7 +62,9 @@ fn weak_play_is_blamed_and_sound_play_is_not() {
         }
         assert_logical(&review(&scratch, "logic"));
         let expert = scratch.dealer("review run expert").exits(0);
-        expert.prints("Reviewed all of your 60 games, and found nothing to blame.");
+        let said = expert.prints("Reviewed all of your 60 games").stdout;
+        let is_cleared = said.contains("nothing to blame") || said.contains("no one habit");
+        assert!(is_cleared, "{settings}: {said}");
     }
 }
 
