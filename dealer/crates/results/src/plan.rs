@@ -94,6 +94,9 @@ pub struct Limits {
     /// Suspend a bot between its turns, once it has been seen to use the CPU outside them.
     #[serde(default)]
     pub suspend_burners: bool,
+    /// In bytes, for a bot outside the sandbox. Only Windows can enforce it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory: Option<u64>,
     pub sandbox: Option<SandboxSettings>,
 }
 

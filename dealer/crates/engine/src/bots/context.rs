@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use dealer_common::{Error, Result, bad_input};
 use dealer_games::{Game, SharedGame};
-use dealer_process::{IdleCpu, Log, Program, Runtime, Sandbox, Timing};
+use dealer_process::{IdleCpu, LIMITS_UNCONFINED_MEMORY, Log, Program, Runtime, Sandbox, Timing};
 use dealer_results::{Limits, SandboxSettings};
 use dealer_submissions::Builder;
 
@@ -43,6 +43,9 @@ impl BotContext {
                 )
             })
         };
+        if limits.memory.is_some() && !LIMITS_UNCONFINED_MEMORY {
+            runtime.monitor().warn("this run's memory limit holds only on Windows");
+        }
         let sandbox = limits.sandbox.as_ref().map(confine).transpose()?;
         Ok(Self {
             runtime: runtime.clone(),
@@ -84,7 +87,7 @@ impl BotContext {
         let home = program.home.clone().filter(|_| self.sandbox.is_some() || self.is_tournament());
         Arc::new(Launcher {
             runtime: self.runtime.clone(),
-            program: Program { home, ..program.clone() },
+            program: Program { home, memory: self.limits.memory, ..program.clone() },
             memory: self.limits.sandbox.as_ref().map(|sandbox| sandbox.memory),
             activity: Arc::default(),
             sandbox: self.sandbox.clone(),

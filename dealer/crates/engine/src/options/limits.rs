@@ -3,6 +3,7 @@
 use std::{path::PathBuf, str::FromStr, time::Duration};
 
 use dealer_common::{Monitor, Result, bad_input, files::RealPath};
+use dealer_process::LIMITS_UNCONFINED_MEMORY;
 use dealer_results::{Limits, SandboxSettings};
 
 pub const DEFAULT_MEMORY: u64 = 1 << 30;
@@ -24,7 +25,7 @@ pub struct LimitOptions {
 impl LimitOptions {
     pub fn limits(&self, in_tournament: bool, monitor: &Monitor) -> Result<Limits> {
         let confined = self.sandbox.unwrap_or(in_tournament);
-        if !confined && self.memory.is_some() {
+        if !confined && self.memory.is_some() && !LIMITS_UNCONFINED_MEMORY {
             monitor.warn("--memory holds only in the sandbox; add --sandbox");
         }
         let readable = |path: &PathBuf| {
@@ -40,6 +41,7 @@ impl LimitOptions {
             fresh: self.fresh,
             bench: !self.no_bench,
             suspend_burners: in_tournament,
+            memory: self.memory.filter(|_| !confined && LIMITS_UNCONFINED_MEMORY),
             sandbox: confined.then(|| SandboxSettings {
                 memory: self.memory.unwrap_or(DEFAULT_MEMORY),
                 allow_read,
