@@ -4,7 +4,7 @@ use std::{thread, time::Duration};
 
 use anyhow::{Context, Result};
 use dealer_common::Monitor;
-use dealer_process::terminal::stop_signals;
+use dealer_process::terminal::set_on_interrupt;
 
 pub const EXIT_STATUS: u8 = 130;
 /// How long the dealer may take to stop by itself, in case it is blocked on its own output.
@@ -12,10 +12,7 @@ const GRACE: Duration = Duration::from_millis(850);
 const TICK: Duration = Duration::from_millis(50);
 
 pub fn cancel_on_signal(monitor: &Monitor) -> Result<()> {
-    for signal in stop_signals() {
-        signal_hook::flag::register(signal, monitor.cancel_flag())
-            .context("cannot watch for signals")?;
-    }
+    set_on_interrupt(&monitor.cancel_flag()).context("cannot watch for signals")?;
     let monitor = monitor.clone();
     let watchdog = move || {
         while monitor.check_cancelled().is_ok() {

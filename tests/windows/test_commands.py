@@ -28,7 +28,7 @@ class Commands(Case):
         # As Windows PowerShell's `>` saves it.
         (self.dir / "seen.jsonl").write_text(seen, encoding="utf-16")
         self.assertTrue(self.dealer("solve", "seen.jsonl")[0])
-        self.dealer("feed", "seen.jsonl", "my bot", *PATIENT)
+        self.dealer("feed", "seen.jsonl", "my bot")
         self.assertIn("stronger", self.dealer("compare", "builtin:logic", "builtin:random")[0])
         out, err = self.dealer("play", "builtin:naive", typed="help\r\n")
         self.assertIn("You have left the table", out + err)

@@ -53,7 +53,7 @@ class Faults(Case):
     def test_bad_replies(self):
         self.forfeits("misfit.py not_utf8", "malformed", "not UTF-8")
         self.forfeits("misfit.py wrong_id", "malformed", "the reply has id")
-        self.forfeits("misfit.py asks_itself", "illegal", "")
+        self.forfeits("misfit.py unknown_card", "illegal", "did you mean")
 
     def test_floods(self):
         self.forfeits("misfit.py long_line", "flood", "on one line")
@@ -112,7 +112,7 @@ class Faults(Case):
         self.assertEqual(games(self.dir / "run"), [])
 
     def test_a_closed_stdout_ends_the_run_quietly(self):
-        dealer = self.start("1000000", "builtin:naive", "builtin:naive", "--format", "json")
+        dealer = self.start("1000000", "builtin:naive", "builtin:naive", "--jobs", "1")
         dealer.stdout.readline()
         dealer.stdout.close()
         self.assertEqual(dealer.wait(timeout=60), 0)

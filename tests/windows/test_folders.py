@@ -37,7 +37,12 @@ class Folders(Case):
         self.assertTrue(plans)
         for number, plan in enumerate(plans):
             copy = shutil.copytree(plan.parent, self.dir / str(number))
-            self.assertEqual(json.loads(self.standings(copy))["games"], len(games(copy)))
+            released = json.loads((plan.parents[1] / "standings.json").read_text(encoding="utf-8"))
+            now = json.loads(self.standings(copy))
+            wins = (
+                [(row["name"], row["wins"]) for row in it["standings"]] for it in (now, released)
+            )
+            self.assertEqual(*wins)
 
     def test_a_class_with_awkward_names(self):
         files = ["con.py", "aux/bot.py", "a:b.py", "Ada/bot.py", "ada/bot.py"]

@@ -5,6 +5,7 @@ use std::{
     io::{self, Seek, Stdin, Write},
     os::{fd::AsRawFd, unix::process::CommandExt},
     process::{Command, ExitStatus},
+    sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
@@ -75,10 +76,14 @@ pub fn hand_over(command: &mut Command) -> io::Result<ExitStatus> {
     Err(command.exec())
 }
 
-/// The signals that ask the dealer to stop. Under `nohup` a hangup must stay ignored.
-pub fn stop_signals() -> Vec<std::ffi::c_int> {
+/// Sets `flag` when a signal asks the dealer to stop. It is for `main` alone.
+pub fn set_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
+    // Under `nohup` a hangup must stay ignored.
     let hangup = (!hangup_is_ignored()).then_some(libc::SIGHUP);
-    [libc::SIGINT, libc::SIGTERM].into_iter().chain(hangup).collect()
+    for signal in [libc::SIGINT, libc::SIGTERM].into_iter().chain(hangup) {
+        signal_hook::flag::register(signal, flag.clone())?;
+    }
+    Ok(())
 }
 
 #[allow(unsafe_code, clippy::disallowed_methods)]

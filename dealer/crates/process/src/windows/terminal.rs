@@ -2,13 +2,13 @@
 
 use std::{
     collections::VecDeque,
-    ffi::c_int,
     fs::{File, OpenOptions},
     io::{self, IsTerminal, Read, Stdin, Write},
     os::windows::io::{AsRawHandle, RawHandle},
     process::{Command, ExitStatus},
     sync::{
-        Mutex,
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicBool, Ordering},
         mpsc::{self, Receiver},
     },
     thread,
@@ -115,9 +115,17 @@ pub fn hand_over(command: &mut Command) -> io::Result<ExitStatus> {
     command.status()
 }
 
-/// The C runtime's signals for Ctrl-C, and for Ctrl-Break or a closed window.
-pub fn stop_signals() -> Vec<c_int> {
-    const SIGINT: c_int = 2;
-    const SIGBREAK: c_int = 21;
-    vec![SIGINT, SIGBREAK]
+/// Sets `flag` on Ctrl-C or Ctrl-Break, or when the window is closed. It is for `main` alone.
+#[allow(unsafe_code)]
+pub fn set_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
+    static FLAG: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+    extern "system" fn interrupt(_event: u32) -> i32 {
+        FLAG.get().inspect(|flag| flag.store(true, Ordering::SeqCst));
+        // This thread is the event's own. If the window is closing, the dealer ends when it returns.
+        thread::sleep(Duration::from_secs(2));
+        1
+    }
+    FLAG.get_or_init(|| flag.clone());
+    // SAFETY: the handler only touches an atomic, on a thread that Windows makes for it.
+    super::check(unsafe { SetConsoleCtrlHandler(Some(interrupt), 1) })
 }
