@@ -45,7 +45,10 @@ pub fn restore(name: &str) -> String {
 pub fn on_disk(folder: &Path, path: &str) -> PathBuf {
     let mut file = folder.to_owned();
     for name in path.split('/').filter(|name| !name.is_empty()) {
-        file.push(if cfg!(windows) { for_windows(name) } else { name.to_owned() });
+        let escaped = for_windows(name);
+        // Elsewhere an escaped name is found in a run folder that was written on Windows.
+        let is_escaped = escaped != name && (cfg!(windows) || file.join(&escaped).exists());
+        file.push(if is_escaped { &escaped } else { name });
     }
     file
 }

@@ -13,6 +13,12 @@ use rustix::{
 
 use crate::shortage::Headroom;
 
+#[cfg(target_os = "linux")]
+const NOEXEC: StatVfsMountFlags = StatVfsMountFlags::NOEXEC;
+/// Elsewhere `statvfs` does not tell.
+#[cfg(not(target_os = "linux"))]
+const NOEXEC: StatVfsMountFlags = StatVfsMountFlags::empty();
+
 /// More spare processes than any program may have.
 const PLENTY: u64 = 8192;
 
@@ -24,9 +30,7 @@ pub fn headroom(folder: &Path) -> Headroom {
     Headroom {
         disk: sized.map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize)),
         new_files: disk.as_ref().filter(|disk| disk.f_files > 0).map(|disk| disk.f_favail),
-        forbids_programs: disk
-            .as_ref()
-            .is_some_and(|it| it.f_flag.contains(StatVfsMountFlags::NOEXEC)),
+        forbids_programs: disk.as_ref().is_some_and(|it| it.f_flag.intersects(NOEXEC)),
         processes: spare_for_user().into_iter().chain(spare_in_cgroups()).min(),
         open_files: limit(Resource::Nofile),
         address_space: limit(Resource::As).into_iter().chain(limit(Resource::Data)).min(),
