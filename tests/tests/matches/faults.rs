@@ -28,11 +28,12 @@ fn forfeits(quirk: &str, options: &str, kind: &str) -> Run {
         (&games[1]["ranks"], &games[1]["faults"][0]["kind"]),
         (&json!([2, 1]), &json!(kind))
     );
+    // A crash is tried again in a new process, which has played no earlier games.
+    let after = if kind == "crash" { "" } else { "--after 'misfit=1' " };
     run.says("misfit forfeits game 2 in round")
         .says("asked:")
         .says("mend:")
-        .says("--seed t")
-        .says("--only 2")
+        .says(&format!("--seed t {after}--only 2"))
 }
 
 fn forgiven(quirk: &str) -> Run {

@@ -62,9 +62,12 @@ fn weak_play_is_blamed_and_sound_play_is_not() {
         }
         assert_logical(&review(&scratch, "logic"));
         let expert = scratch.dealer("review run expert").exits(0);
-        let said = expert.prints("Reviewed all of your 60 games").stdout;
-        let is_cleared = said.contains("nothing to blame") || said.contains("no one habit");
-        assert!(is_cleared, "{settings}: {said}");
+        expert.prints(match settings {
+            "--game cluedo --max-rounds 5" => {
+                "You won 3, where an even share is 15, but no one habit explains it"
+            }
+            _ => "Reviewed all of your 60 games, and found nothing to blame.",
+        });
     }
 }
 

@@ -42,8 +42,7 @@ fn no_choice_of_classmates_order_or_jobs_changes_a_students_row() {
         let scratch = Scratch::default();
         own_row(&gauntlet(scratch.write("in/ada.py", bot(hook)), "--jobs 1"), "ada")
     });
-    let faults = &alone[2]["faults"];
-    assert!(faults["illegal"] == 50 && faults["benched"].as_u64() > Some(0), "{faults}");
+    assert_eq!(alone[2]["faults"], json!({"illegal": 50, "benched": 9}));
     for case in 0..4 {
         let mut rng = Seed::new("classmates").rng(Purpose::Seating, case);
         let mut class = STUDENTS.to_vec();
