@@ -101,7 +101,8 @@ fn fields(scratch: &Scratch) -> Vec<String> {
         add_fields("games.jsonl ", &game, &mut lines);
     }
     scratch.dealer("report cup --anonymous").exits(0);
-    for file in ["standings.csv", "cells.csv", "head-to-head.csv", "aliases.csv"] {
+    scratch.dealer("grade cup --scale 0=0,1=10").exits(0);
+    for file in ["standings.csv", "cells.csv", "head-to-head.csv", "aliases.csv", "marks.csv"] {
         let text = scratch.read(&format!("cup/{file}"));
         let columns = (1..).zip(text.lines().next().unwrap().split(','));
         lines.extend(columns.map(|(place, name)| format!("{file} {place:02} {name}")));
