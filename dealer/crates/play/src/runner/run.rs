@@ -25,13 +25,13 @@ type MakeLineup = Box<dyn FnOnce(Option<&mut RunFolder>) -> Result<Lineup>>;
 
 pub struct Run {
     pub config: Arc<RunConfig>,
-    pub(crate) runtime: Runtime,
-    pub(crate) folder: Option<RunFolder>,
+    pub runtime: Runtime,
+    pub folder: Option<RunFolder>,
     /// The one game to play, if not all.
-    pub(crate) only: Option<u32>,
+    pub only: Option<u32>,
     /// What is known of that game.
     pub rerun: Rerun,
-    pub(crate) lineup: MakeLineup,
+    pub lineup: MakeLineup,
 }
 
 /// How far a run got.
@@ -48,7 +48,7 @@ pub struct Conclusion {
 }
 
 impl Run {
-    pub(crate) fn new(lineup: Lineup, folder: Option<RunFolder>, only: Option<u32>) -> Self {
+    pub fn new(lineup: Lineup, folder: Option<RunFolder>, only: Option<u32>) -> Self {
         let (config, runtime) = (lineup.config.clone(), lineup.runtime().clone());
         Self {
             config,

@@ -13,7 +13,7 @@ mod unscored;
 mod worker;
 mod workers;
 
-pub(crate) use lineup::Lineup;
+pub use lineup::Lineup;
 pub use lineup::{People, PlayOptions};
 pub use observer::Observer;
 pub use rerun::{After, Rerun};

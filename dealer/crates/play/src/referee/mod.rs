@@ -9,7 +9,7 @@ mod source;
 pub mod starter;
 
 pub use finder::GameFinder;
-pub(crate) use finder::not_found;
+pub use finder::not_found;
 pub use game::is_outside;
 pub use game::{Pool, RefereeGame, Transcript, Watch, files_of};
 pub use kept::{describe, keep, original};

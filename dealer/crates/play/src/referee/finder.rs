@@ -41,7 +41,7 @@ impl<'a> GameFinder<'a> {
     }
 
     /// The referee that `name` names, if any, not yet started.
-    pub(crate) fn pool(&self, name: &str) -> Result<Option<Pool>> {
+    pub fn pool(&self, name: &str) -> Result<Option<Pool>> {
         let timeout_ms = self.timeout.map_or(Some(DEFAULT_TIMEOUT_MS), |limit| limit.0);
         let source = Source::find(name, self.runtime, self.runtime.workdir())?;
         Ok(source.map(|source| Pool::new(self.runtime, source, timeout_ms)))

@@ -11,10 +11,10 @@ mod spec;
 
 pub use as_submission::resolve_as_submission;
 pub use context::BotContext;
-pub(crate) use handshake::{Quorum, handshake, handshake_or_postpone};
-pub(crate) use hash::content_hash;
-pub(crate) use naming::number_repeats;
+pub use handshake::{Quorum, handshake, handshake_or_postpone};
+pub use hash::content_hash;
+pub use naming::number_repeats;
 pub use participant::{Bot, Participant};
-pub(crate) use participant::{cannot_play, entrants, require_all, split_host_trouble};
+pub use participant::{cannot_play, entrants, require_all, split_host_trouble};
 pub use spec::resolve;
-pub(crate) use spec::{rebase, resolve_all, split_name};
+pub use spec::{rebase, resolve_all, split_name};
