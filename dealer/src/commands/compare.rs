@@ -23,8 +23,11 @@ pub struct Args {
     /// The bot without it
     old: String,
     /// The size of the table [default: the two, and each --against]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(2..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     seats: Option<u8>,
+    /// Let the two take turns in one seat, as a cooperative game needs [default: in a game of one seat]
+    #[arg(long)]
+    apart: bool,
     /// Who fills the other seats; repeatable
     #[arg(long, value_name = "BOT")]
     against: Vec<String>,
@@ -71,7 +74,7 @@ impl Required {
 }
 
 pub fn execute(
-    Args { new, old, seats, against, margin, max_games, require, only, after, options }: Args,
+    Args { new, old, seats, apart, against, margin, max_games, require, only, after, options }: Args,
     runtime: &Runtime,
 ) -> Result<()> {
     if !(0.0..1.0).contains(&margin) {
@@ -86,7 +89,9 @@ pub fn execute(
         )
         .into());
     }
-    let others = seats.map_or(against.len(), |seats| usize::from(seats) - 2);
+    let apart = apart || seats == Some(1);
+    let own_seats = if apart { 1 } else { 2 };
+    let others = seats.map_or(against.len(), |seats| usize::from(seats) - own_seats);
     if others < against.len() {
         return Err(bad_input!("too few --seats for NEW, OLD and {} more", against.len()).into());
     }
@@ -98,15 +103,16 @@ pub fn execute(
     let specs: Vec<String> =
         [new, old].into_iter().chain(against.into_iter().cycle().take(others)).collect();
 
-    let design = Design::Paired { games: max_games / 2 * 2, margin };
+    let design = Design::Paired { games: max_games / 2 * 2, margin, apart };
     let mut run = options.single_table(runtime, specs, design, only)?;
     run.rerun.after = after;
     let again = same_command(&run.config.plan.seed);
     let conclusion = Reporter::new(&options.output, None, again).play(run)?;
-    if conclusion.summary.standings.is_ranked_by_points() {
+    let have_met = matches!(conclusion.config.plan.design, Design::Paired { apart: false, .. });
+    if have_met && conclusion.summary.standings.is_ranked_by_points() {
         console::warn(
             "the seats got the same points, so if this game is cooperative the verdict means nothing; \
-             compare the bots' points with `dealer tournament --gauntlet`",
+             pass --apart, and name their partner with --against",
         );
     }
     let printed = outcome::print_standings(&conclusion, options.output.format);

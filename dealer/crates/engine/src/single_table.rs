@@ -28,7 +28,10 @@ pub struct SingleTable {
 
 impl SingleTable {
     /// Builds and greets the bots. What can be refused without starting one is refused first.
-    pub fn prepare(self, runtime: &Runtime, options: PlayOptions) -> Result<Run> {
+    pub fn prepare(mut self, runtime: &Runtime, options: PlayOptions) -> Result<Run> {
+        if let (Design::Paired { apart, .. }, Some(game)) = (&mut self.design, &self.game.game) {
+            *apart |= game.seats() == Some(1..=1);
+        }
         let (likely_game, _) =
             dealer_games::check_early(self.game.game.as_ref(), |game| self.cell(game))?;
         self.folder.check_seed(self.game.seed.as_deref())?;
@@ -83,6 +86,7 @@ impl SingleTable {
     fn cell(&self, game: &dyn Game) -> Result<Cell> {
         let seats = match self.design {
             Design::Gauntlet { staff, .. } => staff + 1,
+            Design::Paired { apart: true, .. } => self.bots.len() - 1,
             _ => self.bots.len(),
         };
         let max_rounds = self.game.max_rounds;

@@ -3,12 +3,13 @@
 use dealer_common::{json::rounded, text::count};
 use dealer_results::{
     RunConfig,
-    stats::{SequentialTest, Verdict},
+    schedule::Design,
+    stats::{SequentialTest, Standings, Verdict},
 };
 use serde_json::{Value, json};
 
 /// What follows the standings, whose first two entrants were compared.
-pub fn text(config: &RunConfig, test: &SequentialTest, games: u64) -> String {
+pub fn text(config: &RunConfig, test: &SequentialTest, standings: &Standings) -> String {
     let (difference, (low, high), margin) = (test.mean(), test.interval(), test.margin);
     let (new, old) = (config.name(0), config.name(1));
     let verdict = match test.verdict() {
@@ -20,9 +21,15 @@ pub fn text(config: &RunConfig, test: &SequentialTest, games: u64) -> String {
         Verdict::Undecided => format!("It is undecided whether {new} is stronger than {old}"),
     };
     let [difference, low, high] = [difference, low, high].map(signed);
+    let is_apart = matches!(config.plan.design, Design::Paired { apart: true, .. });
+    let meaning = if is_apart && standings.has_points() {
+        "Here a bot's score is the share of deals on which it got more points than the other.\n"
+    } else {
+        ""
+    };
     format!(
-        "\n{verdict}.\nAfter {}, the difference in score is {difference} (95% interval {low} to {high}).\n",
-        count(games, "game"),
+        "\n{verdict}.\nAfter {}, the difference in score is {difference} (95% interval {low} to {high}).\n{meaning}",
+        count(standings.games, "game"),
     )
 }
 

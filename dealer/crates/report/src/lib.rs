@@ -43,6 +43,6 @@ pub fn standings(format: Format, config: &RunConfig, summary: &Summary) -> Strin
         Format::Text => text::standings(config, summary),
         Format::Classic => classic::standings(&summary.standings),
     };
-    let verdict = |test| comparison::text(config, test, summary.standings.games);
+    let verdict = |test| comparison::text(config, test, &summary.standings);
     table + &summary.test.as_ref().map(verdict).unwrap_or_default()
 }

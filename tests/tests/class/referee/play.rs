@@ -81,6 +81,51 @@ fn one_seat_and_cooperative_games_are_ranked_by_points() {
 }
 
 #[test]
+fn compare_judges_one_seat_and_cooperative_games_by_points() {
+    let scratch = with_referee();
+    let compare = |bots: &str, table: &str| {
+        scratch.dealer(&format!("compare {bots} --game referee.py {table} {CALM} --format json"))
+    };
+    let partner = "--rule shared=true --apart --against 'sayer.py 1' --margin 0.3";
+    for (bots, table, verdict, difference) in [
+        ("'sayer.py 3' 'sayer.py 2'", "--seats 1 --out run", "stronger", 1.0),
+        ("'sayer.py 7' 'sayer.py 1'", "--seats 1", "weaker", -1.0),
+        ("'sayer.py 2' 'sayer.py 3'", partner, "weaker", -1.0),
+        ("'a=sayer.py 2' 'b=sayer.py 2'", partner, "equal", 0.0),
+    ] {
+        let result = compare(bots, table).exits(0).json();
+        assert_eq!(
+            (&result["verdict"], &result["difference"]),
+            (&json!(verdict), &json!(difference))
+        );
+    }
+    scratch.dealer("report run").exits(0).prints("is stronger").prints("got more points");
+    compare("'sayer.py 2' 'sayer.py 3'", "--rule shared=true --margin 0.3").says("pass --apart");
+}
+
+#[test]
+fn a_gauntlet_gives_every_student_the_referees_same_deals() {
+    let scratch = with_referee();
+    for (name, number) in [("ada", 3), ("bo", 1)] {
+        let says = format!("import sys\nsys.argv.append('{number}')\n");
+        scratch.write(
+            &format!("class/{name}.py"),
+            scratch.read("sayer.py").replace("import sys\n", &says),
+        );
+    }
+    let staff = "--gauntlet --bot 'staff=sayer.py 2' --games-per-bot 4 --no-sandbox";
+    let run = format!("tournament class --game referee.py {staff} {CALM} --out run --format json");
+    let run = scratch.dealer(&run).exits(0);
+    assert_eq!(["ada", "bo"].map(|name| run.row(name)["score"].clone()), [1.0, 0.0]);
+    let sent =
+        |number| scratch.dealer(&format!("replay run {number} --seat 0 --format json")).stdout;
+    let hand =
+        |number| sent(number).split_once("\"hand\"").unwrap().1.lines().next().map(str::to_owned);
+    assert_eq!(hand(1), hand(5));
+    assert_ne!(hand(1), hand(3));
+}
+
+#[test]
 fn a_one_shot_player_gets_the_requests_own_state_inside_the_full_one() {
     let scratch = with_referee();
     scratch.write("once.sh", "cat >>heard; echo '{\"move\":2}'");

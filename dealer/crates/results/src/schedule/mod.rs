@@ -20,7 +20,13 @@ pub enum Design {
     OneTable { games: u32, fixed_seats: bool },
     /// Everyone at one table, each deal twice, with the first two entrants swapped.
     /// It ends once the two are told apart, or shown to be within `margin` of each other.
-    Paired { games: u32, margin: f64 },
+    Paired {
+        games: u32,
+        margin: f64,
+        /// The two take turns in one seat, and never meet.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        apart: bool,
+    },
     /// Everyone meets everyone.
     League { games_per_bot: u32 },
     /// The first `staff` entrants meet each of the others, on the same deals.
@@ -57,6 +63,7 @@ enum Shape {
     Fixed,
     Rotating,
     Paired,
+    Apart,
     League(League),
     Gauntlet(Gauntlet),
 }
@@ -64,15 +71,22 @@ enum Shape {
 impl Schedule {
     /// `seats` is the size of the table in each cell.
     pub fn new(design: &Design, entrants: usize, seats: Vec<usize>, seed: Seed) -> Result<Self> {
+        let mismatch = || bad_input!("the seats do not match the {entrants} entrants");
         let one_table = |games: u32, fewest: usize, shape| {
             if seats != [entrants] || entrants < fewest {
-                return Err(bad_input!("the seats do not match the {entrants} entrants"));
+                return Err(mismatch());
             }
             Ok((u64::from(games), shape))
         };
         let (total, shape) = match *design {
             Design::OneTable { games, fixed_seats: true } => one_table(games, 1, Shape::Fixed)?,
             Design::OneTable { games, .. } => one_table(games, 1, Shape::Rotating)?,
+            Design::Paired { games, apart: true, .. } => {
+                if entrants < 2 || seats != [entrants - 1] {
+                    return Err(mismatch());
+                }
+                (games.into(), Shape::Apart)
+            }
             Design::Paired { games, .. } => one_table(games, 2, Shape::Paired)?,
             Design::League { games_per_bot } => {
                 let league = League::new(entrants, seats, games_per_bot)?;
@@ -98,13 +112,18 @@ impl Schedule {
         let index = u64::from(number - 1);
         let (cell, deal, seats) = match &self.shape {
             Shape::Fixed => (0, index, (0..self.entrants).collect()),
-            Shape::Rotating => (0, index, self.rotation(index)),
+            Shape::Rotating => (0, index, self.rotation(index, self.entrants)),
             Shape::Paired => {
-                let mut seats = self.rotation(index / 2);
+                let mut seats = self.rotation(index / 2, self.entrants);
                 for entrant in seats.iter_mut().filter(|entrant| index % 2 == 1 && **entrant < 2) {
                     *entrant = 1 - *entrant;
                 }
                 (0, index / 2, seats)
+            }
+            Shape::Apart => {
+                let entrant = |place| if place == 0 { (index % 2) as usize } else { place + 1 };
+                let places = self.rotation(index / 2, self.entrants - 1);
+                (0, index / 2, places.into_iter().map(entrant).collect())
             }
             Shape::League(league) => {
                 let (cell, seats) = league.table(index, &self.seed);
@@ -115,9 +134,9 @@ impl Schedule {
         ScheduledGame { number, cell, deal, edition: 0, seats }
     }
 
-    fn rotation(&self, index: u64) -> Vec<usize> {
-        let size = self.entrants as u64;
-        let mut seats = self.seed.rng(Purpose::Seating, index / size).permutation(self.entrants);
+    fn rotation(&self, index: u64, count: usize) -> Vec<usize> {
+        let size = count as u64;
+        let mut seats = self.seed.rng(Purpose::Seating, index / size).permutation(count);
         seats.rotate_right((index % size) as usize);
         seats
     }
@@ -134,7 +153,7 @@ impl Schedule {
     pub fn batch(&self) -> usize {
         match &self.shape {
             Shape::Fixed | Shape::Rotating => 1,
-            Shape::Paired => 2,
+            Shape::Paired | Shape::Apart => 2,
             Shape::League(league) => league.batch(),
             Shape::Gauntlet(_) => gauntlet::BLOCK as usize,
         }
@@ -154,7 +173,7 @@ impl Schedule {
 
     /// Whether a deal is played more than once. No process may then see it twice.
     pub fn shares_deals(&self) -> bool {
-        matches!(self.shape, Shape::Paired | Shape::Gauntlet(_))
+        matches!(self.shape, Shape::Paired | Shape::Apart | Shape::Gauntlet(_))
     }
 }
 

@@ -97,7 +97,8 @@ fn a_gauntlet_gives_everyone_the_same_games_and_a_late_entrant_changes_none() {
 
 #[test]
 fn a_pair_swaps_only_the_two_that_are_compared() {
-    for pair in fixtures(Design::Paired { games: 40, margin: 0.1 }, 4, &[4]).chunks(2) {
+    for pair in fixtures(Design::Paired { games: 40, margin: 0.1, apart: false }, 4, &[4]).chunks(2)
+    {
         let swapped: Vec<_> = pair[0].seats.iter().map(|&bot| [1, 0, 2, 3][bot]).collect();
         assert_eq!((pair[0].deal, &swapped), (pair[1].deal, &pair[1].seats));
     }

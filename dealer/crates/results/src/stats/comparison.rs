@@ -47,16 +47,32 @@ impl Comparison {
             if !pair.iter().all(|number| self.waiting.contains_key(number)) {
                 return;
             }
-            let mut difference = 0.0;
-            for game in pair.iter().filter_map(|number| self.waiting.remove(number)) {
-                let score = |bot| {
-                    game.seats.iter().position(|&it| it == bot).map_or(0.0, |seat| game.score(seat))
-                };
-                difference += (score(0) - score(1)) / 2.0;
-                count(&game);
-            }
+            let [Some(first), Some(second)] = pair.map(|number| self.waiting.remove(&number))
+            else {
+                return;
+            };
+            count(&first);
+            count(&second);
             self.taken += 2;
-            self.test.add(difference);
+            self.test.add(difference(&first, &second));
         }
     }
+}
+
+/// By how much entrant 0 did better than entrant 1 on one deal, from -1 to 1.
+fn difference(first: &Record, second: &Record) -> f64 {
+    let seat = |game: &Record, bot| game.seats.iter().position(|&it| it == bot);
+    let score = |game: &Record, bot| seat(game, bot).map_or(0.0, |seat| game.score(seat));
+    if seat(first, 1).is_some() {
+        return [first, second].map(|game| (score(game, 0) - score(game, 1)) / 2.0).iter().sum();
+    }
+    if first.points.is_empty() {
+        return score(first, 0) - score(second, 1);
+    }
+    // The test needs bounds, which points lack, so it is told only who got more. A forfeit loses.
+    let points = |game: &Record, bot| {
+        let seat = seat(game, bot).filter(|&seat| game.fault(seat).is_none())?;
+        game.points.get(seat).copied()
+    };
+    points(first, 0).partial_cmp(&points(second, 1)).map_or(0.0, |order| f64::from(order as i8))
 }
