@@ -26,6 +26,7 @@ mod name;
 mod schema;
 mod tagged;
 
+pub mod clue;
 pub mod cluedo;
 pub mod deduction;
 pub mod referee;

@@ -29,6 +29,7 @@ mod rng;
 mod session;
 
 pub mod any_game;
+pub mod clue;
 pub mod cluedo;
 pub mod deduction;
 pub mod referee;

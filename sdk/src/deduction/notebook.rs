@@ -1,6 +1,9 @@
-//! Turns the rounds of Deduction into facts.
+//! Turns the rounds of Deduction and Clue into facts.
 
-use dealer_protocol::deduction::{Accusation, Deck, GameStart};
+use dealer_protocol::{
+    clue::Accused,
+    deduction::{Accusation, Deck, GameStart},
+};
 
 use super::Round;
 use crate::{Name, notebook::Dialect};
@@ -26,10 +29,7 @@ pub(super) fn open(start: &GameStart) -> Notebook {
 /// `None` if it is not known whether the accusation was right.
 pub(super) fn note(notebook: &mut Notebook, deck: &Deck, round: &Round, correct: Option<bool>) {
     let Round { accuser, refuter, card, .. } = *round;
-    let named = round.accusation.cards();
-    let is_sorted = deck.categories().iter().zip(&named).all(|(cards, card)| cards.contains(card));
-    notebook.require(is_sorted, "an accusation names an unknown card, or one of another category");
-    notebook.require_seat(accuser);
+    let named = checked(notebook, deck, accuser, round.accusation);
     notebook.require(refuter != Some(accuser), "a seat refutes its own accusation");
     notebook.require(refuter.is_some() || card.is_none(), "a card is shown, but nobody refutes");
     notebook.require(refuter.is_none() || correct != Some(true), "a right accusation is refuted");
@@ -44,4 +44,23 @@ pub(super) fn note(notebook: &mut Notebook, deck: &Deck, round: &Round, correct:
         (None, Some(false)) => notebook.assume_holds_one_of(accuser, &named),
         (None, None) => {}
     }
+}
+
+/// Adds what an accusation of Clue tells.
+pub(super) fn note_verdict(notebook: &mut Notebook, deck: &Deck, verdict: &Accused) {
+    let named = checked(notebook, deck, verdict.accuser, verdict.accusation);
+    if verdict.correct {
+        (0..notebook.seats()).for_each(|seat| notebook.assume_holds_none(seat, &named));
+    } else {
+        notebook.assume_not_solution(&named);
+    }
+}
+
+/// The cards that `seat` names. An unknown seat or card is recorded as a contradiction.
+fn checked(notebook: &mut Notebook, deck: &Deck, seat: usize, named: Accusation) -> [Name; 3] {
+    let named = named.cards();
+    let is_sorted = deck.categories().iter().zip(&named).all(|(cards, card)| cards.contains(card));
+    notebook.require(is_sorted, "an accusation names an unknown card, or one of another category");
+    notebook.require_seat(seat);
+    named
 }

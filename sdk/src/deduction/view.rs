@@ -2,7 +2,10 @@
 
 use std::cell::OnceCell;
 
-use dealer_protocol::deduction::{Accusation, Deck, GameStart, Message};
+use dealer_protocol::{
+    clue::Accused,
+    deduction::{Accusation, Deck, GameStart, Message},
+};
 
 use super::{Notebook, notebook};
 use crate::{Name, Rng};
@@ -32,7 +35,12 @@ pub struct View {
     round: u32,
     history: Vec<Round>,
     unseen: [Vec<Name>; 3],
-    forfeited: Vec<usize>,
+    /// The seats that take no more turns.
+    retired: Vec<usize>,
+    /// False in Clue, where the history holds suggestions.
+    has_judged_rounds: bool,
+    /// The accusations of Clue.
+    verdicts: Vec<Accused>,
     rng: Rng,
     /// Built on first use, so that bots that never use the notebook do not pay for it.
     notebook: OnceCell<Box<Notebook>>,
@@ -52,10 +60,17 @@ impl View {
             round: 0,
             history: Vec::with_capacity(16),
             unseen,
-            forfeited: vec![],
+            retired: vec![],
+            has_judged_rounds: true,
+            verdicts: vec![],
             rng,
             notebook: OnceCell::new(),
         }
+    }
+
+    /// The view behind that of Clue.
+    pub(crate) fn of_suggestions(start: GameStart) -> Self {
+        Self { has_judged_rounds: false, ..Self::new(start) }
     }
 
     /// Takes in the next message. The SDK does this for a bot.
@@ -98,12 +113,33 @@ impl View {
                 },
                 is_judged,
             ),
-            Message::PlayerExit(exit) => self.forfeited.push(exit.seat),
+            Message::PlayerExit(exit) => self.retire(exit.seat),
             _ => {}
         }
     }
 
-    fn record(&mut self, round: Round, is_judged: bool) {
+    pub(crate) fn reach(&mut self, round: u32) {
+        self.round = round;
+    }
+
+    pub(crate) fn retire(&mut self, seat: usize) {
+        self.retired.push(seat);
+    }
+
+    pub(crate) fn record_verdict(&mut self, verdict: Accused) {
+        self.round = verdict.round;
+        self.retire(verdict.accuser);
+        if let Some(notebook) = self.notebook.get_mut() {
+            notebook::note_verdict(notebook, &self.start.deck, &verdict);
+        }
+        self.verdicts.push(verdict);
+    }
+
+    pub(crate) fn verdicts(&self) -> &[Accused] {
+        &self.verdicts
+    }
+
+    pub(crate) fn record(&mut self, round: Round, is_judged: bool) {
         if let Some(shown) = round.card {
             for cards in &mut self.unseen {
                 cards.retain(|card| *card != shown);
@@ -121,7 +157,11 @@ impl View {
         self.notebook.get_or_init(|| {
             let mut notebook = Box::new(notebook::open(&self.start));
             for round in &self.history {
-                notebook::note(&mut notebook, &self.start.deck, round, Some(round.correct));
+                let correct = self.has_judged_rounds.then_some(round.correct);
+                notebook::note(&mut notebook, &self.start.deck, round, correct);
+            }
+            for verdict in &self.verdicts {
+                notebook::note_verdict(&mut notebook, &self.start.deck, verdict);
             }
             notebook
         })
@@ -153,9 +193,9 @@ impl View {
         &self.history
     }
 
-    /// Whether `seat` still takes turns. A seat that has forfeited still refutes.
+    /// Whether `seat` still takes turns. A seat that does not still refutes.
     pub fn is_playing(&self, seat: usize) -> bool {
-        seat < self.players() && !self.forfeited.contains(&seat)
+        seat < self.players() && !self.retired.contains(&seat)
     }
 
     common_view_methods!();

@@ -120,7 +120,7 @@ mod tests {
     /// Facts that are true of the deal in which five seats and the solution take cards in turn.
     fn random_facts(rng: &Rng) -> Facts {
         let may = vec![Set::below(18); 6];
-        let mut facts = Facts { cards: 18, seats: 5, sizes: vec![3; 6], may, clauses: Vec::new() };
+        let mut facts = Facts::new(18, 5, vec![3; 6], may);
         for _ in 0..rng.below(40) {
             let (seat, cards) = (rng.below(5), (0..3).map(|_| rng.below(18)).collect::<Set>());
             if cards.iter().any(|card| card % 6 == seat) {
@@ -128,6 +128,10 @@ mod tests {
             } else {
                 facts.holds_none(seat, cards);
             }
+        }
+        for _ in 0..rng.below(3) {
+            // Two cards of the solution, and one that is not.
+            facts.not_all_hidden([5, 11, 6 * rng.below(3) + rng.below(5)].into_iter().collect());
         }
         facts
     }

@@ -29,9 +29,15 @@ pub struct Facts<const W: usize = WIDE> {
     /// The cards that each owner may hold.
     pub may: Vec<Set<W>>,
     pub clauses: Vec<Clause<W>>,
+    /// Wrong accusations: of each set, at least one card is with some seat.
+    pub wrong: Vec<Set<W>>,
 }
 
 impl<const W: usize> Facts<W> {
+    pub fn new(cards: usize, seats: usize, sizes: Vec<usize>, may: Vec<Set<W>>) -> Self {
+        Self { cards, seats, sizes, may, clauses: Vec::new(), wrong: Vec::new() }
+    }
+
     pub fn owners(&self) -> usize {
         self.sizes.len()
     }
@@ -45,6 +51,7 @@ impl<const W: usize> Facts<W> {
             sizes: self.sizes.clone(),
             may: self.may.iter().map(Set::resize).collect(),
             clauses: self.clauses.iter().map(resize).collect(),
+            wrong: self.wrong.iter().map(Set::resize).collect(),
         }
     }
 
@@ -65,6 +72,22 @@ impl<const W: usize> Facts<W> {
             self.clauses.retain(|old| old.owner != owner || !cards.is_within(old.cards));
             self.clauses.push(Clause { owner, cards });
         }
+    }
+
+    pub fn not_all_hidden(&mut self, cards: Set<W>) {
+        if !self.wrong.contains(&cards) {
+            self.wrong.push(cards);
+        }
+    }
+
+    /// Rules `cards` out of the solution.
+    pub fn none_hidden(&mut self, cards: Set<W>) {
+        (self.seats..self.owners()).for_each(|part| self.holds_none(part, cards));
+    }
+
+    /// The cards that the parts of the solution have in `sets`, which has a set for each owner.
+    pub fn hidden(&self, sets: &[Set<W>]) -> Set<W> {
+        sets[self.seats..].iter().fold(Set::EMPTY, |all, &part| all | part)
     }
 
     /// The cards that more than one owner may hold.
@@ -88,12 +111,12 @@ impl<const W: usize> Facts<W> {
     pub fn simplify(&mut self) -> Result<usize, Stop> {
         let mut work = 0;
         loop {
-            work += W * (self.owners() + self.clauses.len());
+            work += W * (self.owners() + self.clauses.len() + self.wrong.len());
             let (claimed, open) = self.claimed();
             if claimed != Set::below(self.cards) {
                 return Err(Stop::Impossible);
             }
-            if !self.apply_sizes(open)? && !self.apply_clauses(open)? {
+            if !self.apply_sizes(open)? && !self.apply_clauses(open)? && !self.apply_wrong(open)? {
                 return Ok(work);
             }
         }
@@ -140,6 +163,26 @@ impl<const W: usize> Facts<W> {
         }
         self.clauses = clauses;
         Ok(changed)
+    }
+
+    /// Applies one rule: if all cards of a wrong accusation but one are in the solution, that one
+    /// is not.
+    fn apply_wrong(&mut self, open: Set<W>) -> Result<bool, Stop> {
+        if self.wrong.is_empty() {
+            return Ok(false);
+        }
+        let (suspects, mut cleared) = (self.hidden(&self.may), Set::EMPTY);
+        self.wrong.retain(|cards| cards.is_within(suspects));
+        for cards in &mut self.wrong {
+            *cards = *cards & open;
+            match cards.len() {
+                0 => return Err(Stop::Impossible),
+                1 => cleared = cleared | *cards,
+                _ => {}
+            }
+        }
+        self.none_hidden(cleared);
+        Ok(!cleared.is_empty())
     }
 }
 

@@ -1,4 +1,4 @@
-//! The notebook of the two card games, and the engine behind it.
+//! The notebook of the card games, and the engine behind it.
 
 mod count;
 mod engine;
@@ -39,8 +39,8 @@ pub struct Deal<Card, Solution> {
     pub solution: Solution,
 }
 
-/// All that follows from what one seat has been told, in [`deduction`](crate::deduction) or
-/// [`cluedo`](crate::cluedo). Get it from `view.notebook()`.
+/// All that follows from what one seat has been told, in [`deduction`](crate::deduction),
+/// [`clue`](crate::clue) or [`cluedo`](crate::cluedo). Get it from `view.notebook()`.
 ///
 /// ```
 /// use dealer_sdk::deduction::{Accusation, Bot, View};
@@ -171,6 +171,15 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
         self.learn(seat, cards, Facts::holds_one_of);
     }
 
+    /// Adds the fact that `cards` are not all in the solution, as a wrong accusation shows.
+    pub fn assume_not_solution(&mut self, cards: &[Card]) {
+        let cards = self.set(cards);
+        self.require(cards.is_some(), UNKNOWN_CARD);
+        if let (Ok(engine), Some(cards)) = (&mut self.engine, cards) {
+            engine.facts_mut().not_all_hidden(cards);
+        }
+    }
+
     /// A notebook that knows only the sizes of the hands. `parts` gives, for each stretch of the
     /// deck in turn, its length and how many of its cards are in the solution.
     pub(crate) fn blank(
@@ -194,7 +203,7 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
                 may.push(Set::below(start + length) - Set::below(start));
                 start += length;
             }
-            Ok(Engine::new(Facts { cards, seats, sizes, may, clauses: Vec::new() }))
+            Ok(Engine::new(Facts::new(cards, seats, sizes, may)))
         };
         Self { deck, dialect, engine }
     }

@@ -1,5 +1,6 @@
 //! Prepares the exact count: the order in which the open cards are dealt, and a 64-bit state that
-//! holds each owner's free places and the clauses not yet met.
+//! holds each owner's free places and the clauses not yet met. A wrong accusation is a clause that
+//! any seat can meet.
 
 use std::cmp::Reverse;
 
@@ -62,7 +63,8 @@ pub fn plan<const W: usize>(mut facts: Facts<W>) -> Result<Plan, Stop> {
     }
     let groups = group(&facts, open);
     let width = |group: &Group| group.room.ilog2() as usize + 2;
-    if facts.clauses.len() + groups.iter().map(width).sum::<usize>() > 64 {
+    let clause_bits = facts.clauses.len() + facts.wrong.len();
+    if clause_bits + groups.iter().map(width).sum::<usize>() > 64 {
         return Err(Stop::TooHard);
     }
 
@@ -76,7 +78,12 @@ pub fn plan<const W: usize>(mut facts: Facts<W>) -> Result<Plan, Stop> {
         .collect();
     let meeting: Vec<_> =
         steps.iter().map(|step| clauses_where(&|_, cards| cards.contains(step.card))).collect();
-    let (mut start, mut shift) = (clauses_where(&|_, _| true), facts.clauses.len());
+    let wrong_where = |wanted: &dyn Fn(Set<W>) -> bool| {
+        let wrong = (facts.clauses.len()..).zip(&facts.wrong);
+        wrong.map(|(bit, &cards)| u64::from(wanted(cards)) << bit).sum::<u64>()
+    };
+    let all_wrong = wrong_where(&|_| true);
+    let (mut start, mut shift) = (clauses_where(&|_, _| true) | all_wrong, clause_bits);
     for (index, group) in groups.iter().enumerate() {
         let owner = group.members[0].0;
         let (place, spare) = (1 << shift, 1u64 << (shift + width(group) - 1));
@@ -94,6 +101,15 @@ pub fn plan<const W: usize>(mut facts: Facts<W>) -> Result<Plan, Stop> {
         }
         start |= place * group.room as u64;
         shift += width(group);
+    }
+    let mut later_met = 0;
+    for step in steps.iter_mut().rev().filter(|_| all_wrong != 0) {
+        let met = wrong_where(&|cards| cards.contains(step.card));
+        for choice in step.choices.iter_mut().filter(|it| !groups[it.group as usize].is_solution) {
+            choice.met |= met;
+        }
+        step.dead |= all_wrong & !later_met;
+        later_met |= met;
     }
     let placed = (facts.may.iter().enumerate())
         .flat_map(|(owner, &may)| (may - open).iter().map(move |card| (card, owner)))
@@ -125,6 +141,7 @@ fn group<const W: usize>(facts: &Facts<W>, open: Set<W>) -> Vec<Group> {
 /// deck by each set of cards in turn achieves that, and leaves interchangeable cards side by side.
 fn order<const W: usize>(facts: &Facts<W>, open: Set<W>) -> Vec<usize> {
     let mut sets: Vec<_> = facts.clauses.iter().map(|clause| clause.cards).collect();
+    sets.extend(&facts.wrong);
     sets.extend(facts.may.iter().map(|&may| may & open).filter(|may| !may.is_empty()));
     let (mut order, mut left) = (Vec::with_capacity(open.len()), open);
     while !left.is_empty() {

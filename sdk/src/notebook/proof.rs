@@ -81,8 +81,8 @@ impl Prover {
         let unsettled = (facts.may.iter().zip(&*seen))
             .fold(Set::EMPTY, |unsettled, (&may, &seen)| unsettled | (may - seen));
         let mut pinned = Set::EMPTY;
-        for clause in &facts.clauses {
-            let held = clause.cards & deal[clause.owner];
+        let of_clauses = facts.clauses.iter().map(|clause| clause.cards & deal[clause.owner]);
+        for held in of_clauses.chain(facts.wrong.iter().map(|&cards| cards - facts.hidden(deal))) {
             if !held.meets(pinned) {
                 pinned = pinned | (held - unsettled).first().or(held.first()).into_iter().collect();
             }
@@ -134,7 +134,19 @@ impl Prover {
             self.fill(&facts, &mut hands)?;
             let unmet = facts.clauses.iter().filter(|c| !c.cards.meets(hands[c.owner]));
             let Some(tightest) = unmet.min_by_key(|clause| clause.cards.len()) else {
-                return Ok(hands);
+                let hidden = facts.hidden(&hands);
+                let wrong = facts.wrong.iter().find(|cards| cards.is_within(hidden));
+                let Some(card) = wrong.and_then(|cards| cards.first()) else { return Ok(hands) };
+                // The solution is a wrong accusation: one of its cards is with a seat, or is not.
+                let mut trial = facts.clone();
+                trial.none_hidden(Set::of(card));
+                match self.search(trial, hands.clone()) {
+                    Err(Stop::Impossible) => {
+                        (0..facts.seats).for_each(|seat| facts.may[seat].remove(card));
+                    }
+                    outcome => return outcome,
+                }
+                continue;
             };
             let owner = tightest.owner;
             // Prefer a card that meets more of the owner's clauses.

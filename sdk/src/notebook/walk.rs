@@ -17,6 +17,9 @@ pub struct Walk {
     owners: Vec<usize>,
     open_places: usize,
     hands: Vec<Hand>,
+    /// The open places of the solution, and the sets of cards that may not all be there.
+    hidden: Range<usize>,
+    wrong: Vec<Set>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +48,8 @@ impl Walk {
         for clause in &facts.clauses {
             hands[clause.owner].clauses.push(clause.cards);
         }
-        Self { start, owners, open_places, hands }
+        let hidden = hands[facts.seats].places.start..open_places;
+        Self { start, owners, open_places, hands, hidden, wrong: facts.wrong.clone() }
     }
 
     /// Swaps cards until the starting deal meets every clause. Each swap satisfies an unmet clause,
@@ -89,8 +93,21 @@ impl Walk {
             // Some cards can move only in longer cycles.
             self.wander(&mut deal, 30, rng);
         }
+        while self.is_wrong(&deal) {
+            work += 30 + self.wrong.len();
+            if work > BUDGET {
+                return None;
+            }
+            self.wander(&mut deal, 30, rng);
+        }
         self.start = deal;
         Some(self)
+    }
+
+    /// Whether the solution of `deal` has all the cards of a wrong accusation.
+    fn is_wrong(&self, deal: &[usize]) -> bool {
+        let hidden = &deal[self.hidden.clone()];
+        self.wrong.iter().any(|cards| cards.iter().all(|card| hidden.contains(&card)))
     }
 
     pub fn start(&self) -> Vec<usize> {
@@ -121,7 +138,8 @@ impl Walk {
             circle.windows(2).for_each(|pair| deal.swap(pair[0], pair[1]));
             let hand = |place: usize| &self.hands[self.owners[place]];
             let fits = circle.iter().all(|&place| hand(place).may.contains(deal[place]))
-                && circle.iter().all(|&place| hand(place).unmet(deal).next().is_none());
+                && circle.iter().all(|&place| hand(place).unmet(deal).next().is_none())
+ && !(circle.iter().any(|place| self.hidden.contains(place)) && self.is_wrong(deal));
             if !fits {
                 circle.windows(2).rev().for_each(|pair| deal.swap(pair[0], pair[1]));
             }

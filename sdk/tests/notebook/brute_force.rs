@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt::Debug};
 
-use dealer_sdk::{Deal, Holder, Name, Notebook, Rng, cluedo, deduction};
+use dealer_sdk::{Deal, Holder, Name, Notebook, Rng, clue, cluedo, deduction};
 
 use crate::games::{Game, name};
 
@@ -121,6 +121,39 @@ fn deduction_matches_all_deals() {
     }
 }
 
+/// The accusations are of cards that may still be the solution, and are called wrong even if they
+/// are right, so each game ends in a contradiction.
+#[test]
+fn clue_matches_all_deals() {
+    for seed in 0..300 {
+        let rng = Rng::new(seed);
+        let lengths = [1 + rng.below(3), 2 + rng.below(3), 3 + rng.below(2)];
+        let game = Game::new(2 + rng.below(4), &lengths, 1, &rng);
+        let deck: Vec<_> = (0..game.owners.len()).map(name).collect();
+        let mut view = clue::View::new(game.clue_start());
+        let mut deals = all_deals(&game);
+        let mut blind_turns = rng.below(4);
+        while !deals.is_empty() {
+            if rng.below(3) == 0 {
+                let cards = game.random_accusation(&rng);
+                view.observe(&game.suggest(rng.below(game.seats), cards, &rng));
+                let round = deduction::View::history(&view).last().unwrap();
+                deals.retain(|deal| explains(deal, &game, round, false));
+            } else {
+                let deal = rng.pick(&deals);
+                let hidden: Vec<_> = (0..deal.len()).filter(|&it| deal[it] == game.seats).collect();
+                let (cards, correct) = (<[usize; 3]>::try_from(hidden).unwrap(), rng.below(30) == 0);
+                view.observe(&Game::verdict(cards, correct));
+                deals.retain(|deal| cards.iter().all(|&card| deal[card] == game.seats) == correct);
+            }
+            blind_turns = blind_turns.saturating_sub(1);
+            if blind_turns == 0 {
+                compare(view.notebook(), &deck, game.seats, &deals, |named| named.cards().to_vec());
+            }
+        }
+    }
+}
+
 fn small_cluedo(rng: &Rng) -> (Game, Vec<u32>) {
     let (seats, each) = rng.pick(&[(2, 4), (3, 2), (3, 3), (3, 4), (4, 2), (5, 1), (6, 1)]);
     let hidden = 1 + rng.below(3);
@@ -167,7 +200,13 @@ fn assumptions_match_all_deals() {
         while !deals.is_empty() {
             let seat = (game.watcher + 1 + rng.below(game.seats - 1)) % game.seats;
             let (cards, holds) = (rng.sample(&deck, 2 + rng.below(4)), rng.below(8) > 0);
-            if holds {
+            if rng.below(5) == 0 {
+                let cards = &cards[..1 + rng.below(2)];
+                notebook.assume_not_solution(cards);
+                deals.retain(|deal| cards.iter().any(|&card| deal[card as usize - 1] < game.seats));
+                compare(&notebook, &deck, game.seats, &deals, Vec::clone);
+                continue;
+            } else if holds {
                 notebook.assume_holds_one_of(seat, &cards);
             } else {
                 notebook.assume_holds_none(seat, &cards);

@@ -2,7 +2,7 @@
 
 use dealer_sdk::{
     Name, Rng,
-    protocol::{ExitReason, PlayerExit, Seating, cluedo, deduction},
+    protocol::{ExitReason, PlayerExit, Seating, clue, cluedo, deduction},
 };
 
 pub fn name(card: usize) -> Name {
@@ -78,6 +78,24 @@ impl Game {
             deduction::Message::OtherAccusation(other)
         };
         (message, shown)
+    }
+
+    pub fn clue_start(&self) -> clue::GameStart {
+        let deduction::GameStart { deck, hand, hand_sizes, .. } = self.deduction_start();
+        clue::GameStart::new(seating(self.watcher, self.seats), deck, hand, hand_sizes)
+    }
+
+    /// The notice of a suggestion of Clue.
+    pub fn suggest(&self, seat: usize, cards: [usize; 3], rng: &Rng) -> clue::Message {
+        let shown = self.accuse(seat, cards, rng).1;
+        let refuter = shown.map(|card| self.owners[card]);
+        let card = shown.filter(|_| [Some(seat), refuter].contains(&Some(self.watcher))).map(name);
+        clue::Message::Suggested(clue::Suggested::new(1, seat, cards.map(name).into(), refuter, card))
+    }
+
+    /// The notice of an accusation of Clue, which may be false.
+    pub fn verdict(cards: [usize; 3], correct: bool) -> clue::Message {
+        clue::Message::Accused(clue::Accused::new(1, 0, cards.map(name).into(), correct))
     }
 
     pub fn cluedo_start(&self) -> cluedo::GameStart {

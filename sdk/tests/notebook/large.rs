@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use dealer_sdk::{Holder, Notebook, Rng, cluedo, deduction};
+use dealer_sdk::{Holder, Notebook, Rng, clue, cluedo, deduction};
 
 use crate::{
     brute_force::{holder, owners},
@@ -62,6 +62,29 @@ fn the_largest_deduction_games() {
         }
     }
     assert!(approximations > 0);
+}
+
+/// More wrong accusations than the count has bits for, so the estimate must keep to them.
+#[test]
+fn very_many_wrong_accusations() {
+    let rng = Rng::new(5);
+    let game = Game::new(6, &[6, 6, 9], 1, &rng);
+    let deck: Vec<_> = (0..game.owners.len()).map(name).collect();
+    let mut view = clue::View::new(game.clue_start());
+    let hidden = |owners: &[usize]| (0..21).filter(|&card| owners[card] == 6).collect::<Vec<_>>();
+    let mut approximations = 0;
+    while view.notebook().solution().is_none() {
+        let named = hidden(&check(view.notebook(), &deck, &game)).try_into().unwrap();
+        let accusation = <[usize; 3]>::map(named, name).into();
+        assert!(view.accusations().iter().all(|wrong| wrong.accusation != accusation));
+        approximations += usize::from(!view.notebook().is_exact());
+        let others = std::iter::repeat_with(|| game.random_accusation(&rng)).take(100);
+        for cards in others.chain([named]).filter(|cards| cards[..] != hidden(&game.owners)) {
+            view.observe(&Game::verdict(cards, false));
+        }
+    }
+    assert!(approximations > 0);
+    assert_eq!(view.notebook().candidates(Holder::Solution).len(), 3);
 }
 
 #[test]
