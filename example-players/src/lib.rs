@@ -5,6 +5,7 @@
 
 use dealer_sdk::Session;
 
+pub mod clue;
 pub mod cluedo;
 pub mod deduction;
 pub mod master;
@@ -21,7 +22,7 @@ pub struct Builtin {
 
 /// Plays as the bots called `name`, in whichever game the dealer asks for.
 pub fn run(name: &str) {
-    let all = [deduction::BUILTINS, cluedo::BUILTINS, three_of_a_crime::BUILTINS];
+    let all = [deduction::BUILTINS, clue::BUILTINS, cluedo::BUILTINS, three_of_a_crime::BUILTINS];
     let named = all.into_iter().flatten().filter(|bot| bot.name == name);
     named.map(|bot| (bot.start)()).reduce(Session::or).expect("a built-in name").run();
 }

@@ -29,9 +29,13 @@ from typing import Any, Final, Generic, Literal, NamedTuple, TypeVar, Union
 __all__ = [
     "SOLUTION",
     "Accusation",
+    "Accused",
     "Ask",
     "Bot",
     "Clue",
+    "ClueBot",
+    "ClueRefutation",
+    "ClueView",
     "CluedoBot",
     "CluedoRound",
     "CluedoView",
@@ -48,6 +52,8 @@ __all__ = [
     "Question",
     "Refutation",
     "Session",
+    "Suggested",
+    "Suggestion",
     "ThreeOfACrimeBot",
     "ThreeOfACrimeNotebook",
     "ThreeOfACrimeView",
@@ -67,7 +73,7 @@ Holder = Union[int, Literal["solution"]]
 """A seat, or `SOLUTION`."""
 
 
-# The notebook of the two card games. A set of cards is an int with a bit for each.
+# The notebook of the card games. A set of cards is an int with a bit for each.
 
 
 def _size(cards: int) -> int:
@@ -84,11 +90,16 @@ def _each(cards: int) -> Iterator[int]:
 class _Facts:
     """Who may hold what. The owners are the seats, and then the parts of the solution."""
 
-    def __init__(self, may: list[int], sizes: list[int], one_of: set[tuple[int, int]]) -> None:
-        self.may, self.sizes, self.one_of = may, sizes, one_of
+    def __init__(self, may: list[int], sizes: list[int], seats: int) -> None:
+        self.may, self.sizes, self.seats = may, sizes, seats
+        self.one_of: set[tuple[int, int]] = set()
+        self.wrong: tuple[int, ...] = ()
+        """Sets of cards that are not all in the solution."""
 
     def copy(self) -> _Facts:
-        return _Facts(self.may[:], self.sizes, set(self.one_of))
+        twin = _Facts(self.may[:], self.sizes, self.seats)
+        twin.one_of, twin.wrong = set(self.one_of), self.wrong
+        return twin
 
     def give(self, owner: int, cards: int) -> None:
         self.may = [may if who == owner else may & ~cards for who, may in enumerate(self.may)]
@@ -115,9 +126,20 @@ class _Facts:
             for owner, may in enumerate(before):
                 if not self._settle_hand(owner, may & ~undecided, may & undecided, pending[owner]):
                     return False
+            if self.wrong and not self._settle_wrong(sum(before[self.seats :]), undecided):
+                return False
             if self.may == before:
                 self.one_of = {(who, cards) for who, each in enumerate(pending) for cards in each}
                 return True
+
+    def _settle_wrong(self, suspects: int, undecided: int) -> bool:
+        """If all cards of a wrong accusation but one are in the solution, that one is not."""
+        for cards in (cards & undecided for cards in self.wrong if not cards & ~suspects):
+            if not cards:
+                return False
+            if not cards & (cards - 1):
+                self.may[self.seats :] = [may & ~cards for may in self.may[self.seats :]]
+        return True
 
     def _settle_hand(self, owner: int, held: int, undecided: int, one_of: list[int]) -> bool:
         free, choices = self.sizes[owner] - _size(held), _size(undecided)
@@ -177,7 +199,7 @@ class Notebook(Generic[_Card, _Solution]):
         self._seats = len(hand_sizes)
         self._solution_of = solution_of
         may = [self._deck] * self._seats + [self._set(cards) for cards, _ in parts]
-        self._facts = _Facts(may, [*hand_sizes, *(hidden for _, hidden in parts)], set())
+        self._facts = _Facts(may, [*hand_sizes, *(hidden for _, hidden in parts)], self._seats)
         self._is_settled, self._fits = False, True
 
     def holder(self, card: _Card) -> Holder | None:
@@ -224,6 +246,11 @@ class Notebook(Generic[_Card, _Solution]):
     def assume_holds_one_of(self, seat: int, cards: Iterable[_Card]) -> None:
         """Adds the fact that `seat` holds at least one of `cards`."""
         self._changing(seat).one_of.add((seat, self._set(cards)))
+
+    def assume_not_solution(self, cards: Iterable[_Card]) -> None:
+        """Adds the fact that `cards` are not all in the solution, as a wrong accusation shows."""
+        self._facts.wrong += (sum(set(map(self._bit, cards))),)
+        self._is_settled = False
 
     def _bit(self, card: _Card) -> int:
         """The card's bit. Raises on an unknown card, so that a typo does not look ruled out."""
@@ -390,7 +417,14 @@ class Bot(ABC, Generic[_View, _Solution]):
 
 # Common mistakes, explained in terms of the bot's own methods
 
-_NOTICE_HOOKS: Final = ("game_start", "round_end", "player_exit", "game_end")
+_NOTICE_HOOKS: Final = (
+    "game_start",
+    "round_end",
+    "suggested",
+    "accused",
+    "player_exit",
+    "game_end",
+)
 # The flags of a function's code that `inspect`, which is slow to import, calls CO_GENERATOR,
 # CO_COROUTINE and CO_ASYNC_GENERATOR.
 _GENERATOR, _ASYNC = 0x20, 0x80 | 0x200
@@ -532,8 +566,16 @@ def _without(deck: Deck, seen: Sequence[str]) -> Deck:
     return Deck(*(tuple(card for card in cards if card not in seen) for cards in deck))
 
 
-class DeductionView(View):
-    """All that one seat has been told in this game of Deduction."""
+def _three_cards(
+    method: str, named: Any, wanted: str = "Accusation(person, weapon, location)"
+) -> _Message:
+    if not isinstance(named, (tuple, list)) or [*map(_is_single, named)] != [True] * 3:
+        raise _wrong_result(method, wanted, named)
+    return Accusation(*named)._asdict()
+
+
+class _DeckView(View):
+    """What the views of Deduction and Clue share."""
 
     def __init__(self, start: _Message) -> None:
         super().__init__(start)
@@ -545,13 +587,30 @@ class DeductionView(View):
         """How many cards each seat holds."""
         self.unseen = _without(self.deck, self.hand)
         """The cards that you neither hold nor have been shown. No category is ever empty."""
-        self.history: list[DeductionRound] = []
-        """Every accusation so far, oldest first."""
         self.notebook: Notebook[str, Accusation] = Notebook(
             [(cards, 1) for cards in self.deck], self.hand_sizes, Accusation._make
         )
         """What follows from it all."""
         self.notebook._learn_hand(self.seat, self.hand)
+
+    def _learn(self, asker: int, named: Accusation, refuter: int | None, card: str | None) -> None:
+        for step in range(1, self.players):
+            seat = (asker + step) % self.players
+            if seat == refuter:
+                self.notebook.assume_holds_one_of(seat, named if card is None else [card])
+                break
+            self.notebook.assume_holds_none(seat, named)
+        if card is not None:
+            self.unseen = _without(self.unseen, [card])
+
+
+class DeductionView(_DeckView):
+    """All that one seat has been told in this game of Deduction."""
+
+    def __init__(self, start: _Message) -> None:
+        super().__init__(start)
+        self.history: list[DeductionRound] = []
+        """Every accusation so far, oldest first."""
 
     def _record(self, message: _Message) -> DeductionRound:
         accuser = self.seat if message["type"] == "refuted" else message["accuser"]
@@ -559,18 +618,10 @@ class DeductionView(View):
         refuter, card = message["refuter"], message.get("card")
         past = DeductionRound(self.round, accuser, named, refuter, card, message["correct"])
         self.history.append(past)
-        for step in range(1, self.players):
-            seat = (accuser + step) % self.players
-            if seat == refuter:
-                break
-            self.notebook.assume_holds_none(seat, named)
-        if card is not None:
-            self.unseen = _without(self.unseen, [card])
-        if refuter is not None:
-            self.notebook.assume_holds_one_of(refuter, named if card is None else [card])
-        elif past.correct:
+        self._learn(accuser, named, refuter, card)
+        if past.correct:
             self.notebook.assume_holds_none(accuser, named)
-        else:
+        elif refuter is None:
             self.notebook.assume_holds_one_of(accuser, named)
         return past
 
@@ -617,13 +668,149 @@ class DeductionBot(Bot[DeductionView, Accusation]):
         if kind in ("refuted", "other_accusation"):
             self.round_end(view, view._record(message))
             return None
-        method = "accuse" if kind == "make_accusation" else "forced_guess"
-        named = getattr(self, method)(view)
-        if not isinstance(named, (tuple, list)) or [*map(_is_single, named)] != [True] * 3:
-            if type(self).forced_guess is DeductionBot.forced_guess:
-                method = "accuse"
-            raise _wrong_result(method, "Accusation(person, weapon, location)", named)
-        return Accusation(*named)._asdict()
+        if kind == "make_accusation":
+            return _three_cards("accuse", self.accuse(view))
+        is_default = type(self).forced_guess is DeductionBot.forced_guess
+        return _three_cards("accuse" if is_default else kind, self.forced_guess(view))
+
+
+# Standard Clue
+
+Suggestion = Accusation
+"""A suggestion names the same three kinds of card."""
+
+
+class ClueRefutation(NamedTuple):
+    """You must show `suggester` one of `options`, the named cards that you hold."""
+
+    suggester: int
+    suggestion: Suggestion
+    options: tuple[str, ...]
+
+
+class Suggested(NamedTuple):
+    """A suggestion and what came of it.
+
+    `refuter` is None if nobody could show a card; seats between the suggester and the refuter hold
+    none of the three. `card` is None unless you showed it or were shown it.
+    """
+
+    round: int
+    suggester: int
+    suggestion: Suggestion
+    refuter: int | None
+    card: str | None
+
+
+class Accused(NamedTuple):
+    """An accusation of Clue. A wrong accuser takes no more turns, but still shows cards."""
+
+    round: int
+    accuser: int
+    accusation: Accusation
+    correct: bool
+
+
+class ClueView(_DeckView):
+    """All that one seat has been told in this game of Clue."""
+
+    def __init__(self, start: _Message) -> None:
+        super().__init__(start)
+        self.history: list[Suggested] = []
+        """Every suggestion so far, oldest first."""
+        self.accusations: list[Accused] = []
+        """Every accusation so far, oldest first. While the game goes on, all were wrong."""
+        self.unrefuted: Suggestion | None = None
+        """The latest suggestion, if it is yours, nobody refuted it and you hold none of its cards.
+        It is then the solution, and the rule `strict` forbids passing."""
+
+    def has_suggested(self, suggestion: Sequence[str]) -> bool:
+        """Whether you have made this suggestion before. The rule `strict` forbids a repeat."""
+        own = (past.suggestion for past in self.history if past.suggester == self.seat)
+        return tuple(suggestion) in own
+
+    def _record_suggestion(self, message: _Message) -> Suggested:
+        seat, named = message["suggester"], _accusation(message["suggestion"])
+        past = Suggested(self.round, seat, named, message["refuter"], message.get("card"))
+        self.history.append(past)
+        self._learn(seat, named, past.refuter, past.card)
+        is_right = seat == self.seat and past.refuter is None and set(named).isdisjoint(self.hand)
+        self.unrefuted = named if is_right else None
+        return past
+
+    def _record_accusation(self, message: _Message) -> Accused:
+        named = _accusation(message["accusation"])
+        past = Accused(self.round, message["accuser"], named, message["correct"])
+        self.accusations.append(past)
+        self.opponents = tuple(seat for seat in self.opponents if seat != past.accuser)
+        if past.correct:
+            for seat in range(self.players):
+                self.notebook.assume_holds_none(seat, named)
+        else:
+            self.notebook.assume_not_solution(named)
+        return past
+
+
+class ClueBot(Bot[ClueView, Accusation]):
+    """A player of standard Clue. Only `suggest` and `may_accuse` are required."""
+
+    _game = "clue"
+    _messages = (
+        "make_suggestion",
+        "check_suggestion",
+        "suggested",
+        "may_accuse",
+        "accused",
+        "forced_guess",
+    )
+
+    @abstractmethod
+    def suggest(self, view: ClueView) -> Suggestion:
+        """It is your turn: name a person, a weapon and a location, for the others to refute."""
+
+    @abstractmethod
+    def may_accuse(self, view: ClueView) -> Accusation | None:
+        """Your suggestion has been answered: name the solution, or pass with None."""
+
+    def show(self, view: ClueView, request: ClueRefutation) -> str:
+        """Choose which of `request.options` to show. There are at least two. By default, any."""
+        return view.rng.choice(request.options)
+
+    def forced_guess(self, view: ClueView) -> Accusation:
+        """The rounds are used up: name the solution. By default, this calls `suggest`."""
+        return self.suggest(view)
+
+    def suggested(self, view: ClueView, past: Suggested) -> None:
+        """A suggestion, yours or another's, has been answered. The view already includes it."""
+
+    def accused(self, view: ClueView, past: Accused) -> None:
+        """A seat has accused. The view already includes it."""
+
+    def _new_view(self, start: _Message) -> ClueView:
+        return ClueView(start)
+
+    def _read_solution(self, solution: Any) -> Accusation:
+        return _accusation(solution)
+
+    def _handle(self, view: ClueView, message: _Message) -> _Message | None:
+        kind, wanted = message["type"], "Suggestion(person, weapon, location)"
+        if kind == "suggested":
+            self.suggested(view, view._record_suggestion(message))
+        elif kind == "accused":
+            self.accused(view, view._record_accusation(message))
+        elif kind == "check_suggestion":
+            options, named = tuple(message["options"]), _accusation(message["suggestion"])
+            request = ClueRefutation(message["suggester"], named, options)
+            return _reveal(options, lambda: self.show(view, request))
+        elif kind == "may_accuse":
+            choice, wanted = self.may_accuse(view), "Accusation(person, weapon, location) or None"
+            return {"accusation": None if choice is None else _three_cards(kind, choice, wanted)}
+        elif kind == "make_suggestion":
+            return _three_cards("suggest", self.suggest(view), wanted)
+        else:
+            is_default = type(self).forced_guess is ClueBot.forced_guess
+            return _three_cards("suggest" if is_default else kind, self.forced_guess(view), wanted)
+        return None
 
 
 # Generalized Clue

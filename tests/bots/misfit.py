@@ -14,7 +14,7 @@ import time
 
 QUIRK = sys.argv[1] if len(sys.argv) > 1 else "none"
 ONLY_IN = int(sys.argv[2]) if len(sys.argv) > 2 else None
-TURNS = ("make_accusation", "make_move", "make_guess")
+TURNS = ("make_accusation", "make_suggestion", "make_move", "make_guess")
 LONG = 60
 start, seen = {}, set()
 
@@ -41,6 +41,8 @@ def honest(message):
         return {"full_state": True} if QUIRK == "full_state" else {}
     if "options" in message:
         return {"card": random.choice(message["options"] or [None])}
+    if kind == "may_accuse":
+        return {"accusation": start["unrefuted"]}
     if "deck" in start:
         deck = start["deck"]
         return {key: random.choice([c for c in deck[key] if c not in seen]) for key in deck}
@@ -162,6 +164,9 @@ def main():
             random.seed(message["seed"])
         elif kind in ("refuted", "answer"):
             seen.add(message["card"])
+        elif kind == "suggested":
+            seen.add(message.get("card"))
+            start["unrefuted"] = message["suggestion"] if message["refuter"] is None else None
         elif kind == "player_exit":
             seen.update(message.get("hand", []))
             start["left"] = message["seat"]

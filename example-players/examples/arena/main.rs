@@ -2,6 +2,7 @@
 //! process, on one thread and from fixed seeds, so each command gives the same result every time.
 //! `refit.sh` beside this file runs them in order.
 
+mod clue;
 mod cluedo;
 mod deduction;
 mod exploit;
@@ -16,7 +17,9 @@ use std::process::ExitCode;
 
 use dealer_sdk::Session;
 
-use self::{cluedo::Cluedo, deduction::Deduction, game::Game, players::Players, train::Pace};
+use self::{
+    clue::Clue, cluedo::Cluedo, deduction::Deduction, game::Game, players::Players, train::Pace,
+};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -36,6 +39,7 @@ fn main() -> ExitCode {
     let outcome = match arguments[..] {
         ["measure", ref words @ ..] => measure::run(words),
         [command, Deduction::NAME, ref rest @ ..] => run::<Deduction>(command, rest).map(|()| true),
+        [command, Clue::NAME, ref rest @ ..] => run::<Clue>(command, rest).map(|()| true),
         [command, Cluedo::NAME, ref rest @ ..] => run::<Cluedo>(command, rest).map(|()| true),
         _ => Err(USAGE.to_owned()),
     };

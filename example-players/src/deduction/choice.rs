@@ -14,7 +14,8 @@ const IN_PUBLIC: f64 = 0.6;
 /// infer our hand from our accusations.
 const IN_DISGUISE: f64 = 2.0;
 
-pub fn most_promising(table: &Table, belief: &Belief) -> [usize; 3] {
+/// Any three cards but those that are `banned`.
+pub fn most_promising(table: &Table, belief: &Belief, banned: &[[usize; 3]]) -> [usize; 3] {
     let mut tallies = vec![0; table.names.len()];
     belief.worlds.iter().flat_map(|world| world.solution).for_each(|card| tallies[card] += 1);
     let [people, weapons, locations] = shortlists(table, &tallies);
@@ -24,7 +25,7 @@ pub fn most_promising(table: &Table, belief: &Belief) -> [usize; 3] {
         for &weapon in &weapons {
             for &location in &locations {
                 let value = trial.value([person, weapon, location]);
-                if value > best.0 {
+                if value > best.0 && !banned.contains(&[person, weapon, location]) {
                     best = (value, [person, weapon, location]);
                 }
             }

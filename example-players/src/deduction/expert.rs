@@ -16,7 +16,7 @@ pub struct Expert;
 ///
 /// If a category of the deck is empty.
 pub fn best_move(view: &View) -> Accusation {
-    decide(view, choice::most_promising)
+    decide(view, |table, belief| choice::most_promising(table, belief, &[]))
 }
 
 fn decide(view: &View, choose: fn(&Table, &Belief) -> [usize; 3]) -> Accusation {

@@ -1,11 +1,11 @@
 //! Players of Deduction.
 
-mod belief;
-mod choice;
+pub(crate) mod belief;
+pub(crate) mod choice;
 mod expert;
 mod habits;
 pub mod master;
-mod table;
+pub(crate) mod table;
 
 use dealer_sdk::{
     Holder,

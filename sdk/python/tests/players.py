@@ -3,6 +3,8 @@
 Run as a program, it plays any game and appends each message that it is sent to a file of its own.
 """
 
+from __future__ import annotations
+
 import json
 import os
 import sys
@@ -16,6 +18,14 @@ import dealer_sdk as sdk
 class Accuser(sdk.DeductionBot):
     def accuse(self, view: sdk.DeductionView) -> sdk.Accusation:
         return sdk.Accusation(*map(view.rng.choice, view.rng.choice([view.deck, view.unseen])))
+
+
+class Suggester(sdk.ClueBot):
+    def suggest(self, view: sdk.ClueView) -> sdk.Suggestion:
+        return sdk.Suggestion(*map(view.rng.choice, view.rng.choice([view.deck, view.unseen])))
+
+    def may_accuse(self, view: sdk.ClueView) -> sdk.Accusation | None:
+        return view.unrefuted or (self.suggest(view) if view.rng.random() < 0.03 else None)
 
 
 class Asker(sdk.CluedoBot):
@@ -32,7 +42,7 @@ class Guesser(sdk.ThreeOfACrimeBot):
 
 
 if __name__ == "__main__":
-    session = sdk.Session(Accuser(), Asker(), Guesser())
+    session = sdk.Session(Accuser(), Suggester(), Asker(), Guesser())
     with open(f"{os.getpid()}.jsonl", "w", encoding="utf-8") as record:
         for line in sys.stdin:
             print(line, end="", file=record, flush=True)

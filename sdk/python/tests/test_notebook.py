@@ -60,6 +60,18 @@ class CardNotebook(unittest.TestCase):
         book.assume_holds_one_of(2, [3, 4])
         self.assertEqual(book.candidates(sdk.SOLUTION), [5, 6, 7])
 
+    def test_a_wrong_accusation_is_a_fact(self) -> None:
+        book = notebook(2, 2, 2)
+        book.assume_not_solution([3, 4])
+        self.assertEqual(book.candidates(sdk.SOLUTION), [3, 4, 5, 6])
+        book.assume_not_solution([3, 5])
+        book.assume_not_solution([3, 6])
+        self.assertEqual(book.holder(3), 1)
+        book.assume_holds_none(1, [4, 5])
+        self.assertEqual(book.solution(), [4, 5])
+        book.assume_not_solution([4, 5])
+        self.assertIsNotNone(book.contradiction())
+
     def test_a_hunch_stays_in_its_copy(self) -> None:
         book = notebook(2, 2, 1)
         hunch = book.copy()

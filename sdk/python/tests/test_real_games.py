@@ -39,7 +39,9 @@ def play(games: int, seats: int, *options: str) -> list[list[list[Message]]]:
 class RealGames(unittest.TestCase):
     def follow(self, messages: list[Message], hands: list[list[Any]]) -> bool:
         """Checks every claim after every message. Says whether the solution came to be proven."""
-        session = sdk.Session(players.Accuser(), players.Asker(), players.Guesser())
+        session = sdk.Session(
+            players.Accuser(), players.Suggester(), players.Asker(), players.Guesser()
+        )
         solution = messages[-1]["solution"]
         solution = list(solution.values()) if isinstance(solution, dict) else solution
         for message in messages:
@@ -64,6 +66,9 @@ class RealGames(unittest.TestCase):
     def test_deduction(self) -> None:
         for seats in (2, 3, 5):
             self.audit(30, seats, "--game=deduction")
+
+    def test_clue(self) -> None:
+        self.audit(30, 4, "--game=clue")
 
     def test_cluedo(self) -> None:
         for seats, each, hidden in [(2, 5, 3), (3, 3, 2), (5, 2, 1)]:

@@ -10,7 +10,7 @@
 //!         view.unseen().map(|cards| view.rng().pick(cards)).into()
 //!     }
 //!
-//!     fn accuse(&mut self, view: &View) -> Option<Accusation> {
+//!     fn may_accuse(&mut self, view: &View) -> Option<Accusation> {
 //!         view.notebook().solution()
 //!     }
 //! }
@@ -45,7 +45,7 @@ pub trait Bot {
 
     /// Your suggestion has been answered: name the solution, or pass with `None`. After a wrong
     /// accusation you take no more turns.
-    fn accuse(&mut self, view: &View) -> Option<Accusation>;
+    fn may_accuse(&mut self, view: &View) -> Option<Accusation>;
 
     /// Choose which of `request.options` to show. There are always at least two.
     /// By default, any.
@@ -108,7 +108,9 @@ impl<B: Bot> Driver for Seated<B, View> {
         view.observe(&message);
         match message {
             Message::MakeSuggestion(turn) => reply(output, turn.id, bot.suggest(view))?,
-            Message::MayAccuse(turn) => reply(output, turn.id, Decision::new(bot.accuse(view)))?,
+            Message::MayAccuse(turn) => {
+                reply(output, turn.id, Decision::new(bot.may_accuse(view)))?
+            }
             Message::ForcedGuess(turn) => reply(output, turn.id, bot.forced_guess(view))?,
             Message::CheckSuggestion(request) => {
                 let card = card_to_show(&request.options, || bot.show(view, &request));

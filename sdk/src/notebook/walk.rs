@@ -139,7 +139,7 @@ impl Walk {
             let hand = |place: usize| &self.hands[self.owners[place]];
             let fits = circle.iter().all(|&place| hand(place).may.contains(deal[place]))
                 && circle.iter().all(|&place| hand(place).unmet(deal).next().is_none())
- && !(circle.iter().any(|place| self.hidden.contains(place)) && self.is_wrong(deal));
+                && !(circle.iter().any(|place| self.hidden.contains(place)) && self.is_wrong(deal));
             if !fits {
                 circle.windows(2).rev().for_each(|pair| deal.swap(pair[0], pair[1]));
             }

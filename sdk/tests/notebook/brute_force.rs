@@ -142,7 +142,8 @@ fn clue_matches_all_deals() {
             } else {
                 let deal = rng.pick(&deals);
                 let hidden: Vec<_> = (0..deal.len()).filter(|&it| deal[it] == game.seats).collect();
-                let (cards, correct) = (<[usize; 3]>::try_from(hidden).unwrap(), rng.below(30) == 0);
+                let (cards, correct) =
+                    (<[usize; 3]>::try_from(hidden).unwrap(), rng.below(30) == 0);
                 view.observe(&Game::verdict(cards, correct));
                 deals.retain(|deal| cards.iter().all(|&card| deal[card] == game.seats) == correct);
             }

@@ -90,7 +90,13 @@ impl Game {
         let shown = self.accuse(seat, cards, rng).1;
         let refuter = shown.map(|card| self.owners[card]);
         let card = shown.filter(|_| [Some(seat), refuter].contains(&Some(self.watcher))).map(name);
-        clue::Message::Suggested(clue::Suggested::new(1, seat, cards.map(name).into(), refuter, card))
+        clue::Message::Suggested(clue::Suggested::new(
+            1,
+            seat,
+            cards.map(name).into(),
+            refuter,
+            card,
+        ))
     }
 
     /// The notice of an accusation of Clue, which may be false.

@@ -68,7 +68,7 @@ fn the_master_beats_the_scripts_that_beat_the_expert() {
 /// The master's figures come from the arena's referees, which must play the dealer's games.
 #[test]
 fn the_arena_agrees_with_the_dealer() {
-    for game in ["deduction", "cluedo"] {
+    for game in ["deduction", "clue", "cluedo"] {
         let arguments = ["match", game, "3", "900", "logic", "naive"];
         let output =
             Command::new(binary("arena")).args(arguments).output().expect("the arena runs");
@@ -80,6 +80,16 @@ fn the_arena_agrees_with_the_dealer() {
         let in_dealer = row["wins"].as_f64().expect("wins") / 9.0;
         assert!((in_arena - in_dealer).abs() < 8.0, "{game}: {in_arena}% and {in_dealer}%");
     }
+}
+
+#[test]
+fn clue() {
+    let among =
+        |rival: &str| format!("builtin:{rival} builtin:{rival} --game clue --rule strict=true");
+    assert_scores(0.9, "naive", 60, &among("random"));
+    assert_scores(0.56, "logic", 300, &among("naive"));
+    assert_scores(0.65, "expert", 90, &among("logic"));
+    assert_scores(0.75, "master", 150, &among("logic"));
 }
 
 #[test]
@@ -98,6 +108,7 @@ fn three_of_a_crime() {
 
 #[test]
 fn unusual_settings_are_played_legally() {
+    const STRICT: &str = "--game clue --rule strict=true";
     let scratch = Scratch::default();
     let list = |kind: &str| {
         format!(
@@ -114,6 +125,11 @@ fn unusual_settings_are_played_legally() {
         format!("9 {trio} --max-rounds 2"),
         format!("9 {trio} --rule deck=tiny.toml"),
         format!("1 {trio} --rule deck=large.toml"),
+        format!("3 builtin:expert {STRICT}"),
+        format!("2 {} {STRICT}", [trio; 6].join(" ")),
+        format!("9 {trio} {STRICT} --max-rounds 2"),
+        format!("60 {trio} builtin:naive {STRICT} --rule deck=tiny.toml"),
+        format!("1 {trio} {STRICT} --rule deck=large.toml --max-rounds 30"),
         format!("9 {trio} --game cluedo --max-rounds 2"),
         format!("20 {trio} builtin:expert --game cluedo --rule cards_per_player=1 --rule hidden=1"),
         format!(
@@ -132,7 +148,7 @@ fn unusual_settings_are_played_legally() {
 fn the_programs_play_as_the_builtins_do_whatever_came_before() {
     let [master, expert, logic] =
         ["master", "expert", "logic"].map(|name| shell_words::quote(binary(name)));
-    for game in ["deduction", "cluedo", "three-of-a-crime"] {
+    for game in ["deduction", "cluedo", "three-of-a-crime", "clue"] {
         assert_eq!(
             standings(&format!("24 {master} {expert} {expert} {logic} --game {game} --jobs 3")),
             standings(&format!(

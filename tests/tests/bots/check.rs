@@ -48,7 +48,7 @@ fn names(run: &Run, status: &str) -> Vec<String> {
 
 #[test]
 fn a_sound_bot_meets_every_situation_of_every_game() {
-    for game in ["deduction", "cluedo", "three-of-a-crime"] {
+    for game in ["deduction", "cluedo", "three-of-a-crime", "clue"] {
         let run = check(&Scratch::default(), &format!("{} --game {game}", misfit(""))).exits(0);
         assert_eq!(run.json()["passed"], true);
         for check in run.json()["checks"].as_array().unwrap() {

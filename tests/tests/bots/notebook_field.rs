@@ -22,6 +22,9 @@ for line in sys.stdin:
         numbers = [int(card) for card in cards if card.isdigit()]
         if kind == "make_move" and chance < 1:
             reply.update(ask=message["opponents"][0], cards=numbers)
+        elif kind == "may_accuse":
+            named = dict(zip(["person", "weapon", "location"], cards))
+            reply["accusation"] = named if chance == 1 else None
         else:
             reply.update(zip(["person", "weapon", "location"], cards), guess=numbers, suspects=cards)
     if "id" in message:
@@ -37,7 +40,7 @@ fn with_gambler() -> Scratch {
 
 #[test]
 fn it_is_what_solve_makes_of_the_seats_own_messages_and_replays_have_it() {
-    for (game, state) in GAMES.into_iter().zip(["state", "", ""]) {
+    for (game, state) in GAMES.into_iter().zip(["state", "", "", "state"]) {
         let scratch = with_gambler();
         let bots = format!("'./gambler.py {state}' builtin:naive builtin:naive --fixed-seats");
         let play = format!("1 {bots} --game {game} --max-rounds 9 {CALM} --out run --format json");

@@ -102,7 +102,7 @@ fn a_one_shot_document_is_solved() {
 
 #[test]
 fn recorded_games_never_rule_out_the_truth_and_their_end_is_ignored() {
-    for game in ["deduction", "cluedo", "three-of-a-crime"] {
+    for game in ["deduction", "cluedo", "three-of-a-crime", "clue"] {
         let (messages, replay) = recorded(game);
         let scratch = Scratch::default();
         let input = File::open(scratch.write("in", &messages).path("in")).unwrap();
@@ -180,7 +180,7 @@ fn what_may_be_a_slip_is_warned_of() {
 fn no_damage_to_a_file_panics_the_reader() {
     const SPLINTERS: [&str; 10] = ["0", "1", "2", "9", "4294967295", "null", "", "é", "\n", "[]"];
     let mut texts =
-        ["deduction", "cluedo", "three-of-a-crime"].map(|game| recorded(game).0).to_vec();
+        ["deduction", "cluedo", "three-of-a-crime", "clue"].map(|game| recorded(game).0).to_vec();
     texts.push(CRIME.to_owned());
     let (mut rng, mut accepted) = (SeededRng::new([1; 32], 0), 0);
     for text in texts.iter().cycle().take(800) {

@@ -6,7 +6,7 @@ use dealer_tests::{Run, Scratch, has_sandbox, require};
 use serde_json::json;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-pub const GAMES: [&str; 3] = ["deduction", "cluedo", "three-of-a-crime"];
+pub const GAMES: [&str; 4] = ["deduction", "cluedo", "three-of-a-crime", "clue"];
 /// Nothing here may depend on a quiet machine.
 const PATIENT: &str = "--timeout 60 --startup-timeout 60 --build-timeout 20m";
 
@@ -20,6 +20,7 @@ fn extreme(scratch: &Scratch, game: &str) -> &'static str {
     scratch.write("deck.toml", format!("person={people}\nweapon={weapons}\nlocation={places}"));
     match game {
         "deduction" => "--rule deck=deck.toml",
+        "clue" => "--rule strict=true --rule deck=deck.toml",
         "cluedo" => "--rule cards_per_player=500 --rule hidden=24",
         _ => "--rule suspects=32 --rule match_length=16",
     }
@@ -194,6 +195,6 @@ fn slips_are_explained_and_leave_nothing_behind() {
     let scratch = Scratch::default();
     scratch.dealer("new pyhton bot").exits(2).says("did you mean `python`?");
     scratch.dealer("new bot python").exits(2).says("choose from python, rust");
-    scratch.dealer("new c bot --game clue").exits(2).says("did you mean `cluedo`?");
+    scratch.dealer("new c bot --game cluedoo").exits(2).says("did you mean `cluedo`?");
     assert!(!scratch.path("bot").exists());
 }

@@ -162,6 +162,22 @@ fn a_person_chooses_the_card_to_show_and_is_told_of_having_none() {
 }
 
 #[test]
+fn a_person_may_take_back_an_accusation_of_clue_and_is_asked_again_after_an_illegal_move() {
+    let solution = deal("clue", 1).1.join("\n");
+    let named = solution.replace('\n', ", ");
+    // Pass, which `strict` forbids; name the cards anew and take that back; then accuse.
+    let input = format!("{solution}\nmaybe\nno\ny\nn\n1\n1\n1\nno\nYES\nyes\n");
+    piped(&Scratch::default(), "1 human --game clue --rule strict=true --seed s", input)
+        .exits(0)
+        .prints(&format!("you suggested {named}\n  -> nobody refuted it\n"))
+        .prints("Type yes or no.")
+        .prints("That is not allowed: it passed")
+        .prints("Accuse Green, Candlestick, Ballroom (yes/no)?")
+        .prints(&format!("you accused {named}\n  -> right"))
+        .prints("you won");
+}
+
+#[test]
 fn a_person_wins_at_cluedo() {
     let (hands, solution) = deal("cluedo", 2);
     let (own, other) = (&hands[0][0], &hands[1][0]);

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use dealer_protocol::{cluedo, deduction, three_of_a_crime};
+use dealer_protocol::{clue, cluedo, deduction, three_of_a_crime};
 use dealer_tests::{Scratch, binary, in_checkout, misfit};
 use serde_json::{Value, json};
 
-fn schemas() -> [(&'static str, Value); 3] {
+fn schemas() -> [(&'static str, Value); 4] {
     [
         (deduction::NAME, deduction::Message::schema()),
+        (clue::NAME, clue::Message::schema()),
         (cluedo::NAME, cluedo::Message::schema()),
         (three_of_a_crime::NAME, three_of_a_crime::Message::schema()),
     ]

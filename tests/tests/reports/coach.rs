@@ -50,6 +50,7 @@ fn weak_play_is_blamed_and_sound_play_is_not() {
     for (settings, of_random, of_naive) in [
         ("--game deduction", "forgotten_card", "ruled_out_card"),
         ("--game deduction --max-rounds 6", "impossible_guess", "ruled_out_card"),
+        ("--game clue", "forgotten_card", "ruled_out_card"),
         ("--game cluedo --rule cards_per_player=3", "known_card_listed", "useless_question"),
         ("--game cluedo --max-rounds 5", "impossible_guess", ""),
         ("--game three-of-a-crime", "repeated_guess", "misfit_guess"),
@@ -105,7 +106,7 @@ fn the_first_finding_names_a_planted_weakness_in_deduction() {
 
 #[test]
 fn a_sound_bot_that_loses_to_a_reader_is_told_why_and_what_it_costs() {
-    for game in ["cluedo", "deduction"] {
+    for game in ["cluedo", "deduction", "clue"] {
         let scratch = played(&format!("100 builtin:logic builtin:expert --game {game}"));
         let review = review(&scratch, "logic");
         let leak = findings(&review).take(2).find(|it| it["key"] == "telling_questions").unwrap();

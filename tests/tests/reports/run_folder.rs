@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 #[test]
 fn a_replay_gives_exactly_the_lines_that_a_seat_was_sent() {
-    for game in ["deduction", "cluedo", "three-of-a-crime"] {
+    for game in ["deduction", "cluedo", "three-of-a-crime", "clue"] {
         for quirk in ["records", "full_state"] {
             let scratch = Scratch::default();
             let bots = format!("{} bad={} builtin:naive", misfit(quirk), misfit("wrong_type 2"));
@@ -117,7 +117,7 @@ fn each_command_warns_once_of_a_damaged_line() {
 
 #[test]
 fn a_line_that_contradicts_the_plan_or_its_moves_is_named_and_left_out() {
-    for game in ["deduction", "cluedo", "three-of-a-crime"] {
+    for game in ["deduction", "cluedo", "three-of-a-crime", "clue"] {
         let scratch = Scratch::default();
         let run = format!("12 builtin:logic builtin:random --game {game} --seed j -j1 --out run");
         let whole = scratch.dealer(&format!("{run} --format json")).exits(0).json();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dealer_common::{Result, bad_input, text::suggestion};
 
 use crate::{
+    clue::Clue,
     cluedo::Cluedo,
     deduction::Deduction,
     game::{Game, Setup, SharedGame},
@@ -14,7 +15,7 @@ use crate::{
 
 /// Every built-in game, the default first.
 pub fn all() -> Vec<SharedGame> {
-    vec![default_game(), Arc::new(Cluedo), Arc::new(ThreeOfACrime)]
+    vec![default_game(), Arc::new(Cluedo), Arc::new(ThreeOfACrime), Arc::new(Clue)]
 }
 
 pub fn default_game() -> SharedGame {

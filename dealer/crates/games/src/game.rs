@@ -167,6 +167,11 @@ pub trait Referee: Send {
         false
     }
 
+    /// Whether the turn is a later part of one that its seat has begun, as accusing is in Clue.
+    fn continues_turn(&self) -> bool {
+        false
+    }
+
     /// A move in words, to follow its seat's name: "shows Laptop". Any numbers may come.
     /// `in_public` leaves out what bystanders are not told.
     fn describe(&self, _seat: usize, numbers: &[u32], in_public: bool) -> String {

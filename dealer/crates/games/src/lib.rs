@@ -4,6 +4,7 @@
 //! it is running.
 
 mod cards;
+mod clue;
 mod cluedo;
 mod deduction;
 mod three_of_a_crime;

@@ -24,12 +24,23 @@ impl RuleInfo {
 
 /// The rule `key` as a number of at least 1.
 pub fn positive(rules: &Rules, key: &str, default: usize) -> Result<usize> {
-    let Some(value) = rules.get(key) else { return Ok(default) };
-    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let Some(text) = text(rules, key) else { return Ok(default) };
     match text.trim().parse::<u32>() {
         Ok(number @ 1..) => Ok(number as usize),
         _ => Err(bad_input!("the rule `{key}` must be a whole number of at least 1, not `{text}`")),
     }
+}
+
+/// The rule `key` as `true` or `false`, which is the default.
+pub fn switch(rules: &Rules, key: &str) -> Result<bool> {
+    let Some(text) = text(rules, key) else { return Ok(false) };
+    (text.trim().to_lowercase().parse())
+        .map_err(|_| bad_input!("the rule `{key}` must be `true` or `false`, not `{text}`"))
+}
+
+fn text(rules: &Rules, key: &str) -> Option<String> {
+    let value = rules.get(key)?;
+    Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }
 
 pub fn check_seats(game: &str, seats: usize, allowed: RangeInclusive<usize>) -> Result<()> {

@@ -29,6 +29,8 @@ pub struct Event {
     pub numbers: Option<Vec<u32>>,
     /// The move was to show a card or nothing, rather than a turn of the seat's own.
     pub is_reveal: bool,
+    /// The move was a later part of a turn that its seat had begun, as accusing is in Clue.
+    pub continues_turn: bool,
     /// The dealer moved for the seat.
     pub by_dealer: bool,
     /// How many lines each seat had been sent before this event and its request.
@@ -96,7 +98,7 @@ fn try_replay(
             sent[seat].push(text_of(&request));
         }
         let (referee, fault) = (game.referee(), record.fault(seat).map(|it| &it.fault));
-        let is_reveal = referee.is_response();
+        let (is_reveal, continues_turn) = (referee.is_response(), referee.continues_turn());
         let ([text, public_text], numbers) = match &step {
             Step::Move(numbers) | Step::ByDealer(numbers) => {
                 let describe = |in_public| referee.describe(seat, numbers, in_public);
@@ -112,6 +114,7 @@ fn try_replay(
             public_text,
             numbers,
             is_reveal,
+            continues_turn,
             by_dealer,
             sent_before,
         });

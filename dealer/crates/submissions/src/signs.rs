@@ -13,7 +13,7 @@ use crate::{
 #[rustfmt::skip]
 const OF_THE_PROTOCOL: &[&str] = &[
     "dealer_sdk", "./game\"", "./game'", "./game.js", "\"game.h", "extends Player", "*View",
-    "\"hello\"", "'hello'", "make_accusation", "make_move", "make_guess",
+    "\"hello\"", "'hello'", "make_accusation", "make_move", "make_guess", "make_suggestion",
 ];
 #[rustfmt::skip]
 const OF_READING: &[&str] = &[

@@ -144,7 +144,11 @@ fn likeliest_game(
     text: &str,
 ) -> Option<Vec<(&'static str, &'static str)>> {
     let own: HashSet<&str> = source::tokens(text).into_iter().collect();
-    let games: Vec<_> = dealer_games::all().iter().map(|game| starter.files(&**game)).collect();
+    // Clue has nearly all the words of Deduction, so it would leave that game none of its own. Its
+    // bots are known by the one method that they must all have.
+    let is_clue = ["may_accuse", "mayAccuse", "MayAccuse"].iter().any(|word| own.contains(word));
+    let games = dealer_games::all().into_iter().filter(|game| (game.name() == "clue") == is_clue);
+    let games: Vec<_> = games.map(|game| starter.files(&*game)).collect();
     let words = |files: &[(_, &'static str)]| -> HashSet<&str> {
         files.iter().flat_map(|(_, text)| source::tokens(text)).collect()
     };

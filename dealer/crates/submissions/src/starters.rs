@@ -8,7 +8,7 @@ use std::{
 
 use dealer_common::{Context, Result, bad_input, files, text::suggestion};
 use dealer_games::Game;
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use walkdir::WalkDir;
 
 use crate::sdk_copy;
@@ -17,6 +17,9 @@ use crate::sdk_copy;
 pub const PYTHON_SDK: &str = dealer_sdk::PYTHON_SOURCE;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/starters");
+
+/// Each is a starter's folder, and a file of another game's that it has too.
+const BORROWED: [(&str, &str); 1] = [("java/clue", "java/deduction/Accusation.java")];
 
 pub struct Language {
     pub name: &'static str,
@@ -93,11 +96,18 @@ impl Language {
     pub fn files(&self, game: &dyn Game) -> Vec<(&'static str, &'static str)> {
         let folders = [game.name(), "shared"].map(|part| format!("{}/{part}", self.name));
         let files = folders.iter().filter_map(|it| TEMPLATES.get_dir(it)).flat_map(Dir::files);
-        let named =
-            files.filter_map(|it| Some((it.path().file_name()?.to_str()?, it.contents_utf8()?)));
+        let named = files
+            .chain(self.borrowed(game))
+            .filter_map(|it| Some((it.path().file_name()?.to_str()?, it.contents_utf8()?)));
         let mut files: Vec<_> = named.filter(|(name, _)| !name.ends_with(".in")).collect();
         files.sort_by_key(|(name, _)| *name != self.main_file);
         files
+    }
+
+    fn borrowed(&self, game: &dyn Game) -> impl Iterator<Item = &'static File<'static>> {
+        let folder = format!("{}/{}", self.name, game.name());
+        let own = BORROWED.iter().filter(move |(borrower, _)| *borrower == folder);
+        own.filter_map(|(_, file)| TEMPLATES.get_file(file))
     }
 
     /// The names and texts of the files that a student need not edit, for every game.
@@ -124,6 +134,9 @@ impl Language {
             .ok_or_else(|| bad_input!("there is no {} starter for {}", self.name, game.name()))?;
         for root in templates("shared").into_iter().chain([own]) {
             unpack(root, root.path(), dir)?;
+        }
+        for file in self.borrowed(game) {
+            create(&dir.join(file.path().file_name().unwrap_or_default()), file.contents())?;
         }
         (self.write_sdk)(dir)?;
         let mut files = Vec::new();

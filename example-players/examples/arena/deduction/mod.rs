@@ -1,6 +1,6 @@
 //! Deduction in the arena.
 
-mod referee;
+pub mod referee;
 mod rival;
 
 use dealer_example_players::{

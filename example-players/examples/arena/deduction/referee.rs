@@ -5,8 +5,11 @@ use std::sync::LazyLock;
 use dealer_example_players::deduction::master;
 use dealer_sdk::{
     Name, Rng,
-    deduction::{Bot, CheckAccusation, Deck, Message, View},
-    protocol::deduction::{GameStart, OtherAccusation, Refuted},
+    deduction::{Accusation, Bot, CheckAccusation, Deck, Message, View},
+    protocol::{
+        Seating,
+        deduction::{GameStart, OtherAccusation, Refuted},
+    },
 };
 
 use crate::game::{Outcome, Wanted, seating};
@@ -17,21 +20,63 @@ static DECK: LazyLock<Deck> = LazyLock::new(|| {
     Deck::new(names('p', 6), names('w', 6), names('l', 9))
 });
 
-pub fn play(bots: &mut [Box<dyn Bot>], rng: &Rng, wanted: Wanted) -> Outcome {
-    let (seats, deck) = (bots.len(), DECK.cards().collect::<Vec<_>>());
-    let solution = DECK.categories().map(|cards| rng.pick(cards));
-    let dealt: Vec<_> = (0..deck.len()).filter(|&card| !solution.contains(&deck[card])).collect();
-    let mut owners = vec![seats; deck.len()];
-    for (turn, card) in rng.sample(&dealt, dealt.len()).into_iter().enumerate() {
-        owners[card] = turn % seats;
+pub struct Deal {
+    seats: usize,
+    pub solution: [Name; 3],
+    pub owners: Vec<usize>,
+}
+
+impl Deal {
+    pub fn new(seats: usize, rng: &Rng) -> Self {
+        let deck: Vec<_> = DECK.cards().collect();
+        let solution = DECK.categories().map(|cards| rng.pick(cards));
+        let dealt: Vec<_> =
+            (0..deck.len()).filter(|&card| !solution.contains(&deck[card])).collect();
+        let mut owners = vec![seats; deck.len()];
+        for (turn, card) in rng.sample(&dealt, dealt.len()).into_iter().enumerate() {
+            owners[card] = turn % seats;
+        }
+        Self { seats, solution, owners }
     }
-    let hand = |seat| deck.iter().zip(&owners).filter(move |it| *it.1 == seat).map(|it| *it.0);
-    let sizes: Vec<_> = (0..seats).map(|seat| hand(seat).count()).collect();
-    let start = |seat| {
-        let seating = seating(seat, seats, deck.len(), rng);
-        View::new(GameStart::new(seating, DECK.clone(), hand(seat).collect(), sizes.clone()))
-    };
-    let mut views: Vec<_> = (0..seats).map(start).collect();
+
+    /// Each seat's `game_start`, as `new` makes it.
+    pub fn starts<Start>(
+        &self,
+        rng: &Rng,
+        new: fn(Seating, Deck, Vec<Name>, Vec<usize>) -> Start,
+    ) -> impl Iterator<Item = Start> {
+        let hand = |seat| DECK.cards().zip(&self.owners).filter(move |it| *it.1 == seat);
+        let sizes: Vec<_> = (0..self.seats).map(|seat| hand(seat).count()).collect();
+        (0..self.seats).map(move |seat| {
+            let seating = seating(seat, self.seats, self.owners.len(), rng);
+            new(seating, DECK.clone(), hand(seat).map(|it| it.0).collect(), sizes.clone())
+        })
+    }
+}
+
+/// The first seat after `asker` that holds a named card, and the card that it shows. It is asked to
+/// `choose` if it holds several.
+pub fn refute(
+    hands: &[&[Name]],
+    asker: usize,
+    named: Accusation,
+    mut choose: impl FnMut(usize, Vec<Name>) -> Name,
+) -> Option<(usize, Name)> {
+    (1..hands.len()).map(|step| (asker + step) % hands.len()).find_map(|seat| {
+        let mut options = named.cards().to_vec();
+        options.retain(|card| hands[seat].contains(card));
+        match options[..] {
+            [] => None,
+            [card] => Some((seat, card)),
+            _ => Some((seat, choose(seat, options))),
+        }
+    })
+}
+
+pub fn play(bots: &mut [Box<dyn Bot>], rng: &Rng, wanted: Wanted) -> Outcome {
+    let deal = Deal::new(bots.len(), rng);
+    let mut views: Vec<_> = deal.starts(rng, GameStart::new).map(View::new).collect();
+    let Deal { seats, solution, owners } = deal;
     bots.iter_mut().zip(&views).for_each(|(bot, view)| bot.game_start(view));
 
     let mut places = vec![None; seats];
@@ -55,15 +100,9 @@ fn turn(
     let seats = bots.len();
     let accuser = (round as usize - 1) % seats;
     let accusation = bots[accuser].accuse(&views[accuser]);
-    let answer = (1..seats).map(|step| (accuser + step) % seats).find_map(|seat| {
-        let mut options = accusation.cards().to_vec();
-        options.retain(|card| views[seat].hand().contains(card));
-        let request = CheckAccusation::new(0, round, accuser, accusation, options);
-        match request.options[..] {
-            [] => None,
-            [card] => Some((seat, card)),
-            _ => Some((seat, bots[seat].show(&views[seat], &request))),
-        }
+    let hands: Vec<_> = views.iter().map(View::hand).collect();
+    let answer = refute(&hands, accuser, accusation, |seat, options| {
+        bots[seat].show(&views[seat], &CheckAccusation::new(0, round, accuser, accusation, options))
     });
     let ((refuter, card), correct) = (answer.unzip(), accusation.cards() == solution);
     for (seat, view) in views.iter_mut().enumerate() {

@@ -1,9 +1,9 @@
 //! The master in Deduction. Only this file knows the game's messages; the others work on a
 //! [`Table`], and suit any game in which a seat names one card of each of three categories.
 
-mod cues;
-mod naming;
-mod showing;
+pub(crate) mod cues;
+pub(crate) mod naming;
+pub(crate) mod showing;
 
 use std::sync::{Arc, LazyLock};
 
@@ -15,8 +15,11 @@ use dealer_sdk::{
 use super::Random;
 use crate::master::{Belief, Mind, Model, Part, Round, Table, Tuning};
 
+pub(crate) const HABITS: [&str; 8] =
+    ["random", "naive", "logic", "watcher", "bluffer", "decoy", "expert", "master"];
+
 pub static MODEL: Model = Model {
-    habits: ["random", "naive", "logic", "watcher", "bluffer", "decoy", "expert", "master"],
+    habits: HABITS,
     states: cues::STATES,
     cues: cues::cues,
     decisions: &[&naming::FEATURES, &showing::FEATURES],
@@ -51,7 +54,11 @@ impl Master {
     }
 
     /// Makes `choose` pick the cards, unless the notebook leaves nothing to choose.
-    fn decide(&mut self, view: &View, choose: impl Fn(&Mind, &Belief) -> Vec<usize>) -> Accusation {
+    pub(crate) fn decide(
+        &mut self,
+        view: &View,
+        choose: impl Fn(&Mind, &Belief) -> Vec<usize>,
+    ) -> Accusation {
         let notebook = view.notebook();
         if notebook.contradiction().is_some() {
             return Random.accuse(view);
@@ -59,17 +66,31 @@ impl Master {
         if let Some(solution) = notebook.solution() {
             return solution;
         }
+        let (mind, belief) = self.think(view);
+        let cards = choose(mind, &belief);
+        self.accusation(&cards)
+    }
+
+    /// The view's facts must not contradict each other.
+    pub(crate) fn think(&mut self, view: &View) -> (&Mind, Belief) {
         let Self { mind, names } = self;
         catch_up(&mut mind.table, names, view);
         mind.table.set_possible(|holder| {
             // Candidates are in deck order, so one pass numbers them all.
             let (mut cards, names) = (0..names.len(), &*names);
             let number = move |name| cards.find(|&card| names[card] == name);
-            notebook.candidates(holder).into_iter().filter_map(number)
+            view.notebook().candidates(holder).into_iter().filter_map(number)
         });
         let belief = mind.belief();
-        let cards = choose(mind, &belief);
-        [0, 1, 2].map(|kind| names[cards[kind]]).into()
+        (mind, belief)
+    }
+
+    pub(crate) fn accusation(&self, cards: &[usize]) -> Accusation {
+        [0, 1, 2].map(|kind| self.names[cards[kind]]).into()
+    }
+
+    pub(crate) fn cards(&self, accusation: Accusation) -> Vec<usize> {
+        numbers(&self.names, &accusation.cards())
     }
 }
 
@@ -80,7 +101,7 @@ impl Bot for Master {
     }
 
     fn accuse(&mut self, view: &View) -> Accusation {
-        self.decide(view, |mind, belief| naming::choose(mind, belief, view.rng()))
+        self.decide(view, |mind, belief| naming::choose(mind, belief, &[], view.rng()))
     }
 
     fn forced_guess(&mut self, view: &View) -> Accusation {

@@ -57,7 +57,8 @@ struct Pick {
     features: [f32; OF_A_CARD],
 }
 
-pub fn choose(mind: &Mind, belief: &Belief, rng: &Rng) -> Vec<usize> {
+/// Any three cards but those that are `banned`.
+pub fn choose(mind: &Mind, belief: &Belief, banned: &[&[usize]], rng: &Rng) -> Vec<usize> {
     let table = &mind.table;
     let (threat, mentions) = (threat(table, belief), table.mentions(table.seat));
     let [people, weapons, locations] =
@@ -67,8 +68,9 @@ pub fn choose(mind: &Mind, belief: &Belief, rng: &Rng) -> Vec<usize> {
         for weapon in &weapons {
             for location in &locations {
                 let picks = [person, weapon, location];
-                if picks.iter().any(|pick| pick.is_open) {
-                    triples.push(picks.map(|pick| pick.card));
+                let cards = picks.map(|pick| pick.card);
+                if picks.iter().any(|pick| pick.is_open) && !banned.contains(&&cards[..]) {
+                    triples.push(cards);
                     candidates.push(features(table, picks, threat));
                 }
             }
@@ -81,7 +83,7 @@ pub fn choose(mind: &Mind, belief: &Belief, rng: &Rng) -> Vec<usize> {
 }
 
 /// How close the best rival seems, from 0 to 1: the share of the solution that it last named.
-fn threat(table: &Table, belief: &Belief) -> f32 {
+pub fn threat(table: &Table, belief: &Belief) -> f32 {
     let last_rounds = table.rivals().filter_map(|seat| table.rounds_of(seat).next_back());
     let hits = last_rounds.map(|round| round.cards.iter().map(|&card| belief.hidden(card)).sum());
     hits.fold(0.0, f32::max) / 3.0

@@ -1,6 +1,9 @@
 //! What Clue and its relatives share.
 
+pub mod dealing;
+pub mod deck;
 pub mod moves;
+pub mod table;
 pub mod turn_order;
 
 use dealer_common::Error;

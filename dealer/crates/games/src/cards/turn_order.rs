@@ -10,6 +10,8 @@ enum Standing {
     /// Named the solution in this round. An earlier round ranks higher.
     Right(u32),
     Wrong,
+    /// Made a wrong accusation in Clue, which ranks below a wrong guess.
+    Out,
     Forfeit,
 }
 
@@ -68,11 +70,15 @@ impl TurnOrder {
         self.seats[seat] = if right { Standing::Right(u32::MAX) } else { Standing::Wrong };
     }
 
+    pub fn accused_wrongly(&mut self, seat: usize) {
+        self.seats[seat] = Standing::Out;
+    }
+
     pub fn forfeit(&mut self, seat: usize) {
         self.seats[seat] = Standing::Forfeit;
     }
 
-    /// The seats that are sent `game_end`.
+    /// The seats that have not forfeited. They are sent `game_end`.
     pub fn finishers(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.seats.len()).filter(|&seat| self.seats[seat] != Standing::Forfeit)
     }
@@ -81,7 +87,8 @@ impl TurnOrder {
         let order = |standing: &Standing| match standing {
             Standing::Right(when) => (0, *when),
             Standing::Playing | Standing::Wrong => (1, 0),
-            Standing::Forfeit => (2, 0),
+            Standing::Out => (2, 0),
+            Standing::Forfeit => (3, 0),
         };
         let rank = |own| 1 + self.seats.iter().filter(|s| order(s) < order(own)).count() as u32;
         let ranks: Vec<u32> = self.seats.iter().map(rank).collect();

@@ -59,7 +59,7 @@ impl Drills for Deduction {
 
 /// Names its own cards where it can, so that often nobody refutes it, and the game lasts until the
 /// bot has won.
-struct Staller;
+pub struct Staller;
 
 impl Bot for Staller {
     fn accuse(&mut self, view: &View) -> Accusation {

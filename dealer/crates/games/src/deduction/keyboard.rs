@@ -1,8 +1,8 @@
-//! A person plays Deduction.
+//! A person plays Deduction. Clue uses the same notepad and prompts.
 
 use dealer_common::{Result, text::list};
 use dealer_protocol::{Name, Reveal};
-use dealer_sdk::deduction::{Accusation, CheckAccusation, Message, Round, View};
+use dealer_sdk::deduction::{Accusation, Message, Round, View};
 use serde_json::{Value, json};
 
 use crate::keyboard::{
@@ -24,7 +24,7 @@ impl Interpreter for Seat {
     fn receive(&mut self, line: &str, screen: &mut dyn SeatScreen) -> Result<Option<Value>> {
         let message = match parse(line)? {
             Message::GameStart(start) => {
-                screen.tell(&welcome(self.0.insert(View::new(start))));
+                screen.tell(&welcome("Deduction", self.0.insert(View::new(start))));
                 return Ok(None);
             }
             message => message,
@@ -33,22 +33,19 @@ impl Interpreter for Seat {
         view.observe(&message);
         let text = match message {
             Message::MakeAccusation(turn) => {
-                return accuse(
-                    view,
-                    &format!("Round {}: your turn to accuse.", turn.round),
-                    screen,
-                );
+                let heading = format!("Round {}: your turn to accuse.", turn.round);
+                return Ok(Some(json!(name_cards(view, &heading, screen)?)));
             }
-            Message::ForcedGuess(_) => {
-                return accuse(view, "The rounds are used up: make your last guess.", screen);
+            Message::ForcedGuess(_) => return last_guess(view, screen),
+            Message::CheckAccusation(request) => {
+                let (who, named) = (screen.who(request.accuser), list(request.accusation.cards()));
+                let question = format!("Round {}: {who} accuses {named}.", request.round);
+                return refute(view, &question, request.accuser, &request.options, screen);
             }
-            Message::CheckAccusation(request) => return refute(view, &request, screen),
             Message::Refuted(_) | Message::OtherAccusation(_) => {
                 view.history().last().map(|round| story(view, round, screen))
             }
-            Message::PlayerExit(exit) => {
-                Some(format!("Out of the game, but still refuting: {}.", screen.who(exit.seat)))
-            }
+            Message::PlayerExit(exit) => Some(forfeit(exit.seat, screen)),
             Message::GameEnd(end) => Some(ending(&end, &list(end.solution.cards()), screen)),
             _ => None,
         };
@@ -57,10 +54,10 @@ impl Interpreter for Seat {
     }
 }
 
-fn welcome(view: &View) -> String {
+pub fn welcome(game: &str, view: &View) -> String {
     let sizes = view.hand_sizes().iter().enumerate();
     format!(
-        "\nDeduction: find the person, weapon and location that nobody holds.\n\
+        "\n{game}: find the person, weapon and location that nobody holds.\n\
          Cards held: {}. You are seat {}.\nYour hand: {}.",
         list(sizes.map(|(seat, size)| format!("{size} by seat {seat}"))),
         view.seat(),
@@ -68,21 +65,41 @@ fn welcome(view: &View) -> String {
     )
 }
 
+pub fn forfeit(seat: usize, screen: &dyn SeatScreen) -> String {
+    format!("Out of the game, but still refuting: {}.", screen.who(seat))
+}
+
 fn story(view: &View, round: &Round, screen: &dyn SeatScreen) -> String {
     let (accuser, named) = (screen.who(round.accuser), list(round.accusation.cards()));
-    let asked = (1..view.players()).map(|step| (round.accuser + step) % view.players());
-    let passed: Vec<usize> = asked.take_while(|&seat| Some(seat) != round.refuter).collect();
+    let answers = answers(view, round.accuser, round.refuter, round.card, screen);
+    let verdict = match round.refuter {
+        Some(_) => "",
+        None if round.correct => ", and it is right",
+        None => ", but it is wrong",
+    };
+    format!("Round {}: {accuser} accused {named}\n  -> {answers}{verdict}", round.round)
+}
+
+/// Who had none of the cards that `asker` named, and who showed one.
+pub fn answers(
+    view: &View,
+    asker: usize,
+    refuter: Option<usize>,
+    card: Option<Name>,
+    screen: &dyn SeatScreen,
+) -> String {
+    let asked = (1..view.players()).map(|step| (asker + step) % view.players());
+    let passed: Vec<usize> = asked.take_while(|&seat| Some(seat) != refuter).collect();
     let mut answers = Vec::new();
     if !passed.is_empty() {
         answers.push(format!("{} had none", list(passed.iter().map(|&seat| screen.who(seat)))));
     }
-    answers.push(match (round.refuter, round.card) {
+    answers.push(match (refuter, card) {
         (Some(seat), Some(card)) => format!("{} showed {card}", screen.who(seat)),
         (Some(seat), None) => format!("{} showed a card", screen.who(seat)),
-        (None, _) if round.correct => "nobody refuted it, and it is right".to_owned(),
-        (None, _) => "nobody refuted it, but it is wrong".to_owned(),
+        (None, _) => "nobody refuted it".to_owned(),
     });
-    format!("Round {}: {accuser} accused {named}\n  -> {}", round.round, answers.join("; "))
+    answers.join("; ")
 }
 
 /// The cards in numbered lists, each with where it has been seen.
@@ -99,7 +116,11 @@ fn notepad(view: &View) -> String {
     columns(&TITLES.iter().zip(view.deck().categories()).map(column).collect::<Vec<_>>())
 }
 
-fn accuse(view: &View, heading: &str, screen: &mut dyn SeatScreen) -> Result<Option<Value>> {
+pub fn last_guess(view: &View, screen: &mut dyn SeatScreen) -> Result<Option<Value>> {
+    Ok(Some(json!(name_cards(view, "The rounds are used up: make your last guess.", screen)?)))
+}
+
+pub fn name_cards(view: &View, heading: &str, screen: &mut dyn SeatScreen) -> Result<Accusation> {
     screen.show(&format!("\n{heading} Your notepad:\n{}", notepad(view)))?;
     let mut named = Vec::new();
     while let Some(cards) = view.deck().categories().get(named.len()) {
@@ -113,24 +134,26 @@ fn accuse(view: &View, heading: &str, screen: &mut dyn SeatScreen) -> Result<Opt
             None => drop(named.pop()),
         }
     }
-    Ok(Some(json!(Accusation::new(named[0], named[1], named[2]))))
+    Ok(Accusation::new(named[0], named[1], named[2]))
 }
 
-fn refute(
+pub fn refute(
     view: &View,
-    request: &CheckAccusation,
+    question: &str,
+    asker: usize,
+    options: &[Name],
     screen: &mut dyn SeatScreen,
 ) -> Result<Option<Value>> {
-    let CheckAccusation { round, accuser, accusation, options, .. } = request;
-    let (who, named) = (screen.who(*accuser), list(accusation.cards()));
-    let question = format!("Round {round}: {who} accuses {named}. You must show a card:");
     let rows = (1..).zip(options).map(|(number, card)| {
-        let is_seen = view.history().iter().any(|r| r.accuser == *accuser && r.card == Some(*card));
+        let is_seen = view.history().iter().any(|r| r.accuser == asker && r.card == Some(*card));
         format!("{number:>2} {card}{}", if is_seen { " [shown to them before]" } else { "" })
     });
     let menu = rows.collect::<Vec<_>>().join("\n");
-    let card = card_to_show(screen, &format!("{question}\n{menu}"), options, |typed| {
-        by_name(typed, options)
-    })?;
+    let card = card_to_show(
+        screen,
+        &format!("{question} You must show a card:\n{menu}"),
+        options,
+        |typed| by_name(typed, options),
+    )?;
     Ok(Some(json!(Reveal::new(card))))
 }

@@ -1,12 +1,10 @@
 //! Deduction: Clue without the board.
 //!
-//! Cards are numbered from 0 in deck order. A deal lists each card's seat, with the number of seats
-//! standing for the solution. A move is the three cards named, or the card shown, if any.
+//! A move is the three cards named, or the card shown, if any, numbered from 0 in deck order.
 
-mod analysis;
-mod deck;
-mod drills;
-mod keyboard;
+pub(crate) mod analysis;
+pub(crate) mod drills;
+pub(crate) mod keyboard;
 pub(crate) mod notices;
 mod referee;
 
@@ -15,14 +13,27 @@ use std::sync::Arc;
 use dealer_common::{Result, files::TomlFile};
 use dealer_example_players::deduction::BUILTINS;
 use dealer_protocol::deduction::NAME;
-use deck::Cards;
 use serde_json::Value;
 
 use crate::{
-    Game, Referee, RuleInfo, Rules, Setup, analysis::Analysis, builtin::Builtin,
-    cards::impossible_deal, drills::Drills, keyboard::Keyboard, rules::check_seats,
+    Game, Referee, RuleInfo, Rules, Setup,
+    analysis::Analysis,
+    builtin::Builtin,
+    cards::{
+        dealing::Dealing,
+        deck::{self, DefaultDeck},
+        table::Table,
+    },
+    drills::Drills,
+    keyboard::Keyboard,
     seed::SeededRng,
 };
+
+pub(crate) const DECK: DefaultDeck = [
+    "Benson,Galles,Jung,Pacheco,Rollins,Wolber",
+    "Laptop,Smartphone,Router,Cable,Monitor,Keyboard",
+    "Kudlick Room,Laptop Lab,Library,CS Office,Dean's Office,K Hall,Harney Hallway,Lone Mountain,UC",
+];
 
 pub struct Deduction;
 
@@ -36,18 +47,11 @@ impl Game for Deduction {
     }
 
     fn rules(&self) -> Vec<RuleInfo> {
-        vec![RuleInfo {
-            is_file: true,
-            ..RuleInfo::new(
-                "deck",
-                "6 people, 6 weapons, 9 locations",
-                "a TOML file with the lists person, weapon and location",
-            )
-        }]
+        vec![deck::rule()]
     }
 
     fn rule_from_file(&self, _key: &str, file: &TomlFile) -> Result<Value> {
-        Ok(serde_json::json!(Cards::from_file(file)?.deck))
+        deck::rule_from_file(file)
     }
 
     fn builtins(&self) -> Vec<Builtin> {
@@ -67,47 +71,26 @@ impl Game for Deduction {
     }
 
     fn set_up(&self, seats: usize, rules: &Rules, rounds: Option<u32>) -> Result<Arc<dyn Setup>> {
-        let cards = Cards::from_rule(rules.get("deck"))?;
-        check_seats("deduction with this deck", seats, 1..=cards.names.len() - 3)?;
-        let max_rounds = rounds.unwrap_or((seats * cards.names.len()) as u32);
-        Ok(Arc::new(Settings { cards, seats, max_rounds }))
+        Ok(Arc::new(Settings(Arc::new(Dealing::new(NAME, DECK, seats, rules, rounds)?))))
     }
 }
 
-struct Settings {
-    cards: Cards,
-    seats: usize,
-    max_rounds: u32,
-}
-
-impl Settings {
-    fn hand_size(&self, seat: usize) -> usize {
-        (self.cards.names.len() - 3 + self.seats - 1 - seat) / self.seats
-    }
-}
+struct Settings(Arc<Dealing>);
 
 impl Setup for Settings {
     fn max_rounds(&self) -> u32 {
-        self.max_rounds
+        self.0.max_rounds
     }
 
     fn rules(&self) -> Rules {
-        Rules::from([("deck".to_owned(), serde_json::json!(self.cards.deck))])
+        self.0.rules()
     }
 
     fn deal(&self, rng: &mut SeededRng) -> Vec<u32> {
-        let solution = self.cards.categories.clone().map(|c| c.start + rng.below(c.len()) as u32);
-        let mut owners = vec![self.seats as u32; self.cards.names.len()];
-        let mut pile: Vec<u32> = (0..owners.len() as u32).collect();
-        pile.retain(|card| !solution.contains(card));
-        rng.shuffle(&mut pile);
-        for (place, card) in pile.into_iter().enumerate() {
-            owners[card as usize] = (place % self.seats) as u32;
-        }
-        owners
+        self.0.deal(rng)
     }
 
     fn referee(self: Arc<Self>, deal: &[u32]) -> Result<Box<dyn Referee>> {
-        Ok(Box::new(referee::DeductionReferee::new(self, deal).ok_or_else(impossible_deal)?))
+        Table::referee(self.0.clone(), deal, referee::Accusations)
     }
 }

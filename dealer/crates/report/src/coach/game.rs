@@ -89,7 +89,7 @@ pub fn study(game: &dyn Game, record: &Record, replay: &Replay, seat: usize) -> 
         taken = request + 1;
 
         let judgement = tracker.judge(numbers);
-        notes.turns += u32::from(!event.is_reveal);
+        notes.turns += u32::from(!event.is_reveal && !event.continues_turn);
         if judgement.was_provable {
             notes.provable.get_or_insert(event.round);
         }

@@ -50,7 +50,8 @@ struct Move {
 
 impl Story {
     pub fn new(record: &Record, replay: &Replay) -> Self {
-        let turns: Vec<&[Event]> = replay.events.chunk_by(|_, next| next.is_reveal).collect();
+        let turns: Vec<&[Event]> =
+            replay.events.chunk_by(|_, next| next.is_reveal || next.continues_turn).collect();
         // The last line of a seat that did not forfeit is `game_end`, which belongs to no step.
         let before_end = |(seat, sent): (usize, &Vec<String>)| {
             sent.len().saturating_sub(usize::from(record.fault(seat).is_none()))

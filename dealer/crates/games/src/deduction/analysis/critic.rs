@@ -8,38 +8,39 @@ use dealer_sdk::{
 
 use crate::analysis::{Habit, IMPOSSIBLE_GUESS, Judgement, Lapse, names, needless_show};
 
-static FORGOTTEN_CARD: Habit = Habit {
-    key: "forgotten_card",
-    is_logic: true,
-    phrase: "made an accusation that could not win, with a card that you had been shown",
-};
-
-static RULED_OUT_CARD: Habit = Habit {
-    key: "ruled_out_card",
-    is_logic: true,
-    phrase: "made an accusation that could not win, with a card that you could have ruled out",
-};
+static HABITS: [Habit; 2] = [
+    Habit {
+        key: "forgotten_card",
+        is_logic: true,
+        phrase: "made an accusation that could not win, with a card that you had been shown",
+    },
+    Habit {
+        key: "ruled_out_card",
+        is_logic: true,
+        phrase: "made an accusation that could not win, with a card that you could have ruled out",
+    },
+];
 
 /// Judges the answer to `request` that names `cards`.
 pub fn judge(view: &View, request: &Message, cards: &[Name]) -> Judgement {
-    let find_lapse = match (request, cards) {
-        (Message::MakeAccusation(_), _) => in_accusation,
-        (Message::ForcedGuess(_), _) => in_forced_guess,
+    let lapse = match (request, cards) {
+        (Message::MakeAccusation(_), _) => in_naming(view, cards, &HABITS),
+        (Message::ForcedGuess(_), _) => in_guess(view, cards),
         (Message::CheckAccusation(check), [shown]) => {
-            let earlier = view.history().iter().filter(|round| round.accuser == check.accuser);
-            let seen = earlier.filter_map(|round| Some((round.card?, round.round)));
-            return needless_show(shown, &check.options, check.accuser, seen);
+            return in_showing(view, check.accuser, &check.options, shown);
         }
         _ => return Judgement::default(),
     };
-    Judgement {
-        was_provable: view.notebook().solution().is_some(),
-        named: names(cards),
-        lapse: find_lapse(view, cards),
-    }
+    Judgement { was_provable: view.notebook().solution().is_some(), named: names(cards), lapse }
 }
 
-fn in_accusation(view: &View, cards: &[Name]) -> Option<Lapse> {
+pub fn in_showing(view: &View, asker: usize, options: &[Name], shown: &Name) -> Judgement {
+    let earlier = view.history().iter().filter(|round| round.accuser == asker);
+    needless_show(shown, options, asker, earlier.filter_map(|it| Some((it.card?, it.round))))
+}
+
+/// The habits are those of naming a card that was shown, and one that could be ruled out.
+pub fn in_naming(view: &View, cards: &[Name], habits: &'static [Habit; 2]) -> Option<Lapse> {
     // A seat that names one of its own cards is bluffing or probing, not trying to win.
     if cards.iter().any(|card| view.hand().contains(card)) {
         return None;
@@ -51,11 +52,11 @@ fn in_accusation(view: &View, cards: &[Name]) -> Option<Lapse> {
         return None;
     }
     let (card, reason) = ruled_out(view, cards)?;
-    let habit = if was_shown(view, card).is_some() { &FORGOTTEN_CARD } else { &RULED_OUT_CARD };
+    let habit = &habits[usize::from(was_shown(view, card).is_none())];
     Some(habit.lapse(format!("named {card}, {reason}")))
 }
 
-fn in_forced_guess(view: &View, cards: &[Name]) -> Option<Lapse> {
+pub fn in_guess(view: &View, cards: &[Name]) -> Option<Lapse> {
     let (card, reason) = ruled_out(view, cards)?;
     Some(IMPOSSIBLE_GUESS.lapse(format!("guessed {card}, {reason}")))
 }

@@ -1,20 +1,20 @@
 //! Follows a seat of Deduction with the SDK's notebook.
 
-mod critic;
+pub mod critic;
+pub mod shared;
 
 use dealer_common::text::list;
 use dealer_example_players::deduction::best_move;
-use dealer_protocol::{Name, deduction::GameStart};
 use dealer_sdk::deduction::{Message, View};
 use serde_json::{Value, json};
 
-use super::deck::{CATEGORIES, MOST_CARDS};
 use crate::{
     Rules,
     analysis::{
-        Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written, check_cards,
-        check_seat, names, parse, parse_written,
+        Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written, check_seat,
+        parse, parse_written,
     },
+    cards::deck::CATEGORIES,
 };
 
 impl Analysis for super::Deduction {
@@ -57,7 +57,7 @@ impl SeatTracker for Seat {
         }
         let message = parse_written(written)?;
         if let Message::GameStart(start) = message {
-            check_start(&start)?;
+            shared::check_start(&start)?;
             self.view = Some(View::new(start));
             return Ok(None);
         }
@@ -72,21 +72,13 @@ impl SeatTracker for Seat {
             }
             _ => return Ok(Some(written.skipped())),
         };
-        for seat in refuter.into_iter().chain([accuser]) {
-            check_seat(seat, view.players())?;
-        }
-        let categories = view.deck().categories().into_iter().zip(CATEGORIES);
-        for (named, (cards, category)) in accusation.cards().into_iter().zip(categories) {
-            check_cards(&[named], cards, category)?;
-        }
-        check_cards(card.as_slice(), &deck(view), "card")?;
+        shared::check_round(view, accuser, accusation, refuter, card)?;
         if written.fields.get("correct").is_some_and(Value::is_boolean) {
             view.observe(&message);
         } else {
             view.observe_unjudged(&message);
         }
-        let doubt = "there is no `refuter`, which is taken to mean that nobody refuted";
-        Ok((!written.fields.contains_key("refuter")).then(|| doubt.to_owned()))
+        Ok(shared::without_refuter(written))
     }
 
     fn contradiction(&self) -> Option<String> {
@@ -94,8 +86,7 @@ impl SeatTracker for Seat {
     }
 
     fn sheet(&self) -> Sheet {
-        let sheet = |view: &View| Sheet::of(view.notebook(), &deck(view), view.players());
-        self.view.as_ref().map(sheet).unwrap_or_default()
+        self.view.as_ref().map(shared::sheet).unwrap_or_default()
     }
 
     fn outlook(&self) -> Option<Outlook> {
@@ -112,8 +103,7 @@ impl SeatTracker for Seat {
     }
 
     fn likeliest(&self) -> Option<(Vec<String>, f64)> {
-        let (likeliest, chance) = self.view.as_ref()?.notebook().likeliest()?;
-        Some((names(&likeliest.cards()), chance))
+        shared::likeliest(self.view.as_ref()?)
     }
 
     fn is_own_turn(&self) -> bool {
@@ -122,8 +112,7 @@ impl SeatTracker for Seat {
 
     fn judge(&self, numbers: &[u32]) -> Judgement {
         let Some(view) = &self.view else { return Judgement::default() };
-        let cards = numbers.iter().filter_map(|&card| view.deck().cards().nth(card as usize));
-        critic::judge(view, &self.last, &cards.collect::<Vec<_>>())
+        critic::judge(view, &self.last, &shared::cards(view, numbers))
     }
 
     fn choice(&self, numbers: &[u32]) -> Choice {
@@ -132,39 +121,13 @@ impl SeatTracker for Seat {
             (Message::MakeAccusation(_), ..) => Choice::Accusation(cards),
             (Message::ForcedGuess(_), ..) => Choice::Guess { cards, is_forced: true },
             (Message::CheckAccusation(check), Some(view), &[shown]) => {
-                let place = |named| view.deck().cards().position(|card| card == named);
-                let listed = check.accusation.cards().into_iter().filter_map(place).collect();
-                Choice::Show { asker: check.accuser, listed, shown }
+                shared::show(view, check.accuser, check.accusation, shown)
             }
             _ => Choice::Other,
         }
     }
 
     fn categories(&self) -> Vec<usize> {
-        let Some(view) = &self.view else { return Vec::new() };
-        let [people, weapons, _] = view.deck().categories();
-        vec![people.len(), people.len() + weapons.len()]
+        self.view.as_ref().map(shared::categories).unwrap_or_default()
     }
-}
-
-fn deck(view: &View) -> Vec<Name> {
-    view.deck().cards().collect()
-}
-
-fn check_start(start: &GameStart) -> Result<(), BadMessage> {
-    let deck: Vec<Name> = start.deck.cards().collect();
-    if deck.len() > MOST_CARDS || start.deck.categories().iter().any(|cards| cards.is_empty()) {
-        return Err(BadMessage(format!(
-            "a deck has cards of each category, and at most {MOST_CARDS} in all"
-        )));
-    }
-    let (players, dealt) = (start.players, deck.len() - CATEGORIES.len());
-    if !(1..=dealt.max(1)).contains(&players) {
-        return Err(BadMessage(format!(
-            "this deck takes 1 to {} players, not {players}",
-            dealt.max(1)
-        )));
-    }
-    check_seat(start.seat, players)?;
-    check_cards(&start.hand, &deck, "card")
 }

@@ -91,7 +91,14 @@ fn caution(games: &[StudiedGame], threshold: f64, of_own: bool) -> f64 {
         Some(best - position.choice.claimed().map_or(0.0, |cards| facts.of_guess(cards)))
     };
     let turns = games.iter().flat_map(|game| game.turns_by(of_own));
-    mean(turns.filter(|it| !it.was_provable && !it.is_lapse).filter_map(passed_up))
+    mean(turns.filter(|it| could_gamble(it)).filter_map(passed_up))
+}
+
+/// Turns with a proof or an error of logic have findings of their own.
+fn could_gamble(position: &Position) -> bool {
+    !position.was_provable
+        && !position.is_lapse
+        && !matches!(position.choice, Choice::Suggestion(_))
 }
 
 fn openings(game: &StudiedGame, belief: impl Fn(&Position) -> Chances) -> Vec<Opening<'_>> {
@@ -100,8 +107,7 @@ fn openings(game: &StudiedGame, belief: impl Fn(&Position) -> Chances) -> Vec<Op
         let guess = chances.likeliest();
         Opening { position, chance: chances.of_guess(&guess), is_right: game.is_solution(&guess) }
     };
-    // Turns with a proof or an error of logic have findings of their own.
-    game.turns_of(game.seat).filter(|it| !it.was_provable && !it.is_lapse).map(opening).collect()
+    game.turns_of(game.seat).filter(|it| could_gamble(it)).map(opening).collect()
 }
 
 /// The rule that wins most, among those that win more than luck would and cost no places.

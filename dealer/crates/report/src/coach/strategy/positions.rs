@@ -27,7 +27,7 @@ pub struct StudiedGame {
     pub positions: Vec<Position>,
 }
 
-/// A seat's turn.
+/// A seat's turn. In Clue, a suggestion and the decision that follows it are one each.
 pub struct Position {
     pub seat: usize,
     pub round: u32,
@@ -112,6 +112,7 @@ impl StudiedGame {
                 Choice::Guess { cards, is_forced } => {
                     !is_forced && (mover == seat || studied.is_solution(cards))
                 }
+                Choice::Pass => false,
                 _ => {
                     trails[mover].add(studied.cards.len(), position.named());
                     false

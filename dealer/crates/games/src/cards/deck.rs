@@ -1,4 +1,4 @@
-//! The cards of Deduction.
+//! The cards of Deduction and Clue.
 
 use std::ops::Range;
 
@@ -7,12 +7,22 @@ use dealer_protocol::{Name, deduction::Deck};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::RuleInfo;
+
 pub const CATEGORIES: [&str; 3] = ["person", "weapon", "location"];
 pub const MOST_CARDS: usize = 256;
 
-const PEOPLE: &str = "Benson,Galles,Jung,Pacheco,Rollins,Wolber";
-const WEAPONS: &str = "Laptop,Smartphone,Router,Cable,Monitor,Keyboard";
-const LOCATIONS: &str = "Kudlick Room,Laptop Lab,Library,CS Office,Dean's Office,K Hall,Harney Hallway,Lone Mountain,UC";
+/// For each category, its cards with commas between them.
+pub type DefaultDeck = [&'static str; 3];
+
+pub fn rule() -> RuleInfo {
+    let help = "a TOML file with the lists person, weapon and location";
+    RuleInfo { is_file: true, ..RuleInfo::new("deck", "6 people, 6 weapons, 9 locations", help) }
+}
+
+pub fn rule_from_file(file: &TomlFile) -> Result<Value> {
+    Ok(serde_json::json!(Cards::from_file(file)?.deck))
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,10 +46,10 @@ impl Cards {
     }
 
     /// The rule holds the lists themselves, as a run folder keeps them.
-    pub fn from_rule(rule: Option<&Value>) -> Result<Self> {
+    pub fn from_rule(rule: Option<&Value>, default: DefaultDeck) -> Result<Self> {
         let Some(lists) = rule else {
-            let [person, weapon, location] = [PEOPLE, WEAPONS, LOCATIONS]
-                .map(|names| names.split(',').map(str::to_owned).collect());
+            let [person, weapon, location] =
+                default.map(|names| names.split(',').map(str::to_owned).collect());
             return Self::check(Lists { person, weapon, location }, "the default deck");
         };
         let lists = Lists::deserialize(lists).map_err(|error| bad_input!("bad deck: {error}"))?;

@@ -1,0 +1,115 @@
+//! Whether to accuse without proof: our own chance, against the chance that a rival wins first.
+
+use dealer_sdk::Rng;
+
+use super::ACCUSING;
+use crate::{
+    deduction::master::naming,
+    master::{Belief, Mind, Table, flag},
+};
+
+/// Those of accusing. Passing has none.
+pub const FEATURES: [&str; 9] = [
+    "accuse",
+    "accuse-chance",
+    "accuse-log-chance",
+    "accuse-nearly-certain",
+    "accuse-rival-could-guess",
+    "accuse-rival-named-it",
+    "accuse-rival-unrefuted",
+    "accuse-rivals-weak",
+    "accuse-rivals",
+];
+
+/// With a smaller chance it always passes.
+const LEAST_CHANCE: f32 = 0.15;
+/// How many of a category's likeliest cards are tried.
+const SUSPECTS: usize = 3;
+
+/// The likeliest solution that is not one of the `wrong` accusations, and its chance.
+pub fn likeliest(table: &Table, belief: &Belief, wrong: &[Vec<usize>]) -> (Vec<usize>, f32) {
+    let chance = |cards: &[usize]| cards.iter().map(|&card| belief.hidden(card)).product::<f32>();
+    let [people, weapons, locations] = [0, 1, 2].map(|kind| {
+        let cards = table.parts[kind].cards.clone();
+        let mut cards: Vec<_> = cards.filter(|&it| table.can_be(it, table.solution())).collect();
+        cards.sort_by(|&one, &other| belief.hidden(other).total_cmp(&belief.hidden(one)));
+        cards.truncate(SUSPECTS);
+        cards
+    });
+    let mut best = (belief.likeliest(table), 0.0);
+    for &person in &people {
+        for &weapon in &weapons {
+            for cards in locations.iter().map(|&location| [person, weapon, location]) {
+                if chance(&cards) > best.1 && !wrong.iter().any(|it| *it == cards) {
+                    best = (cards.into(), chance(&cards));
+                }
+            }
+        }
+    }
+    let left = 1.0 - wrong.iter().map(|cards| chance(cards)).sum::<f32>();
+    (best.0, best.1 / left.max(best.1).max(f32::MIN_POSITIVE))
+}
+
+pub fn is_worth_it(mind: &Mind, belief: &Belief, chance: f32, rng: &Rng) -> bool {
+    let table = &mind.table;
+    let rivals = table.rivals().count() as f32;
+    if chance < LEAST_CHANCE || rivals == 0.0 {
+        return false;
+    }
+    let denied = denied(table);
+    let (mut none_guesses, mut none_wins, mut weak, mut unrefuted) = (1.0, 1.0, 0.0, false);
+    for rival in table.rivals() {
+        let [random, naive, ..] = belief.habits[rival];
+        let blind = (1.0 - random) / solutions_left(table, belief, &denied, rival);
+        // Its next suggestion rules out more, so it does better than a blind guess.
+        (none_guesses, none_wins) =
+            (none_guesses * (1.0 - blind), none_wins * (1.0 - blind.sqrt()));
+        weak += (random + naive) / rivals;
+        unrefuted |= table.rounds_of(rival).next_back().is_some_and(|it| it.refuter.is_none());
+    }
+    let accusing = [
+        1.0,
+        chance,
+        chance.ln(),
+        flag(chance > 0.9),
+        1.0 - none_guesses,
+        naming::threat(table, belief),
+        flag(unrefuted),
+        weak,
+        1.0 - 1.0 / rivals,
+    ];
+    mind.choose(ACCUSING, 1.0 - none_wins, &[[0.0; FEATURES.len()], accusing], rng) == 1
+}
+
+/// By seat and card: whether the seat has passed on the card in public.
+fn denied(table: &Table) -> Vec<Vec<bool>> {
+    let mut denied = vec![vec![false; table.cards()]; table.seats()];
+    for round in &table.rounds {
+        let asked = (1..table.seats()).map(|step| (round.asker + step) % table.seats());
+        for seat in asked.take_while(|&seat| Some(seat) != round.refuter) {
+            round.cards.iter().for_each(|&card| denied[seat][card] = true);
+        }
+    }
+    denied
+}
+
+/// Roughly how many solutions `rival` has yet to tell apart; at least 1.
+fn solutions_left(table: &Table, belief: &Belief, denied: &[Vec<bool>], rival: usize) -> f32 {
+    // For each card, the chance that another seat holds it and has not shown it to the rival.
+    let elsewhere = |card| (1.0 - belief.hidden(card) - belief.chance(card, rival)).max(0.0);
+    let mut unseen: Vec<f32> = (0..table.cards()).map(elsewhere).collect();
+    for round in table.rounds_of(rival) {
+        let Some(refuter) = round.refuter else { continue };
+        let options = round.shown.as_ref().map_or(&round.cards[..], std::slice::from_ref);
+        let total: f32 = options.iter().map(|&card| belief.chance(card, refuter)).sum();
+        for &card in options {
+            unseen[card] = (unseen[card] - belief.chance(card, refuter) / total.max(1e-6)).max(0.0);
+        }
+    }
+    let is_found = |&card: &usize| (0..table.seats()).all(|it| it == rival || denied[it][card]);
+    let choices = table.parts.iter().map(|part| {
+        let found: f32 = part.cards.clone().filter(is_found).map(|it| belief.hidden(it)).sum();
+        1.0 + (1.0 - found).max(0.0) * unseen[part.cards.clone()].iter().sum::<f32>()
+    });
+    choices.product()
+}
