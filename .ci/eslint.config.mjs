@@ -1,10 +1,12 @@
-// The report's files are joined into one script, so each may use what another declares.
+// The files of a folder are joined into one script, after the shared ones. So each may use what
+// another of its folder declares, or a shared one.
 
 import { readFileSync, readdirSync } from "node:fs";
 import js from "@eslint/js";
 import globals from "globals";
 
-const FOLDER = "dealer/crates/report/src/html/script";
+const SHARED = "dealer/crates/report/src/html/script/shared";
+const FOLDERS = [SHARED, "dealer/crates/report/src/html/script"];
 
 const rules = {
   ...js.configs.recommended.rules,
@@ -18,16 +20,20 @@ const rules = {
   "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
 };
 
-const scripts = readdirSync(FOLDER).map((name) => {
-  const text = readFileSync(`${FOLDER}/${name}`, "utf8");
+function readScript(folder, name) {
+  const text = readFileSync(`${folder}/${name}`, "utf8");
   const declared = [...text.matchAll(/^(?:const|let|class|(?:async )?function) (\w+)/gm)].map((match) => match[1]);
-  return { path: `${FOLDER}/${name}`, declared, words: new Set(text.match(/\w+/g)) };
-});
+  return { folder, path: `${folder}/${name}`, declared, words: new Set(text.match(/\w+/g)) };
+}
+
+const scripts = FOLDERS.flatMap((folder) =>
+  readdirSync(folder).filter((name) => name.endsWith(".js")).map((name) => readScript(folder, name)));
+
+const sees = (user, source) => user !== source && [SHARED, user.folder].includes(source.folder);
 
 function partOfOneScript(script) {
-  const others = scripts.filter((other) => other !== script);
-  const shared = others.flatMap((other) => other.declared).map((name) => [name, "readonly"]);
-  const usedElsewhere = script.declared.filter((name) => others.some((other) => other.words.has(name)));
+  const shared = scripts.filter((other) => sees(script, other)).flatMap((other) => other.declared).map((name) => [name, "readonly"]);
+  const usedElsewhere = script.declared.filter((name) => scripts.some((other) => sees(other, script) && other.words.has(name)));
   return {
     files: [script.path],
     languageOptions: { sourceType: "script", globals: Object.fromEntries(shared) },

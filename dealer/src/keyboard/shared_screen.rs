@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, sync::Mutex};
 
 use dealer_common::{Error, Result, lock};
+use dealer_engine::players::PersonScreen;
 use dealer_games::keyboard::{Prompter, SeatScreen, means_quit};
 
 use super::Terminal;
@@ -41,26 +42,7 @@ impl SharedScreen {
         }
     }
 
-    /// Resets the shared state. Call it before anyone is seated for a new game.
-    pub fn reset_shared_state(&self) {
-        let mut room = lock(&ROOM);
-        room.names.clear();
-        if room.watcher.take().is_some() {
-            // The last game's result is about to be printed, and belongs above the next game.
-            self.terminal.pause();
-        }
-    }
-
-    pub fn sit(&mut self, seat: usize) {
-        (self.seat, self.read) = (seat, 0);
-        self.story.clear();
-        lock(&ROOM).names.insert(seat, self.name.clone());
-        if !self.must_hide() {
-            self.watch_if_nobody_does();
-        }
-    }
-
-    pub fn watch_if_nobody_does(&self) {
+    fn watch_if_nobody_does(&self) {
         lock(&ROOM).watcher.get_or_insert(self.seat);
     }
 
@@ -106,6 +88,31 @@ impl SharedScreen {
 
 fn wait(terminal: &mut Terminal, prompt: &str) -> Result<()> {
     if means_quit(&terminal.read(prompt)?) { Err(terminal.leave()) } else { Ok(()) }
+}
+
+impl PersonScreen for SharedScreen {
+    fn clear_table(&mut self) {
+        let mut room = lock(&ROOM);
+        room.names.clear();
+        if room.watcher.take().is_some() {
+            // The last game's result is about to be printed, and belongs above the next game.
+            self.terminal.pause();
+        }
+    }
+
+    fn sit(&mut self, seat: usize) {
+        (self.seat, self.read) = (seat, 0);
+        self.story.clear();
+        lock(&ROOM).names.insert(seat, self.name.clone());
+        if !self.must_hide() {
+            self.watch_if_nobody_does();
+        }
+    }
+
+    /// Nothing is secret any more, and someone must be told even if nobody had a turn.
+    fn reach_end(&mut self) {
+        self.watch_if_nobody_does();
+    }
 }
 
 impl Prompter for SharedScreen {

@@ -10,31 +10,39 @@ use sha2::{Digest, Sha256};
 /// An upper bound on the bytes that the template adds around each game.
 pub const WRAPPING: usize = 100;
 
-const STYLE: &str = concat!(
+pub const STYLE: &str = concat!(
     include_str!("style/page.css"),
     include_str!("style/results.css"),
     include_str!("style/replay.css"),
 );
 
-/// One script: a file may use what any other declares, and `main.js` starts it all.
-const SCRIPT: &str = concat!(
+/// The start of the report's script, and of the site's. A file may use what any other declares.
+pub const SHARED_SCRIPT: &str = concat!(
     "\"use strict\";\n",
-    include_str!("script/dom.js"),
+    include_str!("script/shared/dom.js"),
+    include_str!("script/shared/labels.js"),
+    include_str!("script/shared/navigation.js"),
+    include_str!("script/shared/theme.js"),
+    include_str!("script/shared/tables.js"),
+    include_str!("script/shared/heat-map.js"),
+    include_str!("script/shared/head-to-head.js"),
+    include_str!("script/shared/coach.js"),
+    include_str!("script/shared/viewpoint.js"),
+    include_str!("script/shared/table-view.js"),
+    include_str!("script/shared/notebook.js"),
+    include_str!("script/shared/scene.js"),
+    include_str!("script/shared/replay.js"),
+);
+
+/// The rest of the report's script. `main.js` starts it all.
+const OWN_SCRIPT: &str = concat!(
     include_str!("script/data.js"),
-    include_str!("script/navigation.js"),
     include_str!("script/game-filter.js"),
-    include_str!("script/tables.js"),
-    include_str!("script/heat-map.js"),
     include_str!("script/standings.js"),
     include_str!("script/comparisons.js"),
     include_str!("script/bot.js"),
     include_str!("script/games.js"),
-    include_str!("script/viewpoint.js"),
-    include_str!("script/table-view.js"),
-    include_str!("script/notebook.js"),
-    include_str!("script/scene.js"),
     include_str!("script/replay-notes.js"),
-    include_str!("script/replay.js"),
     include_str!("script/main.js"),
 );
 
@@ -59,7 +67,7 @@ pub fn render(plan: &Plan, anonymous: bool, overview: &str, embedded: &EmbeddedG
         Design::League { .. } | Design::Gauntlet { .. } => "tournament",
     };
     // Browsers convert CRLF before hashing a script or style, and a checkout may have CRLF.
-    let [style, script] = [STYLE, SCRIPT].map(|text| text.replace("\r\n", "\n"));
+    let [style, script] = [STYLE, &[SHARED_SCRIPT, OWN_SCRIPT].concat()].map(|text| text.replace("\r\n", "\n"));
     let [style_hash, script_hash] =
         [&style, &script].map(|text| BASE64_STANDARD.encode(Sha256::digest(text)));
     let title = format!("{} {kind}", plan.game).replace('&', "&amp;").replace('<', "&lt;");

@@ -22,7 +22,7 @@ const NOTEBOOK_WORK: f64 = 5e6;
 /// The most bytes of messages that replaying may generate, for one game and for all games.
 const MESSAGES_A_GAME: usize = 64 << 20;
 const MESSAGES: usize = 400 << 20;
-const MOST_ROUNDS: u32 = 3000;
+pub const MOST_ROUNDS: u32 = 3000;
 /// A referee may be slow, so it replays only this many games, apart from those that are asked for.
 const MOST_REFEREED: usize = 500;
 /// Each failure may take its whole time limit.

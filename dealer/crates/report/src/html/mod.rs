@@ -13,6 +13,7 @@ mod run;
 mod sample;
 mod scene;
 mod story;
+mod viewer;
 
 use std::path::Path;
 
@@ -25,7 +26,10 @@ use sample::Sample;
 
 use crate::faults::FaultExamples;
 
+pub use document::{SHARED_SCRIPT, STYLE};
+pub use overview::proof_counts;
 pub use run::{Options, Results};
+pub use viewer::{game_json, notebook_json};
 
 pub const FILE: &str = "report.html";
 /// The most bytes of data. With the program, the file stays under 10 MB.

@@ -87,6 +87,11 @@ impl Notebooks {
         notebooks
     }
 
+    pub fn of_sheet(sheet: &Sheet) -> Self {
+        let frames = vec![vec![Frame(0, sheet.exact, changes(&[], &percentages(sheet)))]];
+        Self { cards: sheet.cards.clone(), columns: columns(sheet), frames, thinned: Vec::new() }
+    }
+
     fn follow(
         &mut self,
         game: &dyn Game,

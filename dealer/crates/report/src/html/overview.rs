@@ -177,7 +177,7 @@ impl Overview<'_> {
             "by_cell": summary.by_cell[entrant].iter().map(tally).collect::<Vec<_>>(),
             "pace": self.paces[entrant].0,
             "scope": short(&reviews[entrant].scope),
-            "proofs": proofs(&reviews[entrant].proofs),
+            "proofs": proof_counts(&reviews[entrant].proofs),
             "findings": findings.collect::<Vec<_>>(),
             "faults": self.faults.of(entrant).map(|one| self.fault(one)).collect::<Vec<_>>(),
             "log": self.run.options.with_logs.then(|| self.log(entrant)),
@@ -226,7 +226,7 @@ fn tally(tally: &Tally) -> Value {
 
 /// Counts the games in which the solution was named without a proof, as soon as provable, or later;
 /// then those in which it was provable but never named; then those with neither.
-fn proofs(proofs: &[Proof]) -> [u32; 5] {
+pub fn proof_counts(proofs: &[Proof]) -> [u32; 5] {
     let mut counts = [0; 5];
     for proof in proofs {
         let kind = match (proof.provable_round, proof.named_round) {

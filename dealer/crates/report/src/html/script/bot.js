@@ -1,7 +1,5 @@
 // One bot's page.
 
-const tile = (title, value, note) => el("div.tile", el("dt", title), el("dd", el("b", value), el("small", note)));
-
 function tiles(bot) {
   const [rating, low, high] = (bot.rating ?? []).map((value) => value.toFixed(0));
   return el(
@@ -12,35 +10,6 @@ function tiles(bot) {
     !run.by_points && tile("Win rate", percent(bot.rate), `${whole(bot.wins)} of ${count(bot.games, "game")}; ${intervalWords([bot.low, bot.high])}`),
     !run.by_points && tile("Score", bot.score.toFixed(3), "share of opponents beaten"),
     tile("Faults", whole(faultCount(bot)), faultCount(bot) ? link({ bot: bot.name, show: "faults" }, faultKinds(bot)) : "none"),
-  );
-}
-
-/** In the order of `proofs` in overview.rs, each with its shade. */
-const PROOF_OUTCOMES = [
-  ["Named it without a proof", "ahead by-3"],
-  ["Named it as soon as provable", "ahead by-7"],
-  ["Named it later", "behind by-3"],
-  ["Provable, but never named", "behind by-7"],
-  ["Neither provable nor named", "neutral"],
-];
-
-function proofsChart(proofs) {
-  const outcomes = PROOF_OUTCOMES.map(([words, kind], index) => ({ words, kind, games: proofs[index] })).filter((one) => one.games);
-  return el(
-    "div.proofs",
-    el("h4", "When the solution was named"),
-    el("div.stack", outcomes.map(({ kind, games }) => el("i", { class: kind, css: { flex: games } }))),
-    el("ul", outcomes.map(({ words, kind, games }) => el("li", el("i", { class: kind }), `${words}: ${count(games, "game")}`))),
-  );
-}
-
-function coachPanel({ scope, findings, proofs }) {
-  const item = (finding) => el("li", finding.sentence, el("p.where", "See ", momentLink(finding), ". ", finding.detail));
-  return panel(
-    "What the coach says",
-    hint(scope),
-    findings.length > 0 && el("ul.findings", findings.map(item)),
-    sum(proofs) > 0 && proofsChart(proofs),
   );
 }
 
@@ -120,7 +89,7 @@ function botPage(name) {
   return [
     title,
     tiles(bot),
-    coachPanel(details),
+    coachPanel(details, momentLink),
     details.faults.length > 0 && faultsPanel(bot),
     el("div.pair", talliesPanel("By seat", "Seat", bot, details.by_seat, "sat", String), thinkingPanel(bot)),
     run.cells.length > 1 && talliesPanel("By settings", "Settings", bot, details.by_cell, "settings", (cell) => run.cells[cell]),

@@ -1,4 +1,4 @@
-// The embedded data (overview.rs, embedded.rs), and the ways of naming a bot or a game.
+// The embedded data (overview.rs, embedded.rs), and the ways of naming a game.
 
 const readJson = (element) => JSON.parse(element.textContent);
 const run = readJson(document.getElementById("overview"));
@@ -9,8 +9,7 @@ const readTally = ([games, wins, score, low, high, points, margin]) =>
   ({ games, wins, score, low, high, points, margin, rate: wins / Math.max(games, 1) });
 
 const bots = run.bots.map(({ billing, tally, ...rest }, place) => ({
-  // The default colour. Hues step by the golden angle, so that neighbouring bots look different.
-  color: `oklch(0.68 0.13 ${(250 + place * 137.5) % 360})`,
+  color: defaultColor(place),
   ...billing,
   ...rest,
   ...readTally(tally),
@@ -23,22 +22,8 @@ const botNamed = (name) => bots.find((bot) => bot.name === name);
 /** A game's moves and notebooks, which are parsed only when it is opened. */
 function readGame(game) {
   const [story, notebooks] = readJson(document.querySelectorAll("script.game")[games.indexOf(game)]);
-  return { ...game, ...story, notebooks };
-}
-
-const dot = (bot) => el("span.dot", { css: { background: bot.color } });
-
-/** A bot's name, as a link if the bot has a page. */
-function botLink(bot) {
-  const name = el("bdi", { title: bot.name }, bot.name);
-  return bot.place === undefined ? name : link({ bot: bot.name }, name);
-}
-
-/** A link with the name that the organiser gave the bot, beside the colour and name that the bot
-    chose. */
-function botLabel(bot, { brief = false } = {}) {
-  const ownName = !brief && bot.display_name && el("bdi.own-name", { title: bot.display_name }, bot.display_name);
-  return el("span.bot", dot(bot), botLink(bot), " ", ownName || null);
+  const moreAdvice = !run.renumbered && [el("code", `--with-game ${game.number}`), " gives this game more."];
+  return { ...game, ...story, notebooks, players: game.seats.map(botAt), moreAdvice };
 }
 
 /** Names a game, seat and round, as a link if that game is in the file. */

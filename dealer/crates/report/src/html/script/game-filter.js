@@ -6,8 +6,6 @@
 const FAULT_KINDS = [...new Set(bots.flatMap((bot) => Object.keys(bot.faults)))].sort();
 const MOST_SEATS = Math.max(0, ...games.map((game) => game.seats.length), ...bots.map((bot) => bot.details?.by_seat.length ?? 0));
 
-const faultOf = (game, seat) => game.faults.find(([faulty]) => faulty === seat)?.[1];
-
 /** For each part of a filter, its title and its choices. The first choice is no restriction. */
 function filterChoices() {
   const names = [["", "any bot"], ...bots.map((bot) => [bot.name, bot.name])];
@@ -41,4 +39,3 @@ function fittingSeat(game, { by, against, settings, result, sat }) {
 }
 
 const fittingGames = (filter) => games.filter((game) => fittingSeat(game, filter) >= 0);
-const gamesRoute = (filter) => ({ page: "games", ...filter });

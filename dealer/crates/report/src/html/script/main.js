@@ -2,7 +2,7 @@
 
 const PAGES = [
   { key: "standings", title: "Standings", make: standingsPage },
-  bots.length > 1 && run.games > 0 && { key: "head-to-head", title: "Head to head", make: headToHeadPage },
+  bots.length > 1 && run.games > 0 && { key: "head-to-head", title: "Head to head", make: () => headToHead(bots, run.meetings, run.entrants) },
   run.cells.length > 1 && run.games > 0 && { key: "settings", title: "By settings", make: settingsPage },
   { key: "games", title: "Games", make: gamesPage },
 ].filter(Boolean);
@@ -43,18 +43,10 @@ function showMasthead() {
   fill(document.getElementById("pages"), PAGES.map(({ key, title }) => link({ page: key }, title)));
 }
 
-document.getElementById("theme").addEventListener("click", () => {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-  store("localStorage", "theme", style.colorScheme);
-});
-
 addEventListener("hashchange", () => {
   rememberLayout();
   openPage().focus({ preventScroll: true });
 });
 
-document.documentElement.style.colorScheme = stored("localStorage", "theme") ?? "";
 showMasthead();
 openPage();

@@ -1,4 +1,4 @@
-// What stands around a replay: what to look at in it, the games before and after, and its link.
+// What stands around a replay: what to look at in it, and the games before and after.
 
 /** The coach's findings and the faults of one seat in this game, each as `{round, words}`. */
 function remarksOn(game, seat) {
@@ -48,25 +48,17 @@ function neighbourLinks(sight, filter) {
   ];
 }
 
-/** A button that shows the address of the moment, and copies it if the browser allows that. */
-function momentSharer() {
-  const field = el("input", { readonly: "", "aria-label": "Address of this moment", focus: () => field.select() });
-  const status = el("span", { role: "status" });
-  const box = el("p.shared", { hidden: "" }, field, status);
-  async function share() {
-    box.hidden = false;
-    field.focus();
-    status.textContent = "Copy this address.";
-    try {
-      await navigator.clipboard.writeText(field.value);
-      status.textContent = "Copied.";
-    } catch {
-      // The address stays selected, to be copied by hand.
-    }
+function replayPage(route, leaving) {
+  const entry = gamesByNumber.get(Number(route.get("game")));
+  if (!entry) {
+    const advice = addingAdvice(Number.parseInt(route.get("game"), 10) || "NUMBER");
+    return [heading("This game is not in the file"), hint("See the ", link({ page: "games" }, "games that are"), ". ", advice)];
   }
-  function show(route) {
-    box.hidden = true;
-    field.value = new URL(address(route), location.href).href;
-  }
-  return { button: el("button.text-button.permalink", { type: "button", click: share }, "Link to this moment"), box, show };
+  const filter = readFilter(route);
+  return replayViewer(readGame(entry), route, leaving, {
+    title: [`Game ${entry.number}`, " ", el("small", run.cells[entry.cell])],
+    filter,
+    remarks: remarksPanel,
+    links: (sight) => neighbourLinks(sight, followedFilter(filter, sight)),
+  });
 }

@@ -3,22 +3,10 @@
 const faultCount = (bot) => sum(Object.values(bot.faults));
 const faultKinds = (bot) => Object.entries(bot.faults).map(([kind, times]) => `${whole(times)} ${kind}`).join(", ");
 
-function ratingColumns() {
-  const played = bots.filter((bot) => bot.games > 0);
-  const [lows, highs] = [1, 2].map((end) => played.map((bot) => bot.rating[end]));
-  const { scale, bar } = axis(Math.min(1500, ...lows), Math.max(1501, ...highs), (value) => value.toFixed(0));
-  const rating = figure("Rating", (bot) => bot.rating[0], (value) => value.toFixed(0), "number main");
-  return [
-    withInterval(rating, (bot) => bot.rating.slice(1).map(Math.round).join("–")),
-    { title: unseen("95% interval"), kind: "bars", scale, cell: (bot) => bot.games > 0 && bar(...bot.rating, bot.color) },
-    { ...COLUMNS.rate, kind: "number minor" },
-  ];
-}
-
 /** The columns of whatever the bots are ranked by. */
 function meritColumns() {
   if (run.by_points) return pointsColumns(bots, (bot) => bot.color);
-  return run.rated ? ratingColumns() : [{ ...COLUMNS.rate, kind: "number main" }, winRateBars(bots, (bot) => bot.color), COLUMNS.wins];
+  return run.rated ? ratingColumns(bots) : [{ ...COLUMNS.rate, kind: "number main" }, winRateBars(bots, (bot) => bot.color), COLUMNS.wins];
 }
 
 function leaderboard() {
@@ -57,8 +45,6 @@ function postponedPanel() {
     hint("They have no result yet because of trouble on the host, not because of their bots. ", el("code", "dealer resume DIR"), " plays their games."),
   );
 }
-
-const printout = (title, text) => el("details", el("summary", title), el("pre", { tabindex: 0 }, text));
 
 function standingsPage() {
   const unfinished = run.games === 0

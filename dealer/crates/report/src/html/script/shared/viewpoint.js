@@ -8,7 +8,7 @@ class Viewpoint {
     this.game = game;
     this.eyes = eyes;
     this.end = game.steps.length + 1;
-    this.notebooks = game.seats.map((_, seat) => game.notebooks?.frames[seat].length ? new Notebook(game.notebooks, seat) : null);
+    this.notebooks = game.players.map((_, seat) => game.notebooks?.frames[seat].length ? new Notebook(game.notebooks, seat) : null);
   }
 
   get isAbove() {
@@ -52,12 +52,12 @@ class Viewpoint {
   }
 
   name(seat) {
-    return this.knows(seat) ? botAt(this.game.seats[seat]).name : `Seat ${seat}`;
+    return this.knows(seat) ? this.game.players[seat].name : `Seat ${seat}`;
   }
 
   /** The name of `seat` with its colour. A known bot's name leads to its page. */
   label(seat) {
-    const bot = this.knows(seat) ? botAt(this.game.seats[seat]) : { name: this.name(seat), color: "#98a2ae" };
+    const bot = this.knows(seat) ? this.game.players[seat] : { name: this.name(seat), color: "#98a2ae" };
     return el("span.bot", dot(bot), botLink(bot));
   }
 

@@ -58,7 +58,7 @@ function paintChance(cell, chance, isNews) {
 function notebookPanel(sight) {
   const title = sight.isAbove ? "Who suspects what" : `The notebook of ${sight.name(sight.eyes)}`;
   const columns = notebookColumns(sight);
-  const moreAdvice = !run.renumbered && [el("code", `--with-game ${sight.game.number}`), " gives this game more."];
+  const { moreAdvice } = sight.game;
   if (columns.length === 0) {
     const wasAbsent = sight.game.steps.some(({ round, moves }) => round === 0 && moves[0].forfeit && sight.knows(moves[0].seat));
     const why = wasAbsent ? "A seat that forfeits before play is told nothing." : ["There was no room for it in this file. ", moreAdvice];

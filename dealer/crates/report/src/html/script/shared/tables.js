@@ -100,3 +100,16 @@ function pointsColumns(tallies, colorOf) {
     { title: unseen("95% interval"), kind: "bars", scale, cell: (row) => row.games > 0 && bar(row.points, ...ends(row), colorOf(row)) },
   ];
 }
+
+/** Each of `bots` has a `rating` of `[value, low, high]`. */
+function ratingColumns(bots) {
+  const played = bots.filter((bot) => bot.games > 0);
+  const [lows, highs] = [1, 2].map((end) => played.map((bot) => bot.rating[end]));
+  const { scale, bar } = axis(Math.min(1500, ...lows), Math.max(1501, ...highs), (value) => value.toFixed(0));
+  const rating = figure("Rating", (bot) => bot.rating[0], (value) => value.toFixed(0), "number main");
+  return [
+    withInterval(rating, (bot) => bot.rating.slice(1).map(Math.round).join("–")),
+    { title: unseen("95% interval"), kind: "bars", scale, cell: (bot) => bot.games > 0 && bar(...bot.rating, bot.color) },
+    { ...COLUMNS.rate, kind: "number minor" },
+  ];
+}

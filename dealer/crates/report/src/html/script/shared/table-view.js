@@ -51,7 +51,7 @@ function narration(sight, position) {
 
 /** Seats run clockwise: along the top, and back along the bottom. */
 function felt(sight) {
-  const seats = range(sight.game.seats.length);
+  const seats = range(sight.game.players.length);
   const split = Math.ceil(seats.length / 2);
   const [top, bottom, solution] = [el("div.seats"), el("div.seats.near"), el(sight.game.scene ? "div.scene" : "div.solution")];
   const words = el("div.narration", { "aria-live": "polite", "aria-atomic": true, tabindex: 0, role: "status" });

@@ -11,14 +11,11 @@ function positionOf(route, steps) {
   return round >= 0 ? positionOfRound(round, steps) : 0;
 }
 
-/** `leaving` is an AbortSignal that fires when another page is opened. */
-function replayPage(route, leaving) {
-  const entry = gamesByNumber.get(Number(route.get("game")));
-  if (!entry) {
-    const advice = addingAdvice(Number.parseInt(route.get("game"), 10) || "NUMBER");
-    return [heading("This game is not in the file"), hint("See the ", link({ page: "games" }, "games that are"), ". ", advice)];
-  }
-  const game = readGame(entry);
+/**
+ * `leaving` is an AbortSignal that fires when another page is opened. `filter` stays in the address.
+ * `remarks(sight, goTo)` makes a part, as `felt` does, and `links(sight)` leads to other games.
+ */
+function replayViewer(game, route, leaving, { title, filter, remarks, links }) {
   const end = game.steps.length + 1;
   let position = positionOf(route, game.steps);
   let [sight, parts, pause, playing, noting] = [null, [], PAUSES[1][0], null, null];
@@ -27,7 +24,7 @@ function replayPage(route, leaving) {
     el(`button.control.${name.toLowerCase()}`, { type: "button", "aria-label": name, title: `${name} (${keys})`, click });
   const playButton = control("Play", "space", () => play(!playing));
   const slider = el("input", { type: "range", min: 0, max: end, "aria-label": "Position", input: () => stepTo(slider.valueAsNumber) });
-  const [filter, sharer, remarksSlot, neighbours] = [readFilter(route), momentSharer(), el("div"), el("span.neighbours")];
+  const [sharer, remarksSlot, neighbours] = [momentSharer(), el("div"), el("span.neighbours")];
   const [counter, tableSlot, notebookSlot, logSlot] = [el("span.counter"), el("div"), el("div.notes"), el("div.log")];
 
   const moment = () => ({ game: game.number, ...(!sight.isAbove && { seat: sight.eyes }), step: position });
@@ -45,11 +42,11 @@ function replayPage(route, leaving) {
   }
 
   function look(seat) {
-    sight = new Viewpoint(game, range(game.seats.length).find((one) => String(one) === seat) ?? null);
+    sight = new Viewpoint(game, range(game.players.length).find((one) => String(one) === seat) ?? null);
     viewMenu.lastChild.value = sight.eyes ?? "above";
-    parts = [felt(sight), (game.scene ? messagesPanel : notebookPanel)(sight), moveLog(sight), remarksPanel(sight, (round) => stepTo(positionOfRound(round, game.steps)))];
+    parts = [felt(sight), (game.scene ? messagesPanel : notebookPanel)(sight), moveLog(sight), remarks(sight, (round) => stepTo(positionOfRound(round, game.steps)))];
     [tableSlot, notebookSlot, logSlot, remarksSlot].forEach((slot, index) => fill(slot, parts[index].element));
-    fill(neighbours, neighbourLinks(sight, followedFilter(filter, sight)));
+    fill(neighbours, links(sight));
     show();
   }
 
@@ -90,7 +87,7 @@ function replayPage(route, leaving) {
     action();
   }
 
-  const views = game.seats.map((place, seat) => [seat, `as seat ${seat}: ${botAt(place).name}`]);
+  const views = game.players.map(({ name }, seat) => [seat, `as seat ${seat}: ${name}`]);
   const viewMenu = menu("View", [["above", "from above"], ...views], "above", look);
   document.addEventListener("keydown", keydown, { signal: leaving });
   // Back must return to this moment, even if it was reached just before a link was followed.
@@ -100,7 +97,7 @@ function replayPage(route, leaving) {
 
   return [
     el("div.replay-head",
-      heading(`Game ${game.number}`, " ", el("small", run.cells[game.cell])),
+      heading(title),
       viewMenu,
       el("nav", { "aria-label": "Other games" }, neighbours, sharer.button)),
     sharer.box,
@@ -121,4 +118,27 @@ function replayPage(route, leaving) {
       logSlot),
     el("p.hint.keys", "Keys: ← and → step, Home and End jump, space plays, V changes the view."),
   ];
+}
+
+/** A button that shows the address of the moment, and copies it if the browser allows that. */
+function momentSharer() {
+  const field = el("input", { readonly: "", "aria-label": "Address of this moment", focus: () => field.select() });
+  const status = el("span", { role: "status" });
+  const box = el("p.shared", { hidden: "" }, field, status);
+  async function share() {
+    box.hidden = false;
+    field.focus();
+    status.textContent = "Copy this address.";
+    try {
+      await navigator.clipboard.writeText(field.value);
+      status.textContent = "Copied.";
+    } catch {
+      // The address stays selected, to be copied by hand.
+    }
+  }
+  function show(route) {
+    box.hidden = true;
+    field.value = new URL(address(route), location.href).href;
+  }
+  return { button: el("button.text-button.permalink", { type: "button", click: share }, "Link to this moment"), box, show };
 }

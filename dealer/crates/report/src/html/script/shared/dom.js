@@ -33,6 +33,8 @@ const hint = (...contents) => el("p.hint", contents);
 const unseen = (text) => el("span.unseen", text);
 const panel = (title, ...contents) => el("section.panel", el("h3", title), contents);
 const heading = (...contents) => el("h2", { tabindex: -1 }, contents);
+const tile = (title, value, note) => el("div.tile", el("dt", title), el("dd", el("b", value), el("small", note)));
+const printout = (title, text) => el("details", el("summary", title), el("pre", { tabindex: 0 }, text));
 const scrolling = (label, ...contents) =>
   el("div.scrolling", { tabindex: 0, role: "group", "aria-label": label }, contents);
 

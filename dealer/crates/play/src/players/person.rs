@@ -1,0 +1,102 @@
+//! A person, who is sent the same lines as a process and has no time limit.
+
+use dealer_common::{Context, Error, Result};
+use dealer_games::{
+    fault::Fault,
+    keyboard::{Interpreter, SeatScreen},
+    messages::{HELLO_ID, next_id},
+};
+use dealer_process::Clock;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Player, PlayerError, Preferences, Request};
+
+/// Where a person plays: a terminal, or a page of the site.
+pub trait PersonScreen: SeatScreen {
+    /// A game is about to begin. Nobody has been seated yet.
+    fn clear_table(&mut self) {}
+
+    fn sit(&mut self, seat: usize);
+
+    /// Takes each line that the seat is sent, before it is put into words.
+    fn observe(&mut self, _line: &str) {}
+
+    /// The result is about to be told.
+    fn reach_end(&mut self) {}
+}
+
+pub struct Person {
+    interpreter: Box<dyn Interpreter>,
+    screen: Box<dyn PersonScreen>,
+    id: u32,
+    reply: String,
+    /// An error from handling a notice. It is reported at the next request.
+    trouble: Option<Error>,
+}
+
+/// The part of a message that is the same in every game.
+#[derive(Deserialize)]
+struct Envelope {
+    r#type: String,
+    #[serde(default)]
+    seat: usize,
+}
+
+impl Person {
+    pub fn new(interpreter: Box<dyn Interpreter>, screen: Box<dyn PersonScreen>) -> Self {
+        Self { interpreter, screen, id: HELLO_ID, reply: String::new(), trouble: None }
+    }
+
+    fn receive(&mut self, line: &[u8]) -> Result<Option<Value>> {
+        let Envelope { r#type, seat } =
+            serde_json::from_slice(line).context("cannot read a message")?;
+        match r#type.as_str() {
+            "game_start" => self.screen.sit(seat),
+            "game_end" => self.screen.reach_end(),
+            _ => {}
+        }
+        let line = String::from_utf8_lossy(line);
+        self.screen.observe(&line);
+        self.interpreter.receive(&line, &mut *self.screen)
+    }
+}
+
+impl Player for Person {
+    fn begin(&mut self) -> Result<Preferences, PlayerError> {
+        self.screen.clear_table();
+        Ok(Preferences { untimed: true, ..Preferences::default() })
+    }
+
+    fn tell(&mut self, notice: &[u8]) {
+        if let Err(error) = self.receive(notice) {
+            self.trouble.get_or_insert(error);
+        }
+    }
+
+    fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError> {
+        self.trouble.take().map_or(Ok(()), Err)?;
+        self.id = next_id(self.id);
+        let mut line = Vec::new();
+        request(self.id, &mut line);
+        let mut reply = self
+            .receive(&line)?
+            .ok_or_else(|| Error::Game("the keyboard has no answer to a request".into()))?;
+        clock.charge_in_full();
+        reply["id"] = self.id.into();
+        self.reply = reply.to_string();
+        Ok(&self.reply)
+    }
+
+    fn last_id(&self) -> u32 {
+        self.id
+    }
+
+    fn dismiss(&mut self, fault: Fault) -> Fault {
+        fault
+    }
+
+    fn may_retry(&mut self, fault: &Fault) -> bool {
+        self.screen.show(&format!("  That is not allowed: {}", fault.detail)).is_ok()
+    }
+}

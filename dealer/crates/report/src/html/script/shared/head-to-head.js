@@ -1,0 +1,26 @@
+// The heat map of bot against bot.
+
+/** `meetings[row][column]` is `[ahead, level, behind]`, for the best of `bots`. */
+function headToHead(bots, meetings, entrants) {
+  const compared = bots.slice(0, meetings.length);
+  function read(row, column) {
+    const [ahead, level, behind] = meetings[row][column];
+    const [met, own, other] = [ahead + level + behind, bots[row].name, bots[column].name];
+    if (met === 0) return { words: row === column ? own : `${own} and ${other} did not meet.` };
+    const share = (ahead + level / 2) / met;
+    const results = `ahead in ${whole(ahead)}, level in ${whole(level)} and behind in ${whole(behind)}`;
+    const interval = shareInterval(share, met);
+    const words = `${own} against ${other}: ${percent(share)} (${intervalWords(interval)}), ${results} of ${count(met, "game")}.`;
+    return { share, interval, words, filter: { by: own, against: other } };
+  }
+  const rowLabels = compared.map((bot) => botLabel(bot, { brief: true }));
+  return [
+    heading("Head to head"),
+    hint(
+      "How often the bot of each row ranked ahead of the bot of each column, in percent of the games that they shared. A tie counts half. ",
+      HEAT_MAP_HINT,
+      compared.length < entrants && ` Only the best ${compared.length} are shown.`,
+    ),
+    heatMap({ label: "Head to head", rowLabels, columns: compared, read, ends: ["row behind", "row ahead"] }),
+  ];
+}
