@@ -5,7 +5,7 @@
 pub mod classic;
 pub mod coach;
 mod comparison;
-mod csv;
+pub mod csv;
 mod disagreements;
 mod faults;
 mod feedback;

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::analysis::in_ranges;
 use crate::keyboard::{
-    Interpreter, Keyboard, Retry, SeatScreen, card_to_show, ending, not_dealt, number_in, parse,
-    several, until_valid,
+    Interpreter, Keyboard, Offer, Retry, SeatScreen, card_to_show, ending, not_dealt, number_in,
+    parse, several, until_valid,
 };
 
 impl Keyboard for super::Cluedo {
@@ -137,6 +137,7 @@ fn make_move(view: &View, screen: &mut dyn SeatScreen) -> Result<Move> {
     screen.show(&format!("\nRound {}: your turn. {}", view.round(), notepad(view, screen)))?;
     let opponents = list(view.opponents());
     loop {
+        screen.offer(Offer::one_of(view.opponents()));
         let asked =
             until_valid(screen, &format!("Seat to ask ({opponents}), or `guess`: "), |typed| {
                 let typed = typed.to_lowercase();
@@ -155,6 +156,7 @@ fn make_move(view: &View, screen: &mut dyn SeatScreen) -> Result<Move> {
             screen.tell(&format!("Round {round}: you guessed {named} and left"));
             return Ok(Move::guess(cards));
         };
+        screen.offer(Offer::some_of(1..=view.num_cards()));
         let prompt = "Cards to ask about (as in `1 3 5-7` or `unseen`): ";
         let cards = until_valid(screen, prompt, |typed| match typed.to_lowercase().as_str() {
             "back" => Ok(None),
@@ -168,6 +170,7 @@ fn make_move(view: &View, screen: &mut dyn SeatScreen) -> Result<Move> {
 
 fn guess(view: &View, screen: &mut dyn SeatScreen) -> Result<Option<Vec<Card>>> {
     let prompt = format!("Your guess ({}): ", count(view.hidden(), "card"));
+    screen.offer(Offer::some_of(1..=view.num_cards()));
     several(screen, &prompt, view.hidden(), |typed| cards_on_line(typed, view))
 }
 

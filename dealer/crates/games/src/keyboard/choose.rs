@@ -7,7 +7,7 @@ use dealer_common::{
     text::{excerpt, list, nearest},
 };
 
-use super::screen::{Prompter, SeatScreen};
+use super::screen::{Offer, Prompter, SeatScreen};
 
 /// What was typed makes no sense. The text says what to type instead.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,7 +31,7 @@ pub fn until_valid<T>(
         match understand(&typed) {
             Ok(choice) => return Ok(choice),
             Err(_) if means_quit(&typed) => return Err(prompter.leave()),
-            Err(advice) => prompter.show(&format!("  {advice}"))?,
+            Err(advice) => prompter.advise(&advice.0)?,
         }
     }
 }
@@ -133,7 +133,7 @@ pub fn several<T: Display + PartialEq>(
 ///
 /// Everyone learns whether a card is shown, but not whether there was a choice. So at a shared
 /// terminal the person is prompted even when there is only one option.
-pub fn card_to_show<Card: Copy>(
+pub fn card_to_show<Card: Copy + Display>(
     screen: &mut dyn SeatScreen,
     question: &str,
     options: &[Card],
@@ -144,6 +144,7 @@ pub fn card_to_show<Card: Copy>(
         [only] if !screen.is_shared() => Ok(Some(*only)),
         _ => {
             screen.show(&format!("\n{question}"))?;
+            screen.offer(Offer::one_of(options));
             until_valid(screen, "Card to show: ", understand).map(Some)
         }
     }

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 
 pub use choose::{Retry, means_quit, number_in, until_valid};
 pub(super) use choose::{by_name, card_to_show, names_on_line, several};
-pub use screen::{Interpreter, Prompter, SeatScreen};
+pub use screen::{Interpreter, Offer, Prompter, SeatScreen};
 
 pub trait Keyboard {
     /// The default shows each message as it is, and asks for the move as JSON.

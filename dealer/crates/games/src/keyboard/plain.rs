@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::{
     choose::{Retry, until_valid},
-    screen::{Interpreter, SeatScreen},
+    screen::{Interpreter, Offer, SeatScreen},
 };
 
 pub struct Plain;
@@ -25,6 +25,7 @@ impl Interpreter for Plain {
         let legal = legal.as_ref().and_then(Value::as_array);
         if let Some(legal) = legal {
             screen.show(&format!("Legal moves: {}", list(legal.iter().map(words))))?;
+            screen.offer(Offer::one_of(legal.iter().map(words)));
         }
         let chosen = until_valid(screen, "Your move: ", |typed| {
             let parsed = serde_json::from_str::<Value>(typed).ok();

@@ -9,9 +9,35 @@ pub trait Interpreter {
     fn receive(&mut self, line: &str, screen: &mut dyn SeatScreen) -> Result<Option<Value>>;
 }
 
+/// Answers that a screen may show as buttons. Each is what a person could type.
+#[derive(Default)]
+pub struct Offer {
+    pub answers: Vec<String>,
+    /// Whether several may be given at once, with commas between them.
+    pub takes_several: bool,
+}
+
+impl Offer {
+    pub fn one_of(answers: impl IntoIterator<Item = impl ToString>) -> Self {
+        let answers = answers.into_iter().map(|answer| answer.to_string()).collect();
+        Self { answers, takes_several: false }
+    }
+
+    pub fn some_of(answers: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self { takes_several: true, ..Self::one_of(answers) }
+    }
+}
+
 /// A screen and a keyboard.
 pub trait Prompter {
     fn show(&mut self, text: &str) -> Result<()>;
+    /// Says what was wrong with the last answer.
+    fn advise(&mut self, advice: &str) -> Result<()> {
+        self.show(&format!("  {advice}"))
+    }
+    /// It holds for the prompts that follow, until the next offer or the end of the move. A word
+    /// that a prompt has in backticks, such as `back`, need not be offered.
+    fn offer(&mut self, _offer: Offer) {}
     /// The next line typed, trimmed.
     fn read(&mut self, prompt: &str) -> Result<String>;
     /// Says goodbye, and gives the error that ends the run.

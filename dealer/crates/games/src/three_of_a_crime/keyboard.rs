@@ -8,7 +8,7 @@ use dealer_protocol::three_of_a_crime::{Guess, MakeGuess, Message};
 use serde_json::{Value, json};
 
 use crate::keyboard::{
-    Interpreter, Keyboard, SeatScreen, columns, ending, names_on_line, parse, several,
+    Interpreter, Keyboard, Offer, SeatScreen, columns, ending, names_on_line, parse, several,
 };
 
 /// The height of the list of suspects.
@@ -59,6 +59,7 @@ impl Seat {
         };
         screen.show(&format!("\nRound {round}: {whose}. The notepad:\n{}", notepad(request)))?;
         let prompt = format!("Your guess ({}): ", count(*match_length, "suspect"));
+        screen.offer(Offer::some_of(base_suspects));
         loop {
             let understand = |typed: &str| names_on_line(typed, base_suspects);
             if let Some(suspects) = several(screen, &prompt, *match_length, understand)? {

@@ -97,6 +97,6 @@ impl Player for Person {
     }
 
     fn may_retry(&mut self, fault: &Fault) -> bool {
-        self.screen.show(&format!("  That is not allowed: {}", fault.detail)).is_ok()
+        self.screen.advise(&format!("That is not allowed: {}", fault.detail)).is_ok()
     }
 }

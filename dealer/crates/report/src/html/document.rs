@@ -67,7 +67,8 @@ pub fn render(plan: &Plan, anonymous: bool, overview: &str, embedded: &EmbeddedG
         Design::League { .. } | Design::Gauntlet { .. } => "tournament",
     };
     // Browsers convert CRLF before hashing a script or style, and a checkout may have CRLF.
-    let [style, script] = [STYLE, &[SHARED_SCRIPT, OWN_SCRIPT].concat()].map(|text| text.replace("\r\n", "\n"));
+    let [style, script] =
+        [STYLE, &[SHARED_SCRIPT, OWN_SCRIPT].concat()].map(|text| text.replace("\r\n", "\n"));
     let [style_hash, script_hash] =
         [&style, &script].map(|text| BASE64_STANDARD.encode(Sha256::digest(text)));
     let title = format!("{} {kind}", plan.game).replace('&', "&amp;").replace('<', "&lt;");
