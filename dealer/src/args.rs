@@ -149,7 +149,7 @@ impl GameArgs {
     }
 }
 
-fn parse_rule(text: &str) -> Result<(String, String), &'static str> {
+pub fn parse_rule(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) =
         text.split_once('=').ok_or("write KEY=VALUE; `dealer games` lists the keys")?;
     Ok((key.trim().to_owned(), value.to_owned()))

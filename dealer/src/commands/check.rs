@@ -23,7 +23,7 @@ use crate::{
 #[command(mut_arg("game", |arg| arg.help(game_help("those that the bot names, or else "))))]
 #[command(mut_arg("seed", |arg| arg.help(SEED_HELP)))]
 pub struct Args {
-    /// A file, a folder, a zip, a quoted command or oneshot:BOT
+    /// A file, a folder, a zip, a quoted command, oneshot:BOT or speedclue:BOT
     bot: String,
     /// Take the game, rules, seats and limits from a tournament file; options overrule it
     #[arg(long, value_name = "FILE")]

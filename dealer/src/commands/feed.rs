@@ -92,6 +92,10 @@ pub fn execute(
     let (Bot::Resident(program) | Bot::OneShot(program)) = &participant.bot else {
         return Err(bad_input!("--debug and --save are for a bot that is a program").into());
     };
+    if participant.bot.is_speed_clue() {
+        let why = "a Speed Clue entry reads no stdin; instead of --debug or --save, use --verbose";
+        return Err(bad_input!("{why}").into());
+    }
     let input = recorded.input_of(&participant.bot)?;
     let Some(saved) = save else { return debugger::run(program, &input, is_stdin) };
     recording::save(&saved, input.as_bytes())?;

@@ -17,7 +17,7 @@ pub struct Args {
     /// How many games to play
     #[arg(allow_negative_numbers = true)]
     games: String,
-    /// A file, a folder, a quoted command, builtin:naive, human, oneshot:BOT or NAME=BOT
+    /// A file, a folder, a quoted command, builtin:naive, human, oneshot:BOT, speedclue:BOT or NAME=BOT
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
     /// Seat the bots in the order given in every game

@@ -9,7 +9,7 @@ use super::{
     likeliest::likeliest,
     odds::{ALMOST, Odds},
     plan::plan,
-    proof::{Proofs, prove},
+    proof::{Proofs, find_deal, prove},
     set::Set,
 };
 use crate::Rng;
@@ -105,6 +105,11 @@ impl Engine {
             let is_proven = parts.all(|part| odds.possible(part).is_within(solution));
             Some((solution, if is_proven { 1.0 } else { chance.clamp(f64::MIN_POSITIVE, ALMOST) }))
         })
+    }
+
+    /// Each card's owner in any one deal that fits the facts.
+    pub fn some_deal(&self) -> Option<Vec<usize>> {
+        narrowed!(find_deal, self.facts)
     }
 
     /// Each card's owner in a random deal that fits the facts.

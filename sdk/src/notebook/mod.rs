@@ -5,6 +5,7 @@ mod engine;
 mod estimate;
 mod facts;
 mod likeliest;
+mod numbered;
 mod odds;
 mod plan;
 mod proof;
@@ -135,12 +136,22 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
     /// likely. Otherwise they are only roughly equally likely, and `None` means that none was found
     /// within the budget.
     pub fn sample(&self, rng: &Rng) -> Option<Deal<Card, Solution>> {
-        let engine = self.engine()?;
-        let Facts { seats, sizes, .. } = engine.facts();
+        self.deal(self.engine()?.sample(rng)?)
+    }
+
+    /// Any one deal that fits the facts, which costs far less than a proof or a sample. `None` if
+    /// there is none, or none was found within the budget.
+    pub fn some_deal(&self) -> Option<Deal<Card, Solution>> {
+        self.deal(self.engine()?.some_deal()?)
+    }
+
+    /// The deal in which the cards have these owners.
+    fn deal(&self, owners: Vec<usize>) -> Option<Deal<Card, Solution>> {
+        let Facts { seats, sizes, .. } = self.engine()?.facts();
         let mut hands: Vec<_> =
             sizes[..*seats].iter().map(|&size| Vec::with_capacity(size)).collect();
         let mut solution = Vec::new();
-        for (&card, owner) in self.deck.iter().zip(engine.sample(rng)?) {
+        for (&card, owner) in self.deck.iter().zip(owners) {
             hands.get_mut(owner).unwrap_or(&mut solution).push(card);
         }
         Some(Deal { hands, solution: (self.dialect.solution)(solution) })

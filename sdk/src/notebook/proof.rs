@@ -42,6 +42,13 @@ pub fn prove<const W: usize>(mut facts: Facts<W>) -> Option<Proofs> {
     Some(Proofs { facts: facts.resize(), deal: deal.iter().map(Set::resize).collect(), complete })
 }
 
+/// Each card's owner in the first deal that is found.
+pub fn find_deal<const W: usize>(facts: Facts<W>) -> Option<Vec<usize>> {
+    let (cards, hands) = (facts.cards, vec![Set::EMPTY; facts.owners()]);
+    let hands = Prover { work: 0 }.search(facts, hands).ok()?;
+    (0..cards).map(|card| hands.iter().position(|hand| hand.contains(card))).collect()
+}
+
 struct Prover {
     work: usize,
 }

@@ -23,7 +23,11 @@ use dealer_games::{
 };
 use dealer_process::Lines;
 use dealer_protocol::Seating;
-use dealer_report::{Format, Reports, standings};
+use dealer_report::{
+    Format, Reports,
+    notes::{Notes, Refusal},
+    standings,
+};
 use dealer_results::{Journal, RunConfig, read_plan, replay::replay};
 use dealer_submissions::{inspect_bot_toml, inspect_zip};
 use tempfile::TempDir;
@@ -31,11 +35,12 @@ use tempfile::TempDir;
 /// Gives whether the input was accepted.
 pub type Target = fn(&[u8]) -> bool;
 
-pub const TARGETS: [(&str, Target); 8] = [
+pub const TARGETS: [(&str, Target); 9] = [
     ("referee", referee),
     ("replies", replies),
     ("run_folder", run_folder),
     ("solve", solve),
+    ("notes", notes),
     ("deck", deck),
     ("tournament_file", tournament_file),
     ("zip", zip),
@@ -172,6 +177,23 @@ pub fn solve(input: &[u8]) -> bool {
     let Ok(position) = position::read(&String::from_utf8_lossy(input)) else { return false };
     assert!(position.tracker.sheet().solution.iter().all(|chance| (0.0..=1.0).contains(chance)));
     position.tracker.outlook().is_some()
+}
+
+pub fn notes(input: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(input);
+    let is_line = |number: &usize| (1..=text.lines().count().max(1)).contains(number);
+    match Notes::read(&text, None) {
+        Ok(notes) => {
+            let sheet = notes.findings(None).sheet;
+            assert!(!sheet.exact || sheet.solution.iter().all(|it| (0.0..=1.0).contains(it)));
+            let proofs = notes.why(&sheet.cards[0]).unwrap_or_default();
+            assert!(proofs.iter().flat_map(|it| &it.lines).flat_map(|it| &it.numbers).all(is_line));
+            return true;
+        }
+        Err(Refusal::Unreadable(remark)) => assert!(is_line(&remark.line)),
+        Err(Refusal::Contradiction(lines)) => assert!(lines.numbers.iter().all(is_line)),
+    }
+    false
 }
 
 pub fn deck(input: &[u8]) -> bool {

@@ -6,6 +6,7 @@ mod feed;
 mod first_bot;
 mod mistakes;
 mod notebook_field;
+mod notes;
 mod python_sdk;
 mod solve;
 mod starter_names;

@@ -84,6 +84,8 @@ fn fields(scratch: &Scratch) -> Vec<String> {
     print("doctor", "doctor");
     scratch.write("seat", scratch.dealer("replay cup 1 --seat 0 --format json").stdout);
     print("solve", "solve seat");
+    scratch.write("notes", include_str!("../../fuzz/seeds/notes/player"));
+    print("solve", "solve notes --why pipe");
 
     // Only a crash has `stderr`, and only the games of a changed bot an `edition`.
     scratch.write("changing.py", include_str!("../../bots/misfit.py"));

@@ -10,5 +10,6 @@ mod manual;
 mod one_shot;
 mod people;
 mod promises;
+mod speed_clue;
 mod tune;
 mod wire;

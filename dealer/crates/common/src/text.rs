@@ -55,6 +55,14 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+/// "a, b or c", with `last` as the last link.
+pub fn series(mut items: Vec<String>, last: &str) -> String {
+    match items.pop() {
+        Some(end) if !items.is_empty() => format!("{} {last} {end}", list(items)),
+        only => only.unwrap_or_default(),
+    }
+}
+
 /// The first few names, and how many more there are.
 pub fn some_of(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 6;

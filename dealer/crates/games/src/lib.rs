@@ -14,6 +14,7 @@ pub mod analysis;
 pub mod battery;
 mod builtin;
 mod catalog;
+pub mod deals;
 pub mod drills;
 pub mod fault;
 mod game;

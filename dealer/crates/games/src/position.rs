@@ -41,6 +41,11 @@ impl fmt::Display for Remark {
     }
 }
 
+/// Whether `text` is meant for [`read`], and is not a person's notes.
+pub fn is_json(text: &str) -> bool {
+    skip_filler(text).chars().next().is_none_or(|first| "{[".contains(first))
+}
+
 /// Parses untrusted text. An error names the first line that is invalid or contradictory.
 pub fn read(text: &str) -> Result<Position, Remark> {
     let file = File(text);

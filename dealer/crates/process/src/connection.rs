@@ -1,4 +1,4 @@
-//! The pipes to one running bot.
+//! The pipes, or the socket, to one running bot.
 
 use std::{
     cell::Cell,
@@ -24,12 +24,15 @@ use crate::{
     quota::Breach,
     runtime::Runtime,
     shortage::{HostCheck, missing_tool},
+    socket::Socket,
     stderr::Stderr,
 };
 
 /// How long to wait for a bot to exit after it closes stdout, and for a shutdown signal that ended
 /// a bot to reach the dealer too.
 const EXIT_GRACE: Duration = Duration::from_millis(100);
+/// How much of a bot's stdout is read before its socket gets a look.
+const PRINTED_AT_ONCE: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Event {
@@ -64,6 +67,8 @@ pub struct Connection {
     stdin: Option<pipe::Writer>,
     stdout: pipe::Reader,
     stderr: Stderr,
+    /// For a program that [takes a port](Program::takes_port).
+    socket: Option<Socket>,
     pub output: Lines,
     /// `None` unless bots that use the CPU between their turns are suspended.
     turns: Option<Arc<Turns>>,
@@ -92,7 +97,14 @@ impl Connection {
         let (host, copy) =
             (HostCheck::of_bot(), PrivateCopy::of(runtime, program, sandbox.is_some())?);
         let program = copy.as_ref().map_or(program, |copy| &copy.program);
-        let (child, mut pipes) = runtime.spawn(program, sandbox)?;
+        // `Other` makes it the host's trouble.
+        let listening = program.takes_port.then(Socket::listen).transpose();
+        let (socket, port) = listening.map_err(io::Error::other)?.unzip();
+        let with_port = port.map(|port| Program {
+            argv: [&program.argv[..], &[port.to_string()]].concat(),
+            ..program.clone()
+        });
+        let (child, mut pipes) = runtime.spawn(with_port.as_ref().unwrap_or(program), sandbox)?;
         let stderr = Stderr::drain(
             runtime,
             pipes.stderr,
@@ -108,6 +120,7 @@ impl Connection {
             stdin: Some(pipes.stdin),
             stdout: pipes.stdout,
             stderr,
+            socket,
             output: Lines::default(),
             turns,
             is_timed_exactly: timing.audit_every_request,
@@ -196,6 +209,38 @@ impl Connection {
                 return Ok(if gone { Event::Closed } else { Event::Expired });
             }
         }
+    }
+
+    /// Whether the bot has connected to its port.
+    pub fn is_connected(&self) -> bool {
+        self.socket.as_ref().is_some_and(Socket::is_connected)
+    }
+
+    pub fn send_on_socket(&mut self, message: &[u8]) {
+        self.socket.iter_mut().for_each(|socket| socket.send(message));
+    }
+
+    /// Waits a moment for the bot to connect, or to send bytes, which are added to `received`.
+    /// Whatever it prints meanwhile goes to `output`, so that a full pipe cannot stall it.
+    pub fn wait_on_socket(&mut self, received: &mut Vec<u8>, clock: &mut Clock) -> Result<Event> {
+        self.monitor.check_cancelled()?;
+        clock.review(self.child.pid());
+        let gone = clock.elapsed() >= SLICE && self.child.ending().is_some();
+        let slice = if gone { Duration::ZERO } else { clock.slice() };
+        while self.output.rest().len() < PRINTED_AT_ONCE
+            && self.poll(false, Duration::ZERO)?.0
+            && matches!(self.stdout.read(self.output.refill()), Ok(1..))
+        {}
+        // A bot that has printed may soon print more.
+        let patience = if self.output.rest().is_empty() { slice } else { slice / 10 };
+        let Some(socket) = &mut self.socket else { return Ok(Event::Closed) };
+        let is_open = socket.receive(received, patience).context("cannot wait for a bot")?;
+        clock.tick();
+        Ok(match () {
+            _ if gone || !is_open => Event::Closed,
+            _ if slice.is_zero() => Event::Expired,
+            _ => Event::Progress,
+        })
     }
 
     fn poll(&self, writing: bool, slice: Duration) -> Result<(bool, bool)> {

@@ -23,6 +23,7 @@ mod quota;
 mod runtime;
 pub mod script;
 mod shortage;
+mod socket;
 mod start_slots;
 mod stderr;
 pub mod tools;

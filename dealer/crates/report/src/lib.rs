@@ -1,4 +1,4 @@
-//! Views of results: the coach, feedback, text, JSON, CSV and HTML.
+//! Views of results: the coach, feedback, text, JSON, CSV and HTML. Also reads a real table's notes.
 //!
 //! This library is internal to `dealer`, and changes without notice.
 
@@ -15,6 +15,7 @@ pub mod gradescope;
 pub mod grading;
 pub mod html;
 pub mod json;
+pub mod notes;
 mod recordings;
 mod staff_faults;
 pub mod text;

@@ -103,7 +103,7 @@ impl Portable {
             Value::Table(table) => table.iter_mut().try_for_each(|(_, item)| self.add_named(item)),
             Value::String(text) => {
                 let (_, given) = split_name(text, &self.folder);
-                let given = given.strip_prefix("oneshot:").unwrap_or(given);
+                let given = crate::bots::without_prefix(given);
                 let prefix = &text[..text.len() - given.len()];
                 let words = shell::split(given).unwrap_or_default();
                 let copy = if words.len() < 2 || self.folder.join(given).exists() {

@@ -139,6 +139,7 @@ impl Tournament {
         let Admitted { game, participants, excluded } = self.admit(&folder, &context)?;
         let entrants = bots::entrants(&participants);
         let mut plan = settings.plan(runtime.workdir(), &*game, limits.clone(), entrants)?;
+        bots::speed_clue::check_tables(&participants, &*game, &plan.cells, runtime.monitor())?;
         plan.excluded = excluded;
         plan.shard = self.folder.shard;
         plan.submissions = settings.submissions.as_deref().map(std::path::absolute).transpose()?;

@@ -206,6 +206,7 @@ fn call_one(
     let (Bot::Resident(program) | Bot::OneShot(program)) = bot else {
         return Ok(HandshakeResult::Assumed);
     };
+    let with_dialect = with_dialect.filter(|_| !bot.is_speed_clue());
     // The trial gets a throwaway log, since output about a sample is not worth keeping.
     let trial = with_dialect.map(|game| context.launcher(program, &Log::new(log.name()), game));
     if let Bot::OneShot(_) = bot {

@@ -6,13 +6,13 @@ use dealer_common::{Result, text::hex};
 use dealer_process::script;
 use sha2::{Digest, Sha256};
 
-use super::spec::{split_env, words_of};
+use super::spec::{split_env, without_prefix, words_of};
 
 /// Hashes the files that make up a BOT, or its text if it has no files. `given` must not have a
 /// `NAME=` prefix.
 pub fn content_hash(given: &str, workdir: &Path) -> Result<String> {
     let is_program = !given.starts_with("builtin:") && given != "human";
-    let command = given.strip_prefix("oneshot:").unwrap_or(given);
+    let command = without_prefix(given);
     let sources =
         if is_program { sources_of(&words_of(command, workdir)?, workdir) } else { vec![] };
     let hashes: Result<Vec<_>> =

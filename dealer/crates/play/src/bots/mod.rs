@@ -8,6 +8,7 @@ mod hash;
 mod naming;
 mod participant;
 mod spec;
+pub mod speed_clue;
 
 pub use as_submission::resolve_as_submission;
 pub use context::BotContext;
@@ -17,4 +18,4 @@ pub use naming::number_repeats;
 pub use participant::{Bot, Participant};
 pub use participant::{cannot_play, entrants, require_all, split_host_trouble};
 pub use spec::resolve;
-pub use spec::{rebase, resolve_all, split_name};
+pub use spec::{rebase, resolve_all, split_name, without_prefix};

@@ -5,7 +5,7 @@ use std::path::{Path, is_separator};
 use dealer_common::{files::RealPath, shell, text::printable};
 use dealer_process::script;
 
-use super::Participant;
+use super::{Participant, without_prefix};
 
 /// Gives repeats of a name `#2`, `#3`.
 pub fn number_repeats(participants: &mut [Participant]) {
@@ -79,8 +79,7 @@ type Argument = (Option<usize>, String);
 pub fn name_variants(participants: &mut [Participant], is_unnamed: &[bool], workdir: &Path) {
     let commands: Vec<_> = (participants.iter().zip(is_unnamed))
         .map(|(participant, &is_unnamed)| {
-            let bot = &participant.entrant.bot;
-            let command = bot.strip_prefix("oneshot:").unwrap_or(bot);
+            let command = without_prefix(&participant.entrant.bot);
             let words = shell::split(command).ok().filter(|_| is_unnamed)?;
             split(&words, &participant.entrant.name, workdir)
         })

@@ -19,6 +19,12 @@ pub enum Bot {
     Unavailable,
 }
 
+impl Bot {
+    pub fn is_speed_clue(&self) -> bool {
+        matches!(self, Self::Resident(program) if program.takes_port)
+    }
+}
+
 pub struct Participant {
     pub entrant: Entrant,
     pub bot: Bot,

@@ -13,7 +13,10 @@ use super::{
     Bot, BotContext, Participant, cannot_play,
     naming::{name_of, name_variants, number_repeats},
     participant::find_builtin,
+    speed_clue,
 };
+
+const ONE_SHOT: &str = "oneshot:";
 
 /// Resolves every BOT, and tells repeated names apart.
 pub fn resolve_all(
@@ -42,12 +45,16 @@ pub fn resolve(spec: &str, context: &BotContext) -> Result<Participant> {
         (Some(name), _) => (name.to_owned(), Bot::Builtin(name.to_owned())),
         (_, "human") => (given.to_owned(), Bot::Human),
         _ => {
-            let one_shot = given.strip_prefix("oneshot:");
-            let words = words_of(one_shot.unwrap_or(given), workdir);
+            let words = words_of(without_prefix(given), workdir);
             let words = check_not_a_variable(spec, chosen, words, context)?;
             let program = program_of(&words, context)?;
-            let bot =
-                if one_shot.is_some() { Bot::OneShot(program) } else { Bot::Resident(program) };
+            let bot = if given.starts_with(ONE_SHOT) {
+                Bot::OneShot(program)
+            } else if given.starts_with(speed_clue::PREFIX) {
+                speed_clue::entry(program, given, context)?
+            } else {
+                Bot::Resident(program)
+            };
             (name_of(&words, workdir), bot)
         }
     };
@@ -87,7 +94,7 @@ pub(super) fn split_env<'a>(words: &'a [String], workdir: &Path) -> (&'a [String
 /// Rewrites the paths in a BOT from relative to `folder` to relative to the working directory.
 pub fn rebase(spec: &str, folder: &Path) -> String {
     let (_, given) = split_name(spec, folder);
-    let given = given.strip_prefix("oneshot:").unwrap_or(given);
+    let given = without_prefix(given);
     let moved = |word: &str| {
         let path = folder.join(word);
         (!word.is_empty() && word != "human" && path.exists())
@@ -99,6 +106,11 @@ pub fn rebase(spec: &str, folder: &Path) -> String {
     };
     let prefix = &spec[..spec.len() - given.len()];
     format!("{prefix}{}", moved(given).or_else(as_command).as_deref().unwrap_or(given))
+}
+
+/// The command of a BOT, without the prefix that says how it talks.
+pub fn without_prefix(given: &str) -> &str {
+    [ONE_SHOT, speed_clue::PREFIX].iter().find_map(|it| given.strip_prefix(it)).unwrap_or(given)
 }
 
 /// The chosen name, if there is one, and the rest.

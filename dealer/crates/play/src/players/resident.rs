@@ -19,6 +19,7 @@ use super::{
     History, Launcher, Player, PlayerError, Preferences, Request,
     diagnostics::{self, Silence},
     replies::{FLOOD, check_reply, is_reply},
+    speed_clue::Adapter,
     split_fault, warnings,
 };
 
@@ -30,6 +31,8 @@ const BACKLOG: usize = 16 * 1024;
 pub struct Resident {
     launcher: Arc<Launcher>,
     process: Option<Connection>,
+    /// For an entry of the Speed Clue contest.
+    adapter: Option<Box<Adapter>>,
     profile: Profile,
     /// For a bot that has asked for it.
     notebook: Option<NotebookField>,
@@ -50,6 +53,7 @@ impl Resident {
     /// Its process starts when its first game begins.
     pub fn new(launcher: Arc<Launcher>) -> Self {
         Self {
+            adapter: launcher.program.takes_port.then(Box::default),
             launcher,
             process: None,
             profile: Profile::default(),
@@ -154,9 +158,13 @@ impl Resident {
         id: Option<u32>,
         clock: &mut Clock,
     ) -> Result<(), PlayerError> {
-        let Self { process: Some(process), launcher, reply, .. } = self else {
+        let Self { process: Some(process), launcher, reply, adapter, .. } = self else {
             return Err(diagnostics::crash(None).into());
         };
+        if let Some(adapter) = adapter {
+            *reply = adapter.exchange(process, launcher, bytes, id, clock)?;
+            return Ok(());
+        }
         let log = &launcher.log;
         launcher.traffic('>', bytes);
         reply.clear();
@@ -261,6 +269,7 @@ impl Resident {
         let _ = self.send_held(None, clock);
         self.held.clear();
         if let Some(process) = &mut self.process {
+            self.adapter.iter_mut().for_each(|adapter| adapter.dismiss(process, &self.launcher));
             process.close_input();
         }
     }
@@ -355,7 +364,10 @@ impl Player for Resident {
     }
 
     fn dismiss(&mut self, fault: Fault) -> Fault {
-        let fault = diagnostics::with_exchange(fault, &self.request, self.reply.as_bytes());
+        let fault = match &self.adapter {
+            Some(adapter) => diagnostics::with_exchange(fault, &adapter.sent, &adapter.received),
+            None => diagnostics::with_exchange(fault, &self.request, self.reply.as_bytes()),
+        };
         self.held.clear();
         self.launcher.dismiss(self.process.take(), fault)
     }

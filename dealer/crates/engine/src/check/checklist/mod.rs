@@ -103,14 +103,19 @@ impl<'a> Checklist<'a> {
     pub fn complete(mut self, greeting: Duration, verdict: &mut Verdict) -> Result<()> {
         let (game, limits) = (self.drills.game.clone(), &self.drills.context.limits);
         self.play_ordinary_games()?;
-        let mut later = self.try_unusual_games()?;
-        later.push(self.try_repeating()?);
+        // A Speed Clue entry is sent no JSON, other deck or seed, and may print what it likes.
+        let talks_json = !self.drills.subject.is_speed_clue();
+        let mut later = Vec::new();
+        if talks_json {
+            later = self.try_unusual_games()?;
+            later.push(self.try_repeating()?);
+        }
         let mut checks = Vec::new();
         if self.probe.is_resident() {
             let limit = limits.startup_timeout();
             checks.push(findings::timing("hello", greeting, "to start and reply", limit));
             later.push(self.try_ending_input()?);
-            later.push(self.judge_stdout());
+            later.extend(talks_json.then(|| self.judge_stdout()));
             later.insert(0, self.judge_second_game());
         }
         checks.extend(findings::situations(&self.probe, &self.incidents));

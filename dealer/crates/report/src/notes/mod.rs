@@ -1,0 +1,246 @@
+//! Notes from a real table of Clue, as a player or a spectator types them, and what follows from them.
+
+mod advice;
+mod line;
+mod names;
+mod statement;
+mod table;
+mod typing;
+
+use dealer_common::text::excerpt;
+use dealer_games::{
+    analysis::Sheet,
+    deals::{Count, Fact, Holder, Lines, Note, Notebook, count_by_card, count_by_hand, fewest},
+    position::Remark,
+};
+use serde_json::Value;
+
+use self::{line::Heading, names::Names, statement::Turn, table::Table};
+
+/// The game whose rules and deck notes follow.
+pub const GAME: &str = "clue";
+
+/// Notes that do not contradict each other.
+pub struct Notes {
+    table: Table,
+    notes: Vec<Note>,
+    turns: Vec<Turn>,
+    notebook: Notebook,
+}
+
+/// Why notes cannot be solved.
+#[derive(Debug)]
+pub enum Refusal {
+    Unreadable(Remark),
+    Contradiction(Lines),
+}
+
+/// What follows from notes.
+pub struct Findings {
+    /// If it is not `exact`, there were too many deals to count, and each chance that is neither 0
+    /// nor 1 is NaN. A card that is face up is neither in the solution nor with a seat.
+    pub sheet: Sheet,
+    /// The likeliest solution, and its probability.
+    pub likeliest: Option<(Vec<String>, f64)>,
+    pub advice: Option<Advice>,
+}
+
+/// What a seat should do next: the writer's, or for a spectator the one whose turn it is.
+pub struct Advice {
+    pub seat: usize,
+    pub cards: [String; 3],
+    /// The cards are the proven solution.
+    pub is_accusation: bool,
+}
+
+/// What is proven about a card, and by which lines.
+pub struct Proof {
+    pub card: String,
+    pub place: Place,
+    /// `None` if the place is open.
+    pub lines: Option<Lines>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Seat(usize),
+    FaceUp,
+    Solution,
+    /// With a player, but it is not known which.
+    NotSolution,
+    Open,
+}
+
+impl From<Remark> for Refusal {
+    fn from(remark: Remark) -> Self {
+        Self::Unreadable(remark)
+    }
+}
+
+impl Notes {
+    /// Parses untrusted text. `deck` is the value of the `deck` rule, if that is given.
+    pub fn read(text: &str, deck: Option<&Value>) -> Result<Self, Refusal> {
+        let lines = line::split(text)?;
+        let table = Table::read(&lines, deck)?;
+        let (mut notes, mut turns) = (Vec::new(), Vec::new());
+        for line in &lines {
+            let facts = match (line.heading, table.me) {
+                (Some(Heading::Hand), Some(me)) => Fact::holds_all(me, &table.hand),
+                (Some(Heading::FaceUp), _) => Fact::holds_all(table.seats(), &table.face_up),
+                (Some(_), _) => continue,
+                (None, _) => {
+                    let read = statement::read(&table, &line.text);
+                    let statement = read.map_err(|why| line.remark(why))?;
+                    turns.extend(statement.turn);
+                    statement.facts
+                }
+            };
+            notes.push(Note { line: line.number, facts });
+        }
+        let notebook = table.layout.notebook(&facts_of(&notes));
+        if notebook.contradiction().is_some() {
+            return Err(Refusal::Contradiction(fewest(&table.layout, &notes, &[])));
+        }
+        Ok(Self { table, notes, turns, notebook })
+    }
+
+    /// In turn order.
+    pub fn players(&self) -> &[String] {
+        &self.table.players.names
+    }
+
+    /// The writer's seat, unless the writer is a spectator.
+    pub fn me(&self) -> Option<usize> {
+        self.table.me
+    }
+
+    pub fn hand_size(&self, seat: usize) -> usize {
+        self.table.layout.hand_sizes[seat]
+    }
+
+    /// The place in the deck of the location that `typed` means, or why there is none.
+    pub fn location(&self, typed: &str) -> Result<usize, String> {
+        let cards = self.table.layout.categories[2].clone();
+        let locations = Names::of_cards("location", self.table.cards.names[cards.clone()].to_vec());
+        Ok(cards.start + locations.one(&typing::words(typed))?)
+    }
+
+    pub fn face_up(&self) -> Vec<String> {
+        self.table.face_up.iter().map(|&card| self.name(card)).collect()
+    }
+
+    /// The places in the deck at which a new category begins.
+    pub fn categories(&self) -> Vec<usize> {
+        self.table.layout.categories[1..].iter().map(|cards| cards.start).collect()
+    }
+
+    pub fn winner(&self) -> Option<usize> {
+        self.turns.iter().find_map(|turn| if let Turn::Won(it) = turn { Some(*it) } else { None })
+    }
+
+    fn name(&self, card: usize) -> String {
+        self.table.cards.names[card].clone()
+    }
+
+    /// `room` is a [location](Self::location) that the advice must suggest.
+    pub fn findings(&self, room: Option<usize>) -> Findings {
+        let count = count_by_card(&self.table.layout, &self.notebook);
+        self.findings_from(count.or_else(|| self.count_by_hand()), room)
+    }
+
+    /// As [`Self::findings`], but always by the count that is meant for tangled notes. For tests.
+    pub fn findings_by_hand(&self) -> Findings {
+        self.findings_from(self.count_by_hand(), None)
+    }
+
+    fn findings_from(&self, count: Option<Count>, room: Option<usize>) -> Findings {
+        let (seats, exact) = (self.table.seats(), count.is_some());
+        let (chances, likeliest) = match count {
+            Some(Count { chances, likeliest }) => (chances, Some(likeliest)),
+            None => (self.table.layout.by_card(&|card, holder| self.certainty(card, holder)), None),
+        };
+        let is_proven = |cards: &[usize]| cards.iter().all(|&card| chances[card][seats + 1] == 1.0);
+        let likeliest = likeliest.or_else(|| Some((self.notebook.solution()?, 1.0)));
+        let solution = likeliest.as_ref().map(|(cards, _)| cards).filter(|cards| is_proven(cards));
+        let advice = self.advised().map(|seat| {
+            let suggest =
+                || advice::best_suggestion(&self.table, &evened_out(&chances), seat, room);
+            let cards = solution.map_or_else(suggest, |cards| [cards[0], cards[1], cards[2]]);
+            let cards = cards.map(|card| self.name(card));
+            Advice { seat, cards, is_accusation: solution.is_some() }
+        });
+        let likeliest = likeliest.map(|(cards, chance)| {
+            let chance = if is_proven(&cards) { 1.0 } else { chance.min(1.0 - f64::EPSILON) };
+            (cards.iter().map(|&card| self.name(card)).collect(), chance)
+        });
+        let sheet = Sheet {
+            cards: self.table.cards.names.clone(),
+            solution: chances.iter().map(|row| row[seats + 1]).collect(),
+            seats: chances.iter().map(|row| row[..seats].to_vec()).collect(),
+            exact,
+        };
+        Findings { sheet, likeliest, advice }
+    }
+
+    fn certainty(&self, card: usize, holder: Holder) -> f64 {
+        match self.notebook.holder(card) {
+            None if self.notebook.can_be(card, holder) => f64::NAN,
+            proven => f64::from(proven == Some(holder)),
+        }
+    }
+
+    fn count_by_hand(&self) -> Option<Count> {
+        count_by_hand(&self.table.layout, &facts_of(&self.notes), &self.notebook)
+    }
+
+    /// `None` if the game is over, at least for the writer.
+    fn advised(&self) -> Option<usize> {
+        let seats = self.table.seats();
+        let next = self.turns.last().map_or(0, |&turn| match turn {
+            Turn::Suggested(seat) | Turn::Lost(seat) | Turn::Won(seat) => seat + 1,
+        });
+        let mut in_turn = (next..next + seats).map(|seat| seat % seats);
+        let may_play = |&seat: &usize| {
+            self.me().is_none_or(|me| me == seat) && !self.turns.contains(&Turn::Lost(seat))
+        };
+        in_turn.find(may_play).filter(|_| self.winner().is_none())
+    }
+
+    /// The fewest lines that prove where each card in `typed` is, or else that it is not in the
+    /// solution. An error says why a name was not understood.
+    pub fn why(&self, typed: &str) -> Result<Vec<Proof>, String> {
+        let cards = self.table.cards.several(&typing::tidy(typed))?;
+        if cards.is_empty() {
+            return Err(format!("`{}` names no card", excerpt(typed.as_bytes(), 40)));
+        }
+        Ok(cards.into_iter().map(|card| self.prove(card)).collect())
+    }
+
+    fn prove(&self, card: usize) -> Proof {
+        let (place, denial) = match self.notebook.holder(card) {
+            Some(Holder::Seat(hand)) => (
+                if hand < self.table.seats() { Place::Seat(hand) } else { Place::FaceUp },
+                vec![Fact::HoldsNone(hand, vec![card])],
+            ),
+            Some(_) => (Place::Solution, vec![Fact::NotSolution(vec![card])]),
+            None if self.notebook.can_be(card, Holder::Solution) => (Place::Open, Vec::new()),
+            None => (Place::NotSolution, Fact::in_solution(&self.table.layout, &[card])),
+        };
+        let lines =
+            (place != Place::Open).then(|| fewest(&self.table.layout, &self.notes, &denial));
+        Proof { card: self.name(card), place, lines }
+    }
+}
+
+fn facts_of(notes: &[Note]) -> Vec<&Fact> {
+    notes.iter().flat_map(|note| &note.facts).collect()
+}
+
+/// Takes a card whose chances are not known to be as likely in each place where it can be.
+fn evened_out(chances: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    let even = |row: &Vec<f64>| {
+        let share = 1.0 / row.iter().filter(|chance| chance.is_nan()).count() as f64;
+        row.iter().map(|&chance| if chance.is_nan() { share } else { chance }).collect()
+    };
+    chances.iter().map(even).collect()
+}
