@@ -135,7 +135,10 @@ pub fn compose(
             all.push(Feedback::new(name, &[], &body, Vec::new()));
             continue;
         }
-        let log = fs::read(logs.find(name, ".log")).unwrap_or_default();
+        let log = match &config.store {
+            Some(store) => store.log(entrant),
+            None => fs::read(logs.find(name, ".log")).unwrap_or_default(),
+        };
         let log = String::from_utf8_lossy(&log).into_owned();
         let (faults, recordings) = explain_faults(recorder, entrant, faults);
         let disagreement = disagreements.iter().find(|it| it.entrant == entrant);
@@ -195,7 +198,7 @@ fn results(config: &RunConfig, summary: &Summary, entrant: usize, rank: usize) -
     let mut text = format!(
         "Game:     {}\nRank:     {rank} of {}\nGames:    {}\n",
         plan.game,
-        plan.entrants.len(),
+        plan.listed(),
         tally.games,
     );
     let wins = format!(

@@ -24,7 +24,7 @@ pub struct Document<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     cells: Vec<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    head_to_head: Vec<Value>,
+    head_to_head: Vec<Meeting<'a>>,
     /// What `compare` concluded.
     #[serde(flatten)]
     comparison: Option<Value>,
@@ -53,6 +53,21 @@ struct Row<'a> {
     submitted: Option<bool>,
     #[serde(flatten)]
     rating: Option<Value>,
+    /// On a ladder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<i64>,
+}
+
+/// Not a [`Value`], since a large field has very many.
+#[derive(Serialize)]
+struct Meeting<'a> {
+    ahead: u32,
+    behind: u32,
+    level: u32,
+    name: &'a str,
+    opponent: &'a str,
 }
 
 impl std::fmt::Display for Document<'_> {
@@ -84,6 +99,8 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
             win_rate_low: rounded(low),
             win_rate_high: rounded(high),
             submitted: plan.is_tournament().then_some(plan.entrants[entrant].submitted),
+            version: plan.is_ladder().then_some(plan.entrants[entrant].revision),
+            change: summary.changes.as_ref().map(|all| all[entrant]),
             rating: summary.ratings.as_ref().map(|all| all[entrant]).map(|it| {
                 json!({"rating": it.value, "rating_low": it.low, "rating_high": it.high, "tier": it.tier})
             }),
@@ -136,13 +153,13 @@ fn cells(config: &RunConfig, summary: &Summary, order: &[usize]) -> Vec<Value> {
     cells.collect()
 }
 
-fn head_to_head(config: &RunConfig, summary: &Summary) -> Vec<Value> {
+fn head_to_head<'a>(config: &'a RunConfig, summary: &Summary) -> Vec<Meeting<'a>> {
     let rows = summary.head_to_head.iter().enumerate();
     let pairs =
         rows.flat_map(|(a, row)| row.iter().enumerate().skip(a).map(move |(b, met)| (a, b, met)));
     let pairs = pairs.filter(|(_, _, met)| met.games() > 0).map(|(a, b, met)| {
         let (name, opponent) = (config.name(a), config.name(b));
-        json!({"name": name, "opponent": opponent, "ahead": met.ahead, "level": met.level, "behind": met.behind})
+        Meeting { name, opponent, ahead: met.ahead, level: met.level, behind: met.behind }
     });
     pairs.collect()
 }

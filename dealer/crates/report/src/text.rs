@@ -48,6 +48,9 @@ pub fn faults(faults: &BTreeMap<Kind, u64>) -> String {
 pub fn standings(config: &RunConfig, summary: &Summary) -> String {
     let standings = &summary.standings;
     let mut headers = vec![">#", "Bot"];
+    if summary.changes.is_some() {
+        headers.extend([">Version", ">Change"]);
+    }
     let by_points = standings.is_ranked_by_points();
     let with_points = standings.has_points() && !by_points;
     if by_points {
@@ -62,13 +65,17 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
     headers.extend([">Median reply", ">Slowest", "Faults"]);
     // After `resume --only`, most of a class has not played.
     let is_shown = |&(entrant, _): &(usize, usize)| {
-        (standings.games != 1 || standings.tallies[entrant].games > 0)
+        (standings.games != 1 || config.plan.is_ladder() || standings.tallies[entrant].games > 0)
             && config.plan.entrants[entrant].postponed.is_none()
     };
     let rows =
         summary.order().into_iter().zip(summary.ranks()).filter(is_shown).map(|(entrant, rank)| {
             let (tally, thinking) = (&standings.tallies[entrant], &standings.thinking[entrant]);
             let mut row = vec![rank.to_string(), config.name(entrant).to_owned()];
+            if let Some(change) = summary.changes.as_ref().map(|all| all[entrant]) {
+                row.push(config.plan.entrants[entrant].revision.to_string());
+                row.push(if change == 0 { "-".into() } else { format!("{change:+}") });
+            }
             let wins = [tally.games.to_string(), tally.wins.to_string(), percent(tally.win_rate())];
             let mean = tally.points().map_or("-".into(), |mean| format!("{mean:.3}"));
             if by_points {

@@ -12,6 +12,7 @@ use dealer_protocol::Seating;
 use crate::{
     plan::Plan,
     schedule::{Schedule, ScheduledGame},
+    store::GameStore,
 };
 
 /// Limited because the head-to-head results grow with the square of the number of entrants.
@@ -25,6 +26,8 @@ pub struct RunConfig {
     pub setups: Vec<Arc<dyn Setup>>,
     pub seed: Seed,
     pub schedule: Schedule,
+    /// Set for a ladder, whose games are in no journal.
+    pub store: Option<Arc<dyn GameStore>>,
 }
 
 impl RunConfig {
@@ -33,7 +36,7 @@ impl RunConfig {
         if plan.shard.is_some_and(|shard| !(1..=shard.count).contains(&shard.index)) {
             return Err(bad_input!("the shard's number is not between 1 and the number of shards"));
         }
-        if plan.entrants.len() > MOST_ENTRANTS || plan.cells.len() > MOST_CELLS {
+        if plan.listed() > MOST_ENTRANTS || plan.cells.len() > MOST_CELLS {
             return Err(bad_input!(
                 "a run has at most {MOST_ENTRANTS} entrants and {MOST_CELLS} cells"
             ));
@@ -49,7 +52,7 @@ impl RunConfig {
         let seed = Seed::new(&plan.seed);
         let seats = plan.cells.iter().map(|cell| cell.seats).collect();
         let schedule = Schedule::new(&plan.design, plan.entrants.len(), seats, seed.clone())?;
-        Ok(Self { plan, game, setups, seed, schedule })
+        Ok(Self { plan, game, setups, seed, schedule, store: None })
     }
 
     /// Game `number`, on a fresh deal if one of its bots has been replaced.

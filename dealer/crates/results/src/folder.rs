@@ -21,6 +21,7 @@ use crate::{
     journal::GAMES_FILE,
     plan::{PLAN_FILE, Plan, read_plan},
     record::Record,
+    store::LADDER_FILE,
 };
 
 pub const BOTS_FOLDER: &str = "bots";
@@ -59,6 +60,9 @@ impl RunFolder {
     pub fn claim(dir: &Path) -> Result<Self> {
         if dir.exists() && !dir.is_dir() {
             return Err(bad_input!("{} is a file, not a folder", dir.display()));
+        }
+        if dir.join(LADDER_FILE).exists() {
+            return Err(bad_input!("{} is a ladder; choose another --out", dir.display()));
         }
         let in_the_way = DERIVED.iter().map(|name| dir.join(name)).find(|path| path.exists());
         if let Some(path) =
@@ -130,9 +134,10 @@ impl RunFolder {
         &self.dir
     }
 
-    /// Whether `dir` is a run folder, as opposed to a submission.
+    /// Whether `dir` is a run folder or a ladder, as opposed to a submission.
     pub fn is_run_folder(dir: &Path) -> bool {
-        dir.join(GAMES_FILE).exists() && dir.join(PLAN_FILE).exists()
+        (dir.join(GAMES_FILE).exists() && dir.join(PLAN_FILE).exists())
+            || dir.join(LADDER_FILE).exists()
     }
 
     /// Where the copy of a submission is kept. Earlier revisions stay, for the record.

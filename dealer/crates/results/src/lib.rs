@@ -15,6 +15,7 @@ mod reschedule;
 pub mod roster;
 pub mod schedule;
 pub mod stats;
+mod store;
 pub mod tuning;
 
 pub use class::{Class, HandIn, Override, Site, Student};
@@ -28,3 +29,4 @@ pub use plan::{
 pub use postponed::Postponed;
 pub use record::{Record, Timing};
 pub use reschedule::reschedule;
+pub use store::{GameStore, LADDER_FILE};

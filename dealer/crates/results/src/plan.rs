@@ -13,7 +13,7 @@ use dealer_protocol::referee::Description;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Class, HandIn, Student, postponed::Postponed, schedule::Design};
+use crate::{Class, HandIn, Student, postponed::Postponed, schedule::Design, store::LADDER_FILE};
 
 pub(crate) const PLAN_FILE: &str = "run.json";
 const FORMAT: u32 = 1;
@@ -141,6 +141,9 @@ pub struct Entrant {
     /// The dealer writes only `#rrggbb`, but the file may have been edited since.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub color: Option<String>,
+    /// On a ladder, a version that plays no more. These come last, and are in no standings.
+    #[serde(skip)]
+    pub retired: bool,
 }
 
 /// A submission that could not play.
@@ -210,7 +213,16 @@ impl Plan {
     }
 
     pub fn is_tournament(&self) -> bool {
-        matches!(self.design, Design::League { .. } | Design::Gauntlet { .. })
+        matches!(self.design, Design::League { .. } | Design::Gauntlet { .. }) || self.is_ladder()
+    }
+
+    pub fn is_ladder(&self) -> bool {
+        matches!(self.design, Design::Ladder { .. })
+    }
+
+    /// How many entrants are not retired.
+    pub fn listed(&self) -> usize {
+        self.entrants.partition_point(|entrant| !entrant.retired)
     }
 
     /// Whether other shards hold some of the run's games.
@@ -274,6 +286,12 @@ pub fn read_plan(dir: &Path) -> Result<Plan> {
     }
 
     let path = dir.join(PLAN_FILE);
+    if dir.join(LADDER_FILE).exists() {
+        let dir = dir.display();
+        return Err(bad_input!(
+            "{dir} is a ladder; `dealer ladder play {dir} GAMES` goes on with it"
+        ));
+    }
     if !path.exists() {
         return Err(bad_input!("{} is not a run folder: it has no {PLAN_FILE}", dir.display()));
     }
@@ -286,7 +304,11 @@ pub fn read_plan(dir: &Path) -> Result<Plan> {
             "{path} has format {format}; this dealer reads {FORMAT}, so upgrade it"
         ));
     }
-    serde_json::from_str(&text).map_err(damaged)
+    let plan: Plan = serde_json::from_str(&text).map_err(damaged)?;
+    if plan.is_ladder() {
+        return Err(bad_input!("{} is damaged: only a ladder has this design", path.display()));
+    }
+    Ok(plan)
 }
 
 fn millis(limit: Option<u32>) -> Option<Duration> {

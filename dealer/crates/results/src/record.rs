@@ -84,6 +84,15 @@ impl<Seat> Record<Seat> {
         self.points.len() == points.len() && self.points.iter().zip(points).all(is_same)
     }
 
+    /// Whether it has so many seats, and names no other seat or rank.
+    pub fn fits_table_of(&self, size: usize) -> bool {
+        self.seats.len() == size
+            && self.ranks.len() == size
+            && self.ranks.iter().all(|&rank| (1..=size).contains(&(rank as usize)))
+            && self.winners.iter().all(|&seat| seat < size)
+            && self.faults.iter().all(|fault| fault.seat < size)
+    }
+
     pub fn fault(&self, seat: usize) -> Option<&SeatFault> {
         self.faults.iter().find(|fault| fault.seat == seat)
     }

@@ -36,11 +36,16 @@ fn home(dir: &Path, referee: &KeptReferee) -> Result<PathBuf> {
 
 /// Copies the run's referee into its folder, and warns if the copy does not work there.
 pub fn keep(config: &RunConfig, folder: &RunFolder, runtime: &Runtime) -> Result<()> {
+    keep_in(config, folder.dir(), runtime)
+}
+
+/// As [`keep`], for a folder that the caller has locked in another way.
+pub fn keep_in(config: &RunConfig, dir: &Path, runtime: &Runtime) -> Result<()> {
     let Some((game, kept)) = RefereeGame::of(&*config.game).zip(config.plan.referee.as_ref())
     else {
         return Ok(());
     };
-    let home = home(folder.dir(), kept)?;
+    let home = home(dir, kept)?;
     game.pool.source.copy_to(&home)?;
     if game.pool.source.needs_building() {
         return Ok(());

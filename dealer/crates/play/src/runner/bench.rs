@@ -11,7 +11,7 @@ use dealer_results::{
 
 /// One entrant's counts of faults in one cell.
 #[derive(Clone, Default)]
-struct FaultCounts {
+pub struct FaultCounts {
     games: u64,
     timeouts: u64,
     timeouts_in_a_row: u32,
@@ -21,7 +21,7 @@ struct FaultCounts {
 
 impl FaultCounts {
     /// Counts a game. If that benches the bot, returns the reason.
-    fn add(&mut self, fault: Option<Kind>) -> Option<&'static str> {
+    pub fn add(&mut self, fault: Option<Kind>) -> Option<&'static str> {
         let timed_out = fault == Some(Kind::Timeout);
         self.games += 1;
         self.timeouts += u64::from(timed_out);

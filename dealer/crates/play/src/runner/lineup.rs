@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The most processes that are kept between games, unless the games in progress need more.
-const MOST_IDLE: usize = 160;
+pub const MOST_IDLE: usize = 160;
 
 enum Source {
     Builtin(String),
@@ -50,14 +50,14 @@ pub struct Lineup {
 }
 
 /// A player that one worker has for one game.
-pub(super) enum Lease {
+pub enum Lease {
     Resident(Box<Resident>),
     /// A player that keeps no process between requests, so the worker keeps it instead of the pool.
     Local(Box<dyn Player>),
 }
 
 impl Lease {
-    pub(super) fn player(&mut self) -> &mut dyn Player {
+    pub fn player(&mut self) -> &mut dyn Player {
         match self {
             Self::Resident(resident) => &mut **resident,
             Self::Local(player) => &mut **player,

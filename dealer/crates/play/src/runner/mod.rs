@@ -13,9 +13,10 @@ mod unscored;
 mod worker;
 mod workers;
 
-pub use lineup::Lineup;
-pub use lineup::{People, PlayOptions};
+pub use bench::FaultCounts;
+pub use lineup::{Lease, Lineup, MOST_IDLE, People, PlayOptions};
 pub use observer::Observer;
 pub use rerun::{After, Rerun};
 pub use run::{Conclusion, Run};
 pub use unscored::Unscored;
+pub use worker::{ATTEMPTS, end_game};

@@ -14,7 +14,7 @@ pub struct Unscored {
 
 impl Unscored {
     /// `finished` games have a result, and `workers` play at once.
-    pub(super) fn add(&mut self, number: u32, finished: u32, workers: usize) {
+    pub fn add(&mut self, number: u32, finished: u32, workers: usize) {
         self.games += 1;
         self.first.get_or_insert(number);
         // Until as many have failed as began together, it is only luck that none has finished.

@@ -7,7 +7,7 @@ use super::{Lineup, bench::Bench, lineup::Lease};
 use crate::{game_loop::GameLoop, players::Resident};
 
 /// How often a game is begun before the host's trouble with it is taken to last.
-const ATTEMPTS: usize = 3;
+pub const ATTEMPTS: usize = 3;
 
 pub struct Worker<'a> {
     index: usize,
@@ -104,7 +104,7 @@ impl<'a> Worker<'a> {
 }
 
 /// Adds a game to the history of each process that played it, and their histories to its faults.
-pub(super) fn end_game(record: &mut Record, leases: &mut [Option<Lease>]) {
+pub fn end_game(record: &mut Record, leases: &mut [Option<Lease>]) {
     for (seat, lease) in leases.iter_mut().enumerate() {
         if let Some(Lease::Resident(resident)) = lease {
             let fault = record.faults.iter_mut().find(|fault| fault.seat == seat);

@@ -43,8 +43,12 @@ pub struct Coach {
 impl Coach {
     /// A coach for a report, in which all entrants share a few seconds of work equally.
     pub fn new(config: &RunConfig) -> Self {
-        let work = REPORT_WORK / config.plan.entrants.len().max(1) as u64;
-        Self::with_budget(config, Budget { games: REPORT_GAMES, work })
+        let work = REPORT_WORK / config.plan.listed().max(1) as u64;
+        let mut coach = Self::with_budget(config, Budget { games: REPORT_GAMES, work });
+        for samples in [&mut coach.samples, &mut coach.strategy_samples] {
+            samples[config.plan.listed()..].fill(Sample::new(Budget { games: 0, work: 0 }));
+        }
+        coach
     }
 
     /// A coach for one entrant. It reviews up to `games` games, or by default as many as are quick.

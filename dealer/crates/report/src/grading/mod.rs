@@ -117,7 +117,7 @@ pub fn scale_for(
     by: Measure,
     spec: Option<&ScaleSpec>,
 ) -> Result<Option<Scale>> {
-    let entrants = 0..config.plan.entrants.len();
+    let entrants = 0..config.plan.listed();
     let results: Vec<_> = entrants.map(|it| (config.name(it), by.of(summary, it))).collect();
     if summary.standings.games > 0 && results.iter().all(|(_, result)| result.is_none()) {
         return Err(bad_input!("this run has no {}; choose another --by", by.name()));
@@ -148,12 +148,16 @@ fn check_finished(
     if played >= total.into() && !config.plan.has_postponed() {
         return Ok(None);
     }
-    let state = format!("{played} of {total} games are played");
+    let state = match config.plan.is_ladder() {
+        true => "some bots wait to be built".to_owned(),
+        false => format!("{played} of {total} games are played"),
+    };
     if is_allowed {
         return Ok(Some(format!("provisional: {state}")));
     }
     let remedy = match config.plan.is_split() {
         true => "join the shards with `dealer merge`".to_owned(),
+        false if config.plan.is_ladder() => "`dealer ladder play` builds them".to_owned(),
         false => format!("`dealer resume {}` plays the rest", dir.display()),
     };
     let waiting = config.plan.postponed().map(|(entrant, reason)| {
@@ -181,6 +185,13 @@ fn warn_of_choices(
     let is_gauntlet = matches!(config.plan.design, Design::Gauntlet { .. });
     let is_by_name = options.scale.as_ref().is_some_and(|it| it.names().next().is_some());
     let cautions = [
+        (
+            config.plan.is_ladder() && options.by.is_share(),
+            format!(
+                "on a ladder, bots meet opponents of their own strength, so the {by} does not compare \
+                 them fairly; pass --by rating, or grade the tournament that `dealer ladder final` plays"
+            ),
+        ),
         (scale.is_none(), format!("without --scale, each mark is the {by} itself")),
         (scale.is_some_and(Scale::falls), format!("this scale gives a better {by} a lower mark")),
         (is_level, format!("everyone gets the same mark; does --scale fit the {by}?")),

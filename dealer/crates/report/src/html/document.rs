@@ -65,6 +65,7 @@ pub fn render(plan: &Plan, anonymous: bool, overview: &str, embedded: &EmbeddedG
         Design::OneTable { .. } => "match",
         Design::Paired { .. } => "comparison",
         Design::League { .. } | Design::Gauntlet { .. } => "tournament",
+        Design::Ladder { .. } => "ladder",
     };
     // Browsers convert CRLF before hashing a script or style, and a checkout may have CRLF.
     let [style, script] =

@@ -46,7 +46,8 @@ impl Names {
             // Sort ties by alias, or their order would give away their real names.
             ranking.sort_by_key(|&(entrant, rank)| (rank, &labels[entrant].name));
         }
-        let mut places = vec![0; ranking.len()];
+        // A ladder's retired versions are last, and keep their places.
+        let mut places: Vec<usize> = (0..plan.entrants.len()).collect();
         for (place, &(entrant, _)) in ranking.iter().enumerate() {
             places[entrant] = place;
         }

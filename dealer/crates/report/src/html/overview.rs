@@ -96,6 +96,7 @@ impl Overview<'_> {
             with.map(|met| [met.ahead, met.level, met.behind]).collect::<Vec<_>>()
         });
         let cells = plan.cell_labels().into_iter().map(|label| excerpt(label.as_bytes(), 120));
+        let retired = names.shown_names().take(plan.entrants.len()).skip(plan.listed());
         let has_fixed_length = !matches!(plan.design, Design::Paired { .. });
         json!({
             "games": standings.games,
@@ -111,7 +112,9 @@ impl Overview<'_> {
             "rated": summary.ratings.is_some(),
             "has_points": standings.has_points(),
             "by_points": standings.is_ranked_by_points(),
-            "entrants": plan.entrants.len(),
+            "entrants": plan.listed(),
+            "ladder": plan.is_ladder(),
+            "retired": retired.collect::<Vec<_>>(),
             "cells": cells.collect::<Vec<_>>(),
             "bots": bots.collect::<Vec<_>>(),
             "excluded": excluded.collect::<Vec<_>>(),
@@ -198,6 +201,9 @@ impl Overview<'_> {
     }
 
     fn log(&self, entrant: usize) -> String {
+        if let Some(store) = &self.run.config.store {
+            return self.log_text(&String::from_utf8_lossy(&store.log(entrant)));
+        }
         let path = RunFolder::log_path(self.run.dir, self.run.config.name(entrant));
         let mut bytes = Vec::new();
         // A bot that wrote nothing has no file.
@@ -209,7 +215,7 @@ impl Overview<'_> {
     /// As much of `text` as one submission's share allows.
     fn log_text(&self, text: &str) -> String {
         let plan = &self.run.config.plan;
-        clip(text, LOGS_LIMIT / (plan.entrants.len() + plan.excluded.len()))
+        clip(text, LOGS_LIMIT / (plan.listed() + plan.excluded.len()))
     }
 }
 

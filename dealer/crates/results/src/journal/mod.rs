@@ -12,11 +12,15 @@ use std::{
 };
 
 use damage::{Damage, Flaw};
-use dealer_common::{Monitor, Result, bad_input};
+use dealer_common::{Monitor, Result, bad_input, text::some_of};
 use lines::{Line, Lines};
 use serde::Deserialize;
 
-use crate::{config::RunConfig, record::Record};
+use crate::{
+    config::RunConfig,
+    record::Record,
+    store::{GameStore, LADDER_FILE},
+};
 
 const PAGE: u32 = 1024;
 pub(crate) const GAMES_FILE: &str = "games.jsonl";
@@ -60,6 +64,9 @@ impl Journal {
     /// Only finds where each game is, for [`Self::get`] and [`Self::visit`].
     pub fn index(dir: &Path, config: &Arc<RunConfig>, monitor: &Monitor) -> Result<Self> {
         let mut journal = Self::empty(dir, config);
+        if config.store.is_some() {
+            return Ok(journal);
+        }
         let mut lines = Lines::open(&journal.path, monitor)?;
         while let Some(line) = lines.next()? {
             if let Some(number) = journal.number_of(line.bytes) {
@@ -78,6 +85,9 @@ impl Journal {
         sink: &mut dyn GameSink,
     ) -> Result<Self> {
         let mut journal = Self::empty(dir, config);
+        if let Some(store) = &config.store {
+            return journal.read_store(&**store, monitor, sink).map(|()| journal);
+        }
         let (mut lines, mut damage) = (Lines::open(&journal.path, monitor)?, Damage::default());
         while let Some(line) = lines.next()? {
             let number = journal.number_of(line.bytes);
@@ -97,6 +107,32 @@ impl Journal {
         }
         damage.report(&journal.path, monitor);
         Ok(journal)
+    }
+
+    /// A ladder's totals were added up as its games ended, so a record that has been damaged since
+    /// changes no result.
+    fn read_store(
+        &self,
+        store: &dyn GameStore,
+        monitor: &Monitor,
+        sink: &mut dyn GameSink,
+    ) -> Result<()> {
+        let mut damaged = Vec::new();
+        store.visit(&mut |number, record| {
+            match record.filter(|record| verify::check_moves(&self.config, record).is_ok()) {
+                Some(record) => sink.add(&record),
+                None => damaged.push(number.to_string()),
+            }
+            monitor.check_cancelled()
+        })?;
+        if !damaged.is_empty() {
+            let (path, numbers) = (self.path.with_file_name(LADDER_FILE), some_of(&damaged));
+            monitor.warn(&format!(
+                "{} has damaged records, which count as they were played but cannot be shown: {numbers}",
+                path.display()
+            ));
+        }
+        Ok(())
     }
 
     /// Gives `visit` each game of an index that counts, and drops the others from it.
@@ -157,10 +193,14 @@ impl Journal {
     }
 
     pub fn get(&self, number: u32) -> Result<Record> {
+        let damaged = |flaw| bad_input!("the record of game {number} is damaged: {flaw}");
+        if let Some(store) = &self.config.store {
+            let record = store.get(number)?;
+            return verify::check_moves(&self.config, &record).map(|()| record).map_err(damaged);
+        }
         self.config.check_number(Some(number))?;
         let missing = || bad_input!("game {number} has not been played");
         let offset = self.offset(number).ok_or_else(missing)?;
-        let damaged = |flaw| bad_input!("the record of game {number} is damaged: {flaw}");
         self.verified(&lines::read_at(&self.path, offset)?).map_err(damaged)?.ok_or_else(missing)
     }
 
@@ -171,12 +211,8 @@ impl Journal {
         let seats: Vec<usize> = seats.collect::<Option<_>>()?;
         let size = self.config.plan.cells.get(record.cell)?.seats;
         let fits = (1..=self.config.schedule.total()).contains(&record.number)
-            && seats.len() == size
-            && (1..size).all(|seat| !seats[..seat].contains(&seats[seat]))
-            && record.ranks.len() == size
-            && record.ranks.iter().all(|&rank| (1..=size).contains(&(rank as usize)))
-            && record.winners.iter().all(|&seat| seat < size)
-            && record.faults.iter().all(|fault| fault.seat < size);
+            && record.fits_table_of(size)
+            && (1..size).all(|seat| !seats[..seat].contains(&seats[seat]));
         fits.then(|| record.with_seats(seats))
     }
 }

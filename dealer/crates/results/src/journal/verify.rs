@@ -20,14 +20,22 @@ pub fn counts(config: &RunConfig, record: &Record) -> Result<bool, Flaw> {
     if record.edition < scheduled.edition {
         return Ok(false);
     }
+    check_moves(config, record).map(|()| true)
+}
+
+/// Holds a record against its deal and its moves.
+pub fn check_moves(config: &RunConfig, record: &Record) -> Result<(), Flaw> {
     if config.plan.referee.is_some() {
-        return check_without_rules(record).map(|()| true);
+        return check_without_rules(record);
     }
     let deal = config.setups[record.cell].deal(&mut config.seed.rng(Purpose::Deal, record.deal));
     if record.play.deal().as_ref() != Some(&deal) {
         return Err(Flaw::AgainstPlan("play.deal"));
     }
 
+    let Record { number, cell, edition, .. } = *record;
+    let scheduled =
+        ScheduledGame { number, cell, deal: record.deal, edition, seats: record.seats.clone() };
     let finished = play_moves(config, &scheduled, &deal, record).ok_or(Flaw::IllegalMoves)?;
     let Finished { outcome: Outcome { ranks, winners, rounds, points }, faults, .. } = finished;
     let differences = [
@@ -37,7 +45,7 @@ pub fn counts(config: &RunConfig, record: &Record) -> Result<bool, Flaw> {
         ("points", !record.has_points(&points)),
         ("faults", record.faults != faults),
     ];
-    first_of(differences).map(|()| true).map_err(Flaw::AgainstMoves)
+    first_of(differences).map_err(Flaw::AgainstMoves)
 }
 
 /// An outside referee is a process, which is too slow to ask about every line. So the ranks are held

@@ -1,6 +1,7 @@
 //! Game number → settings, seats and deal. It is a pure function, so any game can be played alone.
 
 mod gauntlet;
+pub mod ladder;
 mod league;
 
 use dealer_common::{Result, bad_input};
@@ -31,6 +32,8 @@ pub enum Design {
     League { games_per_bot: u32 },
     /// The first `staff` entrants meet each of the others, on the same deals.
     Gauntlet { games_per_bot: u32, staff: usize },
+    /// So many games have been played, at tables that were chosen as they went.
+    Ladder { games: u32 },
 }
 
 /// One game to be played.
@@ -88,6 +91,10 @@ impl Schedule {
                 (games.into(), Shape::Apart)
             }
             Design::Paired { games, .. } => one_table(games, 2, Shape::Paired)?,
+            // Its records say who sat where, so only the total is of use.
+            Design::Ladder { games } => {
+                return Ok(Self { seed, entrants, total: games, shape: Shape::Fixed });
+            }
             Design::League { games_per_bot } => {
                 let league = League::new(entrants, seats, games_per_bot)?;
                 (league.total(), Shape::League(league))

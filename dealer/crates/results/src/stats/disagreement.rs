@@ -27,7 +27,10 @@ pub enum Reason {
 impl Summary {
     /// Best score first.
     pub fn disagreements(&self) -> Vec<Disagreement> {
-        let Some(ratings) = &self.ratings else { return Vec::new() };
+        // On a ladder the scores are against different opponents, and rank nobody.
+        let Some(ratings) = self.ratings.as_ref().filter(|_| self.changes.is_none()) else {
+            return Vec::new();
+        };
         let tallies = &self.standings.tallies;
         let mut order = self.order();
         order.retain(|&entrant| tallies[entrant].games > 0);

@@ -20,6 +20,11 @@ impl Matrix {
         matrix
     }
 
+    /// One that is never added to. `cells` start with the whole diagonal, in order.
+    pub fn fixed(size: usize, cells: Vec<(u32, u32, f64)>) -> Self {
+        Self { size, places: Vec::new(), cells }
+    }
+
     /// Makes it a diagonal matrix again.
     pub fn reset(&mut self, value: f64) {
         for cell in &mut self.cells {

@@ -4,6 +4,7 @@ mod comparison;
 mod disagreement;
 mod interval;
 mod matrix;
+mod pairwise;
 mod plackett_luce;
 mod points;
 mod rating;
@@ -11,15 +12,18 @@ mod scorer;
 mod sequential;
 mod standings;
 mod summary;
+mod version_totals;
 
 pub use disagreement::{Disagreement, Reason};
 pub use interval::mean_interval;
+pub use pairwise::{Estimate, Pair, PairwiseFit};
 pub use points::Points;
 pub use rating::{Rating, Results};
 pub use scorer::{Detail, Scorer, summarise};
 pub use sequential::{SequentialTest, Verdict};
 pub use standings::{Standings, Tally};
-pub use summary::Summary;
+pub use summary::{Meetings, Summary};
+pub use version_totals::{LadderTotals, PairTotals, VersionTotals};
 
 /// The standard normal quantile for a 95% interval.
 pub const Z95: f64 = 1.959_964;

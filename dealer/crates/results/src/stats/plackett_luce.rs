@@ -10,7 +10,7 @@ use crate::schedule::sample_key;
 
 /// The precision of a normal prior on each strength, with a standard deviation of 2. The prior
 /// keeps a strength finite even if the bot wins or loses every game.
-const PRIOR_PRECISION: f64 = 0.25;
+pub(super) const PRIOR_PRECISION: f64 = 0.25;
 /// The relative errors that are allowed in solving for strengths, and for estimated variances.
 const EXACT: f64 = 1e-9;
 const ROUGH: f64 = 1e-3;

@@ -1,12 +1,14 @@
 //! The points of games that have them.
 
+use serde::{Deserialize, Serialize};
+
 use super::Z95;
 use crate::Record;
 
 const UNIT: f64 = (1u64 << 30) as f64;
 
 /// One entrant's points. The sum is a whole number, so the order of games cannot change the mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Points {
     games: u64,
     units: i128,
@@ -17,7 +19,8 @@ impl Points {
     pub fn add(&mut self, points: f64) {
         self.games += 1;
         self.units = self.units.saturating_add((points * UNIT).round() as i128);
-        self.squares += points * points;
+        // JSON, in which a ladder stores this, has no infinity.
+        self.squares = (self.squares + points * points).min(1e300);
     }
 
     /// To six decimals. `None` before the first game with points.
@@ -36,7 +39,7 @@ impl Points {
 }
 
 /// Tells from a run's games whether its seats compete, since a referee does not say.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Rivalry {
     /// Games in which all seats got the same points.
     level: u64,

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{Record, schedule::Design};
 
-const AVERAGE: f64 = 1500.0;
+pub(super) const AVERAGE: f64 = 1500.0;
 /// 400 points are odds of ten to one.
-const POINTS: f64 = 400.0 / std::f64::consts::LN_10;
+pub(super) const POINTS: f64 = 400.0 / std::f64::consts::LN_10;
 /// In a larger league, the intervals are estimated, since exact ones take cubic time.
 const LARGEST_EXACT_FIELD: usize = 200;
 

@@ -123,6 +123,9 @@ pub fn summarise(
     detail: Detail,
     sink: &mut dyn GameSink,
 ) -> Result<(Summary, Journal)> {
+    if let Some(store) = &config.store {
+        return Ok((store.summary(), Journal::read(dir, config, monitor, sink)?));
+    }
     let mut scorer = Scorer::new(config, detail, sink);
     let journal = Journal::read(dir, config, monitor, &mut scorer)?;
     Ok((scorer.finish(), journal))

@@ -24,6 +24,7 @@ pub enum Verdict {
 }
 
 /// A test on differences between -1 and 1.
+#[derive(Clone)]
 pub struct SequentialTest {
     pub margin: f64,
     /// How often each difference came, in units of 1 / `RESOLUTION`.

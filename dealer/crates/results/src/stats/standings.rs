@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
 use dealer_games::fault::Kind;
+use serde::{Deserialize, Serialize};
 
 use super::{
     interval::mean_interval,
@@ -13,7 +14,7 @@ use crate::Record;
 const SCORE_UNIT: f64 = (1u64 << 30) as f64;
 
 /// Results over some set of games.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub games: u64,
     pub wins: u64,
@@ -79,7 +80,7 @@ impl Tally {
 }
 
 /// How long one entrant's replies took.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ReplyTimes {
     pub requests: u64,
     total: u64,
@@ -90,7 +91,7 @@ pub struct ReplyTimes {
 }
 
 impl ReplyTimes {
-    fn add(&mut self, record: &Record, seat: usize) {
+    pub(super) fn add(&mut self, record: &Record, seat: usize) {
         let timing = record.timing(seat);
         self.requests += u64::from(timing.requests);
         self.total += u64::from(timing.total);
@@ -127,7 +128,7 @@ pub struct Standings {
     pub tallies: Vec<Tally>,
     pub faults: Vec<BTreeMap<Kind, u64>>,
     pub thinking: Vec<ReplyTimes>,
-    rivalry: Rivalry,
+    pub(super) rivalry: Rivalry,
 }
 
 impl Standings {

@@ -24,6 +24,7 @@ impl Meetings {
 }
 
 /// Each list is by entrant first.
+#[derive(Clone)]
 pub struct Summary {
     pub standings: Standings,
     /// Only a tournament has ratings, and not one that is ranked by points.
@@ -33,6 +34,8 @@ pub struct Summary {
     pub by_cell: Vec<Vec<Tally>>,
     pub by_seat: Vec<Vec<Tally>>,
     pub head_to_head: Vec<Vec<Meetings>>,
+    /// Only a ladder has them: how many places each has risen.
+    pub changes: Option<Vec<i64>>,
 }
 
 impl Summary {
@@ -45,6 +48,7 @@ impl Summary {
             by_cell: vec![],
             by_seat: vec![],
             head_to_head: vec![],
+            changes: None,
         }
     }
 
@@ -77,12 +81,15 @@ impl Summary {
         }
     }
 
-    /// The entrants, best first: by score and then by rating in a tournament, else by wins. Any that
-    /// have not played come last.
+    /// The entrants, best first: by score and then by rating in a tournament, else by wins. On a ladder,
+    /// where opponents differ, the rating comes first. Any that have not played come last.
     pub fn order(&self) -> Vec<usize> {
         let mut order = self.standings.by_wins();
         if let Some(ratings) = &self.ratings {
             sort_by_score(&mut order, &self.standings.tallies, ratings);
+            if self.changes.is_some() {
+                order.sort_by(|&a, &b| ratings[b].value.total_cmp(&ratings[a].value));
+            }
         }
         order.sort_by_key(|&entrant| self.standings.tallies[entrant].games == 0);
         order

@@ -16,7 +16,8 @@ const bots = run.bots.map(({ billing, tally, ...rest }, place) => ({
   place,
 }));
 
-const botAt = (place) => bots[place] ?? { name: `No. ${place + 1}`, color: "gray" };
+// A ladder's retired versions follow its bots, and have no pages.
+const botAt = (place) => bots[place] ?? { name: run.retired?.[place - run.entrants] ?? `No. ${place + 1}`, color: "gray" };
 const botNamed = (name) => bots.find((bot) => bot.name === name);
 
 /** A game's moves and notebooks, which are parsed only when it is opened. */

@@ -42,7 +42,7 @@ function postponedPanel() {
   return items.length > 0 && panel(
     "Postponed",
     el("ul.plain", items),
-    hint("They have no result yet because of trouble on the host, not because of their bots. ", el("code", "dealer resume DIR"), " plays their games."),
+    hint("They have no result yet because of trouble on the host, not because of their bots. ", el("code", run.ladder ? "dealer ladder play DIR" : "dealer resume DIR"), " plays their games."),
   );
 }
 
@@ -62,6 +62,7 @@ function standingsPage() {
       run.by_points
         ? "Reply is the bot's median time to answer."
         : "Score is the mean share of opponents ranked below the bot, and Reply its median time to answer.",
+      run.ladder && run.rated && " On a ladder, bots meet others of their own strength, so the rank follows the rating.",
     ),
     postponedPanel(),
     run.excluded.length > 0 && excludedPanel(),

@@ -1,0 +1,137 @@
+//! The running totals that a ladder stores, so that its standings never read its games.
+//!
+//! They are stored as JSON. Ladders of any release must still open, so a new field needs a default.
+
+use std::collections::BTreeMap;
+
+use dealer_games::fault::Kind;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Standings, Summary, Tally,
+    pairwise::{Estimate, with_tiers},
+    points::Rivalry,
+    standings::ReplyTimes,
+    summary::Meetings,
+};
+use crate::{Cell, Record};
+
+/// The results of one version of a bot.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct VersionTotals {
+    pub tally: Tally,
+    pub faults: BTreeMap<Kind, u64>,
+    thinking: ReplyTimes,
+    by_seat: Vec<Tally>,
+    by_cell: Vec<Tally>,
+}
+
+impl VersionTotals {
+    pub fn add(&mut self, record: &Record, seat: usize) {
+        self.tally.add(record, seat);
+        self.thinking.add(record, seat);
+        if let Some(fault) = record.fault(seat) {
+            *self.faults.entry(fault.fault.kind).or_default() += 1;
+        }
+        for (tallies, index) in [(&mut self.by_seat, seat), (&mut self.by_cell, record.cell)] {
+            tallies.resize(tallies.len().max(index + 1), Tally::default());
+            tallies[index].add(record, seat);
+        }
+    }
+}
+
+/// What all of a ladder's games add up to.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LadderTotals {
+    pub games: u64,
+    /// One more than the highest cell that has been played.
+    pub cells: usize,
+    rounds: u64,
+    rivalry: Rivalry,
+}
+
+impl LadderTotals {
+    pub fn add(&mut self, record: &Record) {
+        self.games += 1;
+        self.cells = self.cells.max(record.cell + 1);
+        self.rounds += u64::from(record.rounds);
+        self.rivalry.add(record);
+    }
+
+    /// See [`Standings::is_ranked_by_points`].
+    pub fn is_ranked_by_points(&self) -> bool {
+        self.rivalry.is_absent()
+    }
+
+    /// With `versions` as its entrants. The head-to-head results and the changes are left empty.
+    pub fn summary(&self, cells: &[Cell], versions: &[(&VersionTotals, Estimate)]) -> Summary {
+        let seats = cells.iter().map(|cell| cell.seats).max().unwrap_or(0);
+        let padded = |tallies: &[Tally], length: usize| -> Vec<Tally> {
+            (0..length).map(|index| tallies.get(index).copied().unwrap_or_default()).collect()
+        };
+        let totals = || versions.iter().map(|(totals, _)| *totals);
+        let standings = Standings {
+            games: self.games,
+            rounds: self.rounds,
+            tallies: totals().map(|it| it.tally).collect(),
+            faults: totals().map(|it| it.faults.clone()).collect(),
+            thinking: totals().map(|it| it.thinking.clone()).collect(),
+            rivalry: self.rivalry,
+        };
+        let estimates: Vec<_> = versions.iter().map(|(it, one)| (*one, it.tally.games)).collect();
+        Summary {
+            ratings: (!self.is_ranked_by_points()).then(|| with_tiers(&estimates)),
+            by_cell: totals().map(|it| padded(&it.by_cell, cells.len())).collect(),
+            by_seat: totals().map(|it| padded(&it.by_seat, seats)).collect(),
+            changes: Some(vec![0; versions.len()]),
+            ..Summary::of_totals(standings)
+        }
+    }
+}
+
+impl Summary {
+    /// Lengthens a ladder's summary to so many `entrants`.
+    pub fn add_entrants_without_games(&mut self, entrants: usize, cells: &[Cell]) {
+        let nothing = (&VersionTotals::default(), Estimate::default());
+        let more = vec![nothing; entrants - self.by_cell.len()];
+        let more = LadderTotals::default().summary(cells, &more);
+        self.standings.tallies.extend(more.standings.tallies);
+        self.standings.faults.extend(more.standings.faults);
+        self.standings.thinking.extend(more.standings.thinking);
+        self.ratings.iter_mut().zip(more.ratings).for_each(|(own, more)| own.extend(more));
+        self.changes.iter_mut().for_each(|changes| changes.resize(entrants, 0));
+        self.by_cell.extend(more.by_cell);
+        self.by_seat.extend(more.by_seat);
+    }
+}
+
+/// Stands for the puzzle, against which a lone seat is rated. Versions are numbered from 1.
+const PUZZLE: usize = 0;
+
+/// How each two versions have fared against each other, by the lower id and then the higher.
+#[derive(Clone, Default)]
+pub struct PairTotals(pub BTreeMap<(usize, usize), Meetings>);
+
+impl PairTotals {
+    pub fn add(&mut self, record: &Record) {
+        let seated = || record.seats.iter().copied().zip(record.ranks.iter().copied());
+        if let [alone] = record.seats[..] {
+            let ranks = if record.winners.is_empty() { (1, 2) } else { (2, 1) };
+            return self.add_pair((PUZZLE, alone), ranks);
+        }
+        for (own, rank) in seated() {
+            for (other, its_rank) in seated().filter(|&(other, _)| own < other) {
+                self.add_pair((own, other), (rank, its_rank));
+            }
+        }
+    }
+
+    fn add_pair(&mut self, pair: (usize, usize), (own, other): (u32, u32)) {
+        let met = self.0.entry(pair).or_default();
+        met.ahead += u32::from(own < other);
+        met.level += u32::from(own == other);
+        met.behind += u32::from(own > other);
+    }
+}
