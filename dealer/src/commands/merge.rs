@@ -26,6 +26,13 @@ pub struct Args {
 }
 
 pub fn execute(Args { dirs, out, partial, format }: Args, runtime: &Runtime) -> Result<()> {
+    if let Some(dir) = dirs.iter().find(|dir| dealer_engine::ladder::Ladder::is_ladder(dir)) {
+        return Err(dealer_common::bad_input!(
+            "{} is a ladder, which has no shards",
+            dir.display()
+        )
+        .into());
+    }
     let open = |dir: PathBuf| read_run(&dir, runtime).map(|config| (dir, Arc::new(config)));
     let shards: Vec<_> = dirs.into_iter().map(open).collect::<Result<_>>()?;
     let config = merge(&shards, &out, partial, runtime.monitor())?;

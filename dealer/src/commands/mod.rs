@@ -8,6 +8,7 @@ mod doctor;
 mod feed;
 mod games;
 mod grade;
+mod ladder;
 mod manual;
 mod merge;
 mod new;
@@ -72,6 +73,8 @@ enum Command {
     Tune(tune::Args),
     /// Run a competition from a folder of submissions or a TOML file
     Tournament(tournament::Args),
+    /// Keep a ladder for a term: bots get new versions, and ratings follow
+    Ladder(ladder::Args),
     /// Turn a tournament's results into marks, and fill in the course site's sheet
     Grade(grade::Args),
     /// Make a Gradescope autograder from a tournament file
@@ -149,6 +152,7 @@ pub fn execute(cli: Cli, runtime: &Runtime) -> Result<()> {
         Command::Compare(args) => compare::execute(args, runtime),
         Command::Tune(args) => tune::execute(args, runtime),
         Command::Tournament(args) => tournament::execute(args, runtime),
+        Command::Ladder(args) => ladder::execute(args, runtime),
         Command::Grade(args) => grade::execute(args, runtime),
         Command::Autograder(args) => autograder::execute(args, runtime),
         Command::Resume(args) => resume::execute(args, runtime),

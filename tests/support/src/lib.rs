@@ -2,6 +2,7 @@
 
 mod binaries;
 pub mod fuzz;
+pub mod ladder;
 pub mod measure;
 mod scratch;
 mod signals;

@@ -1,6 +1,7 @@
 //! Running a class: what is handed in, the sandbox, and tournaments.
 
 mod intake;
+mod ladder;
 mod library;
 mod referee;
 mod sandbox;

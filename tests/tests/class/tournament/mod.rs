@@ -4,7 +4,7 @@ mod host;
 mod isolation;
 mod later;
 mod resources;
-mod small_bot;
+pub mod small_bot;
 
 use std::collections::BTreeSet;
 

@@ -6,6 +6,7 @@ mod checklist;
 mod drill;
 mod feed;
 mod findings;
+mod greeted;
 mod probe;
 pub mod recording;
 mod referee;
@@ -13,7 +14,9 @@ mod screen;
 mod verdict;
 
 pub use checker::Checker;
+pub(crate) use drill::new_player;
 pub use feed::Fed;
+pub(crate) use greeted::check_greeted;
 pub use referee::{RefereeCheck, RefereeVerdict};
 pub use screen::Print;
 pub use verdict::Verdict;

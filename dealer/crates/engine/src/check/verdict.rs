@@ -26,15 +26,23 @@ pub struct Check {
     /// Safe to print; lines after the first are indented.
     detail: String,
     fault: Option<Fault>,
+    /// It tries something that no game with these settings has.
+    is_unusual: bool,
 }
 
 impl Check {
     pub fn new(name: &'static str, status: Status, detail: impl Into<String>) -> Self {
-        Self { name, status, detail: detail.into(), fault: None }
+        Self { name, status, detail: detail.into(), fault: None, is_unusual: false }
     }
 
     pub fn failed(name: &'static str, fault: Fault) -> Self {
-        Self { name, status: Status::Failed, detail: fault.to_string(), fault: Some(fault) }
+        let detail = fault.to_string();
+        Self { fault: Some(fault), ..Self::new(name, Status::Failed, detail) }
+    }
+
+    #[must_use]
+    pub fn unusual(self) -> Self {
+        Self { is_unusual: true, ..self }
     }
 
     /// A warning, formatted like the explanation of a fault.
@@ -72,6 +80,12 @@ impl Verdict {
 
     pub fn passed(&self) -> bool {
         self.tally(Status::Failed) == 0
+    }
+
+    /// The first fault that would also cost it games under these settings.
+    pub fn ordinary_fault(&self) -> Option<&Fault> {
+        let checks = self.sections.iter().flat_map(|section| &section.checks);
+        checks.filter(|check| !check.is_unusual).find_map(|check| check.fault.as_ref())
     }
 
     fn tally(&self, status: Status) -> usize {

@@ -19,7 +19,7 @@ use crate::{
 };
 
 const DEFAULT_SEATS: usize = 3;
-const DEFAULT_GAMES_PER_BOT: u32 = 300;
+pub const DEFAULT_GAMES_PER_BOT: u32 = 300;
 
 /// Every combination of these seats and rule values is a cell.
 #[derive(Clone, Debug, Default)]

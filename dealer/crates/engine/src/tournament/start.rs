@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// A bot could brute-force a shorter seed by comparing each guess with its own hand.
-const SHORTEST_SAFE_SEED: usize = 20;
+pub const SHORTEST_SAFE_SEED: usize = 20;
 
 /// A tournament whose settings have been checked, and whose submissions have been found.
 pub struct Tournament {

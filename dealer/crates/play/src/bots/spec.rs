@@ -80,7 +80,7 @@ fn check_not_a_variable(
 
 /// Splits `env A=1 BOT…` into the variables and `BOT…`, if BOT is a file or a folder. `env` itself
 /// could run neither a folder nor a script without a run bit.
-pub(super) fn split_env<'a>(words: &'a [String], workdir: &Path) -> (&'a [String], &'a [String]) {
+pub fn split_env<'a>(words: &'a [String], workdir: &Path) -> (&'a [String], &'a [String]) {
     let is_variable = |word: &&String| word.contains('=') && !word.starts_with('-');
     let end = 1 + words.iter().skip(1).take_while(is_variable).count();
     let is_path = |word: &String| workdir.join(word).exists() && script::on_path(word).is_none();

@@ -78,7 +78,7 @@ impl Checklist<'_> {
                 Some(Err(new)) if !new.is_among(&self.incidents, survived) => {
                     let fix = new.fault.fix.as_ref().filter(|_| new.fault.kind == Kind::Illegal);
                     let fix = fix.map_or(advice.to_owned(), |own| format!("{advice}; {own}"));
-                    return Ok(Check::failed(name, new.fault.with_fix(fix)));
+                    return Ok(Check::failed(name, new.fault.with_fix(fix)).unusual());
                 }
                 _ => return Ok(not_reached(name)),
             }

@@ -1,0 +1,24 @@
+//! Checks a bot for a caller that has done the handshake itself.
+
+use std::time::Duration;
+
+use dealer_common::Result;
+use dealer_games::SharedGame;
+use dealer_results::Cell;
+
+use super::{checklist::Checklist, verdict::Verdict};
+use crate::bots::{BotContext, Participant};
+
+/// The bot `took` so long to answer `hello`. It gets the deals that `dealer check` gives by default.
+pub fn check_greeted(
+    participant: &mut Participant,
+    game: &SharedGame,
+    cells: Vec<Cell>,
+    took: Duration,
+    context: &BotContext,
+) -> Result<Verdict> {
+    let mut verdict = Verdict::new(&participant.entrant.name);
+    Checklist::new(game.clone(), cells, "check", participant, context)?
+        .complete(took, &mut verdict)?;
+    Ok(verdict)
+}

@@ -1,0 +1,41 @@
+//! `dealer ladder final`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::value_parser;
+use dealer_engine::{
+    Runtime,
+    ladder::{FinalOptions, Ladder},
+};
+
+use crate::{args::OutputArgs, outcome::play_out};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A ladder's folder
+    dir: PathBuf,
+    /// The tournament's run folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// At least this many games for each bot, in each cell of the grid [default: 300]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    games_per_bot: Option<u32>,
+    /// Play each student against the staff bots only, all on the same deals
+    #[arg(long)]
+    gauntlet: bool,
+    /// Fixes the deals, the seating and the bots' own seeds [default: 128 random bits]
+    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    seed: Option<String>,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn execute(
+    Args { dir, out, games_per_bot, gauntlet, seed, output }: Args,
+    runtime: &Runtime,
+) -> Result<()> {
+    let options = FinalOptions { games_per_bot, gauntlet, seed, play: output.play_options() };
+    let run = Ladder::open(&dir)?.final_tournament(runtime, &out, &options)?;
+    play_out(run, &out, None, &output, runtime.monitor())
+}

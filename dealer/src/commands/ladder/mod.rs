@@ -1,0 +1,76 @@
+//! `dealer ladder`.
+
+mod add;
+mod final_tournament;
+mod play;
+mod set;
+mod show;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use dealer_engine::{Runtime, ladder::Ladder};
+
+use crate::console;
+
+const EXAMPLES: &str = "\
+Examples:
+  dealer ladder add term builtin:logic --submissions handed-in    make a ladder, or bring it up to date
+  dealer ladder play term --for 10m                               play where games tell most
+  dealer ladder show term                                         print the standings";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, arg_required_else_help = true)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+// There is only ever one.
+#[allow(clippy::large_enum_variant)]
+enum Command {
+    /// Add bots, or new versions of them. The first call makes the ladder
+    Add(add::Args),
+    /// Play more games, where they tell most
+    Play(play::Args),
+    /// Print the standings, or one bot's versions
+    Show(show::Args),
+    /// Stop a bot from playing. Its games stay, and adding it again brings it back
+    Remove {
+        /// A ladder's folder
+        dir: PathBuf,
+        /// The bot's name, as in the standings
+        name: String,
+    },
+    /// Set the deadline or the roster, or pause the site's games
+    Set(set::Args),
+    /// Play a fresh tournament, for marks, with each bot's last version before the deadline
+    Final(final_tournament::Args),
+    /// Copy a ladder, even while it runs
+    Backup {
+        /// A ladder's folder
+        dir: PathBuf,
+        /// A new folder, which will be a ladder itself
+        to: PathBuf,
+    },
+}
+
+pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
+    match args.command {
+        Command::Add(args) => add::execute(args, runtime)?,
+        Command::Play(args) => play::execute(args, runtime)?,
+        Command::Show(args) => show::execute(args, runtime)?,
+        Command::Remove { dir, name } => {
+            Ladder::open(&dir)?.remove(&name)?;
+            console::note(&format!("{name} plays no more. Its games stay."));
+        }
+        Command::Set(args) => set::execute(args)?,
+        Command::Final(args) => final_tournament::execute(args, runtime)?,
+        Command::Backup { dir, to } => {
+            Ladder::open(&dir)?.back_up(&to)?;
+            console::note(&format!("Copied the ladder to {}", to.display()));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,122 @@
+//! `dealer ladder show`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use dealer_common::{
+    json::FORMAT,
+    text::{printable, table},
+};
+use dealer_engine::{
+    Runtime,
+    ladder::{Ladder, Point, Shown, State, Version, format_time},
+};
+use dealer_games::SharedGame;
+use serde_json::{Value, json};
+
+use crate::{args::FormatArg, console};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A ladder's folder
+    dir: PathBuf,
+    /// Compare this bot's versions instead
+    name: Option<String>,
+    /// How they are printed
+    #[arg(long, value_enum, default_value_t)]
+    format: FormatArg,
+}
+
+pub fn execute(Args { dir, name, format }: Args, runtime: &Runtime) -> Result<()> {
+    let ladder = Ladder::open(&dir)?;
+    // On a full disk, the stored ratings will do.
+    if let Err(error) = ladder.catch_up() {
+        console::warn(&format!("the ratings leave out the last few games: {error}"));
+    }
+    match (name, format) {
+        (None, _) => print_standings(&ladder, &ladder.game(runtime)?, format),
+        (Some(name), FormatArg::Json) => {
+            Ok(console::print(&format!("{}\n", document(&ladder, &name)?))?)
+        }
+        (Some(name), _) => Ok(console::print(&versions_table(&ladder, &name)?)?),
+    }
+}
+
+pub fn print_standings(ladder: &Ladder, game: &SharedGame, format: FormatArg) -> Result<()> {
+    let (mut config, bots) = (ladder.as_run(game, Shown::None)?, ladder.bots()?);
+    config
+        .plan
+        .excluded
+        .retain(|one| !bots.iter().any(|bot| bot.is_removed && bot.name == one.name));
+    if let Some(store) = &config.store {
+        console::print(&dealer_report::standings(format.into(), &config, &store.summary()))?;
+    }
+    let settings = ladder.settings()?;
+    if let Some(deadline) = settings.deadline {
+        let state = if settings.is_frozen() { "have been frozen since" } else { "will freeze at" };
+        console::note(&format!("The standings {state} {}.", format_time(deadline)));
+    }
+    Ok(())
+}
+
+fn versions_table(ladder: &Ladder, name: &str) -> Result<String> {
+    let (playing, versions) = (ladder.bot(name)?.playing, ladder.versions(name)?);
+    let has_points = versions.iter().any(|it| it.tally.points().is_some());
+    let by_points = has_points && ladder.standings()?.by_points;
+    let mut rows = Vec::new();
+    for Version { id, number, time, state, trouble, tally, faults, rating, .. } in versions {
+        let state = match (state, trouble) {
+            (State::Works, _) if playing == Some(id) => "plays".to_owned(),
+            (State::Works, _) => "retired".to_owned(),
+            (State::Broken, _) => format!("cannot play: {}", ladder.outcome(id)?.reason),
+            (_, Some(trouble)) => format!("waits: {trouble}"),
+            (state, None) => state.name().to_owned(),
+        };
+        let figures = match tally.points().zip(tally.points_margin()).filter(|_| by_points) {
+            Some((mean, margin)) => {
+                Some([mean, mean - margin, mean + margin].map(|it| format!("{it:.3}")))
+            }
+            None => rating
+                .filter(|_| !by_points)
+                .map(|it| [it.value, it.low, it.high].map(|it| format!("{it:.0}"))),
+        };
+        let [value, interval] = figures.map_or(["-".into(), "-".into()], |[value, low, high]| {
+            [value, format!("{low} to {high}")]
+        });
+        let [games, faults] = [tally.games, faults.values().sum()].map(|it| it.to_string());
+        rows.push(vec![
+            number.to_string(),
+            format_time(time),
+            value,
+            interval,
+            games,
+            faults,
+            printable(&state),
+        ]);
+    }
+    let merit = if by_points { ">Points" } else { ">Rating" };
+    Ok(table(&[">Version", "Added", merit, ">95% interval", ">Games", ">Faults", "State"], rows))
+}
+
+fn document(ladder: &Ladder, name: &str) -> Result<Value> {
+    let (bot, history) = (ladder.bot(name)?, ladder.history(name)?);
+    let mut versions = Vec::new();
+    for Version { id, number, time, state, trouble, tally, faults, rating, .. } in
+        ladder.versions(name)?
+    {
+        let point = |Point { time, games, rating, low, high, .. }: &Point| json!({"time": format_time(*time), "games": games, "rating": rating, "rating_low": low, "rating_high": high});
+        let history: Vec<_> = history.iter().filter(|it| it.version == number).map(point).collect();
+        let opponents = ladder.head_to_head(id)?.into_iter().map(|it| {
+            json!({"opponent": it.bot, "version": it.number, "ahead": it.ahead, "level": it.level, "behind": it.behind})
+        });
+        let outcome = ladder.outcome(id)?;
+        versions.push(json!({
+            "version": number, "added": format_time(time), "state": state.name(), "playing": bot.playing == Some(id),
+            "reason": trouble.unwrap_or(outcome.reason), "output": outcome.output,
+            "games": tally.games, "wins": tally.wins, "score": tally.score(), "points": tally.points(), "faults": faults,
+            "rating": rating.map(|it| it.value), "rating_low": rating.map(|it| it.low), "rating_high": rating.map(|it| it.high),
+            "history": history, "head_to_head": opponents.collect::<Vec<_>>(),
+        }));
+    }
+    Ok(json!({"format": FORMAT, "name": name, "removed": bot.is_removed, "versions": versions}))
+}

@@ -1,0 +1,58 @@
+//! Freezing the standings, and the tournament for marks.
+
+use dealer_engine::ladder::{Ladder, format_time, now, rusqlite};
+
+use super::{bot, column, play, show, term};
+
+#[test]
+fn the_standings_freeze_and_the_final_takes_the_last_version_that_came_in_time() {
+    let scratch = term();
+    let frozen = play(&scratch, 9).json()["standings"].take();
+    for (text, status) in [(bot("pass # in time"), 0), ("def (".into(), 2), (bot("pass # late"), 0)]
+    {
+        scratch.write("ada.py", text).dealer("ladder add term ada.py").exits(status);
+    }
+    // The first three versions came an hour ago, and the deadline is set after the fact.
+    let database = rusqlite::Connection::open(scratch.path("term/ladder.sqlite")).unwrap();
+    database.execute("UPDATE versions SET time = time - 3600 WHERE number < 4", []).unwrap();
+    let deadline = format_time(now() - 1800);
+    scratch.dealer(&format!("ladder set term --deadline {deadline}")).exits(0).prints("frozen");
+    assert_eq!(show(&scratch).says("frozen since").json()["standings"], frozen);
+    scratch.dealer("ladder play term 1").exits(2).says("frozen");
+    scratch.write("bo.py", bot("pass")).dealer("ladder add term bo.py").exits(2).says("too late");
+    assert_eq!(Ladder::open(&scratch.path("term")).unwrap().bots().unwrap().len(), 3);
+
+    let run =
+        scratch.dealer("ladder final term --out cup --gauntlet --games-per-bot 6 --format json");
+    let run = run.exits(0);
+    assert_ne!(run.json()["seed"], show(&scratch).json()["seed"]);
+    assert_eq!(run.row("ada")["games"], 6);
+    assert!(scratch.read("cup/bots/ada/ada.py").contains("in time"));
+
+    scratch.dealer("ladder set term --deadline none").exits(0);
+    assert_eq!(play(&scratch, 3).row("ada")["version"], 4);
+    drop(database);
+    std::fs::remove_dir_all(scratch.path("term")).unwrap();
+    scratch.dealer("resume cup --only 1").exits(0);
+    scratch
+        .dealer("grade cup --scale 0=0,1=10")
+        .exits(0)
+        .prints("version 4 came after the deadline");
+}
+
+#[test]
+fn staff_and_teams_go_into_the_final_as_what_they_are() {
+    let scratch = term();
+    scratch.write("class.csv", "name,id,team\nAda Byron,ada,Owls\nBo Li,bo,Owls\nCy Young,cy,\n");
+    scratch.write("teacher.py", bot("pass")).dealer("ladder add term --bot teacher.py").exits(0);
+    scratch.dealer("ladder set term --roster class.csv").exits(0).prints("3 students");
+    let run =
+        scratch.dealer("ladder final term --out cup --games-per-bot 3 --format json").exits(0);
+    let standings = run.says("no deadline has passed").json()["standings"].take();
+    assert_eq!(column(&standings, "submitted").iter().filter(|it| **it == true).count(), 1);
+    scratch.dealer("grade cup").exits(0);
+    let marks = scratch.read("cup/marks.csv");
+    let entrants: Vec<_> =
+        marks.lines().skip(1).map(|row| row.split(',').nth(2).unwrap()).collect();
+    assert_eq!(entrants, ["ada", "ada", ""]);
+}

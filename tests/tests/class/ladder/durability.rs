@@ -1,0 +1,130 @@
+//! Nothing that has been acknowledged or shown is lost, whatever happens to the dealer or the disk.
+
+use std::{collections::HashSet, process::Stdio, thread, time::Duration};
+
+use dealer_engine::ladder::{Ladder, State};
+use dealer_tests::{Run, Scratch, binary, eventually};
+
+use super::{bot, play, show, term};
+
+fn open(scratch: &Scratch) -> Ladder {
+    Ladder::open(&scratch.path("term")).unwrap()
+}
+
+/// Every total is that of the stored games, and no deal has been played twice. Gives the games.
+#[track_caller]
+fn assert_whole(ladder: &Ladder) -> u64 {
+    let check = |db: &dealer_engine::ladder::rusqlite::Connection| {
+        Ok(db.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0))?)
+    };
+    assert_eq!(ladder.read(check).unwrap(), "ok");
+    let (games, standings) =
+        (ladder.latest_games(None, usize::MAX).unwrap(), ladder.standings().unwrap());
+    assert_eq!(
+        HashSet::<u64>::from_iter(games.iter().map(|it| it.record.deal)).len() as u64,
+        standings.games
+    );
+    for version in standings.rows.into_iter().map(|row| row.version) {
+        let own = games.iter().filter(|game| game.record.seats.contains(&version.id));
+        let met = ladder.head_to_head(version.id).unwrap();
+        assert_eq!(own.count() as u64, version.tally.games);
+        assert_eq!(
+            met.iter().map(|it| u64::from(it.ahead + it.level + it.behind)).sum::<u64>(),
+            2 * version.tally.games
+        );
+    }
+    standings.games
+}
+
+fn spawn(scratch: &Scratch, arguments: &str) -> std::process::Child {
+    scratch.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+#[test]
+fn a_kill_at_any_moment_loses_no_game_that_was_shown() {
+    let scratch = term();
+    let games = |scratch: &Scratch| open(scratch).standings().unwrap().games;
+    for step in 0..12 {
+        let (before, mut child) = (games(&scratch), spawn(&scratch, "ladder play term 100000"));
+        if step % 2 == 0 {
+            eventually("a game is stored", || games(&scratch) > before);
+        }
+        thread::sleep(Duration::from_millis(step * 7));
+        let seen = games(&scratch);
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(assert_whole(&open(&scratch)) >= seen);
+    }
+    // The numbers of the games that were cut short are given again.
+    let total = play(&scratch, 30).json()["games"].as_u64().unwrap();
+    assert_eq!(assert_whole(&open(&scratch)), total);
+    assert_eq!(u64::from(open(&scratch).latest_games(None, 1).unwrap()[0].record.number), total);
+}
+
+#[test]
+fn a_kill_at_any_moment_loses_no_version_that_was_stored() {
+    let scratch = term();
+    let versions = |scratch: &Scratch| open(scratch).versions("ada").unwrap();
+    for step in 1..=8 {
+        scratch.write("ada.py", bot(&format!("pass # {step}")));
+        let mut child = spawn(&scratch, "ladder add term ada.py");
+        eventually("the version is stored", || versions(&scratch).len() > step);
+        thread::sleep(Duration::from_millis((step as u64 - 1).pow(2) * 3));
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+    assert_eq!(play(&scratch, 3).row("ada")["version"], 9);
+    for (step, version) in versions(&scratch).iter().enumerate().skip(1) {
+        assert_eq!(version.state, State::Works);
+        let source = open(&scratch).source(version.id).unwrap();
+        assert_eq!(source, [("ada.py".to_owned(), bot(&format!("pass # {step}")).into_bytes())]);
+    }
+}
+
+#[test]
+fn a_kill_while_a_ladder_is_made_leaves_none_or_a_whole_one() {
+    let scratch = Scratch::default();
+    for step in 0..10 {
+        let add = format!("ladder add term{step} builtin:naive builtin:random --no-sandbox");
+        let mut child = spawn(&scratch, &add);
+        eventually("the folder is made", || scratch.path(&format!("term{step}")).exists());
+        thread::sleep(Duration::from_millis(step * 4));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        scratch.dealer(&add).exits(0).prints("random");
+    }
+}
+
+/// A limit on the size of files stands in for a full disk, which only root could set up.
+#[test]
+fn a_full_disk_is_an_error_and_loses_nothing() {
+    let scratch = term();
+    let on_a_full_disk = |arguments: &str| -> Run {
+        let script = format!("trap '' XFSZ; ulimit -f 300; exec \"$0\" {arguments}");
+        scratch.program("bash").args(["-c", &script, binary("dealer")]).output().unwrap().into()
+    };
+    play(&scratch, 6);
+    on_a_full_disk("ladder play term 5000").exits(1).says("may be full");
+    let games = assert_whole(&open(&scratch));
+    assert!((6..5000).contains(&games));
+    scratch.write("ada.py", bot("pass") + &"#".repeat(400_000));
+    on_a_full_disk("ladder add term ada.py").exits(1).says("may be full");
+    assert_eq!(show(&scratch).row("ada")["version"], 1);
+
+    scratch.dealer("ladder add term ada.py").exits(0).prints("version 2 plays");
+    on_a_full_disk("ladder backup term copy").exits(1);
+    scratch.dealer("ladder backup term copy").exits(0);
+    assert_eq!(play(&scratch, 3).json()["games"], games + 3);
+}
+
+#[test]
+fn several_dealers_share_a_ladder_while_it_is_backed_up() {
+    let scratch = term();
+    let mut children = [(); 2].map(|()| spawn(&scratch, "ladder play term 90"));
+    scratch.write("bo.py", bot("pass")).dealer("ladder add term bo.py").exits(0);
+    scratch.dealer("ladder backup term copy").exits(0);
+    assert!(children.iter_mut().all(|child| child.wait().unwrap().success()));
+    assert_eq!(assert_whole(&open(&scratch)), 180);
+    scratch.dealer("ladder play copy 3").exits(0);
+    assert_whole(&Ladder::open(&scratch.path("copy")).unwrap());
+}
