@@ -727,7 +727,7 @@ class ClueView(_DeckView):
     def has_suggested(self, suggestion: Sequence[str]) -> bool:
         """Whether you have made this suggestion before. The rule `strict` forbids a repeat."""
         own = (past.suggestion for past in self.history if past.suggester == self.seat)
-        return tuple(suggestion) in own
+        return Accusation(*suggestion) in own
 
     def _record_suggestion(self, message: _Message) -> Suggested:
         seat, named = message["suggester"], _accusation(message["suggestion"])

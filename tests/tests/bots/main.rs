@@ -2,6 +2,7 @@
 
 mod builtin_strength;
 mod check;
+mod clue;
 mod feed;
 mod first_bot;
 mod mistakes;

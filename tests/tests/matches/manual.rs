@@ -53,6 +53,7 @@ fn the_readme_works() {
 #[test]
 fn the_games_page_works() {
     follow("docs/games.md");
+    follow("docs/clue.md");
 }
 
 #[test]

@@ -36,8 +36,11 @@ fn real_traffic_fits_the_schema_and_the_framing() {
             misfit("full_state"),
             misfit("raises 3")
         );
-        let options =
-            format!("--game {game} --max-rounds 8 --seed wire --jobs 1 --timeout 30s --verbose");
+        // Some games must end in a forced guess, and in Clue some in an accusation.
+        let rounds = if game == clue::NAME { 21 } else { 8 };
+        let options = format!(
+            "--game {game} --max-rounds {rounds} --seed wire --jobs 1 --timeout 30s --verbose"
+        );
         let run = Scratch::default().dealer(&format!("8 {bots} {options}")).exits(0);
         let validator = |part: &str| {
             let mut schema = schema.clone();

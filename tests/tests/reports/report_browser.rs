@@ -80,7 +80,7 @@ fn a_tournament_can_be_sorted_and_explored() {
 #[test]
 fn each_game_can_be_stepped_through() {
     let Some(mut browser) = Browser::start() else { return };
-    for game in ["deduction", "cluedo", "three-of-a-crime"] {
+    for game in ["deduction", "cluedo", "three-of-a-crime", "clue"] {
         let scratch =
             reported(&format!("2 builtin:logic builtin:naive builtin:naive --game {game}"));
         let truth = scratch.dealer("replay out 1 --format json").exits(0).json();

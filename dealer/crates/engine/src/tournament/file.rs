@@ -244,10 +244,11 @@ impl Reader<'_> {
                 true => Ok(self.folder.join(text).to_string_lossy().into()),
                 false => Ok(text.into()),
             };
-            // Only a referee's rules can be other than numbers and text.
+            // Only a switch and a referee's rules can be other than numbers and text.
+            let is_switch = rule.default.parse::<bool>().is_ok();
             let mut entry = entry.clone();
             match entry.get_mut() {
-                _ if !self.game.as_deref().is_some_and(is_outside) => {}
+                _ if !is_switch && !self.game.as_deref().is_some_and(is_outside) => {}
                 Value::Array(values) => values.iter_mut().for_each(spell_out),
                 single => spell_out(single),
             }

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use crate::{
     deduction::keyboard::{answers, forfeit, last_guess, name_cards, refute, welcome},
-    keyboard::{Interpreter, Keyboard, Retry, SeatScreen, ending, not_dealt, parse, until_valid},
+    keyboard::{
+        Interpreter, Keyboard, Offer, Retry, SeatScreen, ending, not_dealt, parse, until_valid,
+    },
 };
 
 impl Keyboard for super::Clue {
@@ -77,6 +79,7 @@ fn decide(view: &View, screen: &mut dyn SeatScreen) -> Result<Decision> {
 }
 
 fn yes_or_no(screen: &mut dyn SeatScreen, prompt: &str) -> Result<bool> {
+    screen.offer(Offer::one_of(["yes", "no"]));
     until_valid(screen, prompt, |typed| match typed.to_lowercase().as_str() {
         "y" | "yes" => Ok(true),
         "n" | "no" => Ok(false),

@@ -6,8 +6,8 @@ use dealer_sdk::deduction::{Accusation, Message, Round, View};
 use serde_json::{Value, json};
 
 use crate::keyboard::{
-    Interpreter, Keyboard, SeatScreen, by_name, card_to_show, columns, ending, not_dealt, parse,
-    until_valid,
+    Interpreter, Keyboard, Offer, SeatScreen, by_name, card_to_show, columns, ending, not_dealt,
+    parse, until_valid,
 };
 
 const TITLES: [&str; 3] = ["Person", "Weapon", "Location"];
@@ -125,6 +125,7 @@ pub fn name_cards(view: &View, heading: &str, screen: &mut dyn SeatScreen) -> Re
     let mut named = Vec::new();
     while let Some(cards) = view.deck().categories().get(named.len()) {
         let prompt = format!("{} (1-{}): ", TITLES[named.len()], cards.len());
+        screen.offer(Offer::one_of(*cards));
         let choice = until_valid(screen, &prompt, |typed| match by_name(typed, cards) {
             Err(_) if typed.eq_ignore_ascii_case("back") => Ok(None),
             choice => choice.map(Some),

@@ -133,7 +133,8 @@ impl Overview<'_> {
         let cells = &self.run.config.plan.cells;
         let rules = cells.iter().take(1).flat_map(|cell| &cell.rules);
         let is_common = |key, value| cells.iter().all(|cell| cell.rules.get(key) == Some(value));
-        rules.filter(|&(key, value)| value.is_number() && is_common(key, value)).collect()
+        let is_short = |value: &Value| value.is_number() || *value == true;
+        rules.filter(|&(key, value)| is_short(value) && is_common(key, value)).collect()
     }
 
     /// What the leaderboard shows. Times are in microseconds.

@@ -66,7 +66,8 @@ class Bot extends dealer.Bot {
 function checked(method, named, alternative = "") {
   const cards = named?.toJSON?.() ?? named;
   const fits = (isCard) => CATEGORIES.every((category) => isCard(cards?.[category]));
-  dealer.expect(method, `{person, weapon, location}${alternative}`, named, fits);
+  // An older dealer.js lacks this.
+  dealer.expect?.(method, `{person, weapon, location}${alternative}`, named, fits);
   return named;
 }
 
