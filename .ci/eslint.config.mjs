@@ -6,7 +6,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const SHARED = "dealer/crates/report/src/html/script/shared";
-const FOLDERS = [SHARED, "dealer/crates/report/src/html/script"];
+const FOLDERS = [SHARED, "dealer/crates/report/src/html/script", "dealer/crates/web/src/page/script"];
 
 const rules = {
   ...js.configs.recommended.rules,

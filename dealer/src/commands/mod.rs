@@ -19,6 +19,7 @@ mod report;
 mod resume;
 mod review;
 mod run;
+mod serve;
 mod solve;
 mod tournament;
 mod tune;
@@ -75,6 +76,8 @@ enum Command {
     Tournament(tournament::Args),
     /// Keep a ladder for a term: bots get new versions, and ratings follow
     Ladder(ladder::Args),
+    /// Serve a ladder's site, where students upload, watch and play
+    Serve(serve::Args),
     /// Turn a tournament's results into marks, and fill in the course site's sheet
     Grade(grade::Args),
     /// Make a Gradescope autograder from a tournament file
@@ -153,6 +156,7 @@ pub fn execute(cli: Cli, runtime: &Runtime) -> Result<()> {
         Command::Tune(args) => tune::execute(args, runtime),
         Command::Tournament(args) => tournament::execute(args, runtime),
         Command::Ladder(args) => ladder::execute(args, runtime),
+        Command::Serve(args) => serve::execute(args, runtime),
         Command::Grade(args) => grade::execute(args, runtime),
         Command::Autograder(args) => autograder::execute(args, runtime),
         Command::Resume(args) => resume::execute(args, runtime),

@@ -56,7 +56,7 @@ pub fn measure(scratch: &Scratch, mut command: Command) -> Measured {
     Measured { run: run.exits(0), seconds, readings }
 }
 
-fn read(pid: u32) -> Option<Reading> {
+pub fn read(pid: u32) -> Option<Reading> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
     let megabytes = |key: &str| {
         let kilobytes =

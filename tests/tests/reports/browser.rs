@@ -100,8 +100,12 @@ impl Browser {
 
     /// Loads a file anew, at the address `route`.
     pub fn open(&mut self, file: &Path, route: &str) {
+        self.open_url(&format!("file://{}", file.display()), route);
+    }
+
+    pub fn open_url(&mut self, url: &str, route: &str) {
         let query = format!("?{}", self.calls);
-        let url = format!("file://{}{query}#{route}", file.display());
+        let url = format!("{url}{query}#{route}");
         self.call("Page.navigate", json!({"url": url}));
         let loaded = format!("location.search == '{query}' && document.readyState == 'complete'");
         eventually("the page has loaded", || self.holds(&loaded));

@@ -1,0 +1,212 @@
+//! Who is who: the roster, and the hashes of the tokens in sign-in links.
+//!
+//! A token is 256 random bits, so a plain hash protects it. Both are also kept in memory, so that a
+//! request is admitted or refused without the database.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Mutex,
+};
+
+use dealer_common::{Error, Monitor, Result, bad_input, lock, text::hex};
+use dealer_engine::ladder::Ladder;
+use dealer_results::Student;
+use sha2::{Digest, Sha256};
+
+pub const ORGANISER: &str = "organiser";
+/// Each start makes a link for the organiser. So many stay valid, to keep their browsers signed in.
+const ORGANISER_LINKS: usize = 10;
+
+const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS site_links \
+                      (hash TEXT NOT NULL, upload_hash TEXT NOT NULL, person TEXT NOT NULL)";
+
+#[derive(Clone)]
+pub enum Visitor {
+    Nobody,
+    Student(Box<Student>),
+    Organiser,
+}
+
+impl Visitor {
+    /// What tells one visitor from another. All who are not signed in count as one.
+    pub fn key(&self) -> String {
+        match self {
+            Self::Nobody => String::new(),
+            Self::Student(student) => key_of(student),
+            Self::Organiser => ORGANISER.to_owned(),
+        }
+    }
+}
+
+/// What a student's links belong to. It outlasts a new roster that corrects a name or a team.
+pub fn key_of(Student { id, email, name, .. }: &Student) -> String {
+    let given = [("id", id), ("email", email)].into_iter().find(|(_, value)| !value.is_empty());
+    let (kind, value) = given.unwrap_or(("name", name));
+    format!("{kind}:{}", value.to_lowercase())
+}
+
+/// Fails if two students would share their links.
+pub fn check_distinct(students: &[Student]) -> Result<()> {
+    let mut seen = HashSet::new();
+    match students.iter().find(|student| !seen.insert(key_of(student))) {
+        None => Ok(()),
+        Some(Student { name, .. }) => Err(bad_input!(
+            "{name} cannot be told from another student on the roster; give each an id"
+        )),
+    }
+}
+
+/// The token follows a `#`, which browsers never send, so it is in no proxy's log.
+pub fn sign_in_link(base: &str, token: &str) -> String {
+    format!("{base}#sign-in={token}")
+}
+
+/// What the `curl` line carries. It can only upload, since it ends up in shells' histories.
+pub fn upload_key(token: &str) -> String {
+    hash(&format!("upload/{token}"))
+}
+
+fn hash(text: &str) -> String {
+    hex(&Sha256::digest(text))
+}
+
+pub fn random_bytes() -> Result<[u8; 32]> {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes).map_err(|why| Error::Host(format!("no random numbers: {why}")))?;
+    Ok(bytes)
+}
+
+#[derive(Clone)]
+struct Link {
+    hash: String,
+    upload_hash: String,
+    person: String,
+}
+
+impl Link {
+    /// With its token.
+    fn new(person: &str) -> Result<(Self, String)> {
+        let token = hex(&random_bytes()?);
+        let (hash, upload_hash) = (hash(&token), hash(&upload_key(&token)));
+        Ok((Self { hash, upload_hash, person: person.to_owned() }, token))
+    }
+}
+
+pub struct Accounts {
+    /// Browsers share cookies between the ports of a host, so each ladder has its own name.
+    pub cookie_name: String,
+    ladder: Ladder,
+    /// Oldest first.
+    links: Mutex<Vec<Link>>,
+    students: Mutex<HashMap<String, Student>>,
+    /// Held through each change, so that `links` need not be held while the disk is written.
+    changing: Mutex<()>,
+}
+
+impl Accounts {
+    pub fn open(ladder: &Ladder) -> Result<Self> {
+        let links = ladder.write(|database| {
+            database.execute(SCHEMA, [])?;
+            let mut query = database
+                .prepare("SELECT hash, upload_hash, person FROM site_links ORDER BY rowid")?;
+            let links = query.query_map([], |row| {
+                Ok(Link { hash: row.get(0)?, upload_hash: row.get(1)?, person: row.get(2)? })
+            })?;
+            Ok(links.collect::<Result<Vec<_>, _>>()?)
+        })?;
+        let accounts = Self {
+            cookie_name: format!("dealer-{}", &hash(&ladder.dir().to_string_lossy())[..8]),
+            ladder: ladder.clone(),
+            links: Mutex::new(links),
+            students: Mutex::default(),
+            changing: Mutex::default(),
+        };
+        accounts.read_roster()?;
+        Ok(accounts)
+    }
+
+    /// Gives the ladder's roster, and from now on admits just those on it.
+    pub fn read_roster(&self) -> Result<Vec<Student>> {
+        let _changing = lock(&self.changing);
+        let roster = self.ladder.roster()?;
+        *lock(&self.students) = roster.iter().map(|it| (key_of(it), it.clone())).collect();
+        Ok(roster)
+    }
+
+    pub fn holder_of_link(&self, token: &str) -> Option<Visitor> {
+        let hash = hash(token);
+        self.holder(&|link| link.hash == hash)
+    }
+
+    pub fn holder_of_upload_key(&self, key: &str) -> Option<Visitor> {
+        let hash = hash(key);
+        self.holder(&|link| link.upload_hash == hash)
+    }
+
+    fn holder(&self, is_wanted: &dyn Fn(&Link) -> bool) -> Option<Visitor> {
+        let person = lock(&self.links).iter().find(|link| is_wanted(link))?.person.clone();
+        if person == ORGANISER {
+            return Some(Visitor::Organiser);
+        }
+        lock(&self.students).get(&person).map(|it| Visitor::Student(Box::new(it.clone())))
+    }
+
+    pub fn people_with_links(&self) -> HashSet<String> {
+        lock(&self.links).iter().map(|link| link.person.clone()).collect()
+    }
+
+    /// A new token for each of `people`. Their earlier ones stay valid.
+    pub fn issue(&self, people: &[String]) -> Result<Vec<String>> {
+        let issued = people.iter().map(|person| Link::new(person)).collect::<Result<Vec<_>>>()?;
+        let (links, tokens) = issued.into_iter().unzip();
+        self.change(links, "", usize::MAX)?;
+        Ok(tokens)
+    }
+
+    /// A token for the organiser. If it cannot be stored it still works, since they may have come
+    /// to see why the disk is full.
+    pub fn issue_for_start(&self, monitor: &Monitor) -> Result<String> {
+        let (link, token) = Link::new(ORGANISER)?;
+        if let Err(error) = self.change(vec![link.clone()], ORGANISER, ORGANISER_LINKS - 1) {
+            monitor.warn(&format!("the organiser's link works only until the site stops: {error}"));
+            lock(&self.links).push(link);
+        }
+        Ok(token)
+    }
+
+    pub fn revoke(&self, person: &str) -> Result<()> {
+        self.change(Vec::new(), person, 0)
+    }
+
+    /// Revokes all links of `person`, and gives the token of a new one.
+    pub fn replace(&self, person: &str) -> Result<String> {
+        let (link, token) = Link::new(person)?;
+        self.change(vec![link], person, 0).map(|()| token)
+    }
+
+    /// Removes all but the `kept` newest links of `person`, and then adds `added`.
+    fn change(&self, added: Vec<Link>, person: &str, kept: usize) -> Result<()> {
+        let _changing = lock(&self.changing);
+        let removed: HashSet<String> = {
+            let links = lock(&self.links);
+            let own = links.iter().rev().filter(|link| link.person == person);
+            own.skip(kept).map(|link| link.hash.clone()).collect()
+        };
+        self.ladder.write(|database| {
+            for hash in &removed {
+                database.execute("DELETE FROM site_links WHERE hash = ?", [hash])?;
+            }
+            for Link { hash, upload_hash, person } in &added {
+                database.execute(
+                    "INSERT INTO site_links VALUES (?, ?, ?)",
+                    [hash, upload_hash, person],
+                )?;
+            }
+            Ok(())
+        })?;
+        let mut links = lock(&self.links);
+        links.retain(|link| !removed.contains(&link.hash));
+        links.extend(added);
+        Ok(())
+    }
+}

@@ -1,0 +1,51 @@
+//! Signing in and out.
+
+use std::sync::Arc;
+
+use axum::http::header::SET_COOKIE;
+use serde_json::json;
+
+use crate::{
+    accounts::Visitor,
+    http::{Answer, Call, Reply},
+    names::Names,
+    site::Site,
+};
+
+/// Half a year, which outlasts a term.
+const COOKIE_SECONDS: u32 = 183 * 24 * 3600;
+
+/// Puts the token that came with the request into a cookie, where no script can read it.
+pub fn sign_in(site: &Arc<Site>, call: &Call) -> Answer {
+    let cookie = cookie(site, call, call.token.as_deref().unwrap_or_default(), COOKIE_SECONDS);
+    Ok(Reply::done("Signed in.").with(SET_COOKIE, &cookie))
+}
+
+pub fn sign_out(site: &Arc<Site>, call: &Call) -> Answer {
+    Ok(Reply::done("Signed out.").with(SET_COOKIE, &cookie(site, call, "", 0)))
+}
+
+/// Without a `Path` it holds for the folder of `sign-in`, wherever a proxy has put that.
+fn cookie(site: &Site, call: &Call, value: &str, seconds: u32) -> String {
+    let (name, secure) =
+        (&site.accounts.cookie_name, if call.is_over_tls { "; Secure" } else { "" });
+    format!("{name}={value}; Max-Age={seconds}; HttpOnly; SameSite=Strict{secure}")
+}
+
+/// Who the visitor is, and what the ladder plays.
+pub fn me(site: &Arc<Site>, call: &Call) -> Answer {
+    let (role, name) = match &call.visitor {
+        Visitor::Nobody => ("nobody", ""),
+        Visitor::Student(student) => ("student", &*student.name),
+        Visitor::Organiser => ("organiser", "the organiser"),
+    };
+    let (names, plan) = (Names::of(&site.ladder)?, site.ladder.plan());
+    Ok(Reply::json(&json!({
+        "role": role,
+        "name": name,
+        "bot": names.own(&call.visitor)?.map(|bot| names.shown(bot)),
+        "game": site.game.name(),
+        "cells": plan.cell_labels(),
+        "timeout_ms": plan.limits.timeout_ms,
+    })))
+}

@@ -1,0 +1,40 @@
+//! One answer that is the same for everyone, kept for a moment.
+
+use std::{
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use axum::body::Bytes;
+use dealer_common::{Result, lock};
+use serde_json::Value;
+
+use crate::http::{Answer, Reply};
+
+pub struct Cache {
+    life: Duration,
+    kept: Mutex<Option<(Instant, Bytes)>>,
+}
+
+impl Cache {
+    pub fn new(life: Duration) -> Self {
+        Self { life, kept: Mutex::default() }
+    }
+
+    /// Requests that come while the answer is being made wait for it, so the work is done once.
+    pub fn answer(&self, make: &dyn Fn() -> Result<Value>) -> Answer {
+        let mut kept = lock(&self.kept);
+        let bytes = match kept.as_ref().filter(|(made, _)| made.elapsed() < self.life) {
+            Some((_, bytes)) => bytes.clone(),
+            None => {
+                let bytes = Bytes::from(make()?.to_string());
+                kept.insert((Instant::now(), bytes)).1.clone()
+            }
+        };
+        Ok(Reply::encoded_json(bytes))
+    }
+
+    pub fn clear(&self) {
+        *lock(&self.kept) = None;
+    }
+}

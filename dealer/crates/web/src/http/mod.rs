@@ -1,0 +1,12 @@
+//! HTTP: connections, the checks that every request passes, and the types that handlers use.
+
+mod address;
+mod call;
+mod connections;
+mod dispatch;
+mod reply;
+
+pub use address::Address;
+pub use call::Call;
+pub use connections::serve;
+pub use reply::{Answer, Refusal, Reply};

@@ -1,0 +1,122 @@
+//! The limits that docs/site.md states, and the counters that enforce them.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use dealer_common::lock;
+
+pub const CONNECTIONS: usize = 500;
+pub const CONNECTION_TIME: Duration = Duration::from_secs(600);
+pub const HEADER_BYTES: usize = 64 << 10;
+/// It also ends a connection that is idle.
+pub const HEADER_TIME: Duration = Duration::from_secs(15);
+pub const BODY_TIME: Duration = Duration::from_secs(180);
+pub const FORM_BYTES: u64 = 16 << 10;
+pub const SHEET_BYTES: u64 = 2 << 20;
+pub const CHANGES_A_MINUTE: u32 = 300;
+
+/// The most that the organiser can allow, since an upload is held in memory.
+pub const MOST_UPLOAD_BYTES: u64 = 64 << 20;
+pub const TRANSFERS: usize = 16;
+
+/// Replays, reviews and marks that are being worked out: in all, and for one visitor.
+pub const COSTLY_REQUESTS: usize = 6;
+pub const COSTLY_REQUESTS_OF_ONE: usize = 2;
+pub const CHALLENGES: usize = 4;
+pub const CHALLENGE_GAMES: u32 = 10;
+pub const CHALLENGES_AN_HOUR: u32 = 30;
+pub const TABLES: usize = 40;
+pub const TABLE_IDLE_TIME: Duration = Duration::from_secs(15 * 60);
+
+/// Limits how many of something there are at once, in all and for each holder.
+pub struct Slots {
+    total: usize,
+    each: usize,
+    holders: Arc<Mutex<Vec<String>>>,
+}
+
+/// Dropping it makes room for another.
+pub struct Slot {
+    holder: String,
+    holders: Arc<Mutex<Vec<String>>>,
+}
+
+impl Slots {
+    pub fn new(total: usize, each: usize) -> Self {
+        Self { total, each, holders: Arc::default() }
+    }
+
+    pub fn take(&self, holder: &str) -> Option<Slot> {
+        let mut holders = lock(&self.holders);
+        let own = holders.iter().filter(|other| *other == holder).count();
+        (holders.len() < self.total && own < self.each).then(|| {
+            holders.push(holder.to_owned());
+            Slot { holder: holder.to_owned(), holders: self.holders.clone() }
+        })
+    }
+
+    pub fn is_held_by(&self, holder: &str) -> bool {
+        lock(&self.holders).iter().any(|other| other == holder)
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        let mut holders = lock(&self.holders);
+        let place = holders.iter().position(|other| *other == self.holder);
+        place.map(|place| holders.swap_remove(place));
+    }
+}
+
+/// Limits how often each person may do something.
+pub struct Rate {
+    most: u32,
+    period: Duration,
+    /// When each person's current period began, and their count in it.
+    counts: Mutex<HashMap<String, (Instant, u32)>>,
+}
+
+impl Rate {
+    pub fn new(most: u32, seconds: u64) -> Self {
+        Self { most, period: Duration::from_secs(seconds), counts: Mutex::default() }
+    }
+
+    pub fn allow(&self, person: &str) -> bool {
+        self.allow_at(person, Instant::now())
+    }
+
+    fn allow_at(&self, person: &str, now: Instant) -> bool {
+        let mut counts = lock(&self.counts);
+        let (start, count) = counts.entry(person.to_owned()).or_insert((now, 0));
+        if now - *start >= self.period {
+            (*start, *count) = (now, 0);
+        }
+        *count += 1;
+        *count <= self.most
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_holder_cannot_take_every_slot() {
+        let slots = Slots::new(2, 1);
+        let [first, again, second, third] = ["a", "a", "b", "c"].map(|holder| slots.take(holder));
+        assert!(first.is_some() && again.is_none() && second.is_some() && third.is_none());
+        drop(first);
+        assert!(slots.take("c").is_some());
+    }
+
+    #[test]
+    fn a_rate_holds_for_one_person_and_one_minute() {
+        let (rate, start) = (Rate::new(3, 60), Instant::now());
+        assert!((0..3).all(|_| rate.allow_at("a", start)));
+        assert!(!rate.allow_at("a", start) && rate.allow_at("b", start));
+        assert!(rate.allow_at("a", start + Duration::from_secs(60)));
+    }
+}

@@ -1,0 +1,85 @@
+//! Starts the site, and stops it.
+
+use std::{
+    io,
+    net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener},
+    path::Path,
+    sync::Arc,
+    thread,
+};
+
+use dealer_common::{Context, Error, Result, bad_input};
+use dealer_engine::Runtime;
+
+use crate::{
+    accounts::sign_in_link,
+    http::{self, Address},
+    site::Site,
+};
+
+/// The help of `dealer serve` describes each.
+pub struct Options {
+    pub host: String,
+    pub port: u16,
+    pub url: Option<String>,
+    pub jobs: Option<usize>,
+}
+
+/// A site that is listening, but does not answer yet.
+pub struct Server {
+    site: Arc<Site>,
+    listener: TcpListener,
+    /// Where it listens.
+    pub address: String,
+    pub organiser_link: String,
+}
+
+impl Server {
+    pub fn bind(dir: &Path, options: &Options, runtime: &Runtime) -> Result<Self> {
+        let address = Address::new(&options.host, options.url.as_deref())?;
+        let site = Arc::new(Site::open(dir, address, runtime, options.jobs)?);
+        let listener = listen(options)?;
+        let mut local = listener.local_addr()?;
+        if !local.ip().is_loopback() && !site.address.is_public() {
+            site.monitor.warn(
+                "without TLS, others on the network can read sign-in links; put the site behind \
+                 a TLS proxy, and give its address with --url",
+            );
+        }
+        if local.ip().is_unspecified() {
+            local = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), local.port());
+        }
+        let token = site.accounts.issue_for_start(&site.monitor)?;
+        let organiser_link = sign_in_link(&site.address.base(&local.to_string()), &token);
+        Ok(Self { site, listener, address: format!("http://{local}/"), organiser_link })
+    }
+
+    /// Answers requests and plays games until the runtime's monitor is cancelled.
+    pub fn run(self) -> Result<()> {
+        let site = &self.site;
+        thread::scope(|scope| {
+            let play = || {
+                let played = site.arena.as_ref().map_or(Ok(()), |arena| arena.serve());
+                // A site that has silently stopped playing would be worse than none.
+                played.inspect_err(|_| site.monitor.cancel())
+            };
+            let games = thread::Builder::new().name("games".into()).spawn_scoped(scope, play);
+            let games = games.context("cannot start a thread")?;
+            let served = http::serve(site, self.listener);
+            site.monitor.cancel();
+            site.tables.close_all();
+            let failed = |_| Err(Error::Host("the ladder's games have stopped".into()));
+            games.join().unwrap_or_else(failed).and(served)
+        })
+    }
+}
+
+fn listen(Options { host, port, .. }: &Options) -> Result<TcpListener> {
+    TcpListener::bind((host.trim_matches(['[', ']']), *port)).map_err(|error| {
+        let advice = match error.kind() {
+            io::ErrorKind::AddrInUse | io::ErrorKind::PermissionDenied => "choose another --port",
+            _ => "--host takes an address of this machine, such as 127.0.0.1 or 0.0.0.0",
+        };
+        bad_input!("cannot listen on {host}, port {port}: {error}; {advice}")
+    })
+}
