@@ -22,4 +22,8 @@ for game in deduction cluedo; do
   done
   "$arena" train $game 5 16 8 0.004 4
 done
+for seats in 2 3 4; do
+  "$arena" habits clue $seats 1000 naive logic counter bluffer decoy
+  "$arena" train clue $seats 30 10 0.001 8
+done
 "$arena" measure

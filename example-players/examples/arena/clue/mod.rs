@@ -24,14 +24,19 @@ impl Game for Clue {
     const NAME: &str = "clue";
     const TRAITS: &[&str] = Deduction::TRAITS;
     const POOL: &[(&str, &str)] = &[
-        ("counter", "logic=1,odds=1,greed=0.9,discreet=1"),
+        ("counter", "logic=1,odds=1,keep=0.05,greed=1,discreet=1"),
         ("coverer", "logic=1,keep=0.3,cover=1,most-decoys=1,discreet=1"),
         Deduction::POOL[1],
         Deduction::POOL[2],
         Deduction::POOL[3],
         Deduction::POOL[4],
     ];
-    const HABITS: [&str; 6] = Deduction::HABITS;
+    /// In place of the watcher, a player that follows the notebook's odds, as careful bots do here.
+    const HABITS: [&str; 6] = {
+        let mut habits = Deduction::HABITS;
+        habits[2] = "logic=1,odds=0.3..1,keep=0.02..0.5,greed=0.95..1,discreet=1";
+        habits
+    };
     type Bot = dyn Bot;
 
     fn model() -> &'static Model {

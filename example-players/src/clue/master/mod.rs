@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub static MODEL: Model = Model {
-    habits: shared::HABITS,
+    habits: ["random", "naive", "logic", "counter", "bluffer", "decoy", "expert", "master"],
     states: cues::STATES,
     cues: cues::cues,
     decisions: &[&naming::FEATURES, &showing::FEATURES, &gamble::FEATURES],

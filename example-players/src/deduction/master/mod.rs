@@ -15,11 +15,8 @@ use dealer_sdk::{
 use super::Random;
 use crate::master::{Belief, Mind, Model, Part, Round, Table, Tuning};
 
-pub(crate) const HABITS: [&str; 8] =
-    ["random", "naive", "logic", "watcher", "bluffer", "decoy", "expert", "master"];
-
 pub static MODEL: Model = Model {
-    habits: HABITS,
+    habits: ["random", "naive", "logic", "watcher", "bluffer", "decoy", "expert", "master"],
     states: cues::STATES,
     cues: cues::cues,
     decisions: &[&naming::FEATURES, &showing::FEATURES],
