@@ -40,17 +40,17 @@ pub struct Count {
 }
 
 impl Count {
-    pub fn new(plan: Plan, odds: Odds) -> Result<Self, Stop> {
+    pub fn new(plan: Plan, odds: Odds, effort: usize) -> Result<Self, Stop> {
         let Plan { placed, groups, steps, start } = plan;
         let (layers, firsts, edges, ways, scales) = Default::default();
         let mut count = Self { placed, groups, steps, odds, layers, firsts, edges, ways, scales };
-        count.build(start)?;
+        count.build(start, BUDGET * effort)?;
         count.count_backward();
         count.share_forward();
         Ok(count)
     }
 
-    fn build(&mut self, start: u64) -> Result<(), Stop> {
+    fn build(&mut self, start: u64, budget: usize) -> Result<(), Stop> {
         let (mut states, mut next_states) = (vec![start], Vec::new());
         // A hash table of nodes. Entries from earlier layers count as empty, so it is never
         // cleared.
@@ -59,7 +59,7 @@ impl Count {
         self.layers.extend([0, base]);
         for step in &self.steps {
             let most = states.len() * step.choices.len();
-            if self.edges.len() + most > BUDGET {
+            if self.edges.len() + most > budget {
                 return Err(Stop::TooHard);
             }
             let size = (2 * most).next_power_of_two();

@@ -17,6 +17,8 @@ use crate::Rng;
 #[derive(Clone, Debug)]
 pub struct Engine {
     facts: Facts,
+    /// What the budgets for counting are multiplied by.
+    effort: usize,
     answers: Answers,
 }
 
@@ -30,7 +32,11 @@ struct Answers {
 
 impl Engine {
     pub fn new(facts: Facts) -> Self {
-        Self { facts, answers: Answers::default() }
+        Self { facts, effort: 1, answers: Answers::default() }
+    }
+
+    pub fn with_effort(self, effort: usize) -> Self {
+        Self { effort, ..Self::new(self.facts) }
     }
 
     pub fn facts(&self) -> &Facts {
@@ -43,7 +49,8 @@ impl Engine {
     }
 
     fn count(&self) -> Result<&Count, Stop> {
-        let count = || Count::new(narrowed!(plan, self.facts)?, Odds::new(&self.facts));
+        let count =
+            || Count::new(narrowed!(plan, self.facts)?, Odds::new(&self.facts), self.effort);
         self.answers.count.get_or_init(count).as_ref().map_err(|&stop| stop)
     }
 
@@ -98,8 +105,10 @@ impl Engine {
 
     pub fn likeliest(&self) -> Option<(Set, f64)> {
         *self.answers.likeliest.get_or_init(|| {
-            let (solution, chance) =
-                self.ask(|count| likeliest(count, &self.facts), |estimate| estimate.likeliest)?;
+            let (solution, chance) = self.ask(
+                |count| likeliest(count, &self.facts, self.effort),
+                |estimate| estimate.likeliest,
+            )?;
             let odds = self.odds()?;
             let mut parts = self.facts.seats..self.facts.owners();
             let is_proven = parts.all(|part| odds.possible(part).is_within(solution));

@@ -141,7 +141,8 @@ mod tests {
         let mut errors = Vec::new();
         for seed in 0..30 {
             let facts = random_facts(&Rng::new(seed));
-            let exact = Count::new(plan(facts.clone()).unwrap(), Odds::new(&facts)).unwrap().odds;
+            let exact =
+                Count::new(plan(facts.clone()).unwrap(), Odds::new(&facts), 1).unwrap().odds;
             let estimate = Estimate::new(&prove(facts).unwrap()).odds;
             for (card, owner) in (0..18).flat_map(|card| (0..6).map(move |owner| (card, owner))) {
                 let [exact, estimate] = [&exact, &estimate].map(|odds| odds.get(card, owner));

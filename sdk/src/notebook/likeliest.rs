@@ -7,11 +7,12 @@ use super::{count::Count, facts::Facts, set::Set};
 /// After this many visits to nodes, the search returns the best solution found so far.
 const BUDGET: usize = 2_000_000;
 
-pub fn likeliest(count: &Count, facts: &Facts) -> (Set, f64) {
+pub fn likeliest(count: &Count, facts: &Facts, effort: usize) -> (Set, f64) {
     let placed = count.placed.iter().filter(|&&(_, owner)| owner >= facts.seats);
     let missing = count.groups.iter().filter(|group| group.is_solution).map(|group| group.room);
     let favourites = count.odds.favourites(facts);
-    let mut search = Search { count, favourites, best: (Set::EMPTY, 0.0), work: 0 };
+    let mut search =
+        Search { count, favourites, best: (Set::EMPTY, 0.0), work: 0, budget: BUDGET * effort };
     search.descend(0, &[1.0], &placed.map(|&(card, _)| card).collect(), missing.sum());
     search.best
 }
@@ -21,13 +22,14 @@ struct Search<'a> {
     favourites: Set,
     best: (Set, f64),
     work: usize,
+    budget: usize,
 }
 
 impl Search<'_> {
     fn descend(&mut self, step: usize, chances: &[f64], chosen: &Set, missing: usize) {
         let chance: f64 = chances.iter().sum();
         // The margin keeps rounding from telling equal solutions apart.
-        if chance <= self.best.1 * (1.0 + 1e-9) || (self.work > BUDGET && self.best.1 > 0.0) {
+        if chance <= self.best.1 * (1.0 + 1e-9) || (self.work > self.budget && self.best.1 > 0.0) {
             return;
         }
         if missing == 0 {

@@ -22,4 +22,10 @@ impl Notebook<usize, Vec<usize>> {
         let parts: Vec<_> = categories.iter().map(|&length| (length, 1)).collect();
         Self::blank(dialect, (0..cards.min(MAX_CARDS + 1)).collect(), hand_sizes, &parts)
     }
+
+    /// Lets the exact count take up to `times` its usual time and memory, and at most 100 times.
+    #[must_use]
+    pub fn with_effort(self, times: usize) -> Self {
+        Self { engine: self.engine.map(|engine| engine.with_effort(times.clamp(1, 100))), ..self }
+    }
 }

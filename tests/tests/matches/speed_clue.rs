@@ -1,6 +1,7 @@
 //! Entries of the Speed Clue contest, which talk over a socket.
 
 use dealer_tests::{Scratch, has_sandbox, is_running};
+use serde_json::json;
 
 const RULES: &str = "--game clue --rule strict=true --seed 1";
 const CALM: &str = "--timeout 1m --startup-timeout 1m";
@@ -41,7 +42,7 @@ fn case_padding_pieces_and_chatter_change_no_move() {
         scratch.dealer(&format!("2 {bots} {RULES} {CALM} -j1 --max-rounds 9 --out {out}")).exits(0);
         let mut games = scratch.read_lines(&format!("{out}/games.jsonl"));
         games.iter_mut().for_each(|game| drop(game["times"].take()));
-        assert!(games.iter().all(|game| game.get("faults").is_none()), "{games:?}");
+        assert!(games.iter().all(|game| game["faults"] == json!([])), "{games:?}");
         games
     };
     assert_eq!(play("tidy", ""), play("untidy", "untidy"));
@@ -88,7 +89,8 @@ fn a_table_at_which_it_cannot_play_is_refused() {
     refuses(format!("{three} {RULES} --rule deck=deck.toml"), "knows only a deck of 6 people");
     refuses(format!("1 speedclue:entry.py builtin:naive {RULES}"), "3 to 6 seats, not 2");
     refuses("check speedclue:entry.py --seats 7".to_owned(), "3 to 6 seats, not 7");
-    let cup = format!("tournament --bot speedclue:entry.py --bot builtin:naive {RULES} --out cup");
+    scratch.write("cup.toml", "bots = ['speedclue:entry.py', 'builtin:naive']");
+    let cup = format!("tournament cup.toml {RULES} --out cup");
     refuses(format!("{cup} --seats 2 --no-sandbox"), "3 to 6 seats, not 2");
     if has_sandbox() {
         refuses(format!("{three} {RULES} --sandbox"), "the sandbox allows none");
@@ -104,14 +106,14 @@ fn an_entry_is_checked_compared_and_entered_in_a_tournament() {
     check("speedclue:entry.py").exits(0).prints("clue");
     check("speedclue:entry.py nonsense").exits(1).prints("Plum, I think");
 
-    let compare =
-        "compare speedclue:entry.py builtin:random --against builtin:random builtin:random";
+    let compare = "compare speedclue:entry.py builtin:random --against builtin:random";
     let run = scratch.dealer(&format!("{compare} --max-games 6 {RULES} {CALM}"));
     assert!(run.prints("entry").stderr.find("fault").is_none());
-    let bots = "--bot speedclue:entry.py --bot builtin:naive --bot builtin:logic";
-    let cup = format!("tournament {bots} --games-per-bot 6 --no-sandbox --out cup {RULES} {CALM}");
+    scratch.write("cup.toml", "bots = ['speedclue:entry.py', 'builtin:naive', 'builtin:logic']");
+    let cup =
+        format!("tournament cup.toml --games-per-bot 6 --no-sandbox --out cup {RULES} {CALM}");
     scratch.dealer(&cup).exits(0);
     scratch.dealer("resume cup").exits(0);
-    assert!(scratch.read_lines("cup/games.jsonl").iter().all(|it| it.get("faults").is_none()));
+    assert!(scratch.read_lines("cup/games.jsonl").iter().all(|it| it["faults"] == json!([])));
     assert_all_ended(&scratch);
 }

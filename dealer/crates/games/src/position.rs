@@ -10,7 +10,7 @@ use serde_json::{Map, Value, value::RawValue};
 
 use crate::{
     SharedGame,
-    analysis::{BadMessage, NOT_STARTED, SeatTracker, Written},
+    analysis::{BadMessage, SeatTracker, Written},
     catalog,
 };
 
@@ -51,7 +51,12 @@ pub fn read(text: &str) -> Result<Position, Remark> {
     let file = File(text);
     let messages = file.messages()?;
     let first = messages.first();
-    let first = first.ok_or_else(|| file.remark(text, format!("it is empty; {NOT_STARTED}")))?;
+    let first = first.ok_or_else(|| {
+        file.remark(
+            text,
+            "it is empty; give notes that begin with `players:`, or messages from `game_start` on",
+        )
+    })?;
     let game = game_of(first).map_err(|why| file.remark(first.source, why.0))?;
     let follow = |count: usize| file.follow(&game, &messages[..count]);
     let is_sound = |position: &Position| position.tracker.contradiction().is_none();

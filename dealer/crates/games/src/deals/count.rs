@@ -1,4 +1,4 @@
-//! Counts the deals one whole hand at a time, for notes that are too tangled for the notebook.
+//! Counts the deals: by the notebook, or one whole hand at a time if the facts are too tangled for it.
 //!
 //! The notebook deals card by card and keeps track of every unseen refutation, so a spectator's long
 //! notes overwhelm it. Here only the cards that are left matter, and the hands still to be dealt can
@@ -14,6 +14,11 @@ use super::facts::{Fact, Layout, Notebook};
 const BUDGET: usize = 300_000_000;
 /// The most counts that are remembered, which bounds the memory.
 const MOST_KEPT: usize = 6_000_000;
+
+/// With more open cards than this, whole hands are so many that the notebook is worth a longer try.
+const FEW_CARDS: usize = 21;
+/// How much longer; that takes up to about 500 MB.
+const EFFORT: usize = 60;
 
 /// A bit for each card whose place is not proven.
 type Cards = u64;
@@ -32,8 +37,15 @@ struct Owner {
     not_all: Vec<Cards>,
 }
 
-/// The notebook's own count, if that is exact.
-pub fn count_by_card(layout: &Layout, notebook: &Notebook) -> Option<Count> {
+/// The exact count by whichever way finishes, or `None`. `notebook` has `facts` in it.
+pub fn count(layout: &Layout, facts: &[&Fact], notebook: &Notebook) -> Option<Count> {
+    let open = (0..layout.cards()).filter(|&card| notebook.holder(card).is_none()).count();
+    let effort = if open > FEW_CARDS { EFFORT } else { 1 };
+    count_by_card(layout, &notebook.clone().with_effort(effort))
+        .or_else(|| count_by_hand(layout, facts, notebook))
+}
+
+fn count_by_card(layout: &Layout, notebook: &Notebook) -> Option<Count> {
     let likeliest = notebook.is_exact().then(|| notebook.likeliest())??;
     Some(Count { chances: layout.by_card(&|card, at| notebook.probability(card, at)), likeliest })
 }

@@ -5,7 +5,7 @@ mod count;
 mod facts;
 mod fewest;
 
-pub use count::{Count, count_by_card, count_by_hand};
+pub use count::{Count, count, count_by_hand};
 pub use dealer_sdk::Holder;
 pub use facts::{Fact, Layout, Note, Notebook};
 pub use fewest::{Lines, fewest};

@@ -2,7 +2,7 @@
 
 use dealer_games::position::Remark;
 
-use super::typing::{tidy, words};
+use super::typing::{split_arrow, tidy, words};
 
 const MOST_BYTES: usize = 256 << 10;
 const MOST_LINES: usize = 1000;
@@ -69,7 +69,12 @@ pub fn split(notes: &str) -> Result<Vec<Line>, Remark> {
         let headed =
             text.split_once([':', '=']).and_then(|(head, rest)| match Heading::of(head)? {
                 // The writer's own suggestion.
-                Heading::Me if rest.contains([',', '>']) && words(rest).len() > 2 => None,
+                Heading::Me
+                    if (rest.contains(',') || split_arrow(rest).is_some())
+                        && words(rest).len() > 2 =>
+                {
+                    None
+                }
                 heading => Some((Some(heading), rest)),
             });
         let (heading, text) = headed.unwrap_or((None, &text));

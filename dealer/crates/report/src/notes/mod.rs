@@ -10,7 +10,7 @@ mod typing;
 use dealer_common::text::excerpt;
 use dealer_games::{
     analysis::Sheet,
-    deals::{Count, Fact, Holder, Lines, Note, Notebook, count_by_card, count_by_hand, fewest},
+    deals::{Count, Fact, Holder, Lines, Note, Notebook, count, count_by_hand, fewest},
     position::Remark,
 };
 use serde_json::Value;
@@ -144,13 +144,13 @@ impl Notes {
 
     /// `room` is a [location](Self::location) that the advice must suggest.
     pub fn findings(&self, room: Option<usize>) -> Findings {
-        let count = count_by_card(&self.table.layout, &self.notebook);
-        self.findings_from(count.or_else(|| self.count_by_hand()), room)
+        self.findings_from(count(&self.table.layout, &facts_of(&self.notes), &self.notebook), room)
     }
 
     /// As [`Self::findings`], but always by the count that is meant for tangled notes. For tests.
     pub fn findings_by_hand(&self) -> Findings {
-        self.findings_from(self.count_by_hand(), None)
+        let count = count_by_hand(&self.table.layout, &facts_of(&self.notes), &self.notebook);
+        self.findings_from(count, None)
     }
 
     fn findings_from(&self, count: Option<Count>, room: Option<usize>) -> Findings {
@@ -187,10 +187,6 @@ impl Notes {
             None if self.notebook.can_be(card, holder) => f64::NAN,
             proven => f64::from(proven == Some(holder)),
         }
-    }
-
-    fn count_by_hand(&self) -> Option<Count> {
-        count_by_hand(&self.table.layout, &facts_of(&self.notes), &self.notebook)
     }
 
     /// `None` if the game is over, at least for the writer.

@@ -51,6 +51,14 @@ pub enum Turn {
 }
 
 pub fn read(table: &Table, text: &str) -> Result<Statement, String> {
+    // A question mark that stands alone after a refuter only says that the card was not seen.
+    let (before, answer) = split_arrow(text).unwrap_or((text, ""));
+    let is_unseen = answer.split_whitespace().last().is_some_and(|it| words(it).is_empty());
+    let is_doubted =
+        before.contains('?') && answer.is_empty() || answer.contains('?') && !is_unseen;
+    if is_doubted || text.contains('~') {
+        return Err("notes hold only what is certain; put a # before a guess".to_owned());
+    }
     let (player, verb, rest) = split(&table.players, text)?;
     if let Verb::Has | Verb::HasOneOf | Verb::Lacks = verb {
         return Ok(Statement { facts: holding(table, player, verb, rest)?, turn: None });
@@ -117,12 +125,10 @@ fn holding(table: &Table, player: usize, verb: Verb, text: &str) -> Result<Vec<F
     let cards = table.cards.several(&text.replace(" or ", ","))?;
     if cards.is_empty() {
         return Err("name a card".to_owned());
-    } else if verb == Verb::Has && text.contains('/') && cards.len() > 1 {
+    } else if verb == Verb::Has && text.contains(['/', '|']) && cards.len() > 1 {
         return Err(
             "write `or` between cards if one of them is meant, or commas for all".to_owned()
         );
-    } else if text.contains('?') {
-        return Err("notes hold only what is certain; put a guess after #".to_owned());
     }
     Ok(match verb {
         Verb::Lacks => vec![Fact::HoldsNone(player, cards)],
