@@ -16,7 +16,7 @@ pub use choice::Choice;
 pub use judgement::{Habit, Judgement, Lapse};
 pub(super) use judgement::{IMPOSSIBLE_GUESS, needless_show};
 pub use notebook_field::{NotebookField, NotebookJson};
-pub use written::{BadMessage, NOT_STARTED, Written};
+pub use written::{BadMessage, Written};
 pub(super) use written::{check_cards, check_seat, parse, parse_written};
 
 /// One seat's notebook at one moment. Each list is by card, in deck order.

@@ -9,8 +9,6 @@ use dealer_common::{
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-pub const NOT_STARTED: &str = "the first message must be `game_start`";
-
 /// Why a message cannot be taken. The caller adds where the message stands.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -18,7 +16,7 @@ pub struct BadMessage(pub String);
 
 impl BadMessage {
     pub(crate) fn not_started() -> Self {
-        Self(NOT_STARTED.to_owned())
+        Self("the first message must be `game_start`".to_owned())
     }
 }
 
