@@ -6,6 +6,7 @@ pub mod ladder;
 pub mod measure;
 mod scratch;
 mod signals;
+pub mod site;
 
 use std::{
     io::Write,

@@ -8,4 +8,5 @@ mod report;
 mod report_browser;
 mod report_links;
 mod run_folder;
+mod site;
 mod statistics;

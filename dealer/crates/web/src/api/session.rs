@@ -8,7 +8,6 @@ use serde_json::json;
 use crate::{
     accounts::Visitor,
     http::{Answer, Call, Reply},
-    names::Names,
     site::Site,
 };
 
@@ -39,11 +38,19 @@ pub fn me(site: &Arc<Site>, call: &Call) -> Answer {
         Visitor::Student(student) => ("student", &*student.name),
         Visitor::Organiser => ("organiser", "the organiser"),
     };
-    let (names, plan) = (Names::of(&site.ladder)?, site.ladder.plan());
+    let bot = match &call.visitor {
+        Visitor::Student(student) => site.ladder.bot_of(student)?,
+        _ => None,
+    };
+    let bot = match bot {
+        Some(name) if site.ladder.settings()?.aliases => Some(site.ladder.bot(&name)?.alias),
+        bot => bot,
+    };
+    let plan = site.ladder.plan();
     Ok(Reply::json(&json!({
         "role": role,
         "name": name,
-        "bot": names.own(&call.visitor)?.map(|bot| names.shown(bot)),
+        "bot": bot,
         "game": site.game.name(),
         "cells": plan.cell_labels(),
         "timeout_ms": plan.limits.timeout_ms,

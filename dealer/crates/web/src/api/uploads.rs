@@ -109,7 +109,7 @@ fn report(site: &Site, id: VersionId) -> Result<(String, bool)> {
             ["status", "name", "detail"].map(|key| check[key].as_str().unwrap_or_default());
         format!("  {status:<7} {name}{}{detail}", if detail.is_empty() { "" } else { ": " })
     });
-    let lines = choices.into_iter().chain(checks).chain([output, reason, status]);
+    let lines = choices.into_iter().chain(checks).chain([reason, output, status]);
     Ok((lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"), true))
 }
 

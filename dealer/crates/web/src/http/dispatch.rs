@@ -17,7 +17,7 @@ use super::{Answer, Call, Refusal, connections::LocalAddress};
 use crate::{
     accounts::Visitor,
     api::uploads,
-    limits::{self, Slot},
+    limits::{self, Slot, Slots},
     routes::{Access, Kind, Route},
     site::Site,
 };
@@ -49,9 +49,10 @@ async fn handle(
     let (head, body) = request.into_parts();
     let mut call = admit(&site, route, &head)?;
     *is_organiser = matches!(call.visitor, Visitor::Organiser);
-    let slot = take_slot(&site, route.kind, &call)?;
+    let mut slot = None;
     match route.kind {
         Kind::Upload => {
+            slot = Some(take_slot(&site.transfers, &call)?);
             let site = site.clone();
             let (checked, limit) = in_thread(move || {
                 uploads::check_allowed(&site, &call)?;
@@ -65,6 +66,10 @@ async fn handle(
     }
     if route.kind == Kind::Asset {
         return (route.handler)(&site, &call);
+    }
+    // This comes after the body, so that a slow client holds none.
+    if route.kind == Kind::Costly {
+        slot = Some(take_slot(&site.costly_requests, &call)?);
     }
     in_thread(move || {
         // It is held until the work ends, even if the client leaves.
@@ -145,15 +150,10 @@ fn check_access(access: Access, call: &Call, has_token: bool) -> Result<(), Refu
     }
 }
 
-fn take_slot(site: &Site, kind: Kind, call: &Call) -> Result<Option<Slot>, Refusal> {
-    let slots = match kind {
-        Kind::Upload => &site.transfers,
-        Kind::Costly => &site.costly_requests,
-        _ => return Ok(None),
-    };
+fn take_slot(slots: &Slots, call: &Call) -> Result<Slot, Refusal> {
     let advice = "The site is busy with other requests of this kind. Try again in a few seconds.";
     let busy = || Refusal::new(StatusCode::SERVICE_UNAVAILABLE, advice);
-    slots.take(&call.visitor.key()).map(Some).ok_or_else(busy)
+    slots.take(&call.visitor.key()).ok_or_else(busy)
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<&str> {

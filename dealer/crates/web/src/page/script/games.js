@@ -59,6 +59,7 @@ function replayPage(route, leaving) {
       const by = players[sight.eyes ?? 0].name;
       return number === "own" ? link({ page: "play" }, "Back to the table") : link(gamesRoute({ by }), "Games of ", el("bdi", by));
     }
+    if (document.activeElement === title) queueMicrotask(() => document.querySelector("main h2").focus({ preventScroll: true }));
     title.remove();
     return replayViewer({ ...story, number, players }, route, leaving, {
       title: [gameTitle(number), " ", el("small", me.cells[entry.cell])],

@@ -53,6 +53,8 @@ function live(words, leaving, load, draw, every = () => null) {
     fill(trouble);
     const text = JSON.stringify(data);
     if (text !== shown) refill(contents, draw(data));
+    // Back returns to where the reader was, as soon as the page is long enough.
+    if (shown === null && scrollY < recall("top")) scrollTo(0, recall("top"));
     shown = text;
     later(every(data));
   }

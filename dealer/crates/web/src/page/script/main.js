@@ -70,6 +70,7 @@ async function navigate() {
   visit = new AbortController();
   const { signal } = visit;
   const route = () => new URLSearchParams(location.hash.slice(1));
+  remember("top", scrollY);
   enterHistoryEntry();
   fill(alerts);
   fill(document.querySelector("main"), waiting(route().has("sign-in") ? "Signing you in…" : "Loading…"));
