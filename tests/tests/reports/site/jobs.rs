@@ -67,7 +67,11 @@ impl Term {
         browser.wait_for("main", "You have uploaded nothing yet");
         scratch.write("bot.py", faulty_bot(MARKUP)).write("broken.py", "def f(:\n");
         for (file, status, result) in [
-            ("bot.py", "Version 1 works", "Build and check of version 1It was built"),
+            (
+                "bot.py",
+                "Version 1 works, but it failed",
+                "Build and check of version 1It was built",
+            ),
             ("broken.py", "upload again. Version 1 plays on", "SyntaxError"),
         ] {
             browser.choose_file(&scratch.path(file));

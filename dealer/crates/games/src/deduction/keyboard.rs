@@ -125,7 +125,8 @@ pub fn name_cards(view: &View, heading: &str, screen: &mut dyn SeatScreen) -> Re
     let mut named = Vec::new();
     while let Some(cards) = view.deck().categories().get(named.len()) {
         let prompt = format!("{} (1-{}): ", TITLES[named.len()], cards.len());
-        screen.offer(Offer::one_of(*cards));
+        let back = (!named.is_empty()).then(|| "back".to_owned());
+        screen.offer(Offer::one_of(cards.iter().map(Name::to_string).chain(back)));
         let choice = until_valid(screen, &prompt, |typed| match by_name(typed, cards) {
             Err(_) if typed.eq_ignore_ascii_case("back") => Ok(None),
             choice => choice.map(Some),

@@ -73,7 +73,7 @@ fn faults(site: &Site, version: &Version) -> Result<Vec<Value>, Refusal> {
 }
 
 pub fn coach(site: &Arc<Site>, call: &Call) -> Answer {
-    let Version { id, bot, number, .. } = find_version(site, call)?;
+    let Version { id, bot, number, tally, .. } = find_version(site, call)?;
     let config = Arc::new(site.ladder.as_run(&site.game, Shown::LatestOf(id, REVIEWED_GAMES))?);
     let replaced = format!("{bot}@{number}");
     let entrant = config.plan.entrants.iter().position(|entrant| {
@@ -84,8 +84,12 @@ pub fn coach(site: &Arc<Site>, call: &Call) -> Answer {
     let (dir, monitor) = (site.ladder.dir(), &site.monitor);
     let (_, journal) = summarise(dir, &config, monitor, Detail::Totals, &mut coach)?;
     let review = coach.review(&config, &journal, monitor)?.swap_remove(entrant);
+    let scope = match tally.games > REVIEWED_GAMES as u64 {
+        true => format!("Only the latest {REVIEWED_GAMES} games count here. {}", review.scope),
+        false => review.scope,
+    };
     Ok(Reply::json(&json!({
-        "scope": review.scope,
+        "scope": scope,
         "findings": review.findings,
         "proofs": proof_counts(&review.proofs),
     })))

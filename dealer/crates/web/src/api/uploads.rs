@@ -13,7 +13,7 @@ use dealer_common::{
     text::{count, printable_lines},
 };
 use dealer_engine::ladder::{Added, Outcome, State, Version, VersionId};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::{task::spawn_blocking, time::sleep};
 
 use crate::{
@@ -103,14 +103,17 @@ fn report(site: &Site, id: VersionId) -> Result<(String, bool)> {
         return Ok((status, false));
     }
     let Outcome { reason, output, choices, check } = site.ladder.outcome(id)?;
-    let checks = check.iter().flat_map(|check| check["checks"].as_array()).flatten();
-    let checks = checks.map(|check| {
+    let checks = checks(check.as_ref()).map(|check| {
         let [status, name, detail] =
             ["status", "name", "detail"].map(|key| check[key].as_str().unwrap_or_default());
         format!("  {status:<7} {name}{}{detail}", if detail.is_empty() { "" } else { ": " })
     });
     let lines = choices.into_iter().chain(checks).chain([reason, output, status]);
     Ok((lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"), true))
+}
+
+fn checks(verdict: Option<&Value>) -> impl Iterator<Item = &Value> {
+    verdict.and_then(|verdict| verdict["checks"].as_array()).into_iter().flatten()
 }
 
 /// A sentence or two on a version, the same for the page and the terminal.
@@ -128,7 +131,16 @@ fn status(site: &Site, version: &Version) -> Result<String> {
             }
         }
         State::Building => format!("Version {number} is being built and checked…"),
-        State::Works => format!("Version {number} works."),
+        State::Works => {
+            let check = site.ladder.outcome(version.id)?.check;
+            match checks(check.as_ref()).filter(|one| one["status"] == "failed").count() {
+                0 => format!("Version {number} works."),
+                failed => format!(
+                    "Version {number} works, but it failed {}, so it may forfeit games.",
+                    count(failed, "check")
+                ),
+            }
+        }
         State::Broken => {
             let playing = site.ladder.bot(&version.bot)?.playing;
             let playing = playing.map(|id| site.ladder.version(id)).transpose()?;

@@ -78,7 +78,7 @@ function marksPanel() {
 }
 
 function organiserPage(route, leaving) {
-  const [settingsSlot, switchesSlot, botsSlot] = [el("div"), el("div.fields"), el("div")];
+  const [settingsSlot, switchesSlot, botsSlot] = [el("div"), el("div.fields.switches"), el("div")];
   const [switchOutcome, botsOutcome] = [outcomeBox(), outcomeBox()];
   const changed = () => overview.reload();
   const roster = rosterPanel(changed);
@@ -102,5 +102,5 @@ function organiserPage(route, leaving) {
     ];
   }
   const overview = live("Loading…", leaving, () => get("api/organiser", {}, leaving), draw, () => 2000);
-  return [heading("Organiser"), overview, panel("The ladder", switchesSlot, switchOutcome), settingsSlot, marksPanel(), roster, panel("Bots", botsSlot, botsOutcome)];
+  return [heading("Organiser"), overview, panel("The ladder", switchesSlot, switchOutcome), settingsSlot, roster, panel("Bots", botsSlot, botsOutcome), marksPanel()];
 }

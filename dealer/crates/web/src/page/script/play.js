@@ -41,18 +41,21 @@ function movePanel(view, send) {
   const sender = (answer) => el("button.button", { type: "button", click: () => send(answer) }, answer);
   const toggler = (answer) => el("button.button", { type: "button", "aria-pressed": "false", click: ({ target }) => toggle(answer, target) }, answer);
   const words = [...`${view.question} ${view.prompt}`.matchAll(/`([a-z]+)`/g)].map((match) => match[1]);
-  const [headline, ...notes] = view.question.split("\n");
+  // What follows the first line goes below the buttons, with any last words that introduce it.
+  const [first, ...rest] = view.question.split("\n");
+  const [, headline, lead] = (rest.length > 0 && first.match(/^(.*\.) ([^.]*:)$/)) || [null, first, null];
+  const notes = lead ? [lead, ...rest] : rest;
   function submit(event) {
     event.preventDefault();
     send(typed.value);
   }
   return el("form.panel.move", { submit },
     el("p", el("b", headline)),
-    notes.length > 0 && el("pre", notes.join("\n")),
     view.advice ? el("p.error", view.advice) : null,
     el("p.prompt", { id: "prompt" }, el("b", view.prompt.replaceAll("`", ""))),
     el("div.answers", { role: "group", "aria-labelledby": "prompt" }, view.answers.map(view.several ? toggler : sender), [...new Set(words)].map(sender)),
-    el("div.fields", el("label", view.answers.length > 0 ? "Or type it" : "Your answer", typed), el("button.button.primary", "Send")));
+    el("div.fields", el("label", view.answers.length > 0 ? "Or type it" : "Your answer", typed), el("button.button.primary", "Send")),
+    notes.length > 0 && el("pre", notes.join("\n")));
 }
 
 function endPanel({ end, seat }) {
@@ -116,7 +119,7 @@ function playPage(route, leaving) {
     const move = view.end ? endPanel(view) : view.prompt ? movePanel(view, (text) => send(view.turn, text)) : el("div.panel", waiting("The bots are thinking…"));
     const story = el("ol.story", view.story.toReversed().map((text) => el("li", text)));
     return [
-      el("div.replay",
+      el("div.replay.in-play",
         el("div.stage", playingTable(view, notebook), move),
         el("div.notes", ownNotebook(view, notebook)),
         el("div.log", panel("The game so far", scrolling("The game so far", story)))),

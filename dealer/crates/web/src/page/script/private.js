@@ -26,12 +26,14 @@ function checkList(checks) {
 function versionDetails(version, { reason, output, choices, checks, faults, stderr }) {
   const title = `Build and check of version ${version.version}`;
   if (isPending(version.state)) return panel(title, waiting("The result will appear here."));
+  const hasFailed = checks?.some(({ status }) => status === "failed");
   const fault = (one) =>
     el("li", el("span.flag", one.kind), " in ", momentLink(one), ": ", one.detail, one.evidence ? el("pre", { tabindex: 0 }, one.evidence) : null);
   return [
     panel(title,
-      reason ? el("p.error", reason) : el("p", "It was built, and it can play."),
-      output ? el("pre", { tabindex: 0, "aria-label": "Output of the build" }, output) : null,
+      reason ? el("p.error", reason) : el("p", hasFailed ? "It was built, and it plays, but it forfeits where this happens:" : "It was built, and it can play."),
+      // The output of a failed check is in the list below.
+      output && !hasFailed ? el("pre", { tabindex: 0, "aria-label": "Output of the build" }, output) : null,
       choices.map((words) => hint(words)),
       checks && checkList(checks)),
     version.state === "works" && [
