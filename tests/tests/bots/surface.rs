@@ -25,12 +25,24 @@ for name in dealer_sdk.__all__:
 ";
 
 fn flags(scratch: &Scratch) -> Vec<String> {
-    let help = scratch.dealer("--help").exits(0).stdout;
+    flags_under(scratch, "")
+}
+
+/// `parent` is empty, or a command with a blank after it.
+fn flags_under(scratch: &Scratch, parent: &str) -> Vec<String> {
+    let help = scratch.dealer(&format!("help {parent}")).exits(0).stdout;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let listed = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
     let mut lines = Vec::new();
     for command in listed.filter_map(|line| line.split_whitespace().next()) {
+        if !parent.is_empty() && command == "help" {
+            continue;
+        }
+        let command = format!("{parent}{command}");
         lines.push(format!("dealer {command}"));
+        if command == "ladder" {
+            lines.extend(flags_under(scratch, "ladder "));
+        }
         let help = scratch.dealer(&format!("help {command}")).exits(0).stdout;
         // What a flag does is indented further.
         for line in help.lines().filter(|line| !line.starts_with("       ")) {
@@ -82,6 +94,13 @@ fn fields(scratch: &Scratch) -> Vec<String> {
     print("review", "review cup random");
     print("check", &format!("check {} --game deduction {CALM}", misfit("unknown_card")));
     print("doctor", "doctor");
+    print(
+        "ladder add",
+        &format!("ladder add term builtin:naive builtin:logic --no-sandbox {CALM}"),
+    );
+    print("ladder play", "ladder play term 4");
+    print("ladder show", "ladder show term");
+    print("ladder show NAME", "ladder show term naive");
     scratch.write("seat", scratch.dealer("replay cup 1 --seat 0 --format json").stdout);
     print("solve", "solve seat");
     scratch.write("notes", include_str!("../../fuzz/seeds/notes/player"));

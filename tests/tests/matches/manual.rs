@@ -81,6 +81,12 @@ fn the_referee_page_works() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_ladder_page_works() {
+    follow("docs/ladder.md");
+}
+
+#[test]
 fn the_tuning_page_works() {
     follow("docs/tuning.md");
 }

@@ -120,9 +120,13 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
         text += &format!("  {}: {}\n", printable(&excluded.name), printable(&excluded.reason));
     }
     let (games, game) = (count(standings.games, "game"), &config.plan.game);
-    let seed = printable(&config.plan.seed);
+    // A ladder's standings are passed around while its later deals must still be secret.
+    let seed = match config.plan.is_ladder() {
+        true => String::new(),
+        false => format!(" Seed: {}", printable(&config.plan.seed)),
+    };
     text + &format!(
-        "\n{games} of {game}, {:.1} rounds on average. Seed: {seed}\n",
+        "\n{games} of {game}, {:.1} rounds on average.{seed}\n",
         standings.mean_rounds()
     )
 }

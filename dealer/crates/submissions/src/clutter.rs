@@ -22,6 +22,7 @@ pub fn is_generated(folder: &str, exists: impl Fn(&str) -> bool) -> bool {
     let has = |name| exists(&join(folder, name));
     has("pyvenv.cfg")
         || has("CACHEDIR.TAG")
+        || has(dealer_results::LADDER_FILE)
         || (has("run.json") && has("games.jsonl"))
         || (file_name(folder) == "target" && exists(&join(parent(folder), "Cargo.toml")))
 }

@@ -138,6 +138,7 @@ fn report(ladder: &Ladder, named: &[Added], class: &[Added], output: &OutputArgs
             }
             State::Works => {
                 text += &format!("{bot}: version {number} plays\n");
+                text.extend(outcome.choices.iter().map(|it| format!("    {}\n", printable(it))));
                 if outcome.check.as_ref().is_some_and(|check| check["passed"] == false) {
                     console::warn(&printable_lines(&format!(
                         "{bot} plays, but fails `dealer check`{lines}"

@@ -15,9 +15,10 @@ use crate::console;
 
 const EXAMPLES: &str = "\
 Examples:
-  dealer ladder add term builtin:logic --submissions handed-in    make a ladder, or bring it up to date
-  dealer ladder play term --for 10m                               play where games tell most
-  dealer ladder show term                                         print the standings";
+  dealer ladder add term builtin:logic my-bot    make a ladder
+  dealer ladder add term --submissions class     add what is new in a class
+  dealer ladder play term --for 10m              play where games tell most
+  dealer ladder show term                        print the standings";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, arg_required_else_help = true)]

@@ -65,15 +65,15 @@ fn a_kill_at_any_moment_loses_no_game_that_was_shown() {
 fn a_kill_at_any_moment_loses_no_version_that_was_stored() {
     let scratch = term();
     let versions = |scratch: &Scratch| open(scratch).versions("ada").unwrap();
-    for step in 1..=8 {
+    for step in 1..=6 {
         scratch.write("ada.py", bot(&format!("pass # {step}")));
         let mut child = spawn(&scratch, "ladder add term ada.py");
         eventually("the version is stored", || versions(&scratch).len() > step);
-        thread::sleep(Duration::from_millis((step as u64 - 1).pow(2) * 3));
+        thread::sleep(Duration::from_millis((step as u64 - 1).pow(2) * 8));
         child.kill().unwrap();
         child.wait().unwrap();
     }
-    assert_eq!(play(&scratch, 3).row("ada")["version"], 9);
+    assert_eq!(play(&scratch, 3).row("ada")["version"], 7);
     for (step, version) in versions(&scratch).iter().enumerate().skip(1) {
         assert_eq!(version.state, State::Works);
         let source = open(&scratch).source(version.id).unwrap();

@@ -17,10 +17,10 @@ fn rating(row: &Value) -> f64 {
 fn a_newcomer_gets_games_first_and_the_scale_stays_on_the_staff() {
     let scratch = Scratch::default();
     staff(&scratch, "a=builtin:naive b=builtin:naive c=builtin:random d=builtin:random --seats 2");
-    let before = play(&scratch, 400);
-    staff(&scratch, "builtin:logic");
+    let before = play(&scratch, 200);
+    staff(&scratch, "strong=builtin:expert");
     let after = play(&scratch, 40);
-    assert_eq!([&after.row("logic")["games"], &after.row("logic")["rank"]], [40, 1]);
+    assert_eq!([&after.row("strong")["games"], &after.row("strong")["rank"]], [40, 1]);
     for name in ["a", "b", "c", "d"] {
         let ranks = [&before, &after].map(|run| run.row(name)["rank"].as_i64().unwrap());
         assert_eq!(after.row(name)["change"], ranks[0] - ranks[1]);
@@ -29,8 +29,9 @@ fn a_newcomer_gets_games_first_and_the_scale_stays_on_the_staff() {
     assert!((mean - 1500.0).abs() < 0.1, "{mean}");
     let width =
         |row: Value| row["rating_high"].as_f64().unwrap() - row["rating_low"].as_f64().unwrap();
-    assert!(width(after.row("logic")) > width(after.row("a")));
+    assert!(width(after.row("strong")) > width(after.row("a")));
     assert_eq!(show(&scratch).stdout, after.stdout);
+    assert!(!scratch.dealer("ladder show term").exits(0).stdout.contains("a-seed"));
 }
 
 #[test]

@@ -6,8 +6,11 @@ mod durability;
 mod games;
 mod host;
 mod pairing;
+
 mod uploads;
 mod versions;
+
+use std::sync::LazyLock;
 
 use dealer_tests::{Run, Scratch};
 use serde_json::Value;
@@ -20,9 +23,16 @@ const CRASHES: &str = "assert kind != 'make_accusation'";
 
 /// The ladder `term`, without a sandbox, with two staff bots and `ada.py`.
 fn term() -> Scratch {
+    static MADE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        let scratch = Scratch::default();
+        let add =
+            format!("ladder add term builtin:naive builtin:random ada.py --no-sandbox {CALM}");
+        scratch.write("ada.py", bot("pass")).dealer(&add).exits(0);
+        scratch.dealer("ladder backup term copy").exits(0);
+        std::fs::read(scratch.path("copy/ladder.sqlite")).unwrap()
+    });
     let scratch = Scratch::default();
-    let add = format!("ladder add term builtin:naive builtin:random ada.py --no-sandbox {CALM}");
-    scratch.write("ada.py", bot("pass")).dealer(&add).exits(0);
+    scratch.write("ada.py", bot("pass")).write("term/ladder.sqlite", &*MADE);
     scratch
 }
 

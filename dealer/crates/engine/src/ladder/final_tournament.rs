@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use dealer_common::{Error, Result, bad_input, files::FileNames, text::count};
 use dealer_process::Runtime;
 use dealer_results::{Class, Entrant, Plan, RunConfig, RunFolder, schedule::Design};
+use dealer_submissions::{Findings, Submission};
 
 use super::{
     arena::Arena,
@@ -17,7 +18,7 @@ use crate::{
     options::GameOptions,
     referee,
     runner::{Lineup, PlayOptions, Run},
-    tournament::DEFAULT_GAMES_PER_BOT,
+    tournament::{DEFAULT_GAMES_PER_BOT, class},
 };
 
 /// The folder in the run that has what was taken from the ladder.
@@ -112,6 +113,8 @@ impl Ladder {
                 Some(fault) => excluded.push(exclusion(participant, &fault)),
             }
         }
+        note_findings(&mut submissions, folder.dir(), &mut plan.class);
+        class::announce(monitor, &plan.class, &Class::default());
         plan.excluded.extend(excluded);
         plan.excluded.iter().for_each(|one| announce(monitor, one, "is excluded"));
 
@@ -172,6 +175,16 @@ fn command(kept: &Kept, given: &str, context: &BotContext) -> Result<Participant
     let hash = bots::content_hash(given, context.runtime.workdir())?;
     participant.entrant = Entrant { hash, ..participant.entrant };
     Ok(participant)
+}
+
+/// Adds what building found, such as a choice between programs or two bots with the same code.
+fn note_findings(submissions: &mut [Submission], dir: &Path, class: &mut Class) {
+    for one in submissions.iter_mut() {
+        one.hand_in = class.hand_ins.remove(&one.name).unwrap_or_default();
+    }
+    let findings = |one: &Submission| Findings::of_copy(&RunFolder::home(dir, &one.name, 0));
+    let found: Vec<_> = submissions.iter().map(|one| (one, findings(one))).collect();
+    class.hand_ins.extend(class::hand_ins(&found));
 }
 
 /// A tournament gives marks only to submissions.

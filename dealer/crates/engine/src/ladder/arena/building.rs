@@ -11,6 +11,7 @@ use dealer_common::{Error, Result, lock, parallel, text::hex};
 use dealer_process::Log;
 use dealer_results::RunFolder;
 use dealer_submissions::{Findings, Rejection, Submission, content_hash, write_files};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::state::{Arena, Ready};
@@ -132,7 +133,12 @@ impl Arena {
                 began.elapsed(),
                 &self.context,
             )?;
-            outcome.check = Some(verdict.json());
+            let mut check = verdict.json();
+            for one in check["checks"].as_array_mut().into_iter().flatten() {
+                let detail = self.ladder.without_host_paths(one["detail"].as_str().unwrap_or(""));
+                (one["detail"], one["fault"]) = (detail.into(), Value::Null);
+            }
+            outcome.check = Some(check);
             if let Some(fault) = verdict.ordinary_fault() {
                 outcome.output = fault.evidence().trim_start_matches('\n').to_owned();
                 forfeit = Some(format!("{}: {}", fault.kind, fault.detail));

@@ -7,6 +7,7 @@ use std::{
 };
 
 use dealer_common::{Error, Result, lock};
+use dealer_games::fault::Kind;
 use dealer_results::{Record, schedule::ScheduledGame};
 
 use super::state::{Arena, Ready};
@@ -20,12 +21,15 @@ use crate::{
 
 /// A benched version gets another chance after so many games of the others.
 const BENCH_GAMES: u64 = 5000;
+/// How long fewer processes are kept after the host was short of something.
+const SHORTAGE: Duration = Duration::from_secs(600);
 
 pub(super) struct Stable<'a> {
     arena: &'a Arena,
     /// How many games the host's limit on open files allows at once.
     pub jobs: usize,
     pool: Pool,
+    room: Room,
     /// How long a version waits after the host has failed it.
     retry: Duration,
     notes: Mutex<Notes>,
@@ -38,6 +42,8 @@ struct Notes {
     /// With the number of games at the time.
     benched: HashMap<VersionId, u64>,
     postponed: HashMap<VersionId, Instant>,
+    /// When the pool was last made smaller.
+    shrunk: Option<Instant>,
 }
 
 impl<'a> Stable<'a> {
@@ -53,22 +59,28 @@ impl<'a> Stable<'a> {
             )));
         }
         let memory = arena.context.idle_memory(jobs);
-        let pool = Pool::new(Room { processes: allowed - jobs * seats, copies: jobs, memory });
-        Ok(Self { arena, jobs, pool, retry, notes: Mutex::default() })
+        let room = Room { processes: allowed - jobs * seats, copies: jobs, memory };
+        Ok(Self { arena, jobs, pool: Pool::new(room), room, retry, notes: Mutex::default() })
     }
 
-    /// Ends the processes of the versions that play no more.
-    pub fn keep_only(&self, playing: &[VersionId]) -> Result<()> {
+    /// Between rounds: ends the processes of the versions that play no more.
+    pub fn keep_only(&mut self, playing: &[VersionId]) -> Result<()> {
+        // A term is long, and a host that was short once need not stay so.
+        if lock(&self.notes).shrunk.take_if(|since| since.elapsed() > SHORTAGE).is_some() {
+            self.pool = Pool::new(self.room);
+        }
         let known: Vec<VersionId> = lock(&self.arena.ready).keys().copied().collect();
         let gone: Vec<_> = known.into_iter().filter(|id| !playing.contains(id)).collect();
         if gone.is_empty() {
             return Ok(());
         }
-        let idle =
-            gone.iter().flat_map(|&id| std::iter::from_fn(move || self.pool.take(id, 0, None)));
+        let pool = &self.pool;
+        let idle = gone.iter().flat_map(|&id| std::iter::from_fn(move || pool.take(id, 0, None)));
         Resident::retire(idle.map(|resident| *resident).collect());
         self.arena.save_logs()?;
-        lock(&self.arena.ready).retain(|id, _| !gone.contains(id));
+        // One that is in an unrated game has yet to have its log saved.
+        lock(&self.arena.ready)
+            .retain(|id, ready| !gone.contains(id) || Arc::strong_count(ready) > 1);
         Ok(())
     }
 
@@ -116,6 +128,7 @@ impl<'a> Stable<'a> {
             attempts += 1;
             if attempts < ATTEMPTS {
                 self.pool.shrink();
+                lock(&self.notes).shrunk = Some(Instant::now());
             } else if failed.is_empty() {
                 return Err(Error::Host(reason));
             } else {
@@ -126,6 +139,8 @@ impl<'a> Stable<'a> {
 
     fn postpone(&self, versions: &[VersionId], reason: &str) -> Option<Record> {
         self.arena.note_trouble(&format!("{reason}; it gets no games meanwhile, and loses none"));
+        // Its folder is looked at again before the next try.
+        lock(&self.arena.ready).retain(|id, _| !versions.contains(id));
         lock(&self.notes).postponed.extend(versions.iter().map(|&id| (id, Instant::now())));
         None
     }
@@ -182,7 +197,7 @@ impl<'a> Stable<'a> {
                     self.arena.note_trouble(&text);
                 });
             } else if self.arena.config.plan.limits.bench
-                && kind != Some(dealer_games::fault::Kind::Benched)
+                && kind != Some(Kind::Benched)
                 && (kind.is_some() || record.timing(seat).requests > 0)
                 && let Some(why) = faults.entry(id).or_default().add(kind)
             {

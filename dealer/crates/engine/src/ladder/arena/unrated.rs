@@ -37,11 +37,11 @@ impl Arena {
         let others = staff.chain(std::iter::repeat(pair[1]));
         let mut seats: Vec<VersionId> = pair.into_iter().chain(others).take(size).collect();
 
+        let mut seated = seats.iter().map(|&id| self.ready(id)).collect::<Result<Vec<_>>>()?;
         let (mut leases, mut played) = (Vec::new(), Vec::new());
         for number in 1..=games {
             if leases.is_empty() || self.config.plan.limits.fresh {
-                let lease = |&id: &VersionId| self.lease(&*self.ready(id)?).map(Some);
-                leases = seats.iter().map(lease).collect::<Result<_>>()?;
+                leases = seated.iter().map(|it| self.lease(it).map(Some)).collect::<Result<_>>()?;
             }
             let game = ScheduledGame {
                 number,
@@ -57,6 +57,7 @@ impl Arena {
             end_game(&mut record, &mut leases);
             played.push(self.ladder.played(self.ladder.record_challenge(bot, &record)?)?);
             seats.rotate_right(1);
+            seated.rotate_right(1);
             leases.rotate_right(1);
         }
         drop(leases);

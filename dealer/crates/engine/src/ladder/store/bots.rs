@@ -89,7 +89,7 @@ pub struct Outcome {
     pub output: String,
     /// See [`HandIn::choices`].
     pub choices: Vec<String>,
-    /// As `dealer check --format json` prints it.
+    /// As `dealer check --format json` prints it, but with each fault only in its `detail`.
     pub check: Option<Value>,
 }
 

@@ -177,7 +177,10 @@ impl Ladder {
             let mut games = Vec::new();
             for (number, time, record) in rows(db, &sql, parameters, read)? {
                 let damaged = || bad_input!("the record of game {number} is damaged");
-                let record = record.filter(|it| self.fits(it)).ok_or_else(damaged)?;
+                let mut record = record.filter(|it| self.fits(it)).ok_or_else(damaged)?;
+                for line in record.faults.iter_mut().flat_map(|it| &mut it.fault.stderr) {
+                    *line = self.without_host_paths(line);
+                }
                 let seats = record.seats.iter().map(|&id| name_of(db, id)?.ok_or(damaged().into()));
                 games.push(PlayedGame {
                     id: id(number),
