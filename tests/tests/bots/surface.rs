@@ -142,8 +142,8 @@ fn python_names(scratch: &Scratch) -> Vec<String> {
 fn all_that_was_promised_is_there_and_all_that_is_there_is_promised() {
     let scratch = Scratch::default();
     let found = [flags(&scratch), fields(&scratch), python_names(&scratch)].concat();
-    // `starter_names` has the rest.
-    assert_promised(&found, |line| !line.starts_with("starter "));
+    // `starter_names` and the site's tests have the rest.
+    assert_promised(&found, |line| !line.starts_with("starter ") && !line.starts_with("site "));
 }
 
 /// Asserts that `found` is just those lines of `tests/surface.txt` that `is_covered` picks.
