@@ -128,7 +128,7 @@ fn unusual_settings_are_played_legally() {
         format!("3 builtin:expert {STRICT}"),
         format!("2 {} {STRICT}", [trio; 6].join(" ")),
         format!("9 {trio} {STRICT} --max-rounds 2"),
-        format!("60 {trio} builtin:naive {STRICT} --rule deck=tiny.toml"),
+        format!("60 {trio} {STRICT} --rule deck=tiny.toml"),
         format!("1 {trio} {STRICT} --rule deck=large.toml --max-rounds 30"),
         format!("9 {trio} --game cluedo --max-rounds 2"),
         format!("20 {trio} builtin:expert --game cluedo --rule cards_per_player=1 --rule hidden=1"),

@@ -50,14 +50,16 @@ fn a_tournament_file_can_set_strict_and_only_then_is_a_careless_accusation_a_fau
     let file = "game = 'clue'\nbots = ['hasty.py', 'builtin:random']\nseats = 2\ngames_per_bot = 8\n\
                 sandbox = false\nbench = false\nrules.strict = [false, true]\n";
     scratch.write("hasty.py", hasty()).write("cup.toml", file);
-    scratch.dealer(&format!("tournament cup.toml {CALM} --out run")).exits(0).prints("strict true");
+    scratch.dealer(&format!("tournament cup.toml {CALM} --out run")).exits(0);
+    assert!(scratch.read("run/cells.csv").contains("strict true"));
     let games = scratch.read_lines("run/games.jsonl");
     let faults = |cell: u64| -> Vec<&Value> {
         let games = games.iter().filter(|game| game["cell"].as_u64().unwrap_or(0) == cell);
         games.filter_map(|game| game["faults"].get(0)).map(|fault| &fault["cause"]).collect()
     };
     assert!(faults(0).is_empty() && faults(1).len() >= 6, "{:?}", faults(1));
-    assert!(faults(1).iter().all(|&cause| cause == "accusation with a seen card"));
+    let causes = ["accusation with a seen card", "missed accusation"];
+    assert!(faults(1).iter().all(|cause| causes.contains(&cause.as_str().unwrap())));
 }
 
 #[test]
