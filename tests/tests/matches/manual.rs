@@ -63,7 +63,7 @@ fn the_install_page_works() {
 
 #[test]
 fn the_pages_on_submissions_playing_coaching_and_reports_work() {
-    for name in ["submissions", "playing", "coach", "report"] {
+    for name in ["submissions", "playing", "coach", "notes", "report"] {
         follow(&format!("docs/{name}.md"));
     }
 }
