@@ -16,15 +16,15 @@ const CLIENTS: u32 = 50;
 /// What a browser asks for to show the standings.
 const PAGE: [&str; 5] = ["/", "/site.css", "/site.js", "/api/me", "/api/standings"];
 
-/// The milliseconds, in order, of each load of the whole page by clients that each begin one every
+/// The milliseconds, in order, of each load of `paths` by clients that each begin one every
 /// `pause`. A load is timed from when it was due.
-fn load_times(client: &Client, pause: Duration, length: Duration) -> Vec<f64> {
+fn load_times(students: &[Client], paths: &[&str], pause: Duration) -> Vec<f64> {
     let began = Instant::now();
     let browse = |number: u32| {
         let (mut due, mut times) = (began + pause * number / CLIENTS, Vec::new());
-        while due < began + length {
+        while due < began + Duration::from_secs(15) {
             thread::sleep(due.saturating_duration_since(Instant::now()));
-            PAGE.iter().for_each(|path| drop(client.get(path).ok()));
+            paths.iter().for_each(|path| drop(students[number as usize].get(path).ok()));
             times.push(due.elapsed().as_secs_f64() * 1e3);
             due = if pause.is_zero() { Instant::now() } else { due + pause };
         }
@@ -57,16 +57,18 @@ fn load() {
         "300 bots, {before} games: the first standings come {:.2?} after the start",
         began.elapsed()
     );
-    let [student] = site.enrol(["Ada"]);
-    for pause in [1, 1, 1, 1, 0, 0].map(Duration::from_secs) {
-        let times = load_times(&student, pause, Duration::from_secs(15));
+    let students = site.enrol(["Ada"; CLIENTS as usize]);
+    let paced = ("the whole page, each once a second", &PAGE[..], 1);
+    let polled = ("the standings alone, without a pause", &PAGE[4..], 0);
+    let reloaded = ("the whole page, without a pause", &PAGE[..], 0);
+    for (way, paths, pause) in [paced, paced, paced, paced, polled, reloaded] {
+        let times = load_times(&students, paths, Duration::from_secs(pause));
         let [median, slow] = [50, 95].map(|percent| times[times.len() * percent / 100]);
         let played = games() - before;
         before += played;
         println!(
-            "  {CLIENTS} clients, {}: {} pages in 15 s, median {median:.1} ms, 95th percentile \
+            "  {CLIENTS} clients, {way}: {} loads in 15 s, median {median:.1} ms, 95th percentile \
              {slow:.1} ms; {played} games played; {:.0} MB",
-            if pause.is_zero() { "without a pause" } else { "each once a second" },
             times.len(),
             read(site.process.id()).expect("/proc").resident_mb,
         );

@@ -1,6 +1,7 @@
-//! One answer that is the same for everyone, kept for a moment.
+//! Answers that are kept for a moment.
 
 use std::{
+    collections::HashMap,
     sync::Mutex,
     time::{Duration, Instant},
 };
@@ -13,7 +14,8 @@ use crate::http::{Answer, Reply};
 
 pub struct Cache {
     life: Duration,
-    kept: Mutex<Option<(Instant, Bytes)>>,
+    /// By whom each is for. The key is empty for one that is the same for everyone.
+    kept: Mutex<HashMap<String, (Instant, Bytes)>>,
 }
 
 impl Cache {
@@ -22,19 +24,20 @@ impl Cache {
     }
 
     /// Requests that come while the answer is being made wait for it, so the work is done once.
-    pub fn answer(&self, make: &dyn Fn() -> Result<Value>) -> Answer {
+    pub fn answer(&self, key: &str, make: &dyn Fn() -> Result<Value>) -> Answer {
         let mut kept = lock(&self.kept);
-        let bytes = match kept.as_ref().filter(|(made, _)| made.elapsed() < self.life) {
+        let bytes = match kept.get(key).filter(|(made, _)| made.elapsed() < self.life) {
             Some((_, bytes)) => bytes.clone(),
             None => {
                 let bytes = Bytes::from(make()?.to_string());
-                kept.insert((Instant::now(), bytes)).1.clone()
+                kept.insert(key.to_owned(), (Instant::now(), bytes.clone()));
+                bytes
             }
         };
         Ok(Reply::encoded_json(bytes))
     }
 
     pub fn clear(&self) {
-        *lock(&self.kept) = None;
+        lock(&self.kept).clear();
     }
 }

@@ -6,6 +6,7 @@ use std::{
     path::Path,
     sync::Arc,
     thread,
+    time::Duration,
 };
 
 use dealer_common::{Context, Error, Result, bad_input};
@@ -65,12 +66,27 @@ impl Server {
             };
             let games = thread::Builder::new().name("games".into()).spawn_scoped(scope, play);
             let games = games.context("cannot start a thread")?;
-            let served = http::serve(site, self.listener);
+            let follow = || follow_roster(site);
+            let follower = thread::Builder::new().name("roster".into()).spawn_scoped(scope, follow);
+            let served = follower.context("cannot start a thread");
+            let served = served.and_then(|_| http::serve(site, self.listener));
             site.monitor.cancel();
             site.tables.close_all();
             let failed = |_| Err(Error::Host("the ladder's games have stopped".into()));
             games.join().unwrap_or_else(failed).and(served)
         })
+    }
+}
+
+/// `dealer ladder set` can change the roster too, and a student who has left must lose access.
+fn follow_roster(site: &Site) {
+    for tick in (1u64..).take_while(|_| site.monitor.check_cancelled().is_ok()) {
+        thread::sleep(Duration::from_millis(100));
+        if tick % 10 == 0
+            && let Err(error) = site.accounts.read_roster()
+        {
+            site.note_trouble(format!("cannot read the roster: {error}"));
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::{
     fs::{File, TryLockError},
     path::Path,
     sync::Mutex,
+    thread,
     time::Duration,
 };
 
@@ -37,6 +38,8 @@ pub struct Site {
     pub accounts: Accounts,
     pub standings: Cache,
     pub head_to_head: Cache,
+    /// Every page asks who its visitor is, and finding a student's bot reads all bots.
+    pub visitors: Cache,
     pub change_rate: Rate,
     pub transfers: Slots,
     pub costly_requests: Slots,
@@ -79,6 +82,7 @@ impl Site {
             address,
             standings: Cache::new(Duration::from_millis(500)),
             head_to_head: Cache::new(Duration::from_secs(5)),
+            visitors: Cache::new(Duration::from_secs(30)),
             change_rate: Rate::new(limits::CHANGES_A_MINUTE, 60),
             transfers: Slots::new(limits::TRANSFERS, 1),
             costly_requests: Slots::new(limits::COSTLY_REQUESTS, limits::COSTLY_REQUESTS_OF_ONE),
@@ -101,6 +105,7 @@ impl Site {
     pub fn clear_caches(&self) {
         self.standings.clear();
         self.head_to_head.clear();
+        self.visitors.clear();
     }
 
     /// Keeps it for the organiser's page, and warns of it unless it is there already.
@@ -127,11 +132,13 @@ impl Site {
 fn lock_out_other_sites(dir: &Path) -> Result<File> {
     let path = dir.join(LOCK_FILE);
     let file = File::create(&path).with_context(|| cannot_write(&path))?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            Err(bad_input!("{} is being served already; stop that site first", dir.display()))
+    // A site that has just been killed may take a moment to let go.
+    for _ in 0..20 {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(50)),
+            // Some file systems have no locks.
+            _ => return Ok(file),
         }
-        // Some file systems have no locks.
-        _ => Ok(file),
     }
+    Err(bad_input!("{} is being served already; stop that site first", dir.display()))
 }

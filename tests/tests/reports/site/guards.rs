@@ -6,7 +6,7 @@ use std::{
 };
 
 use dealer_tests::{
-    Scratch,
+    Scratch, eventually,
     site::{Site, token_of},
 };
 
@@ -42,6 +42,12 @@ fn foreign_hosts_and_pages_are_refused_and_a_proxy_is_not() {
         site.organiser.post("/api/links", "").says("\n'=1+1,7,,,https://ladder.example/cs1/#");
     site.client(&token_of(&links.body)).upload("bot.py", SLEUTH).has_status(409).says("sandbox");
     site.organiser.get("/api/organiser").says("made without the sandbox");
+    scratch
+        .write("class.csv", "name,id\nBo,8\n")
+        .dealer("ladder set term --roster class.csv")
+        .exits(0);
+    let former = site.client(&token_of(&links.body));
+    eventually("who has left the roster is refused", || former.get("/api/uploads").status == 401);
     scratch.dealer("serve term --port 0").exits(2).says("being served already");
     scratch.dealer("serve term --url ladder.example").exits(2).says("--url takes");
     scratch.dealer("serve nothing").exits(2);

@@ -24,6 +24,7 @@ pub fn load(site: &Arc<Site>, call: &Call) -> Answer {
     let earlier = site.ladder.roster()?;
     site.ladder.set_roster(&students)?;
     site.accounts.read_roster()?;
+    site.clear_caches();
     let listed: HashSet<String> = students.iter().map(key_of).collect();
     let gone = earlier.iter().filter(|student| !listed.contains(&key_of(student)));
     let gone: Vec<&str> = gone.map(|student| &*student.name).collect();

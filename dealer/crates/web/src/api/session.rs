@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use axum::http::header::SET_COOKIE;
-use serde_json::json;
+use dealer_common::Result;
+use serde_json::{Value, json};
 
 use crate::{
     accounts::Visitor,
@@ -33,12 +34,16 @@ fn cookie(site: &Site, call: &Call, value: &str, seconds: u32) -> String {
 
 /// Who the visitor is, and what the ladder plays.
 pub fn me(site: &Arc<Site>, call: &Call) -> Answer {
-    let (role, name) = match &call.visitor {
+    site.visitors.answer(&call.visitor.key(), &|| describe(site, &call.visitor))
+}
+
+fn describe(site: &Site, visitor: &Visitor) -> Result<Value> {
+    let (role, name) = match visitor {
         Visitor::Nobody => ("nobody", ""),
         Visitor::Student(student) => ("student", &*student.name),
         Visitor::Organiser => ("organiser", "the organiser"),
     };
-    let bot = match &call.visitor {
+    let bot = match visitor {
         Visitor::Student(student) => site.ladder.bot_of(student)?,
         _ => None,
     };
@@ -47,12 +52,12 @@ pub fn me(site: &Arc<Site>, call: &Call) -> Answer {
         bot => bot,
     };
     let plan = site.ladder.plan();
-    Ok(Reply::json(&json!({
+    Ok(json!({
         "role": role,
         "name": name,
         "bot": bot,
         "game": site.game.name(),
         "cells": plan.cell_labels(),
         "timeout_ms": plan.limits.timeout_ms,
-    })))
+    }))
 }

@@ -15,7 +15,7 @@ use crate::{
 const MOST_COMPARED: usize = 80;
 
 pub fn standings(site: &Arc<Site>, _: &Call) -> Answer {
-    site.standings.answer(&|| {
+    site.standings.answer("", &|| {
         let (standings, settings) = (site.ladder.standings()?, site.ladder.settings()?);
         let row = |row: &Row| {
             let mut bot = results(&row.version);
@@ -39,7 +39,7 @@ pub fn standings(site: &Arc<Site>, _: &Call) -> Answer {
 }
 
 pub fn head_to_head(site: &Arc<Site>, _: &Call) -> Answer {
-    site.head_to_head.answer(&|| {
+    site.head_to_head.answer("", &|| {
         let (rows, settings) = (site.ladder.standings()?.rows, site.ladder.settings()?);
         let compared = &rows[..rows.len().min(MOST_COMPARED)];
         let mut meetings = Vec::new();

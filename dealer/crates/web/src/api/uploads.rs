@@ -43,6 +43,9 @@ pub fn upload(site: &Arc<Site>, call: &Call) -> Answer {
     let follows = call.parsed_if_given("follow")?.unwrap_or(true);
     let Added { version, is_new } =
         site.ladder.upload(call.student()?, call.text("file")?, &call.file)?;
+    if version.number == 1 {
+        site.visitors.clear();
+    }
     let receipt = match is_new {
         true => format!("Stored as version {}.", version.number),
         false => format!("That is the same as version {}, so nothing has changed.", version.number),
