@@ -90,7 +90,7 @@ fn upload() {
     let scratch = Scratch::default();
     let languages = ["python", "java", "python", "java", "c", "javascript"];
     for student in 0..60 {
-        scratch.dealer(&format!("new {} class/s{student}", languages[student % 6])).exits(0);
+        scratch.dealer(&format!("new {} class/starter{student}", languages[student % 6])).exits(0);
     }
     scratch.dealer("ladder add term builtin:logic --submissions class").exits(0);
     scratch.dealer("ladder play term 2000").exits(0);
