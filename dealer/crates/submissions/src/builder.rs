@@ -238,8 +238,8 @@ impl Builder {
         let (terms, mut findings) =
             (Terms { trial: Some(&trial), ..Terms::default() }, Findings::default());
         let recipe = detect::recipe(&mut tree, terms, &mut findings)?;
-        if let Some(doubt) = &findings.doubt {
-            self.monitor().warn(&format!("{shown}: {}", printable(doubt)));
+        for warning in findings.doubt.iter().chain(findings.mistakes.iter().take(5)) {
+            self.monitor().warn(&format!("{shown}: {}", printable(warning)));
         }
         for (name, text) in tree.supplied.iter().filter(|_| path.is_file()) {
             starter_files::warn_if_helper_ignored(self.monitor(), path, name, text);

@@ -9,7 +9,7 @@ use crate::{
     contenders::{self, Contender},
     error::{Result, reject, split_rejection},
     findings::Findings,
-    languages::{c, cmake, go, java, javascript, notebook, python, rust},
+    languages::{c, cmake, cpp_hooks, go, java, javascript, notebook, python, rust},
     likeness::{self, Likeness},
     normalize::normalize,
     paths,
@@ -55,6 +55,8 @@ pub fn recipe(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<
         let names: Vec<&str> = tree.supplied.iter().map(|(name, _)| *name).collect();
         findings.choices.push(format!("The dealer has added the starter's {}.", some_of(&names)));
     }
+    findings.mistakes = cpp_hooks::mistakes(tree);
+    findings.choices.extend_from_slice(&findings.mistakes);
     Ok(recipe)
 }
 

@@ -23,6 +23,9 @@ pub struct Findings {
     /// The flag, if there is one, that another program may be the bot.
     #[serde(skip)]
     pub(crate) doubt: Option<String>,
+    /// The choices that name a mistake in the code.
+    #[serde(skip)]
+    pub(crate) mistakes: Vec<String>,
     /// Shared by submissions whose code differs only in blanks and comments. It may be empty.
     pub fingerprint: String,
 }

@@ -2,6 +2,7 @@
 
 pub mod c;
 pub mod cmake;
+pub mod cpp_hooks;
 pub mod go;
 pub mod java;
 pub mod javascript;
