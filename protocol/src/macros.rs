@@ -99,6 +99,15 @@ macro_rules! messages {
             }
         }
 
+        /// Reads one line. Unlike a call to `serde_json`, this is compiled once for all who use it.
+        impl std::str::FromStr for Message {
+            type Err = serde_json::Error;
+
+            fn from_str(line: &str) -> serde_json::Result<Self> {
+                serde_json::from_str(line)
+            }
+        }
+
         #[cfg(feature = "schemars")]
         impl Message {
             /// The JSON Schema of this game's messages. The reply to a request of type `T` is

@@ -3,6 +3,7 @@
 use std::{
     fmt,
     io::{self, BufRead, BufReader, Write},
+    str::FromStr,
 };
 
 use dealer_protocol::{Profile, Reply};
@@ -85,7 +86,7 @@ impl Session {
         if self.greeted {
             return self.drivers[0].receive(line, output);
         }
-        let Opening { id, game } = parse(line)?;
+        let Opening { id, game } = serde_json::from_str(line).map_err(not_a_message)?;
         let find = |name: &str| self.drivers.iter().position(|driver| driver.game() == name);
         if let Some(wanted) = find(&game).or(find(ANY_GAME)) {
             self.drivers.swap(0, wanted);
@@ -126,9 +127,12 @@ impl Session {
     }
 }
 
-pub(crate) fn parse<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T, Error> {
-    serde_json::from_str(line)
-        .map_err(|error| Error(format!("not a message from the dealer: {error}")))
+pub(crate) fn parse<T: FromStr<Err = serde_json::Error>>(line: &str) -> Result<T, Error> {
+    line.parse().map_err(not_a_message)
+}
+
+fn not_a_message(error: serde_json::Error) -> Error {
+    Error(format!("not a message from the dealer: {error}"))
 }
 
 pub(crate) fn reply(output: &mut Vec<u8>, id: u32, body: impl Serialize) -> Result<(), Error> {

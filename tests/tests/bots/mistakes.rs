@@ -99,9 +99,10 @@ fn cpp_names_a_misspelt_hook_and_a_forgotten_return() {
     if require("c++", "apt install g++").is_some() {
         let methods = "Player {\n void gameStart() {}\n int game_score() { return 1; }\n\
                        Accusation forced_guess() override { game_score(); }";
-        let run = play(&starter("cpp", "deduction", "bot.cpp", &[("Player {", methods)]), "deduction")
-            .says("gameStart() is never called; did you mean game_start()?")
-            .says("forced_guess() has no `return`");
+        let run =
+            play(&starter("cpp", "deduction", "bot.cpp", &[("Player {", methods)]), "deduction")
+                .says("gameStart() is never called; did you mean game_start()?")
+                .says("forced_guess() has no `return`");
         assert_eq!(run.stderr.matches("warning: mine").count(), 2, "{}", run.stderr);
     }
 }

@@ -1,17 +1,18 @@
 //! Says why a value does not have the shape of a type, as data and not as serde's text.
 //!
-//! Callers first parse the usual way, and come here only to explain a failure.
+//! Callers first parse the usual way, and come here only to explain a failure. The path is kept
+//! here, since `serde_path_to_error` wraps every type in layers that are slow to compile.
 
 use std::fmt::Display;
 
 use serde::{
     Deserialize, Deserializer,
     de::{
-        self, Expected, IntoDeserializer, Unexpected, Visitor,
-        value::{MapDeserializer, SeqDeserializer},
+        self, DeserializeSeed, Expected, IntoDeserializer, MapAccess, SeqAccess, Unexpected,
+        Visitor, value::StrDeserializer,
     },
 };
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Mismatch {
@@ -26,28 +27,44 @@ pub enum Mismatch {
 }
 
 /// A mismatch and where it is: `cards[2]`, or `.` for the value as a whole.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{path}: {mismatch}")]
 pub struct Located {
     pub path: String,
     pub mismatch: Mismatch,
 }
 
 pub fn read<'de, T: Deserialize<'de>>(value: Value) -> Result<T, Located> {
-    serde_path_to_error::deserialize(Reader(value))
-        .map_err(|error| Located { path: error.path().to_string(), mismatch: error.into_inner() })
+    T::deserialize(Reader(value))
 }
 
-impl de::Error for Mismatch {
+impl Located {
+    fn here(mismatch: Mismatch) -> Self {
+        Self { path: ".".to_owned(), mismatch }
+    }
+
+    /// The same mismatch, seen from the value that holds this one at `step`.
+    fn within(self, step: &str) -> Self {
+        let path = match &*self.path {
+            "." => step.to_owned(),
+            path if path.starts_with('[') => format!("{step}{path}"),
+            path => format!("{step}.{path}"),
+        };
+        Self { path, ..self }
+    }
+}
+
+impl de::Error for Located {
     fn custom<T: Display>(message: T) -> Self {
-        Self::Other(message.to_string())
+        Self::here(Mismatch::Other(message.to_string()))
     }
 
     fn missing_field(name: &'static str) -> Self {
-        Self::MissingField(name)
+        Self::here(Mismatch::MissingField(name))
     }
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
-        Self::UnknownField { name: name.to_owned(), known }
+        Self::here(Mismatch::UnknownField { name: name.to_owned(), known })
     }
 
     fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
@@ -64,28 +81,20 @@ impl de::Error for Mismatch {
             "a sequence" => "a list".to_owned(),
             other => other.to_owned(),
         };
-        Self::WrongValue { found, expected }
+        Self::here(Mismatch::WrongValue { found, expected })
     }
 
     fn invalid_value(found: Unexpected, expected: &dyn Expected) -> Self {
-        Self::Other(format!("invalid value: {}", Self::invalid_type(found, expected)))
+        Self::custom(format!("invalid value: {}", Self::invalid_type(found, expected).mismatch))
     }
 }
 
 struct Reader(Value);
 
-impl IntoDeserializer<'_, Mismatch> for Reader {
-    type Deserializer = Self;
-
-    fn into_deserializer(self) -> Self {
-        self
-    }
-}
-
 impl<'de> Deserializer<'de> for Reader {
-    type Error = Mismatch;
+    type Error = Located;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Located> {
         match self.0 {
             Value::Null => visitor.visit_unit(),
             Value::Bool(value) => visitor.visit_bool(value),
@@ -96,18 +105,15 @@ impl<'de> Deserializer<'de> for Reader {
             },
             Value::String(text) => visitor.visit_string(text),
             Value::Array(items) => {
-                SeqDeserializer::new(items.into_iter().map(Self)).deserialize_any(visitor)
+                let mut parts = Parts::of_list(items);
+                let read = visitor.visit_seq(&mut parts)?;
+                parts.check_all_read().map(|()| read)
             }
-            Value::Object(mut fields) => {
-                // With `type` first, a message is read in place and an error can name its field.
-                let fields = fields.remove_entry("type").into_iter().chain(fields);
-                MapDeserializer::new(fields.map(|(key, value)| (key, Self(value))))
-                    .deserialize_any(visitor)
-            }
+            Value::Object(fields) => visitor.visit_map(&mut Parts::of_object(fields)),
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Located> {
         if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
@@ -116,7 +122,7 @@ impl<'de> Deserializer<'de> for Reader {
         _name: &'static str,
         _variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mismatch> {
+    ) -> Result<V::Value, Located> {
         match self.0 {
             Value::String(variant) => visitor.visit_enum(variant.into_deserializer()),
             _ => self.deserialize_any(visitor),
@@ -126,6 +132,68 @@ impl<'de> Deserializer<'de> for Reader {
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct
         newtype_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}
+
+/// The items of a list or the fields of an object, each with its step of a path.
+struct Parts {
+    all: Vec<(String, Value)>,
+    next: usize,
+}
+
+impl Parts {
+    fn of_list(items: Vec<Value>) -> Self {
+        let all = items.into_iter().enumerate().map(|(place, item)| (format!("[{place}]"), item));
+        Self { all: all.collect(), next: 0 }
+    }
+
+    fn of_object(mut fields: Map<String, Value>) -> Self {
+        // With `type` first, a message is read in place and an error can name its field.
+        Self { all: fields.remove_entry("type").into_iter().chain(fields).collect(), next: 0 }
+    }
+
+    fn read_next<'de, S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Located> {
+        let Some((step, value)) = self.all.get_mut(self.next) else { return Ok(None) };
+        self.next += 1;
+        seed.deserialize(Reader(value.take())).map(Some).map_err(|error| error.within(step))
+    }
+
+    fn check_all_read(&self) -> Result<(), Located> {
+        if self.next == self.all.len() {
+            return Ok(());
+        }
+        Err(de::Error::invalid_length(self.all.len(), &&*format!("a list of {}", self.next)))
+    }
+}
+
+impl<'de> SeqAccess<'de> for Parts {
+    type Error = Located;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Located> {
+        self.read_next(seed)
+    }
+}
+
+impl<'de> MapAccess<'de> for Parts {
+    type Error = Located;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Located> {
+        let Some((key, _)) = self.all.get(self.next) else { return Ok(None) };
+        let read = seed.deserialize(StrDeserializer::<Located>::new(key));
+        read.map(Some).map_err(|error| error.within(key))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Located> {
+        self.read_next(seed)?.ok_or_else(|| de::Error::custom("a value is missing"))
     }
 }
 
@@ -143,8 +211,7 @@ mod tests {
     }
 
     fn problem(value: Value) -> String {
-        let Located { path, mismatch } = read::<Guess>(value).unwrap_err();
-        format!("{path}: {mismatch}")
+        read::<Guess>(value).unwrap_err().to_string()
     }
 
     #[test]
@@ -155,5 +222,9 @@ mod tests {
         assert_eq!(problem(json!({"cards": [1, null]})), "cards[1]: null, expected a whole number");
         assert_eq!(problem(json!({"cards": 3})), "cards: integer `3`, expected a list");
         assert_eq!(problem(json!({"card": []})), "card: unknown field `card`");
+        let nested = read::<Vec<Guess>>(json!([{"cards": []}, {"cards": [[]]}])).unwrap_err();
+        assert_eq!(nested.path, "[1].cards[0]");
+        let long = read::<[u32; 1]>(json!([1, 2])).unwrap_err();
+        assert_eq!(long.to_string(), ".: invalid length 2, expected a list of 1");
     }
 }

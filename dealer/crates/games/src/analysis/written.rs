@@ -1,6 +1,6 @@
 //! Checks messages that may have been written by hand.
 
-use std::fmt::Display;
+use std::{fmt::Display, str::FromStr};
 
 use dealer_common::{
     shape::{self, Located},
@@ -38,8 +38,8 @@ impl Written<'_> {
     }
 }
 
-pub fn parse<Message: DeserializeOwned>(line: &str) -> Result<Message, BadMessage> {
-    serde_json::from_str(line).map_err(|error| BadMessage(error.to_string()))
+pub fn parse<Message: FromStr<Err: Display>>(line: &str) -> Result<Message, BadMessage> {
+    Message::from_str(line).map_err(|error| BadMessage(error.to_string()))
 }
 
 /// Parses `written`, with defaults for missing fields that no deduction depends on.

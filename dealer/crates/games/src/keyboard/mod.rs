@@ -4,12 +4,13 @@ mod choose;
 mod plain;
 mod screen;
 
+use std::{fmt::Display, str::FromStr};
+
 use dealer_common::{
     Error, Result,
     text::{count, list},
 };
 use dealer_protocol::GameEnd;
-use serde::de::DeserializeOwned;
 
 pub use choose::{Retry, means_quit, number_in, until_valid};
 pub(super) use choose::{by_name, card_to_show, names_on_line, several};
@@ -32,8 +33,8 @@ pub(super) fn not_dealt() -> Error {
 }
 
 /// Parses a line that the rules wrote.
-pub(super) fn parse<Message: DeserializeOwned>(line: &str) -> Result<Message> {
-    serde_json::from_str(line).map_err(|error| Error::Game(format!("a bad message: {error}")))
+pub(super) fn parse<Message: FromStr<Err: Display>>(line: &str) -> Result<Message> {
+    Message::from_str(line).map_err(|error| Error::Game(format!("a bad message: {error}")))
 }
 
 /// The closing message of a game: who won, and the solution.
