@@ -43,7 +43,7 @@ jobs:
         if: runner.os != 'Windows'
         run: cargo test --workspace --lib
       - name: Install in each way, and play
-        if: runner.os == 'macOS'
+        if: runner.os != 'Windows'
         run: tests/scripts/install.sh
       - name: Test on Windows
         if: runner.os == 'Windows'

@@ -40,11 +40,11 @@ fi
 
 echo "Building for Windows"
 target=x86_64-pc-windows-gnu
-CARGO_TARGET_DIR=$root/target/cross CARGO_PROFILE_DEV_OPT_LEVEL=0 PROFILE=dev DIST=$work .ci/release $target
+CARGO_TARGET_DIR=$root/target/cross CARGO_INCREMENTAL=0 PROFILE=dev DIST=$work .ci/release $target
 build_bots x86_64-w64-mingw32-gcc
 
 echo "Playing on Linux, to compare"
-cargo build --quiet --workspace --bins --examples
+cargo build --quiet --profile test --workspace --bins --examples
 linux=$work/linux dealer=${CARGO_TARGET_DIR:-$root/target}/debug/dealer
 rm -rf "$linux"
 mkdir "$linux"

@@ -11,9 +11,7 @@ static BINARIES: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     // `--examples` brings in the dev-dependencies, so with `--workspace` the features are those of
     // `cargo test --workspace`. Without either, the libraries would be built a second time.
     cargo.args(["build", "--workspace", "--bins", "--examples", "--message-format=json"]);
-    if !cfg!(debug_assertions) {
-        cargo.arg("--release");
-    }
+    cargo.args(["--profile", if cfg!(debug_assertions) { "test" } else { "release" }]);
     // Build scripts watch some of these, which cargo sets for a test but not for a build.
     for (key, _) in std::env::vars_os() {
         if key
