@@ -64,6 +64,7 @@ function standingsPage() {
         : "Score is the mean share of opponents ranked below the bot, and Reply its median time to answer.",
       run.ladder && run.rated && " On a ladder, bots meet others of their own strength, so the rank follows the rating.",
     ),
+    run.disagreements.length > 0 && panel("Where rating and score disagree", el("ul.plain", { id: "disagreements" }, run.disagreements.map((note) => el("li", note)))),
     postponedPanel(),
     run.excluded.length > 0 && excludedPanel(),
   ];
