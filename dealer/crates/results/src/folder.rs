@@ -118,6 +118,8 @@ impl RunFolder {
     }
 
     /// Fails unless the run in this folder is the same shard of the same run as `plan`.
+    // Inline, as `read_plan` is.
+    #[inline]
     pub fn check_same_shard(&self, plan: &Plan) -> Result<()> {
         let earlier = read_plan(&self.dir)?;
         let other_shard = (earlier.shard != plan.shard).then(|| "another shard".to_owned());

@@ -279,6 +279,8 @@ impl Plan {
     }
 }
 
+// Inline, so that it is compiled in the crates that call it, which are not optimised.
+#[inline]
 pub fn read_plan(dir: &Path) -> Result<Plan> {
     #[derive(Deserialize)]
     struct Head {
