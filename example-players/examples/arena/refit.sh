@@ -1,7 +1,7 @@
 #!/bin/sh
 # Fits the master again and tunes its exploiters, in about half an hour of one core. It starts from
 # the committed numbers and overwrites them. The priors, trust and doubt in those files are not fitted.
-# The committed numbers had fewer steps than this at three seats and more.
+# The committed numbers had fewer steps than this in `deduction` at three seats, and at more seats.
 # Refitting changes the master's moves, which a release must keep: give the result a new name.
 set -eu
 cd "$(dirname "$0")/../../.."
@@ -14,9 +14,9 @@ for game in deduction cluedo; do
   done
   for seats in 2 3; do
     # The master trains against the last round's exploiters, which are then tuned anew.
-    for _ in 1 2; do
-      "$arena" train $game $seats 50 5 0.005 1
-      "$arena" mirror $game $seats 20
+    for rate in 5 3; do
+      "$arena" train $game $seats 40 $rate 0.002 1
+      "$arena" mirror $game $seats 50
       "$arena" search $game $seats 4
     done
   done
