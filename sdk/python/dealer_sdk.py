@@ -24,6 +24,7 @@ import stat
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterable, Callable, Coroutine, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, Final, Generic, Literal, NamedTuple, TypeVar, Union
 
 __all__ = [
@@ -493,8 +494,7 @@ def _wrong_result(method: str, wanted: str, result: object) -> TypeError:
 
 def _is_single(value: object) -> bool:
     """Whether this has the form of one card or seat. The dealer judges whether it is legal."""
-    is_number = isinstance(value, float) or hasattr(value, "__index__")
-    return isinstance(value, str) or is_number
+    return isinstance(value, (str, float)) or hasattr(value, "__index__")
 
 
 def _listed(cards: Iterable[_Card], method: str, wanted: str, result: object) -> list[_Card]:
@@ -507,10 +507,10 @@ def _listed(cards: Iterable[_Card], method: str, wanted: str, result: object) ->
     return listed
 
 
-def _reveal(options: Sequence[_Card], choose: Callable[[], _Card]) -> _Message:
+def _reveal(options: Sequence[_Card], show: Callable[..., _Card], *arguments: object) -> _Message:
     if len(options) < 2:
         return {"card": next(iter(options), None)}
-    card = choose()
+    card = show(*arguments)
     if not _is_single(card):
         raise _wrong_result("show", "one of the options", card)
     return {"card": card}
@@ -562,46 +562,67 @@ def _accusation(cards: _Message) -> Accusation:
     return Accusation(cards["person"], cards["weapon"], cards["location"])
 
 
-def _without(deck: Deck, seen: Sequence[str]) -> Deck:
-    return Deck(*(tuple(card for card in cards if card not in seen) for cards in deck))
+def _without(cards: tuple[str, ...], seen: Sequence[str]) -> tuple[str, ...]:
+    return tuple([card for card in cards if card not in seen])
 
 
 def _three_cards(
     method: str, named: Any, wanted: str = "Accusation(person, weapon, location)"
 ) -> _Message:
-    if not isinstance(named, (tuple, list)) or [*map(_is_single, named)] != [True] * 3:
-        raise _wrong_result(method, wanted, named)
-    return Accusation(*named)._asdict()
+    if isinstance(named, (tuple, list)) and len(named) == 3:
+        person, weapon, location = named
+        if type(person) is type(weapon) is type(location) is str or all(map(_is_single, named)):
+            return {"person": person, "weapon": weapon, "location": location}
+    raise _wrong_result(method, wanted, named)
 
 
-class _DeckView(View):
+class _DeckView(View, ABC):
     """What the views of Deduction and Clue share."""
 
     def __init__(self, start: _Message) -> None:
         super().__init__(start)
-        self.deck = Deck(*(tuple(start["deck"][category]) for category in Deck._fields))
+        deck = start["deck"]
+        self.deck = Deck(tuple(deck["person"]), tuple(deck["weapon"]), tuple(deck["location"]))
         """Every card in play."""
         self.hand: tuple[str, ...] = tuple(start["hand"])
         """Your cards."""
         self.hand_sizes: tuple[int, ...] = tuple(start["hand_sizes"])
         """How many cards each seat holds."""
-        self.unseen = _without(self.deck, self.hand)
+        self.unseen = Deck(*[_without(cards, self.hand) for cards in self.deck])
         """The cards that you neither hold nor have been shown. No category is ever empty."""
-        self.notebook: Notebook[str, Accusation] = Notebook(
-            [(cards, 1) for cards in self.deck], self.hand_sizes, Accusation._make
-        )
-        """What follows from it all."""
-        self.notebook._learn_hand(self.seat, self.hand)
+        self._events: list[Any] = []
 
-    def _learn(self, asker: int, named: Accusation, refuter: int | None, card: str | None) -> None:
+    @cached_property
+    def notebook(self) -> Notebook[str, Accusation]:
+        """What follows from it all. It is built on first use, and from then on kept up to date."""
+        notebook = Notebook([(cards, 1) for cards in self.deck], self.hand_sizes, Accusation._make)
+        notebook._learn_hand(self.seat, self.hand)
+        for past in self._events:
+            self._note(notebook, past)
+        return notebook
+
+    @abstractmethod
+    def _note(self, notebook: Notebook[str, Accusation], past: Any) -> None: ...
+
+    def _learn(self, past: object, shown: str | None) -> None:
+        self._events.append(past)
+        if "notebook" in self.__dict__:
+            self._note(self.notebook, past)
+        if shown is not None and shown not in self.hand:
+            self.unseen = Deck(
+                *[_without(cards, [shown]) if shown in cards else cards for cards in self.unseen]
+            )
+
+    def _note_answer(
+        self, notebook: Notebook[str, Accusation], past: DeductionRound | Suggested
+    ) -> None:
+        asker, named = past[1:3]
         for step in range(1, self.players):
             seat = (asker + step) % self.players
-            if seat == refuter:
-                self.notebook.assume_holds_one_of(seat, named if card is None else [card])
+            if seat == past.refuter:
+                notebook.assume_holds_one_of(seat, named if past.card is None else [past.card])
                 break
-            self.notebook.assume_holds_none(seat, named)
-        if card is not None:
-            self.unseen = _without(self.unseen, [card])
+            notebook.assume_holds_none(seat, named)
 
 
 class DeductionView(_DeckView):
@@ -613,17 +634,19 @@ class DeductionView(_DeckView):
         """Every accusation so far, oldest first."""
 
     def _record(self, message: _Message) -> DeductionRound:
-        accuser = self.seat if message["type"] == "refuted" else message["accuser"]
-        named = _accusation(message["accusation"])
+        accuser, named = message.get("accuser", self.seat), _accusation(message["accusation"])
         refuter, card = message["refuter"], message.get("card")
         past = DeductionRound(self.round, accuser, named, refuter, card, message["correct"])
         self.history.append(past)
-        self._learn(accuser, named, refuter, card)
-        if past.correct:
-            self.notebook.assume_holds_none(accuser, named)
-        elif refuter is None:
-            self.notebook.assume_holds_one_of(accuser, named)
+        self._learn(past, card)
         return past
+
+    def _note(self, notebook: Notebook[str, Accusation], past: DeductionRound) -> None:
+        self._note_answer(notebook, past)
+        if past.correct:
+            notebook.assume_holds_none(past.accuser, past.accusation)
+        elif past.refuter is None:
+            notebook.assume_holds_one_of(past.accuser, past.accusation)
 
 
 class DeductionBot(Bot[DeductionView, Accusation]):
@@ -661,15 +684,15 @@ class DeductionBot(Bot[DeductionView, Accusation]):
 
     def _handle(self, view: DeductionView, message: _Message) -> _Message | None:
         kind = message["type"]
-        if kind == "check_accusation":
-            options = tuple(message["options"])
-            request = Refutation(message["accuser"], _accusation(message["accusation"]), options)
-            return _reveal(options, lambda: self.show(view, request))
         if kind in ("refuted", "other_accusation"):
             self.round_end(view, view._record(message))
             return None
         if kind == "make_accusation":
             return _three_cards("accuse", self.accuse(view))
+        if kind == "check_accusation":
+            options = tuple(message["options"])
+            request = Refutation(message["accuser"], _accusation(message["accusation"]), options)
+            return _reveal(options, self.show, view, request)
         is_default = type(self).forced_guess is DeductionBot.forced_guess
         return _three_cards("accuse" if is_default else kind, self.forced_guess(view))
 
@@ -733,7 +756,7 @@ class ClueView(_DeckView):
         seat, named = message["suggester"], _accusation(message["suggestion"])
         past = Suggested(self.round, seat, named, message["refuter"], message.get("card"))
         self.history.append(past)
-        self._learn(seat, named, past.refuter, past.card)
+        self._learn(past, past.card)
         is_right = seat == self.seat and past.refuter is None and set(named).isdisjoint(self.hand)
         self.unrefuted = named if is_right else None
         return past
@@ -743,12 +766,17 @@ class ClueView(_DeckView):
         past = Accused(self.round, message["accuser"], named, message["correct"])
         self.accusations.append(past)
         self.opponents = tuple(seat for seat in self.opponents if seat != past.accuser)
-        if past.correct:
-            for seat in range(self.players):
-                self.notebook.assume_holds_none(seat, named)
-        else:
-            self.notebook.assume_not_solution(named)
+        self._learn(past, None)
         return past
+
+    def _note(self, notebook: Notebook[str, Accusation], past: Suggested | Accused) -> None:
+        if isinstance(past, Suggested):
+            self._note_answer(notebook, past)
+        elif past.correct:
+            for seat in range(self.players):
+                notebook.assume_holds_none(seat, past.accusation)
+        else:
+            notebook.assume_not_solution(past.accusation)
 
 
 class ClueBot(Bot[ClueView, Accusation]):
@@ -801,7 +829,7 @@ class ClueBot(Bot[ClueView, Accusation]):
         elif kind == "check_suggestion":
             options, named = tuple(message["options"]), _accusation(message["suggestion"])
             request = ClueRefutation(message["suggester"], named, options)
-            return _reveal(options, lambda: self.show(view, request))
+            return _reveal(options, self.show, view, request)
         elif kind == "may_accuse":
             choice, wanted = self.may_accuse(view), "Accusation(person, weapon, location) or None"
             return {"accusation": None if choice is None else _three_cards(kind, choice, wanted)}
@@ -940,7 +968,7 @@ class CluedoBot(Bot[CluedoView, list[int]]):
         if kind == "question":
             options = tuple(message["options"])
             question = Question(message["asker"], tuple(message["cards"]), options)
-            return _reveal(options, lambda: self.show(view, question))
+            return _reveal(options, self.show, view, question)
         if kind in ("answer", "other_question"):
             self.round_end(view, view._record(message))
             return None
@@ -1081,10 +1109,15 @@ class Session:
 
     def receive(self, message: dict[str, Any]) -> dict[str, Any] | None:
         """Handles one message from the dealer. If it is a request, returns the reply."""
-        body = self._handle(message)
+        bot, view = self._bot, self._view
+        if view is not None and message["type"] in bot._messages:
+            view._observe(message)
+            body = bot._handle(view, message)
+        else:
+            body = self._handle_common(message)
         return None if body is None else {"id": message["id"], **body}
 
-    def _handle(self, message: _Message) -> _Message | None:
+    def _handle_common(self, message: _Message) -> _Message | None:
         kind = message["type"]
         if kind in ("hello", "game_start"):
             self._bot = self._bots.get(message["game"], self._bot)
@@ -1107,10 +1140,8 @@ class Session:
             view._observe(message)
             if kind == "player_exit":
                 bot.player_exit(view, view.exits[-1])
-            elif kind == "game_end":
-                bot.game_end(view, GameEnd(message, bot._read_solution(message["solution"])))
             else:
-                return bot._handle(view, message)
+                bot.game_end(view, GameEnd(message, bot._read_solution(message["solution"])))
         return None
 
 
@@ -1128,14 +1159,31 @@ def run(bot: Bot[Any, Any], *more: Bot[Any, Any]) -> None:
             os.dup2(2, 1)
             sys.stdout, sys.breakpointhook = sys.stderr, _skip_breakpoint
         for line in filter(bytes.strip, messages):
-            try:
-                message = json.loads(line)
-            except ValueError as error:
-                sys.exit(f"error: not a message from the dealer: {error}\n{_NOT_A_COMMAND}")
-            reply = session.receive(message)
+            reply = session.receive(_parse(line))
             if reply is not None:
-                replies.write(_ENCODER.encode(reply).encode() + b"\n")
+                replies.write(_encode(reply))
                 replies.flush()
+
+
+def _parse(line: bytes) -> Any:
+    try:
+        return _DECODER.raw_decode(line.decode())[0]
+    except ValueError:
+        pass
+    # `loads` is slower, but also reads a recording that an editor has saved.
+    try:
+        return json.loads(line)
+    except ValueError as error:
+        sys.exit(f"error: not a message from the dealer: {error}\n{_NOT_A_COMMAND}")
+
+
+def _encode(reply: _Message) -> bytes:
+    # Encoding an object takes far longer to set up than encoding a string does.
+    fields = [
+        f'"{key}":{value if type(value) is int else _ENCODER.encode(value)}'
+        for key, value in reply.items()
+    ]
+    return f"{{{','.join(fields)}}}\n".encode()
 
 
 def _plain(value: Any) -> Any:
@@ -1145,6 +1193,7 @@ def _plain(value: Any) -> Any:
     raise TypeError(f"a move cannot contain {value!r}")
 
 
+_DECODER = json.JSONDecoder()
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_plain)
 
 

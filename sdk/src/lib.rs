@@ -24,6 +24,7 @@
 
 #[macro_use]
 mod view;
+mod line;
 mod notebook;
 mod rng;
 mod session;

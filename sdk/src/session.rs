@@ -1,6 +1,7 @@
 //! The conversation between a bot and the dealer.
 
 use std::{
+    any::Any,
     fmt,
     io::{self, BufRead, BufReader, Write},
     str::FromStr,
@@ -42,6 +43,14 @@ pub(crate) trait Driver {
     fn game(&self) -> &'static str;
     fn profile(&self) -> Profile;
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Result<(), Error>;
+
+    fn takes_values(&self) -> bool {
+        false
+    }
+
+    fn receive_value(&mut self, _message: &mut dyn Any, _reply: &mut dyn Any) -> Option<()> {
+        None
+    }
 }
 
 /// A bot that is ready to be sent lines. Each game's `session` function makes one, and the game's
@@ -97,6 +106,18 @@ impl Session {
         profile.games = Some(self.drivers.iter().map(|driver| driver.game().into()).collect());
         profile.auto_reveal.get_or_insert(true);
         reply(output, id, profile)
+    }
+
+    /// Whether it has [`Self::receive_value`]. This is for the dealer's built-in bots, and may change.
+    #[doc(hidden)]
+    pub fn takes_values(&self) -> bool {
+        self.drivers[0].takes_values()
+    }
+
+    /// As [`Self::receive`] after `hello`, but without JSON. `None` if a type is not the game's.
+    #[doc(hidden)]
+    pub fn receive_value(&mut self, message: &mut dyn Any, reply: &mut dyn Any) -> Option<()> {
+        self.drivers[0].receive_value(message, reply)
     }
 
     /// Plays over stdin and stdout until the input ends. If a line cannot be handled, says why on

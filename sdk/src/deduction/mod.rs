@@ -5,6 +5,8 @@ mod notebook;
 mod quick;
 mod view;
 
+use std::{any::Any, mem};
+
 pub use dealer_protocol::deduction::{Accusation, CheckAccusation, Deck, Message};
 use dealer_protocol::{GameEnd, Reveal, deduction::NAME};
 pub use notebook::Notebook;
@@ -67,32 +69,61 @@ impl<B: Bot> Driver for Seated<B, View> {
     }
 
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Result<(), Error> {
+        match self.handle(&mut quick::parse(line).map_or_else(|| parse(line), Ok)?)? {
+            Some((id, Answer::Named(accusation))) => reply(output, id, accusation),
+            Some((id, Answer::Shown(card))) => reply(output, id, Reveal::new(card)),
+            None => Ok(()),
+        }
+    }
+
+    fn takes_values(&self) -> bool {
+        true
+    }
+
+    fn receive_value(&mut self, message: &mut dyn Any, reply: &mut dyn Any) -> Option<()> {
+        match self.handle(message.downcast_mut()?).ok()? {
+            Some((_, Answer::Named(accusation))) => *reply.downcast_mut()? = Some(accusation),
+            Some((_, Answer::Shown(card))) => *reply.downcast_mut()? = card,
+            None => {}
+        }
+        Some(())
+    }
+}
+
+enum Answer {
+    Named(Accusation),
+    Shown(Option<Name>),
+}
+
+impl<B: Bot> Seated<B, View> {
+    /// For a request, gives its id and the answer.
+    #[inline(always)]
+    fn handle(&mut self, message: &mut Message) -> Result<Option<(u32, Answer)>, Error> {
         let Self { bot, view } = self;
-        let message = match quick::parse(line).map_or_else(|| parse(line), Ok)? {
-            Message::GameStart(start) => {
+        if let Message::GameStart(_) | Message::Unknown = message {
+            if let Message::GameStart(start) = mem::replace(message, Message::Unknown) {
                 bot.game_start(view.insert(View::new(start)));
-                return Ok(());
             }
-            Message::Unknown => return Ok(()),
-            message => message,
-        };
+            return Ok(None);
+        }
         let view = started(view)?;
-        view.observe(&message);
-        match message {
-            Message::MakeAccusation(turn) => reply(output, turn.id, bot.accuse(view))?,
-            Message::ForcedGuess(turn) => reply(output, turn.id, bot.forced_guess(view))?,
+        view.observe(message);
+        Ok(match message {
+            Message::MakeAccusation(turn) => Some((turn.id, Answer::Named(bot.accuse(view)))),
+            Message::ForcedGuess(turn) => Some((turn.id, Answer::Named(bot.forced_guess(view)))),
             Message::CheckAccusation(request) => {
-                let card = card_to_show(&request.options, || bot.show(view, &request));
-                reply(output, request.id, Reveal::new(card))?;
+                let card = card_to_show(&request.options, || bot.show(view, request));
+                Some((request.id, Answer::Shown(card)))
             }
             Message::Refuted(_) | Message::OtherAccusation(_) => {
-                if let Some(round) = view.history().last() {
-                    bot.round_end(view, round);
-                }
+                view.history().last().inspect(|round| bot.round_end(view, round));
+                None
             }
-            Message::GameEnd(end) => bot.game_end(view, &end),
-            _ => {}
-        }
-        Ok(())
+            Message::GameEnd(end) => {
+                bot.game_end(view, end);
+                None
+            }
+            _ => None,
+        })
     }
 }

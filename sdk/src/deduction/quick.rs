@@ -1,10 +1,11 @@
-//! Reads the commonest messages several times faster than serde, when they are spelled exactly as
-//! the dealer spells them. Anything else, such as a new field, is left to serde.
+//! Reads the commonest messages without serde.
 
 use dealer_protocol::{
-    Name, Turn,
+    Turn,
     deduction::{Accusation, CheckAccusation, Message, OtherAccusation, Refuted},
 };
+
+use crate::line::Rest;
 
 pub(super) fn parse(line: &str) -> Option<Message> {
     let mut rest = Rest(line.strip_prefix(r#"{"type":""#)?);
@@ -36,43 +37,17 @@ pub(super) fn parse(line: &str) -> Option<Message> {
             rest.skip(r#","round":"#)?.number()?,
             rest.skip(r#","accuser":"#)?.number()? as usize,
             rest.accusation()?,
-            rest.options()?,
+            rest.skip(r#","options":"#)?.names()?,
         ))
     };
-    (rest.0.trim_ascii_end() == "}").then_some(message)
+    rest.is_at_end().then_some(message)
 }
 
-/// What is left of a line.
-struct Rest<'a>(&'a str);
-
 impl Rest<'_> {
-    /// Inlined, so that the comparison is with a constant.
-    #[inline(always)]
-    fn skip(&mut self, expected: &str) -> Option<&mut Self> {
-        self.0 = self.0.strip_prefix(expected)?;
-        Some(self)
-    }
-
-    fn number(&mut self) -> Option<u32> {
-        let (digits, rest) = self.0.split_at(self.0.bytes().take_while(u8::is_ascii_digit).count());
-        self.0 = rest;
-        digits.parse().ok().filter(|_| digits == "0" || !digits.starts_with('0'))
-    }
-
-    /// Reads a quoted name. A string with an escape is not a valid `Name`, so it is left to serde.
-    #[inline(always)]
-    fn name(&mut self) -> Option<Name> {
-        let text = self.skip("\"")?.0;
-        let length = text.bytes().position(|byte| byte == b'"')?;
-        self.0 = &text[length + 1..];
-        text[..length].parse().ok()
-    }
-
     fn or_null<T>(&mut self, value: impl FnOnce(&mut Self) -> Option<T>) -> Option<Option<T>> {
         if self.skip("null").is_some() { Some(None) } else { value(self).map(Some) }
     }
 
-    #[inline(always)]
     fn accusation(&mut self) -> Option<Accusation> {
         let accusation = Accusation::new(
             self.skip(r#","accusation":{"person":"#)?.name()?,
@@ -89,14 +64,6 @@ impl Rest<'_> {
     fn correct(&mut self) -> Option<bool> {
         let is_correct = self.skip(r#","correct":"#)?.skip("true").is_some();
         (is_correct || self.skip("false").is_some()).then_some(is_correct)
-    }
-
-    fn options(&mut self) -> Option<Vec<Name>> {
-        let mut options = vec![self.skip(r#","options":["#)?.name()?];
-        while self.skip(",").is_some() {
-            options.push(self.name()?);
-        }
-        self.skip("]").map(|_| options)
     }
 }
 

@@ -140,7 +140,7 @@ impl View {
     }
 
     pub(crate) fn record(&mut self, round: Round, is_judged: bool) {
-        if let Some(shown) = round.card {
+        if let Some(shown) = round.card.filter(|card| !self.start.hand.contains(card)) {
             for cards in &mut self.unseen {
                 cards.retain(|card| *card != shown);
             }

@@ -15,6 +15,7 @@
 //! ```
 
 mod notebook;
+mod quick;
 mod view;
 
 pub use dealer_protocol::three_of_a_crime::{Clue, Message};
@@ -69,6 +70,11 @@ impl<B: Bot> Driver for Seated<B, View> {
 
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Result<(), Error> {
         let Self { bot, view } = self;
+        if let Some(view) = view
+            && let Some(id) = view.read_request(line)
+        {
+            return reply(output, id, Guess::new(bot.guess(view)));
+        }
         match parse(line)? {
             Message::GameStart(start) => bot.game_start(view.insert(View::new(start))),
             Message::MakeGuess(request) => {

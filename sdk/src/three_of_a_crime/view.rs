@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use dealer_protocol::three_of_a_crime::{Clue, GameStart, MakeGuess, Message};
 
-use super::Notebook;
+use super::{Notebook, quick::Reader};
 use crate::{Name, Rng};
 
 /// All that one seat has been told in this game.
@@ -14,6 +14,7 @@ pub struct View {
     round: u32,
     clues: Vec<Clue>,
     previous_guesses: Vec<Vec<Name>>,
+    reader: Reader,
     rng: Rng,
     /// Built on first use, so that bots that never use the notebook do not pay for it.
     notebook: OnceCell<Box<Notebook>>,
@@ -28,6 +29,7 @@ impl View {
             round: 0,
             clues: Vec::new(),
             previous_guesses: Vec::new(),
+            reader: Reader::default(),
             rng,
             notebook: OnceCell::new(),
         }
@@ -44,7 +46,22 @@ impl View {
         self.round = request.round;
         self.clues = request.cards;
         self.previous_guesses = request.previous_guesses;
+        self.reader = Reader::default();
         self.notebook.take();
+    }
+
+    /// Takes in `line` and gives its id, if it is a request that can be read the quick way.
+    pub(super) fn read_request(&mut self, line: &str) -> Option<u32> {
+        let news = self.reader.read(line)?;
+        if news.is_whole {
+            self.clues.clear();
+            self.previous_guesses.clear();
+        }
+        self.round = news.round;
+        self.clues.extend(news.cards);
+        self.previous_guesses.extend(news.guesses);
+        self.notebook.take();
+        Some(news.id)
     }
 
     /// The solutions that fit all that is public.

@@ -59,6 +59,7 @@ pub fn replies(output: &[u8]) -> bool {
             seating,
             auto_reveal: false,
             full_state: false,
+            takes_values: false,
             absent: None,
         });
         let mut game = Match::new(setup.referee(&deal).expect("its own deal"), &deal, seats, rng);
@@ -122,6 +123,7 @@ pub fn referee(output: &[u8]) -> bool {
             seating: Seating::new(1, seat, 2, 6, None, 0),
             auto_reveal: false,
             full_state: seat == 0,
+            takes_values: false,
             absent: None,
         });
         let mut game = Match::new(Box::new(referee), &deal, seats, rng);

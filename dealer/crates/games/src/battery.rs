@@ -58,7 +58,8 @@ impl Driven {
     fn with_outbox<T>(&mut self, act: impl FnOnce(&mut dyn Referee, &mut Outbox) -> T) -> T {
         let mut outbox = Outbox::default();
         let result = act(&mut *self.referee, &mut outbox);
-        outbox.drain(|seat, line| {
+        outbox.drain(|seat, notice| {
+            let crate::Notice::Line(line) = notice else { panic!("no seat takes values") };
             let line = String::from_utf8(line.to_vec()).expect("UTF-8");
             self.story += &format!("  {seat} > {line}");
             self.sent[seat].push(line);

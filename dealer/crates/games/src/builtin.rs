@@ -1,15 +1,27 @@
 //! Bots that run inside the dealer.
 
+use std::any::Any;
+
 use dealer_common::json::write_line;
 use dealer_sdk::Session;
 use serde_json::{Value, json};
 
 use crate::seed::SeededRng;
 
-/// A bot in the dealer's own process. It is sent the same lines as any other.
+/// A bot in the dealer's own process. It is sent the same messages as any other.
 pub trait LocalBot {
     /// Takes one line, and for a request adds the reply to `output`. `None` if it cannot go on.
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Option<()>;
+
+    /// Whether it has [`Self::receive_value`], which saves most of the time of a quick bot.
+    fn takes_values(&self) -> bool {
+        false
+    }
+
+    /// As [`Self::receive`], for a message that was never encoded.
+    fn receive_value(&mut self, _message: &mut dyn Any, _reply: &mut dyn Any) -> Option<()> {
+        None
+    }
 
     /// Why it could not go on.
     fn excuse(&self) -> &'static str {
@@ -20,6 +32,14 @@ pub trait LocalBot {
 impl LocalBot for Session {
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Option<()> {
         Session::receive(self, line, output).ok()
+    }
+
+    fn takes_values(&self) -> bool {
+        Session::takes_values(self)
+    }
+
+    fn receive_value(&mut self, message: &mut dyn Any, reply: &mut dyn Any) -> Option<()> {
+        Session::receive_value(self, message, reply)
     }
 }
 

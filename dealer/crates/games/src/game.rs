@@ -13,7 +13,7 @@ use crate::{
     analysis::Analysis,
     builtin::Builtin,
     drills::Drills,
-    fault::Fault,
+    fault::{Fault, Kind},
     keyboard::Keyboard,
     outbox::Outbox,
     outcome::Outcome,
@@ -22,6 +22,10 @@ use crate::{
 };
 
 pub type SharedGame = Arc<dyn Game>;
+
+/// Gives a built-in bot a request as a value, and a place for its reply. The game and its SDK agree
+/// on the types of both.
+pub type DirectAsk<'a> = &'a mut dyn FnMut(&mut dyn Any, &mut dyn Any) -> Result<(), Fault>;
 
 /// A game, before any settings are chosen. Only the first three methods are required.
 pub trait Game: Any + Send + Sync {
@@ -118,6 +122,12 @@ pub trait Referee: Send {
 
     /// Adds the move in `reply` to `numbers`, without checking that it is legal.
     fn read(&self, seat: usize, reply: &str, numbers: &mut Vec<u32>) -> Result<(), Fault>;
+
+    /// Does the work of [`Self::write_request`] and [`Self::read`] without JSON. Only a game whose
+    /// built-in bots [take values](crate::LocalBot::takes_values) needs it.
+    fn ask_directly(&self, _ask: DirectAsk, _numbers: &mut Vec<u32>) -> Result<(), Fault> {
+        Err(Fault::new(Kind::Crash, "built-in", "this game sends its requests only as JSON"))
+    }
 
     /// Checks and makes a move. Any numbers may come; a refused move changes nothing.
     fn play(&mut self, seat: usize, numbers: &[u32], outbox: &mut Outbox) -> Result<(), Fault>;

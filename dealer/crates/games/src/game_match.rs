@@ -5,8 +5,8 @@ use dealer_protocol::Seating;
 
 use crate::{
     fault::Fault,
-    game::{Referee, Turn},
-    outbox::Outbox,
+    game::{DirectAsk, Referee, Turn},
+    outbox::{Notice, Outbox},
     outcome::Outcome,
     play::{Play, SeatFault, Step},
     seed::SeededRng,
@@ -20,6 +20,9 @@ pub struct Seat {
     pub auto_reveal: bool,
     /// Each of its requests carries all that it has been told.
     pub full_state: bool,
+    /// A built-in bot, which may be given messages that were never encoded. Drive such a match with
+    /// [`Match::poll_notices`] and [`Match::ask_directly`].
+    pub takes_values: bool,
     /// Why it forfeits before the first turn, if it does.
     pub absent: Option<Fault>,
 }
@@ -75,7 +78,7 @@ impl Match {
         deal: &[u32],
         seats: impl Iterator<Item = Seat>,
     ) -> Self {
-        Self::with_outbox(referee, deal, seats, Outbox::preallocated())
+        Self::with_outbox(referee, deal, seats, Outbox::default())
     }
 
     /// As [`Self::for_replay`], but quicker, since it writes no notices.
@@ -94,12 +97,14 @@ impl Match {
         mut outbox: Outbox,
     ) -> Self {
         let mut absent = Vec::new();
-        let seats = seats.map(|Seat { seating, auto_reveal, full_state, absent: fault }| {
-            referee.start(seating, &mut outbox);
-            let has_forfeited = fault.is_some();
-            absent.extend(fault.map(|fault| (seating.seat, fault)));
-            SeatState { auto_reveal, state: full_state.then(State::default), has_forfeited }
-        });
+        let seats =
+            seats.map(|Seat { seating, auto_reveal, full_state, takes_values, absent: fault }| {
+                outbox.takes_values.push(takes_values);
+                referee.start(seating, &mut outbox);
+                let has_forfeited = fault.is_some();
+                absent.extend(fault.map(|fault| (seating.seat, fault)));
+                SeatState { auto_reveal, state: full_state.then(State::default), has_forfeited }
+            });
         let seats = seats.collect();
         absent.reverse();
         Self {
@@ -123,13 +128,24 @@ impl Match {
     /// `deliver` gets each notice on the way, with its seat. While some of several seats have yet to
     /// answer, nothing is delivered, so that none learns of another's move first.
     pub fn poll(&mut self, deliver: &mut dyn FnMut(usize, &[u8])) -> Result<&[Turn]> {
+        self.poll_notices(&mut |seat, notice| {
+            if let Notice::Line(line) = notice {
+                deliver(seat, line);
+            }
+        })
+    }
+
+    /// As [`Self::poll`], where some seats take values.
+    pub fn poll_notices(&mut self, deliver: &mut dyn FnMut(usize, Notice)) -> Result<&[Turn]> {
         while self.waiting.is_empty() && self.outcome.is_none() {
             self.record_held_steps();
             self.advance()?;
-            self.outbox.drain(|seat, line| {
+            self.outbox.drain(|seat, notice| {
                 if let Some(own) = self.seats.get_mut(seat).filter(|own| !own.has_forfeited) {
-                    own.state.iter_mut().for_each(|state| state.add(line));
-                    deliver(seat, line);
+                    if let (Some(state), Notice::Line(line)) = (&mut own.state, &notice) {
+                        state.add(line);
+                    }
+                    deliver(seat, notice);
                 }
             });
             if self.stand_in.is_some() {
@@ -204,12 +220,25 @@ impl Match {
 
     /// Takes a seat's reply. After a fault nothing has changed, so a person may try again.
     pub fn reply(&mut self, seat: usize, reply: &str) -> Result<(), Fault> {
+        self.take_move(seat, |referee, numbers| referee.read(seat, reply, numbers))
+    }
+
+    /// Asks a waiting seat that takes values, and makes its move.
+    pub fn ask_directly(&mut self, seat: usize, ask: DirectAsk) -> Result<(), Fault> {
+        self.take_move(seat, |referee, numbers| referee.ask_directly(ask, numbers))
+    }
+
+    fn take_move(
+        &mut self,
+        seat: usize,
+        read: impl FnOnce(&dyn Referee, &mut Vec<u32>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         if self.turn_of(seat).is_none() {
             return Err(Fault::illegal("out of turn", "it is not this seat's turn"));
         }
         let mut numbers = std::mem::take(&mut self.numbers);
         numbers.clear();
-        let read = self.referee.read(seat, reply, &mut numbers);
+        let read = read(&*self.referee, &mut numbers);
         let played = read.and_then(|()| self.make_move(seat, &numbers, false));
         self.numbers = numbers;
         played
@@ -268,6 +297,9 @@ impl Match {
     }
 
     fn record_held_steps(&mut self) {
+        if self.held.is_empty() {
+            return;
+        }
         self.held.sort_by_key(|(seat, _)| *seat);
         for (_, step) in self.held.drain(..) {
             self.play.push(step.map(Vec::as_slice), self.has_json_moves);

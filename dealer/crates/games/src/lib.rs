@@ -33,19 +33,14 @@ mod state;
 
 pub use builtin::{Builtin, LocalBot};
 pub use catalog::{all, check_early, check_rule, default_game, find, set_up};
-pub use game::{Dialect, Game, Hands, Referee, Setup, SharedGame, Turn};
+pub use game::{Dialect, DirectAsk, Game, Hands, Referee, Setup, SharedGame, Turn};
 pub use game_match::{Finished, Match, Seat};
-pub use outbox::Outbox;
+pub use outbox::{Notice, Outbox};
 pub use outcome::Outcome;
 pub use play::{Play, SeatFault, Step};
 pub use reply::parse_reply;
 pub use rules::{RuleInfo, Rules, check_seats, positive};
 
-/// The messages that are written without serde, for the benchmark that shows what that gains.
+/// It is public for the benchmark that shows what writing it without serde gains.
 #[cfg(feature = "battery")]
-pub mod fast_paths {
-    pub use crate::{
-        deduction::notices::{Reader, RoundEnd},
-        three_of_a_crime::request::Request,
-    };
-}
+pub use three_of_a_crime::request::Request as CrimeRequest;

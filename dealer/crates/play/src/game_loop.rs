@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use dealer_common::{Error, Monitor, Result, text::duration};
 use dealer_games::{
-    Finished, Match, Seat, Turn,
+    Finished, Match, Notice, Seat, Turn,
     fault::{Fault, Kind},
 };
 use dealer_process::Clock;
@@ -23,7 +23,7 @@ pub struct GameLoop {
 struct Seated<'a> {
     /// `None` once it has forfeited.
     player: Option<&'a mut dyn Player>,
-    untimed: bool,
+    preferences: Preferences,
     thought: Duration,
     first_id: u32,
 }
@@ -41,10 +41,14 @@ impl GameLoop {
         self.times.iter_mut().for_each(Vec::clear);
         let (mut game, mut seats) = begin(config, &scheduled, players)?;
         loop {
-            let mut deliver = |seat: usize, line: &[u8]| {
-                seats[seat].player.iter_mut().for_each(|player| player.tell(line));
+            let mut deliver = |seat: usize, notice: Notice| match (&mut seats[seat].player, notice)
+            {
+                (Some(player), Notice::Line(line)) => player.tell(line),
+                // A failure here is reported at the next request.
+                (Some(player), Notice::Value(value)) => drop(player.take_value(value, None)),
+                (None, _) => {}
             };
-            let Some(&Turn { seat, .. }) = game.poll(&mut deliver)?.first() else { break };
+            let Some(&Turn { seat, .. }) = game.poll_notices(&mut deliver)?.first() else { break };
             monitor.check_cancelled()?;
             let own = &mut seats[seat];
             let answered = match game.referee().objection(seat) {
@@ -86,7 +90,7 @@ fn begin<'p>(
     scheduled: &ScheduledGame,
     players: impl Iterator<Item = Option<&'p mut dyn Player>>,
 ) -> Result<(Match, Vec<Seated<'p>>)> {
-    let (mut seats, mut readiness) = (Vec::new(), Vec::new());
+    let (mut seats, mut faults) = (Vec::new(), Vec::new());
     for mut player in players {
         let ready = match &mut player {
             Some(player) => split_fault(player.begin())?
@@ -95,17 +99,17 @@ fn begin<'p>(
                 .map_err(|fault| player.dismiss(fault)),
             None => Err(Fault::new(Kind::Benched, "benched", "benched after repeated faults")),
         };
-        let untimed = ready.as_ref().is_ok_and(|preferences| preferences.untimed);
+        let preferences = ready.as_ref().copied().unwrap_or_default();
         let player = player.filter(|_| ready.is_ok());
-        seats.push(Seated { player, untimed, thought: Duration::ZERO, first_id: 0 });
-        readiness.push(ready);
+        seats.push(Seated { player, preferences, thought: Duration::ZERO, first_id: 0 });
+        faults.push(ready.err());
     }
     let seat = |mut seating: Seating| {
-        let ready = &readiness[seating.seat];
-        let Preferences { auto_reveal, full_state, untimed, .. } =
-            ready.as_ref().copied().unwrap_or_default();
+        let Preferences { auto_reveal, full_state, untimed, takes_values, .. } =
+            seats[seating.seat].preferences;
         seating.timeout_ms = seating.timeout_ms.filter(|_| !untimed);
-        Seat { seating, auto_reveal, full_state, absent: ready.as_ref().err().cloned() }
+        let absent = faults[seating.seat].take();
+        Seat { seating, auto_reveal, full_state, takes_values, absent }
     };
     Ok((config.start_match(scheduled, seat)?, seats))
 }
@@ -124,9 +128,18 @@ impl Seated<'_> {
         let left_in_game = limits.game_time().map(|total| total.saturating_sub(self.thought));
         let limit = [limits.timeout(), left_in_game].into_iter().flatten().min();
 
-        let mut clock = Clock::start(limit.filter(|_| !self.untimed));
-        let reply = player.ask(&|id, line| game.write_request(seat, id, line), &mut clock);
-        let played = reply.and_then(|reply| Ok(game.reply(seat, reply)?));
+        let mut clock = Clock::start(limit.filter(|_| !self.preferences.untimed));
+        let played = if self.preferences.takes_values {
+            let played = game.ask_directly(seat, &mut |request, reply| {
+                let answered = player.take_value(request, Some(reply));
+                clock.charge_in_full();
+                answered
+            });
+            played.map_err(PlayerError::from)
+        } else {
+            let reply = player.ask(&|id, line| game.write_request(seat, id, line), &mut clock);
+            reply.and_then(|reply| Ok(game.reply(seat, reply)?))
+        };
         self.thought += clock.charged();
         if times.is_empty() {
             self.first_id = player.last_id();

@@ -127,13 +127,15 @@ impl Turns {
 impl Polled for Turns {
     fn inspect(&self) {
         let mut look = lock(&self.last_look);
-        let cpu = look.usage.refresh().then(|| look.usage.cpu_time());
+        if !look.usage.refresh() {
+            return;
+        }
+        let cpu = look.usage.cpu_time();
         let mut state = lock(&self.state);
         let now = Instant::now();
         let so_far = state.began.as_mut().map(|began| now - std::mem::replace(began, now));
         let in_turns = std::mem::take(&mut state.spent) + so_far.unwrap_or_default();
         let period = now - std::mem::replace(&mut look.at, now);
-        let Some(cpu) = cpu else { return };
         let used = cpu.saturating_sub(std::mem::replace(&mut look.cpu, cpu));
         self.record.add(used.saturating_sub(in_turns), period);
         // This also suspends a process that is idle between games, or that a timer has resumed.

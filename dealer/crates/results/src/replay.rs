@@ -69,6 +69,7 @@ fn try_replay(
         seating,
         auto_reveal: false,
         full_state: with_state && config.plan.entrants[record.seats[seating.seat]].full_state,
+        takes_values: false,
         absent: record.fault(seating.seat).filter(|it| it.round == 0).map(|it| it.fault.clone()),
     });
     let mut game = Match::for_replay(referee, &deal, seats);

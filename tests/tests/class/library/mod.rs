@@ -103,6 +103,7 @@ fn simultaneous_seats_may_answer_in_any_order_and_hear_nothing_until_all_have() 
             seating,
             auto_reveal: false,
             full_state: false,
+            takes_values: false,
             absent: None,
         });
         let mut game = Match::new(referee, &[], seats, SeededRng::new([0; 32], 0));

@@ -14,7 +14,7 @@ pub struct Habit {
 }
 
 /// One mistake.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Lapse {
     pub habit: &'static Habit,
     /// Completes a sentence that starts with "you". It names no entrant.

@@ -7,7 +7,8 @@ use dealer_protocol::{Name, deduction::Deck};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::RuleInfo;
+use super::moves::find_name;
+use crate::{RuleInfo, fault::Fault};
 
 pub const CATEGORIES: [&str; 3] = ["person", "weapon", "location"];
 pub const MOST_CARDS: usize = 256;
@@ -99,6 +100,12 @@ impl Cards {
     /// The name of a card that is known to exist.
     pub fn name(&self, card: u32) -> Name {
         self.names[card as usize]
+    }
+
+    /// The number of a card, which is looked for first in the category where it should be.
+    pub fn find(&self, category: usize, name: &str) -> Result<u32, Fault> {
+        let usual = self.categories[category].clone().find(|&it| self.names[it as usize] == name);
+        usual.map_or_else(|| find_name(&self.names, name, "card"), Ok)
     }
 
     /// The card's name, or "card N" if there is no such card.

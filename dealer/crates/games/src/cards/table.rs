@@ -9,6 +9,7 @@ use dealer_protocol::{
     clue::Decision,
     deduction::{Accusation, GameStart, Message},
 };
+use serde::Serialize;
 
 use super::{
     dealing::Dealing,
@@ -17,15 +18,17 @@ use super::{
     moves::{Text, check_reveal, describe_reveal, find_name},
     turn_order::TurnOrder,
 };
-use crate::{Hands, Outbox, Outcome, Referee, Turn, fault::Fault, reply::parse_reply};
+use crate::{DirectAsk, Hands, Outbox, Outcome, Referee, Turn, fault::Fault, reply::parse_reply};
 
 /// What sets one of the two games apart.
 pub trait Variant: Send + 'static {
     /// What a seat does when it names three cards on its turn, as in "accuses".
     const VERB: &str;
 
-    /// Adds the request of any phase in which a seat must move, but for a forced guess.
-    fn write_request(&self, table: &Table, id: u32, line: &mut Vec<u8>);
+    type Message: Serialize + 'static;
+
+    /// The request of any phase in which a seat must move.
+    fn request(&self, table: &Table, id: u32) -> Self::Message;
 
     /// Whether `seat` may name these cards, which are one of each category.
     fn check_named(&self, _table: &Table, _seat: usize, _named: [u32; 3]) -> Result<(), Fault> {
@@ -212,11 +215,14 @@ impl<V: Variant> TableReferee<V> {
 impl<V: Variant> Referee for TableReferee<V> {
     fn start(&self, seating: Seating, outbox: &mut Outbox) {
         let dealing = &self.table.dealing;
-        let sizes = (0..dealing.seats).map(|seat| dealing.hand_size(seat)).collect();
-        let hand = self.table.hand(seating.seat).collect();
-        let mut start = GameStart::new(seating, dealing.cards.deck.clone(), hand, sizes);
-        dealing.game.clone_into(&mut start.game);
-        outbox.send([seating.seat], &Message::GameStart(start));
+        outbox.send_value([seating.seat], || {
+            let sizes = (0..dealing.seats).map(|seat| dealing.hand_size(seat)).collect();
+            let mut hand = Vec::with_capacity(dealing.hand_size(seating.seat));
+            hand.extend(self.table.hand(seating.seat));
+            let mut start = GameStart::new(seating, dealing.cards.deck.clone(), hand, sizes);
+            dealing.game.clone_into(&mut start.game);
+            Message::GameStart(start)
+        });
     }
 
     fn is_response(&self) -> bool {
@@ -237,13 +243,23 @@ impl<V: Variant> Referee for TableReferee<V> {
     }
 
     fn write_request(&self, _seat: usize, id: u32, line: &mut Vec<u8>) {
-        let round = self.table.turn_order.round();
-        match self.table.phase {
-            Phase::Forced { .. } => {
-                write_line(line, &Message::ForcedGuess(wire::Turn::new(id, round)));
-            }
-            _ => self.variant.write_request(&self.table, id, line),
+        write_line(line, &self.variant.request(&self.table, id));
+    }
+
+    fn ask_directly(&self, ask: DirectAsk, numbers: &mut Vec<u32>) -> Result<(), Fault> {
+        let request = &mut self.variant.request(&self.table, 0);
+        let (mut shown, mut named) = (None::<wire::Name>, None::<Accusation>);
+        ask(request, if self.is_response() { &mut shown } else { &mut named })?;
+        let cards = &self.table.dealing.cards;
+        if let Some(card) = &shown {
+            numbers.push(find_name(&cards.names, card, "card")?);
         }
+        if let Some(Accusation { person, weapon, location, .. }) = &named {
+            for (category, card) in [person, weapon, location].into_iter().enumerate() {
+                numbers.push(cards.find(category, card)?);
+            }
+        }
+        Ok(())
     }
 
     fn read(&self, _seat: usize, reply: &str, numbers: &mut Vec<u32>) -> Result<(), Fault> {
@@ -315,7 +331,7 @@ impl<V: Variant> Referee for TableReferee<V> {
     fn finish(&self, outbox: &mut Outbox) -> Outcome {
         let Table { turn_order, solution, .. } = &self.table;
         let (outcome, end) = turn_order.end(self.table.names(*solution));
-        outbox.send(turn_order.finishers(), &Message::GameEnd(end));
+        outbox.send_value(turn_order.finishers(), || Message::GameEnd(end.clone()));
         outcome
     }
 

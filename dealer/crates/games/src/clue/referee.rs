@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dealer_common::{json::write_line, text::list};
+use dealer_common::text::list;
 use dealer_protocol::{
     Turn,
     clue::{Accused, CheckSuggestion, Message, Suggested},
@@ -27,9 +27,11 @@ impl Suggestions {
 impl Variant for Suggestions {
     const VERB: &str = "suggests";
 
-    fn write_request(&self, table: &Table, id: u32, line: &mut Vec<u8>) {
+    type Message = Message;
+
+    fn request(&self, table: &Table, id: u32) -> Message {
         let turn = Turn::new(id, table.turn_order.round());
-        let request = match table.phase {
+        match table.phase {
             Phase::Checking { asker, named, .. } => Message::CheckSuggestion(CheckSuggestion::new(
                 id,
                 turn.round,
@@ -38,9 +40,9 @@ impl Variant for Suggestions {
                 table.option_names(),
             )),
             Phase::Deciding { .. } => Message::MayAccuse(turn),
+            Phase::Forced { .. } => Message::ForcedGuess(turn),
             _ => Message::MakeSuggestion(turn),
-        };
-        write_line(line, &request);
+        }
     }
 
     fn check_named(&self, table: &Table, seat: usize, named: [u32; 3]) -> Result<(), Fault> {

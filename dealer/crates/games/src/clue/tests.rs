@@ -24,6 +24,7 @@ impl Played {
             seating: Seating::new(1, seat, 3, max_rounds, None, 0),
             auto_reveal: true,
             full_state: false,
+            takes_values: false,
             absent: None,
         });
         let game = Match::new(referee, &deal, seats, SeededRng::new([0; 32], 0));

@@ -325,7 +325,11 @@ mod tests {
             game.write_request(seat, 2, &mut sent);
             let mut outbox = Outbox::default();
             game.play(seat, &[4, hidden_cards[seat]], &mut outbox).unwrap();
-            outbox.drain(|_, line| sent.extend(line));
+            outbox.drain(|_, notice| {
+                if let crate::Notice::Line(line) = notice {
+                    sent.extend(line);
+                }
+            });
         }
         (game.finish(&mut Outbox::default()).ranks, sent)
     }

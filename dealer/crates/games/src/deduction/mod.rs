@@ -5,7 +5,6 @@
 pub(crate) mod analysis;
 pub(crate) mod drills;
 pub(crate) mod keyboard;
-pub(crate) mod notices;
 mod referee;
 
 use std::sync::Arc;

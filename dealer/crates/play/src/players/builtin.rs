@@ -1,6 +1,9 @@
-//! A bot inside the dealer. It is sent the same lines as a process, and has no time limit.
+//! A bot inside the dealer. It is sent the same messages as a process, and has no time limit.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{
+    any::Any,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 
 use dealer_common::Monitor;
 use dealer_games::{
@@ -47,17 +50,24 @@ impl InProcess {
     fn receive(&mut self, line: &[u8]) -> Result<&str, Fault> {
         self.monitor.traffic(&self.name, '>', line);
         self.output.clear();
-        let handled =
-            self.session.as_mut().zip(str::from_utf8(line).ok()).and_then(|(bot, line)| {
-                catch_unwind(AssertUnwindSafe(|| bot.receive(line, &mut self.output))).ok()?
-            });
-        if handled.is_none() {
-            let excuse = self.session.take().map_or("the built-in bot failed", |bot| bot.excuse());
-            return Err(Fault::new(Kind::Crash, "built-in", excuse));
-        }
+        let output = &mut self.output;
+        call(&mut self.session, |bot| bot.receive(str::from_utf8(line).ok()?, output))?;
         self.monitor.traffic(&self.name, '<', &self.output);
         str::from_utf8(&self.output).map_err(|_| diagnostics::not_utf8())
     }
+}
+
+/// Ends the session if the bot fails or panics.
+fn call(
+    session: &mut Option<Box<dyn LocalBot>>,
+    work: impl FnOnce(&mut dyn LocalBot) -> Option<()>,
+) -> Result<(), Fault> {
+    let guarded =
+        |bot: &mut Box<dyn LocalBot>| catch_unwind(AssertUnwindSafe(|| work(&mut **bot))).ok()?;
+    session.as_mut().and_then(guarded).ok_or_else(|| {
+        let excuse = session.take().map_or("the built-in bot failed", |bot| bot.excuse());
+        Fault::new(Kind::Crash, "built-in", excuse)
+    })
 }
 
 impl Player for InProcess {
@@ -65,7 +75,10 @@ impl Player for InProcess {
         if self.session.is_none() {
             (self.session, self.id) = (Some(self.bot.start()), HELLO_ID);
             let profile: Profile = parse_reply(self.receive(hello(&self.game).as_bytes())?, "")?;
-            self.preferences = Preferences::from(&profile);
+            // `--verbose` shows the lines, so they must be written.
+            let takes_values = !self.monitor.wants_traffic()
+                && self.session.as_ref().is_some_and(|bot| bot.takes_values());
+            self.preferences = Preferences { takes_values, ..Preferences::from(&profile) };
         }
         Ok(self.preferences)
     }
@@ -85,6 +98,17 @@ impl Player for InProcess {
         clock.charge_in_full();
         handled?;
         Ok(str::from_utf8(&self.output).map_err(|_| diagnostics::not_utf8())?)
+    }
+
+    fn take_value(
+        &mut self,
+        message: &mut dyn Any,
+        reply: Option<&mut dyn Any>,
+    ) -> Result<(), Fault> {
+        if reply.is_some() {
+            self.id = next_id(self.id);
+        }
+        call(&mut self.session, |bot| bot.receive_value(message, reply.unwrap_or(&mut ())))
     }
 
     fn last_id(&self) -> u32 {

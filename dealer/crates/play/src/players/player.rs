@@ -1,5 +1,7 @@
 //! What the game loop needs of whoever sits in a seat.
 
+use std::any::Any;
+
 use dealer_common::{Error, Result};
 use dealer_games::fault::Fault;
 use dealer_process::Clock;
@@ -17,6 +19,16 @@ pub trait Player {
 
     /// The reply to a request: a JSON object whose id has been checked.
     fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError>;
+
+    /// Takes a message that was never encoded, if [`Preferences::takes_values`]. For a request it
+    /// fills in `reply`.
+    fn take_value(
+        &mut self,
+        _message: &mut dyn Any,
+        _reply: Option<&mut dyn Any>,
+    ) -> Result<(), Fault> {
+        Ok(())
+    }
 
     /// The id of the latest request.
     fn last_id(&self) -> u32;
@@ -38,6 +50,8 @@ pub struct Preferences {
     pub notebook: bool,
     /// It has no time limit.
     pub untimed: bool,
+    /// Only a built-in bot can.
+    pub takes_values: bool,
 }
 
 impl Preferences {
@@ -59,7 +73,7 @@ impl From<&Profile> for Preferences {
             auto_reveal: profile.auto_reveal == Some(true),
             full_state: profile.full_state == Some(true),
             notebook: profile.notebook == Some(true),
-            untimed: false,
+            ..Self::default()
         }
     }
 }

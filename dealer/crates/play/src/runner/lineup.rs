@@ -10,6 +10,7 @@ use dealer_results::{
     schedule::{Design, ScheduledGame},
 };
 
+use super::lookahead::Lookahead;
 use crate::{
     bots::{Bot, BotContext, Participant},
     players::{Launcher, OneShot, Player, Pool, Resident, Room},
@@ -122,6 +123,16 @@ impl Lineup {
 
     pub(super) fn runtime(&self) -> &Runtime {
         &self.context.runtime
+    }
+
+    /// Only in a league of processes that is large enough for its tables to avoid each other.
+    pub(super) fn lookahead(&self) -> Option<Lookahead> {
+        let (plan, entrants) = (&self.config.plan, self.sources.len());
+        let seats = plan.cells.iter().map(|cell| cell.seats).max()?;
+        let helps = matches!(plan.design, Design::League { .. })
+            && (2..=entrants / (2 * seats)).contains(&self.jobs)
+            && self.sources.iter().any(|source| matches!(source, Source::Resident(_)));
+        helps.then(|| Lookahead::new(entrants))
     }
 
     pub(super) fn logs(&self) -> Vec<Arc<Log>> {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod lineup;
+mod lookahead;
 mod observer;
 mod pace;
 mod postponement;

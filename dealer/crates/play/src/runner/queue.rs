@@ -7,6 +7,8 @@ use std::{
 
 use dealer_results::schedule::Schedule;
 
+use super::lookahead::Lookahead;
+
 pub type Numbers<'a> = &'a mut (dyn Iterator<Item = u32> + Send);
 
 pub struct Queue<'a> {
@@ -14,6 +16,7 @@ pub struct Queue<'a> {
     numbers: Peekable<Numbers<'a>>,
     /// For each of a gauntlet's candidates that a worker has, the sittings that have come up since.
     backlogs: HashMap<usize, VecDeque<Vec<u32>>>,
+    lookahead: Option<Lookahead>,
 }
 
 /// The games that one worker has been given.
@@ -22,11 +25,13 @@ pub struct Batch {
     /// The next one to play is last.
     pub numbers: Vec<u32>,
     candidate: Option<usize>,
+    /// The entrants that the lookahead counts as playing.
+    entrants: Vec<usize>,
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(schedule: &'a Schedule, numbers: Numbers<'a>) -> Self {
-        Self { schedule, numbers: numbers.peekable(), backlogs: HashMap::new() }
+    pub fn new(schedule: &'a Schedule, numbers: Numbers<'a>, lookahead: Option<Lookahead>) -> Self {
+        Self { schedule, numbers: numbers.peekable(), backlogs: HashMap::new(), lookahead }
     }
 
     /// Fills a batch that has been played. It stays empty if no games are left for this worker.
@@ -51,10 +56,20 @@ impl<'a> Queue<'a> {
                 backlog.push_back(numbers);
             } else {
                 self.backlogs.insert(sitting.candidate, VecDeque::new());
-                return *batch = Batch { numbers, candidate: Some(sitting.candidate) };
+                return (batch.numbers, batch.candidate) = (numbers, Some(sitting.candidate));
             }
         }
-        batch.numbers.extend(self.numbers.by_ref().take(schedule.batch()));
+        if let Some(lookahead) = &mut self.lookahead {
+            let next = || {
+                let numbers: Vec<u32> = self.numbers.by_ref().take(schedule.batch()).collect();
+                let seats = schedule.scheduled(*numbers.first()?).seats;
+                Some((numbers, seats))
+            };
+            (batch.numbers, batch.entrants) =
+                lookahead.take(&batch.entrants, next).unwrap_or_default();
+        } else {
+            batch.numbers.extend(self.numbers.by_ref().take(schedule.batch()));
+        }
         batch.numbers.reverse();
     }
 }

@@ -41,7 +41,7 @@ pub fn play(
     keeper: &mut Scorekeeper,
 ) -> Result<()> {
     let bench = &*keeper.totals.bench.clone();
-    let queue = Queue::new(&lineup.config.schedule, numbers);
+    let queue = Queue::new(&lineup.config.schedule, numbers, lineup.lookahead());
     let shared = Mutex::new(Shared { queue, keeper, verdict: None });
     let (alive, all_done) = mpsc::channel::<()>();
     let workers = lineup.jobs.min(left.max(1) as usize);

@@ -1,12 +1,15 @@
 //! Reviews one game from one seat's point of view.
 
 use dealer_games::{
-    Game, SeatFault,
+    SeatFault,
     analysis::{Choice, Lapse},
 };
-use dealer_results::{Record, replay::Replay};
+use dealer_results::Record;
 
-use super::cost::of_wasted_turns;
+use super::{
+    cost::of_wasted_turns,
+    trace::{Move, Trace},
+};
 
 /// What one seat missed in one game.
 pub struct Notes {
@@ -48,11 +51,11 @@ impl Notes {
         }
     }
 
-    fn add(&mut self, round: u32, lapse: Lapse, choice: &Choice, record: &Record) {
+    fn add(&mut self, round: u32, lapse: &Lapse, choice: &Choice, record: &Record) {
         let earlier = self.lapses.iter().position(|it| it.first.habit.key == lapse.habit.key);
         let place = earlier.unwrap_or(self.lapses.len());
         if earlier.is_none() {
-            self.lapses.push(Lapses { round, first: lapse, turns: 0, was_final: false });
+            self.lapses.push(Lapses { round, first: lapse.clone(), turns: 0, was_final: false });
         }
         let lapses = &mut self.lapses[place];
         lapses.was_final |= matches!(choice, Choice::Guess { is_forced: false, .. });
@@ -63,9 +66,7 @@ impl Notes {
     }
 }
 
-/// `None` if the game has no analysis, or refuses a line.
-pub fn study(game: &dyn Game, record: &Record, replay: &Replay, seat: usize) -> Option<Notes> {
-    let mut tracker = game.analysis().tracker()?;
+pub fn study(Trace { record, replay, moves, .. }: &Trace, seat: usize) -> Notes {
     let mut notes = Notes {
         game: record.number,
         seat,
@@ -79,16 +80,7 @@ pub fn study(game: &dyn Game, record: &Record, replay: &Replay, seat: usize) -> 
         fault: record.fault(seat).cloned(),
         turns: 0,
     };
-    let mut taken = 0;
-    for event in replay.events.iter().filter(|event| event.seat == seat && !event.by_dealer) {
-        let Some(numbers) = &event.numbers else { break };
-        let request = event.sent_before[seat];
-        for line in replay.sent[seat].get(taken..=request)? {
-            tracker.take(line).ok()?;
-        }
-        taken = request + 1;
-
-        let judgement = tracker.judge(numbers);
+    for Move { event, choice, judgement, .. } in moves.iter().filter(|it| it.event.seat == seat) {
         notes.turns += u32::from(!event.is_reveal && !event.continues_turn);
         if judgement.was_provable {
             notes.provable.get_or_insert(event.round);
@@ -98,13 +90,13 @@ pub fn study(game: &dyn Game, record: &Record, replay: &Replay, seat: usize) -> 
         } else if judgement.was_provable {
             // Any other lapse in this move is part of the same mistake, so it is not counted.
             notes.turns_lost += 1;
-        } else if let Some(lapse) = judgement.lapse {
-            notes.add(event.round, lapse, &tracker.choice(numbers), record);
+        } else if let Some(lapse) = &judgement.lapse {
+            notes.add(event.round, lapse, choice, record);
         }
     }
     let finish =
         replay.events.iter().rfind(|it| record.winners.contains(&it.seat) && !it.is_reveal);
     notes.was_in_time =
         notes.provable.is_some_and(|round| finish.is_none_or(|finish| round <= finish.round));
-    Some(notes)
+    notes
 }

@@ -6,6 +6,7 @@ mod review;
 mod sample;
 mod strategy;
 mod summary;
+mod trace;
 
 use std::collections::BTreeMap;
 
@@ -14,6 +15,7 @@ use dealer_games::{Rules, SharedGame};
 use dealer_results::{GameSink, Journal, Record, RunConfig, replay::replay};
 use sample::{Budget, Sample};
 use strategy::{StudiedGame, Weakness};
+use trace::Trace;
 
 pub use review::{Finding, Proof, Review};
 
@@ -103,22 +105,30 @@ impl Coach {
             };
             return Ok(self.samples.iter().map(review).collect());
         }
-        let mut wanted: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
-        for (entrant, sample) in self.samples.iter().enumerate() {
-            sample.numbers().for_each(|number| wanted.entry(number).or_default().push(entrant));
+        let mut wanted: BTreeMap<u32, Wanted> = BTreeMap::new();
+        for (entrant, (own, other)) in self.samples.iter().zip(&self.strategy_samples).enumerate() {
+            own.numbers().for_each(|it| wanted.entry(it).or_default().notes.push(entrant));
+            other.numbers().for_each(|it| wanted.entry(it).or_default().strategy.push(entrant));
         }
         let wanted: Vec<_> = wanted.into_iter().collect();
-        let studied = parallel::map(&wanted, parallel::cores(), |(number, entrants)| {
+        let studied = parallel::map(&wanted, parallel::cores(), |(number, wanted)| {
             monitor.check_cancelled()?;
-            Ok(study(config, journal, *number, entrants).unwrap_or_default())
+            Ok(study(config, journal, *number, wanted).unwrap_or_default())
         })?;
-        let mut notes: Vec<Vec<_>> = self.samples.iter().map(|_| Vec::new()).collect();
-        studied.into_iter().flatten().for_each(|(entrant, one)| notes[entrant].push(one));
-        let entrants: Vec<usize> = (0..self.samples.len()).collect();
-        parallel::map(&entrants, parallel::cores(), |&entrant| {
-            let sample = &self.strategy_samples[entrant];
-            let strategy = study_strategy(config, journal, entrant, sample, monitor)?;
-            Ok(summary::sum_up(&notes[entrant], &self.samples[entrant], strategy))
+        let mut by_entrant: Vec<(_, Vec<_>, Vec<_>)> =
+            self.samples.iter().map(|sample| (sample, Vec::new(), Vec::new())).collect();
+        for (entrant, notes, game) in studied.into_iter().flatten() {
+            by_entrant[entrant].1.extend(notes);
+            by_entrant[entrant].2.extend(game);
+        }
+        parallel::map(&by_entrant, parallel::cores(), |(sample, notes, games)| {
+            monitor.check_cancelled()?;
+            let strategy = Strategy {
+                studied: games.len(),
+                lost: games.iter().filter(|game| !game.won).count(),
+                weaknesses: strategy::weaknesses(games),
+            };
+            Ok(summary::sum_up(notes, sample, strategy))
         })
     }
 }
@@ -133,19 +143,35 @@ impl GameSink for Coach {
     }
 }
 
-/// What each of `entrants` missed in one game; `None` if it cannot be replayed.
+/// The entrants in whose samples a game is.
+#[derive(Default)]
+struct Wanted {
+    notes: Vec<usize>,
+    strategy: Vec<usize>,
+}
+
+/// An entrant, and what is wanted of one game for it.
+type Studied = (usize, Option<game::Notes>, Option<StudiedGame>);
+
+/// `None` if the game cannot be replayed.
 fn study(
     config: &RunConfig,
     journal: &Journal,
     number: u32,
-    entrants: &[usize],
-) -> Option<Vec<(usize, game::Notes)>> {
+    wanted: &Wanted,
+) -> Option<Vec<Studied>> {
     let record = journal.get(number).ok()?;
     let replay = replay(config, &record, false).ok()?;
-    let seats = record.seats.iter().enumerate().filter(|(_, entrant)| entrants.contains(entrant));
-    let notes =
-        |(seat, &entrant)| Some((entrant, game::study(&*config.game, &record, &replay, seat)?));
-    seats.map(notes).collect()
+    let mut reviewed: Vec<usize> = (0..record.seats.len()).collect();
+    reviewed.retain(|&seat| wanted.notes.contains(&record.seats[seat]));
+    let with_chances = !wanted.strategy.is_empty();
+    let trace = Trace::new(&*config.game, &record, &replay, &reviewed, with_chances)?;
+    let of_seat = |(seat, &entrant)| {
+        let notes = reviewed.contains(&seat).then(|| game::study(&trace, seat));
+        let game = wanted.strategy.contains(&entrant).then(|| StudiedGame::new(&trace, seat));
+        (entrant, notes, game.flatten())
+    };
+    Some(record.seats.iter().enumerate().map(of_seat).collect())
 }
 
 /// What studying one entrant's strategy found.
@@ -154,29 +180,4 @@ struct Strategy {
     studied: usize,
     lost: usize,
     weaknesses: Vec<Weakness>,
-}
-
-fn study_strategy(
-    config: &RunConfig,
-    journal: &Journal,
-    entrant: usize,
-    sample: &Sample,
-    monitor: &Monitor,
-) -> Result<Strategy> {
-    let study = |number| {
-        let record = journal.get(number).ok()?;
-        let seat = record.seats.iter().position(|&seated| seated == entrant)?;
-        StudiedGame::new(&*config.game, &record, &replay(config, &record, false).ok()?, seat)
-    };
-    let mut games = Vec::new();
-    for number in sample.numbers() {
-        monitor.check_cancelled()?;
-        games.extend(study(number));
-    }
-    games.sort_by_key(|game| game.number);
-    Ok(Strategy {
-        studied: games.len(),
-        lost: games.iter().filter(|game| !game.won).count(),
-        weaknesses: strategy::weaknesses(&games),
-    })
 }

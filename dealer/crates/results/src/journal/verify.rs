@@ -90,6 +90,7 @@ fn play_moves(
         seating,
         auto_reveal: false,
         full_state: false,
+        takes_values: false,
         absent: record.fault(seating.seat).filter(|it| it.round == 0).map(|it| it.fault.clone()),
     });
     let mut game = Match::for_outcome(referee, deal, seats);

@@ -103,6 +103,8 @@ pub fn sources(tree: &mut Tree, main: &str) -> Result<Recipe> {
     compile.extend(JAVA_OPTIONS.iter().map(|option| format!("-J{option}")));
     let options = ["-encoding", "UTF-8", "-proc:none", "-d", &classes, "-cp", &class_path];
     compile.extend(options.into_iter().chain(["-sourcepath", ""]).map(str::to_owned));
+    // Otherwise the first `+` of each shape takes tens of milliseconds to set up, at every start.
+    compile.push("-XDstringConcat=inline".to_owned());
     compile.extend(files.iter().map(|file| format!("./{file}")));
 
     let class = units[0].main_class.as_deref().filter(|class| !class.is_empty());

@@ -35,6 +35,11 @@ pub fn own_children() -> Vec<Pid> {
     children(getpid(), getpid())
 }
 
+/// The id that the host gave out last, to a process or a thread.
+pub fn newest_process() -> Option<Pid> {
+    Pid::from_raw(fs::read_to_string("/proc/sys/kernel/ns_last_pid").ok()?.trim().parse().ok()?)
+}
+
 pub fn environment(process: Pid) -> Option<Vec<u8>> {
     fs::read(format!("/proc/{process}/environ")).ok()
 }

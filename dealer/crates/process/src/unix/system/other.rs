@@ -12,6 +12,10 @@ pub fn own_children() -> Vec<Pid> {
     Vec::new()
 }
 
+pub fn newest_process() -> Option<Pid> {
+    None
+}
+
 pub fn environment(_process: Pid) -> Option<Vec<u8>> {
     None
 }

@@ -44,7 +44,7 @@ struct Trial {
 /// `reads` says whether the bot reads its rivals' choices already.
 pub fn missed(games: &[StudiedGame], reads: bool, rivals_read: bool) -> Vec<Weakness> {
     let habits = Habits::learn(games, true, |position| &position.questions);
-    let by_facts = games.iter().map(|game| openings(game, |position| position.facts.clone()));
+    let by_facts = games.iter().map(|game| openings(game, |it| Chances::clone(&it.facts)));
     let by_reading = games.iter().enumerate().map(|(index, game)| {
         let reader = habits.reader(index);
         openings(game, |position| reader.read(position, &position.facts))

@@ -1,12 +1,11 @@
 //! A game as a list of turns, each with what its seat knew.
 
-use dealer_games::{
-    Game,
-    analysis::{Chances, Choice},
-};
-use dealer_results::{Record, replay::Replay};
+use std::sync::Arc;
+
+use dealer_games::analysis::{Chances, Choice};
 
 use super::habits::{QuestionTrail, Signs, mark_shown};
+use crate::coach::trace::{Move, Trace};
 
 /// One game of the bot under review.
 pub struct StudiedGame {
@@ -32,7 +31,7 @@ pub struct Position {
     pub seat: usize,
     pub round: u32,
     pub choice: Choice,
-    pub facts: Chances,
+    pub facts: Arc<Chances>,
     pub was_provable: bool,
     /// The move was an error of logic, which has its own finding.
     pub is_lapse: bool,
@@ -49,15 +48,16 @@ impl Position {
 }
 
 impl StudiedGame {
-    /// `None` if the game has no hands or no analysis, or if the bot forfeited, since that and not
-    /// its play decided the game.
-    pub fn new(game: &dyn Game, record: &Record, replay: &Replay, seat: usize) -> Option<Self> {
+    /// `None` if the game has no hands, or if the bot forfeited, since that and not its play
+    /// decided the game.
+    pub fn new(Trace { record, replay, cards, moves }: &Trace, seat: usize) -> Option<Self> {
         let seats = record.seats.len();
         if seats < 2 || record.fault(seat).is_some() {
             return None;
         }
-        let trackers = (0..seats).map(|_| game.analysis().tracker().map(|tracker| (tracker, 0)));
-        let mut trackers: Vec<_> = trackers.collect::<Option<_>>()?;
+        let places = || replay.hands.seats.iter().chain([&replay.hands.solution]);
+        let owner = |card| places().position(|place| place.contains(card));
+        let owners: Vec<usize> = cards.iter().map(owner).collect::<Option<_>>()?;
         let won = record.winners.contains(&seat);
         let mut studied = Self {
             number: record.number,
@@ -66,47 +66,32 @@ impl StudiedGame {
             won,
             score: record.score(seat),
             winner: record.winners.first().copied().filter(|_| !won),
-            cards: Vec::new(),
-            owners: Vec::new(),
-            solution: Vec::new(),
+            cards: cards.clone(),
+            solution: (0..cards.len()).filter(|&card| owners[card] == seats).collect(),
+            owners,
             positions: Vec::new(),
         };
         let mut trails = vec![QuestionTrail::default(); seats];
         let mut passed_over = vec![Vec::new(); seats];
-        for event in replay.events.iter().filter(|event| !event.by_dealer) {
-            let Some(numbers) = &event.numbers else { continue };
-            let (mover, request) = (event.seat, event.sent_before[event.seat]);
-            let (tracker, taken) = &mut trackers[mover];
-            for line in replay.sent[mover].get(*taken..=request)? {
-                tracker.take(line).ok()?;
-            }
-            *taken = request + 1;
-
-            let choice = tracker.choice(numbers);
-            let deck_size = studied.cards.len();
-            if let Choice::Show { asker, listed, shown } = &choice
+        for Move { event, choice, judgement, facts } in moves {
+            let mover = event.seat;
+            if let Choice::Show { asker, listed, shown } = choice
                 && mover == seat
             {
-                mark_shown(passed_over.get_mut(*asker)?, deck_size, listed, *shown);
+                mark_shown(passed_over.get_mut(*asker)?, cards.len(), listed, *shown);
             }
-            if choice.named().is_none() {
-                continue;
-            }
-            let (sheet, judgement) = (tracker.sheet(), tracker.judge(numbers));
-            if studied.cards.is_empty() {
-                studied.deal(&sheet.cards, replay)?;
-            }
+            let Some(facts) = facts else { continue };
             let watched = (0..seats).filter(|&other| (other == seat) != (mover == seat));
             let shows = Some(&passed_over[mover]).filter(|signs| !signs.is_empty());
             let position = Position {
                 seat: mover,
                 round: event.round,
-                facts: Chances::new(&sheet, &tracker.categories()),
+                facts: facts.clone(),
                 was_provable: judgement.was_provable,
                 is_lapse: judgement.lapse.is_some(),
                 questions: watched.filter_map(|other| trails[other].signs(other)).collect(),
                 shows: shows.map(|it| Signs { seat, by_card: it.clone() }).into_iter().collect(),
-                choice,
+                choice: choice.clone(),
             };
             let is_decided = match &position.choice {
                 Choice::Guess { cards, is_forced } => {
@@ -124,15 +109,6 @@ impl StudiedGame {
             }
         }
         (!studied.positions.is_empty()).then_some(studied)
-    }
-
-    fn deal(&mut self, cards: &[String], replay: &Replay) -> Option<()> {
-        let places = || replay.hands.seats.iter().chain([&replay.hands.solution]);
-        let owner = |card| places().position(|place| place.contains(card));
-        self.owners = cards.iter().map(owner).collect::<Option<_>>()?;
-        self.solution = (0..cards.len()).filter(|&card| self.owners[card] == self.seats).collect();
-        self.cards = cards.to_vec();
-        Some(())
     }
 
     pub fn is_solution(&self, cards: &[usize]) -> bool {

@@ -9,8 +9,10 @@ import java.util.StringJoiner;
 
 /** As much of JSON as the dealer's messages need. You need not change this file. */
 final class Json {
-    private final Map<String, Json> fields = new LinkedHashMap<>();
-    private final List<Json> items = new ArrayList<>();
+    private static final Json NULL = new Json();
+
+    private Map<String, Json> fields = Collections.emptyMap();
+    private List<Json> items = Collections.emptyList();
     /** Of a string, number or boolean. */
     private String text;
     private String line = "null";
@@ -23,7 +25,8 @@ final class Json {
 
     /** A field that is missing reads as null. */
     Json get(String key) {
-        return fields.containsKey(key) ? fields.get(key) : new Json();
+        Json field = fields.get(key);
+        return field == null ? NULL : field;
     }
 
     List<Json> items() {
@@ -92,7 +95,8 @@ final class Json {
             StringBuilder quoted = new StringBuilder("\"");
             for (char letter : ((String) value).toCharArray()) {
                 if (letter == '"' || letter == '\\') quoted.append('\\');
-                quoted.append(letter < ' ' ? String.format("\\u%04x", (int) letter) : letter);
+                if (letter < ' ') quoted.append(String.format("\\u%04x", (int) letter));
+                else quoted.append(letter);
             }
             return quoted.append('"').toString();
         }
@@ -101,10 +105,13 @@ final class Json {
 
     private static final class Parser {
         private final String line;
+        /** Quicker than charAt until the JVM has compiled this class. */
+        private final char[] letters;
         private int place;
 
         Parser(String line) {
             this.line = line;
+            letters = line.toCharArray();
         }
 
         Json value() {
@@ -112,15 +119,17 @@ final class Json {
             char first = peek();
             int start = place++;
             if (first == '{') {
+                value.fields = new LinkedHashMap<>();
                 while (peek() != '}') value.fields.put(value().text, value());
                 place++;
             } else if (first == '[') {
+                value.items = new ArrayList<>();
                 while (peek() != ']') value.items.add(value());
                 place++;
             } else if (first == '"') {
                 value.text = restOfString();
             } else {
-                while (",]} ".indexOf(line.charAt(place)) < 0) place++;
+                while (",]} ".indexOf(letters[place]) < 0) place++;
                 value.text = first == 'n' ? null : line.substring(start, place);
             }
             value.line = line;
@@ -130,7 +139,14 @@ final class Json {
         }
 
         private String restOfString() {
-            StringBuilder text = new StringBuilder();
+            int start = place;
+            while (letters[place] != '"' && letters[place] != '\\') place++;
+            String plain = line.substring(start, place);
+            if (letters[place] == '"') {
+                place++;
+                return plain;
+            }
+            StringBuilder text = new StringBuilder(plain);
             for (char letter = line.charAt(place++); letter != '"'; letter = line.charAt(place++)) {
                 if (letter == '\\') {
                     letter = line.charAt(place++);
@@ -147,8 +163,8 @@ final class Json {
 
         /** The dealer writes only valid JSON, so separators can be skipped like blanks. */
         private char peek() {
-            while (" ,:".indexOf(line.charAt(place)) >= 0) place++;
-            return line.charAt(place);
+            while (letters[place] == ' ' || letters[place] == ',' || letters[place] == ':') place++;
+            return letters[place];
         }
     }
 }

@@ -56,7 +56,7 @@ function run(bot) {
   function record(view, accuser, { round, accusation, refuter, card = null, correct }) {
     const past = { round, accuser, accusation, refuter, card, correct };
     view.history.push(past);
-    view.unseen = without(view.unseen, [card]);
+    if (card !== null) view.unseen = without(view.unseen, [card]);
     bot.roundEnd(view, past);
   }
   function checked(method, named) {

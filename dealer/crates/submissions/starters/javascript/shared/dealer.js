@@ -1,7 +1,6 @@
 // Talks to the dealer. You need not change this file.
 "use strict";
 
-const readline = require("readline");
 const { inspect } = require("util");
 
 // stdout carries the replies, so console.log() goes to stderr.
@@ -132,10 +131,21 @@ function nearMisses(bot) {
   );
 }
 
+/** It is quicker than the module `readline`. */
+function forEachLine(take) {
+  let rest = "";
+  process.stdin.setEncoding("utf8").on("end", () => rest && take(rest));
+  process.stdin.on("data", (text) => {
+    const lines = (rest + text).split("\n");
+    rest = lines.pop();
+    for (const line of lines) take(line);
+  });
+}
+
 /** Plays until the input ends. `handlers` maps a type of message to a function of it. */
 function converse(bot, game, GameView, handlers) {
   let view;
-  readline.createInterface({ input: process.stdin }).on("line", (line) => {
+  forEachLine((line) => {
     const message = JSON.parse(line);
     let reply;
     if (message.type === "hello") {
