@@ -4,8 +4,9 @@
 use std::{hint::black_box, time::Instant};
 
 use dealer_common::json::write_line;
-use dealer_games::fast_paths::{Reader, Request, RoundEnd};
-use dealer_protocol::{deduction, three_of_a_crime};
+use dealer_example_players::{Builtin, deduction, three_of_a_crime::BUILTINS as CRIME_BOTS};
+use dealer_games::CrimeRequest;
+use dealer_protocol::three_of_a_crime;
 use dealer_tests::{
     Scratch, binary,
     measure::{measure, median},
@@ -32,11 +33,14 @@ fn transcripts(game: &str) -> Vec<Vec<String>> {
     (1..=GAMES).flat_map(|number| [(number, 0), (number, 1)]).map(replay).collect()
 }
 
-/// `fast` and `plain` do the same part of the work of [`GAMES`] games, each in its own way.
+/// `fast` and `plain` do the same part of the work of [`GAMES`] games between Rust bots, each in its
+/// own way.
 fn report(name: &str, game: &str, mut fast: impl FnMut(), mut plain: impl FnMut()) {
-    let scratch = Scratch::default();
+    let (scratch, naive) = (Scratch::default(), binary("naive"));
     let round = |_| {
-        let games = scratch.command(&format!("{} {NAIVES} --game {game}", 50 * GAMES));
+        // Two cores are kept busy, since waking an idle one takes far longer than reading a message.
+        let bots = format!("'{naive}' '{naive}' --seed fast --jobs 2 -q");
+        let games = scratch.command(&format!("{} {bots} --game {game}", 100 * GAMES));
         let whole = measure(&scratch, games).seconds / 50.0;
         (seconds(&mut plain) - seconds(&mut fast)) / whole
     };
@@ -44,10 +48,9 @@ fn report(name: &str, game: &str, mut fast: impl FnMut(), mut plain: impl FnMut(
     println!("{name:<44} games would take {:>3.0}% longer without it", gain * 100.0);
 }
 
-fn reading_deduction(transcripts: &[Vec<String>]) {
+fn reading(game: &str, bots: &[Builtin], transcripts: &[Vec<String>]) {
     let read = |transcripts: &[Vec<String>]| {
-        let naive =
-            dealer_example_players::deduction::BUILTINS.iter().find(|it| it.name == "naive");
+        let naive = bots.iter().find(|it| it.name == "naive");
         let (mut bot, mut output) = ((naive.expect("a naive bot").start)(), Vec::new());
         for line in transcripts.iter().flatten() {
             bot.receive(line, &mut output).expect("a message");
@@ -57,44 +60,7 @@ fn reading_deduction(transcripts: &[Vec<String>]) {
     // The SDK leaves any other spelling to serde.
     let respell = |lines: &Vec<String>| lines.iter().map(|line| format!(" {line}")).collect();
     let respelt: Vec<Vec<String>> = transcripts.iter().map(respell).collect();
-    report("the SDK reading Deduction", "deduction", || read(transcripts), || read(&respelt));
-}
-
-fn writing_deduction(transcripts: &[Vec<String>]) {
-    let notice = |line: &String| {
-        let message: deduction::Message = serde_json::from_str(line).expect("a message");
-        let (reader, accuser, round, accusation, refuter, card, correct) = match &message {
-            deduction::Message::Refuted(it) => {
-                (Reader::Accuser, 0, it.round, it.accusation, it.refuter, it.card, it.correct)
-            }
-            deduction::Message::OtherAccusation(it) => (
-                Reader::Refuter,
-                it.accuser,
-                it.round,
-                it.accusation,
-                it.refuter,
-                it.card,
-                it.correct,
-            ),
-            _ => return None,
-        };
-        Some((message, reader, RoundEnd { round, accuser, accusation, refuter, card, correct }))
-    };
-    let notices: Vec<_> = transcripts.iter().flatten().filter_map(notice).collect();
-    let (mut by_hand, mut by_serde) = (Vec::new(), Vec::new());
-    let fast = || {
-        for (_, reader, end) in &notices {
-            by_hand.clear();
-            end.write(*reader, black_box(&mut by_hand));
-        }
-    };
-    let plain = || {
-        for (message, ..) in &notices {
-            by_serde.clear();
-            write_line(black_box(&mut by_serde), message);
-        }
-    };
-    report("the dealer writing Deduction's notices", "deduction", fast, plain);
+    report(&format!("the SDK reading {game}"), game, || read(transcripts), || read(&respelt));
 }
 
 fn writing_three_of_a_crime(transcripts: &[Vec<String>]) {
@@ -111,7 +77,7 @@ fn writing_three_of_a_crime(transcripts: &[Vec<String>]) {
         for game in seats.chunks(2) {
             let longest = game.iter().filter_map(|seat| seat.last()).max_by_key(|it| it.round);
             let Some(last) = longest else { continue };
-            let mut request = Request::new(&last.base_suspects, last.match_length);
+            let mut request = CrimeRequest::new(&last.base_suspects, last.match_length);
             for (round, card) in last.cards.iter().enumerate() {
                 request.add_card(card);
                 by_hand.clear();
@@ -142,9 +108,9 @@ fn alarm() {
 }
 
 fn main() {
-    let deduction = transcripts("deduction");
-    reading_deduction(&deduction);
-    writing_deduction(&deduction);
-    writing_three_of_a_crime(&transcripts("three-of-a-crime"));
+    reading("deduction", deduction::BUILTINS, &transcripts("deduction"));
+    let crime = transcripts("three-of-a-crime");
+    reading("three-of-a-crime", CRIME_BOTS, &crime);
+    writing_three_of_a_crime(&crime);
     alarm();
 }

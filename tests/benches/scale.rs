@@ -1,5 +1,5 @@
 //! Long runs and large classes: `cargo bench --bench scale [-- PART…]`.
-//! The parts are `soak`, `class`, `resume`, `report` and `ratings`.
+//! The parts are `soak`, `resume`, `report` and `ratings`.
 
 use std::{fs::OpenOptions, time::Instant};
 
@@ -62,30 +62,6 @@ fn soak() {
     }
 }
 
-fn class() {
-    let scratch = Scratch::default();
-    let languages = ["python", "java", "c", "python", "javascript", "java"];
-    for student in 0..60 {
-        let language = languages[student % languages.len()];
-        scratch.dealer(&format!("new {language} handed-in/{language}{student}")).exits(0);
-        scratch.write(&format!("handed-in/{language}{student}/notes.txt"), student.to_string());
-    }
-    let command = "tournament handed-in --seats 3 --format json";
-    let builds = timed(&scratch, &format!("{command} --games-per-bot 1 --out first"));
-    let run = timed(&scratch, &format!("{command} --games-per-bot 300 --out results"));
-    let document = run.run.json();
-    let rows = document["standings"].as_array().expect("standings");
-    let faulty = rows.iter().filter(|row| row["faults"] != serde_json::json!({})).count();
-    println!(
-        "{} starters (20 Python, 20 Java, 10 C, 10 JavaScript), confined: {:.0} s with builds and 60 games; \
-         then {} games in {:.1} s, {faulty} bots with faults",
-        rows.len(),
-        builds.seconds,
-        document["games"],
-        run.seconds,
-    );
-}
-
 fn resume() {
     let scratch = Scratch::default();
     sixty_built_ins(&scratch, &["naive"]);
@@ -142,13 +118,9 @@ fn ratings() {
 }
 
 fn main() {
-    for (name, part) in [
-        ("soak", soak as fn()),
-        ("class", class),
-        ("resume", resume),
-        ("report", report),
-        ("ratings", ratings),
-    ] {
+    for (name, part) in
+        [("soak", soak as fn()), ("resume", resume), ("report", report), ("ratings", ratings)]
+    {
         if is_wanted(name) {
             part();
         }

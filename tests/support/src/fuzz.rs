@@ -3,12 +3,13 @@
 //! They live here so that they are linted, and so that the tests run their seeds and findings.
 
 use std::{
+    collections::HashSet,
     fs,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     sync::Arc,
 };
 
-use dealer_common::{Error, Monitor, Result};
+use dealer_common::{Error, Monitor, Result, files::Sheet};
 use dealer_engine::{
     options::read_rule_files,
     players::{check_reply, is_reply},
@@ -25,17 +26,18 @@ use dealer_process::Lines;
 use dealer_protocol::Seating;
 use dealer_report::{
     Format, Reports,
+    grading::Column,
     notes::{Notes, Refusal},
     standings,
 };
-use dealer_results::{Journal, RunConfig, read_plan, replay::replay};
-use dealer_submissions::{inspect_bot_toml, inspect_zip};
+use dealer_results::{HandIn, Journal, RunConfig, read_plan, replay::replay, roster::Roster};
+use dealer_submissions::{discover, inspect_bot_toml, inspect_files, inspect_zip};
 use tempfile::TempDir;
 
 /// Gives whether the input was accepted.
 pub type Target = fn(&[u8]) -> bool;
 
-pub const TARGETS: [(&str, Target); 9] = [
+pub const TARGETS: [(&str, Target); 12] = [
     ("referee", referee),
     ("replies", replies),
     ("run_folder", run_folder),
@@ -43,6 +45,9 @@ pub const TARGETS: [(&str, Target); 9] = [
     ("notes", notes),
     ("deck", deck),
     ("tournament_file", tournament_file),
+    ("sheet", sheet),
+    ("download", download),
+    ("upload", upload),
     ("zip", zip),
     ("bot_toml", bot_toml),
 ];
@@ -216,6 +221,54 @@ pub fn tournament_file(input: &[u8]) -> bool {
         DryRun::new(&settings, &[], Path::new("/")).map(|plan| plan.text())
     });
     planned.is_ok()
+}
+
+/// A roster, or a course site's sheet. A mark that is written into it must be read back.
+pub fn sheet(input: &[u8]) -> bool {
+    let Ok(mut sheet) = Sheet::parse(input, "it") else { return false };
+    assert_eq!(sheet.to_bytes(), input);
+    let Ok(roster) = Roster::of(&sheet) else { return false };
+    let own_work = |student| HandIn { students: vec![student], ..HandIn::default() };
+    let hand_ins: Vec<_> = roster.students.iter().take(20).cloned().map(own_work).collect();
+    roster.owners(None, &hand_ins.iter().collect::<Vec<_>>());
+    if let Ok(column) = Column::find(&sheet, &roster, None) {
+        let mark = column.write(7.5);
+        sheet.set(roster.rows[0], column.index, &mark);
+        let filled = Sheet::parse(&sheet.to_bytes(), "it").expect("still a sheet");
+        assert!((0..sheet.rows()).all(|row| filled.row(row) == sheet.row(row)));
+    }
+    true
+}
+
+/// Files with a form feed between them. The first line of each is its path.
+fn files(input: &[u8]) -> impl Iterator<Item = (&str, &[u8])> {
+    input.split(|&byte| byte == 0x0c).filter_map(|file| {
+        let (path, rest) = file.split_at(file.iter().position(|&byte| byte == b'\n')?);
+        Some((str::from_utf8(path).ok()?, &rest[1..]))
+    })
+}
+
+/// The [`files`] that a course site hands over. It is accepted if the site is recognised.
+pub fn download(input: &[u8]) -> bool {
+    let [source, scratch] = [(); 2].map(|()| TempDir::new().expect("a temporary folder"));
+    for (path, contents) in files(input).take(20) {
+        if Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
+            let path = source.path().join(path);
+            // A path that no file can have is left out.
+            let _ = path.parent().map(fs::create_dir_all);
+            let _ = fs::write(path, contents);
+        }
+    }
+    let found = discover(source.path(), scratch.path(), &Monitor::default());
+    let Ok(found) = found else { return false };
+    let names: HashSet<_> = found.submissions.iter().map(|it| &it.name).collect();
+    assert_eq!(names.len(), found.submissions.len());
+    found.site.is_some()
+}
+
+/// The [`files`] of one student.
+pub fn upload(input: &[u8]) -> bool {
+    matches!(inspect_files(&files(input).collect::<Vec<_>>()), Ok(Ok(_)))
 }
 
 pub fn zip(input: &[u8]) -> bool {

@@ -74,6 +74,15 @@ pub fn read(pid: u32) -> Option<Reading> {
     })
 }
 
+/// Fills `handed-in` with 20 Python, 20 Java, 10 C and 10 JavaScript starters, no two alike.
+pub fn sixty_starters(scratch: &Scratch, dealer: impl Fn(&str)) {
+    let languages = ["python", "java", "c", "python", "javascript", "java"];
+    for (student, language) in (0..60).zip(languages.iter().cycle()) {
+        dealer(&format!("new {language} handed-in/{language}{student}"));
+        scratch.write(&format!("handed-in/{language}{student}/notes.txt"), student.to_string());
+    }
+}
+
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]

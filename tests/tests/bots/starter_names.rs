@@ -6,6 +6,9 @@ use dealer_tests::{Run, Scratch, in_checkout, parrot, require};
 
 use crate::{starters::GAMES, surface::assert_promised};
 
+/// Stands for the starter of a game that has its own referee.
+const ANY_GAME: &str = "any-game";
+
 /// Loaded before the bot. It lists what each file exports, and what the view holds after a game.
 const JAVASCRIPT_NAMES: &str = r#"
 const note = (name) => require("fs").appendFileSync("names", name + "\n");
@@ -33,15 +36,18 @@ for (const file of process.env.FILES.split(" ")) {
     if (item.prototype) methods(`${file} ${name}`, item.prototype);
   }
 }
-require("./game").Bot.prototype.gameEnd = (view) => fields("game.js View", view);
+const own = process.env.FILES.split(" ").find((file) => file.endsWith("game.js"));
+require(`./${own}`).Bot.prototype.gameEnd = (view) => fields(`${own} View`, view);
 "#;
 
 /// `names` is given a starter, its game and its helper files, and gives lines of `FILE NAME`.
 fn hold(language: &str, edited: &str, names: fn(&Scratch, &str, &[String]) -> Vec<String>) {
     let mut found = Vec::new();
-    for game in GAMES {
+    for game in GAMES.into_iter().chain([ANY_GAME]) {
         let scratch = Scratch::default();
-        scratch.dealer(&format!("new {language} . --game {game}")).exits(0);
+        let referee = format!("'{}'", in_checkout("example-games/dilemma/referee.py"));
+        let option = if game == ANY_GAME { &referee } else { game };
+        scratch.dealer(&format!("new {language} . --game {option}")).exits(0);
         let files = fs::read_dir(scratch.path("")).unwrap();
         let files = files.map(|file| file.unwrap().file_name().into_string().unwrap());
         let files: Vec<String> = files.filter(|file| file != edited).collect();
@@ -57,8 +63,11 @@ fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 fn javascript_names(scratch: &Scratch, game: &str, files: &[String]) -> Vec<String> {
-    let recorded = in_checkout(&format!("tests/fixtures/1-{game}/conversation.txt"));
-    let [messages, _] = parrot(scratch, &fs::read_to_string(recorded).unwrap());
+    let read = |file: &str| fs::read_to_string(in_checkout(&format!("tests/fixtures/{file}")));
+    let messages = match game {
+        ANY_GAME => read("1-referee/seat.jsonl").unwrap(),
+        _ => parrot(scratch, &read(&format!("1-{game}/conversation.txt")).unwrap())[0].clone(),
+    };
     scratch.write("messages", messages).write("names.js", JAVASCRIPT_NAMES);
     let mut node = scratch.program("node");
     node.args(["--require", "./names.js", "bot.js"]).env("FILES", files.join(" "));

@@ -12,16 +12,16 @@ use serde_json::Value;
 const BY_NAME: [&str; 2] = [".timing", ".cards"];
 
 const PYTHON_NAMES: &str = "
-import dealer_sdk, inspect, re
-for name in dealer_sdk.__all__:
-    print(name)
-    item = getattr(dealer_sdk, name)
-    bases = [it for it in getattr(item, '__mro__', []) if it.__module__ == 'dealer_sdk']
+import dealer_referee, dealer_sdk, inspect, re
+for module, name in [(it, name) for it in (dealer_referee, dealer_sdk) for name in it.__all__]:
+    print(f'{module.__name__}.{name}')
+    item = getattr(module, name)
+    bases = [it for it in getattr(item, '__mro__', []) if it.__module__ == module.__name__]
     for base in bases:
         assigned = re.findall('self[.]([a-z_]+)(?::[^=]+)? = ', inspect.getsource(base))
         for member in [*vars(base), *assigned, *getattr(base, '__annotations__', [])]:
             if not member.startswith('_'):
-                print(f'{name}.{member}')
+                print(f'{module.__name__}.{name}.{member}')
 ";
 
 fn flags(scratch: &Scratch) -> Vec<String> {
@@ -94,6 +94,11 @@ fn fields(scratch: &Scratch) -> Vec<String> {
     print("review", "review cup random");
     print("check", &format!("check {} --game deduction {CALM}", misfit("unknown_card")));
     print("doctor", "doctor");
+    let game = format!("'{}'", in_checkout("example-games/dilemma/referee.py"));
+    print("check-referee", &format!("check-referee {game} --games 4 {CALM}"));
+    let randoms = "builtin:random builtin:random";
+    print("run --game", &format!("2 {randoms} --game {game} {CALM} --out refereed"));
+    print("replay --game", "replay refereed 1");
     print(
         "ladder add",
         &format!("ladder add term builtin:naive builtin:logic --no-sandbox {CALM}"),
@@ -115,7 +120,7 @@ fn fields(scratch: &Scratch) -> Vec<String> {
     scratch
         .dealer(&format!("9 {} {CALM} -j1 --max-rounds 1 --out later", misfit("unknown_card 3")))
         .exits(0);
-    for game in ["run", "again", "later"]
+    for game in ["run", "again", "later", "refereed"]
         .map(|dir| scratch.read_lines(&format!("{dir}/games.jsonl")))
         .concat()
     {
@@ -135,7 +140,7 @@ fn python_names(scratch: &Scratch) -> Vec<String> {
     let mut python = scratch.program("python3");
     python.args(["-B", "-c", PYTHON_NAMES]).env("PYTHONPATH", in_checkout("sdk/python"));
     let listed = dealer_tests::Run::from(python.output().unwrap()).exits(0).stdout;
-    listed.lines().map(|name| format!("dealer_sdk.{name}")).collect()
+    listed.lines().map(str::to_owned).collect()
 }
 
 #[test]

@@ -49,6 +49,13 @@ pub fn inspect_zip(bytes: &[u8]) -> Result<Result<String, Rejection>> {
     split_rejection(archive::read(Cursor::new(bytes)).and_then(layout::unwrap).and_then(summarise))
 }
 
+/// The same for files, each with its path.
+pub fn inspect_files(files: &[(&str, &[u8])]) -> Result<Result<String, Rejection>> {
+    let mut tree = Tree::default();
+    let added = files.iter().try_for_each(|&(path, contents)| tree.add(path, contents));
+    split_rejection(added.and_then(|()| layout::unwrap(tree)).and_then(summarise))
+}
+
 /// The same for a `bot.toml` alone.
 pub fn inspect_bot_toml(bytes: &[u8]) -> Result<Result<String, Rejection>> {
     split_rejection(bot_toml::parse(bytes).map(|commands| commands.summary()))

@@ -47,6 +47,6 @@ pub use builder::{Builder, Inspection, needs_preparing};
 pub use class::{Download, discover};
 pub use error::Rejection;
 pub use findings::Findings;
-pub use inspection::{content_hash, inspect_bot_toml, inspect_zip};
+pub use inspection::{content_hash, inspect_bot_toml, inspect_files, inspect_zip};
 pub use snapshot::{Files, read_files, write_files};
 pub use submission::{Submission, claim_name};

@@ -13,6 +13,7 @@ use std::{
     sync::Arc,
 };
 
+pub use column::Column;
 use dealer_common::{
     Monitor, Result, bad_input,
     files::{RealPath, write_atomically},

@@ -37,9 +37,14 @@ pub fn is_same_team(one: &str, other: &str) -> bool {
         && numbers(one) == numbers(other)
 }
 
-/// Excel drops the zeros at the start of a number.
+/// Excel drops the zeros at the start of a number, and pandas or a cell's format may add `.0`.
 fn plain_id(id: &str) -> String {
-    id.trim().trim_start_matches('0').to_lowercase()
+    let is_whole = |(whole, decimals): &(&str, &str)| {
+        whole.bytes().all(|byte| byte.is_ascii_digit()) && decimals.bytes().all(|it| it == b'0')
+    };
+    let id = id.trim();
+    let id = id.split_once(['.', ',']).filter(is_whole).map_or(id, |(whole, _)| whole);
+    id.trim_start_matches('0').to_lowercase()
 }
 
 pub fn is_same_id(one: &str, other: &str) -> bool {

@@ -69,3 +69,10 @@ fn a_number_of_another_kind_matches_nobody() {
     let groups = [("Red", "3"), ("Green", "1")];
     assert_eq!(owners(text, Site::Moodle, &groups), [vec![0, 1], vec![]]);
 }
+
+#[test]
+fn an_id_that_a_spreadsheet_took_for_a_number_still_matches() {
+    let people = [("a", "0101"), ("b", "102"), ("c", "103")];
+    let found = owners("name;id\nAda;101.0\nBo;102,00\nCy;103.5", Site::Canvas, &people);
+    assert_eq!(found, [vec![0], vec![1], vec![]]);
+}

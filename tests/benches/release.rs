@@ -1,0 +1,130 @@
+//! The dealer beside an earlier release, on the same games: `cargo bench --bench release [-- PART…]`.
+//! The parts are `class`, `python`, `builtin`, `rust` and `build`. It builds the release from git.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+    time::Instant,
+};
+
+use dealer_tests::{
+    Scratch, binary, in_checkout,
+    measure::{is_wanted, measure, median, sixty_starters},
+};
+use serde_json::Value;
+
+const RELEASE: &str = "8d679ec";
+const SEED: &str = "--seed the-same-games-for-both --format json";
+
+fn run(command: &mut Command) {
+    assert!(command.status().expect("it starts").success(), "{command:?}");
+}
+
+/// Puts the sources of a commit in `folder`.
+fn export(commit: &str, folder: &Path) {
+    fs::create_dir_all(folder).expect("a writable folder");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#"git archive "$0" | tar -x -C "$1""#, commit]).arg(folder);
+    run(shell.current_dir(in_checkout("")));
+}
+
+/// The seconds that the README's build takes in `folder`, without its downloads.
+fn build(folder: &Path) -> f64 {
+    let cargo = |arguments: &[&str]| {
+        let mut cargo = Command::new(env!("CARGO"));
+        run(cargo.args(arguments).current_dir(folder).env_remove("CARGO_TARGET_DIR"));
+    };
+    cargo(&["fetch", "--quiet", "--locked"]);
+    let start = Instant::now();
+    cargo(&["build", "--release", "--quiet", "--locked"]);
+    start.elapsed().as_secs_f64()
+}
+
+/// One build of the dealer, with a folder and a cache of its own.
+struct Side {
+    programs: PathBuf,
+    scratch: Scratch,
+}
+
+impl Side {
+    /// The seconds that it takes, and what it prints. `NAIVE` stands for this build's Rust bot.
+    fn dealer(&self, arguments: &str) -> (f64, String) {
+        let naive = self.programs.join("naive").display().to_string();
+        let mut command = self.scratch.program(&self.programs.join("dealer").to_string_lossy());
+        command.args(arguments.split(' ').map(|word| word.replace("NAIVE", &naive)));
+        let measured = measure(&self.scratch, command);
+        (measured.seconds, measured.run.stdout)
+    }
+
+    /// The seconds, and each bot's wins.
+    fn play(&self, arguments: &str) -> (f64, Vec<String>) {
+        let _ = fs::remove_dir_all(self.scratch.path("results"));
+        let (seconds, printed) = self.dealer(&format!("{arguments} {SEED}"));
+        let document: Value = serde_json::from_str(&printed).expect("JSON");
+        let rows = document["standings"].as_array().expect("standings").iter();
+        let mut wins: Vec<_> = rows.map(|row| format!("{} {}", row["name"], row["wins"])).collect();
+        wins.sort();
+        (seconds, wins)
+    }
+}
+
+/// The two take turns, so that both see the same weather.
+fn compare(sides: &[Side; 2], label: &str, rounds: usize, arguments: &str) {
+    let round = |_| {
+        let [(old, old_wins), (new, new_wins)] = sides.each_ref().map(|side| side.play(arguments));
+        assert_eq!(old_wins, new_wins, "the games differ");
+        [old, new, new / old]
+    };
+    let rounds: Vec<_> = (0..rounds).map(round).collect();
+    let [old, new, ratio] = [0, 1, 2].map(|it| median(rounds.iter().map(|all| all[it]).collect()));
+    println!("{label:<52} {old:>6.2} s {new:>6.2} s  ratio {ratio:.2}");
+}
+
+fn main() {
+    let own = Path::new(binary("dealer")).parent().expect("a folder");
+    // Outside the checkout, or cargo would take it for a part of this workspace.
+    let release = std::env::temp_dir().join(format!("dealer-{RELEASE}"));
+    if !release.join("Cargo.toml").exists() {
+        export(RELEASE, &release);
+    }
+    build(&release);
+    let sides = [release.join("target/release"), own.to_owned()]
+        .map(|programs| Side { programs, scratch: Scratch::default() });
+    println!("{:<52} {RELEASE:>8} {:>8}", "Medians", "this");
+
+    if is_wanted("class") {
+        let cup = "tournament handed-in --seats 3 --out results --games-per-bot";
+        for side in &sides {
+            sixty_starters(&side.scratch, |arguments| drop(side.dealer(arguments)));
+            side.play(&format!("{cup} 1"));
+        }
+        compare(&sides, "60 confined starters, 300 games each", 3, &format!("{cup} 300"));
+    }
+    if is_wanted("python") {
+        sides.iter().for_each(|side| drop(side.dealer("new python bot")));
+        compare(&sides, "Two Python starters, 3,000 games", 9, "3000 ./bot ./bot");
+    }
+    if is_wanted("builtin") {
+        compare(
+            &sides,
+            "Two builtin:naive, 100,000 games",
+            9,
+            "100000 builtin:naive builtin:naive",
+        );
+    }
+    if is_wanted("rust") {
+        for game in ["deduction", "cluedo", "three-of-a-crime"] {
+            let arguments = format!("10000 NAIVE NAIVE --game {game}");
+            compare(&sides, &format!("Two Rust bots, 10,000 games of {game}"), 9, &arguments);
+        }
+    }
+    if is_wanted("build") {
+        let [old, new] = [RELEASE, "HEAD"].map(|commit| {
+            let scratch = Scratch::default();
+            export(commit, &scratch.path("sources"));
+            build(&scratch.path("sources"))
+        });
+        println!("{:<52} {old:>6.0} s {new:>6.0} s  ratio {:.2}", "A cold build", new / old);
+    }
+}
