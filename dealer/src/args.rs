@@ -113,12 +113,8 @@ pub struct GameArgs {
     /// End each game after this many turns
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LARGEST_ON_THE_WIRE))]
     max_rounds: Option<u32>,
-    /// Fixes the deals, the seating and the bots' own seeds [default: 128 random bits]
-    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
-    seed: Option<String>,
-    /// Read the seed from a file, since other users of a host can read a command line
-    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
-    seed_file: Option<PathBuf>,
+    #[command(flatten)]
+    seed: SeedArgs,
     /// Time for each of a referee's answers [default: 10s]
     #[arg(long, value_name = "TIME")]
     referee_timeout: Option<TimeLimit>,
@@ -137,31 +133,8 @@ impl GameArgs {
     pub fn resolve(&self, runtime: &Runtime) -> Result<GameOptions> {
         let Self { game, rules, max_rounds, .. } = self.clone();
         let game = game.map(|name| self.finder(runtime).find(&name)).transpose()?;
-        Ok(GameOptions { game, rules, max_rounds, seed: self.seed()? })
+        Ok(GameOptions { game, rules, max_rounds, seed: self.seed.read()? })
     }
-
-    fn seed(&self) -> Result<Option<String>> {
-        let Some(path) = &self.seed_file else { return Ok(self.seed.clone()) };
-        match read_text(path, 64 * 1024)?.trim() {
-            seed if !seed.is_empty() && !seed.contains('\n') => Ok(Some(seed.to_owned())),
-            _ => Err(bad_input!("{} must hold a seed, on one line", path.display())),
-        }
-    }
-}
-
-pub fn parse_rule(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) =
-        text.split_once('=').ok_or("write KEY=VALUE; `dealer games` lists the keys")?;
-    Ok((key.trim().to_owned(), value.to_owned()))
-}
-
-/// The help of a `--game` option. `preferred` names what goes before the default game.
-pub fn game_help(preferred: &str) -> String {
-    let names = list(dealer_games::all().iter().map(|game| game.name()));
-    format!(
-        "One of {names}; a referee, such as ./referee.py; or openspiel:NAME [default: {preferred}{}]",
-        dealer_games::default_game().name()
-    )
 }
 
 #[derive(clap::Args, Clone, Default)]
@@ -232,4 +205,39 @@ impl RunArgs {
         };
         SingleTable { bots, design, game, limits, folder, only }.prepare(runtime, options)
     }
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct SeedArgs {
+    /// Fixes the deals, the seating and the bots' own seeds [default: 128 random bits]
+    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    seed: Option<String>,
+    /// Read the seed from a file, since other users of a host can read a command line
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    seed_file: Option<PathBuf>,
+}
+
+impl SeedArgs {
+    pub fn read(&self) -> Result<Option<String>> {
+        let Some(path) = &self.seed_file else { return Ok(self.seed.clone()) };
+        match read_text(path, 64 * 1024)?.trim() {
+            seed if !seed.is_empty() && !seed.contains('\n') => Ok(Some(seed.to_owned())),
+            _ => Err(bad_input!("{} must hold a seed, on one line", path.display())),
+        }
+    }
+}
+
+pub fn parse_rule(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) =
+        text.split_once('=').ok_or("write KEY=VALUE; `dealer games` lists the keys")?;
+    Ok((key.trim().to_owned(), value.to_owned()))
+}
+
+/// The help of a `--game` option. `preferred` names what goes before the default game.
+pub fn game_help(preferred: &str) -> String {
+    let names = list(dealer_games::all().iter().map(|game| game.name()));
+    format!(
+        "One of {names}; a referee, such as ./referee.py; or openspiel:NAME [default: {preferred}{}]",
+        dealer_games::default_game().name()
+    )
 }

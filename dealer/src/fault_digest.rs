@@ -47,8 +47,7 @@ impl Again {
             }
             (Self::Run(command) | Self::Resume(command), _) => command.clone(),
         };
-        let history =
-            "earlier games in the same process; this shows if state from them is to blame";
+        let history = "earlier games in the same process; the command below plays them too";
         let history = fault.after.as_ref().map(|_| evidence_line("after", history));
         history.unwrap_or_default() + &evidence_line("again", &format!("{command} --only {number}"))
     }

@@ -23,7 +23,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, BinaryIO, TypeVar
 
-__all__ = ["BadSettings", "Request", "Table", "refuse", "run"]
+__all__ = ["BadSettings", "Request", "Table", "run"]
 
 _Move = TypeVar("_Move")
 
@@ -178,7 +178,7 @@ def run(
         dealer.send({**table._step, "end": {"points": [float(one) for one in table.points]}})
 
 
-def refuse(why: str) -> None:
+def _refuse(why: str) -> None:
     """In place of `run`: tells the dealer why no game can be played."""
     dealer = _Dealer()
     dealer.receive()

@@ -470,8 +470,9 @@ def _warnings(bot: Bot[Any, Any]) -> Iterator[str]:
     owner = type(bot).__name__
     for name, hook in _near_misses(type(bot)):
         yield f"{owner}.{name}() is never called; did you mean {hook}()?"
-    for hook in _NOTICE_HOOKS:
-        code = getattr(getattr(bot, hook, None), "__code__", None)
+    inherited = _members(each for each in type(bot).__mro__ if each.__module__ == __name__)
+    for hook in filter(inherited.__contains__, _NOTICE_HOOKS):
+        code = getattr(getattr(type(bot), hook), "__code__", None)
         if code and code.co_flags & (_ASYNC | _GENERATOR):
             word = "async" if code.co_flags & _ASYNC else "yield"
             yield f"the body of {owner}.{hook}() never runs; remove `{word}`"
@@ -1167,7 +1168,10 @@ def run(bot: Bot[Any, Any], *more: Bot[Any, Any]) -> None:
 
 def _parse(line: bytes) -> Any:
     try:
-        return _DECODER.raw_decode(line.decode())[0]
+        text = line.decode()
+        message, end = _DECODER.raw_decode(text)
+        if text[end:] == "\n":
+            return message
     except ValueError:
         pass
     # `loads` is slower, but also reads a recording that an editor has saved.

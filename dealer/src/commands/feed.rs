@@ -15,7 +15,6 @@ use dealer_engine::{
         recording::{self, Recording},
     },
     options::{LimitOptions, TimeLimit},
-    referee::GameFinder,
 };
 use dealer_process::Program;
 
@@ -41,13 +40,10 @@ pub struct Args {
     /// Confine the bot and its build
     #[arg(long)]
     sandbox: bool,
-    /// Check that the recording is of this game. It is not needed, even for a referee's game
-    #[arg(long, value_name = "NAME")]
-    game: Option<String>,
 }
 
 pub fn execute(
-    Args { file, bot, debug, save, timeout, sandbox, game }: Args,
+    Args { file, bot, debug, save, timeout, sandbox }: Args,
     runtime: &Runtime,
 ) -> Result<()> {
     if file.is_dir() {
@@ -60,15 +56,6 @@ pub fn execute(
     let is_stdin = file == Path::new("-");
     let (name, text) = read_text_or_stdin(&file, LARGEST_RECORDING)?;
     let recorded = Recording::parse(&text, &name)?;
-    let game = game.map(|game| GameFinder::new(runtime).find(&game)).transpose()?;
-    if let Some(game) = game.filter(|game| game.name() != recorded.game.name()) {
-        return Err(bad_input!(
-            "{name} is a game of {}, not {}",
-            recorded.game.name(),
-            game.name()
-        )
-        .into());
-    }
     let startup_timeout = timeout.0.is_none().then_some(timeout);
     let options = LimitOptions {
         timeout: Some(timeout),
@@ -126,9 +113,15 @@ fn directions(program: &Program, input: &Path) -> String {
     };
     let variables: String = program.env.iter().map(set).collect();
     let (command, input) = (variables + &shell::join(&program.argv), quote(input));
+    let caution = match program.home {
+        Some(_) => {
+            "\nThat command runs the dealer's copy as it is now. In your IDE, run your own files."
+        }
+        None => "",
+    };
     format!(
         "Wrote {input}. Make it the bot's stdin in your IDE or debugger, as in\n  \
-         {cd}{command} < {input}\n\
+         {cd}{command} < {input}{caution}\n\
          A bot on the Python SDK also reads it if you set DEALER_INPUT={input}"
     )
 }

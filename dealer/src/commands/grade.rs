@@ -51,5 +51,10 @@ pub fn execute(
     let scale = scale.map(|text| ScaleSpec::parse(&text, by)).transpose()?;
     let options = grading::Options { by, scale, sheet, column, partial };
     let config = Arc::new(read_run(&dir, runtime)?);
-    Ok(console::print(&grading::grade(&dir, &config, &options, runtime.monitor())?)?)
+    let marks = grading::grade(&dir, &config, &options, runtime.monitor())?;
+    // A ladder takes in such changes when bots are added.
+    if !config.plan.is_ladder() {
+        dealer_engine::tournament::warn_if_stale(&config.plan, &dir, runtime.monitor());
+    }
+    Ok(console::print(&marks)?)
 }

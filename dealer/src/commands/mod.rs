@@ -66,7 +66,7 @@ enum Command {
     CheckReferee(check_referee::Args),
     /// Send one seat's recorded messages to a bot, to reproduce a fault
     Feed(feed::Args),
-    /// Say what can be deduced from one seat's messages
+    /// Say what can be deduced from a real table's notes, or from one seat's messages
     Solve(solve::Args),
     /// Play until it is known which of two bots is stronger
     Compare(compare::Args),

@@ -6,14 +6,9 @@
 
 use std::array::from_fn;
 
-use super::{Model, Round, Table, Tuning};
+use super::{Cue, HABITS, Model, PerHabit, ROLES, Round, Table, Tuning};
 
-pub const HABITS: usize = 8;
-pub type PerHabit = [f32; HABITS];
-
-/// What a card is to the seat that may name it: its own, in the solution, with a seat that has not
-/// shown it, with a seat that has, or with the very seat that it asks, which has shown it.
-pub const ROLES: [&str; 5] = ["own", "hidden", "unseen", "seen", "repeat"];
+// The places in [`ROLES`].
 const OWN: usize = 0;
 const HIDDEN: usize = 1;
 const UNSEEN: usize = 2;
@@ -24,15 +19,6 @@ const REPEAT: usize = 4;
 const MOST_COLUMNS: usize = 12;
 /// Likelihoods stay within this factor of 1, so that long games do not overflow.
 const RANGE: f32 = 1e9;
-
-/// What everyone knows about a card when a seat chooses.
-#[derive(Clone, Copy)]
-pub struct Cue {
-    /// A number for the card's public past; the game defines it.
-    pub state: usize,
-    /// The chance that a blind choice of as many cards includes this one; neither 0 nor 1.
-    pub blind: f32,
-}
 
 /// The reading of one seat. Owners that it cannot tell apart share a column.
 pub(super) struct Reading {

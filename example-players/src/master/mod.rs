@@ -14,10 +14,10 @@ mod tuning;
 
 pub use self::{
     belief::Belief,
-    habits::{Cue, HABITS, PerHabit, ROLES, tally},
+    habits::tally,
     mind::{Gradient, Mind},
     table::{Part, Round, Table},
-    tuning::{Model, Tuning},
+    tuning::{Cue, HABITS, Model, PerHabit, ROLES, Tuning},
 };
 
 /// A condition as a feature.

@@ -2,7 +2,23 @@
 
 use std::{fmt::Write, slice, sync::Arc};
 
-use super::{Cue, HABITS, PerHabit, ROLES, Table};
+use super::Table;
+
+pub const HABITS: usize = 8;
+pub type PerHabit = [f32; HABITS];
+
+/// What a card is to the seat that may name it: its own, in the solution, with a seat that has not
+/// shown it, with a seat that has, or with the very seat that it asks, which has shown it.
+pub const ROLES: [&str; 5] = ["own", "hidden", "unseen", "seen", "repeat"];
+
+/// What everyone knows about a card when a seat chooses.
+#[derive(Clone, Copy)]
+pub struct Cue {
+    /// A number for the card's public past; the game defines it.
+    pub state: usize,
+    /// The chance that a blind choice of as many cards includes this one; neither 0 nor 1.
+    pub blind: f32,
+}
 
 /// What a game tells the master about itself.
 pub struct Model {

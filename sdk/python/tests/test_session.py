@@ -114,6 +114,13 @@ class Sessions(unittest.TestCase):
             def gameStart(self) -> None: ...
             async def game_end(self, view: Any, end: Any) -> None: ...  # type: ignore[override]
             def rounds_end(self) -> None: ...
+            def suggested(self) -> Any:
+                yield "a hook of Clue alone"
+
+            @property
+            def accused(self) -> Any:
+                raise AssertionError("a property is not looked at")
+
             def helper(self) -> None:
                 self.rounds_end()
 

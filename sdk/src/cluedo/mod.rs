@@ -18,6 +18,7 @@
 //! ```
 
 mod notebook;
+mod round;
 mod view;
 
 pub use dealer_protocol::cluedo::{Card, Message, Move, Question};
@@ -26,7 +27,8 @@ use dealer_protocol::{
     cluedo::{Guess, NAME},
 };
 pub use notebook::Notebook;
-pub use view::{Round, View};
+pub use round::Round;
+pub use view::View;
 
 use crate::{
     Error, Profile, Session,

@@ -3,6 +3,7 @@
 
 mod notebook;
 mod quick;
+mod round;
 mod view;
 
 use std::{any::Any, mem};
@@ -10,7 +11,8 @@ use std::{any::Any, mem};
 pub use dealer_protocol::deduction::{Accusation, CheckAccusation, Deck, Message};
 use dealer_protocol::{GameEnd, Reveal, deduction::NAME};
 pub use notebook::Notebook;
-pub use view::{Round, View};
+pub use round::Round;
+pub use view::View;
 
 use crate::{
     Error, Name, Profile, Session,

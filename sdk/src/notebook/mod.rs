@@ -141,6 +141,7 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
 
     /// Any one deal that fits the facts, which costs far less than a proof or a sample. `None` if
     /// there is none, or none was found within the budget.
+    #[doc(hidden)]
     pub fn some_deal(&self) -> Option<Deal<Card, Solution>> {
         self.deal(self.engine()?.some_deal()?)
     }

@@ -13,6 +13,7 @@ impl Notebook<usize, Vec<usize>> {
     /// notebook.assume_holds_one_of(0, &[3]);
     /// assert_eq!(notebook.holder(2), Some(Holder::Solution));
     /// ```
+    #[doc(hidden)]
     pub fn numbered(categories: &[usize], hand_sizes: &[usize]) -> Self {
         let dialect = Dialect {
             find: |deck: &[usize], card| (card < deck.len()).then_some(card),
@@ -24,6 +25,7 @@ impl Notebook<usize, Vec<usize>> {
     }
 
     /// Lets the exact count take up to `times` its usual time and memory, and at most 100 times.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_effort(self, times: usize) -> Self {
         Self { engine: self.engine.map(|engine| engine.with_effort(times.clamp(1, 100))), ..self }

@@ -1,6 +1,7 @@
 //! Counts the solutions of Three of a Crime that fit the clues, by meeting in the middle.
 
-use super::View;
+use dealer_protocol::three_of_a_crime;
+
 use crate::{Name, Rng};
 
 const MAX_SUSPECTS: usize = 32;
@@ -39,10 +40,18 @@ pub struct Notebook {
 /// first list combined with any from the second fits the clues.
 type Class = [Vec<u32>; 2];
 
+/// All that is public.
+pub(super) struct Facts<'a> {
+    pub(super) suspects: &'a [Name],
+    pub(super) match_length: usize,
+    pub(super) clues: &'a [three_of_a_crime::Clue],
+    pub(super) previous_guesses: &'a [Vec<Name>],
+}
+
 impl Notebook {
-    pub(super) fn new(view: &View) -> Self {
-        let suspects = view.suspects().to_vec();
-        let (classes, guessed, nonsense) = match read(view) {
+    pub(super) fn new(facts: &Facts) -> Self {
+        let suspects = facts.suspects.to_vec();
+        let (classes, guessed, nonsense) = match read(facts) {
             Ok((clues, mut guessed)) => {
                 guessed.retain(|guess| {
                     clues.iter().all(|&(card, n)| (guess & card).count_ones() == n)
@@ -134,13 +143,13 @@ impl Notebook {
 type Clue = (u32, u32);
 
 /// Returns the clues and the wrong guesses. The first clue gives the size of the solution.
-fn read(view: &View) -> Result<(Vec<Clue>, Vec<u32>), &'static str> {
-    if view.suspects().len() > MAX_SUSPECTS {
+fn read(facts: &Facts) -> Result<(Vec<Clue>, Vec<u32>), &'static str> {
+    if facts.suspects.len() > MAX_SUSPECTS {
         return Err("there are too many suspects");
     }
     let set = |names: &[Name]| {
         names.iter().try_fold(0u32, |set, name| {
-            match view.suspects().iter().position(|suspect| suspect == name) {
+            match facts.suspects.iter().position(|suspect| suspect == name) {
                 None => Err("there is no such suspect"),
                 Some(place) if set >> place & 1 == 1 => Err("a list has a suspect twice"),
                 Some(place) => Ok(set | 1 << place),
@@ -148,9 +157,9 @@ fn read(view: &View) -> Result<(Vec<Clue>, Vec<u32>), &'static str> {
         })
     };
     let clue = |names, matches: usize| Ok((set(names)?, matches.min(MAX_SUSPECTS + 1) as u32));
-    let clues = std::iter::once(clue(view.suspects(), view.match_length()))
-        .chain(view.clues().iter().map(|card| clue(&card.suspects, card.match_count)));
-    let guesses = view.previous_guesses().iter().map(|guess| set(guess));
+    let clues = std::iter::once(clue(facts.suspects, facts.match_length))
+        .chain(facts.clues.iter().map(|card| clue(&card.suspects, card.match_count)));
+    let guesses = facts.previous_guesses.iter().map(|guess| set(guess));
     Ok((clues.collect::<Result<_, _>>()?, guesses.collect::<Result<_, _>>()?))
 }
 

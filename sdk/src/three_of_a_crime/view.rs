@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use dealer_protocol::three_of_a_crime::{Clue, GameStart, MakeGuess, Message};
 
-use super::{Notebook, quick::Reader};
+use super::{Notebook, notebook::Facts, quick::Reader};
 use crate::{Name, Rng};
 
 /// All that one seat has been told in this game.
@@ -66,7 +66,13 @@ impl View {
 
     /// The solutions that fit all that is public.
     pub fn notebook(&self) -> &Notebook {
-        self.notebook.get_or_init(|| Box::new(Notebook::new(self)))
+        let facts = Facts {
+            suspects: self.suspects(),
+            match_length: self.match_length(),
+            clues: &self.clues,
+            previous_guesses: &self.previous_guesses,
+        };
+        self.notebook.get_or_init(|| Box::new(Notebook::new(&facts)))
     }
 
     /// Every suspect.

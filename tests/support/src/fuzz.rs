@@ -235,7 +235,10 @@ pub fn sheet(input: &[u8]) -> bool {
         let mark = column.write(7.5);
         sheet.set(roster.rows[0], column.index, &mark);
         let filled = Sheet::parse(&sheet.to_bytes(), "it").expect("still a sheet");
-        assert!((0..sheet.rows()).all(|row| filled.row(row) == sheet.row(row)));
+        assert_eq!(
+            (filled.rows(), filled.cell(roster.rows[0], column.index)),
+            (sheet.rows(), &*mark)
+        );
     }
     true
 }

@@ -76,6 +76,19 @@ fn equal_variants_are_not_told_apart_and_a_failing_one_is_named() {
 }
 
 #[test]
+fn no_value_is_called_the_best_where_the_games_tell_nothing() {
+    for (values, against, why) in [
+        ("1,2", "builtin:naive", "Does the bot use its value?"),
+        ("-1,-2", "builtin:naive", "Every variant forfeited every game"),
+        ("0,1", "'./bot.py --care -1'", "An opponent forfeited 80 games"),
+    ] {
+        let sweep = format!("tune './bot.py --care {{}}' --values {values} --against {against}");
+        let run = with_bot().dealer(&format!("{sweep} --games 20 {CALM}")).exits(0).prints(why);
+        assert!(!run.stdout.contains("Best"), "{}", run.stdout);
+    }
+}
+
+#[test]
 fn a_sweep_that_makes_no_sense_is_refused() {
     for (arguments, complaint) in [
         ("./bot.py --values 1,2", "has no placeholder"),

@@ -58,7 +58,7 @@ impl Outbox {
     ) {
         let start = self.bytes.len();
         for seat in seats {
-            if self.takes_values.get(seat) == Some(&true) {
+            if !self.is_muted && self.takes_values.get(seat) == Some(&true) {
                 self.notices.push((seat, Kept::Value(Box::new(make()))));
             } else {
                 self.add_line(seat, start, &|line| write_line(line, &make()));

@@ -16,7 +16,7 @@ use crate::{
     log::Log,
     memory_gauge::MemoryGauge,
     platform::{
-        Child, Ending, Group, Sandbox,
+        Child, Ending, Sandbox,
         pipe::{self, InputProbe},
     },
     private_copy::PrivateCopy,
@@ -25,6 +25,7 @@ use crate::{
     runtime::Runtime,
     shortage::{HostCheck, missing_tool},
     socket::Socket,
+    start_slots::StartSlot,
     stderr::Stderr,
 };
 
@@ -285,8 +286,9 @@ impl Connection {
         self.child.group().is_computing()
     }
 
-    pub(crate) fn group(&self) -> &Group {
-        self.child.group()
+    /// Keeps `slot` for as long as this process computes.
+    pub fn hold(&self, slot: &StartSlot) {
+        slot.follow(self.child.group());
     }
 
     /// About how many bytes its processes hold, or 0 where the system does not tell.

@@ -8,7 +8,7 @@ use std::{
 
 use dealer_common::{Monitor, Result, lock, parallel::cores};
 
-use crate::{connection::Connection, platform::Group};
+use crate::platform::Group;
 
 /// A process that has not been seen computing for this long is asleep, and lets another start.
 const ASLEEP_AFTER: Duration = Duration::from_millis(400);
@@ -71,11 +71,11 @@ impl Start {
 }
 
 impl StartSlot {
-    /// Keeps the slot for as long as `process` computes.
-    pub fn follow(&self, process: &Connection) {
+    /// Keeps the slot for as long as `group` computes.
+    pub(crate) fn follow(&self, group: &Group) {
         let mut starting = lock(&self.slots.starting);
         if let Some(start) = starting.starts.iter_mut().find(|start| start.id == self.id) {
-            start.group = Some(process.group().clone());
+            start.group = Some(group.clone());
         }
     }
 

@@ -21,6 +21,13 @@ pub fn text(config: &RunConfig, test: &SequentialTest, standings: &Standings) ->
         Verdict::Undecided => format!("It is undecided whether {new} is stronger than {old}"),
     };
     let [difference, low, high] = [difference, low, high].map(signed);
+    let advice = match test.verdict() {
+        Verdict::Undecided => {
+            "That interval is wider than those of the table, since it must hold \
+                               whenever the test stops. More games would narrow it.\n"
+        }
+        _ => "",
+    };
     let is_apart = matches!(config.plan.design, Design::Paired { apart: true, .. });
     let meaning = if is_apart && standings.has_points() {
         "Here a bot's score is the share of deals on which it got more points than the other.\n"
@@ -28,7 +35,7 @@ pub fn text(config: &RunConfig, test: &SequentialTest, standings: &Standings) ->
         ""
     };
     format!(
-        "\n{verdict}.\nAfter {}, the difference in score is {difference} (95% interval {low} to {high}).\n{meaning}",
+        "\n{verdict}.\nAfter {}, the difference in score is {difference} (95% interval {low} to {high}).\n{meaning}{advice}",
         count(standings.games, "game"),
     )
 }

@@ -28,7 +28,11 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
             [thinking.median(), thinking.slowest()]
                 .map(|t| (t.as_micros() as f64 / 1e3).to_string()),
         );
-        row.extend([String::new(), config.plan.entrants[entrant].submitted.to_string()]);
+        let own = &config.plan.entrants[entrant];
+        let is_withheld = own.submitted && config.plan.hand_in(&own.bot).withheld;
+        let excluded =
+            if is_withheld { "the instructor excluded it after it had played" } else { "" };
+        row.extend([excluded.to_owned(), own.submitted.to_string()]);
         if tally.games == 0 {
             // No result is not a result of 0.
             let results = row

@@ -172,12 +172,15 @@ pub fn compose(
 /// What the student must know before reading the figures.
 fn cautions(config: &RunConfig, summary: &Summary, entrant: usize) -> String {
     let (played, total) = (summary.standings.games, config.schedule.total());
-    let mut text = String::new();
+    let (own, mut text) = (&config.plan.entrants[entrant], String::new());
+    if own.submitted && config.plan.hand_in(&own.bot).withheld {
+        text += "The instructor has excluded your submission, so these results give no mark.\n\n";
+    }
     if played < total.into() {
         text +=
             &format!("These results are provisional: {played} of {total} games are played.\n\n");
     }
-    if let Some(Excluded { reason, output, .. }) = &config.plan.entrants[entrant].broken_version {
+    if let Some(Excluded { reason, output, .. }) = &own.broken_version {
         let output = output.trim_end();
         text += &format!(
             "Your newest version could not play: {reason}\n{output}\n\nThe results below are those of your earlier one.\n\n"

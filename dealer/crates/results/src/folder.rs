@@ -19,9 +19,9 @@ use dealer_common::{
 
 use crate::{
     journal::GAMES_FILE,
+    plan::LADDER_FILE,
     plan::{PLAN_FILE, Plan, read_plan},
     record::Record,
-    store::LADDER_FILE,
 };
 
 pub const BOTS_FOLDER: &str = "bots";

@@ -24,9 +24,9 @@ pub use folder::{BOTS_FOLDER, RunFolder};
 pub use journal::{GameSink, Journal};
 pub use merge::merge;
 pub use plan::{
-    Cell, Entrant, Excluded, KeptReferee, Limits, Plan, SandboxSettings, Shard, read_plan,
+    Cell, Entrant, Excluded, KeptReferee, LADDER_FILE, Limits, Plan, Postponed, SandboxSettings,
+    Shard, read_plan,
 };
-pub use postponed::Postponed;
 pub use record::{Record, Timing};
 pub use reschedule::reschedule;
-pub use store::{GameStore, LADDER_FILE};
+pub use store::GameStore;

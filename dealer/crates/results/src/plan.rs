@@ -13,9 +13,11 @@ use dealer_protocol::referee::Description;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Class, HandIn, Student, postponed::Postponed, schedule::Design, store::LADDER_FILE};
+use crate::{Class, HandIn, Student, schedule::Design};
 
 pub(crate) const PLAN_FILE: &str = "run.json";
+/// The file that makes a folder a ladder.
+pub const LADDER_FILE: &str = "ladder.sqlite";
 const FORMAT: u32 = 1;
 /// Room for the most entrants, all excluded with the longest output.
 const PLAN_LIMIT: u64 = 1 << 30;
@@ -168,6 +170,16 @@ pub struct Shard {
     pub count: u32,
 }
 
+/// Why an entrant has no result because of the host.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Postponed {
+    /// What the host lacked, and how to put that right.
+    pub reason: String,
+    /// Whether it has been built and has answered `hello`. If not, it may yet be excluded.
+    #[serde(default)]
+    pub is_admitted: bool,
+}
+
 impl Plan {
     /// A plan for a new run, started by this version of the dealer in the current directory.
     pub fn new(
@@ -292,6 +304,12 @@ pub fn read_plan(dir: &Path) -> Result<Plan> {
         let dir = dir.display();
         return Err(bad_input!(
             "{dir} is a ladder; `dealer ladder play {dir} GAMES` goes on with it"
+        ));
+    }
+    if !path.exists() && dir.join("round-1").is_dir() {
+        let dir = dir.display();
+        return Err(bad_input!(
+            "{dir} is a sweep, which cannot be resumed; each folder in it, such as {dir}/round-1, is a run"
         ));
     }
     if !path.exists() {

@@ -1,21 +1,10 @@
 //! Entrants that have no result because of the host. Unlike an exclusion, that says nothing of their
 //! work: they keep their place in the schedule, and `resume` plays their games.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
     plan::{Entrant, Plan},
     stats::{Summary, Tally},
 };
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Postponed {
-    /// What the host lacked, and how to put that right.
-    pub reason: String,
-    /// Whether it has been built and has answered `hello`. If not, it may yet be excluded.
-    #[serde(default)]
-    pub is_admitted: bool,
-}
 
 impl Plan {
     /// Each entrant that has no result because of the host, with the reason.

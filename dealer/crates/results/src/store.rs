@@ -4,9 +4,6 @@ use dealer_common::Result;
 
 use crate::{Record, stats::Summary};
 
-/// The file that makes a folder a ladder.
-pub const LADDER_FILE: &str = "ladder.sqlite";
-
 /// Every index in a record that it gives is in range.
 pub trait GameStore: Send + Sync {
     /// Gives `visit` each game's number and record, which is `None` if it cannot be read.

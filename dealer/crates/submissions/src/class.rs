@@ -12,22 +12,13 @@ use dealer_results::{Site, Student};
 use crate::{
     archive::{self, Lost},
     clutter, disk,
+    download::Download,
     error::split_rejection,
     paths, programs,
     sites::{self, Item},
     submission::{Submission, with_distinct_names},
     teams, uploads,
 };
-
-/// What a folder or a zip holds.
-#[derive(Default)]
-pub struct Download {
-    pub site: Option<Site>,
-    /// Sorted by name, and no two names are the same.
-    pub submissions: Vec<Submission>,
-    /// Those on the roster who handed in nothing.
-    pub absent: Vec<Student>,
-}
 
 /// Reads a folder, or the zip of a course site, which is unpacked into `scratch`.
 pub fn discover(source: &Path, scratch: &Path, monitor: &Monitor) -> Result<Download> {

@@ -17,6 +17,7 @@ mod clutter;
 mod contenders;
 mod detect;
 mod disk;
+mod download;
 mod error;
 mod findings;
 mod inspection;
@@ -44,7 +45,8 @@ mod uploads;
 
 pub use archive::is_zip;
 pub use builder::{Builder, Inspection, needs_preparing};
-pub use class::{Download, discover};
+pub use class::discover;
+pub use download::Download;
 pub use error::Rejection;
 pub use findings::Findings;
 pub use inspection::{content_hash, inspect_bot_toml, inspect_files, inspect_zip};

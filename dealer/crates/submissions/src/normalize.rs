@@ -1,14 +1,12 @@
 //! Fixes harmless problems in the copy of a submission: names, encodings and line ends.
 
-use std::borrow::Cow;
-
-use dealer_common::{files::decode, text::some_of};
+use dealer_common::text::some_of;
 
 use crate::{
     languages::{c, notebook, python},
     paths::{self, OWN_FOLDER},
     programs::{self, Language},
-    signs, sites,
+    signs, sites, source,
     tree::{self, Tree},
 };
 
@@ -45,19 +43,8 @@ pub fn normalize(tree: &mut Tree, choices: &mut Vec<String>) {
 
 fn is_source_name(path: &str) -> bool {
     Language::by_extension(path).is_some_and(|language| language != Language::Jar)
-        || c::is_header(path)
+        || programs::is_header(path)
         || MANIFESTS.contains(&&*paths::file_name(path).to_lowercase())
-}
-
-/// The text of a file in UTF-16. One without a byte-order mark is known by its zero bytes.
-pub fn utf_16_text(bytes: &[u8]) -> Option<String> {
-    let marked: Cow<[u8]> = match bytes {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => bytes.into(),
-        [1..128, 0, 1..128, 0, ..] => [&[0xff, 0xfe], bytes].concat().into(),
-        [0, 1..128, 0, 1..128, ..] => [&[0xfe, 0xff], bytes].concat().into(),
-        _ => return None,
-    };
-    Some(decode(&marked).into_owned())
 }
 
 /// PowerShell's `>` and Visual Studio save UTF-16, which few compilers read.
@@ -66,7 +53,7 @@ fn convert_utf_16(tree: &mut Tree, choices: &mut Vec<String>) {
     let is_source =
         |it: &str| is_source_name(it) || it.strip_suffix(".txt").is_some_and(is_source_name);
     for path in tree.select(|it| is_source(it) && tree.bytes(it).len() <= tree::LONGEST_TEXT) {
-        let Some(text) = utf_16_text(tree.bytes(&path)) else { continue };
+        let Some(text) = source::utf_16_text(tree.bytes(&path)) else { continue };
         // Python would still believe a line that declares the old encoding.
         let declares = |line: &str| line.starts_with('#') && line.contains("coding");
         let lines = text.split_inclusive('\n').enumerate();
@@ -89,7 +76,7 @@ fn restore_names(tree: &mut Tree, choices: &mut Vec<String>) {
             choices.push(format!("{path} is taken as {meant}."));
         }
     };
-    if tree.paths().all(|path| !signs::is_code(tree, path) || c::is_header(path)) {
+    if tree.paths().all(|path| !signs::is_code(tree, path) || programs::is_header(path)) {
         for path in tree.select(|path| paths::extension(path) == "txt") {
             let meant = &path[..path.len() - ".txt".len()];
             if is_source_name(meant) {

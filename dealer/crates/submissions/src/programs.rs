@@ -157,3 +157,7 @@ pub fn nothing_to_run(tree: &Tree) -> Error {
     });
     reject!("{reason}{}", tree.note_on_links().map(|note| format!("; {note}")).unwrap_or_default())
 }
+
+pub fn is_header(path: &str) -> bool {
+    matches!(&*paths::extension(path), "h" | "hpp" | "hh" | "hxx")
+}

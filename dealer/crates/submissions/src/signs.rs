@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::{
-    languages::c,
     paths,
     programs::{self, Language},
     source,
@@ -32,7 +31,7 @@ pub enum Signs {
 
 /// The submission's own code, with headers.
 pub fn is_code(tree: &Tree, path: &str) -> bool {
-    (programs::language(tree, path).is_some() || c::is_header(path))
+    (programs::language(tree, path).is_some() || programs::is_header(path))
         && !programs::is_third_party(path)
 }
 
@@ -149,7 +148,7 @@ pub fn loaded_names(tree: &Tree) -> LoadedNames {
 
 impl LoadedNames {
     pub fn includes(&self, path: &str) -> bool {
-        let is_source = Language::by_extension(path).is_some() || c::is_header(path);
+        let is_source = Language::by_extension(path).is_some() || programs::is_header(path);
         self.quoted_files.contains(paths::file_name(path))
             || (is_source && self.words.contains(paths::stem(path)))
     }

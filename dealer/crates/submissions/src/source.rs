@@ -72,6 +72,17 @@ pub fn has_main(text: &str) -> bool {
     })
 }
 
+/// The text of a file in UTF-16. One without a byte-order mark is known by its zero bytes.
+pub fn utf_16_text(bytes: &[u8]) -> Option<String> {
+    let marked: std::borrow::Cow<[u8]> = match bytes {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => bytes.into(),
+        [1..128, 0, 1..128, 0, ..] => [&[0xff, 0xfe], bytes].concat().into(),
+        [0, 1..128, 0, 1..128, ..] => [&[0xfe, 0xff], bytes].concat().into(),
+        _ => return None,
+    };
+    Some(dealer_common::files::decode(&marked).into_owned())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

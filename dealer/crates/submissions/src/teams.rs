@@ -10,7 +10,7 @@ use dealer_results::{
 use walkdir::WalkDir;
 
 use crate::{
-    class::Download,
+    download::Download,
     submission::{Submission, with_distinct_names},
 };
 

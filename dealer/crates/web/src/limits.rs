@@ -99,6 +99,21 @@ impl Rate {
     }
 }
 
+/// The challenges of each bot, by its name.
+pub struct Challenges {
+    pub running: Slots,
+    pub rate: Rate,
+    /// Why the latest challenge was not played, if it was not.
+    pub failures: Mutex<HashMap<String, String>>,
+}
+
+impl Default for Challenges {
+    fn default() -> Self {
+        let (running, rate) = (Slots::new(CHALLENGES, 1), Rate::new(CHALLENGES_AN_HOUR, 3600));
+        Self { running, rate, failures: Mutex::default() }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

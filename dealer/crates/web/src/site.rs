@@ -18,9 +18,9 @@ use dealer_games::SharedGame;
 
 use crate::{
     accounts::Accounts,
-    api::challenges::Challenges,
     cache::Cache,
     http::{Address, Refusal},
+    limits::Challenges,
     limits::{self, Rate, Slots},
     table::Tables,
 };

@@ -21,8 +21,8 @@ use crate::{
     console,
 };
 
-/// Of a compiler's output, for one of a whole class.
-const SHOWN_LINES: usize = 6;
+/// From each end of what a build or a check says, for one of a whole class.
+const SHOWN_LINES: usize = 5;
 
 #[derive(clap::Args)]
 #[command(mut_arg("sandbox", |arg| arg.help("Confine bots and their builds [default]")))]
@@ -46,9 +46,6 @@ pub struct Args {
     /// A staff bot, which anchors the ratings and gets no mark, as any builtin: does; repeatable
     #[arg(long = "bot", value_name = "BOT")]
     staff: Vec<String>,
-    /// The same as a BOT without the option
-    #[arg(long = "entrant", value_name = "BOT")]
-    entrants: Vec<String>,
     /// Players at each table; several, such as 3,5, span a grid [default: 3]
     #[arg(long, value_name = "N", value_delimiter = ',')]
     seats: Vec<usize>,
@@ -109,7 +106,7 @@ impl Args {
         };
         settings.overlay(&game, &self.limits.options(), &self.seats);
         settings.bots.extend_from_slice(&self.staff);
-        settings.entrants.extend(self.named.iter().chain(&self.entrants).cloned());
+        settings.entrants.extend_from_slice(&self.named);
         settings.submissions = self.submissions.clone().or(settings.submissions);
         settings.roster = self.roster.clone().or(settings.roster);
         settings.forbid_notebook |= self.no_notebook;
@@ -129,8 +126,12 @@ fn report(ladder: &Ladder, named: &[Added], class: &[Added], output: &OutputArgs
         let playing = bots.iter().find(|it| it.name == bot).and_then(|it| it.playing);
         let playing = playing.map(|id| ladder.version(id)).transpose()?.map(|it| it.number);
         let instead = playing.map(|it| format!(", so version {it} plays on")).unwrap_or_default();
-        let lines = outcome.output.lines().take(if is_named { usize::MAX } else { SHOWN_LINES });
-        let lines: String = lines.map(|line| format!("\n    {line}")).collect();
+        let mut lines: Vec<&str> = outcome.output.lines().collect();
+        // A compiler's first lines tell most, and a traceback's last.
+        if !is_named && lines.len() > 2 * SHOWN_LINES + 1 {
+            lines.splice(SHOWN_LINES..lines.len() - SHOWN_LINES, ["…"]);
+        }
+        let lines: String = lines.iter().map(|line| format!("\n    {line}")).collect();
         match state {
             _ if !is_new && !is_named && !has_waited => unchanged += 1,
             State::Works if !is_new && !has_waited => {

@@ -9,7 +9,10 @@ use dealer_engine::{
     ladder::{FinalOptions, Ladder},
 };
 
-use crate::{args::OutputArgs, outcome::play_out};
+use crate::{
+    args::{OutputArgs, SeedArgs},
+    outcome::play_out,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,9 +27,8 @@ pub struct Args {
     /// Play each student against the staff bots only, all on the same deals
     #[arg(long)]
     gauntlet: bool,
-    /// Fixes the deals, the seating and the bots' own seeds [default: 128 random bits]
-    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
-    seed: Option<String>,
+    #[command(flatten)]
+    seed: SeedArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -35,7 +37,8 @@ pub fn execute(
     Args { dir, out, games_per_bot, gauntlet, seed, output }: Args,
     runtime: &Runtime,
 ) -> Result<()> {
-    let options = FinalOptions { games_per_bot, gauntlet, seed, play: output.play_options() };
+    let options =
+        FinalOptions { games_per_bot, gauntlet, seed: seed.read()?, play: output.play_options() };
     let run = Ladder::open(&dir)?.final_tournament(runtime, &out, &options)?;
     play_out(run, &out, None, &output, runtime.monitor())
 }

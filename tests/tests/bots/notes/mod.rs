@@ -154,11 +154,18 @@ fn mistakes_are_named_with_their_line() {
         ("Bo: green, pipe -> Cy", "this names 2 cards"),
         ("Bo: green, pipe, hall", "end this line with `->` and who showed"),
         ("Bo accuses: green, pipe, hall -> Cy", "end an accusation with `-> wrong`"),
+        ("Bo has: pipe (maybe)", "notes hold only what is certain"),
+        ("Bo has: pipe and wrench or lounge", "this mixes `and` with `or`"),
+        ("Bo has: green, -pipe", "give what a player holds after `has:`"),
+        ("Bo has: !pipe", "give what a player holds after `has:`"),
+        ("Bo has: not pipe", "give what a player holds after `has:`"),
+        ("Ann: green, pipe, hall -> Bo no, Cy pipe", "after `->`, name only the player who showed"),
         ("Bo has: green?", "notes hold only what is certain"),
         ("Bo: green, pipe, hall -> Cy pipe?", "notes hold only what is certain"),
         ("~~Bo has: green~~", "notes hold only what is certain"),
         ("Bo has: green/pipe", "write `or` between cards"),
-        ("Bo probably has: green", "`Bo probably has` is not understood"),
+        ("Bo probably has: green", "notes hold only what is certain"),
+        ("Bo surely has: green", "`Bo surely has` is not understood"),
         ("Friday's game", "this line is not understood"),
         ("Players: Di, Ed", "line 1 says this already"),
     ] {
@@ -238,4 +245,18 @@ fn no_damage_to_notes_panics_the_reader() {
         accepted += usize::from(fuzz::notes(pieces.concat().as_bytes()));
     }
     assert!((30..570).contains(&accepted), "{accepted}");
+}
+
+#[test]
+fn a_short_word_that_could_be_a_player_is_not_guessed_at() {
+    for (notes, complaint) in [
+        ("players: Ann, Bo, Noah\nAnn: green, pipe, hall -> no", "`no` could be Noah or nobody"),
+        ("players: Ann, Mel, Cy\nAnn: green, pipe, hall -> me pipe", "say who `me` is"),
+        ("players: Ann, Ian, Cy\nme: Ann\nI has: pipe", "`i` could be Ian or Ann"),
+        ("players: Ann, Bo & Cy", "put commas between all players"),
+    ] {
+        solve(notes, "").exits(2).says(complaint);
+    }
+    let shown = format!("{START}Ann: green, pipe, billiards room -> Bo billiards room");
+    solve(shown, "").exits(0).prints("Bo holds: Billiard Room");
 }

@@ -78,8 +78,37 @@ fn overrides_outlast_a_new_download_and_can_be_added_later() {
     assert!(scratch.read("out/bots/ada@1/.dealer/launch.json").contains("b.sh"));
 
     scratch.write("cup.toml", fixed.replace("main = 'b.sh'", "exclude = 'too late'"));
+    scratch.dealer("grade out").exits(0).says("ignore the tournament file's new overrides");
     scratch.dealer("resume out").exits(0).says("ada: excluded by the instructor: too late");
     assert_eq!(hand_ins(&scratch)["ada"]["withheld"], true);
+    scratch.write("sheet.csv", "name,id,mark\nada,11,\nbo,12,\n");
+    let graded = scratch.dealer("grade out --scale 0=7,1=7 --sheet sheet.csv").exits(0);
+    graded.says("no mark, since the submission is excluded: ada");
+    assert_eq!(scratch.read("out/gradebook.csv"), "name,id,mark\nada,11,\nbo,12,7\n");
+    assert!(scratch.read("out/standings.csv").contains("excluded it after it had played"));
+    assert!(scratch.read("out/feedback/ada.txt").contains("these results give no mark"));
+}
+
+#[test]
+fn whoever_is_late_or_matched_in_doubt_is_named() {
+    let scratch = Scratch::default();
+    scratch.write("in/ada.sh", bot(1)).write("in/12.sh", bot(2));
+    scratch.write("class.csv", "name,id,email\nAdam Smith,11,ada@example.org\nBo Li,12,\n");
+    let options = "--bot builtin:naive --games-per-bot 3 --no-sandbox --roster class.csv";
+    let cup = format!("tournament in {options} --timeout 1m --startup-timeout 1m");
+    scratch.dealer(&format!("{cup} --dry-run")).exits(0).prints("ada\n  It is by Adam Smith.");
+    scratch.dealer(&format!("{cup} --out out")).exits(0);
+    scratch.write("in/cy.sh", bot(3)).dealer("resume out").exits(0);
+    scratch.dealer("grade out").exits(0).says("no mark, since the bot has no result yet: cy");
+
+    scratch.write("sheet.csv", "name,id,mark\nAdam Smith,12,\nBo Li,11,\n");
+    let graded = scratch.dealer("grade out --sheet sheet.csv").exits(0);
+    graded.says("although the sheet gives their id to someone else").says("(11 is Bo Li)");
+    scratch
+        .write("cup.toml", "submissions = ''")
+        .dealer("tournament cup.toml --dry-run")
+        .exits(2)
+        .says("this path is empty");
 }
 
 #[test]

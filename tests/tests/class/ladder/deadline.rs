@@ -1,8 +1,9 @@
 //! Freezing the standings, and the tournament for marks.
 
 use dealer_engine::ladder::{Ladder, format_time, now, rusqlite};
+use dealer_tests::Scratch;
 
-use super::{bot, column, play, show, term};
+use super::{CALM, bot, column, play, show, term};
 
 #[test]
 fn the_standings_freeze_and_the_final_takes_the_last_version_that_came_in_time() {
@@ -55,4 +56,21 @@ fn staff_and_teams_go_into_the_final_as_what_they_are() {
     let entrants: Vec<_> =
         marks.lines().skip(1).map(|row| row.split(',').nth(2).unwrap()).collect();
     assert_eq!(entrants, ["ada", "ada", ""]);
+}
+
+#[test]
+fn a_removed_bot_leaves_its_student_the_mark_of_their_other_one() {
+    let scratch = Scratch::default();
+    scratch.write("class.csv", "name,email,mark\nAda Byron,ada@example.org,\n");
+    scratch.write("in/Ada Byron.py", bot("pass")).write("other.py", bot("x = 1"));
+    let class = "builtin:naive builtin:logic --submissions in --roster class.csv --no-sandbox";
+    scratch.dealer(&format!("ladder add term {class} {CALM}")).exits(0);
+    scratch.dealer("ladder add term ada=other.py").exits(0);
+    scratch.dealer("ladder remove term ada").exits(0);
+    scratch.dealer("ladder add term 'Ada Byron=other.py'").exits(0).prints("version 2 plays");
+    scratch.write("seed", "a-seed-from-a-file");
+    let last = "ladder final term --out cup --games-per-bot 3 --seed-file seed";
+    scratch.dealer(last).exits(0).prints("a-seed-from-a-file");
+    scratch.dealer("grade cup --scale 0=7,1=7 --sheet class.csv").exits(0);
+    assert!(scratch.read("cup/gradebook.csv").ends_with("ada@example.org,7\n"));
 }

@@ -156,7 +156,8 @@ fn split(text: &str, mut start: usize, separator: char) -> Result<Vec<Vec<Cell>>
         let (plain, after) =
             rest.split_at(rest.find([separator, '\r', '\n']).unwrap_or(rest.len()));
         let end = text.len() - after.len();
-        row.push(Cell { value: value + plain, span: Some(start..end), is_changed: false });
+        let value = (value + plain).replace(['\u{a0}', '\u{202f}'], " ");
+        row.push(Cell { value, span: Some(start..end), is_changed: false });
         if !after.starts_with(separator) {
             let whole = std::mem::take(&mut row);
             rows.extend(whole.iter().any(|cell| !cell.value.trim().is_empty()).then_some(whole));

@@ -123,6 +123,11 @@ impl Ladder {
             true => Design::Gauntlet { games_per_bot, staff: staff.len() },
             false => Design::League { games_per_bot },
         };
+        if present.is_empty() && self.settings()?.passed_deadline().is_some() {
+            return Err(bad_input!(
+                "no bot had a working version by the deadline; `dealer ladder set --deadline` changes it"
+            ));
+        }
         if present.len() < largest {
             let spare = self.plan_with_spare_cell().cells.split_off(plan.cells.len());
             plan.cells = Some(spare).filter(|it| !it.is_empty()).unwrap_or(plan.cells);

@@ -48,8 +48,10 @@ impl<'a> Intake<'a> {
         }
 
         let specs = [&settings.bots[..], &settings.entrants].concat();
+        let known = ladder.as_ref().map(Ladder::bots).transpose()?.unwrap_or_default();
+        let known: Vec<String> = known.into_iter().map(|bot| bot.name).collect();
         let mut named = Vec::new();
-        for (place, one) in name_all(&specs, runtime.workdir())?.into_iter().enumerate() {
+        for (place, one) in name_all(&specs, &known, runtime.workdir())?.into_iter().enumerate() {
             if let Some(name) = one.entrant.bot.strip_prefix("builtin:") {
                 bots::find_builtin(&*game, name)?;
             }
@@ -109,10 +111,13 @@ impl<'a> Intake<'a> {
 }
 
 /// Names the BOTs as any run would.
-fn name_all(specs: &[String], workdir: &Path) -> Result<Vec<Participant>> {
+fn name_all(specs: &[String], known: &[String], workdir: &Path) -> Result<Vec<Participant>> {
     let (mut all, mut is_unnamed) = (Vec::new(), Vec::new());
     for spec in specs {
-        let (chosen, given) = bots::split_name(spec, workdir);
+        // A name from a roster or a course site may have blanks, which a new name may not.
+        let after = |name: &String| spec.strip_prefix(name)?.strip_prefix('=');
+        let of_known = known.iter().find_map(|name| Some((Some(&**name), after(name)?)));
+        let (chosen, given) = of_known.unwrap_or_else(|| bots::split_name(spec, workdir));
         let name = match given.strip_prefix("builtin:") {
             Some(name) => name.to_owned(),
             None if given == "human" => {

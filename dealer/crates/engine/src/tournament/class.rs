@@ -54,6 +54,22 @@ pub fn refresh(plan: &mut Plan) -> Result<()> {
     Ok(())
 }
 
+/// Warns if `resume` has yet to take in a change to the roster or the overrides.
+pub fn warn_if_stale(plan: &Plan, dir: &Path, monitor: &Monitor) {
+    let (mut now, dir) = (plan.clone(), dir.display());
+    if let Err(error) = refresh(&mut now) {
+        monitor.warn(&format!("these marks go by what the run recorded, since now: {error}"));
+    } else if now.class.overrides != plan.class.overrides {
+        monitor.warn(&format!(
+            "these marks ignore the tournament file's new overrides; `dealer resume {dir}` takes them in"
+        ));
+    } else if now.class.enrolled != plan.class.enrolled {
+        monitor.warn(&format!(
+            "these marks ignore the changes to the roster; `dealer resume {dir}` takes them in"
+        ));
+    }
+}
+
 /// Gives each submission its override, and warns of those that are for nobody.
 pub fn apply_overrides(download: &mut Download, class: &Class, monitor: &Monitor) -> Result<()> {
     let mut keys: HashMap<usize, &str> = HashMap::new();
@@ -198,7 +214,10 @@ fn outdated(mut hand_in: HandIn, old: Option<HandIn>) -> HandIn {
     if let Some(old) = old {
         (hand_in.choices, hand_in.late) = (old.choices, old.late);
     }
-    flagged(hand_in, "it or its override has changed, and the new version has not played")
+    flagged(
+        hand_in,
+        "the submission or its override has changed, but the results are still the old version's",
+    )
 }
 
 fn flagged(mut hand_in: HandIn, fact: &str) -> HandIn {
@@ -227,5 +246,6 @@ pub fn announce(monitor: &Monitor, class: &Class, before: &Class) {
 }
 
 pub fn names(students: &[Student]) -> String {
-    dealer_common::text::list(students.iter().map(|student| printable(&student.name)))
+    let names: Vec<String> = students.iter().map(|student| printable(&student.name)).collect();
+    names.join(if names.iter().any(|name| name.contains(',')) { "; " } else { ", " })
 }

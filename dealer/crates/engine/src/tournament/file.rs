@@ -24,8 +24,8 @@ type RuleEntries = BTreeMap<String, Spanned<Value>>;
 #[serde(deny_unknown_fields)]
 struct File {
     game: Option<Spanned<String>>,
-    submissions: Option<PathBuf>,
-    roster: Option<PathBuf>,
+    submissions: Option<Spanned<PathBuf>>,
+    roster: Option<Spanned<PathBuf>>,
     #[serde(default)]
     entrants: overrides::Entries,
     bots: Entry,
@@ -106,6 +106,11 @@ impl Settings {
             grids.push(base);
         }
         let time = |entry| reader.one(entry, |text| text.parse::<TimeLimit>());
+        let beside = |entry: Option<Spanned<PathBuf>>| match entry {
+            Some(path) if path.get_ref().as_os_str().is_empty() => Err(toml
+                .error_at(path.span().start, "this path is empty; name one, or remove the line")),
+            _ => Ok(entry.map(|path| reader.folder.join(path.into_inner()))),
+        };
         Ok(Self {
             file: Some(path.to_owned()),
             game: GameOptions {
@@ -126,8 +131,8 @@ impl Settings {
                 allow_read: reader.many(&file.allow_read, |path| Ok(reader.folder.join(path)))?,
             },
             grids,
-            submissions: file.submissions.map(|path| reader.folder.join(path)),
-            roster: file.roster.map(|path| reader.folder.join(path)),
+            submissions: beside(file.submissions)?,
+            roster: beside(file.roster)?,
             overrides: overrides::read(&toml, file.entrants)?,
             bots: reader.many(&file.bots, |bot| Ok(bots::rebase(bot, reader.folder)))?,
             entrants: reader.many(&file.commands, |bot| Ok(bots::rebase(bot, reader.folder)))?,

@@ -15,3 +15,5 @@ pub(crate) use settings::DEFAULT_GAMES_PER_BOT;
 pub use settings::{Grid, Settings};
 pub(crate) use start::SHORTEST_SAFE_SEED;
 pub use start::Tournament;
+
+pub use class::warn_if_stale;

@@ -5,7 +5,7 @@ use dealer_common::{
     parallel::{self, cores},
     text::printable,
 };
-use dealer_results::{HandIn, Site, Student};
+use dealer_results::{HandIn, Site, Student, roster::is_same_name};
 use dealer_submissions::{Builder, Download, Findings, Inspection};
 use serde_json::{Value, json};
 
@@ -70,8 +70,13 @@ impl Preview {
         let mut text = String::new();
         for Row { name, hand_in, .. } in &self.rows {
             let HandIn { team, students, late, choices, flags, .. } = hand_in;
-            let members =
-                (!team.is_empty()).then(|| format!("The team is {}.", class::names(students)));
+            let members = match &students[..] {
+                _ if !team.is_empty() => Some(format!("The team is {}.", class::names(students))),
+                [only] if !is_same_name(&only.name, name) => {
+                    Some(format!("It is by {}.", only.name))
+                }
+                _ => None,
+            };
             let late = late.then(|| "It was late.".to_owned());
             let flags = flags.iter().map(|flag| format!("Flag: {flag}."));
             let lines = members.into_iter().chain(late).chain(choices.iter().cloned()).chain(flags);

@@ -74,6 +74,7 @@ impl Sweep {
             command: self.command.clone(),
             against: self.against.clone(),
             games: 0,
+            opponent_forfeits: 0,
             variants: candidates.iter().enumerate().map(variant).collect(),
             confirmation: None,
         };
@@ -81,6 +82,11 @@ impl Sweep {
         let mut tuner = Tuner { sweep: self, runtime, options, candidates, race, tuning, warned };
         match tuner.search().and_then(|()| tuner.confirm()) {
             Err(Error::Cancelled) if tuner.tuning.games > 0 => {}
+            Err(Error::Cancelled) => {
+                let seed = &tuner.tuning.seed;
+                runtime.monitor().note(&format!("Interrupted in the first round. Seed: {seed}"));
+                return Err(Error::Cancelled);
+            }
             other => other?,
         }
         for (index, variant) in tuner.tuning.variants.iter_mut().enumerate() {
@@ -169,7 +175,7 @@ impl Tuner<'_> {
         let each = count(run.config.schedule.total() / variants.len() as u32, "game");
         monitor.note(&format!("{name}: {} variants, {each} each…", variants.len()));
         let results = vec![Results::default(); variants.len()];
-        let mut round = Round { opponents, results, monitor, warned: &mut self.warned };
+        let mut round = Round { name, opponents, results, monitor, warned: &mut self.warned };
         let conclusion = run.play(&mut round)?;
         if conclusion.cancelled {
             return Err(Error::Cancelled);
@@ -179,7 +185,9 @@ impl Tuner<'_> {
         }
         self.tuning.game.clone_from(&conclusion.config.plan.game);
         self.tuning.games += conclusion.summary.standings.games;
-        Ok(round.results)
+        let results = round.results;
+        self.tuning.opponent_forfeits += results.iter().map(|it| it.gifts).sum::<u64>();
+        Ok(results)
     }
 }
 

@@ -14,9 +14,12 @@ pub struct Results {
     pub scores: BTreeMap<u64, f64>,
     pub wins: u64,
     pub faults: Vec<Kind>,
+    /// The games in which an opponent forfeited.
+    pub gifts: u64,
 }
 
 pub struct Round<'a> {
+    pub name: &'a str,
     /// How many of the entrants, from the first, are opponents.
     pub opponents: usize,
     /// By variant.
@@ -33,6 +36,7 @@ impl GameSink for Round<'_> {
             let results = &mut self.results[variant];
             results.scores.insert(record.deal, record.score(seat));
             results.wins += u64::from(record.winners.contains(&seat));
+            results.gifts += u64::from(record.faults.iter().any(|it| it.seat != seat));
             results.faults.extend(record.fault(seat).map(|it| it.fault.kind));
         }
     }
@@ -47,8 +51,8 @@ impl Observer for Round<'_> {
         for one in record.faults.iter().filter(|one| one.fault.kind != Kind::Benched) {
             let bot = &config.plan.entrants[record.seats[one.seat]].bot;
             if self.warned.insert((bot.clone(), one.fault.kind)) {
-                self.monitor
-                    .warn(&format!("`{bot}` forfeits game {}: {}", record.number, one.fault));
+                let (number, name, fault) = (record.number, self.name, &one.fault);
+                self.monitor.warn(&format!("`{bot}` forfeits game {number} of {name}: {fault}"));
             }
         }
     }

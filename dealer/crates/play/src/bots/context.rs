@@ -73,13 +73,6 @@ impl BotContext {
         self.is_tournament().then(|| each.saturating_mul(IDLE_SHARES * jobs as u64).min(spare))
     }
 
-    pub fn builder(&self) -> Builder {
-        let context = self.clone();
-        let greeter =
-            Box::new(move |program: &Program| super::greeting::answers_hello(program, &context));
-        Builder::new(&self.runtime, self.sandbox.clone(), self.limits.build_timeout(), greeter)
-    }
-
     pub fn launcher(&self, program: &Program, log: &Arc<Log>, game: &SharedGame) -> Arc<Launcher> {
         let idle_cpu =
             self.limits.suspend_burners.then(|| IdleCpu::of(log, self.runtime.monitor()));

@@ -2,12 +2,21 @@
 
 use dealer_common::Result;
 use dealer_process::Program;
+use dealer_submissions::Builder;
 
 use super::{Bot, BotContext, Participant, Quorum, handshake};
 use crate::players::TRIAL;
 
+impl BotContext {
+    pub fn builder(&self) -> Builder {
+        let context = self.clone();
+        let greeter = Box::new(move |program: &Program| answers_hello(program, &context));
+        Builder::new(&self.runtime, self.sandbox.clone(), self.limits.build_timeout(), greeter)
+    }
+}
+
 /// Until a game is named, a bot for any game counts.
-pub fn answers_hello(program: &Program, context: &BotContext) -> Result<bool> {
+fn answers_hello(program: &Program, context: &BotContext) -> Result<bool> {
     let mut alone = [Participant::new(TRIAL, "", Bot::Resident(program.clone()))];
     let game = context.named_game.as_ref();
     let (_, faults) = handshake(&mut alone, game, Quorum::One, context)?;

@@ -226,7 +226,7 @@ fn call(launcher: Arc<Launcher>, trial: Option<Arc<Launcher>>) -> Result<Handsha
         Ok(process) => process,
         Err(fault) => return Ok(HandshakeResult::Failed(fault)),
     };
-    slot.follow(&process);
+    process.hold(&slot);
     // Set by whichever succeeds first, `hello` or the one-shot trial, to cancel the other.
     let decided = Arc::new(AtomicBool::new(false));
     let mut clock = Clock::start(launcher.startup_timeout).cancelled_by(decided.clone());

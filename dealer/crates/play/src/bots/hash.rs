@@ -6,7 +6,10 @@ use dealer_common::{Result, text::hex};
 use dealer_process::script;
 use sha2::{Digest, Sha256};
 
-use super::spec::{split_env, without_prefix, words_of};
+use super::{
+    prefix::without_prefix,
+    spec::{split_env, words_of},
+};
 
 /// Hashes the files that make up a BOT, or its text if it has no files. `given` must not have a
 /// `NAME=` prefix.

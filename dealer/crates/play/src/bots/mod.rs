@@ -7,6 +7,7 @@ mod handshake;
 mod hash;
 mod naming;
 mod participant;
+mod prefix;
 mod spec;
 pub mod speed_clue;
 
@@ -17,5 +18,6 @@ pub use hash::content_hash;
 pub use naming::{name_of, name_variants, number_repeats};
 pub use participant::{Bot, Participant};
 pub use participant::{cannot_play, entrants, find_builtin, require_all, split_host_trouble};
+pub use prefix::without_prefix;
 pub use spec::resolve;
-pub use spec::{rebase, resolve_all, split_env, split_name, without_prefix, words_of};
+pub use spec::{rebase, resolve_all, split_env, split_name, words_of};

@@ -5,7 +5,7 @@ use std::path::{Path, is_separator};
 use dealer_common::{files::RealPath, shell, text::printable};
 use dealer_process::script;
 
-use super::{Participant, without_prefix};
+use super::{Participant, prefix::without_prefix};
 
 /// Gives repeats of a name `#2`, `#3`.
 pub fn number_repeats(participants: &mut [Participant]) {

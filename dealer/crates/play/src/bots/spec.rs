@@ -13,10 +13,9 @@ use super::{
     Bot, BotContext, Participant, cannot_play,
     naming::{name_of, name_variants, number_repeats},
     participant::find_builtin,
+    prefix::{ONE_SHOT, without_prefix},
     speed_clue,
 };
-
-const ONE_SHOT: &str = "oneshot:";
 
 /// Resolves every BOT, and tells repeated names apart.
 pub fn resolve_all(
@@ -108,11 +107,6 @@ pub fn rebase(spec: &str, folder: &Path) -> String {
     format!("{prefix}{}", moved(given).or_else(as_command).as_deref().unwrap_or(given))
 }
 
-/// The command of a BOT, without the prefix that says how it talks.
-pub fn without_prefix(given: &str) -> &str {
-    [ONE_SHOT, speed_clue::PREFIX].iter().find_map(|it| given.strip_prefix(it)).unwrap_or(given)
-}
-
 /// The chosen name, if there is one, and the rest.
 pub fn split_name<'a>(spec: &'a str, workdir: &Path) -> (Option<&'a str>, &'a str) {
     let in_name = |letter: char| letter.is_alphanumeric() || "_.-".contains(letter);
@@ -149,6 +143,9 @@ pub fn words_of(given: &str, workdir: &Path) -> Result<Vec<String>> {
     let builtins = dealer_games::default_game().builtins().into_iter().map(|builtin| builtin.name);
     let advice = match nearest(given.rsplit(':').next().unwrap_or(given), builtins) {
         Some(name) if !given.contains(['/', '.']) => format!("; did you mean builtin:{name}?"),
+        _ if given.rsplit_once('=').is_some_and(|(_, bot)| existing(bot).is_some()) => {
+            "; a new name before `=` may have only letters, digits, `_`, `.` and `-`".to_owned()
+        }
         _ if words.len() > 1 => {
             format!(", and no program `{first}`{}", script::install_hint(first))
         }

@@ -79,6 +79,7 @@ impl Player for InProcess {
             let takes_values = !self.monitor.wants_traffic()
                 && self.session.as_ref().is_some_and(|bot| bot.takes_values());
             self.preferences = Preferences { takes_values, ..Preferences::from(&profile) };
+            self.output.clear();
         }
         Ok(self.preferences)
     }

@@ -16,6 +16,9 @@ use dealer_process::{
 
 use super::{PlayerError, diagnostics};
 
+/// The name of a program that is only tried out. If it is chosen, it warns under its own name.
+pub const TRIAL: &str = "(trial)";
+
 #[derive(Clone)]
 pub struct Launcher {
     pub runtime: Runtime,
@@ -78,7 +81,7 @@ impl Launcher {
 
     /// Warns once for each entrant.
     pub(super) fn warn_of_chatter(&self, line: &[u8]) {
-        if self.log.note_chatter() {
+        if self.log.name() != TRIAL && self.log.note_chatter() {
             self.runtime.monitor().warn(&diagnostics::chatter_warning(self.log.name(), line));
         }
     }

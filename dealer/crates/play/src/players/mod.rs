@@ -15,11 +15,10 @@ mod warnings;
 
 pub use builtin::InProcess;
 pub use history::History;
-pub use launcher::Launcher;
+pub use launcher::{Launcher, TRIAL};
 pub use one_shot::OneShot;
 pub use person::{Person, PersonScreen};
 pub use player::{Player, PlayerError, Preferences, Request, split_fault};
 pub use pool::{Pool, Room};
 pub use replies::{check_reply, is_reply};
 pub use resident::Resident;
-pub use warnings::TRIAL;

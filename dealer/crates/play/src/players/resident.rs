@@ -109,7 +109,7 @@ impl Resident {
         self.reply.clear();
         let slot = self.launcher.runtime.start_slot()?;
         let (began, process) = (Instant::now(), self.launcher.spawn()?);
-        slot.follow(&process);
+        process.hold(&slot);
         let greeted = self.greet(process, &mut Clock::start(self.launcher.startup_timeout));
         self.launcher.note_start(began.elapsed());
         greeted

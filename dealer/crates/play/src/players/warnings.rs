@@ -5,11 +5,9 @@ use dealer_games::fault::evidence_line;
 use dealer_results::RunFolder;
 use serde::Deserialize;
 
-use super::Launcher;
+use super::{Launcher, TRIAL};
 
 const MOST_SDK_WARNINGS: usize = 5;
-/// The name of a program that is only tried out. If it is chosen, it warns under its own name.
-pub const TRIAL: &str = "(trial)";
 
 /// Passes on the `sdk_warnings` in a reply to `hello`, once for each entrant.
 pub fn relay_sdk_warnings(launcher: &Launcher, reply: &str) {

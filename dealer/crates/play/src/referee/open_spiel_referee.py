@@ -9,7 +9,7 @@ import random
 import sys
 from typing import Any
 
-from dealer_referee import BadSettings, Request, Table, refuse, run
+from dealer_referee import BadSettings, Request, Table, _refuse, run
 
 #: The parameters that the dealer sets: from the number of seats, and from a game's seed.
 SEAT_PARAMETERS = ("players", "num_players", "numPlayers")
@@ -171,7 +171,7 @@ def main(wanted: str) -> None:
     try:
         spiel = Spiel(wanted)
     except Unplayable as error:
-        return refuse(f"{name} cannot be played: {error}")
+        return _refuse(f"{name} cannot be played: {error}")
     run(spiel.play, name=name, seats=spiel.seats, summary=spiel.kind.long_name, rules=spiel.rules())
 
 

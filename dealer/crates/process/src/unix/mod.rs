@@ -15,11 +15,13 @@ mod services;
 mod strays;
 pub mod system;
 pub mod terminal;
+mod usage;
 
 pub use background::Drain;
 pub use child::{Child, Ending, is_host_trouble};
-pub use group::{Group, GroupUsage};
+pub use group::Group;
 pub use limits::process_allowance;
 pub use rustix::process::Pid;
 pub use scratch::Scratch;
 pub use services::Services;
+pub use usage::GroupUsage;

@@ -9,7 +9,10 @@ use std::{
 
 use dealer_common::lock;
 
-use super::pipe::{self, Reader};
+use super::{
+    Services,
+    pipe::{self, Reader},
+};
 
 /// How soon the thread notices that it is no longer needed, if the pipe stays open.
 const TICK: Duration = Duration::from_millis(200);
@@ -25,8 +28,19 @@ struct Source {
     sink: Mutex<Box<Sink>>,
 }
 
+impl Reader {
+    /// Reads in the background. `sink` gets each piece, and an empty one at the end.
+    pub fn drain(
+        self,
+        _services: &Services,
+        sink: impl FnMut(&[u8]) + Send + 'static,
+    ) -> io::Result<Drain> {
+        Drain::start(self, Box::new(sink))
+    }
+}
+
 impl Drain {
-    pub(super) fn start(pipe: Reader, sink: Box<Sink>) -> io::Result<Self> {
+    fn start(pipe: Reader, sink: Box<Sink>) -> io::Result<Self> {
         let source = Arc::new(Source { pipe, sink: Mutex::new(sink) });
         let shared = Arc::downgrade(&source);
         thread::Builder::new().name("drain".into()).spawn(move || {

@@ -37,7 +37,7 @@ use windows_sys::Win32::{
     },
 };
 
-use super::{Drain, Services, check, own};
+use super::{check, own};
 use crate::platform::Pipes;
 
 /// What a pipe holds, and the most that one transfer moves.
@@ -204,15 +204,6 @@ impl Reader {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(0),
             Err(error) => Err(error),
         }
-    }
-
-    /// Reads in the background. `sink` gets each piece, and an empty one at the end.
-    pub fn drain(
-        self,
-        _services: &Services,
-        sink: impl FnMut(&[u8]) + Send + 'static,
-    ) -> io::Result<Drain> {
-        Drain::start(self, Box::new(sink))
     }
 
     /// The event to wait for, or `None` if a read would not block.

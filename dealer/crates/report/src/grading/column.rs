@@ -140,7 +140,7 @@ fn moodle_maximum(sheet: &Sheet, roster: &Roster, index: usize) -> Option<f64> {
 
 /// What Canvas's row `Points Possible` says. A row about posting may come before it.
 fn points_possible(sheet: &Sheet, index: usize) -> Option<&str> {
-    let row = (1..4).find(|&row| sheet.cell(row, 0).contains("Points Possible"))?;
+    let row = (1..4).find(|&row| sheet.row(row).contains(&"Points Possible"))?;
     Some(sheet.cell(row, index))
 }
 
@@ -188,6 +188,7 @@ mod tests {
     fn each_sites_column_is_found_with_its_maximum_and_its_decimal_sign() {
         for (text, wanted, (index, maximum, written)) in [
             (CANVAS, Some("cup"), (4, Some(10.0), "7.5")),
+            ("ID,Student,Cup (9)\n,Points\u{a0}Possible,8\n11,Ada,", None, (2, Some(8.0), "7.5")),
             (&CANVAS.replace(',', ";"), Some("Quiz (7)"), (3, Some(5.0), "7.5")),
             (
                 "Identifiant,Nom complet,Adresse de courriel,Statut,Note,Note maximale,Modifiable\n\

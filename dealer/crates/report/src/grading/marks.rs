@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use dealer_results::{HandIn, Plan, Student, roster::Roster};
+use dealer_results::{
+    HandIn, Plan, Student,
+    roster::{Roster, is_same_id},
+};
 
 use super::{
     outcomes::{Lack, Outcome},
@@ -52,7 +55,7 @@ pub fn assign(
 ) -> Vec<Mark> {
     let absent: Vec<Outcome> = plan.class.absent.iter().map(Outcome::absent).collect();
     let mut marks = match roster {
-        Some(roster) => match_to_sheet(plan, outcomes, &absent, roster),
+        Some(roster) => match_to_sheet(plan, outcomes, &absent, roster, warnings),
         None => (outcomes.iter().chain(&absent))
             .flat_map(|it| {
                 it.hand_in.students.iter().map(move |one| Mark::of(one.clone(), None, it))
@@ -87,9 +90,19 @@ fn match_to_sheet(
     outcomes: &[Outcome],
     absent: &[Outcome],
     roster: &Roster,
+    warnings: &mut Warnings,
 ) -> Vec<Mark> {
     let hand_ins: Vec<&HandIn> = outcomes.iter().chain(absent).map(|it| &it.hand_in).collect();
     let places = roster.identify(plan.class.site, &hand_ins);
+    for (student, place) in hand_ins.iter().flat_map(|it| &it.students).zip(&places) {
+        let has_id = |row: &Student| !student.id.is_empty() && is_same_id(&row.id, &student.id);
+        if let Some(listed) = place.map(|place| &roster.students[place]).filter(|it| !has_id(it))
+            && let Some(other) = roster.students.iter().find(|row| has_id(row))
+        {
+            let what = "matched by name, although the sheet gives their id to someone else";
+            warnings.add(what, format!("{} ({} is {})", listed.name, student.id, other.name));
+        }
+    }
     let (places, absent_places) = places.split_at(places.len() - absent.len());
     let named: HashSet<usize> = places.iter().flatten().copied().collect();
     let as_listed = |student: &Student, place: Option<usize>| match place {

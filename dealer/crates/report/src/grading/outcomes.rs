@@ -63,7 +63,12 @@ impl Outcome {
 pub fn of_run(plan: &Plan, summary: &Summary, by: Measure, scale: Option<&Scale>) -> Vec<Outcome> {
     let submitted = plan.entrants.iter().enumerate().filter(|(_, entrant)| entrant.submitted);
     let played = submitted.map(|(index, entrant)| {
+        let hand_in = plan.hand_in(&entrant.bot);
         let mut outcome = match (&entrant.postponed, by.of(summary, index)) {
+            // One of its flags has the reason.
+            (_, value) if hand_in.withheld => {
+                Outcome { value, lack: Some(Lack::Excluded), ..Outcome::default() }
+            }
             (Some(postponed), _) => Outcome::lacking(
                 Lack::Host,
                 format!("no result because of the host: {}", postponed.reason),
@@ -87,11 +92,20 @@ pub fn of_run(plan: &Plan, summary: &Summary, by: Measure, scale: Option<&Scale>
                 .notes
                 .push(format!("marked on an earlier version; the newest cannot play: {why}"));
         }
-        outcome.of_submission(&entrant.name, plan.hand_in(&entrant.bot))
+        outcome.of_submission(&entrant.name, hand_in)
     });
     let excluded = plan.excluded.iter().map(|one| {
         let outcome = Outcome::lacking(Lack::Excluded, format!("excluded: {}", one.reason));
         outcome.of_submission(&one.name, plan.hand_in(&one.name))
     });
-    played.chain(excluded).collect()
+    let is_known = |name: &String| {
+        plan.entrants.iter().any(|it| it.submitted && it.bot == *name)
+            || plan.excluded.iter().any(|it| it.name == *name)
+    };
+    let late = plan.class.hand_ins.iter().filter(|(name, _)| !plan.is_ladder() && !is_known(name));
+    let late = late.map(|(name, hand_in)| {
+        let lack = Some(if hand_in.withheld { Lack::Excluded } else { Lack::NotPlayed });
+        Outcome { lack, ..Outcome::default() }.of_submission(name, hand_in.clone())
+    });
+    played.chain(excluded).chain(late).collect()
 }

@@ -56,6 +56,8 @@ pub fn split(notes: &str) -> Result<Vec<Line>, Remark> {
         bytes += typed.len() + 1;
         if bytes > MOST_BYTES {
             return refuse(format!("notes have at most {} KiB", MOST_BYTES >> 10));
+        } else if typed.contains('\x1b') {
+            return refuse("this line has a terminal's colour codes; remove them".to_owned());
         } else if typed.contains('\0') {
             return refuse("this is not plain text; save the notes as UTF-8 text".to_owned());
         }

@@ -15,10 +15,8 @@ use dealer_games::{
 };
 use serde_json::Value;
 
+pub use self::table::GAME;
 use self::{line::Heading, names::Names, statement::Turn, table::Table};
-
-/// The game whose rules and deck notes follow.
-pub const GAME: &str = "clue";
 
 /// Notes that do not contradict each other.
 pub struct Notes {

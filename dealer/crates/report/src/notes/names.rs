@@ -28,7 +28,7 @@ const FILLERS: [&str; 20] = [
     "sergeant",
 ];
 /// What other editions call the cards of the default deck.
-const OTHER_EDITIONS: [(&str, &str); 7] = [
+const OTHER_EDITIONS: [(&str, &str); 8] = [
     ("Scarlett", "Scarlet"),
     ("Dagger", "Knife"),
     ("Spanner", "Wrench"),
@@ -36,6 +36,7 @@ const OTHER_EDITIONS: [(&str, &str); 7] = [
     ("Gun", "Revolver"),
     ("Pistol", "Revolver"),
     ("Billiards", "Billiard Room"),
+    ("Billiards Room", "Billiard Room"),
 ];
 
 /// The names of the cards, or of the players. Each is known by its place in the list.
@@ -89,6 +90,15 @@ impl Names {
     pub fn add_alias(&mut self, alias: &str, place: usize) {
         if self.exactly(&words(alias)).is_empty() {
             self.spell(alias, place, true);
+        }
+    }
+
+    /// As [`Self::add_alias`], but where `alias` also starts another name, it is left ambiguous.
+    pub fn add_short_alias(&mut self, alias: &str, place: usize) {
+        if self.exactly(&words(alias)).is_empty() {
+            let mut places = self.candidates(&words(alias));
+            places.retain(|&other| other != place);
+            places.into_iter().chain([place]).for_each(|place| self.spell(alias, place, true));
         }
     }
 
@@ -190,6 +200,9 @@ impl Names {
     }
 
     pub fn one(&self, typed: &[String]) -> Result<usize, String> {
+        if typed == ["me"] && self.exactly(typed).is_empty() {
+            return Err("say who `me` is, on a line such as `me: Ann`".to_owned());
+        }
         self.settle(&self.mention(typed))
     }
 
@@ -213,6 +226,10 @@ impl Names {
             Some(likely) if context.len() < 3 || nearest(word, [likely]).is_some() => {
                 format!("did you mean {likely}?")
             }
+            _ if self.noun == "card" => format!(
+                "choose from {}, or list your edition's cards on lines `people:`, `weapons:` and `rooms:`",
+                list(names())
+            ),
             _ => format!("choose from {}", list(names())),
         };
         format!("there is no {} `{}`; {advice}", self.noun, excerpt(word.as_bytes(), 40))

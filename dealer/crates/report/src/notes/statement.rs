@@ -12,6 +12,7 @@ use super::{
 const FORMS: &str = "write `Ann: green, pipe, hall -> Bo`, `Ann accuses: green, pipe, hall -> \
                      wrong`, `Ann has: pipe` or `Ann lacks: pipe`, or begin a comment with #";
 const NOBODY: [&str; 4] = ["no one", "none", "nothing", "no"];
+const HEDGES: [&str; 5] = ["maybe", "perhaps", "probably", "possibly", "likely"];
 /// Words that may stand around a refuter's name and card.
 const SHOWING: [&str; 9] =
     ["shows", "showed", "shown", "show", "refutes", "refuted", "by", "something", "could"];
@@ -56,7 +57,8 @@ pub fn read(table: &Table, text: &str) -> Result<Statement, String> {
     let is_unseen = answer.split_whitespace().last().is_some_and(|it| words(it).is_empty());
     let is_doubted =
         before.contains('?') && answer.is_empty() || answer.contains('?') && !is_unseen;
-    if is_doubted || text.contains('~') {
+    let hedges = |word: &String| HEDGES.contains(&&**word) && !table.is_name(word);
+    if is_doubted || text.contains('~') || words(text).iter().any(hedges) {
         return Err("notes hold only what is certain; put a # before a guess".to_owned());
     }
     let (player, verb, rest) = split(&table.players, text)?;
@@ -122,6 +124,15 @@ fn split_verb(typed: &[String]) -> Option<(&[String], Verb)> {
 fn holding(table: &Table, player: usize, verb: Verb, text: &str) -> Result<Vec<Fact>, String> {
     let text = text.to_lowercase();
     let has_or = text.contains(" or ");
+    let is_signed = |item: &str| item.starts_with(['-', '!', '¬']) && !words(item).is_empty();
+    let negates = |word: &String| ["not", "no"].contains(&&**word) && !table.is_name(word);
+    if text.split([' ', ',', '(']).any(is_signed) || words(&text).iter().any(negates) {
+        return Err(
+            "give what a player holds after `has:`, and the rest on a line with `lacks:`".into()
+        );
+    } else if has_or && verb == Verb::Has && (text.contains(" and ") || text.contains(['&', '+'])) {
+        return Err("this mixes `and` with `or`; write a line for each".to_owned());
+    }
     let cards = table.cards.several(&text.replace(" or ", ","))?;
     if cards.is_empty() {
         return Err("name a card".to_owned());
@@ -176,17 +187,24 @@ fn refutation(
 ) -> Result<Vec<Fact>, String> {
     let (seats, mut players) = (table.seats(), table.players.clone());
     players.push("nobody".to_owned());
-    NOBODY.iter().for_each(|alias| players.add_alias(alias, seats));
+    NOBODY.iter().for_each(|alias| players.add_short_alias(alias, seats));
     let is_name = |word: &String| {
-        let word = std::slice::from_ref(word);
-        !players.exactly(word).is_empty() || !table.cards.exactly(word).is_empty()
+        table.is_name(word) || !players.exactly(std::slice::from_ref(word)).is_empty()
     };
     let is_kept = |word: &&String| !SHOWING.contains(&word.as_str()) || is_name(word);
     let answer: Vec<String> = answer.iter().filter(is_kept).take(80).cloned().collect();
     let is_player = |&length: &usize| !players.candidates(&answer[..length]).is_empty();
     let length = (1..=answer.len()).rev().find(is_player).unwrap_or(answer.len().min(1));
     let (refuter, shown) = (players.one(&answer[..length])?, answer[length..].join(" "));
-    if refuter == suggester {
+    let is_pass = |word: &String| {
+        let is_player = word != "me" && !players.exactly(std::slice::from_ref(word)).is_empty();
+        is_player && table.cards.candidates(std::slice::from_ref(word)).is_empty()
+    };
+    if answer[length..].iter().any(is_pass) {
+        return Err(
+            "after `->`, name only the player who showed a card; those before had none".into()
+        );
+    } else if refuter == suggester {
         return Err(format!("{} cannot refute their own suggestion", players.names[refuter]));
     }
 

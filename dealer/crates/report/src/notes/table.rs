@@ -10,12 +10,13 @@ use dealer_games::{Rules, deals::Layout, position::Remark, set_up};
 use serde_json::Value;
 
 use super::{
-    GAME,
     line::{Heading, Line},
     names::Names,
     typing::words,
 };
 
+/// The game whose rules and deck notes follow.
+pub const GAME: &str = "clue";
 const CATEGORIES: [&str; 3] = ["person", "weapon", "location"];
 const MOST_PLAYERS: usize = 64;
 const LONGEST_NAME: usize = 64;
@@ -55,8 +56,9 @@ impl Table {
             Some(line) => Some(players.one(&words(&line.text)).map_err(|why| line.remark(why))?),
             None => players.exactly(&words("me")).pop(),
         };
-        for alias in ["me", "I"] {
-            me.inspect(|&me| players.add_alias(alias, me));
+        if let Some(me) = me {
+            players.add_alias("me", me);
+            players.add_short_alias("I", me);
         }
         let cards_on = |heading| match find(heading) {
             Some(line) if ["none", "nothing"].contains(&&*words(&line.text).concat()) => Ok(vec![]),
@@ -74,6 +76,11 @@ impl Table {
 
     pub fn seats(&self) -> usize {
         self.players.names.len()
+    }
+
+    /// Whether `word` is part of the name of a card or a player.
+    pub fn is_name(&self, word: &String) -> bool {
+        self.cards.names.iter().chain(&self.players.names).any(|name| words(name).contains(word))
     }
 
     pub fn category_of(&self, card: usize) -> usize {
@@ -180,7 +187,9 @@ fn checked(deck: Option<Value>) -> Result<Value, Error> {
 /// The names, and the hand sizes that are given.
 fn read_players(text: &str) -> Result<(Names, Vec<Option<usize>>), String> {
     let mut entries: Vec<String> = Vec::new();
-    if text.contains(',') {
+    if text.contains(',') && text.contains(['&', '+']) {
+        return Err("put commas between all players; two who share a hand need one name".to_owned());
+    } else if text.contains(',') {
         let parts = items(text).into_iter().flat_map(|item| item.split(" and "));
         entries.extend(parts.map(|it| it.strip_prefix("and ").unwrap_or(it).trim().to_owned()));
     } else {

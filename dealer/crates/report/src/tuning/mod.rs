@@ -46,6 +46,7 @@ fn row(tuning: &Tuning, variant: &Variant) -> Vec<String> {
 
 fn is_best(tuning: &Tuning, variant: &Variant) -> bool {
     tuning.confirmation.as_ref().is_some_and(|it| it.best.name == variant.name)
+        && why_pointless(tuning).is_none()
 }
 
 fn interval(score: Score) -> String {
@@ -56,15 +57,44 @@ fn interval(score: Score) -> String {
 fn conclusion(tuning: &Tuning) -> Vec<String> {
     let Tuning { games, game, against, seed, .. } = tuning;
     let mut lines = match &tuning.confirmation {
-        Some(confirmation) => verdict(confirmation),
+        Some(confirmation) => {
+            why_pointless(tuning).map_or_else(|| verdict(confirmation), |why| vec![why.into()])
+        }
         None => vec!["The sweep was interrupted, so no value is confirmed.".to_owned()],
     };
+    if tuning.opponent_forfeits > 0 {
+        let forfeits = count(tuning.opponent_forfeits, "game");
+        lines
+            .push(format!("An opponent forfeited {forfeits}, which raises every variant's score."));
+    }
     lines.push(format!(
         "{} of {game} against {}. Seed: {seed}",
         count(*games, "game"),
         list(against)
     ));
     lines
+}
+
+/// Why no value can be called the best, whatever the statistics say.
+fn why_pointless(
+    Tuning { variants, confirmation, opponent_forfeits, games, .. }: &Tuning,
+) -> Option<&'static str> {
+    let result = |it: &Variant| (it.games, it.wins, it.score.score);
+    if variants.iter().all(|it| it.faults.values().sum::<u64>() >= it.games) {
+        Some(
+            "Every variant forfeited every game, so none is the best. `dealer check` explains a fault.",
+        )
+    } else if opponent_forfeits >= games {
+        Some("No game was played to its end by the opponents, so no variant is the best.")
+    } else if confirmation.as_ref()?.difference == 0.0
+        && variants.iter().all(|it| result(it) == result(&variants[0]))
+    {
+        Some(
+            "Every variant had the very same results, so none is the best. Does the bot use its value?",
+        )
+    } else {
+        None
+    }
 }
 
 fn verdict(confirmation: &Confirmation) -> Vec<String> {
@@ -89,6 +119,11 @@ fn verdict(confirmation: &Confirmation) -> Vec<String> {
         format!(
             "The difference is {difference:+.3} ({difference_low:+.3} to {difference_high:+.3}). {verdict}"
         ),
-        format!("Best: {}", best.command),
+        match confirmation.verdict {
+            Verdict::Undecided => {
+                format!("Best in the search, but not confirmed: {}", best.command)
+            }
+            _ => format!("Best: {}", best.command),
+        },
     ]
 }

@@ -16,11 +16,7 @@ use dealer_common::{Monitor, Result, bad_input, text::some_of};
 use lines::{Line, Lines};
 use serde::Deserialize;
 
-use crate::{
-    config::RunConfig,
-    record::Record,
-    store::{GameStore, LADDER_FILE},
-};
+use crate::{config::RunConfig, plan::LADDER_FILE, record::Record, store::GameStore};
 
 const PAGE: u32 = 1024;
 pub(crate) const GAMES_FILE: &str = "games.jsonl";

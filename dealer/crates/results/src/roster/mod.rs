@@ -40,13 +40,4 @@ impl Roster {
         }
         Ok(Self { students, rows })
     }
-
-    /// `members`, and everyone who is in a team with one of them.
-    pub fn with_team_mates(&self, members: &[usize]) -> Vec<usize> {
-        let is_mate = |other: &usize| {
-            let team = &self.students[*other].team;
-            members.iter().any(|one| one == other || is_same_team(&self.students[*one].team, team))
-        };
-        (0..self.students.len()).filter(is_mate).collect()
-    }
 }

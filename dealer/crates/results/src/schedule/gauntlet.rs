@@ -5,7 +5,14 @@
 use dealer_common::{Result, bad_input};
 use dealer_games::seed::{Purpose, Seed};
 
-use super::{Sitting, interleave};
+use super::interleave::interleave;
+
+/// The games in a row that one of a gauntlet's candidates plays with one set of processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sitting {
+    pub candidate: usize,
+    pub block: u64,
+}
 
 /// How many deals a candidate plays before the next one's turn. All processes are replaced that
 /// often, since none may see a deal twice or meet two candidates.

@@ -9,7 +9,7 @@ use std::sync::{Mutex, OnceLock};
 use dealer_common::{Result, bad_input, lock};
 use dealer_games::seed::{Purpose, Seed, SeededRng};
 
-use super::interleave;
+use super::interleave::interleave;
 
 /// In a larger field not every process can stay alive, so a table plays all its rotations at once.
 const LARGEST_RESIDENT_FIELD: usize = 96;

@@ -1,12 +1,14 @@
 //! Game number → settings, seats and deal. It is a pure function, so any game can be played alone.
 
 mod gauntlet;
+mod interleave;
 pub mod ladder;
 mod league;
 
 use dealer_common::{Result, bad_input};
 use dealer_games::seed::{Purpose, Seed};
 use gauntlet::Gauntlet;
+pub use gauntlet::Sitting;
 use league::League;
 use serde::{Deserialize, Serialize};
 
@@ -46,13 +48,6 @@ pub struct ScheduledGame {
     pub edition: u32,
     /// The entrant in each seat.
     pub seats: Vec<usize>,
-}
-
-/// The games in a row that one of a gauntlet's candidates plays with one set of processes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sitting {
-    pub candidate: usize,
-    pub block: u64,
 }
 
 pub struct Schedule {
@@ -182,27 +177,6 @@ impl Schedule {
     pub fn shares_deals(&self) -> bool {
         matches!(self.shape, Shape::Paired | Shape::Apart | Shape::Gauntlet(_))
     }
-}
-
-/// Takes turns between cells, `step` rounds at a time, until each has had all its rounds.
-/// A cell's `lengths` entry is its number of rounds, and each round has `width` games.
-/// Gives the cell of game `index`, the first round of its turn, and its place in that turn.
-fn interleave(lengths: &[u64], step: u64, width: u64, index: u64) -> (usize, u64, u64) {
-    let before = |turn: u64| lengths.iter().map(|&all| all.min(turn * step) * width).sum::<u64>();
-    let (mut turn, mut beyond) = (0, lengths.iter().max().map_or(0, |most| most.div_ceil(step)));
-    while beyond - turn > 1 {
-        let middle = turn.midpoint(beyond);
-        *(if before(middle) <= index { &mut turn } else { &mut beyond }) = middle;
-    }
-    let mut place = index - before(turn);
-    for (cell, &all) in lengths.iter().enumerate() {
-        let games = all.saturating_sub(turn * step).min(step) * width;
-        if place < games {
-            return (cell, turn * step, place);
-        }
-        place -= games;
-    }
-    unreachable!("game {index} is beyond the schedule")
 }
 
 /// A distinct pseudo-random key for each game (SplitMix64), used to sample games without following

@@ -23,6 +23,8 @@ pub struct Tuning {
     pub against: Vec<String>,
     /// In all rounds, and the confirmation.
     pub games: u64,
+    /// How many of those games an opponent forfeited.
+    pub opponent_forfeits: u64,
     /// In the order in which the values were given.
     pub variants: Vec<Variant>,
     /// `None` if the sweep was interrupted.

@@ -21,14 +21,10 @@ pub fn is_source(path: &str) -> bool {
     matches!(Language::by_extension(path), Some(Language::C | Language::Cpp))
 }
 
-pub fn is_header(path: &str) -> bool {
-    matches!(&*paths::extension(path), "h" | "hpp" | "hh" | "hxx")
-}
-
 /// Compiles `main` with every wanted source that is not a program of its own or included by another.
 pub fn sources(tree: &Tree, main: &str, is_wanted: impl Fn(&str) -> bool) -> Recipe {
     let all = tree.select(|path| is_source(path) && !programs::is_third_party(path));
-    let headers = tree.select(is_header);
+    let headers = tree.select(programs::is_header);
     let included: BTreeSet<String> =
         all.iter().chain(&headers).flat_map(|path| includes(&tree.text(path))).collect();
     let is_helper = |path: &&String| {

@@ -20,7 +20,7 @@ struct Hook<'a> {
 /// A sentence for each misspelt hook, and for each hook that lacks its `return`.
 pub fn mistakes(tree: &Tree) -> Vec<String> {
     let (helpers, own): (Vec<String>, Vec<String>) = tree
-        .select(|path| c::is_source(path) || c::is_header(path))
+        .select(|path| c::is_source(path) || crate::programs::is_header(path))
         .into_iter()
         .partition(|path| HELPERS.contains(&paths::file_name(path)));
     let size: usize = helpers.iter().chain(&own).map(|path| tree.bytes(path).len()).sum();

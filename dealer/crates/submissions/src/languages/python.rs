@@ -10,10 +10,10 @@ use crate::{
     cache::{Cache, digest},
     disk,
     error::Result,
-    normalize, paths,
+    paths,
     programs::{self, Language, PYTHON_SDK},
     recipe::Recipe,
-    starter_files, starters,
+    source, starter_files, starters,
     tree::{LONGEST_TEXT, Tree},
 };
 
@@ -124,6 +124,6 @@ pub fn needs_converting(path: &Path) -> bool {
     let read =
         open_regular(path).and_then(|it| it.take(LONGEST_TEXT as u64).read_to_end(&mut bytes));
     read.is_ok()
-        && (normalize::utf_16_text(&bytes).is_some()
+        && (source::utf_16_text(&bytes).is_some()
             || notebook::plain_script(&files::decode(&bytes)).is_some())
 }

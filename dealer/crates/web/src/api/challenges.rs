@@ -1,10 +1,6 @@
 //! Unrated games that a student asks for. They are played on a thread, and the page asks how it goes.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-    thread,
-};
+use std::{sync::Arc, thread};
 
 use dealer_common::{Context, lock, text::count};
 use serde_json::{Value, json};
@@ -12,27 +8,12 @@ use serde_json::{Value, json};
 use super::games::entry;
 use crate::{
     http::{Answer, Call, Refusal, Reply},
-    limits::{CHALLENGE_GAMES, CHALLENGES, CHALLENGES_AN_HOUR, Rate, Slots},
+    limits::{CHALLENGE_GAMES, CHALLENGES_AN_HOUR, Challenges},
     names::Names,
     site::Site,
 };
 
 const LISTED: usize = 2 * CHALLENGE_GAMES as usize;
-
-/// Each of these goes by the challenging bot's name.
-pub struct Challenges {
-    running: Slots,
-    rate: Rate,
-    /// Why the latest challenge was not played, if it was not.
-    failures: Mutex<HashMap<String, String>>,
-}
-
-impl Default for Challenges {
-    fn default() -> Self {
-        let (running, rate) = (Slots::new(CHALLENGES, 1), Rate::new(CHALLENGES_AN_HOUR, 3600));
-        Self { running, rate, failures: Mutex::default() }
-    }
-}
 
 pub fn start(site: &Arc<Site>, call: &Call) -> Answer {
     site.arena()?;

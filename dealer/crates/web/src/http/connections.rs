@@ -2,12 +2,7 @@
 //!
 //! This drives hyper itself, since `axum::serve` limits neither connections nor slow clients.
 
-use std::{
-    net::{self, SocketAddr},
-    pin::pin,
-    sync::Arc,
-    time::Duration,
-};
+use std::{net, pin::pin, sync::Arc, time::Duration};
 
 use axum::{
     Router,
@@ -30,7 +25,10 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{Refusal, dispatch::dispatch};
+use super::{
+    Refusal,
+    dispatch::{LocalAddress, dispatch},
+};
 use crate::{
     limits::{self, Slots},
     routes::ROUTES,
@@ -41,10 +39,6 @@ use crate::{
 const TICK: Duration = Duration::from_millis(50);
 /// Handlers wait for the database, so each runs on a thread. Further requests queue.
 const HANDLER_THREADS: usize = 24;
-
-/// This end of a request's connection.
-#[derive(Clone, Copy)]
-pub struct LocalAddress(pub SocketAddr);
 
 pub fn serve(site: &Arc<Site>, listener: net::TcpListener) -> Result<()> {
     let mut builder = tokio::runtime::Builder::new_current_thread();

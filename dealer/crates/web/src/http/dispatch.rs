@@ -1,6 +1,6 @@
 //! The way of every request: the guards, then its body, and only then its handler.
 
-use std::sync::Arc;
+use std::{net::SocketAddr, sync::Arc};
 
 use axum::{
     body::{Body, HttpBody},
@@ -13,7 +13,7 @@ use futures_util::StreamExt;
 use percent_encoding::percent_decode_str;
 use tokio::{task::spawn_blocking, time::timeout};
 
-use super::{Answer, Call, Refusal, connections::LocalAddress};
+use super::{Answer, Call, Refusal};
 use crate::{
     accounts::Visitor,
     api::uploads,
@@ -192,3 +192,7 @@ async fn read(body: Body, limit: u64) -> Result<Vec<u8>, Refusal> {
     };
     timeout(limits::BODY_TIME, collect).await.map_err(|_| cut_off(StatusCode::REQUEST_TIMEOUT))?
 }
+
+/// This end of a request's connection.
+#[derive(Clone, Copy)]
+pub struct LocalAddress(pub SocketAddr);

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use dealer_common::{Result, bad_input};
 use dealer_games::SharedGame;
 use dealer_results::{
-    Class, Entrant, Excluded, GameStore, Plan, Postponed, Record, RunConfig,
+    Class, Entrant, Excluded, GameStore, Plan, Postponed, Record, RunConfig, Student,
     schedule::Design,
     stats::{LadderTotals, Meetings, Summary},
 };
@@ -124,6 +124,15 @@ fn class_of(db: &Connection, bots: &[Bot]) -> DbResult<Class> {
     let mut class = read_class(db)?;
     let of_students = || bots.iter().filter(|bot| !bot.is_staff);
     class.hand_ins = of_students().map(|bot| (bot.name.clone(), bot.hand_in.clone())).collect();
+    // A student who has another bot is marked on that one alone.
+    for removed in of_students().filter(|bot| bot.is_removed) {
+        let has_another = |student: &Student| {
+            of_students().any(|it| !it.is_removed && is_owner(student, &it.hand_in))
+        };
+        if let Some(hand_in) = class.hand_ins.get_mut(&removed.name) {
+            hand_in.students.retain(|student| !has_another(student));
+        }
+    }
     class.absent = class.enrolled.clone();
     class.absent.retain(|student| !of_students().any(|bot| is_owner(student, &bot.hand_in)));
     Ok(class)

@@ -9,6 +9,7 @@ mod habits;
 mod leaks;
 mod pace;
 mod positions;
+mod signs;
 
 use evidence::Evidence;
 use positions::Position;

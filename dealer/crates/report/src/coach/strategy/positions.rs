@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dealer_games::analysis::{Chances, Choice};
 
-use super::habits::{QuestionTrail, Signs, mark_shown};
+use super::signs::{QuestionTrail, Signs, mark_shown};
 use crate::coach::trace::{Move, Trace};
 
 /// One game of the bot under review.

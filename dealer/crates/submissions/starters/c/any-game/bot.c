@@ -5,7 +5,6 @@
 
 static Json choose_move(const View *view, Json request) {
     /* YOUR IDEAS GO HERE. For now it makes any legal move.
-       Call dealer_want_notebook() before play() for dealer_chance(card, NONE).
        Read a field as in json_decimal(json_get(request, "pile")). --verbose shows the messages. */
     (void)view;
     Json legal = json_get(request, "legal");

@@ -4,7 +4,6 @@
 class MyBot : public Player {
     std::string choose_move(const Json &request) override {
         // YOUR IDEAS GO HERE. For now it makes any legal move.
-        // Change run() to run_with_notebook() for notebook.chance(card) and notebook.likeliest().
         // Read a field as in request["pile"].number(). --verbose shows the messages, and std::cout.
         std::vector<Json> legal = request["legal"].items();
         if (legal.empty()) throw std::runtime_error("no legal moves are listed, so make one up");
