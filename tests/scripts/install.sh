@@ -60,6 +60,8 @@ for way; do
     "$dealer" tournament handed-in --bot builtin:naive --games-per-bot 6 --timeout 30s --out results $sandbox
     rm results/report.html
     "$dealer" report results --format json >standings.json
+    "$dealer" grade results --scale 0=7,1=7
+    "$dealer" ladder add term builtin:naive builtin:logic handed-in/ada --timeout 30s $sandbox
   } >log 2>&1 || { cat log >&2; exit 1; }
   python3 -c '
 import json
@@ -67,6 +69,19 @@ run = json.load(open("standings.json"))
 assert run["games"] == 6 and not run["excluded"], run
 assert not any(row["faults"] for row in run["standings"]), run'
   grep -q '</html>' results/report.html
-  echo "The dealer from $way plays, scaffolds, runs a tournament and reports."
+  grep -q '^ada,.*,7,' results/marks.csv
+  python3 - "$dealer" <<'PYTHON'
+import re, subprocess, sys, urllib.request
+site = subprocess.Popen([sys.argv[1], "serve", "term", "--port", "0"], stdout=subprocess.PIPE, text=True)
+try:
+    address = next(filter(None, (re.search(r"http://[^/\s]+", line) for line in site.stdout)))[0]
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for path, wanted in [("/", b"site.js"), ("/site.js", b"standings"), ("/api/standings", b"ada")]:
+        assert wanted in direct.open(address + path, timeout=60).read(), path
+finally:
+    site.terminate()
+    site.wait()
+PYTHON
+  echo "The dealer from $way scaffolds, plays, runs a tournament, grades and serves."
   [[ $way != wheel ]] || "$work/wheel/bin/python" -c 'import dealer_sdk, dealer_referee'
 done

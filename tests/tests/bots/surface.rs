@@ -12,7 +12,8 @@ use serde_json::Value;
 const BY_NAME: [&str; 2] = [".timing", ".cards"];
 
 const PYTHON_NAMES: &str = "
-import dealer_referee, dealer_sdk, inspect, re
+import dealer_referee, dealer_sdk, inspect, re, sys
+sys.stdout = sys.__stdout__
 for module, name in [(it, name) for it in (dealer_referee, dealer_sdk) for name in it.__all__]:
     print(f'{module.__name__}.{name}')
     item = getattr(module, name)

@@ -24,6 +24,7 @@ struct Seated<'a> {
     /// `None` once it has forfeited.
     player: Option<&'a mut dyn Player>,
     preferences: Preferences,
+    takes_values: bool,
     thought: Duration,
     first_id: u32,
 }
@@ -101,12 +102,19 @@ fn begin<'p>(
         };
         let preferences = ready.as_ref().copied().unwrap_or_default();
         let player = player.filter(|_| ready.is_ok());
-        seats.push(Seated { player, preferences, thought: Duration::ZERO, first_id: 0 });
+        let takes_values = player.as_ref().is_some_and(|player| player.takes_values());
+        seats.push(Seated {
+            player,
+            preferences,
+            takes_values,
+            thought: Duration::ZERO,
+            first_id: 0,
+        });
         faults.push(ready.err());
     }
     let seat = |mut seating: Seating| {
-        let Preferences { auto_reveal, full_state, untimed, takes_values, .. } =
-            seats[seating.seat].preferences;
+        let Seated { preferences, takes_values, .. } = seats[seating.seat];
+        let Preferences { auto_reveal, full_state, untimed, .. } = preferences;
         seating.timeout_ms = seating.timeout_ms.filter(|_| !untimed);
         let absent = faults[seating.seat].take();
         Seat { seating, auto_reveal, full_state, takes_values, absent }
@@ -129,7 +137,7 @@ impl Seated<'_> {
         let limit = [limits.timeout(), left_in_game].into_iter().flatten().min();
 
         let mut clock = Clock::start(limit.filter(|_| !self.preferences.untimed));
-        let played = if self.preferences.takes_values {
+        let played = if self.takes_values {
             let played = game.ask_directly(seat, &mut |request, reply| {
                 let answered = player.take_value(request, Some(reply));
                 clock.charge_in_full();

@@ -75,10 +75,7 @@ impl Player for InProcess {
         if self.session.is_none() {
             (self.session, self.id) = (Some(self.bot.start()), HELLO_ID);
             let profile: Profile = parse_reply(self.receive(hello(&self.game).as_bytes())?, "")?;
-            // `--verbose` shows the lines, so they must be written.
-            let takes_values = !self.monitor.wants_traffic()
-                && self.session.as_ref().is_some_and(|bot| bot.takes_values());
-            self.preferences = Preferences { takes_values, ..Preferences::from(&profile) };
+            self.preferences = Preferences::from(&profile);
             self.output.clear();
         }
         Ok(self.preferences)
@@ -99,6 +96,11 @@ impl Player for InProcess {
         clock.charge_in_full();
         handled?;
         Ok(str::from_utf8(&self.output).map_err(|_| diagnostics::not_utf8())?)
+    }
+
+    fn takes_values(&self) -> bool {
+        // `--verbose` shows the lines, so they must be written.
+        !self.monitor.wants_traffic() && self.session.as_ref().is_some_and(|bot| bot.takes_values())
     }
 
     fn take_value(

@@ -20,8 +20,12 @@ pub trait Player {
     /// The reply to a request: a JSON object whose id has been checked.
     fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError>;
 
-    /// Takes a message that was never encoded, if [`Preferences::takes_values`]. For a request it
-    /// fills in `reply`.
+    /// Whether it has [`Self::take_value`] for the game that has begun. Only a built-in bot can.
+    fn takes_values(&self) -> bool {
+        false
+    }
+
+    /// Takes a message that was never encoded. For a request it fills in `reply`.
     fn take_value(
         &mut self,
         _message: &mut dyn Any,
@@ -50,8 +54,6 @@ pub struct Preferences {
     pub notebook: bool,
     /// It has no time limit.
     pub untimed: bool,
-    /// Only a built-in bot can.
-    pub takes_values: bool,
 }
 
 impl Preferences {
@@ -73,7 +75,7 @@ impl From<&Profile> for Preferences {
             auto_reveal: profile.auto_reveal == Some(true),
             full_state: profile.full_state == Some(true),
             notebook: profile.notebook == Some(true),
-            ..Self::default()
+            untimed: false,
         }
     }
 }
