@@ -12,7 +12,8 @@ pub struct Players<G> {
     pub master: Arc<Tuning>,
     /// The exploiters, where they have been tuned.
     pub mirror: Option<Arc<Tuning>>,
-    pub searched: Option<String>,
+    /// The style that each search has found, the latest last.
+    pub searched: Vec<String>,
     game: PhantomData<G>,
 }
 
@@ -22,7 +23,8 @@ impl<G: Game> Players<G> {
         let master = read("master").map_err(|error| format!("cannot read the master: {error}"))?;
         let parse = |text: &str| Tuning::parse(G::model(), text).map(Arc::new);
         let mirror = read("mirror").ok().map(|own| parse(&own)).transpose()?;
-        let (master, searched) = (parse(&master)?, read("searched").ok());
+        let master = parse(&master)?;
+        let searched = read("searched").unwrap_or_default().lines().map(str::to_owned).collect();
         Ok(Self { seats, master, mirror, searched, game: PhantomData })
     }
 
@@ -53,7 +55,7 @@ impl<G: Game> Players<G> {
         let style = match name {
             "master" => return Ok(Self::tuned(&self.master, None)),
             "mirror" => return Ok(Self::tuned(self.mirror.as_ref().ok_or_else(missing)?, None)),
-            "searched" => self.searched.as_deref().ok_or_else(missing)?,
+            "searched" => self.searched.last().ok_or_else(missing)?,
             _ => G::POOL.iter().find(|rival| rival.0 == name).map_or(name, |rival| rival.1),
         };
         G::builtin(name).map_or_else(|| Style::parse(G::TRAITS, style, rng).map(G::scripted), Ok)

@@ -45,21 +45,20 @@ pub struct Lineup<'a> {
     pub is_studied: bool,
 }
 
-/// Of every ten games, `pool` are against the quick rivals, up to two against the exploiters, and
-/// the rest are self-play.
+/// Of every ten games, `pool` are against the quick rivals, one against the mirror, three against
+/// what the searches have found, and the rest are self-play. Against only the latest find, the
+/// master would fall for the earlier ones again.
 pub fn master<G: Game>(players: Players<G>, pace: Pace, pool: usize) -> Result<()> {
     let rivals = G::POOL.iter().map(|rival| rival.0).chain(G::HABITS).filter(|&it| it != "expert");
-    let learners = players.seats;
-    let mut lineups = Vec::new();
+    let (learners, mut lineups) = (players.seats, Vec::new());
+    let mut found = players.searched.iter().rev().map(String::as_str).cycle();
     for rival in rivals {
         let mut ten = vec![Lineup { rival, learners: 1, is_studied: false }; pool];
-        let exploiters =
-            [("mirror", players.mirror.is_some()), ("searched", players.searched.is_some())];
-        let tuned = exploiters.into_iter().filter(|&(_, is_tuned)| is_tuned);
-        ten.extend(tuned.map(|(rival, _)| Lineup {
+        let exploiters = players.mirror.iter().map(|_| "mirror").chain(found.by_ref().take(3));
+        ten.extend(exploiters.map(|rival| Lineup {
             rival,
             learners: learners - 1,
-            is_studied: true,
+            is_studied: rival == "mirror",
         }));
         ten.resize(10, Lineup { rival: "master", learners, is_studied: true });
         lineups.extend(ten);
