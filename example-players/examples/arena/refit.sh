@@ -1,7 +1,7 @@
 #!/bin/sh
-# Fits the master again and tunes its exploiters, in about half an hour of one core. It starts from
-# the committed numbers and overwrites them. The priors, trust and doubt in those files are not fitted.
-# The committed numbers had fewer steps than this in `deduction` at three seats, and at more seats.
+# Fits the master again and tunes its exploiters, in some hours of one core. It starts from the
+# committed numbers and overwrites them. The priors, trust and doubt in those files are not fitted.
+# The committed numbers had more rounds than this at two seats, and fewer at three and more.
 # Refitting changes the master's moves, which a release must keep: give the result a new name.
 set -eu
 cd "$(dirname "$0")/../../.."
@@ -13,11 +13,11 @@ for game in deduction cluedo; do
     "$arena" habits $game $seats 1000
   done
   for seats in 2 3; do
-    # The master trains against the last round's exploiters, which are then tuned anew.
+    # The master trains against its exploiters, which are then tuned anew.
     for rate in 5 3; do
-      "$arena" train $game $seats 40 $rate 0.002 1
-      "$arena" mirror $game $seats 50
-      "$arena" search $game $seats 4
+      "$arena" train $game $seats 80 $rate 0.003 1
+      "$arena" mirror $game $seats 250
+      "$arena" search $game $seats 20
     done
   done
   "$arena" train $game 5 16 8 0.004 4
