@@ -19,10 +19,16 @@ static LINES: Mutex<Option<ProgressLines>> = Mutex::new(None);
 
 /// Writes results to stdout. Styles are dropped unless it is a terminal that wants colour.
 pub fn print(text: &str) -> Result<()> {
-    let written = around_bar(|| {
-        let mut stdout = anstream::stdout().lock();
-        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
-    });
+    write_results(anstream::stdout(), text)
+}
+
+/// Like [`print`], for text that has no styles. Looking for them takes a quarter of a quick run.
+pub fn print_unstyled(text: &str) -> Result<()> {
+    write_results(io::stdout(), text)
+}
+
+fn write_results(mut stdout: impl Write, text: &str) -> Result<()> {
+    let written = around_bar(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()));
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Error::Abandoned),
         other => other.context("cannot write to stdout"),

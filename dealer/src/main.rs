@@ -45,10 +45,6 @@ fn run(arguments: Vec<OsString>) -> Result<()> {
     let cli = commands::parse(arguments)?;
     let monitor = console::monitor(cli.verbose);
     signals::cancel_on_signal(&monitor)?;
-    // The variable is for the benchmark that shows what the alarm gains.
-    if env::var_os("DEALER_NO_ALARM").is_none() {
-        dealer_process::Connection::enable_read_alarm();
-    }
     let workdir = env::current_dir().context("cannot find the working directory")?;
     let reaper = env::current_exe().context("cannot find the dealer's own executable")?;
     commands::execute(cli, &Runtime::new(monitor, workdir, Some(reaper)))

@@ -95,22 +95,9 @@ fn writing_three_of_a_crime(transcripts: &[Vec<String>]) {
     report("the dealer writing Three of a Crime's request", "three-of-a-crime", fast, plain);
 }
 
-fn alarm() {
-    let (scratch, naive) = (Scratch::default(), binary("naive"));
-    let play = |variable: &str| {
-        let mut command = scratch.command(&format!("4000 '{naive}' '{naive}' --seed fast -q"));
-        command.env(variable, "1");
-        measure(&scratch, command).seconds
-    };
-    let gain =
-        median((0..ROUNDS).map(|_| play("DEALER_NO_ALARM") / play("UNUSED") - 1.0).collect());
-    println!("{:<44} games would take {:>3.0}% longer without it", "the read alarm", gain * 100.0);
-}
-
 fn main() {
     reading("deduction", deduction::BUILTINS, &transcripts("deduction"));
     let crime = transcripts("three-of-a-crime");
     reading("three-of-a-crime", CRIME_BOTS, &crime);
     writing_three_of_a_crime(&crime);
-    alarm();
 }

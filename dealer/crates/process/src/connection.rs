@@ -83,11 +83,6 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Saves a system call on most replies. It installs a signal handler, so it is for `main` alone.
-    pub fn enable_read_alarm() {
-        pipe::enable_read_alarm();
-    }
-
     pub fn spawn(
         runtime: &Runtime,
         program: &Program,
@@ -105,7 +100,7 @@ impl Connection {
             argv: [&program.argv[..], &[port.to_string()]].concat(),
             ..program.clone()
         });
-        let (child, mut pipes) = runtime.spawn(with_port.as_ref().unwrap_or(program), sandbox)?;
+        let (child, pipes) = runtime.spawn(with_port.as_ref().unwrap_or(program), sandbox)?;
         let stderr = Stderr::drain(
             runtime,
             pipes.stderr,
@@ -113,7 +108,6 @@ impl Connection {
             program.dir.as_deref(),
             copy.as_ref(),
         )?;
-        pipes.stdout.use_alarm()?;
         let watch = |record| Turns::watch(&runtime.services().poller, child.group(), record);
         let turns = timing.idle_cpu.as_ref().map(watch).transpose()?;
         Ok(Self {
@@ -185,12 +179,7 @@ impl Connection {
             let gone = clock.elapsed() >= SLICE && self.child.ending().is_some();
             // Once the bot has exited or its time is up, poll one last time without waiting.
             let slice = if gone { Duration::ZERO } else { clock.slice() };
-            let is_routine = self.stdout.has_alarm()
-                && unsent.is_empty()
-                && slice == SLICE
-                && clock.elapsed() < SLICE;
-            let (readable, writable) =
-                if is_routine { (true, false) } else { self.poll(!unsent.is_empty(), slice)? };
+            let (readable, writable) = self.poll(!unsent.is_empty(), slice)?;
             let read = readable.then(|| self.stdout.read(self.output.refill()));
             clock.tick();
             if writable {

@@ -1,6 +1,5 @@
 //! Processes, pipes and files on Linux and macOS.
 
-mod alarm;
 mod background;
 mod child;
 pub mod files;

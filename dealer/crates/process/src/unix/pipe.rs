@@ -1,10 +1,6 @@
 //! The dealer's ends of a child's pipes. Neither kind blocks: each fails with `WouldBlock` instead.
 
-use std::{
-    io,
-    os::fd::{AsFd, OwnedFd},
-    time::Duration,
-};
+use std::{io, os::fd::OwnedFd, time::Duration};
 
 use rustix::{
     buffer::spare_capacity,
@@ -12,13 +8,9 @@ use rustix::{
     io::{Errno, ioctl_fionbio},
 };
 
-pub use super::alarm::enable as enable_read_alarm;
-use super::{alarm, background::Drain, services::Services};
+use super::{background::Drain, services::Services};
 
-pub struct Reader {
-    pipe: OwnedFd,
-    has_alarm: bool,
-}
+pub struct Reader(OwnedFd);
 
 pub struct Writer(OwnedFd);
 
@@ -28,29 +20,13 @@ pub struct InputProbe(OwnedFd);
 impl Reader {
     pub(super) fn new(pipe: OwnedFd) -> io::Result<Self> {
         ioctl_fionbio(&pipe, true)?;
-        Ok(Self { pipe, has_alarm: false })
-    }
-
-    /// If the alarm is enabled, a read will wait a few milliseconds for output, and then fail with
-    /// `Interrupted`. So it needs no [`wait`] before it.
-    pub fn use_alarm(&mut self) -> io::Result<()> {
-        self.has_alarm = alarm::is_enabled();
-        Ok(ioctl_fionbio(&self.pipe, !self.has_alarm)?)
-    }
-
-    #[inline]
-    pub fn has_alarm(&self) -> bool {
-        self.has_alarm
+        Ok(Self(pipe))
     }
 
     /// Appends to `buffer`, which must have room to spare. It gives 0 at the end of the output.
     #[inline]
     pub fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
-        Ok(if self.has_alarm {
-            alarm::read_briefly(self.pipe.as_fd(), buffer)?
-        } else {
-            rustix::io::read(&self.pipe, spare_capacity(buffer))?
-        })
+        Ok(rustix::io::read(&self.0, spare_capacity(buffer))?)
     }
 
     /// Reads in the background. `sink` gets each piece, and an empty one at the end.
@@ -59,7 +35,7 @@ impl Reader {
         services: &Services,
         mut sink: impl FnMut(&[u8]) + Send + 'static,
     ) -> io::Result<Drain> {
-        services.background.drain(self.pipe, move |pipe| {
+        services.background.drain(self.0, move |pipe| {
             let mut buffer = [std::mem::MaybeUninit::uninit(); 64 * 1024];
             let (bytes, _) = rustix::io::read(pipe, &mut buffer)?;
             sink(bytes);
@@ -100,8 +76,8 @@ pub fn wait(
     timeout: Duration,
 ) -> io::Result<(bool, bool)> {
     let mut pipes = [
-        PollFd::new(&reader.pipe, PollFlags::IN),
-        PollFd::new(writer.map_or(&reader.pipe, |writer| &writer.0), PollFlags::OUT),
+        PollFd::new(&reader.0, PollFlags::IN),
+        PollFd::new(writer.map_or(&reader.0, |writer| &writer.0), PollFlags::OUT),
     ];
     poll_briefly(&mut pipes[..1 + usize::from(writer.is_some())], timeout)?;
     Ok((!pipes[0].revents().is_empty(), !pipes[1].revents().is_empty()))
@@ -109,7 +85,7 @@ pub fn wait(
 
 /// Waits for less than a second, or until one of `readers` is ready.
 pub fn wait_for_any(readers: &[Reader], timeout: Duration) -> io::Result<()> {
-    let mut pipes: Vec<_> = readers.iter().map(|it| PollFd::new(&it.pipe, PollFlags::IN)).collect();
+    let mut pipes: Vec<_> = readers.iter().map(|it| PollFd::new(&it.0, PollFlags::IN)).collect();
     poll_briefly(&mut pipes, timeout)
 }
 

@@ -179,18 +179,7 @@ fn has_code(error: &io::Error, code: u32) -> bool {
     error.raw_os_error() == Some(code.cast_signed())
 }
 
-/// There is no alarm on Windows, where a read and the wait for it are one transfer anyway.
-pub fn enable_read_alarm() {}
-
 impl Reader {
-    pub fn use_alarm(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-
-    pub fn has_alarm(&self) -> bool {
-        false
-    }
-
     /// Appends to `buffer`. It gives 0 at the end of the output.
     pub fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
         let mut transfer = lock(&self.0);
