@@ -7,10 +7,7 @@ use dealer_common::json::write_line;
 use dealer_example_players::{Builtin, deduction, three_of_a_crime::BUILTINS as CRIME_BOTS};
 use dealer_games::CrimeRequest;
 use dealer_protocol::three_of_a_crime;
-use dealer_tests::{
-    Scratch, binary,
-    measure::{measure, median},
-};
+use dealer_tests::{Scratch, binary, measure::measure};
 
 const ROUNDS: usize = 9;
 const GAMES: u32 = 100;
@@ -38,13 +35,15 @@ fn transcripts(game: &str) -> Vec<Vec<String>> {
 fn report(name: &str, game: &str, mut fast: impl FnMut(), mut plain: impl FnMut()) {
     let (scratch, naive) = (Scratch::default(), binary("naive"));
     let round = |_| {
-        // Two cores are kept busy, since waking an idle one takes far longer than reading a message.
         let bots = format!("'{naive}' '{naive}' --seed fast --jobs 2 -q");
         let games = scratch.command(&format!("{} {bots} --game {game}", 100 * GAMES));
-        let whole = measure(&scratch, games).seconds / 50.0;
-        (seconds(&mut plain) - seconds(&mut fast)) / whole
+        [measure(&scratch, games).seconds / 50.0, seconds(&mut plain), seconds(&mut fast)]
     };
-    let gain = median((0..ROUNDS).map(round).collect());
+    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
+    // The least, since a run that keeps waking an idle core takes several times as long.
+    let [whole, plain, fast] =
+        [0, 1, 2].map(|part| rounds.iter().map(|all| all[part]).fold(f64::INFINITY, f64::min));
+    let gain = (plain - fast) / whole;
     println!("{name:<44} games would take {:>3.0}% longer without it", gain * 100.0);
 }
 

@@ -15,7 +15,7 @@ use dealer_tests::{
 use serde_json::Value;
 
 const RELEASE: &str = "8d679ec";
-const SEED: &str = "--seed the-same-games-for-both --format json";
+const SEED: &str = "--seed the-same-games-for-both";
 
 fn run(command: &mut Command) {
     assert!(command.status().expect("it starts").success(), "{command:?}");
@@ -57,23 +57,26 @@ impl Side {
         (measured.seconds, measured.run.stdout)
     }
 
-    /// The seconds, and each bot's wins.
-    fn play(&self, arguments: &str) -> (f64, Vec<String>) {
+    fn play(&self, arguments: &str) -> (f64, String) {
         let _ = fs::remove_dir_all(self.scratch.path("results"));
-        let (seconds, printed) = self.dealer(&format!("{arguments} {SEED}"));
+        self.dealer(&format!("{arguments} {SEED}"))
+    }
+
+    fn wins(&self, arguments: &str) -> Vec<String> {
+        let (_, printed) = self.play(&format!("{arguments} --format json"));
         let document: Value = serde_json::from_str(&printed).expect("JSON");
         let rows = document["standings"].as_array().expect("standings").iter();
         let mut wins: Vec<_> = rows.map(|row| format!("{} {}", row["name"], row["wins"])).collect();
         wins.sort();
-        (seconds, wins)
+        wins
     }
 }
 
-/// The two take turns, so that both see the same weather.
+/// The two take turns, so that both see the same weather. The first run also fills the build cache.
 fn compare(sides: &[Side; 2], label: &str, rounds: usize, arguments: &str) {
+    assert_eq!(sides[0].wins(arguments), sides[1].wins(arguments), "the games differ");
     let round = |_| {
-        let [(old, old_wins), (new, new_wins)] = sides.each_ref().map(|side| side.play(arguments));
-        assert_eq!(old_wins, new_wins, "the games differ");
+        let [old, new] = sides.each_ref().map(|side| side.play(arguments).0);
         [old, new, new / old]
     };
     let rounds: Vec<_> = (0..rounds).map(round).collect();
@@ -94,16 +97,15 @@ fn main() {
     println!("{:<52} {RELEASE:>8} {:>8}", "Medians", "this");
 
     if is_wanted("class") {
-        let cup = "tournament handed-in --seats 3 --out results --games-per-bot";
         for side in &sides {
             sixty_starters(&side.scratch, |arguments| drop(side.dealer(arguments)));
-            side.play(&format!("{cup} 1"));
         }
-        compare(&sides, "60 confined starters, 300 games each", 3, &format!("{cup} 300"));
+        let arguments = "tournament handed-in --seats 3 --out results --games-per-bot 300";
+        compare(&sides, "60 confined starters, 300 games each", 3, arguments);
     }
     if is_wanted("python") {
         sides.iter().for_each(|side| drop(side.dealer("new python bot")));
-        compare(&sides, "Two Python starters, 3,000 games", 9, "3000 ./bot ./bot");
+        compare(&sides, "Two Python starters, 3,000 games", 15, "3000 ./bot ./bot");
     }
     if is_wanted("builtin") {
         compare(
