@@ -1,5 +1,5 @@
 //! What each hand-written fast path gains: `cargo bench --bench fast_paths`. One that gains less
-//! than a tenth should go.
+//! than a tenth should go. It times the work with warm caches, so it understates a process's gain.
 
 use std::{hint::black_box, time::Instant};
 
@@ -30,12 +30,12 @@ fn transcripts(game: &str) -> Vec<Vec<String>> {
     (1..=GAMES).flat_map(|number| [(number, 0), (number, 1)]).map(replay).collect()
 }
 
-/// `fast` and `plain` do the same part of the work of [`GAMES`] games between Rust bots, each in its
-/// own way.
-fn report(name: &str, game: &str, mut fast: impl FnMut(), mut plain: impl FnMut()) {
-    let (scratch, naive) = (Scratch::default(), binary("naive"));
+/// `fast` and `plain` do the same part of the work of [`GAMES`] games between two of `bot`, each in
+/// its own way.
+fn report(name: &str, game: &str, bot: &str, mut fast: impl FnMut(), mut plain: impl FnMut()) {
+    let scratch = Scratch::default();
     let round = |_| {
-        let bots = format!("'{naive}' '{naive}' --seed fast --jobs 2 -q");
+        let bots = format!("'{bot}' '{bot}' --seed fast --jobs 2 -q");
         let games = scratch.command(&format!("{} {bots} --game {game}", 100 * GAMES));
         [measure(&scratch, games).seconds / 50.0, seconds(&mut plain), seconds(&mut fast)]
     };
@@ -44,7 +44,7 @@ fn report(name: &str, game: &str, mut fast: impl FnMut(), mut plain: impl FnMut(
     let [whole, plain, fast] =
         [0, 1, 2].map(|part| rounds.iter().map(|all| all[part]).fold(f64::INFINITY, f64::min));
     let gain = (plain - fast) / whole;
-    println!("{name:<44} games would take {:>3.0}% longer without it", gain * 100.0);
+    println!("{name:<48} games would take {:>3.0}% longer without it", gain * 100.0);
 }
 
 fn reading(game: &str, bots: &[Builtin], transcripts: &[Vec<String>]) {
@@ -59,7 +59,8 @@ fn reading(game: &str, bots: &[Builtin], transcripts: &[Vec<String>]) {
     // The SDK leaves any other spelling to serde.
     let respell = |lines: &Vec<String>| lines.iter().map(|line| format!(" {line}")).collect();
     let respelt: Vec<Vec<String>> = transcripts.iter().map(respell).collect();
-    report(&format!("the SDK reading {game}"), game, || read(transcripts), || read(&respelt));
+    let name = format!("the SDK reading {game}, as a process");
+    report(&name, game, binary("naive"), || read(transcripts), || read(&respelt));
 }
 
 fn writing_three_of_a_crime(transcripts: &[Vec<String>]) {
@@ -91,7 +92,8 @@ fn writing_three_of_a_crime(transcripts: &[Vec<String>]) {
             write_line(black_box(&mut by_serde), message);
         }
     };
-    report("the dealer writing Three of a Crime's request", "three-of-a-crime", fast, plain);
+    let name = "writing three-of-a-crime for built-in bots";
+    report(name, "three-of-a-crime", "builtin:naive", fast, plain);
 }
 
 fn main() {
