@@ -60,18 +60,22 @@ fn dealer(games: usize, bot: &str, seats: usize, options: &str) -> (f64, f64) {
     (requests / measured.seconds, games as f64 / measured.seconds)
 }
 
+/// The best of each figure, since a run that keeps waking an idle core takes several times as long.
+fn best(mut round: impl FnMut() -> [f64; 3]) -> [f64; 3] {
+    let rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
+    [0, 1, 2].map(|part| rounds.iter().map(|all| all[part]).fold(0.0, f64::max))
+}
+
 fn against_the_floor(jobs: usize, seats: usize, games: usize, options: &str) {
     let arguments = format!("--jobs {jobs} {options}");
     // In turns, so that both see the same weather.
-    let round = |_| (floor(jobs, seats), dealer(games * jobs, binary("naive"), seats, &arguments));
-    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
-    let middle = |part: fn(&(f64, (f64, f64))) -> f64| median(rounds.iter().map(part).collect());
+    let [games, requests, floor] = best(|| {
+        let (requests, games) = dealer(games * jobs, binary("naive"), seats, &arguments);
+        [games, requests, floor(jobs, seats)]
+    });
     println!(
-        "{seats} seats {arguments:<36} {:>8.0} games/s {:>8.0} requests/s {:>8.0} floor  ratio {:.2}",
-        middle(|round| round.1.1),
-        middle(|round| round.1.0),
-        middle(|round| round.0),
-        middle(|round| round.1.0 / round.0),
+        "{seats} seats {arguments:<36} {games:>8.0} games/s {requests:>8.0} requests/s {floor:>8.0} floor  ratio {:.2}",
+        requests / floor,
     );
 }
 
@@ -79,18 +83,13 @@ fn against_the_floor(jobs: usize, seats: usize, games: usize, options: &str) {
 fn with_a_referee(jobs: usize) {
     const GAMES: usize = 6000;
     let options = format!("--jobs {jobs} --game '{}'", binary("nim_referee"));
-    let round = |_| {
+    let [games, trips, floor] = best(|| {
         let (requests, games) = dealer(GAMES * jobs, binary("nim_player"), 2, &options);
         [games, 2.0 * requests + games, floor(jobs, 3)]
-    };
-    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
-    let middle = |part: fn(&[f64; 3]) -> f64| median(rounds.iter().map(part).collect());
+    });
     println!(
-        "A Rust referee and two Rust bots: {:.0} games/s {:.0} round trips/s {:.0} floor  ratio {:.2}",
-        middle(|round| round[0]),
-        middle(|round| round[1]),
-        middle(|round| round[2]),
-        middle(|round| round[1] / round[2]),
+        "A Rust referee and two Rust bots: {games:.0} games/s {trips:.0} round trips/s {floor:.0} floor  ratio {:.2}",
+        trips / floor,
     );
 }
 
@@ -101,9 +100,7 @@ fn main() {
     let cores = dealer_common::parallel::cores();
     binary("dealer");
     if is_wanted("floor") {
-        println!(
-            "Naive Rust bots as processes, against bare pipe round trips (median of {ROUNDS}):"
-        );
+        println!("Naive Rust bots as processes, against bare pipe round trips (best of {ROUNDS}):");
         against_the_floor(cores, 2, 8000, "");
         against_the_floor(cores, 3, 4000, "");
         against_the_floor(cores, 2, 8000, "--out run --sandbox");
