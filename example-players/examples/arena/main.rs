@@ -31,6 +31,7 @@ usage: arena measure [WORD...] [GAMES]          the benchmark's rows that have e
        arena train GAME SEATS STEPS RATE TEMPERATURE POOL  fit how it chooses
        arena mirror GAME SEATS STEPS            train its own code to beat it
        arena search GAME SEATS STEPS            tune a scripted rival to beat it
+       arena harden GAME SEATS ROUNDS           train it and both of those in turns
 A player is a built-in bot, a rival of the pool, `mirror`, `searched`, or a style such as decoy=0.5,watch=1.";
 
 fn main() -> ExitCode {
@@ -73,11 +74,13 @@ fn run<G: Game>(command: &str, arguments: &[&str]) -> Result<()> {
             let ((rate, temperature), pool) = (number(rate).zip(number(temperature)))
                 .zip(pool.parse().ok().filter(|&pool| pool <= 10))
                 .ok_or("RATE and TEMPERATURE must be from 0 to 100, and POOL from 0 to 10")?;
-            let pace = Pace { steps: count, rate, temperature, averaged: count.div_ceil(2) };
-            train::master(players, pace, pool)
+            let pace =
+                Pace { steps: count, rate, temperature, averaged: count.div_ceil(2), memory: 0.5 };
+            train::master(&players, pace, pool)
         }
-        ("mirror", []) => exploit::mirror(players, count),
-        ("search", []) => exploit::search(players, count),
+        ("mirror", []) => exploit::mirror(&players, count),
+        ("search", []) => exploit::search(&players, count),
+        ("harden", []) => exploit::harden(players, count),
         _ => Err(USAGE.to_owned()),
     }
 }

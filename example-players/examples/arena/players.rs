@@ -10,8 +10,8 @@ use crate::{Result, game::Game, style::Style};
 pub struct Players<G> {
     pub seats: usize,
     pub master: Arc<Tuning>,
-    /// The exploiters, where they have been tuned.
-    pub mirror: Option<Arc<Tuning>>,
+    /// The mirrors that have been trained, the latest last. Only that one is saved.
+    pub mirrors: Vec<Arc<Tuning>>,
     /// The style that each search has found, the latest last.
     pub searched: Vec<String>,
     game: PhantomData<G>,
@@ -22,10 +22,16 @@ impl<G: Game> Players<G> {
         let read = |player| fs::read_to_string(Self::path(seats, player));
         let master = read("master").map_err(|error| format!("cannot read the master: {error}"))?;
         let parse = |text: &str| Tuning::parse(G::model(), text).map(Arc::new);
-        let mirror = read("mirror").ok().map(|own| parse(&own)).transpose()?;
+        let mirrors = read("mirror").iter().map(|own| parse(own)).collect::<Result<_>>()?;
         let master = parse(&master)?;
         let searched = read("searched").unwrap_or_default().lines().map(str::to_owned).collect();
-        Ok(Self { seats, master, mirror, searched, game: PhantomData })
+        Ok(Self { seats, master, mirrors, searched, game: PhantomData })
+    }
+
+    /// Reads the files again, and keeps the earlier mirrors.
+    pub fn reload(self) -> Result<Self> {
+        let new = Self::load(self.seats)?;
+        Ok(Self { mirrors: [self.mirrors, new.mirrors].concat(), ..new })
     }
 
     fn path(seats: usize, player: &str) -> PathBuf {
@@ -54,7 +60,12 @@ impl<G: Game> Players<G> {
         let missing = || format!("`{name}` has not been tuned for {} seats", self.seats);
         let style = match name {
             "master" => return Ok(Self::tuned(&self.master, None)),
-            "mirror" => return Ok(Self::tuned(self.mirror.as_ref().ok_or_else(missing)?, None)),
+            "mirror" => return Ok(Self::tuned(self.mirrors.last().ok_or_else(missing)?, None)),
+            // The later of two draws, since the later mirrors know the master better.
+            "any-mirror" if !self.mirrors.is_empty() => {
+                let draw = || rng.below(self.mirrors.len());
+                return Ok(Self::tuned(&self.mirrors[draw().max(draw())], None));
+            }
             "searched" => self.searched.last().ok_or_else(missing)?,
             _ => G::POOL.iter().find(|rival| rival.0 == name).map_or(name, |rival| rival.1),
         };

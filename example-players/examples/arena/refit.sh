@@ -13,12 +13,10 @@ for game in deduction cluedo; do
     "$arena" habits $game $seats 1000
   done
   for seats in 2 3; do
-    # The master trains against its exploiters, which are then tuned anew.
-    for rate in 5 3; do
-      "$arena" train $game $seats 80 $rate 0.003 1
-      "$arena" mirror $game $seats 250
-      "$arena" search $game $seats 20
-    done
+    "$arena" train $game $seats 80 5 0.003 1
+    "$arena" harden $game $seats 36
+    "$arena" mirror $game $seats 250
+    "$arena" search $game $seats 30
   done
   "$arena" train $game 5 16 8 0.004 4
 done

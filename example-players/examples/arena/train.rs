@@ -19,8 +19,6 @@ use crate::{
 const BATCH: usize = 1000;
 /// Keeps a weight still while the games say little about it.
 const RIDGE: f64 = 0.002;
-/// The share of the counts for the last habit that is kept from one step to the next.
-const MEMORY: f64 = 0.5;
 
 #[derive(Clone, Copy)]
 pub struct Pace {
@@ -33,6 +31,8 @@ pub struct Pace {
     /// The result is the mean of this many of the last steps, since bluffing and reading chase each
     /// other in circles.
     pub averaged: usize,
+    /// The share of the counts for the last habit that is kept from one step to the next.
+    pub memory: f64,
 }
 
 /// A table at which to learn.
@@ -45,25 +45,26 @@ pub struct Lineup<'a> {
     pub is_studied: bool,
 }
 
-/// Of every ten games, `pool` are against the quick rivals, one against the mirror, three against
-/// what the searches have found, and the rest are self-play. Against only the latest find, the
-/// master would fall for the earlier ones again.
-pub fn master<G: Game>(players: Players<G>, pace: Pace, pool: usize) -> Result<()> {
+/// Of every ten games, `pool` are against the quick rivals, up to five against the mirrors, three
+/// against what the searches have found, and the rest are self-play. Against only the latest
+/// exploiters, the master would fall for the earlier ones again.
+pub fn master<G: Game>(players: &Players<G>, pace: Pace, pool: usize) -> Result<()> {
     let rivals = G::POOL.iter().map(|rival| rival.0).chain(G::HABITS).filter(|&it| it != "expert");
     let (learners, mut lineups) = (players.seats, Vec::new());
     let mut found = players.searched.iter().rev().map(String::as_str).cycle();
     for rival in rivals {
         let mut ten = vec![Lineup { rival, learners: 1, is_studied: false }; pool];
-        let exploiters = players.mirror.iter().map(|_| "mirror").chain(found.by_ref().take(3));
+        let mirrors = players.mirrors.iter().take(5).map(|_| "any-mirror");
+        let exploiters = mirrors.chain(found.by_ref().take(3));
         ten.extend(exploiters.map(|rival| Lineup {
             rival,
             learners: learners - 1,
-            is_studied: rival == "mirror",
+            is_studied: rival == "any-mirror",
         }));
         ten.resize(10, Lineup { rival: "master", learners, is_studied: true });
         lineups.extend(ten);
     }
-    let tuning = improve(&players, &players.master, &lineups, pace)?;
+    let tuning = improve(players, &players.master, &lineups, pace)?;
     players.save("master", &tuning.write(G::model()))
 }
 
@@ -95,7 +96,7 @@ pub fn improve<G: Game>(
             let sums = all_counts.as_flattened_mut().iter_mut();
             sums.zip(learner.counts.as_flattened()).for_each(|(sum, count)| *sum += count);
         }
-        learner.counts.as_flattened_mut().iter_mut().for_each(|count| *count *= MEMORY);
+        learner.counts.as_flattened_mut().iter_mut().for_each(|count| *count *= pace.memory);
     }
     eprintln!("won among rivals");
     habits::set_odds(&mut mean, HABITS - 1, &all_counts);
