@@ -1,7 +1,7 @@
 #!/bin/sh
 # Fits the master again and tunes its exploiters, in some hours of one core. It starts from the
 # committed numbers and overwrites them. The priors, trust and doubt in those files are not fitted.
-# The committed numbers had more rounds than this at two seats, and fewer at three and more.
+# The committed numbers had fewer rounds than this at three seats, and fewer steps at more.
 # Refitting changes the master's moves, which a release must keep: give the result a new name.
 set -eu
 cd "$(dirname "$0")/../../.."
