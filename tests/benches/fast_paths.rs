@@ -7,7 +7,10 @@ use dealer_common::json::write_line;
 use dealer_example_players::{Builtin, deduction, three_of_a_crime::BUILTINS as CRIME_BOTS};
 use dealer_games::CrimeRequest;
 use dealer_protocol::three_of_a_crime;
-use dealer_tests::{Scratch, binary, measure::measure};
+use dealer_tests::{
+    Scratch, binary,
+    measure::{measure, repeated},
+};
 
 const ROUNDS: usize = 9;
 const GAMES: u32 = 100;
@@ -34,15 +37,14 @@ fn transcripts(game: &str) -> Vec<Vec<String>> {
 /// its own way.
 fn report(name: &str, game: &str, bot: &str, mut fast: impl FnMut(), mut plain: impl FnMut()) {
     let scratch = Scratch::default();
-    let round = |_| {
+    let round = || {
         let bots = format!("'{bot}' '{bot}' --seed fast --jobs 2 -q");
         let games = scratch.command(&format!("{} {bots} --game {game}", 100 * GAMES));
         [measure(&scratch, games).seconds / 50.0, seconds(&mut plain), seconds(&mut fast)]
     };
-    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
     // The least, since a run that keeps waking an idle core takes several times as long.
     let [whole, plain, fast] =
-        [0, 1, 2].map(|part| rounds.iter().map(|all| all[part]).fold(f64::INFINITY, f64::min));
+        repeated(ROUNDS, round).map(|values| values.into_iter().fold(f64::INFINITY, f64::min));
     let gain = (plain - fast) / whole;
     println!("{name:<48} games would take {:>3.0}% longer without it", gain * 100.0);
 }

@@ -10,7 +10,7 @@ use std::{
 
 use dealer_tests::{
     Scratch, binary, in_checkout,
-    measure::{is_wanted, measure, median, sixty_starters},
+    measure::{is_wanted, measure, median, repeated, sixty_starters},
 };
 use serde_json::Value;
 
@@ -75,12 +75,11 @@ impl Side {
 /// The two take turns, so that both see the same weather. The first run also fills the build cache.
 fn compare(sides: &[Side; 2], label: &str, rounds: usize, arguments: &str) {
     assert_eq!(sides[0].wins(arguments), sides[1].wins(arguments), "the games differ");
-    let round = |_| {
+    let round = || {
         let [old, new] = sides.each_ref().map(|side| side.play(arguments).0);
         [old, new, new / old]
     };
-    let rounds: Vec<_> = (0..rounds).map(round).collect();
-    let [old, new, ratio] = [0, 1, 2].map(|it| median(rounds.iter().map(|all| all[it]).collect()));
+    let [old, new, ratio] = repeated(rounds, round).map(median);
     println!("{label:<52} {old:>6.2} s {new:>6.2} s  ratio {ratio:.2}");
 }
 

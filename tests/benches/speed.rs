@@ -9,7 +9,7 @@ use std::{
 
 use dealer_tests::{
     Scratch, binary, in_checkout,
-    measure::{is_wanted, measure, median},
+    measure::{is_wanted, measure, median, repeated},
 };
 
 const ROUNDS: usize = 7;
@@ -61,9 +61,8 @@ fn dealer(games: usize, bot: &str, seats: usize, options: &str) -> (f64, f64) {
 }
 
 /// The best of each figure, since a run that keeps waking an idle core takes several times as long.
-fn best(mut round: impl FnMut() -> [f64; 3]) -> [f64; 3] {
-    let rounds: Vec<_> = (0..ROUNDS).map(|_| round()).collect();
-    [0, 1, 2].map(|part| rounds.iter().map(|all| all[part]).fold(0.0, f64::max))
+fn best(round: impl FnMut() -> [f64; 3]) -> [f64; 3] {
+    repeated(ROUNDS, round).map(|values| values.into_iter().fold(0.0, f64::max))
 }
 
 fn against_the_floor(jobs: usize, seats: usize, games: usize, options: &str) {

@@ -88,6 +88,12 @@ pub fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
+/// Runs `round` several times, and gives the values of each of its figures.
+pub fn repeated<const N: usize>(rounds: usize, round: impl FnMut() -> [f64; N]) -> [Vec<f64>; N] {
+    let all: Vec<_> = std::iter::repeat_with(round).take(rounds).collect();
+    std::array::from_fn(|figure| all.iter().map(|one| one[figure]).collect())
+}
+
 /// Whether the benchmark's arguments, if it has any, name `part`.
 pub fn is_wanted(part: &str) -> bool {
     let wanted: Vec<String> =
