@@ -3,9 +3,8 @@
 use std::{path::PathBuf, sync::Arc};
 
 use anyhow::Result;
-use dealer_engine::Runtime;
+use dealer_engine::{Runtime, merge::merge};
 use dealer_report::html;
-use dealer_results::merge;
 
 use crate::{args::FormatArg, outcome::publish, run_folder::read_run};
 

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use dealer_engine::Runtime;
 use dealer_report::html;
-use dealer_results::tuning::Tuning;
 
 use crate::{args::FormatArg, outcome::publish, run_folder::read_run};
 
@@ -38,7 +37,7 @@ struct PageArgs {
 }
 
 pub fn execute(Args { dir, format, page }: Args, runtime: &Runtime) -> Result<()> {
-    if let Some(tuning) = Tuning::read(&dir)? {
+    if let Some(tuning) = dealer_report::tuning::read(&dir)? {
         return super::tune::publish(&tuning, Some(&dir), format);
     }
     let PageArgs { anonymous, with_logs, with_seed, with_games } = page;

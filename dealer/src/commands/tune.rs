@@ -76,7 +76,7 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
 pub fn publish(tuning: &Tuning, dir: Option<&Path>, format: FormatArg) -> Result<()> {
     let written = dir.map(|dir| dealer_report::tuning::write(dir, tuning)).transpose();
     console::print(&match format {
-        FormatArg::Json => tuning.json()?,
+        FormatArg::Json => dealer_report::tuning::json(tuning)?,
         _ => dealer_report::tuning::text(tuning),
     })?;
     written?;

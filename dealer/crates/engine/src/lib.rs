@@ -3,13 +3,18 @@
 //! This library is internal to `dealer`, and changes without notice.
 
 mod admission;
+pub mod bots;
 pub mod check;
 pub mod ladder;
+pub mod merge;
+pub mod options;
+pub mod referee;
 pub mod resume;
+pub mod runner;
 pub mod single_table;
 pub mod tournament;
 pub mod tuning;
 
 use dealer_play::game_loop;
-pub use dealer_play::{bots, options, players, referee, runner};
+pub use dealer_play::players;
 pub use dealer_process::Runtime;

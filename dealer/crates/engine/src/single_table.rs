@@ -12,7 +12,7 @@ use crate::{
     bots::{self, BotContext, Quorum},
     options::{FolderOptions, GameOptions, LimitOptions},
     referee,
-    runner::{Lineup, PlayOptions, Run},
+    runner::{PlayOptions, Run, line_up},
 };
 
 pub struct SingleTable {
@@ -70,8 +70,7 @@ impl SingleTable {
                 .warn("without --seed this is a new deal; give the seed that the run printed");
         }
 
-        let mut run =
-            Run::new(Lineup::new(config, participants, context, options)?, None, self.only);
+        let mut run = Run::new(line_up(config, participants, &context, options)?, None, self.only);
         if let Some(dir) = out {
             let folder = run.folder.insert(self.folder.claim(dir)?);
             if RunFolder::holds_a_run(dir) {

@@ -201,7 +201,7 @@ impl RunFolder {
     }
 
     /// Empties the journal.
-    pub(crate) fn clear_games(&mut self) -> Result<()> {
+    pub fn clear_games(&mut self) -> Result<()> {
         (self.end, self.unwritten) = (0, Vec::new());
         self.games.set_len(0).with_context(|| cannot_write(&self.dir.join(GAMES_FILE)))?;
         self.sync()

@@ -6,12 +6,10 @@ mod class;
 mod config;
 mod folder;
 mod journal;
-mod merge;
 mod plan;
 mod postponed;
 mod record;
 pub mod replay;
-mod reschedule;
 pub mod roster;
 pub mod schedule;
 pub mod stats;
@@ -21,12 +19,10 @@ pub mod tuning;
 pub use class::{Class, HandIn, Override, Site, Student};
 pub use config::{MOST_CELLS, MOST_ENTRANTS, RunConfig};
 pub use folder::{BOTS_FOLDER, RunFolder};
-pub use journal::{GameSink, Journal};
-pub use merge::merge;
+pub use journal::{GAMES_FILE, GameSink, Journal};
 pub use plan::{
-    Cell, Entrant, Excluded, KeptReferee, LADDER_FILE, Limits, Plan, Postponed, SandboxSettings,
-    Shard, read_plan,
+    Cell, Entrant, Excluded, KeptReferee, LADDER_FILE, Limits, PLAN_FILE, Plan, Postponed,
+    SandboxSettings, Shard, read_plan,
 };
 pub use record::{Record, Timing};
-pub use reschedule::reschedule;
 pub use store::GameStore;

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use crate::{Class, HandIn, Student, schedule::Design};
 
-pub(crate) const PLAN_FILE: &str = "run.json";
+pub const PLAN_FILE: &str = "run.json";
 /// The file that makes a folder a ladder.
 pub const LADDER_FILE: &str = "ladder.sqlite";
 const FORMAT: u32 = 1;
@@ -333,6 +333,11 @@ pub fn read_plan(dir: &Path) -> Result<Plan> {
 
 fn millis(limit: Option<u32>) -> Option<Duration> {
     limit.map(|limit| Duration::from_millis(limit.into()))
+}
+
+impl KeptReferee {
+    /// Where in a run folder its copies are.
+    pub const FOLDER: &str = "referee";
 }
 
 impl Limits {

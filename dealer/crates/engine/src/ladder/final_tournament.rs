@@ -17,7 +17,7 @@ use crate::{
     bots::{self, BotContext, Participant, Quorum, cannot_play},
     options::GameOptions,
     referee,
-    runner::{Lineup, PlayOptions, Run},
+    runner::{PlayOptions, Run, line_up},
     tournament::{DEFAULT_GAMES_PER_BOT, class},
 };
 
@@ -136,11 +136,7 @@ impl Ladder {
         let config = RunConfig::new(plan, game)?;
         referee::keep(&config, &folder, runtime)?;
         folder.write_plan(&config.plan)?;
-        Ok(Run::new(
-            Lineup::new(config, present, context, options.play.clone())?,
-            Some(folder),
-            None,
-        ))
+        Ok(Run::new(line_up(config, present, &context, options.play.clone())?, Some(folder), None))
     }
 
     /// Every bot, by name, once all that came in time has been built.

@@ -2,21 +2,23 @@
 
 mod differences;
 mod referee;
+mod reschedule;
 mod restore;
 
 use std::{path::PathBuf, sync::Arc};
 
 use dealer_common::{Result, bad_input, files};
 use dealer_process::Runtime;
-use dealer_results::{Entrant, RunConfig, RunFolder, reschedule};
+use dealer_results::{Entrant, RunConfig, RunFolder};
 pub use differences::Changes;
 use differences::Differences;
+use reschedule::reschedule;
 use restore::Restorer;
 
 use crate::{
     bots::BotContext,
     referee::files_of,
-    runner::{Lineup, PlayOptions, Run},
+    runner::{PlayOptions, Run, line_up},
     tournament::class,
 };
 
@@ -98,7 +100,7 @@ impl Resume {
                     return Err(bad_input!("finish the run with `dealer resume` first"));
                 }
             }
-            Lineup::new(config, participants, context, options)
+            line_up(config, participants, &context, options)
         };
         if only.is_some() || changes_games {
             // The new plan decides which of the journal's games count, so it must come first.

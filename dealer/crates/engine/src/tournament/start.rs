@@ -16,7 +16,7 @@ use crate::{
     options::FolderOptions,
     referee,
     resume::{Changes, Resume},
-    runner::{Lineup, PlayOptions, Run},
+    runner::{PlayOptions, Run, line_up},
 };
 
 /// A bot could brute-force a shorter seed by comparing each guess with its own hand.
@@ -152,7 +152,7 @@ impl Tournament {
         let config = RunConfig::new(plan, game)?;
         referee::keep(&config, &folder, runtime)?;
         folder.write_plan(&config.plan)?;
-        Ok(Run::new(Lineup::new(config, participants, context, options)?, Some(folder), None))
+        Ok(Run::new(line_up(config, participants, &context, options)?, Some(folder), None))
     }
 
     /// A submission that cannot play is excluded; a staff bot that cannot is an error.

@@ -1,5 +1,6 @@
 //! A sweep of a bot's parameters. Each round is a gauntlet of the variants that are left.
 
+mod race;
 mod round;
 mod values;
 
@@ -13,8 +14,9 @@ use dealer_games::fault::Kind;
 use dealer_process::Runtime;
 use dealer_results::{
     schedule::Design,
-    tuning::{Confirmation, Finalist, Race, Tuning, Variant, Verdict, difference, estimate},
+    tuning::{Confirmation, Finalist, Tuning, Variant, Verdict},
 };
+use race::{Race, difference, estimate};
 use round::{Results, Round};
 use values::Candidate;
 

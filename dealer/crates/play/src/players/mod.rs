@@ -10,7 +10,7 @@ mod player;
 mod pool;
 mod replies;
 mod resident;
-pub(crate) mod speed_clue;
+pub mod speed_clue;
 mod warnings;
 
 pub use builtin::InProcess;

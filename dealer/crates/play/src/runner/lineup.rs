@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use dealer_common::{Error, Result, bad_input, parallel::cores};
-use dealer_games::Game;
+use dealer_common::{Error, Result, bad_input};
+use dealer_games::{Builtin, Game};
 use dealer_process::{Log, Runtime};
 use dealer_results::{
     RunConfig,
@@ -11,16 +11,21 @@ use dealer_results::{
 };
 
 use super::lookahead::Lookahead;
-use crate::{
-    bots::{Bot, BotContext, Participant},
-    players::{Launcher, OneShot, Player, Pool, Resident, Room},
-};
+use crate::players::{InProcess, Launcher, OneShot, Player, Pool, Resident, Room};
 
-/// The most processes that are kept between games, unless the games in progress need more.
-pub const MOST_IDLE: usize = 160;
+/// One entrant of a [`Lineup`].
+pub struct Entry {
+    pub source: Source,
+    pub log: Arc<Log>,
+    /// The process that answered the handshake.
+    pub warm: Option<Box<Resident>>,
+    /// What the host lacks for it.
+    pub postponed: Option<String>,
+}
 
-enum Source {
-    Builtin(String),
+/// Where an entrant's players come from.
+pub enum Source {
+    Builtin(Builtin),
     Human,
     Resident(Arc<Launcher>),
     OneShot(Arc<Launcher>),
@@ -30,17 +35,9 @@ enum Source {
 /// Makes the player for a person, given the game, their name and how many people there are.
 pub type People = Arc<dyn Fn(&dyn Game, &str, usize) -> Box<dyn Player> + Send + Sync>;
 
-/// How a run is played. None of this changes its results.
-#[derive(Clone, Default)]
-pub struct PlayOptions {
-    /// How many games are played at once. The default is the number of cores.
-    pub jobs: Option<usize>,
-    pub people: Option<People>,
-}
-
 pub struct Lineup {
-    pub(super) config: Arc<RunConfig>,
-    context: BotContext,
+    pub config: Arc<RunConfig>,
+    runtime: Runtime,
     people: Option<People>,
     pub(super) jobs: usize,
     sources: Vec<Source>,
@@ -67,62 +64,28 @@ impl Lease {
 }
 
 impl Lineup {
-    /// `participants` are the plan's entrants, in its order.
+    /// `entries` are the plan's entrants, in its order. `jobs` games are played at once.
     pub fn new(
         config: RunConfig,
-        participants: Vec<Participant>,
-        context: BotContext,
-        PlayOptions { jobs, people }: PlayOptions,
-    ) -> Result<Self> {
-        let has_people = participants.iter().any(|participant| participant.bot == Bot::Human);
-        let seats = config.plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(1);
-        let wanted = jobs.unwrap_or_else(cores).min(config.games_in_shard().max(1) as usize);
-        let wanted = match config.plan.design {
-            _ if has_people => 1,
-            // A candidate plays one game at a time.
-            Design::Gauntlet { staff, .. } => wanted.min(participants.len() - staff),
-            _ => wanted,
-        };
-        let copies = wanted * if config.schedule.shares_deals() { 2 } else { 1 };
-        let in_all =
-            (copies * participants.len()).min(MOST_IDLE.max(copies * seats) + wanted * seats);
-        let allowed = dealer_process::process_allowance(in_all, context.sandbox.is_some());
-        if allowed < jobs.map_or(1, |_| wanted) * seats {
-            return Err(Error::Host(format!(
-                "this host allows open files for {allowed} bots at once, not {}; \
-                 lower --jobs or raise `ulimit -n`",
-                wanted * seats
-            )));
+        entries: Vec<Entry>,
+        runtime: Runtime,
+        jobs: usize,
+        room: Room,
+        people: Option<People>,
+    ) -> Self {
+        let pool = Pool::new(room);
+        let (mut sources, mut logs, mut postponed) = (Vec::new(), Vec::new(), Vec::new());
+        for (entrant, entry) in entries.into_iter().enumerate() {
+            sources.push(entry.source);
+            logs.push(entry.log);
+            postponed.push(entry.postponed.map_or_else(OnceLock::new, OnceLock::from));
+            entry.warm.into_iter().for_each(|resident| pool.give_back(entrant, 0, None, resident));
         }
-        let jobs = wanted.min(allowed / seats);
-        let all_fit = allowed >= copies * participants.len();
-        let processes = if all_fit { allowed } else { allowed - jobs * seats };
-        // Where everyone sits at every table, no bot is idle for long.
-        let is_one_table = config.plan.cells.iter().all(|cell| cell.seats == participants.len());
-        let memory = context.idle_memory(jobs).filter(|_| !is_one_table);
-        let pool = Pool::new(Room { processes, copies, memory });
-        let reasons = participants.iter().map(|it| it.entrant.postponed.clone());
-        let postponed =
-            reasons.map(|it| it.map_or_else(OnceLock::new, |it| it.reason.into())).collect();
-
-        let (mut sources, mut logs) = (Vec::new(), Vec::new());
-        for (entrant, Participant { bot, log, warm, .. }) in participants.into_iter().enumerate() {
-            let launcher = |program| context.launcher(&program, &log, &config.game);
-            sources.push(match bot {
-                Bot::Builtin(name) => Source::Builtin(name),
-                Bot::Human => Source::Human,
-                Bot::Unavailable => Source::Unavailable,
-                Bot::Resident(program) => Source::Resident(launcher(program)),
-                Bot::OneShot(program) => Source::OneShot(launcher(program)),
-            });
-            logs.push(log);
-            warm.into_iter().for_each(|resident| pool.give_back(entrant, 0, None, resident));
-        }
-        Ok(Self { config: Arc::new(config), context, people, jobs, sources, logs, pool, postponed })
+        Self { config: Arc::new(config), runtime, people, jobs, sources, logs, pool, postponed }
     }
 
-    pub(super) fn runtime(&self) -> &Runtime {
-        &self.context.runtime
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
     }
 
     /// Only in a league of processes that is large enough for its tables to avoid each other.
@@ -135,12 +98,12 @@ impl Lineup {
         helps.then(|| Lookahead::new(entrants))
     }
 
-    pub(super) fn logs(&self) -> Vec<Arc<Log>> {
+    pub fn logs(&self) -> Vec<Arc<Log>> {
         self.logs.clone()
     }
 
     /// `None` unless the entrant is a program.
-    pub(super) fn launcher(&self, entrant: usize) -> Option<&Arc<Launcher>> {
+    pub fn launcher(&self, entrant: usize) -> Option<&Arc<Launcher>> {
         match &self.sources[entrant] {
             Source::Resident(launcher) | Source::OneShot(launcher) => Some(launcher),
             _ => None,
@@ -148,7 +111,7 @@ impl Lineup {
     }
 
     /// What the host lacks for this entrant, if it is postponed.
-    pub(super) fn postponed(&self, entrant: usize) -> Option<&String> {
+    pub fn postponed(&self, entrant: usize) -> Option<&String> {
         self.postponed[entrant].get()
     }
 
@@ -157,15 +120,15 @@ impl Lineup {
         self.postponed[entrant].get_or_init(|| reason.to_owned());
     }
 
-    pub(super) fn lease(
-        &self,
-        entrant: usize,
-        worker: usize,
-        scheduled: &ScheduledGame,
-    ) -> Result<Lease> {
+    pub fn lease(&self, entrant: usize, worker: usize, scheduled: &ScheduledGame) -> Result<Lease> {
         let (game, name) = (&*self.config.game, self.config.name(entrant));
         Ok(match &self.sources[entrant] {
-            Source::Builtin(bot) => Lease::Local(Box::new(self.context.builtin(game, bot, name)?)),
+            Source::Builtin(bot) => Lease::Local(Box::new(InProcess::new(
+                name,
+                game.name(),
+                *bot,
+                self.runtime.monitor(),
+            ))),
             Source::OneShot(launcher) => Lease::Local(Box::new(OneShot::new(launcher.clone()))),
             Source::Unavailable => {
                 return Err(Error::Host(self.postponed(entrant).cloned().unwrap_or_default()));

@@ -34,7 +34,7 @@ impl Shared<'_, '_, '_, '_> {
 }
 
 /// Plays the `left` games of `numbers`, until the keeper has seen enough or something goes wrong.
-pub fn play(
+pub fn play_all(
     lineup: &Lineup,
     numbers: &mut (dyn Iterator<Item = u32> + Send),
     left: u32,

@@ -1,16 +1,18 @@
-//! The result of `dealer tune`, for people.
+//! The result of `dealer tune`, as text and as files.
 
 mod page;
 
 use std::path::Path;
 
 use dealer_common::{
-    Result,
-    files::write_atomically,
+    Context, Result, bad_input,
+    files::{read_text, write_atomically},
     text::{count, list, percent, printable, table},
 };
-use dealer_results::tuning::{self, Confirmation, Score, Tuning, Variant, Verdict};
+use dealer_results::tuning::{Confirmation, Score, Tuning, Variant, Verdict};
 
+const FILE: &str = "tuning.json";
+const FILE_LIMIT: u64 = 16 << 20;
 const HEADERS: [&str; 7] =
     ["Value", ">Games", ">Win rate", ">Score", ">95% interval", "Search", "Faults"];
 
@@ -20,9 +22,23 @@ pub fn text(tuning: &Tuning) -> String {
     format!("\n{table}\n{}", lines.collect::<String>())
 }
 
+pub fn json(tuning: &Tuning) -> Result<String> {
+    Ok(serde_json::to_string(tuning).context("cannot encode the sweep")? + "\n")
+}
+
+/// `None` if `dir` holds no sweep.
+pub fn read(dir: &Path) -> Result<Option<Tuning>> {
+    let path = dir.join(FILE);
+    if !path.exists() {
+        return Ok(None);
+    }
+    serde_json::from_str(&read_text(&path, FILE_LIMIT)?)
+        .map_err(|error| bad_input!("{} is damaged: {error}", path.display()))
+}
+
 /// Writes `tuning.json` and `report.html`.
 pub fn write(dir: &Path, tuning: &Tuning) -> Result<()> {
-    write_atomically(&dir.join(tuning::FILE), tuning.json()?.as_bytes())?;
+    write_atomically(&dir.join(FILE), json(tuning)?.as_bytes())?;
     write_atomically(&dir.join(crate::html::FILE), page::render(tuning).as_bytes())
 }
 

@@ -19,7 +19,7 @@ use serde::Deserialize;
 use crate::{config::RunConfig, plan::LADDER_FILE, record::Record, store::GameStore};
 
 const PAGE: u32 = 1024;
-pub(crate) const GAMES_FILE: &str = "games.jsonl";
+pub const GAMES_FILE: &str = "games.jsonl";
 
 /// Is shown a run's games, one at a time.
 pub trait GameSink {

@@ -10,7 +10,7 @@ use dealer_protocol::clue::Message;
 use serde_json::Value;
 
 use self::wire::{Answer, Due, Step, Translator};
-pub(crate) use self::wire::{IDENTIFIER, objection};
+pub use self::wire::{IDENTIFIER, objection};
 use super::{Launcher, PlayerError};
 
 /// No answer is this long, whatever it is padded with.
@@ -38,7 +38,7 @@ impl Adapter {
         let mut reply = Value::Null;
         process.begin_turn(clock);
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
-            let message = serde_json::from_slice(line).unwrap_or(Message::Unknown);
+            let message = String::from_utf8_lossy(line).parse().unwrap_or(Message::Unknown);
             reply = match self.translator.step(&message)? {
                 Step::Skip => Value::Null,
                 Step::Reply(reply) => reply,

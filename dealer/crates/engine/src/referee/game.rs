@@ -17,13 +17,11 @@ use dealer_games::{
     outside::{self, AnyGame, Lapse, Link, Mistake, OutsideReferee, Settings},
     seed::{Purpose, Seed, SeededRng},
 };
+use dealer_play::referee_process::{GRACE, Process};
 use dealer_process::{Clock, Program, Runtime};
 use dealer_protocol::{VERSION, referee::Description};
 
-use super::{
-    process::{GRACE, Process},
-    source::Source,
-};
+use super::source::Source;
 
 /// Starting takes longer than a step, so `hello` is given at least this time.
 const LEAST_STARTUP: Duration = Duration::from_secs(2);

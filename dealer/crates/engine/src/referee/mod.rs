@@ -4,7 +4,6 @@
 mod finder;
 mod game;
 mod kept;
-mod process;
 mod source;
 pub mod starter;
 

@@ -3,9 +3,8 @@
 use std::{fs, sync::Arc};
 
 use dealer_common::{Context, Monitor, Result, files::cannot_write};
-
-use crate::{
-    Journal, Record, RunConfig, RunFolder, journal::GAMES_FILE, plan::PLAN_FILE, schedule::Design,
+use dealer_results::{
+    GAMES_FILE, Journal, PLAN_FILE, Record, RunConfig, RunFolder, schedule::Design,
 };
 
 /// Writes the `new` plan, and keeps the old one with its games in a folder `before-N`. A gauntlet's

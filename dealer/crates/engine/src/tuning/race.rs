@@ -1,9 +1,10 @@
 //! Plays variants off on the same deals, and drops those that fall clearly behind.
 
 use dealer_common::json::rounded;
-
-use super::Score;
-use crate::stats::{SequentialTest, Z95, mean_interval};
+use dealer_results::{
+    stats::{SequentialTest, Z95, mean_interval},
+    tuning::Score,
+};
 
 /// The most chance, over a whole race, that the best variant is dropped.
 const RISK: f64 = 0.05;

@@ -1,16 +1,8 @@
-//! A sweep of a bot's parameters: which variants to drop, and what came of it.
+//! What came of a sweep of a bot's parameters.
 
-mod race;
+use std::collections::BTreeMap;
 
-use std::{collections::BTreeMap, path::Path};
-
-use dealer_common::{Context, Result, bad_input, files};
 use serde::{Deserialize, Serialize};
-
-pub use race::{Race, difference, estimate};
-
-pub const FILE: &str = "tuning.json";
-const FILE_LIMIT: u64 = 16 << 20;
 
 /// `tuning.json`, and what `--format json` prints. Scripts depend on every field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,20 +76,4 @@ pub enum Verdict {
     /// The runner-up beat the leader, and is now called the best.
     Overturned,
     Undecided,
-}
-
-impl Tuning {
-    /// `None` if `dir` holds no sweep.
-    pub fn read(dir: &Path) -> Result<Option<Self>> {
-        let path = dir.join(FILE);
-        if !path.exists() {
-            return Ok(None);
-        }
-        serde_json::from_str(&files::read_text(&path, FILE_LIMIT)?)
-            .map_err(|error| bad_input!("{} is damaged: {error}", path.display()))
-    }
-
-    pub fn json(&self) -> Result<String> {
-        Ok(serde_json::to_string(self).context("cannot encode the sweep")? + "\n")
-    }
 }

@@ -11,13 +11,7 @@ use dealer_common::{
     files::copy_folder,
     text::{count, list},
 };
-
-use crate::{BOTS_FOLDER, Journal, KeptReferee, Plan, RunConfig, RunFolder, Shard};
-
-impl KeptReferee {
-    /// Where in a run folder its copies are.
-    pub const FOLDER: &str = "referee";
-}
+use dealer_results::{BOTS_FOLDER, Journal, KeptReferee, Plan, RunConfig, RunFolder, Shard};
 
 /// Writes the whole run into `out`. Unless `partial`, every game of every shard must be there.
 pub fn merge(

@@ -10,10 +10,7 @@ use dealer_common::{
 use dealer_process::Clock;
 use dealer_results::{Journal, Record, RunConfig, replay::replay};
 
-use super::{
-    lineup::{Lease, Lineup},
-    worker::end_game,
-};
+use super::{Lease, Lineup, end_game};
 use crate::{
     game_loop::GameLoop,
     players::{History, Player, PlayerError, Resident, split_fault},

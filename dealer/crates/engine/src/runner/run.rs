@@ -3,22 +3,14 @@
 use std::sync::Arc;
 
 use dealer_common::{Error, Result};
+use dealer_play::runner::{Lineup, Observer, Pace, Scorekeeper, Totals, Unscored, play_all};
 use dealer_process::Runtime;
 use dealer_results::{
     Journal, RunConfig, RunFolder,
     stats::{Detail, Scorer, Summary},
 };
 
-use super::{
-    lineup::Lineup,
-    observer::Observer,
-    pace::Pace,
-    postponement,
-    rerun::Rerun,
-    scorekeeper::{Scorekeeper, Totals},
-    unscored::Unscored,
-    workers,
-};
+use super::{postponement, rerun::Rerun};
 
 /// Gets the bots ready. It is not called if no game is left to play.
 type MakeLineup = Box<dyn FnOnce(Option<&mut RunFolder>) -> Result<Lineup>>;
@@ -107,7 +99,7 @@ impl Run {
                 Some(number) => {
                     rerun.play(&lineup, number).and_then(|it| keeper.record(it)).map(drop)
                 }
-                None => workers::play(&lineup, &mut numbers, left, &mut keeper),
+                None => play_all(&lineup, &mut numbers, left, &mut keeper),
             };
             reasons.extend(entrants.map(|entrant| lineup.postponed(entrant).cloned()));
             // Bots may write to their logs as they exit.
