@@ -9,6 +9,7 @@ pub mod clue;
 pub mod cluedo;
 pub mod deduction;
 pub mod master;
+mod sort;
 pub mod three_of_a_crime;
 
 /// A built-in bot for one game.

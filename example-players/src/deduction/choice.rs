@@ -1,8 +1,7 @@
 //! Chooses an accusation by trying it on every deal of a belief.
 
-use std::cmp::Reverse;
-
 use super::{belief::Belief, table::Table};
+use crate::sort::highest_first;
 
 /// How many of a category's likeliest cards are tried.
 const SHORTLIST: usize = 3;
@@ -38,7 +37,7 @@ pub fn most_promising(table: &Table, belief: &Belief, banned: &[[usize; 3]]) -> 
 fn shortlists(table: &Table, tallies: &[u16]) -> [Vec<usize>; 3] {
     table.categories.clone().map(|category| {
         let mut cards: Vec<_> = category.clone().filter(|&card| tallies[card] > 0).collect();
-        cards.sort_by_key(|&card| Reverse(tallies[card]));
+        highest_first(&mut cards, &|card| tallies[card].into());
         cards.truncate(SHORTLIST);
         // Naming the same card of our own each time gives away one card at most.
         let mentions = |card| {

@@ -7,6 +7,7 @@
 use std::array::from_fn;
 
 use super::{HABITS, Part, PerHabit, Table, Tuning, habits::Reading, subsets};
+use crate::sort::highest_first;
 
 const SWEEPS: usize = 6;
 /// Only this many of the latest answers are weighed. Proofs still use them all.
@@ -86,7 +87,7 @@ impl Belief {
             let mut cards: Vec<_> = part.cards.clone().collect();
             let is_proven = |card| table.owner(card) == Some(table.solution());
             let rank = |card| self.hidden(card) + super::flag(is_proven(card));
-            cards.sort_by(|&one, &other| rank(other).total_cmp(&rank(one)));
+            highest_first(&mut cards, &rank);
             cards.into_iter().take(part.hidden)
         };
         table.parts.iter().flat_map(best).collect()

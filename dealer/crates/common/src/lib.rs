@@ -9,6 +9,7 @@ mod monitor;
 pub mod parallel;
 pub mod shape;
 pub mod shell;
+pub mod sort;
 pub mod text;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

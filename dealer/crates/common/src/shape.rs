@@ -34,27 +34,32 @@ pub struct Located {
     pub mismatch: Mismatch,
 }
 
-pub fn read<'de, T: Deserialize<'de>>(value: Value) -> Result<T, Located> {
-    T::deserialize(Reader(value))
+pub fn read<'de, T: Deserialize<'de>>(value: &Value) -> Result<T, Located> {
+    T::deserialize(Reader(value)).map_err(|failure| *failure.0)
 }
 
-impl Located {
+/// It is boxed, and [`Reader`] borrows, which halves the code that is compiled for each type.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub(crate) struct Failure(pub(crate) Box<Located>);
+
+impl Failure {
     fn here(mismatch: Mismatch) -> Self {
-        Self { path: ".".to_owned(), mismatch }
+        Self(Box::new(Located { path: ".".to_owned(), mismatch }))
     }
 
     /// The same mismatch, seen from the value that holds this one at `step`.
-    fn within(self, step: &str) -> Self {
-        let path = match &*self.path {
+    fn within(mut self, step: &str) -> Self {
+        self.0.path = match &*self.0.path {
             "." => step.to_owned(),
             path if path.starts_with('[') => format!("{step}{path}"),
             path => format!("{step}.{path}"),
         };
-        Self { path, ..self }
+        self
     }
 }
 
-impl de::Error for Located {
+impl de::Error for Failure {
     fn custom<T: Display>(message: T) -> Self {
         Self::here(Mismatch::Other(message.to_string()))
     }
@@ -85,25 +90,25 @@ impl de::Error for Located {
     }
 
     fn invalid_value(found: Unexpected, expected: &dyn Expected) -> Self {
-        Self::custom(format!("invalid value: {}", Self::invalid_type(found, expected).mismatch))
+        Self::custom(format!("invalid value: {}", Self::invalid_type(found, expected).0.mismatch))
     }
 }
 
-struct Reader(Value);
+struct Reader<'a>(&'a Value);
 
-impl<'de> Deserializer<'de> for Reader {
-    type Error = Located;
+impl<'de> Deserializer<'de> for Reader<'_> {
+    type Error = Failure;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Located> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Failure> {
         match self.0 {
             Value::Null => visitor.visit_unit(),
-            Value::Bool(value) => visitor.visit_bool(value),
+            Value::Bool(value) => visitor.visit_bool(*value),
             Value::Number(number) => match (number.as_u64(), number.as_i64()) {
                 (Some(whole), _) => visitor.visit_u64(whole),
                 (_, Some(negative)) => visitor.visit_i64(negative),
                 _ => visitor.visit_f64(number.as_f64().unwrap_or(f64::NAN)),
             },
-            Value::String(text) => visitor.visit_string(text),
+            Value::String(text) => visitor.visit_str(text),
             Value::Array(items) => {
                 let mut parts = Parts::of_list(items);
                 let read = visitor.visit_seq(&mut parts)?;
@@ -113,7 +118,7 @@ impl<'de> Deserializer<'de> for Reader {
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Located> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Failure> {
         if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
@@ -122,9 +127,9 @@ impl<'de> Deserializer<'de> for Reader {
         _name: &'static str,
         _variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Located> {
+    ) -> Result<V::Value, Failure> {
         match self.0 {
-            Value::String(variant) => visitor.visit_enum(variant.into_deserializer()),
+            Value::String(variant) => visitor.visit_enum(variant.as_str().into_deserializer()),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -136,32 +141,34 @@ impl<'de> Deserializer<'de> for Reader {
 }
 
 /// The items of a list or the fields of an object, each with its step of a path.
-struct Parts {
-    all: Vec<(String, Value)>,
+struct Parts<'a> {
+    all: Vec<(String, &'a Value)>,
     next: usize,
 }
 
-impl Parts {
-    fn of_list(items: Vec<Value>) -> Self {
-        let all = items.into_iter().enumerate().map(|(place, item)| (format!("[{place}]"), item));
+impl<'a> Parts<'a> {
+    fn of_list(items: &'a [Value]) -> Self {
+        let all = items.iter().enumerate().map(|(place, item)| (format!("[{place}]"), item));
         Self { all: all.collect(), next: 0 }
     }
 
-    fn of_object(mut fields: Map<String, Value>) -> Self {
+    fn of_object(fields: &'a Map<String, Value>) -> Self {
         // With `type` first, a message is read in place and an error can name its field.
-        Self { all: fields.remove_entry("type").into_iter().chain(fields).collect(), next: 0 }
+        let others = fields.iter().filter(|(key, _)| *key != "type");
+        let all = fields.get_key_value("type").into_iter().chain(others);
+        Self { all: all.map(|(key, value)| (key.clone(), value)).collect(), next: 0 }
     }
 
     fn read_next<'de, S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Located> {
-        let Some((step, value)) = self.all.get_mut(self.next) else { return Ok(None) };
+    ) -> Result<Option<S::Value>, Failure> {
+        let Some((step, value)) = self.all.get(self.next) else { return Ok(None) };
         self.next += 1;
-        seed.deserialize(Reader(value.take())).map(Some).map_err(|error| error.within(step))
+        seed.deserialize(Reader(value)).map(Some).map_err(|error| error.within(step))
     }
 
-    fn check_all_read(&self) -> Result<(), Located> {
+    fn check_all_read(&self) -> Result<(), Failure> {
         if self.next == self.all.len() {
             return Ok(());
         }
@@ -169,30 +176,30 @@ impl Parts {
     }
 }
 
-impl<'de> SeqAccess<'de> for Parts {
-    type Error = Located;
+impl<'de> SeqAccess<'de> for Parts<'_> {
+    type Error = Failure;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Located> {
+    ) -> Result<Option<S::Value>, Failure> {
         self.read_next(seed)
     }
 }
 
-impl<'de> MapAccess<'de> for Parts {
-    type Error = Located;
+impl<'de> MapAccess<'de> for Parts<'_> {
+    type Error = Failure;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Located> {
+    ) -> Result<Option<S::Value>, Failure> {
         let Some((key, _)) = self.all.get(self.next) else { return Ok(None) };
-        let read = seed.deserialize(StrDeserializer::<Located>::new(key));
+        let read = seed.deserialize(StrDeserializer::<Failure>::new(key));
         read.map(Some).map_err(|error| error.within(key))
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Located> {
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Failure> {
         self.read_next(seed)?.ok_or_else(|| de::Error::custom("a value is missing"))
     }
 }
@@ -211,20 +218,20 @@ mod tests {
     }
 
     fn problem(value: Value) -> String {
-        read::<Guess>(value).unwrap_err().to_string()
+        read::<Guess>(&value).unwrap_err().to_string()
     }
 
     #[test]
     fn each_mismatch_is_named_with_its_place() {
-        let guess = read::<Guess>(json!({"cards": [-1], "note": null})).unwrap();
+        let guess = read::<Guess>(&json!({"cards": [-1], "note": null})).unwrap();
         assert_eq!(guess, Guess { cards: vec![-1], note: None });
         assert_eq!(problem(json!({})), ".: missing field `cards`");
         assert_eq!(problem(json!({"cards": [1, null]})), "cards[1]: null, expected a whole number");
         assert_eq!(problem(json!({"cards": 3})), "cards: integer `3`, expected a list");
         assert_eq!(problem(json!({"card": []})), "card: unknown field `card`");
-        let nested = read::<Vec<Guess>>(json!([{"cards": []}, {"cards": [[]]}])).unwrap_err();
+        let nested = read::<Vec<Guess>>(&json!([{"cards": []}, {"cards": [[]]}])).unwrap_err();
         assert_eq!(nested.path, "[1].cards[0]");
-        let long = read::<[u32; 1]>(json!([1, 2])).unwrap_err();
+        let long = read::<[u32; 1]>(&json!([1, 2])).unwrap_err();
         assert_eq!(long.to_string(), ".: invalid length 2, expected a list of 1");
     }
 }

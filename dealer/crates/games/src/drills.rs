@@ -97,8 +97,3 @@ impl Situation {
 fn options(request: &Value) -> usize {
     request["options"].as_array().map_or(0, Vec::len)
 }
-
-/// Rules from pairs of key and value.
-pub fn rules<const N: usize>(pairs: [(&str, Value); N]) -> Rules {
-    pairs.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
-}

@@ -300,7 +300,7 @@ impl Match {
         if self.held.is_empty() {
             return;
         }
-        self.held.sort_by_key(|(seat, _)| *seat);
+        self.held.sort_by_cached_key(|(seat, _)| *seat);
         for (_, step) in self.held.drain(..) {
             self.play.push(step.map(Vec::as_slice), self.has_json_moves);
         }

@@ -39,7 +39,7 @@ pub use outbox::{Notice, Outbox};
 pub use outcome::Outcome;
 pub use play::{Play, SeatFault, Step};
 pub use reply::parse_reply;
-pub use rules::{RuleInfo, Rules, check_seats, positive};
+pub use rules::{RuleInfo, Rules, check_seats, positive, rules_of};
 
 /// It is public for the benchmark that shows what writing it without serde gains.
 #[cfg(feature = "battery")]

@@ -12,7 +12,7 @@ pub fn parse_reply<'a, T: Deserialize<'a>>(reply: &'a str, example: &str) -> Res
             Ok(value) => value,
             Err(error) => return Fault::not_json(reply.as_bytes(), &error),
         };
-        let fault = match shape::read::<T>(value).err() {
+        let fault = match shape::read::<T>(&value).err() {
             Some(Located { mismatch: Mismatch::MissingField(field), .. }) => {
                 Fault::malformed("missing field", format!("the reply lacks `{field}`"))
             }

@@ -6,8 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use axum::body::Bytes;
 use dealer_common::{Result, lock};
+use hyper::body::Bytes;
 use serde_json::Value;
 
 use crate::http::{Answer, Reply};

@@ -2,9 +2,9 @@
 //!
 //! While aliases are on, a student's bot is shown and found only by its alias.
 
-use axum::http::StatusCode;
 use dealer_common::Result;
 use dealer_engine::ladder::{Bot, Ladder, VersionId};
+use hyper::StatusCode;
 
 use crate::{
     accounts::Visitor,

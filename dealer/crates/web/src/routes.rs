@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::http::Method;
+use hyper::Method;
 
 use crate::{
     api::{bots, challenges, games, organiser, play, private, roster, session, standings, uploads},
@@ -42,6 +42,23 @@ pub struct Route {
     pub access: Access,
     pub kind: Kind,
     pub handler: Handler,
+}
+
+impl Route {
+    /// A last part in braces stands for any one part.
+    pub fn has_path(&self, path: &str) -> bool {
+        match self.path.split_once('{') {
+            Some((start, _)) => {
+                path.strip_prefix(start).is_some_and(|last| !last.is_empty() && !last.contains('/'))
+            }
+            None => self.path == path,
+        }
+    }
+
+    /// hyper leaves the body out of the answer to `HEAD`.
+    pub fn takes(&self, method: &Method) -> bool {
+        self.method == method || (self.method == Method::GET && method == Method::HEAD)
+    }
 }
 
 const fn get(path: &'static str, access: Access, kind: Kind, handler: Handler) -> Route {

@@ -6,6 +6,7 @@ use super::ACCUSING;
 use crate::{
     deduction::master::naming,
     master::{Belief, Mind, Table, flag},
+    sort::highest_first,
 };
 
 /// Those of accusing. Passing has none.
@@ -32,7 +33,7 @@ pub fn likeliest(table: &Table, belief: &Belief, wrong: &[Vec<usize>]) -> (Vec<u
     let [people, weapons, locations] = [0, 1, 2].map(|kind| {
         let cards = table.parts[kind].cards.clone();
         let mut cards: Vec<_> = cards.filter(|&it| table.can_be(it, table.solution())).collect();
-        cards.sort_by(|&one, &other| belief.hidden(other).total_cmp(&belief.hidden(one)));
+        highest_first(&mut cards, &|card| belief.hidden(card));
         cards.truncate(SUSPECTS);
         cards
     });

@@ -3,7 +3,10 @@
 
 use dealer_sdk::Rng;
 
-use crate::master::{Belief, Table};
+use crate::{
+    master::{Belief, Table},
+    sort::best_first,
+};
 
 /// How many seats are considered.
 const SEATS: usize = 3;
@@ -36,7 +39,7 @@ pub fn candidates(table: &Table, belief: &Belief, rng: &Rng) -> Vec<List> {
     };
     let seats = table.rivals().filter(|&seat| belief.room[seat] > 0);
     let mut seats: Vec<_> = seats.map(|seat| (seat, promise(seat))).collect();
-    seats.sort_by(|one, other| other.1.total_cmp(&one.1));
+    best_first(&mut seats);
     let mut lists = Vec::with_capacity(64);
     seats.iter().take(SEATS).for_each(|&(seat, _)| add_lists(table, belief, seat, rng, &mut lists));
     lists
@@ -73,7 +76,7 @@ fn add_lists(table: &Table, belief: &Belief, seat: usize, rng: &Rng, lists: &mut
         hidden / (hidden + belief.chance(card, seat) + 1e-9) * (1.0 + 0.05 * rng.fraction() as f32)
     };
     let mut ranked: Vec<_> = live.iter().map(|&card| (card, suspicion(card))).collect();
-    ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
+    best_first(&mut ranked);
     let mass = |cards: &[(usize, f32)]| cards.iter().map(|it| belief.hidden(it.0)).sum::<f32>();
     let (all, expected) = (mass(&ranked).max(1e-9), mass(&ranked).round() as usize);
     // A list of one more card than the seat can lack is sure to be answered.

@@ -4,7 +4,10 @@
 use dealer_sdk::Rng;
 
 use super::NAMING;
-use crate::master::{Belief, Mind, Part, Table, flag};
+use crate::{
+    master::{Belief, Mind, Part, Table, flag},
+    sort::highest_first,
+};
 
 /// Thirteen of the three cards together, and then those that are summed over the cards.
 pub const FEATURES: [&str; 13 + OF_A_CARD] = [
@@ -101,7 +104,7 @@ fn shortlist(
     let cards = rng.sample(&part.cards.clone().collect::<Vec<_>>(), usize::MAX);
     let those_of = |owner| cards.iter().copied().filter(move |&card| table.can_be(card, owner));
     let mut suspects: Vec<_> = those_of(table.solution()).collect();
-    suspects.sort_by(|&one, &other| belief.hidden(other).total_cmp(&belief.hidden(one)));
+    highest_first(&mut suspects, &|card| belief.hidden(card));
     let appeal = |card| mentions[card] + 1.0 - 4.0 * table.exposure(card);
     let mut decoys: Vec<_> = those_of(table.seat).map(|card| (card, appeal(card))).collect();
     if let Some(favourite) = (0..decoys.len()).max_by(|&a, &b| decoys[a].1.total_cmp(&decoys[b].1))

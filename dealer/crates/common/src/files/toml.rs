@@ -14,7 +14,7 @@ use super::read::{line_at, read_text, read_text_from};
 use crate::{
     bad_input,
     error::{Error, Result},
-    shape::{Located, Mismatch},
+    shape::{Failure, Mismatch},
     text::{nearest, printable},
 };
 
@@ -47,7 +47,7 @@ impl TomlFile {
         entries.sort_by_key(|(key, _)| Reverse(key.span().start));
         let mut entries = Entries { rest: entries, key_offset: 0, value: None, value_error: None };
         let parsed = T::deserialize(MapAccessDeserializer::new(&mut entries));
-        parsed.map_err(|Located { mismatch, .. }| match (entries.value_error, mismatch) {
+        parsed.map_err(|failure| match (entries.value_error, failure.0.mismatch) {
             (Some(error), _) => self.error_of(&error),
             (_, Mismatch::MissingField(key)) => self.error_at(0, &format!("missing key `{key}`")),
             (_, Mismatch::UnknownField { name, known }) => {
@@ -89,19 +89,19 @@ struct Entries<'a> {
 }
 
 impl<'a> MapAccess<'a> for Entries<'a> {
-    type Error = Located;
+    type Error = Failure;
 
     fn next_key_seed<K: DeserializeSeed<'a>>(
         &mut self,
         seed: K,
-    ) -> Result<Option<K::Value>, Located> {
+    ) -> Result<Option<K::Value>, Failure> {
         let Some((key, value)) = self.rest.pop() else { return Ok(None) };
         (self.key_offset, self.value) = (key.span().start, Some(value));
         seed.deserialize(key.into_inner().into_deserializer()).map(Some)
     }
 
-    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Located> {
-        let no_value = || <Located as serde::de::Error>::custom("the value is wrong");
+    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Failure> {
+        let no_value = || <Failure as serde::de::Error>::custom("the value is wrong");
         let value = self.value.take().ok_or_else(no_value)?;
         seed.deserialize(value.into_deserializer()).map_err(|error| {
             self.value_error = Some(error);

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use dealer_common::sort::highest_first;
+
 use super::Sheet;
 
 /// How often rows and columns are rescaled in turn. More changes a chance by under a hundredth.
@@ -90,7 +92,7 @@ impl Chances {
     pub fn likeliest(&self) -> Vec<usize> {
         let best_of = |(cards, hidden): &(Range<usize>, usize)| {
             let mut cards: Vec<usize> = cards.clone().collect();
-            cards.sort_by(|&a, &b| self.in_solution(b).total_cmp(&self.in_solution(a)));
+            highest_first(&mut cards, &|card| self.in_solution(card));
             cards.truncate(*hidden);
             cards
         };

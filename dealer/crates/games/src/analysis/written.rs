@@ -59,7 +59,7 @@ pub fn parse_written<Message: DeserializeOwned>(written: &Written) -> Result<Mes
             *value = default;
         }
     }
-    shape::read(Value::Object(fields)).map_err(|Located { path, mismatch }| {
+    shape::read(&Value::Object(fields)).map_err(|Located { path, mismatch }| {
         let why = excerpt(mismatch.to_string().as_bytes(), 200);
         BadMessage(if path == "." {
             why

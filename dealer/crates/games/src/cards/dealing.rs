@@ -6,7 +6,7 @@
 use dealer_common::Result;
 
 use super::deck::{Cards, DefaultDeck};
-use crate::{Rules, rules::check_seats, seed::SeededRng};
+use crate::{Rules, rules::check_seats, rules_of, seed::SeededRng};
 
 pub struct Dealing {
     pub game: &'static str,
@@ -34,7 +34,7 @@ impl Dealing {
     }
 
     pub fn rules(&self) -> Rules {
-        Rules::from([("deck".to_owned(), serde_json::json!(self.cards.deck))])
+        rules_of([("deck", serde_json::json!(self.cards.deck))])
     }
 
     pub fn deal(&self, rng: &mut SeededRng) -> Vec<u32> {

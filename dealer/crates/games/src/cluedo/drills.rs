@@ -8,8 +8,9 @@ use crate::{
     drills::{
         Drills,
         SentAs::{Notice, Request},
-        Situation, Variant, rules,
+        Situation, Variant,
     },
+    rules_of,
 };
 
 impl Drills for Cluedo {
@@ -31,7 +32,7 @@ impl Drills for Cluedo {
 
     fn variant(&self) -> Option<Variant> {
         let sized = |(each, hidden): (u32, u32)| {
-            rules([("cards_per_player", each.into()), ("hidden", hidden.into())])
+            rules_of([("cards_per_player", each.into()), ("hidden", hidden.into())])
         };
         Some(Variant {
             name: "a custom deck",

@@ -23,6 +23,7 @@ use crate::{
     drills::Drills,
     keyboard::Keyboard,
     rules::{check_seats, positive},
+    rules_of,
     seed::SeededRng,
 };
 
@@ -99,9 +100,9 @@ impl Setup for Settings {
     }
 
     fn rules(&self) -> Rules {
-        Rules::from([
-            ("cards_per_player".to_owned(), self.cards_per_player.into()),
-            ("hidden".to_owned(), self.hidden.into()),
+        rules_of([
+            ("cards_per_player", self.cards_per_player.into()),
+            ("hidden", self.hidden.into()),
         ])
     }
 

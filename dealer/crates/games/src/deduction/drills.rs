@@ -12,8 +12,9 @@ use crate::{
     drills::{
         Drills,
         SentAs::{Notice, Request},
-        Situation, Variant, rules,
+        Situation, Variant,
     },
+    rules_of,
 };
 
 impl Drills for Deduction {
@@ -46,7 +47,7 @@ impl Drills for Deduction {
         Some(Variant {
             name: "a custom deck",
             advice: "take the cards from `deck` in game_start, and read and write UTF-8",
-            rules: vec![rules([("deck", deck)])],
+            rules: vec![rules_of([("deck", deck)])],
         })
     }
 

@@ -29,7 +29,11 @@ pub fn read_description(line: &[u8]) -> Result<Description, Mistake> {
 
 /// Why a referee cannot work at all, if that is its answer to `hello`.
 pub fn read_refusal(line: &[u8]) -> Option<String> {
-    Some(serde_json::from_slice::<Value>(line).ok()?["error"].as_str()?.to_owned())
+    Some(
+        serde_json::from_str::<Value>(str::from_utf8(line).ok()?).ok()?["error"]
+            .as_str()?
+            .to_owned(),
+    )
 }
 
 pub fn rule_infos(description: &Description) -> Vec<RuleInfo> {

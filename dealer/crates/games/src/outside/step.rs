@@ -189,7 +189,7 @@ pub fn parse<'a, T: Deserialize<'a>, Shape: DeserializeOwned>(
                 _ => bad(format!("it is not one line of JSON: {error}")),
             };
         };
-        match shape::read::<Shape>(value).err() {
+        match shape::read::<Shape>(&value).err() {
             Some(Located { path, mismatch: Mismatch::MissingField(field) }) if path == "." => {
                 bad(format!("it lacks `{field}`"))
             }
@@ -301,7 +301,7 @@ fn questions(
             legal: legal.as_deref().map(Legal::new),
         });
     }
-    questions.sort_by_key(|question| question.seat);
+    questions.sort_by_cached_key(|question| question.seat);
     check_seats(questions.iter().map(|question| question.seat), seats, "ask")?;
     Ok(questions)
 }

@@ -3,7 +3,10 @@
 use serde_json::Value;
 
 use super::ThreeOfACrime;
-use crate::drills::{Drills, SentAs::Request, Situation, Variant, rules};
+use crate::{
+    drills::{Drills, SentAs::Request, Situation, Variant},
+    rules_of,
+};
 
 impl Drills for ThreeOfACrime {
     fn situations(&self) -> Vec<Situation> {
@@ -21,7 +24,7 @@ impl Drills for ThreeOfACrime {
             name: "a custom deck",
             advice: "take `base_suspects` and `match_length` from the message, and read and write \
                      UTF-8",
-            rules: vec![rules([("suspects", suspects.into()), ("match_length", 4.into())])],
+            rules: vec![rules_of([("suspects", suspects.into()), ("match_length", 4.into())])],
         })
     }
 }

@@ -26,6 +26,7 @@ use crate::{
     drills::Drills,
     keyboard::Keyboard,
     rules::{check_seats, positive},
+    rules_of,
     seed::SeededRng,
 };
 
@@ -151,10 +152,7 @@ impl Setup for Settings {
 
     fn rules(&self) -> Rules {
         let names: Vec<&str> = self.suspects.iter().map(Name::as_str).collect();
-        Rules::from([
-            ("suspects".to_owned(), names.join(",").into()),
-            ("match_length".to_owned(), self.match_length.into()),
-        ])
+        rules_of([("suspects", names.join(",").into()), ("match_length", self.match_length.into())])
     }
 
     fn deal(&self, rng: &mut SeededRng) -> Vec<u32> {

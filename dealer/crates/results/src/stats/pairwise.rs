@@ -4,6 +4,8 @@
 //! A tournament's model needs every game. This one needs only a total for each pair, so its cost
 //! does not grow with the games, and their order cannot matter.
 
+use dealer_common::sort::{highest_first, lowest_first};
+
 use super::{
     Rating, Tally, Z95,
     matrix::{Matrix, dot},
@@ -81,7 +83,7 @@ impl PairwiseFit {
     pub fn estimates(&self, tallies: &[Tally], anchors: &[usize]) -> Vec<Estimate> {
         let versions = self.strengths.len();
         let mut played: Vec<usize> = (0..versions).filter(|&it| tallies[it].games > 0).collect();
-        played.sort_by(|&a, &b| self.strengths[a].total_cmp(&self.strengths[b]));
+        lowest_first(&mut played, &|version| self.strengths[version]);
         let (mut anchors, mut others): (Vec<usize>, Vec<usize>) =
             played.iter().partition(|it| anchors.contains(it));
         if anchors.is_empty() {
@@ -145,7 +147,7 @@ fn derivatives(strengths: &[f64], pairs: &[Pair]) -> (Vec<f64>, Vec<f64>, Matrix
 /// The ratings of versions that have so many games. Those that have none form the last tier.
 pub(super) fn with_tiers(versions: &[(Estimate, u64)]) -> Vec<Rating> {
     let mut order: Vec<usize> = (0..versions.len()).filter(|&it| versions[it].1 > 0).collect();
-    order.sort_by(|&a, &b| versions[b].0.rating.total_cmp(&versions[a].0.rating));
+    highest_first(&mut order, &|version| versions[version].0.rating);
     let threshold = threshold_for_all_pairs(order.len());
     let (mut tiers, mut tier) = (vec![None; versions.len()], 0);
     let mut best: Option<Estimate> = None;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use dealer_common::sort::sort_indices;
+
 use super::{
     Tally, Z95,
     plackett_luce::{Fit, Place, Ranking},
@@ -133,7 +135,7 @@ fn against_mean(bots: usize, bot: usize, others: Range<usize>) -> Vec<f64> {
 
 /// Best first: by score, and where that is equal by rating. The sort is stable.
 pub(super) fn sort_by_score(order: &mut [usize], tallies: &[Tally], ratings: &[Rating]) {
-    order.sort_by(|&a, &b| {
+    sort_indices(order, &|a, b| {
         let by_rating = ratings[b].value.total_cmp(&ratings[a].value);
         tallies[b].score().total_cmp(&tallies[a].score()).then(by_rating)
     });

@@ -1,7 +1,8 @@
 //! Totals for each entrant. They are kept in whole numbers, so the order of games cannot matter.
 
-use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
+use dealer_common::sort::{highest_first, sort_indices};
 use dealer_games::fault::Kind;
 use serde::{Deserialize, Serialize};
 
@@ -169,12 +170,11 @@ impl Standings {
     /// [`Self::is_ranked_by_points`], the mean points come before all that.
     pub fn by_wins(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.tallies.len()).collect();
-        order.sort_by_key(|&index| {
-            Reverse((self.tallies[index].wins, self.tallies[index].score_units))
-        });
+        let merit = |index: usize| (self.tallies[index].wins, self.tallies[index].score_units);
+        sort_indices(&mut order, &|a, b| merit(b).cmp(&merit(a)));
         if self.is_ranked_by_points() {
             let points = |index: usize| self.tallies[index].points().unwrap_or(f64::NEG_INFINITY);
-            order.sort_by(|&a, &b| points(b).total_cmp(&points(a)));
+            highest_first(&mut order, &points);
         }
         order
     }

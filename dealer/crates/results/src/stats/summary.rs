@@ -1,5 +1,7 @@
 //! Everything that a report says in numbers.
 
+use dealer_common::sort::highest_first;
+
 use super::{Rating, SequentialTest, Standings, Tally, rating::sort_by_score};
 use crate::{Record, plan::Plan};
 
@@ -88,10 +90,10 @@ impl Summary {
         if let Some(ratings) = &self.ratings {
             sort_by_score(&mut order, &self.standings.tallies, ratings);
             if self.changes.is_some() {
-                order.sort_by(|&a, &b| ratings[b].value.total_cmp(&ratings[a].value));
+                highest_first(&mut order, &|entrant| ratings[entrant].value);
             }
         }
-        order.sort_by_key(|&entrant| self.standings.tallies[entrant].games == 0);
+        highest_first(&mut order, &|entrant| (self.standings.tallies[entrant].games > 0).into());
         order
     }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use axum::http::header::SET_COOKIE;
 use dealer_common::Result;
+use hyper::header::SET_COOKIE;
 use serde_json::{Value, json};
 
 use crate::{

@@ -1,18 +1,17 @@
 //! A student's upload, and what becomes of it.
 
 use std::{
-    convert::Infallible,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use axum::body::Body;
 use bytesize::ByteSize;
 use dealer_common::{
     Error, Result,
     text::{count, printable_lines},
 };
 use dealer_engine::ladder::{Added, Outcome, State, Version, VersionId};
+use http_body_util::Channel;
 use serde_json::{Value, json};
 use tokio::{task::spawn_blocking, time::sleep};
 
@@ -53,7 +52,7 @@ pub fn upload(site: &Arc<Site>, call: &Call) -> Answer {
     if !follows {
         return Ok(Reply::done(receipt));
     }
-    let follower = Follower {
+    let mut follower = Follower {
         site: site.clone(),
         id: version.id,
         receipt: Some(receipt),
@@ -61,11 +60,14 @@ pub fn upload(site: &Arc<Site>, call: &Call) -> Answer {
         began: Instant::now(),
         is_done: false,
     };
-    let lines = futures_util::stream::unfold(follower, |mut follower| async move {
-        let line = follower.next_line().await?;
-        Some((Ok::<_, Infallible>(printable_lines(&line) + "\n"), follower))
+    let (mut sender, lines) = Channel::new(1);
+    tokio::spawn(async move {
+        // A send fails once the client has left.
+        while let Some(line) = follower.next_line().await
+            && sender.send_data((printable_lines(&line) + "\n").into()).await.is_ok()
+        {}
     });
-    Ok(Reply::streamed(Body::from_stream(lines)))
+    Ok(Reply::streamed(lines))
 }
 
 struct Follower {

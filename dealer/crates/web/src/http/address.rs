@@ -4,8 +4,8 @@
 
 use std::net::{IpAddr, SocketAddr};
 
-use axum::http::{HeaderMap, StatusCode, Uri, header, uri::Authority};
 use dealer_common::{Result, bad_input};
+use hyper::http::{HeaderMap, StatusCode, Uri, header, uri::Authority};
 
 use super::Refusal;
 

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use axum::http::StatusCode;
 use dealer_results::Student;
+use hyper::StatusCode;
 
 use super::Refusal;
 use crate::accounts::Visitor;

@@ -1,37 +1,24 @@
 //! Accepts connections until the monitor is cancelled.
-//!
-//! This drives hyper itself, since `axum::serve` limits neither connections nor slow clients.
 
-use std::{net, pin::pin, sync::Arc, time::Duration};
-
-use axum::{
-    Router,
-    extract::Request,
-    http::StatusCode,
-    routing::{MethodFilter, on},
+use std::{
+    convert::Infallible,
+    net::{self, SocketAddr},
+    pin::pin,
+    sync::Arc,
+    time::Duration,
 };
+
 use dealer_common::{Context, Result};
-use hyper::{
-    body::Incoming,
-    server::conn::http1,
-    service::{Service, service_fn},
-};
-use hyper_util::{
-    rt::{TokioIo, TokioTimer},
-    service::TowerToHyperService,
-};
+use hyper::{server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
     net::{TcpListener, TcpStream},
     time::{sleep, timeout},
 };
 
-use super::{
-    Refusal,
-    dispatch::{LocalAddress, dispatch},
-};
+use super::dispatch::dispatch;
 use crate::{
     limits::{self, Slots},
-    routes::ROUTES,
     site::Site,
 };
 
@@ -51,7 +38,7 @@ pub fn serve(site: &Arc<Site>, listener: net::TcpListener) -> Result<()> {
 
 async fn accept(site: &Arc<Site>, listener: net::TcpListener) -> Result<()> {
     listener.set_nonblocking(true)?;
-    let (listener, router) = (TcpListener::from_std(listener)?, router(site));
+    let listener = TcpListener::from_std(listener)?;
     let connections = Slots::new(limits::CONNECTIONS, limits::CONNECTIONS);
     loop {
         site.monitor.check_cancelled()?;
@@ -60,9 +47,9 @@ async fn accept(site: &Arc<Site>, listener: net::TcpListener) -> Result<()> {
                 let (Some(slot), Ok(local)) = (connections.take(""), stream.local_addr()) else {
                     continue;
                 };
-                let router = router.clone();
+                let site = site.clone();
                 tokio::spawn(async move {
-                    converse(stream, LocalAddress(local), router).await;
+                    converse(stream, local, site).await;
                     drop(slot);
                 });
             }
@@ -75,12 +62,11 @@ async fn accept(site: &Arc<Site>, listener: net::TcpListener) -> Result<()> {
     }
 }
 
-async fn converse(stream: TcpStream, local: LocalAddress, router: Router) {
+async fn converse(stream: TcpStream, local: SocketAddr, site: Arc<Site>) {
     let _ = stream.set_nodelay(true);
-    let router = TowerToHyperService::new(router);
-    let service = service_fn(move |mut request: Request<Incoming>| {
-        request.extensions_mut().insert(local);
-        router.call(request)
+    let service = service_fn(move |request| {
+        let reply = dispatch(site.clone(), local, request);
+        async { Ok::<_, Infallible>(reply.await.0) }
     });
     let mut connection = pin!(
         http1::Builder::new()
@@ -94,21 +80,4 @@ async fn converse(stream: TcpStream, local: LocalAddress, router: Router) {
         connection.as_mut().graceful_shutdown();
         let _ = timeout(limits::CONNECTION_TIME, connection).await;
     }
-}
-
-fn router(site: &Arc<Site>) -> Router {
-    let mut router = Router::new();
-    for route in ROUTES {
-        let site = site.clone();
-        let method = MethodFilter::try_from(route.method.clone()).expect("a usual method");
-        let handler = move |request: Request| dispatch(site, route, request);
-        router = router.route(route.path, on(method, handler));
-    }
-    let refuse = |status, text| move || async move { Refusal::new(status, text).into_reply().0 };
-    router
-        .fallback(refuse(StatusCode::NOT_FOUND, "There is no such page. The site starts at /."))
-        .method_not_allowed_fallback(refuse(
-            StatusCode::METHOD_NOT_ALLOWED,
-            "That address takes another method. To upload, use the curl line on the page `My bot`.",
-        ))
 }

@@ -1,33 +1,39 @@
-//! The way of every request: the guards, then its body, and only then its handler.
+//! The way of every request: its route, the guards, then its body, and only then its handler.
 
 use std::{net::SocketAddr, sync::Arc};
 
-use axum::{
-    body::{Body, HttpBody},
-    extract::Request,
-    http::{HeaderMap, Method, StatusCode, header, request::Parts},
-    response::Response,
-};
 use bytesize::ByteSize;
-use futures_util::StreamExt;
+use http_body_util::BodyExt;
+use hyper::{
+    HeaderMap, Method, Request, StatusCode,
+    body::{Body, Incoming},
+    header,
+    http::request::Parts,
+};
 use percent_encoding::percent_decode_str;
 use tokio::{task::spawn_blocking, time::timeout};
 
-use super::{Answer, Call, Refusal};
+use super::{Answer, Call, Refusal, Reply};
 use crate::{
     accounts::Visitor,
     api::uploads,
     limits::{self, Slot, Slots},
-    routes::{Access, Kind, Route},
+    routes::{Access, Kind, ROUTES, Route},
     site::Site,
 };
 
 /// The page's script sends it. Another site's page cannot, without a permission that is never given.
 const SCRIPT_HEADER: &str = "x-requested-with";
 
-pub async fn dispatch(site: Arc<Site>, route: &'static Route, request: Request) -> Response {
+/// `local` is this end of the request's connection.
+pub async fn dispatch(site: Arc<Site>, local: SocketAddr, request: Request<Incoming>) -> Reply {
+    let (path, method) = (request.uri().path(), request.method());
+    let Some(route) = ROUTES.iter().find(|route| route.has_path(path) && route.takes(method))
+    else {
+        return no_route(path);
+    };
     let mut is_organiser = false;
-    let answer = handle(site.clone(), route, request, &mut is_organiser).await;
+    let answer = handle(site.clone(), route, local, request, &mut is_organiser).await;
     let refuse = |mut refusal: Refusal| {
         if let Some(cause) = refusal.trouble.take() {
             if is_organiser {
@@ -37,17 +43,30 @@ pub async fn dispatch(site: Arc<Site>, route: &'static Route, request: Request) 
         }
         refusal.into_reply()
     };
-    answer.unwrap_or_else(refuse).0
+    answer.unwrap_or_else(refuse)
+}
+
+fn no_route(path: &str) -> Reply {
+    let routes = ROUTES.iter().filter(|route| route.has_path(path));
+    let methods: Vec<&str> = routes.map(|route| route.method.as_str()).collect();
+    if methods.is_empty() {
+        return Refusal::missing("There is no such page. The site starts at /.").into_reply();
+    }
+    let advice =
+        "That address takes another method. To upload, use the curl line on the page `My bot`.";
+    let reply = Refusal::new(StatusCode::METHOD_NOT_ALLOWED, advice).into_reply();
+    reply.with(header::ALLOW, &methods.join(",").replace("GET", "GET,HEAD"))
 }
 
 async fn handle(
     site: Arc<Site>,
     route: &'static Route,
-    request: Request,
+    local: SocketAddr,
+    request: Request<Incoming>,
     is_organiser: &mut bool,
 ) -> Answer {
     let (head, body) = request.into_parts();
-    let mut call = admit(&site, route, &head)?;
+    let mut call = admit(&site, route, local, &head)?;
     *is_organiser = matches!(call.visitor, Visitor::Organiser);
     let mut slot = None;
     match route.kind {
@@ -86,9 +105,8 @@ async fn in_thread<T: Send + 'static>(
 }
 
 /// Checks where the request comes from, and whether its sender may use the route.
-fn admit(site: &Site, route: &Route, head: &Parts) -> Result<Call, Refusal> {
+fn admit(site: &Site, route: &Route, local: SocketAddr, head: &Parts) -> Result<Call, Refusal> {
     let headers = &head.headers;
-    let local = head.extensions.get::<LocalAddress>().expect("the server adds it").0;
     let authority = site.address.check_host(headers, local)?;
     // A link from anywhere may open the page, which is the same for everyone.
     if route.kind != Kind::Asset {
@@ -170,7 +188,7 @@ fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
 }
 
 /// A body that declares more than `limit` bytes is refused before any of it is read.
-async fn read(body: Body, limit: u64) -> Result<Vec<u8>, Refusal> {
+async fn read(mut body: Incoming, limit: u64) -> Result<Vec<u8>, Refusal> {
     let too_large = || {
         let limit = ByteSize(limit);
         let advice = format!("That is over the limit of {limit}. Leave out what is not needed.");
@@ -181,9 +199,10 @@ async fn read(body: Body, limit: u64) -> Result<Vec<u8>, Refusal> {
     }
     let cut_off = |status| Refusal::new(status, "The file did not arrive whole. Send it again.");
     let collect = async {
-        let (mut pieces, mut bytes) = (body.into_data_stream(), Vec::new());
-        while let Some(piece) = pieces.next().await {
-            bytes.extend_from_slice(&piece.map_err(|_| cut_off(StatusCode::BAD_REQUEST))?);
+        let mut bytes = Vec::new();
+        while let Some(frame) = body.frame().await {
+            let frame = frame.map_err(|_| cut_off(StatusCode::BAD_REQUEST))?;
+            bytes.extend_from_slice(&frame.into_data().unwrap_or_default());
             if bytes.len() as u64 > limit {
                 return Err(too_large());
             }
@@ -192,7 +211,3 @@ async fn read(body: Body, limit: u64) -> Result<Vec<u8>, Refusal> {
     };
     timeout(limits::BODY_TIME, collect).await.map_err(|_| cut_off(StatusCode::REQUEST_TIMEOUT))?
 }
-
-/// This end of a request's connection.
-#[derive(Clone, Copy)]
-pub struct LocalAddress(pub SocketAddr);

@@ -1,13 +1,16 @@
 //! What a handler gives back.
 
-use axum::{
-    body::{Body, Bytes},
-    http::{HeaderName, HeaderValue, StatusCode, header},
-    response::Response,
-};
 use dealer_common::{Error, text::printable_lines};
+use http_body_util::{Channel, Either, Full};
+use hyper::{
+    Response, StatusCode,
+    body::Bytes,
+    header::{self, HeaderName, HeaderValue},
+};
 use serde_json::Value;
 
+/// All at once, or piece by piece.
+pub type Body = Either<Full<Bytes>, Channel<Bytes>>;
 pub type Answer = Result<Reply, Refusal>;
 
 pub const TEXT: &str = "text/plain; charset=utf-8";
@@ -24,11 +27,15 @@ const ALWAYS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-pub struct Reply(pub Response);
+pub struct Reply(pub Response<Body>);
 
 impl Reply {
-    pub fn new(content_type: &'static str, body: impl Into<Body>) -> Self {
-        let reply = Self(Response::new(body.into())).with(header::CONTENT_TYPE, content_type);
+    pub fn new(content_type: &'static str, body: impl Into<Bytes>) -> Self {
+        Self::of(content_type, Either::Left(Full::new(body.into())))
+    }
+
+    fn of(content_type: &'static str, body: Body) -> Self {
+        let reply = Self(Response::new(body)).with(header::CONTENT_TYPE, content_type);
         ALWAYS.into_iter().fold(reply, |reply, (name, value)| reply.with(name, value))
     }
 
@@ -46,9 +53,10 @@ impl Reply {
     }
 
     /// Text that is sent piece by piece.
-    pub fn streamed(body: Body) -> Self {
+    pub fn streamed(pieces: Channel<Bytes>) -> Self {
         // Without this header nginx holds the pieces back.
-        Self::new(TEXT, body).with(HeaderName::from_static("x-accel-buffering"), "no")
+        Self::of(TEXT, Either::Right(pieces))
+            .with(HeaderName::from_static("x-accel-buffering"), "no")
     }
 
     pub fn csv(file_name: &str, bytes: Vec<u8>) -> Self {

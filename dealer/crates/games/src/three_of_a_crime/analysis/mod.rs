@@ -61,7 +61,7 @@ impl Analysis for super::ThreeOfACrime {
                 messages.push(written(fact.get(), json!({"type": "make_guess", key: [value]}))?);
             }
         }
-        messages.sort_by_key(|message| message.source.as_ptr());
+        messages.sort_by_cached_key(|message| message.source.as_ptr().addr());
         Some(messages)
     }
 
