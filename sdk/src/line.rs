@@ -28,14 +28,24 @@ impl Rest<'_> {
         text[..length].parse().ok()
     }
 
-    /// Reads a list of at least one name.
-    pub(crate) fn names(&mut self) -> Option<Vec<Name>> {
-        let mut names = Vec::with_capacity(3);
-        names.push(self.skip("[")?.name()?);
+    /// Reads a list of at least one item. It begins with `room` for so many.
+    #[inline]
+    pub(crate) fn list<T>(
+        &mut self,
+        room: usize,
+        item: impl Fn(&mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let mut items = Vec::with_capacity(room);
+        items.push(item(self.skip("[")?)?);
         while self.skip(",").is_some() {
-            names.push(self.name()?);
+            items.push(item(self)?);
         }
-        self.skip("]").map(|_| names)
+        self.skip("]").map(|_| items)
+    }
+
+    /// Reads a list that usually has up to three names.
+    pub(crate) fn names(&mut self) -> Option<Vec<Name>> {
+        self.list(3, Self::name)
     }
 
     /// Whether only the message's closing brace is left.

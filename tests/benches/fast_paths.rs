@@ -1,18 +1,23 @@
 //! What each hand-written fast path gains: `cargo bench --bench fast_paths`. One that gains less
-//! than a tenth should go. It times the work with warm caches, so it understates a process's gain.
+//! than a tenth should go.
 
-use std::{hint::black_box, time::Instant};
-
-use dealer_common::json::write_line;
-use dealer_example_players::{Builtin, deduction, three_of_a_crime::BUILTINS as CRIME_BOTS};
-use dealer_games::CrimeRequest;
-use dealer_protocol::three_of_a_crime;
-use dealer_tests::{
-    Scratch, binary,
-    measure::{measure, repeated},
+use std::{
+    hint::black_box,
+    io::{self, BufRead, Write},
+    time::Instant,
 };
 
-const ROUNDS: usize = 9;
+use dealer_common::json::write_line;
+use dealer_example_players::{deduction, three_of_a_crime::BUILTINS as CRIME_BOTS};
+use dealer_games::CrimeRequest;
+use dealer_protocol::three_of_a_crime;
+use dealer_sdk::Session;
+use dealer_tests::{
+    Scratch, binary,
+    measure::{keep_to_one_core, measure, median, repeated},
+};
+
+const ROUNDS: usize = 21;
 const GAMES: u32 = 100;
 const NAIVES: &str = "builtin:naive builtin:naive --seed fast --jobs 1 -q";
 
@@ -33,38 +38,51 @@ fn transcripts(game: &str) -> Vec<Vec<String>> {
     (1..=GAMES).flat_map(|number| [(number, 0), (number, 1)]).map(replay).collect()
 }
 
-/// `fast` and `plain` do the same part of the work of [`GAMES`] games between two of `bot`, each in
-/// its own way.
-fn report(name: &str, game: &str, bot: &str, mut fast: impl FnMut(), mut plain: impl FnMut()) {
-    let scratch = Scratch::default();
-    let round = || {
-        let bots = format!("'{bot}' '{bot}' --seed fast --jobs 2 -q");
-        let games = scratch.command(&format!("{} {bots} --game {game}", 100 * GAMES));
-        [measure(&scratch, games).seconds / 50.0, seconds(&mut plain), seconds(&mut fast)]
-    };
-    // The least, since a run that keeps waking an idle core takes several times as long.
-    let [whole, plain, fast] =
-        repeated(ROUNDS, round).map(|values| values.into_iter().fold(f64::INFINITY, f64::min));
-    let gain = (plain - fast) / whole;
+fn report(name: &str, gain: f64) {
     println!("{name:<48} games would take {:>3.0}% longer without it", gain * 100.0);
 }
 
-fn reading(game: &str, bots: &[Builtin], transcripts: &[Vec<String>]) {
-    let read = |transcripts: &[Vec<String>]| {
-        let naive = bots.iter().find(|it| it.name == "naive");
-        let (mut bot, mut output) = ((naive.expect("a naive bot").start)(), Vec::new());
-        for line in transcripts.iter().flatten() {
-            bot.receive(line, &mut output).expect("a message");
-            output.clear();
-        }
-    };
-    // The SDK leaves any other spelling to serde.
-    let respell = |lines: &Vec<String>| lines.iter().map(|line| format!(" {line}")).collect();
-    let respelt: Vec<Vec<String>> = transcripts.iter().map(respell).collect();
-    let name = format!("the SDK reading {game}, as a process");
-    report(&name, game, binary("naive"), || read(transcripts), || read(&respelt));
+/// The seconds that 5,000 games take at one table.
+fn play(arguments: &str) -> f64 {
+    let scratch = Scratch::default();
+    measure(&scratch, scratch.command(&format!("5000 {arguments} --seed fast --jobs 1 -q"))).seconds
 }
 
+/// Plays the same games with a fast path and without, in turns.
+fn compare(name: &str, fast: &str, plain: &str) {
+    let [ratio] = repeated(ROUNDS, || [play(plain) / play(fast)]).map(median);
+    report(name, ratio - 1.0);
+}
+
+/// Plays as the naive bot, with `prefix` before each line that the SDK is given.
+fn be_a_bot(prefix: &str) -> io::Result<()> {
+    let naive = deduction::BUILTINS.iter().chain(CRIME_BOTS).filter(|bot| bot.name == "naive");
+    let mut bot = naive.map(|bot| (bot.start)()).reduce(Session::or).expect("a naive bot");
+    let (mut input, mut line, mut output) = (io::stdin().lock(), prefix.to_owned(), Vec::new());
+    while input.read_line(&mut line)? > 0 {
+        bot.receive(&line, &mut output).expect("a message");
+        line.truncate(prefix.len());
+        if !output.is_empty() {
+            io::stdout().write_all(&output)?;
+            output.clear();
+        }
+    }
+    Ok(())
+}
+
+fn reading(game: &str) {
+    let this = std::env::current_exe().expect("an executable");
+    let bots = |flag| format!("\"'{}' {flag}\" ", this.display()).repeat(2) + "--game " + game;
+    compare(&format!("the SDK reading {game}"), &bots("--bot"), &bots("--slow-bot"));
+}
+
+fn handing_over() {
+    let bots = |limit| format!("'{0}' '{0}' --timeout {limit}", binary("naive"));
+    // Under a limit of 100 ms, the dealer does not do it.
+    compare("handing the core to the bot", &bots("100ms"), &bots("99ms"));
+}
+
+/// The dealer has no switch for this path, so it is timed alone, with warm caches.
 fn writing_three_of_a_crime(transcripts: &[Vec<String>]) {
     let parse = |line: &String| match serde_json::from_str(line).expect("a message") {
         three_of_a_crime::Message::MakeGuess(request) => Some(request),
@@ -75,7 +93,7 @@ fn writing_three_of_a_crime(transcripts: &[Vec<String>]) {
     let messages: Vec<_> =
         seats.iter().flatten().cloned().map(three_of_a_crime::Message::MakeGuess).collect();
     let (mut by_hand, mut by_serde) = (Vec::new(), Vec::new());
-    let fast = || {
+    let mut fast = || {
         for game in seats.chunks(2) {
             let longest = game.iter().filter_map(|seat| seat.last()).max_by_key(|it| it.round);
             let Some(last) = longest else { continue };
@@ -88,19 +106,33 @@ fn writing_three_of_a_crime(transcripts: &[Vec<String>]) {
             }
         }
     };
-    let plain = || {
+    let mut plain = || {
         for message in &messages {
             by_serde.clear();
             write_line(black_box(&mut by_serde), message);
         }
     };
-    let name = "writing three-of-a-crime for built-in bots";
-    report(name, "three-of-a-crime", "builtin:naive", fast, plain);
+    let round = || {
+        let whole = play("builtin:naive builtin:naive --game three-of-a-crime") / 50.0;
+        [(seconds(&mut plain) - seconds(&mut fast)) / whole]
+    };
+    let [gain] = repeated(ROUNDS, round).map(median);
+    report("writing three-of-a-crime for built-in bots", gain);
 }
 
-fn main() {
-    reading("deduction", deduction::BUILTINS, &transcripts("deduction"));
-    let crime = transcripts("three-of-a-crime");
-    reading("three-of-a-crime", CRIME_BOTS, &crime);
-    writing_three_of_a_crime(&crime);
+fn main() -> io::Result<()> {
+    match std::env::args().nth(1).as_deref() {
+        Some("--bot") => return be_a_bot(""),
+        // The SDK leaves any other spelling to serde.
+        Some("--slow-bot") => return be_a_bot(" "),
+        _ => {}
+    }
+    binary("dealer");
+    // On several cores, a run that keeps waking an idle one takes several times as long.
+    keep_to_one_core();
+    handing_over();
+    reading("deduction");
+    reading("three-of-a-crime");
+    writing_three_of_a_crime(&transcripts("three-of-a-crime"));
+    Ok(())
 }

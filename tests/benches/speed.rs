@@ -9,7 +9,7 @@ use std::{
 
 use dealer_tests::{
     Scratch, binary, in_checkout,
-    measure::{is_wanted, measure, median, repeated},
+    measure::{is_wanted, keep_to_one_core, measure, median, repeated},
 };
 
 const ROUNDS: usize = 7;
@@ -107,11 +107,8 @@ fn main() {
         against_the_floor(cores, 2, 3000, "--game three-of-a-crime");
         #[cfg(target_os = "linux")]
         std::thread::scope(|scope| {
-            // Threads and processes inherit the affinity of the thread that starts them.
             scope.spawn(|| {
-                let mut one_core = rustix::thread::CpuSet::new();
-                one_core.set(rustix::thread::sched_getcpu());
-                rustix::thread::sched_setaffinity(None, &one_core).expect("a core");
+                keep_to_one_core();
                 println!("All on one core:");
                 against_the_floor(1, 2, 8000, "");
             });

@@ -51,6 +51,8 @@ pub struct Cli {
 }
 
 #[derive(clap::Subcommand)]
+// Building every command's arguments would slow each start.
+#[command(defer = true)]
 // There is only ever one.
 #[allow(clippy::large_enum_variant)]
 enum Command {

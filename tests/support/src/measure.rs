@@ -83,6 +83,16 @@ pub fn sixty_starters(scratch: &Scratch, dealer: impl Fn(&str)) {
     }
 }
 
+/// On Linux, pins this thread, and the threads and processes that it starts from now on.
+pub fn keep_to_one_core() {
+    #[cfg(target_os = "linux")]
+    {
+        let mut one_core = rustix::thread::CpuSet::new();
+        one_core.set(rustix::thread::sched_getcpu());
+        rustix::thread::sched_setaffinity(None, &one_core).expect("a core");
+    }
+}
+
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]

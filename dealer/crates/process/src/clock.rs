@@ -96,6 +96,10 @@ impl Clock {
         self.elapsed
     }
 
+    pub(crate) fn last_tick(&self) -> Instant {
+        self.last_tick
+    }
+
     /// How long to wait next; zero once the time is up.
     pub fn slice(&self) -> Duration {
         if self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {

@@ -11,6 +11,7 @@ use dealer_common::{Context, Monitor, Result};
 
 use crate::{
     clock::{Clock, SLICE},
+    handover,
     idle_cpu::{IdleCpu, Turns},
     lines::Lines,
     log::Log,
@@ -172,6 +173,9 @@ impl Connection {
 
     /// Waits until output arrives or more of `unsent` is taken.
     pub fn wait(&mut self, unsent: &mut &[u8], clock: &mut Clock) -> Result<Event> {
+        if unsent.is_empty() && self.read_quick_reply(clock) {
+            return Ok(Event::Progress);
+        }
         loop {
             self.monitor.check_cancelled()?;
             clock.review(self.child.pid());
@@ -199,6 +203,24 @@ impl Connection {
                 return Ok(if gone { Event::Closed } else { Event::Expired });
             }
         }
+    }
+
+    /// Whether the first output for a request could be read without sleeping.
+    fn read_quick_reply(&mut self, clock: &mut Clock) -> bool {
+        let is_allowed = !self.is_timed_exactly
+            && clock.elapsed().is_zero()
+            && handover::is_allowed(clock.limit(), clock.last_tick());
+        if !is_allowed {
+            return false;
+        }
+        // The end of the output, or an error, shows again in the wait that follows.
+        let mut read = || matches!(self.stdout.read(self.output.refill()), Ok(1..));
+        let has_output = read() || {
+            handover::hand_over();
+            read()
+        };
+        clock.tick();
+        has_output
     }
 
     /// Whether the bot has connected to its port.

@@ -10,6 +10,7 @@ mod audit;
 mod clock;
 pub mod command;
 mod connection;
+mod handover;
 mod idle_cpu;
 mod lines;
 mod log;

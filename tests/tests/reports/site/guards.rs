@@ -13,6 +13,26 @@ use dealer_tests::{
 use super::{SLEUTH, STAFF, make_ladder, start};
 
 #[test]
+fn a_wrong_address_or_method_is_named_and_head_has_no_body() {
+    let scratch = Scratch::default();
+    make_ladder(&scratch, "term", &format!("{STAFF} --no-sandbox"));
+    let site = Site::start(&scratch, "term");
+    let send = |request| site.client("").send(request, &[], b"");
+    for request in ["GET /api", "GET /api/me/", "PUT /upload/", "PUT /upload/a/b.py"] {
+        send(request).has_status(404).says("There is no such page");
+    }
+    for (request, allowed) in
+        [("GET /upload/bot.py", "put"), ("PUT /", "get,head"), ("PUT /api/table", "get,head,post")]
+    {
+        let headers = send(request).has_status(405).says("takes another method").headers;
+        assert!(headers.lines().any(|line| line == format!("allow: {allowed}")), "{headers}");
+    }
+    let (page, head) = (send("GET /").ok(), send("HEAD /").ok());
+    assert!(head.headers.contains(&format!("content-length: {}", page.body.len())));
+    assert_eq!(head.body, "");
+}
+
+#[test]
 fn foreign_hosts_and_pages_are_refused_and_a_proxy_is_not() {
     let scratch = Scratch::default();
     make_ladder(&scratch, "term", &format!("{STAFF} --no-sandbox"));
