@@ -1,13 +1,15 @@
 //! Slow, independent jobs on a few threads.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use rayon::{ThreadPoolBuilder, prelude::*};
 
 use crate::{error::Result, lock};
 
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    // Asking reads several files.
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
 /// The result of `job` for each item, in the items' order. After an error no more jobs start.

@@ -68,9 +68,11 @@ impl BotContext {
 
     /// The memory that a tournament's idle bots may hold while `jobs` games are in play.
     pub fn idle_memory(&self, jobs: usize) -> Option<u64> {
-        let each = self.limits.sandbox.as_ref().map_or(DEFAULT_MEMORY, |sandbox| sandbox.memory);
-        let spare = dealer_process::available_memory().map_or(u64::MAX, |all| all / 2);
-        self.is_tournament().then(|| each.saturating_mul(IDLE_SHARES * jobs as u64).min(spare))
+        self.is_tournament().then(|| {
+            let each = self.limits.sandbox.as_ref().map_or(DEFAULT_MEMORY, |it| it.memory);
+            let spare = dealer_process::available_memory().map_or(u64::MAX, |all| all / 2);
+            each.saturating_mul(IDLE_SHARES * jobs as u64).min(spare)
+        })
     }
 
     pub fn launcher(&self, program: &Program, log: &Arc<Log>, game: &SharedGame) -> Arc<Launcher> {
