@@ -18,7 +18,6 @@ use dealer_engine::{
 use dealer_games::{
     Match, Rules, Seat,
     outside::{self, Link, Mistake, OutsideReferee},
-    position,
     seed::{Purpose, Seed},
     set_up,
 };
@@ -28,7 +27,7 @@ use dealer_report::{
     Format, Reports,
     grading::Column,
     notes::{Notes, Refusal},
-    standings,
+    position, standings,
 };
 use dealer_results::{HandIn, Journal, RunConfig, read_plan, replay::replay, roster::Roster};
 use dealer_submissions::{discover, inspect_bot_toml, inspect_files, inspect_zip};

@@ -2,7 +2,8 @@
 
 use std::fs::File;
 
-use dealer_games::{position::read as read_position, seed::SeededRng};
+use dealer_games::seed::SeededRng;
+use dealer_report::position::read as read_position;
 use dealer_tests::{Run, Scratch};
 use serde_json::{Value, json};
 

@@ -25,7 +25,6 @@ mod outbox;
 mod outcome;
 pub mod outside;
 mod play;
-pub mod position;
 mod reply;
 mod rules;
 pub mod seed;

@@ -1,4 +1,4 @@
-//! Views of results: the coach, feedback, text, JSON, CSV and HTML. Also reads a real table's notes.
+//! Views of results: the coach, feedback, text, JSON, CSV and HTML. Also reads what `solve` is given.
 //!
 //! This library is internal to `dealer`, and changes without notice.
 
@@ -16,6 +16,7 @@ pub mod grading;
 pub mod html;
 pub mod json;
 pub mod notes;
+pub mod position;
 mod recordings;
 mod staff_faults;
 pub mod text;

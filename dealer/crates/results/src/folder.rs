@@ -157,6 +157,8 @@ impl RunFolder {
         FileNames::of(&dir.join("logs"))
     }
 
+    // Inline, as `read_plan` is.
+    #[inline]
     pub fn write_plan(&self, plan: &Plan) -> Result<()> {
         self.check_still_held()?;
         let text = serde_json::to_string_pretty(plan).context("cannot encode run.json")? + "\n";

@@ -2,10 +2,8 @@
 
 use anyhow::Result;
 use dealer_common::{bad_input, json::FORMAT, text::printable};
-use dealer_games::{
-    analysis::{NotebookJson, Outlook, Sheet},
-    position::{self, Position},
-};
+use dealer_games::analysis::{NotebookJson, Outlook, Sheet};
+use dealer_report::position::{self, Position};
 use serde::Serialize;
 use serde_json::Value;
 

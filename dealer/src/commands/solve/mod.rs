@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use dealer_common::bad_input;
-use dealer_games::position::is_json;
+use dealer_report::position::is_json;
 
 use crate::{
     args::{TextOrJson, parse_rule},

@@ -15,7 +15,7 @@ use serde_json::{Map, Value};
 pub struct BadMessage(pub String);
 
 impl BadMessage {
-    pub(crate) fn not_started() -> Self {
+    pub fn not_started() -> Self {
         Self("the first message must be `game_start`".to_owned())
     }
 }

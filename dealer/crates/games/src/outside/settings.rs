@@ -11,6 +11,8 @@ const DEFAULT_MAX_ROUNDS: u32 = 1000;
 const LONGEST_NAME: usize = 200;
 
 /// Reads the answer to `hello`.
+// Inline, so that it is compiled in the crate that calls it, which is not optimised.
+#[inline]
 pub fn read_description(line: &[u8]) -> Result<Description, Mistake> {
     let description: Description = step::parse::<_, Description>(line)?;
     let Description { name, min_seats, max_seats, .. } = &description;

@@ -1,8 +1,7 @@
 //! Splits notes into lines, and tells those that describe the table from those that tell of play.
 
-use dealer_games::position::Remark;
-
 use super::typing::{split_arrow, tidy, words};
+use crate::position::Remark;
 
 const MOST_BYTES: usize = 256 << 10;
 const MOST_LINES: usize = 1000;

@@ -11,12 +11,13 @@ use dealer_common::text::excerpt;
 use dealer_games::{
     analysis::Sheet,
     deals::{Count, Fact, Holder, Lines, Note, Notebook, count, count_by_hand, fewest},
-    position::Remark,
 };
 use serde_json::Value;
 
 pub use self::table::GAME;
 use self::{line::Heading, names::Names, statement::Turn, table::Table};
+
+use crate::position::Remark;
 
 /// Notes that do not contradict each other.
 pub struct Notes {

@@ -6,7 +6,7 @@ use dealer_common::{
     Error,
     text::{count, excerpt, list},
 };
-use dealer_games::{Rules, deals::Layout, position::Remark, set_up};
+use dealer_games::{Rules, deals::Layout, set_up};
 use serde_json::Value;
 
 use super::{
@@ -14,6 +14,7 @@ use super::{
     names::Names,
     typing::words,
 };
+use crate::position::Remark;
 
 /// The game whose rules and deck notes follow.
 pub const GAME: &str = "clue";

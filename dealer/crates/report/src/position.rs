@@ -6,13 +6,11 @@ use dealer_common::{
     files::line_at,
     text::{excerpt, printable},
 };
-use serde_json::{Map, Value, value::RawValue};
-
-use crate::{
+use dealer_games::{
     SharedGame,
     analysis::{BadMessage, SeatTracker, Written},
-    catalog,
 };
+use serde_json::{Map, Value, value::RawValue};
 
 const MOST_MESSAGES: usize = 20_000;
 const MOST_WARNINGS: usize = 10;
@@ -84,7 +82,7 @@ fn game_of(start: &Written) -> Result<SharedGame, BadMessage> {
     }
     let name = start.fields.get("game").and_then(Value::as_str);
     let name = name.ok_or_else(|| BadMessage("`game_start` must name its `game`".to_owned()))?;
-    catalog::find(&excerpt(name.as_bytes(), 40)).map_err(|error| BadMessage(error.to_string()))
+    dealer_games::find(&excerpt(name.as_bytes(), 40)).map_err(|error| BadMessage(error.to_string()))
 }
 
 #[derive(Clone, Copy)]
@@ -185,7 +183,7 @@ impl<'a> File<'a> {
         }
         let is_document = messages.is_empty() && message.kind() != "game_start";
         let unpacked = is_document
-            .then(|| catalog::all().iter().find_map(|game| game.analysis().unpack(source)));
+            .then(|| dealer_games::all().iter().find_map(|game| game.analysis().unpack(source)));
         match (unpacked.flatten(), message.kind()) {
             (Some(unpacked), _) => messages.extend(unpacked),
             (_, "hello" | "game_end") => {}
