@@ -24,7 +24,6 @@
 
 #[macro_use]
 mod view;
-mod line;
 mod notebook;
 mod rng;
 mod session;

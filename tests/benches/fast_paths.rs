@@ -8,10 +8,9 @@ use std::{
 };
 
 use dealer_common::json::write_line;
-use dealer_example_players::{deduction, three_of_a_crime::BUILTINS as CRIME_BOTS};
+use dealer_example_players::three_of_a_crime::BUILTINS;
 use dealer_games::CrimeRequest;
 use dealer_protocol::three_of_a_crime;
-use dealer_sdk::Session;
 use dealer_tests::{
     Scratch, binary,
     measure::{keep_to_one_core, measure, median, repeated},
@@ -56,8 +55,8 @@ fn compare(name: &str, fast: &str, plain: &str) {
 
 /// Plays as the naive bot, with `prefix` before each line that the SDK is given.
 fn be_a_bot(prefix: &str) -> io::Result<()> {
-    let naive = deduction::BUILTINS.iter().chain(CRIME_BOTS).filter(|bot| bot.name == "naive");
-    let mut bot = naive.map(|bot| (bot.start)()).reduce(Session::or).expect("a naive bot");
+    let naive = BUILTINS.iter().find(|bot| bot.name == "naive");
+    let mut bot = (naive.expect("a naive bot").start)();
     let (mut input, mut line, mut output) = (io::stdin().lock(), prefix.to_owned(), Vec::new());
     while input.read_line(&mut line)? > 0 {
         bot.receive(&line, &mut output).expect("a message");
@@ -70,10 +69,11 @@ fn be_a_bot(prefix: &str) -> io::Result<()> {
     Ok(())
 }
 
-fn reading(game: &str) {
+fn reading_three_of_a_crime() {
     let this = std::env::current_exe().expect("an executable");
-    let bots = |flag| format!("\"'{}' {flag}\" ", this.display()).repeat(2) + "--game " + game;
-    compare(&format!("the SDK reading {game}"), &bots("--bot"), &bots("--slow-bot"));
+    let bots =
+        |flag| format!(r#""'{0}' {flag}" "'{0}' {flag}" --game three-of-a-crime"#, this.display());
+    compare("the SDK reading three-of-a-crime", &bots("--bot"), &bots("--slow-bot"));
 }
 
 fn handing_over() {
@@ -131,8 +131,7 @@ fn main() -> io::Result<()> {
     // On several cores, a run that keeps waking an idle one takes several times as long.
     keep_to_one_core();
     handing_over();
-    reading("deduction");
-    reading("three-of-a-crime");
+    reading_three_of_a_crime();
     writing_three_of_a_crime(&transcripts("three-of-a-crime"));
     Ok(())
 }

@@ -72,15 +72,20 @@ impl Side {
     }
 }
 
-/// The two take turns, so that both see the same weather. The first run also fills the build cache.
-fn compare(sides: &[Side; 2], label: &str, rounds: usize, arguments: &str) {
-    assert_eq!(sides[0].wins(arguments), sides[1].wins(arguments), "the games differ");
+/// The two take turns, so that both see the same weather.
+fn report(label: &str, rounds: usize, mut times: impl FnMut() -> [f64; 2]) {
     let round = || {
-        let [old, new] = sides.each_ref().map(|side| side.play(arguments).0);
+        let [old, new] = times();
         [old, new, new / old]
     };
     let [old, new, ratio] = repeated(rounds, round).map(median);
-    println!("{label:<52} {old:>6.2} s {new:>6.2} s  ratio {ratio:.2}");
+    println!("{label:<52} {old:>7.3} s {new:>7.3} s  ratio {ratio:.2}");
+}
+
+/// The first run also fills the build cache.
+fn compare(sides: &[Side; 2], label: &str, rounds: usize, arguments: &str) {
+    assert_eq!(sides[0].wins(arguments), sides[1].wins(arguments), "the games differ");
+    report(label, rounds, || sides.each_ref().map(|side| side.play(arguments).0));
 }
 
 fn main() {
@@ -93,7 +98,7 @@ fn main() {
     build(&release);
     let sides = [release.join("target/release"), own.to_owned()]
         .map(|programs| Side { programs, scratch: Scratch::default() });
-    println!("{:<52} {RELEASE:>8} {:>8}", "Medians", "this");
+    println!("{:<52} {RELEASE:>9} {:>9}", "Medians", "this");
 
     if is_wanted("class") {
         for side in &sides {
@@ -117,15 +122,24 @@ fn main() {
     if is_wanted("rust") {
         for game in ["deduction", "cluedo", "three-of-a-crime"] {
             let arguments = format!("10000 NAIVE NAIVE --game {game}");
-            compare(&sides, &format!("Two Rust bots, 10,000 games of {game}"), 9, &arguments);
+            compare(&sides, &format!("Two Rust bots, 10,000 games of {game}"), 15, &arguments);
         }
+        compare(&sides, "Three Rust bots, 5,000 games", 15, "5000 NAIVE NAIVE NAIVE");
+        let confined = "10000 NAIVE NAIVE --out results --sandbox";
+        compare(&sides, "Two Rust bots, 10,000 games, confined and saved", 15, confined);
+        compare(&sides, "Two Rust bots, one game", 101, "1 NAIVE NAIVE");
     }
     if is_wanted("build") {
-        let [old, new] = [RELEASE, "HEAD"].map(|commit| {
+        let cold = |commit| {
             let scratch = Scratch::default();
             export(commit, &scratch.path("sources"));
             build(&scratch.path("sources"))
-        });
-        println!("{:<52} {old:>6.0} s {new:>6.0} s  ratio {:.2}", "A cold build", new / old);
+        };
+        let times = || {
+            let [old, new] = [RELEASE, "HEAD"].map(cold);
+            println!("{:<52} {old:>7.0} s {new:>7.0} s", "  one round");
+            [old, new]
+        };
+        report("A cold build", 3, times);
     }
 }

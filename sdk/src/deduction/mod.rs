@@ -2,7 +2,6 @@
 //! bot.
 
 mod notebook;
-mod quick;
 mod round;
 mod view;
 
@@ -71,7 +70,7 @@ impl<B: Bot> Driver for Seated<B, View> {
     }
 
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Result<(), Error> {
-        match self.handle(&mut quick::parse(line).map_or_else(|| parse(line), Ok)?)? {
+        match self.handle(&mut parse(line)?)? {
             Some((id, Answer::Named(accusation))) => reply(output, id, accusation),
             Some((id, Answer::Shown(card))) => reply(output, id, Reveal::new(card)),
             None => Ok(()),

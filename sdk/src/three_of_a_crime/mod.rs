@@ -14,6 +14,7 @@
 //! three_of_a_crime::run(Guesser);
 //! ```
 
+mod line;
 mod notebook;
 mod quick;
 mod view;

@@ -2,7 +2,7 @@
 
 use dealer_protocol::{Name, three_of_a_crime::Clue};
 
-use crate::line::Rest;
+use super::line::Rest;
 
 /// The text of the last request, up to the end of each list that grows.
 #[derive(Clone, Debug, Default)]

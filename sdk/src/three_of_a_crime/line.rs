@@ -4,52 +4,42 @@
 use dealer_protocol::Name;
 
 /// What is left of a line.
-pub(crate) struct Rest<'a>(pub(crate) &'a str);
+pub(super) struct Rest<'a>(pub(super) &'a str);
 
 impl Rest<'_> {
     /// Inlined, so that the comparison is with a constant.
     #[inline(always)]
-    pub(crate) fn skip(&mut self, expected: &str) -> Option<&mut Self> {
+    pub(super) fn skip(&mut self, expected: &str) -> Option<&mut Self> {
         self.0 = self.0.strip_prefix(expected)?;
         Some(self)
     }
 
-    pub(crate) fn number(&mut self) -> Option<u32> {
+    pub(super) fn number(&mut self) -> Option<u32> {
         let (digits, rest) = self.0.split_at(self.0.bytes().take_while(u8::is_ascii_digit).count());
         self.0 = rest;
         digits.parse().ok().filter(|_| digits == "0" || !digits.starts_with('0'))
     }
 
     /// Reads a quoted name. A string with an escape is not a valid `Name`, so it is left to serde.
-    pub(crate) fn name(&mut self) -> Option<Name> {
+    pub(super) fn name(&mut self) -> Option<Name> {
         let text = self.skip("\"")?.0;
         let length = text.bytes().position(|byte| byte == b'"')?;
         self.0 = &text[length + 1..];
         text[..length].parse().ok()
     }
 
-    /// Reads a list of at least one item. It begins with `room` for so many.
-    #[inline]
-    pub(crate) fn list<T>(
-        &mut self,
-        room: usize,
-        item: impl Fn(&mut Self) -> Option<T>,
-    ) -> Option<Vec<T>> {
-        let mut items = Vec::with_capacity(room);
-        items.push(item(self.skip("[")?)?);
+    /// Reads a list of at least one name.
+    pub(super) fn names(&mut self) -> Option<Vec<Name>> {
+        let mut names = Vec::with_capacity(3);
+        names.push(self.skip("[")?.name()?);
         while self.skip(",").is_some() {
-            items.push(item(self)?);
+            names.push(self.name()?);
         }
-        self.skip("]").map(|_| items)
-    }
-
-    /// Reads a list that usually has up to three names.
-    pub(crate) fn names(&mut self) -> Option<Vec<Name>> {
-        self.list(3, Self::name)
+        self.skip("]").map(|_| names)
     }
 
     /// Whether only the message's closing brace is left.
-    pub(crate) fn is_at_end(&self) -> bool {
+    pub(super) fn is_at_end(&self) -> bool {
         self.0.trim_ascii_end() == "}"
     }
 }
