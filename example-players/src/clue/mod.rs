@@ -13,7 +13,7 @@ pub use self::expert::{Expert, best_accusation, best_suggestion};
 use crate::{Builtin, deduction};
 
 /// Weakest first.
-pub const BUILTINS: &[Builtin] = &[
+pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "random",
         summary: "makes any suggestion, and accuses if it happens on the solution",

@@ -15,7 +15,7 @@ pub use self::expert::{Expert, best_move};
 use crate::Builtin;
 
 /// Weakest first.
-pub const BUILTINS: &[Builtin] = &[
+pub static BUILTINS: &[Builtin] = &[
     Builtin {
         name: "random",
         summary: "asks any question, and guesses only when forced",

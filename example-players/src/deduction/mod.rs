@@ -16,7 +16,7 @@ pub use self::expert::{Expert, best_move};
 use crate::Builtin;
 
 /// Weakest first.
-pub const BUILTINS: &[Builtin] = &[
+pub static BUILTINS: &[Builtin] = &[
     Builtin { name: "random", summary: "makes any accusation", start: || session(Random) },
     Builtin {
         name: "naive",

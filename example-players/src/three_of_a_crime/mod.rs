@@ -11,7 +11,7 @@ pub use self::expert::{Expert, best_move};
 use crate::Builtin;
 
 /// Weakest first.
-pub const BUILTINS: &[Builtin] = &[
+pub static BUILTINS: &[Builtin] = &[
     Builtin { name: "random", summary: "makes any guess", start: || session(Random) },
     Builtin { name: "naive", summary: "makes a guess not yet made", start: || session(Naive) },
     Builtin {

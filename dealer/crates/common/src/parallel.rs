@@ -1,8 +1,11 @@
 //! Slow, independent jobs on a few threads.
 
-use std::sync::{Mutex, OnceLock};
+use std::{
+    iter,
+    sync::{Mutex, OnceLock},
+};
 
-use rayon::{ThreadPoolBuilder, prelude::*};
+use rayon_core::ThreadPoolBuilder;
 
 use crate::{error::Result, lock};
 
@@ -36,9 +39,12 @@ fn for_each_index(
     threads: usize,
     job: &(dyn Fn(usize) -> Result<()> + Sync),
 ) -> Result<()> {
-    match ThreadPoolBuilder::new().num_threads(threads.min(count)).build() {
-        Ok(pool) => pool.install(|| (0..count).par_bridge().try_for_each(job)),
+    let Ok(pool) = ThreadPoolBuilder::new().num_threads(threads.min(count)).build() else {
         // The host allows no more threads.
-        Err(_) => (0..count).try_for_each(job),
-    }
+        return (0..count).try_for_each(job);
+    };
+    let left = Mutex::new(0..count);
+    let next = || lock(&left).next();
+    let work = || iter::from_fn(next).try_for_each(job).inspect_err(|_| *lock(&left) = 0..0);
+    pool.broadcast(|_| work()).into_iter().collect()
 }

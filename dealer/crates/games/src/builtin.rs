@@ -83,7 +83,7 @@ impl LocalBot for RandomBot {
     }
 
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Option<()> {
-        let message: Value = serde_json::from_str(line).ok()?;
+        let message: Value = line.parse().ok()?;
         match (message["type"].as_str()?, message.get("id")) {
             ("game_start", _) => self.0 = SeededRng::new([0; 32], message["seed"].as_u64()?),
             ("hello", Some(id)) => write_line(output, &json!({"id": id})),

@@ -8,7 +8,7 @@ use crate::fault::Fault;
 /// Parses a reply that is known to be an object. A fault shows `example` as the right form.
 pub fn parse_reply<'a, T: Deserialize<'a>>(reply: &'a str, example: &str) -> Result<T, Fault> {
     serde_json::from_str(reply).map_err(|error| {
-        let value = match serde_json::from_str(reply) {
+        let value = match reply.parse() {
             Ok(value) => value,
             Err(error) => return Fault::not_json(reply.as_bytes(), &error),
         };

@@ -51,6 +51,7 @@ fn ceiling(limit: Duration) -> Duration {
 }
 
 impl Clock {
+    #[inline]
     pub fn start(limit: Option<Duration>) -> Self {
         Self {
             limit,
@@ -74,10 +75,12 @@ impl Clock {
         Self { cancelled: Some(flag), ..self }
     }
 
+    #[inline]
     pub fn limit(&self) -> Option<Duration> {
         self.limit
     }
 
+    #[inline]
     pub fn charged(&self) -> Duration {
         self.elapsed.saturating_sub(self.credit)
     }
@@ -92,15 +95,18 @@ impl Clock {
         !self.has_run_out() && self.limit.is_some_and(|limit| self.elapsed >= ceiling(limit))
     }
 
+    #[inline]
     pub(crate) fn elapsed(&self) -> Duration {
         self.elapsed
     }
 
+    #[inline]
     pub(crate) fn last_tick(&self) -> Instant {
         self.last_tick
     }
 
     /// How long to wait next; zero once the time is up.
+    #[inline]
     pub fn slice(&self) -> Duration {
         if self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Duration::ZERO;
@@ -117,18 +123,21 @@ impl Clock {
     }
 
     /// Charges for a slice of waiting.
+    #[inline]
     pub fn tick(&mut self) {
         let gap = self.lap();
         self.elapsed += gap.min(LONGEST_CHARGE);
     }
 
     /// Charges for work done inside the dealer, however long.
+    #[inline]
     pub fn charge_in_full(&mut self) {
         let gap = self.lap();
         self.elapsed += gap;
     }
 
     /// Charges nothing for the time since the last tick.
+    #[inline]
     pub fn skip(&mut self) {
         self.lap();
     }
@@ -184,6 +193,7 @@ impl Clock {
         }
     }
 
+    #[inline]
     fn lap(&mut self) -> Duration {
         let now = Instant::now();
         now - std::mem::replace(&mut self.last_tick, now)

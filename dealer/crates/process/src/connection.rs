@@ -153,6 +153,7 @@ impl Connection {
 
     /// Writes as much of `unsent` as fits in the pipe. If the bot has closed its stdin, all of
     /// `unsent` is discarded.
+    #[inline]
     pub fn write(&mut self, unsent: &mut &[u8]) {
         let Some(stdin) = self.stdin.as_ref().filter(|_| !unsent.is_empty()) else { return };
         match stdin.write(unsent) {
@@ -172,6 +173,7 @@ impl Connection {
     }
 
     /// Waits until output arrives or more of `unsent` is taken.
+    #[inline]
     pub fn wait(&mut self, unsent: &mut &[u8], clock: &mut Clock) -> Result<Event> {
         if unsent.is_empty() && self.read_quick_reply(clock) {
             return Ok(Event::Progress);
@@ -206,6 +208,7 @@ impl Connection {
     }
 
     /// Whether the first output for a request could be read without sleeping.
+    #[inline]
     fn read_quick_reply(&mut self, clock: &mut Clock) -> bool {
         let is_allowed = !self.is_timed_exactly
             && clock.elapsed().is_zero()
@@ -255,6 +258,7 @@ impl Connection {
         })
     }
 
+    #[inline]
     fn poll(&self, writing: bool, slice: Duration) -> Result<(bool, bool)> {
         let input = self.stdin.as_ref().filter(|_| writing);
         pipe::wait(&self.stdout, input, slice).context("cannot wait for a bot")

@@ -12,7 +12,7 @@ pub struct Plain;
 
 impl Interpreter for Plain {
     fn receive(&mut self, line: &str, screen: &mut dyn SeatScreen) -> Result<Option<Value>> {
-        let mut fields: Map<String, Value> = serde_json::from_str(line).unwrap_or_default();
+        let mut fields: Map<String, Value> = line.parse().unwrap_or_default();
         let (kind, id, legal) =
             (fields.remove("type"), fields.remove("id"), fields.remove("legal"));
         let details = fields.iter().map(|(key, value)| format!("{key} {}", words(value)));
@@ -28,7 +28,7 @@ impl Interpreter for Plain {
             screen.offer(Offer::one_of(legal.iter().map(words)));
         }
         let chosen = until_valid(screen, "Your move: ", |typed| {
-            let parsed = serde_json::from_str::<Value>(typed).ok();
+            let parsed = typed.parse::<Value>().ok();
             let Some(legal) = legal else {
                 return parsed.ok_or_else(|| Retry::new("Type the move as JSON."));
             };

@@ -65,8 +65,8 @@ impl Legal {
     pub fn find(&self, json: &str) -> Option<&str> {
         let all = || (0..self.count()).map(|place| self.get(place));
         all().find(|&one| one == json).or_else(|| {
-            let wanted: Value = serde_json::from_str(json).ok()?;
-            all().find(|one| serde_json::from_str(one).is_ok_and(|one| is_same(&one, &wanted)))
+            let wanted: Value = json.parse().ok()?;
+            all().find(|one| one.parse().is_ok_and(|one| is_same(&one, &wanted)))
         })
     }
 }

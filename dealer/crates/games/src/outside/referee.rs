@@ -210,7 +210,7 @@ impl OutsideReferee {
             return Err(Fault::new(Kind::Flood, "long move", detail));
         }
         // Parsed as deep as it will lie in the referee's line, so that no move can upset its parser.
-        match serde_json::from_str::<(((Value,),),)>(&format!("[[[{json}]]]")) {
+        match format!("[[[{json}]]]").parse::<Value>() {
             Ok(_) if serde_json::from_str::<&RawValue>(json).is_ok() => Ok(json),
             _ => Err(Fault::malformed(
                 "wrong type",

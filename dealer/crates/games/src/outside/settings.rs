@@ -31,11 +31,8 @@ pub fn read_description(line: &[u8]) -> Result<Description, Mistake> {
 
 /// Why a referee cannot work at all, if that is its answer to `hello`.
 pub fn read_refusal(line: &[u8]) -> Option<String> {
-    Some(
-        serde_json::from_str::<Value>(str::from_utf8(line).ok()?).ok()?["error"]
-            .as_str()?
-            .to_owned(),
-    )
+    let answer: Value = str::from_utf8(line).ok()?.parse().ok()?;
+    Some(answer["error"].as_str()?.to_owned())
 }
 
 pub fn rule_infos(description: &Description) -> Vec<RuleInfo> {
@@ -100,7 +97,7 @@ fn convert(value: &Value, default: &Value) -> Option<Value> {
         (Some(text), Value::Bool(_)) => text.to_lowercase().parse::<bool>().ok()?.into(),
         (Some(text), Value::Number(number)) if number.is_f64() => text.parse::<f64>().ok()?.into(),
         (Some(text), Value::Number(_)) => text.parse::<i64>().ok()?.into(),
-        (Some(text), _) => serde_json::from_str(text).unwrap_or_else(|_| value.clone()),
+        (Some(text), _) => text.parse().unwrap_or_else(|_| value.clone()),
     };
     (default.is_null() || kind_of(&parsed) == kind_of(default)).then_some(parsed)
 }

@@ -178,7 +178,7 @@ pub fn parse<'a, T: Deserialize<'a>, Shape: DeserializeOwned>(
     }
     let text = str::from_utf8(line).map_err(|_| bad("it is not UTF-8"))?;
     serde_json::from_str(text).map_err(|error| {
-        let Ok(value) = serde_json::from_str(text) else {
+        let Ok(value) = text.parse() else {
             let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
             return match values.next() {
                 _ if text.starts_with("{'") => Mistake::Chatter,

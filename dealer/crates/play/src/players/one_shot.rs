@@ -69,7 +69,7 @@ impl OneShot {
             }
         }
         let text = str::from_utf8(&self.output).map_err(|_| diagnostics::not_utf8())?;
-        serde_json::from_str(text).map_err(|error| {
+        text.parse::<Value>().map_err(|error| {
             Fault::malformed("not JSON", format!("the output is not one JSON value: {error}"))
                 .with_fix("print the answer as JSON and nothing else; debug text belongs on stderr")
                 .into()
@@ -106,7 +106,8 @@ impl Player for OneShot {
         let game = self.launcher.game.clone();
         let dialect = game.dialect();
         if let Some(dialect) = dialect {
-            let request = serde_json::from_slice(&document)
+            let request = String::from_utf8_lossy(&document)
+                .parse::<Value>()
                 .map_err(|error| Error::Game(format!("a bad request: {error}")))?;
             document = dialect.document(request).to_string().into_bytes();
         }

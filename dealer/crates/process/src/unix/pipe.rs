@@ -89,6 +89,7 @@ pub fn wait_for_any(readers: &[Reader], timeout: Duration) -> io::Result<()> {
     poll_briefly(&mut pipes, timeout)
 }
 
+#[inline]
 fn poll_briefly(pipes: &mut [PollFd], timeout: Duration) -> io::Result<()> {
     let timeout = Timespec { tv_sec: 0, tv_nsec: timeout.subsec_nanos().into() };
     match poll(pipes, Some(&timeout)) {

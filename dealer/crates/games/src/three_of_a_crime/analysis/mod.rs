@@ -46,7 +46,8 @@ impl Analysis for super::ThreeOfACrime {
     fn unpack<'a>(&self, text: &'a str) -> Option<Vec<Written<'a>>> {
         let document: Document = serde_json::from_str(text).ok()?;
         let written = |source, message: Value| {
-            Some(Written { source, fields: serde_json::from_value(message).ok()? })
+            let Value::Object(fields) = message else { return None };
+            Some(Written { source, fields })
         };
         let start = json!({
             "type": "game_start", "game": NAME, "seat": 0, "players": 1,
@@ -57,7 +58,7 @@ impl Analysis for super::ThreeOfACrime {
             [("cards", document.cards), ("previous_guesses", document.previous_guesses)]
         {
             for fact in facts {
-                let value: Value = serde_json::from_str(fact.get()).ok()?;
+                let value: Value = fact.get().parse().ok()?;
                 messages.push(written(fact.get(), json!({"type": "make_guess", key: [value]}))?);
             }
         }
