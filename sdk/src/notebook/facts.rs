@@ -191,8 +191,7 @@ macro_rules! narrowed {
     ($function:path, $facts:expr) => {
         match $facts.cards {
             0..=64 => $function($facts.resize::<1>()),
-            65..=128 => $function($facts.resize::<2>()),
-            129..=256 => $function($facts.resize::<4>()),
+            65..=256 => $function($facts.resize::<4>()),
             _ => $function($facts.clone()),
         }
     };

@@ -3,10 +3,9 @@
 use std::{fmt::Display, str::FromStr};
 
 use dealer_common::{
-    shape::{self, Located},
+    shape::{FromValue, Located},
     text::{excerpt, nearest},
 };
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 /// Why a message cannot be taken. The caller adds where the message stands.
@@ -43,7 +42,11 @@ pub fn parse<Message: FromStr<Err: Display>>(line: &str) -> Result<Message, BadM
 }
 
 /// Parses `written`, with defaults for missing fields that no deduction depends on.
-pub fn parse_written<Message: DeserializeOwned>(written: &Written) -> Result<Message, BadMessage> {
+pub fn parse_written<Message: FromValue>(written: &Written) -> Result<Message, BadMessage> {
+    Message::from_value(&with_defaults(written)).map_err(BadMessage::from)
+}
+
+fn with_defaults(written: &Written) -> Value {
     let idle = [
         ("number", Value::from(1)),
         ("round", 1.into()),
@@ -59,14 +62,14 @@ pub fn parse_written<Message: DeserializeOwned>(written: &Written) -> Result<Mes
             *value = default;
         }
     }
-    shape::read(&Value::Object(fields)).map_err(|Located { path, mismatch }| {
+    Value::Object(fields)
+}
+
+impl From<Located> for BadMessage {
+    fn from(Located { path, mismatch }: Located) -> Self {
         let why = excerpt(mismatch.to_string().as_bytes(), 200);
-        BadMessage(if path == "." {
-            why
-        } else {
-            format!("`{}`: {why}", excerpt(path.as_bytes(), 80))
-        })
-    })
+        Self(if path == "." { why } else { format!("`{}`: {why}", excerpt(path.as_bytes(), 80)) })
+    }
 }
 
 pub fn check_seat(seat: usize, players: usize) -> Result<(), BadMessage> {

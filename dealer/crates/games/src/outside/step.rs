@@ -2,11 +2,11 @@
 
 use std::{borrow::Cow, fmt};
 
-use dealer_common::shape::{self, Located, Mismatch};
+use dealer_common::shape::{FromValue, Located, Mismatch};
 use dealer_protocol::referee::{self as wire, End, Illegal, Show};
 use serde::{
     Deserialize, Deserializer,
-    de::{DeserializeOwned, IgnoredAny, MapAccess, Visitor},
+    de::{IgnoredAny, MapAccess, Visitor},
 };
 use serde_json::value::RawValue;
 
@@ -170,9 +170,7 @@ pub fn bad(problem: impl fmt::Display) -> Mistake {
 }
 
 /// Parses a line as `T`. `Shape` has the same fields, and serves to say which one is wrong.
-pub fn parse<'a, T: Deserialize<'a>, Shape: DeserializeOwned>(
-    line: &'a [u8],
-) -> Result<T, Mistake> {
+pub fn parse<'a, T: Deserialize<'a>, Shape: FromValue>(line: &'a [u8]) -> Result<T, Mistake> {
     if !line.starts_with(b"{") {
         return Err(Mistake::Chatter);
     }
@@ -189,7 +187,7 @@ pub fn parse<'a, T: Deserialize<'a>, Shape: DeserializeOwned>(
                 _ => bad(format!("it is not one line of JSON: {error}")),
             };
         };
-        match shape::read::<Shape>(&value).err() {
+        match Shape::from_value(&value).err() {
             Some(Located { path, mismatch: Mismatch::MissingField(field) }) if path == "." => {
                 bad(format!("it lacks `{field}`"))
             }

@@ -4,7 +4,10 @@ mod critic;
 
 use std::cell::OnceCell;
 
-use dealer_common::text::list;
+use dealer_common::{
+    shape::{self, FromValue, Located},
+    text::list,
+};
 use dealer_example_players::three_of_a_crime::best_move;
 use dealer_protocol::{
     Name,
@@ -106,6 +109,12 @@ impl Seat {
             cards: Vec<Clue>,
             #[serde(default)]
             previous_guesses: Vec<Vec<Name>>,
+        }
+
+        impl FromValue for Facts {
+            fn from_value(value: &Value) -> Result<Self, Located> {
+                shape::read(value)
+            }
         }
 
         let suspects = &self.start.as_ref().ok_or_else(BadMessage::not_started)?.base_suspects;

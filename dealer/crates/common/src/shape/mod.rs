@@ -3,8 +3,11 @@
 //! Callers first parse the usual way, and come here only to explain a failure. The path is kept
 //! here, since `serde_path_to_error` wraps every type in layers that are slow to compile.
 
+mod messages;
+
 use std::fmt::Display;
 
+pub use messages::FromValue;
 use serde::{
     Deserialize, Deserializer,
     de::{
