@@ -6,7 +6,7 @@ use dealer_results::{
     stats::{Summary, Tally},
 };
 
-use crate::{grading::Mark, text};
+use crate::text;
 
 /// A row for each entrant, best first, and one for each excluded submission.
 pub fn standings(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
@@ -118,24 +118,6 @@ pub fn head_to_head(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
         }
     }
     encode(rows)
-}
-
-/// A row for each student.
-pub fn marks(marks: &[Mark]) -> Result<Vec<u8>> {
-    let header = ["name", "id", "entrant", "mark", "late", "note"].map(str::to_owned).to_vec();
-    let row = |Mark { student, entrant, mark, late, notes, .. }: &Mark| {
-        let [name, id, entrant, note] =
-            [&student.name, &student.id, entrant, &notes.join("; ")].map(|it| escape_formula(it));
-        vec![
-            name,
-            id,
-            entrant,
-            mark.map(|it| it.to_string()).unwrap_or_default(),
-            late.to_string(),
-            note,
-        ]
-    };
-    encode([header].into_iter().chain(marks.iter().map(row)).collect())
 }
 
 /// A row for each name, with its alias.

@@ -14,6 +14,7 @@ use crate::{
     clutter, disk,
     download::Download,
     error::split_rejection,
+    inspection::content_hash,
     paths, programs,
     sites::{self, Item},
     submission::{Submission, with_distinct_names},
@@ -33,7 +34,7 @@ pub fn discover(source: &Path, scratch: &Path, monitor: &Monitor) -> Result<Down
         [only] if sites::is_wrapper(only) => items = items_in(&only.path)?,
         _ => {}
     }
-    let labels = sites::labels(&items);
+    let labels = sites::labels(&items, hash_of);
     let named_by = |site: &Site| labels.iter().flatten().filter(|(it, _)| it == site).count();
     let mut sites: Vec<Site> = labels.iter().flatten().map(|(site, _)| *site).collect();
     sites.dedup();
@@ -107,9 +108,13 @@ fn unpack(zip: &Path, scratch: &Path, monitor: &Monitor) -> Result<(Vec<Item>, V
         .map_err(|why| bad_input!("cannot use {}: {why}", zip.display()))?;
     let items = items_in(&folder)?;
     match &items[..] {
-        [top] if top.path.is_dir() && sites::labels(&items)[0].is_none() => {
+        [top] if top.path.is_dir() && sites::labels(&items, hash_of)[0].is_none() => {
             Ok((items_in(&top.path)?, lost))
         }
         _ => Ok((items, lost)),
     }
+}
+
+fn hash_of(item: &Item) -> String {
+    content_hash(&item.path).unwrap_or_default()
 }

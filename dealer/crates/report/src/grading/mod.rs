@@ -73,7 +73,7 @@ pub fn grade(
     let mut warnings = Warnings::default();
     let roster = gradebook.as_ref().map(|it| &it.roster);
     let marks = marks::assign(plan, &outcomes, roster, &mut warnings);
-    let mut files = vec![(MARKS_FILE, csv::marks(&marks)?, String::new())];
+    let mut files = vec![(MARKS_FILE, marks_csv(&marks)?, String::new())];
     if let Some(gradebook) = &mut gradebook {
         let (bytes, filled) = gradebook.fill(&marks, &mut warnings)?;
         if filled == 0 && marks.iter().all(|mark| mark.entrant.is_empty() || mark.place.is_none()) {
@@ -224,4 +224,22 @@ fn marks_table(marks: &[Mark], by: Measure) -> String {
     };
     let measure = format!(">{}", by.name());
     table(&["Student", "Entrant", &measure, ">Mark", "Note"], marks.iter().map(row))
+}
+
+/// A row for each student.
+fn marks_csv(marks: &[Mark]) -> Result<Vec<u8>> {
+    let header = ["name", "id", "entrant", "mark", "late", "note"].map(str::to_owned).to_vec();
+    let row = |Mark { student, entrant, mark, late, notes, .. }: &Mark| {
+        let [name, id, entrant, note] = [&student.name, &student.id, entrant, &notes.join("; ")]
+            .map(|it| csv::escape_formula(it));
+        vec![
+            name,
+            id,
+            entrant,
+            mark.map(|it| it.to_string()).unwrap_or_default(),
+            late.to_string(),
+            note,
+        ]
+    };
+    csv::encode([header].into_iter().chain(marks.iter().map(row)).collect())
 }

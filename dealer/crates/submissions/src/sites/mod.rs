@@ -51,22 +51,22 @@ impl Label {
     }
 }
 
-type Reader = fn(&[Item]) -> Vec<Option<Label>>;
-
-/// Canvas is last, since other names can look like its own.
-const READERS: [(Site, Reader); 5] = [
-    (Site::Moodle, moodle::read),
-    (Site::Blackboard, blackboard::read),
-    (Site::Brightspace, brightspace::read),
-    (Site::Gradescope, gradescope::read),
-    (Site::Canvas, canvas::read),
-];
+/// Is the same for two items exactly when their contents are.
+pub type ContentHash = fn(&Item) -> String;
 
 /// The label of each item that a site has named. An instructor may have added others by hand.
-pub fn labels(items: &[Item]) -> Vec<Option<(Site, Label)>> {
+pub fn labels(items: &[Item], hash: ContentHash) -> Vec<Option<(Site, Label)>> {
+    // Canvas is last, since other names can look like its own.
+    let readings = [
+        (Site::Moodle, moodle::read(items, hash)),
+        (Site::Blackboard, blackboard::read(items)),
+        (Site::Brightspace, brightspace::read(items)),
+        (Site::Gradescope, gradescope::read(items)),
+        (Site::Canvas, canvas::read(items)),
+    ];
     let mut labels = vec![None; items.len()];
-    for (site, read) in READERS {
-        for (known, label) in labels.iter_mut().zip(read(items)) {
+    for (site, reading) in readings {
+        for (known, label) in labels.iter_mut().zip(reading) {
             *known = known.take().or(label.map(|label| (site, label)));
         }
     }
@@ -87,7 +87,8 @@ pub fn is_download(paths: &[&str]) -> bool {
         name: path.split('/').next().unwrap_or_default().to_owned(),
         ..Item::default()
     };
-    let labelled = labels(&paths.iter().map(top).collect::<Vec<_>>()).into_iter().flatten();
+    let items: Vec<Item> = paths.iter().map(top).collect();
+    let labelled = labels(&items, |_| String::new()).into_iter().flatten();
     2 * labelled.count() >= paths.len().max(1)
         || paths.iter().any(|path| path.split('/').take(2).any(|it| it == gradescope::INDEX))
 }
@@ -103,7 +104,7 @@ fn is_number(text: &str) -> bool {
 
 /// The name, id and file that `read` finds in each of `names`.
 #[cfg(test)]
-fn parts(read: Reader, names: &[&str]) -> Vec<String> {
+fn parts(read: fn(&[Item]) -> Vec<Option<Label>>, names: &[&str]) -> Vec<String> {
     let items: Vec<_> =
         names.iter().map(|&it| Item { name: it.into(), ..Item::default() }).collect();
     let describe = |Label { students, content, .. }| {

@@ -5,12 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Item, Label, is_number};
-use crate::inspection::content_hash;
+use super::{ContentHash, Item, Label, is_number};
 
-pub fn read(items: &[Item]) -> Vec<Option<Label>> {
+pub fn read(items: &[Item], hash: ContentHash) -> Vec<Option<Label>> {
     let mut labels: Vec<_> = items.iter().map(|item| label(&item.name)).collect();
-    let teams = teams(items, &labels);
+    let teams = teams(items, &labels, hash);
     for label in labels.iter_mut().flatten() {
         let student = &mut label.students[0];
         if let Some(team) = teams.get(&student.name) {
@@ -39,13 +38,13 @@ fn label(name: &str) -> Option<Label> {
 
 /// The team at the start of each name. Names have hyphens of their own, so it is the shortest start
 /// under which everyone has the same files.
-fn teams(items: &[Item], labels: &[Option<Label>]) -> BTreeMap<String, String> {
+fn teams(items: &[Item], labels: &[Option<Label>], hash: ContentHash) -> BTreeMap<String, String> {
     let labelled = || items.iter().zip(labels).filter_map(|(item, it)| Some((item, it.as_ref()?)));
     let mut work: BTreeMap<(&str, &str), Vec<String>> = BTreeMap::new();
     for (item, label) in labelled() {
         let (name, id) = (&label.students[0].name, &label.students[0].id);
         if starts(name).next().is_some() {
-            work.entry((name, id)).or_default().push(content_hash(&item.path).unwrap_or_default());
+            work.entry((name, id)).or_default().push(hash(item));
         }
     }
     let members = |team: &str| {
@@ -77,7 +76,11 @@ fn starts(name: &str) -> impl Iterator<Item = &str> {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::parts, *};
+    use super::{super::parts, Item, Label};
+
+    fn read(items: &[Item]) -> Vec<Option<Label>> {
+        super::read(items, |_| String::new())
+    }
 
     #[test]
     fn names_come_apart() {
