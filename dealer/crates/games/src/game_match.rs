@@ -300,6 +300,7 @@ impl Match {
         if self.held.is_empty() {
             return;
         }
+        // With cached keys, this crate's sorts by a number share one compiled copy.
         self.held.sort_by_cached_key(|(seat, _)| *seat);
         for (_, step) in self.held.drain(..) {
             self.play.push(step.map(Vec::as_slice), self.has_json_moves);

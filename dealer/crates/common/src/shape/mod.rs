@@ -41,7 +41,7 @@ pub fn read<'de, T: Deserialize<'de>>(value: &Value) -> Result<T, Located> {
     T::deserialize(Reader(value)).map_err(|failure| *failure.0)
 }
 
-/// It is boxed, and [`Reader`] borrows, which halves the code that is compiled for each type.
+/// It is boxed, and [`Reader`] borrows, so that less code is compiled for each type.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub(crate) struct Failure(pub(crate) Box<Located>);

@@ -299,6 +299,7 @@ fn questions(
             legal: legal.as_deref().map(Legal::new),
         });
     }
+    // With cached keys, this crate's sorts by a number share one compiled copy.
     questions.sort_by_cached_key(|question| question.seat);
     check_seats(questions.iter().map(|question| question.seat), seats, "ask")?;
     Ok(questions)

@@ -65,6 +65,7 @@ impl Analysis for super::ThreeOfACrime {
                 messages.push(written(fact.get(), json!({"type": "make_guess", key: [value]}))?);
             }
         }
+        // With cached keys, this crate's sorts by a number share one compiled copy.
         messages.sort_by_cached_key(|message| message.source.as_ptr().addr());
         Some(messages)
     }
