@@ -11,13 +11,12 @@ use dealer_common::{
     text::{count, printable_lines},
 };
 use dealer_engine::ladder::{Added, Outcome, State, Version, VersionId};
-use http_body_util::Channel;
 use serde_json::{Value, json};
 use tokio::{task::spawn_blocking, time::sleep};
 
 use crate::{
     accounts::upload_key,
-    http::{Answer, Call, Refusal, Reply},
+    http::{Answer, Call, Refusal, Reply, Stream},
     names::Names,
     site::Site,
 };
@@ -60,14 +59,11 @@ pub fn upload(site: &Arc<Site>, call: &Call) -> Answer {
         began: Instant::now(),
         is_done: false,
     };
-    let (mut sender, lines) = Channel::new(1);
-    tokio::spawn(async move {
-        // A send fails once the client has left.
+    Ok(Reply::streamed(Stream::new(async move |mut sender| {
         while let Some(line) = follower.next_line().await
             && sender.send_data((printable_lines(&line) + "\n").into()).await.is_ok()
         {}
-    });
-    Ok(Reply::streamed(lines))
+    })))
 }
 
 struct Follower {

@@ -1,7 +1,7 @@
 //! What a handler gives back.
 
 use dealer_common::{Error, text::printable_lines};
-use http_body_util::{Channel, Either, Full};
+use http_body_util::{Either, Full};
 use hyper::{
     Response, StatusCode,
     body::Bytes,
@@ -9,8 +9,10 @@ use hyper::{
 };
 use serde_json::Value;
 
+use super::stream::Stream;
+
 /// All at once, or piece by piece.
-pub type Body = Either<Full<Bytes>, Channel<Bytes>>;
+pub type Body = Either<Full<Bytes>, Stream>;
 pub type Answer = Result<Reply, Refusal>;
 
 pub const TEXT: &str = "text/plain; charset=utf-8";
@@ -53,7 +55,7 @@ impl Reply {
     }
 
     /// Text that is sent piece by piece.
-    pub fn streamed(pieces: Channel<Bytes>) -> Self {
+    pub fn streamed(pieces: Stream) -> Self {
         // Without this header nginx holds the pieces back.
         Self::of(TEXT, Either::Right(pieces))
             .with(HeaderName::from_static("x-accel-buffering"), "no")
