@@ -39,12 +39,22 @@ fn for_each_index(
     threads: usize,
     job: &(dyn Fn(usize) -> Result<()> + Sync),
 ) -> Result<()> {
-    let Ok(pool) = ThreadPoolBuilder::new().num_threads(threads.min(count)).build() else {
+    // The calling thread works too.
+    let helpers = threads.min(count) - 1;
+    let Ok(pool) = ThreadPoolBuilder::new().num_threads(helpers).build() else {
         // The host allows no more threads.
         return (0..count).try_for_each(job);
     };
-    let left = Mutex::new(0..count);
-    let next = || lock(&left).next();
-    let work = || iter::from_fn(next).try_for_each(job).inspect_err(|_| *lock(&left) = 0..0);
-    pool.broadcast(|_| work()).into_iter().collect()
+    let (left, failure) = (Mutex::new(0..count), Mutex::new(None));
+    let work = || {
+        if let Err(error) = iter::from_fn(|| lock(&left).next()).try_for_each(job) {
+            *lock(&left) = 0..0;
+            lock(&failure).get_or_insert(error);
+        }
+    };
+    pool.in_place_scope(|scope| {
+        scope.spawn_broadcast(|_, _| work());
+        work();
+    });
+    lock(&failure).take().map_or(Ok(()), Err)
 }
