@@ -1,8 +1,8 @@
 //! Wording shared by all messages.
 
-use std::{fmt::Display, time::Duration};
+use std::{fmt::Display, iter, time::Duration};
 
-use comfy_table::{CellAlignment, Table, presets::NOTHING};
+use unicode_width::UnicodeWidthStr;
 
 /// `text` with everything that could steer a terminal, line ends too, written as an escape.
 pub fn printable(text: &str) -> String {
@@ -98,20 +98,20 @@ pub fn percent(share: f64) -> String {
 
 /// Columns with a header. Those whose header starts with `>` hold numbers, and align to the right.
 pub fn table(headers: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut table = Table::new();
-    table
-        .load_style(NOTHING)
-        .set_header(headers.iter().map(|h| h.as_ref().trim_start_matches('>')));
-    table.add_rows(
-        rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()),
-    );
-    for (column, header) in table.column_iter_mut().zip(headers) {
-        column.set_padding((0, 2));
-        if header.as_ref().starts_with('>') {
-            column.set_cell_alignment(CellAlignment::Right);
+    let names = headers.iter().map(|it| it.as_ref().trim_start_matches('>').to_owned()).collect();
+    let rows = rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect());
+    let rows: Vec<Vec<String>> = iter::once(names).chain(rows).collect();
+    let mut lines = vec![String::new(); rows.len()];
+    for (column, header) in headers.iter().enumerate() {
+        let cells = || rows.iter().map(|row| row.get(column).map_or("", String::as_str));
+        let widest = cells().map(str::width).fold(1, usize::max);
+        for (line, cell) in lines.iter_mut().zip(cells()) {
+            let gap = &*" ".repeat(widest - cell.width());
+            let is_number = header.as_ref().starts_with('>');
+            line.extend(if is_number { [gap, cell, "  "] } else { [cell, gap, "  "] });
         }
     }
-    table.trim_fmt() + "\n"
+    lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 
 /// Up to `most` lines from the end of untrusted text, each cut short. Blank ones are left out, and
@@ -142,6 +142,14 @@ mod tests {
     fn escapes_never_survive() {
         assert_eq!(printable("a\x1b[2J\r\u{9b}é"), "a\\u{1b}[2J\\r\\u{9b}é");
         assert_eq!(excerpt("éé".as_bytes(), 3), "é\u{fffd}… (4 bytes)");
+    }
+
+    #[test]
+    fn columns_line_up_by_their_width_on_the_screen() {
+        let rows = [vec!["1", "探偵", "-"], vec!["10", "e\u{301}\n", ""], vec!["2"]];
+        let rows = rows.map(|row| row.into_iter().map(str::to_owned).collect());
+        let expected = " #  Bot   Faults\n 1  探偵  -\n10  e\u{301}\\n\n 2\n";
+        assert_eq!(table(&[">#", "Bot", "Faults"], rows), expected);
     }
 
     #[test]
