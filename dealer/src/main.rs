@@ -19,7 +19,7 @@ use std::{env, ffi::OsString, io, process::ExitCode};
 use anyhow::{Context, Result};
 use dealer_common::{Error, text::printable_lines};
 use dealer_engine::Runtime;
-use dealer_process::reaper;
+use dealer_process::reaper::{self, Reaper};
 use outcome::Failed;
 
 fn main() -> ExitCode {
@@ -29,6 +29,9 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let Err(error) = run(arguments) else { return ExitCode::SUCCESS };
+    if let Some(help) = error.downcast_ref::<clap::Error>() {
+        help.exit();
+    }
     let status = match error.downcast_ref() {
         Some(Error::Abandoned) => return ExitCode::SUCCESS,
         Some(Error::Cancelled) => return ExitCode::from(signals::EXIT_STATUS),
@@ -42,10 +45,11 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Vec<OsString>) -> Result<()> {
+    let executable = env::current_exe().context("cannot find the dealer's own executable")?;
+    let reaper = Reaper::new(executable);
     let cli = commands::parse(arguments)?;
     let monitor = console::monitor(cli.verbose);
     signals::cancel_on_signal(&monitor)?;
     let workdir = env::current_dir().context("cannot find the working directory")?;
-    let reaper = env::current_exe().context("cannot find the dealer's own executable")?;
     commands::execute(cli, &Runtime::new(monitor, workdir, Some(reaper)))
 }

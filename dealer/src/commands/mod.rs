@@ -104,6 +104,7 @@ enum Command {
     Man,
 }
 
+/// A request for help or the version comes back as a [`clap::Error`], for `main` to print.
 pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli> {
     // To clap, an optional subcommand beside positionals would give baffling errors.
     let is_one_of = |word: &OsString, words: &[&str]| words.iter().any(|one| word == one);
@@ -126,7 +127,7 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli> {
     Cli::try_parse_from(arguments).map_err(|error| match error.kind() {
         ErrorKind::DisplayHelp
         | ErrorKind::DisplayVersion
-        | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
+        | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.into(),
         _ => bad_input!("{}", in_one_line(&error.render().to_string())).into(),
     })
 }

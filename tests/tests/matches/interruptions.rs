@@ -2,6 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader},
+    os::unix::process::ExitStatusExt,
     process::{Child, Stdio},
     time::Duration,
 };
@@ -56,6 +57,23 @@ fn a_signal_ends_the_run_with_its_standings_and_no_bot_survives() {
         });
         assert!(since.elapsed() < Duration::from_secs(30));
         assert_eq!(lines_in(&scratch, "run/games.jsonl"), 2);
+    }
+}
+
+#[test]
+fn no_bot_survives_a_dealer_that_is_killed_at_once_even_if_its_executable_has_gone() {
+    for first in ["", "rm dealer"] {
+        let scratch = Scratch::default();
+        std::fs::copy(binary("dealer"), scratch.path("dealer")).unwrap();
+        let bot = format!("read hello\necho $$ > pid\n{first}\nkill -9 $PPID\nexec sleep 90\n");
+        scratch.write("bot.sh", bot);
+        // The shell waits out a copy that another test's child still has open for writing.
+        let script =
+            "until ./dealer --version; do sleep 1; done; exec ./dealer 1 'sh bot.sh' builtin:naive";
+        let status = scratch.program("sh").args(["-c", script]).output().unwrap().status;
+        assert_eq!(status.signal(), Some(Signal::KILL.as_raw()));
+        let pid = scratch.read("pid").trim().parse().unwrap();
+        eventually("the bot is gone", || !is_running(pid));
     }
 }
 

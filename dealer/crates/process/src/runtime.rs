@@ -10,7 +10,7 @@ use std::{
 use dealer_common::{Context, Monitor, Result, lock};
 
 use crate::{
-    platform::{Child, Pipes, Sandbox, Scratch, Services},
+    platform::{Child, Pipes, Sandbox, Scratch, Services, reaper::Reaper},
     program::Program,
     protection::Unavailable,
     start_slots::{StartSlot, StartSlots},
@@ -29,12 +29,11 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    /// The paths in bots' commands are relative to `workdir`, which is absolute. `reaper` is an
-    /// executable that calls [`reaper::serve`](crate::reaper::serve) when it is given
-    /// [`reaper::ARGUMENT`](crate::reaper::ARGUMENT); without one, children outlive a `kill -9`.
-    pub fn new(monitor: Monitor, workdir: PathBuf, reaper: Option<PathBuf>) -> Self {
+    /// The paths in bots' commands are relative to `workdir`, which is absolute. Without a
+    /// `reaper`, children outlive a `kill -9`.
+    pub fn new(monitor: Monitor, workdir: PathBuf, reaper: Option<Reaper>) -> Self {
         let (services, starts, locks) =
-            (Arc::new(Services::new(reaper)), Arc::default(), Arc::default());
+            (Arc::new(Services::new(reaper.unwrap_or_default())), Arc::default(), Arc::default());
         Self { monitor, workdir, services, starts, locks }
     }
 

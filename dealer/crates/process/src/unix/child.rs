@@ -19,7 +19,7 @@ use super::{
     pipe::{Reader, Writer},
     sandbox::{Confinement, Sandbox},
     services::Services,
-    strays::{self, Role},
+    strays,
 };
 use crate::{
     platform::Pipes,
@@ -61,11 +61,12 @@ impl Child {
             .map(|sandbox| sandbox.prepare(services, workdir, program, &mut command))
             .transpose()?;
         set_up(command.args(arguments), workdir, program);
-        let (mut process, family) = strays::spawn(&mut command, Role::Bot, spawn_once_written)
-            .map_err(|error| match &prepared {
+        let (mut process, family) = strays::spawn_bot(&mut command, spawn_once_written).map_err(
+            |error| match &prepared {
                 Some(prepared) => prepared.explain(error),
                 None => error,
-            })?;
+            },
+        )?;
         let group = Group::led_by(Pid::from_child(&process));
         services.reaper.watch(group.id());
         let streams = (process.stdin.take(), process.stdout.take(), process.stderr.take());

@@ -6,82 +6,130 @@
 use std::{
     collections::HashSet,
     ffi::OsStr,
-    io::{self, BufRead, Write},
+    io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write},
     os::unix::{ffi::OsStrExt, process::CommandExt},
     path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
+    process::{Command, Stdio},
     sync::Mutex,
+    thread,
     time::Duration,
 };
 
 use dealer_common::lock;
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::{
+    io::retry_on_intr,
+    process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, setpgid, waitpid},
+};
 
 use super::{
     scratch,
-    strays::{self, Family, Role},
+    strays::{Family, Role, Spawning},
 };
 
 /// The first argument that makes the dealer's executable act as the reaper.
 pub const ARGUMENT: &str = "--reaper";
+/// Loading the executable again would add over a tenth to a run of one game, so the reaper waits
+/// this long first. Its messages wait in the pipe, even if the dealer is killed meanwhile.
+const LOAD_AFTER: Duration = Duration::from_millis(50);
 
-/// The dealer's side of one reaper.
-pub(super) struct Reaper {
-    /// `None` if no reaper is wanted.
+/// The dealer's side of one reaper. The default has no process, and does nothing.
+#[derive(Default)]
+pub struct Reaper {
     executable: Option<PathBuf>,
-    running: Mutex<Option<(Child, Family)>>,
+    running: Mutex<Option<Running>>,
+}
+
+struct Running {
+    pid: Pid,
+    pipe: PipeWriter,
+    _family: Family,
 }
 
 impl Reaper {
-    pub fn new(executable: Option<PathBuf>) -> Self {
-        Self { executable, running: Mutex::new(None) }
+    /// Starts a reaper. `executable` calls [`serve`] when it is given [`ARGUMENT`]. Call this first
+    /// in `main`: a fork costs least then, and finds no pipes or locks to inherit.
+    pub fn new(executable: PathBuf) -> Self {
+        let reaper = Self { executable: Some(executable), running: Mutex::new(None) };
+        // A failure matters only before the first child, and then it is tried again.
+        let _ = reaper.start();
+        reaper
     }
 
     /// Starts the reaper, unless it is running.
-    pub fn start(&self) -> io::Result<()> {
+    pub(super) fn start(&self) -> io::Result<()> {
         let mut running = lock(&self.running);
         let Some(executable) = self.executable.as_ref().filter(|_| running.is_none()) else {
             return Ok(());
         };
-        let mut command = Command::new(executable);
-        // With its own process group, the reaper survives a signal to the dealer's group.
-        command.arg(ARGUMENT).process_group(0).current_dir("/");
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        let started = strays::spawn(&mut command, Role::Helper, Command::spawn)
+        let started = fork(executable)
             .map_err(|error| io::Error::other(format!("cannot start the reaper: {error}")))?;
         *running = Some(started);
         Ok(())
     }
 
-    pub fn watch(&self, group: Pid) {
+    pub(super) fn watch(&self, group: Pid) {
         self.tell(group.to_string().as_bytes());
     }
 
-    pub fn forget(&self, group: Pid) {
+    pub(super) fn forget(&self, group: Pid) {
         self.tell(format!("-{group}").as_bytes());
     }
 
     /// `folder` must be absolute, so that the reaper cannot mistake it for a group id.
-    pub fn remove_at_the_end(&self, folder: &Path) {
+    pub(super) fn remove_at_the_end(&self, folder: &Path) {
         self.tell(folder.as_os_str().as_bytes());
     }
 
     fn tell(&self, message: &[u8]) {
-        if let Some(pipe) = lock(&self.running).as_mut().and_then(|(child, _)| child.stdin.as_mut())
-        {
+        if let Some(Running { pipe, .. }) = &mut *lock(&self.running) {
             // Errors are ignored: the reaper is needed only if the dealer is killed.
             let _ = pipe.write_all(&[message, b"\0"].concat());
         }
     }
 }
 
-impl Drop for Reaper {
+impl Drop for Running {
     /// The runtime has cleaned up by itself, so the reaper has nothing left to do.
     fn drop(&mut self) {
-        if let Some((mut child, _family)) = lock(&self.running).take() {
-            let _ = child.kill().and_then(|()| child.wait());
-        }
+        let _ = kill_process(self.pid, Signal::KILL)
+            .and_then(|()| retry_on_intr(|| waitpid(Some(self.pid), WaitOptions::empty())));
     }
+}
+
+#[allow(unsafe_code)]
+fn fork(executable: &Path) -> io::Result<Running> {
+    let (input, pipe) = io::pipe()?;
+    let spawning = Spawning::begin();
+    // SAFETY: the copy has only this thread, and never returns from here. Of the locks that another
+    // thread may hold, it needs the allocator's, which the C library releases in the copy, and a
+    // reader's share of the environment's, which nothing writes.
+    let forked = unsafe { libc::fork() };
+    if forked < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    let pid = Pid::from_raw(forked);
+    // With its own process group, the reaper survives a signal to the dealer's group. Both
+    // processes set it, since either may run first.
+    let _ = setpgid(pid, None);
+    let Some(pid) = pid else {
+        drop(pipe);
+        become_reaper(executable, input);
+        // SAFETY: this ends the copy at once, without any of the dealer's own clean-up.
+        unsafe { libc::_exit(0) }
+    };
+    Ok(Running { pid, pipe, _family: spawning.finish(pid, Role::Helper) })
+}
+
+fn become_reaper(executable: &Path, input: PipeReader) {
+    thread::sleep(LOAD_AFTER);
+    // With a command line of its own, it is spared by `pkill -f 'dealer tournament'`.
+    if let Ok(stdin) = input.try_clone() {
+        let mut command = Command::new(executable);
+        command.arg(ARGUMENT).current_dir("/");
+        let _ = command.stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null()).exec();
+    }
+    // The executable has gone, as during a rebuild.
+    serve(BufReader::new(input));
 }
 
 /// Runs the reaper on its stdin, until the dealer has gone.
@@ -102,7 +150,7 @@ pub fn serve(mut input: impl BufRead) {
     }
     for folder in folders.iter().filter(|folder| folder.is_absolute() && folder.exists()) {
         // The killed processes may still be finishing a write.
-        std::thread::sleep(Duration::from_millis(100));
+        thread::sleep(Duration::from_millis(100));
         scratch::remove_tree(folder);
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::poller::Poller;
 
-/// Each part starts when it is first needed.
+/// Each part but the reaper starts when it is first needed.
 pub struct Services {
     pub background: Background,
     pub poller: Poller,
@@ -21,9 +21,9 @@ pub struct Services {
 }
 
 impl Services {
-    pub fn new(reaper: Option<PathBuf>) -> Self {
+    pub fn new(reaper: Reaper) -> Self {
         let (background, poller, scratch_root) = Default::default();
-        Self { background, poller, reaper: Reaper::new(reaper), scratch_root }
+        Self { background, poller, reaper, scratch_root }
     }
 
     pub fn scratch(&self) -> io::Result<Scratch> {

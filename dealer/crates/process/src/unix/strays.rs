@@ -11,7 +11,7 @@ use std::{
     io,
     process::{Child, Command},
     sync::{
-        Mutex, OnceLock, PoisonError, RwLock,
+        Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard,
         atomic::{AtomicU64, Ordering},
     },
     time::{Duration, Instant},
@@ -26,7 +26,7 @@ const MARK: &str = "DEALER_FAMILY";
 
 /// The dealer's own children, by the mark that their descendants carry.
 static FAMILIES: Mutex<BTreeMap<u64, (Pid, Role)>> = Mutex::new(BTreeMap::new());
-/// The children that the dealer had before it started any, as after a shell's `exec`.
+/// The children that the dealer had before its first bot, as after a shell's `exec`.
 static INHERITED: OnceLock<Vec<Pid>> = OnceLock::new();
 /// Held for reading while a child exists that is not yet in `FAMILIES`.
 static SPAWN_LOCK: RwLock<()> = RwLock::new(());
@@ -41,27 +41,43 @@ pub(super) enum Role {
 /// While this lives, a child and its descendants are left alone.
 pub(super) struct Family(u64);
 
+/// While this lives, no sweep can take a new child for an orphan.
+pub(super) struct Spawning {
+    mark: u64,
+    _lock: RwLockReadGuard<'static, ()>,
+}
+
+impl Spawning {
+    pub fn begin() -> Self {
+        static NEXT_MARK: AtomicU64 = AtomicU64::new(0);
+        let mark = NEXT_MARK.fetch_add(1, Ordering::Relaxed);
+        Self { mark, _lock: SPAWN_LOCK.read().unwrap_or_else(PoisonError::into_inner) }
+    }
+
+    pub fn finish(self, child: Pid, role: Role) -> Family {
+        lock(&FAMILIES).insert(self.mark, (child, role));
+        Family(self.mark)
+    }
+}
+
 impl Drop for Family {
     fn drop(&mut self) {
         lock(&FAMILIES).remove(&self.0);
     }
 }
 
-pub(super) fn spawn(
+pub(super) fn spawn_bot(
     command: &mut Command,
-    role: Role,
     start: impl FnOnce(&mut Command) -> io::Result<Child>,
 ) -> io::Result<(Child, Family)> {
-    static NEXT_MARK: AtomicU64 = AtomicU64::new(0);
     INHERITED.get_or_init(|| {
         system::adopt_orphans();
         system::own_children()
     });
-    let mark = NEXT_MARK.fetch_add(1, Ordering::Relaxed);
-    let _spawning = SPAWN_LOCK.read().unwrap_or_else(PoisonError::into_inner);
-    let child = start(command.env(MARK, mark.to_string()))?;
-    lock(&FAMILIES).insert(mark, (Pid::from_child(&child), role));
-    Ok((child, Family(mark)))
+    let spawning = Spawning::begin();
+    let child = start(command.env(MARK, spawning.mark.to_string()))?;
+    let family = spawning.finish(Pid::from_child(&child), Role::Bot);
+    Ok((child, family))
 }
 
 /// Reaps dead orphans, and kills those whose bot is gone.

@@ -35,6 +35,15 @@ pub fn process_allowance(wanted: usize, _confined: bool) -> usize {
 pub mod reaper {
     pub const ARGUMENT: &str = "--reaper";
 
+    #[derive(Default)]
+    pub struct Reaper(());
+
+    impl Reaper {
+        pub fn new(_executable: std::path::PathBuf) -> Self {
+            Self(())
+        }
+    }
+
     pub fn serve(_input: impl std::io::BufRead) {}
 }
 

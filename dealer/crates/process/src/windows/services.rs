@@ -17,7 +17,7 @@ pub struct Services {
 pub struct Scratch(TempDir);
 
 impl Services {
-    pub fn new(_reaper: Option<PathBuf>) -> Self {
+    pub fn new(_reaper: super::reaper::Reaper) -> Self {
         Self { poller: Poller::default() }
     }
 
