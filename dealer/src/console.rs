@@ -19,15 +19,7 @@ static LINES: Mutex<Option<ProgressLines>> = Mutex::new(None);
 
 /// Writes results to stdout. Styles are dropped unless it is a terminal that wants colour.
 pub fn print(text: &str) -> Result<()> {
-    write_results(anstream::stdout(), text)
-}
-
-/// Like [`print`], for text that has no styles. Looking for them takes a quarter of a quick run.
-pub fn print_unstyled(text: &str) -> Result<()> {
-    write_results(io::stdout(), text)
-}
-
-fn write_results(mut stdout: impl Write, text: &str) -> Result<()> {
+    let mut stdout = anstream::stdout();
     let written = around_bar(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()));
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Error::Abandoned),

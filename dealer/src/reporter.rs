@@ -104,7 +104,7 @@ impl Observer for Reporter {
     fn flush(&mut self) -> Result<()> {
         match std::mem::take(&mut self.unprinted) {
             lines if lines.is_empty() => Ok(()),
-            lines => console::print_unstyled(&lines),
+            lines => console::print(&lines),
         }
     }
 }
