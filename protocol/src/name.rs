@@ -41,10 +41,8 @@ impl FromStr for Name {
         if text.is_empty() {
             return Err(InvalidName("a name cannot be empty"));
         }
-        // Every message has names, and nearly all are plain ASCII, which is quicker to check.
-        let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
         let is_barred = |letter: char| letter == '"' || letter == '\\' || letter.is_control();
-        if !text.bytes().all(is_plain) && text.chars().any(is_barred) {
+        if text.chars().any(is_barred) {
             return Err(InvalidName(
                 "a name cannot hold a double quote, a backslash or a control character",
             ));
@@ -78,8 +76,7 @@ impl Hash for Name {
 impl PartialEq<str> for Name {
     #[inline]
     fn eq(&self, other: &str) -> bool {
-        // Bots search lists of names all the time, and the first byte mostly saves a call of memcmp.
-        self.as_bytes().first() == other.as_bytes().first() && self.as_str() == other
+        self.as_str() == other
     }
 }
 
