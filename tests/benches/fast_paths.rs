@@ -1,20 +1,25 @@
 //! What each hand-written fast path gains: `cargo bench --bench fast_paths`. One that gains less
-//! than a tenth should go.
+//! than a tenth should go, unless docs/figures.md gives a reason.
 
 use std::{
     hint::black_box,
     io::{self, BufRead, Write},
+    sync::Arc,
     time::Instant,
 };
 
-use dealer_common::json::write_line;
-use dealer_example_players::three_of_a_crime::BUILTINS;
-use dealer_games::CrimeRequest;
-use dealer_protocol::three_of_a_crime;
+use dealer_common::{Monitor, json::write_line};
+use dealer_engine::{
+    Runtime, options::GameOptions, runner::PlayOptions, single_table::SingleTable,
+};
+use dealer_games::{CrimeRequest, Match, Seat};
+use dealer_protocol::{GameEnd, cluedo, three_of_a_crime};
+use dealer_results::{GameSink, Journal, Record, RunConfig, read_plan, schedule::Design};
 use dealer_tests::{
     Scratch, binary,
     measure::{keep_to_one_core, measure, median, repeated},
 };
+use serde::Deserialize;
 
 const ROUNDS: usize = 21;
 const GAMES: u32 = 100;
@@ -38,7 +43,7 @@ fn transcripts(game: &str) -> Vec<Vec<String>> {
 }
 
 fn report(name: &str, gain: f64) {
-    println!("{name:<48} games would take {:>3.0}% longer without it", gain * 100.0);
+    println!("{name:<48} {:>4.0}% longer without it", gain * 100.0);
 }
 
 /// The seconds that 5,000 games take at one table.
@@ -53,15 +58,23 @@ fn compare(name: &str, fast: &str, plain: &str) {
     report(name, ratio - 1.0);
 }
 
-/// Plays as the naive bot, with `prefix` before each line that the SDK is given.
-fn be_a_bot(prefix: &str) -> io::Result<()> {
-    let naive = BUILTINS.iter().find(|bot| bot.name == "naive");
-    let mut bot = (naive.expect("a naive bot").start)();
+/// Plays as the naive bot. `slow` names the fast path to avoid, which a space is enough to do.
+fn be_a_bot(game: &str, slow: &str) -> io::Result<()> {
+    let bots = match game {
+        "deduction" => dealer_example_players::deduction::BUILTINS,
+        _ => dealer_example_players::three_of_a_crime::BUILTINS,
+    };
+    let mut bot = (bots.iter().find(|bot| bot.name == "naive").expect("a naive bot").start)();
+    let prefix = if slow == "reader" { " " } else { "" };
     let (mut input, mut line, mut output) = (io::stdin().lock(), prefix.to_owned(), Vec::new());
+    let is_spaced = slow == "id";
     while input.read_line(&mut line)? > 0 {
         bot.receive(&line, &mut output).expect("a message");
         line.truncate(prefix.len());
         if !output.is_empty() {
+            if is_spaced {
+                output.insert(1, b' ');
+            }
             io::stdout().write_all(&output)?;
             output.clear();
         }
@@ -69,11 +82,12 @@ fn be_a_bot(prefix: &str) -> io::Result<()> {
     Ok(())
 }
 
-fn reading_three_of_a_crime() {
+fn compare_spellings(name: &str, game: &str, path: &str) {
     let this = std::env::current_exe().expect("an executable");
-    let bots =
-        |flag| format!(r#""'{0}' {flag}" "'{0}' {flag}" --game three-of-a-crime"#, this.display());
-    compare("the SDK reading three-of-a-crime", &bots("--bot"), &bots("--slow-bot"));
+    let bots = |slow| {
+        format!(r#""'{}' --bot {game} {slow}" "#, this.display()).repeat(2) + "--game " + game
+    };
+    compare(name, &bots("none"), &bots(path));
 }
 
 fn handing_over() {
@@ -120,18 +134,133 @@ fn writing_three_of_a_crime(transcripts: &[Vec<String>]) {
     report("writing three-of-a-crime for built-in bots", gain);
 }
 
+/// Timed alone, beside the reader that serde derives.
+fn reading_the_type_first(transcripts: &[Vec<String>]) {
+    #[derive(Deserialize)]
+    #[serde(tag = "type", rename_all = "snake_case")]
+    #[allow(dead_code, reason = "only reading is timed")]
+    enum Derived {
+        GameStart(cluedo::GameStart),
+        MakeMove(cluedo::MakeMove),
+        Question(cluedo::Question),
+        Answer(cluedo::Answer),
+        OtherQuestion(cluedo::OtherQuestion),
+        GameEnd(GameEnd<Vec<cluedo::Card>>),
+        #[serde(other)]
+        Other,
+    }
+
+    fn reading<T: for<'a> Deserialize<'a>>(transcripts: &[Vec<String>]) -> f64 {
+        let read = |line: &String| drop(black_box(serde_json::from_str::<T>(line).expect("JSON")));
+        seconds(|| transcripts.iter().flatten().for_each(read))
+    }
+
+    let round = || {
+        let whole = play("builtin:naive builtin:naive --game cluedo") / 50.0;
+        [(reading::<Derived>(transcripts) - reading::<cluedo::Message>(transcripts)) / whole]
+    };
+    let [gain] = repeated(ROUNDS, round).map(median);
+    report("reading a message in place, after its type", gain);
+}
+
+#[derive(Default)]
+struct Records(Vec<Record>);
+
+impl GameSink for Records {
+    fn add(&mut self, record: &Record) {
+        self.0.push(record.clone());
+    }
+
+    fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+/// A monitor that wants the traffic gets lines. Splitting them for it adds a little to the gain.
+fn passing_values() {
+    let play = |with_lines| {
+        let monitor = Monitor::default().with_traffic(with_lines);
+        let table = SingleTable {
+            bots: vec!["builtin:naive".to_owned(); 2],
+            design: Design::OneTable { games: 5000, fixed_seats: false },
+            game: GameOptions { seed: Some("fast".to_owned()), ..GameOptions::default() },
+            limits: Default::default(),
+            folder: Default::default(),
+            only: None,
+        };
+        let runtime = Runtime::new(monitor, std::env::temp_dir(), None);
+        let run = table.prepare(&runtime, PlayOptions::default()).expect("a run");
+        let start = Instant::now();
+        run.play(&mut ()).expect("results");
+        start.elapsed().as_secs_f64()
+    };
+    let [ratio] = repeated(ROUNDS, || [play(true) / play(false)]).map(median);
+    report("giving built-in bots values, and not lines", ratio - 1.0);
+}
+
+fn finding_a_game() {
+    let scratch = Scratch::default();
+    for folder in ["fast", "plain"] {
+        scratch.dealer(&format!("50000 {NAIVES} --out {folder}")).exits(0);
+    }
+    let spaced = scratch.read("plain/games.jsonl").replace(r#"{"number""#, r#"{ "number""#);
+    scratch.write("plain/games.jsonl", spaced);
+    let replay = |folder| measure(&scratch, scratch.command(&format!("replay {folder} 1"))).seconds;
+    let [ratio] = repeated(ROUNDS, || [replay("plain") / replay("fast")]).map(median);
+    report("reading only the number of a journal's line", ratio - 1.0);
+}
+
+/// Timed alone, and divided by the time that reading the journal takes.
+fn checking_without_notices() {
+    let (scratch, monitor) = (Scratch::default(), Monitor::default());
+    scratch.dealer(&format!("{GAMES} {NAIVES} --out run")).exits(0);
+    let (folder, game) = (scratch.path("run"), dealer_games::default_game());
+    let config =
+        Arc::new(RunConfig::new(read_plan(&folder).expect("a plan"), game).expect("a run"));
+    let read = || {
+        let mut records = Records::default();
+        Journal::read(&folder, &config, &monitor, &mut records).expect("a journal");
+        records.0
+    };
+    let check = |record: &Record, with_notices: bool| {
+        let deal = record.play.deal().expect("a deal");
+        let referee = config.setups[0].clone().referee(&deal).expect("a referee");
+        let seats = config.seatings(&config.scheduled(record.number)).map(|seating| Seat {
+            seating,
+            auto_reveal: false,
+            full_state: false,
+            takes_values: false,
+            absent: None,
+        });
+        let start = if with_notices { Match::for_replay } else { Match::for_outcome };
+        let (mut game, mut steps) = (start(referee, &deal, seats), record.play.steps().flatten());
+        while !game.poll(&mut |_, _| {}).expect("turns").is_empty() {
+            game.replay_step(&steps.next().expect("a step"), None).expect("a legal step");
+        }
+    };
+    let records = read();
+    let checking = |with_notices| seconds(|| records.iter().for_each(|it| check(it, with_notices)));
+    let round = || [(checking(true) - checking(false)) / seconds(|| drop(read()))];
+    let [gain] = repeated(ROUNDS, round).map(median);
+    report("checking a journal's games without notices", gain);
+}
+
 fn main() -> io::Result<()> {
-    match std::env::args().nth(1).as_deref() {
-        Some("--bot") => return be_a_bot(""),
-        // The SDK leaves any other spelling to serde.
-        Some("--slow-bot") => return be_a_bot(" "),
-        _ => {}
+    if let [_, flag, game, slow] = &std::env::args().collect::<Vec<_>>()[..]
+        && flag == "--bot"
+    {
+        return be_a_bot(game, slow);
     }
     binary("dealer");
     // On several cores, a run that keeps waking an idle one takes several times as long.
     keep_to_one_core();
     handing_over();
-    reading_three_of_a_crime();
+    compare_spellings("the dealer finding a reply's id at its start", "deduction", "id");
+    compare_spellings("the SDK reading three-of-a-crime", "three-of-a-crime", "reader");
+    reading_the_type_first(&transcripts("cluedo"));
     writing_three_of_a_crime(&transcripts("three-of-a-crime"));
+    passing_values();
+    finding_a_game();
+    checking_without_notices();
     Ok(())
 }

@@ -10,7 +10,7 @@ use super::diagnostics;
 pub const FLOOD: usize = 1 << 20;
 
 pub fn is_reply(line: &[u8]) -> bool {
-    line.starts_with(br#"{"id""#) || memchr::memmem::find(line, br#""id""#).is_some()
+    memchr::memmem::find(line, br#""id""#).is_some()
 }
 
 /// Checks that `reply` is an object with the id `expected`. Its other fields are read by the rules.
@@ -38,7 +38,8 @@ pub fn check_reply(reply: &[u8], expected: u32) -> Result<&str, Fault> {
     }
 }
 
-/// Nearly every reply starts with its id, and then need not be parsed twice.
+/// Nearly every reply starts with its id, and then need not be parsed twice. This also accepts a
+/// reply that repeats its id further on, which serde would refuse.
 fn starts_with_id(text: &str, id: u32) -> bool {
     text.strip_prefix(r#"{"id":"#)
         .and_then(|rest| rest.trim_ascii_start().strip_prefix(itoa::Buffer::new().format(id)))
@@ -51,7 +52,12 @@ mod tests {
 
     #[test]
     fn only_the_right_id_passes() {
-        for right in [r#"{"id":12}"#, r#"{"id": 12, "a": 1}"#, r#"{"a":{"id":1},"id":12.0}"#] {
+        for right in [
+            r#"{"id":12}"#,
+            r#"{"id": 12, "a": 1}"#,
+            r#"{"a":{"id":1},"id":12.0}"#,
+            r#"{"id":12,"id":12}"#,
+        ] {
             assert!(check_reply(right.as_bytes(), 12).is_ok(), "{right}");
         }
         for wrong in [r#"{"id":123}"#, r#"{"id":"12"}"#, r#"{"a":{"id":12}}"#, r#"[12,"id"]"#] {
