@@ -231,7 +231,8 @@ fn json_keeps_stdout_for_its_document() {
 fn rubbish_is_never_echoed_raw_and_the_end_of_input_leaves() {
     let input = [b"\x1b[2J\xff\r\n".to_vec(), vec![b'x'; 40_000]].concat();
     for arguments in ["play", "play builtin:naive", "3 human builtin:naive --game cluedo"] {
-        let run = piped(&Scratch::default(), arguments, &input).exits(0);
+        // On one deal in a few hundred, the bot wins before the person is asked.
+        let run = piped(&Scratch::default(), &format!("{arguments} --seed s"), &input).exits(0);
         let output = run.stdout + &run.stderr;
         assert!(output.ends_with("Goodbye.\n") && !output.contains('\x1b'), "{output}");
     }
