@@ -45,11 +45,11 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Vec<OsString>) -> Result<()> {
-    let executable = env::current_exe().context("cannot find the dealer's own executable")?;
-    let reaper = Reaper::new(executable);
+    let reaper = env::current_exe().map(Reaper::new);
     let cli = commands::parse(arguments)?;
     let monitor = console::monitor(cli.verbose);
     signals::cancel_on_signal(&monitor)?;
     let workdir = env::current_dir().context("cannot find the working directory")?;
+    let reaper = reaper.context("cannot find the dealer's own executable")?;
     commands::execute(cli, &Runtime::new(monitor, workdir, Some(reaper)))
 }
