@@ -1,8 +1,7 @@
 //! What the host's limits leave for the dealer's children.
 
 use std::{
-    fs::{self, File},
-    io::Read,
+    fs,
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
 };
@@ -42,11 +41,8 @@ pub fn headroom(folder: &Path) -> Headroom {
 
 /// How many processes the kernel has killed for want of memory, or 0 where that is not known.
 pub fn memory_kills() -> u64 {
-    // The kernel adds up all the counts again for each read, so there is room for the whole file.
-    let mut counts = String::with_capacity(16 * 1024);
-    let _ = File::open("/proc/vmstat").and_then(|mut file| file.read_to_string(&mut counts));
-    let rest = counts.split_once("\noom_kill ").map_or("", |(_, rest)| rest);
-    rest.lines().next().and_then(|count| count.parse().ok()).unwrap_or(0)
+    let counts = fs::read_to_string("/proc/vmstat").unwrap_or_default();
+    counts.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
 }
 
 /// `ulimit -u` counts all of a user's threads, and does not bind root.
