@@ -67,10 +67,10 @@ fn no_bot_survives_a_dealer_that_is_killed_at_once_even_if_its_executable_has_go
         std::fs::copy(binary("dealer"), scratch.path("dealer")).unwrap();
         let bot = format!("read hello\necho $$ > pid\n{first}\nkill -9 $PPID\nexec sleep 90\n");
         scratch.write("bot.sh", bot);
-        // The shell waits out a copy that another test's child still has open for writing.
-        let script =
-            "until ./dealer --version; do sleep 1; done; exec ./dealer 1 'sh bot.sh' builtin:naive";
-        let status = scratch.program("sh").args(["-c", script]).output().unwrap().status;
+        let dealer = || scratch.program(&scratch.path("dealer").to_string_lossy());
+        // Another test's child may still have the copy open for writing.
+        eventually("the copy runs", || dealer().arg("--version").output().is_ok());
+        let status = dealer().args(["1", "sh bot.sh", "builtin:naive"]).output().unwrap().status;
         assert_eq!(status.signal(), Some(Signal::KILL.as_raw()));
         let pid = scratch.read("pid").trim().parse().unwrap();
         eventually("the bot is gone", || !is_running(pid));
