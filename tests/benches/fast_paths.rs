@@ -176,7 +176,7 @@ impl GameSink for Records {
     }
 }
 
-/// A monitor that wants the traffic gets lines. Splitting them for it adds a little to the gain.
+/// A monitor that wants the traffic gets lines. Splitting them for it overstates the gain.
 fn passing_values() {
     let play = |with_lines| {
         let monitor = Monitor::default().with_traffic(with_lines);
