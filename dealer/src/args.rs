@@ -100,7 +100,7 @@ impl FolderArgs {
     }
 }
 
-const LARGEST_ON_THE_WIRE: i64 = i32::MAX as i64;
+const MAX_ON_THE_WIRE: i64 = i32::MAX as i64;
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Game")]
@@ -111,7 +111,7 @@ pub struct GameArgs {
     #[arg(long = "rule", value_name = "KEY=VALUE", value_parser = parse_rule)]
     rules: Vec<(String, String)>,
     /// End each game after this many turns
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=LARGEST_ON_THE_WIRE))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_ON_THE_WIRE))]
     max_rounds: Option<u32>,
     #[command(flatten)]
     seed: SeedArgs,

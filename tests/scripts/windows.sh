@@ -10,7 +10,7 @@ mkdir -p "$work/bots"
 
 # Builds the C bots: the starter, and one that crashes to order.
 build_bots() {
-  local starter=dealer/crates/submissions/starters/c
+  local starter=dealer/crates/classroom/starters/c
   "$1" -Wall -Werror -o "$work/bots/starter.exe" -I $starter/shared $starter/{shared,deduction}/*.c
   "$1" -o "$work/bots/crasher.exe" tests/windows/crasher.c
 }

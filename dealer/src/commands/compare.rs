@@ -5,7 +5,7 @@ use clap::value_parser;
 use dealer_common::bad_input;
 use dealer_engine::{Runtime, runner::After};
 use dealer_results::{
-    schedule::{Design, MOST_GAMES},
+    schedule::{Design, MAX_GAMES},
     stats::Verdict,
 };
 
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "SCORE", default_value_t = 0.02)]
     margin: f64,
     /// Give up, undecided, after this many games
-    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u32).range(2..=i64::from(MOST_GAMES)))]
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u32).range(2..=i64::from(MAX_GAMES)))]
     max_games: u32,
     /// Exit 1 unless the verdict on NEW is one of these
     #[arg(long, value_name = "VERDICT", value_delimiter = ',', conflicts_with = "only")]

@@ -3,10 +3,10 @@
 use std::{fs, path::Path, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
+use dealer_classroom::Builder;
 use dealer_common::{json::FORMAT, text::table};
 use dealer_engine::{Runtime, options::DEFAULT_MEMORY};
 use dealer_process::{Program, Protection, Sandbox, command};
-use dealer_submissions::Builder;
 use serde_json::json;
 
 use crate::{args::TextOrJson, console, outcome::Failed};

@@ -20,7 +20,7 @@ use dealer_process::Program;
 
 use crate::{console, debugger, input::read_text_or_stdin, outcome::Failed};
 
-const LARGEST_RECORDING: u64 = 1 << 30;
+const MAX_RECORDING_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,7 +54,7 @@ pub fn execute(
         .into());
     }
     let is_stdin = file == Path::new("-");
-    let (name, text) = read_text_or_stdin(&file, LARGEST_RECORDING)?;
+    let (name, text) = read_text_or_stdin(&file, MAX_RECORDING_BYTES)?;
     let recorded = Recording::parse(&text, &name)?;
     let startup_timeout = timeout.0.is_none().then_some(timeout);
     let options = LimitOptions {

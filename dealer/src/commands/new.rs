@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use dealer_classroom::starters::Language;
 use dealer_common::{bad_input, shell, text::printable_lines};
 use dealer_engine::{
     Runtime,
@@ -10,11 +11,10 @@ use dealer_engine::{
 };
 use dealer_games::outside::AnyGame;
 use dealer_process::script::on_path;
-use dealer_submissions::starters::Language;
 
 use crate::{args::game_help, console};
 
-const MOST_SEATS_SHOWN: usize = 16;
+const MAX_SEATS_SHOWN: usize = 16;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,7 +58,7 @@ pub fn execute(Args { language, dir, game }: Args, runtime: &Runtime) -> Result<
              Then beat builtin:logic, and builtin:expert."
         ),
         Some(referee) => {
-            let seats = game.seats().map_or(2, |seats| *seats.start()).clamp(1, MOST_SEATS_SHOWN);
+            let seats = game.seats().map_or(2, |seats| *seats.start()).clamp(1, MAX_SEATS_SHOWN);
             let others = " builtin:random".repeat(seats - 1);
             format!(
                 "Play it:   dealer 100 {bot}{others} --game {referee}\n\

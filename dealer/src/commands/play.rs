@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// More than any game takes.
-const MOST_SEATS: usize = 256;
+const MAX_SEATS: usize = 256;
 
 #[derive(clap::Args)]
 #[command(mut_args(hide(&["shard", "jobs", "no_bench"])))]
@@ -79,13 +79,13 @@ fn ask_who_plays(
         Some(seats) => seats.into_inner(),
         None => {
             let fewest = if set_up(1).is_ok() { 1 } else { set_up(2).map(|_| 2)? };
-            let most = (fewest..=MOST_SEATS).take_while(|&seats| set_up(seats).is_ok()).last();
+            let most = (fewest..=MAX_SEATS).take_while(|&seats| set_up(seats).is_ok()).last();
             (fewest, most.unwrap_or(fewest))
         }
     };
-    let most = most.min(MOST_SEATS);
+    let most = most.min(MAX_SEATS);
     if fewest > most {
-        return Err(bad_input!("{} needs over {MOST_SEATS} players", game.name()).into());
+        return Err(bad_input!("{} needs over {MAX_SEATS} players", game.name()).into());
     }
     if most == 1 {
         return Ok(vec!["human".to_owned()]);

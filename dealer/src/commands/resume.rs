@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use dealer_classroom::is_zip;
 use dealer_common::bad_input;
 use dealer_engine::{
     Runtime,
@@ -10,7 +11,6 @@ use dealer_engine::{
     resume::{Changes, Resume},
 };
 use dealer_results::{Journal, RunFolder, read_plan};
-use dealer_submissions::is_zip;
 
 use crate::{args::OutputArgs, outcome::play_out, run_folder::read_run};
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use dealer_common::bad_input;
 use dealer_engine::{Runtime, runner::After};
-use dealer_results::schedule::{Design, MOST_GAMES};
+use dealer_results::schedule::{Design, MAX_GAMES};
 
 use crate::{
     args::{FormatArg, RunArgs},
@@ -38,10 +38,10 @@ pub fn execute(
     runtime: &Runtime,
 ) -> Result<()> {
     let games = match games.replace(['_', ','], "").parse() {
-        Ok(games @ 1..=MOST_GAMES) => games,
+        Ok(games @ 1..=MAX_GAMES) => games,
         _ => {
             return Err(bad_input!(
-                "the number of games must be from 1 to {MOST_GAMES}, not `{games}`"
+                "the number of games must be from 1 to {MAX_GAMES}, not `{games}`"
             )
             .into());
         }

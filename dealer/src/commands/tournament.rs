@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::value_parser;
+use dealer_classroom::is_zip;
 use dealer_common::bad_input;
 use dealer_engine::{
     Runtime,
     tournament::{Grid, Settings, Tournament},
 };
-use dealer_submissions::is_zip;
 
 use crate::{
     args::{FormatArg, RunArgs},

@@ -19,7 +19,7 @@ Examples:
   dealer tune \"./bot {depth} {mode}\" --values depth=1..4 --values mode=bold,shy --against ./old";
 
 /// Every score of the search is kept in memory.
-const MOST_GAMES: i64 = 1_000_000;
+const MAX_GAMES: i64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[command(mut_args(hide(&["shard"])), after_help = EXAMPLES)]
@@ -36,10 +36,10 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(2..))]
     seats: Option<u8>,
     /// Games for each variant that is not dropped
-    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = value_parser!(u32).range(1..=MOST_GAMES))]
+    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = value_parser!(u32).range(1..=MAX_GAMES))]
     games: u32,
     /// Games on fresh deals for each of the two best [default: as --games]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_GAMES))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_GAMES))]
     confirm: Option<u32>,
     #[command(flatten)]
     options: RunArgs,

@@ -11,7 +11,7 @@ use crate::sort::highest_first;
 
 const SWEEPS: usize = 6;
 /// Only this many of the latest answers are weighed. Proofs still use them all.
-const MOST_ANSWERS: usize = 48;
+const MAX_ANSWERS: usize = 48;
 /// No factor is further from 1 than this, so that only a proof rules anything out.
 const LIMIT: f64 = 1e7;
 
@@ -274,5 +274,5 @@ fn answers(table: &Table, places: &[Option<usize>]) -> Vec<Answer> {
         let (factors, choices) = (vec![1.0; cards.len()], round.shown.map(|_| proven.max(1)));
         (!cards.is_empty()).then_some(Answer { seat, cards, factors, choices })
     });
-    answers.take(MOST_ANSWERS).collect()
+    answers.take(MAX_ANSWERS).collect()
 }

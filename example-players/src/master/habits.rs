@@ -16,7 +16,7 @@ const SEEN: usize = 3;
 const REPEAT: usize = 4;
 
 /// At the largest tables, this bounds the work and the memory for each seat.
-const MOST_COLUMNS: usize = 12;
+const MAX_COLUMNS: usize = 12;
 /// Likelihoods stay within this factor of 1, so that long games do not overflow.
 const RANGE: f32 = 1e9;
 
@@ -72,7 +72,7 @@ impl Reading {
     }
 
     fn note_show(&mut self, table: &Table, round: &Round, refuter: usize) {
-        if self.column_of[refuter] == UNSEEN && self.columns.len() < MOST_COLUMNS {
+        if self.column_of[refuter] == UNSEEN && self.columns.len() < MAX_COLUMNS {
             self.column_of[refuter] = self.columns.len();
             let likelihood = self.columns[UNSEEN].likelihood.clone();
             self.columns.push(Column { likelihood, seen: vec![[0.0; HABITS]; table.cards()] });

@@ -9,6 +9,7 @@ use std::{
     sync::Arc,
 };
 
+use dealer_classroom::{discover, inspect_bot_toml, inspect_files, inspect_zip};
 use dealer_common::{Error, Monitor, Result, files::Sheet};
 use dealer_engine::{
     options::read_rule_files,
@@ -30,7 +31,6 @@ use dealer_report::{
     position, standings,
 };
 use dealer_results::{HandIn, Journal, RunConfig, read_plan, replay::replay, roster::Roster};
-use dealer_submissions::{discover, inspect_bot_toml, inspect_files, inspect_zip};
 use tempfile::TempDir;
 
 /// Gives whether the input was accepted.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use dealer_classroom::{Download, Rejection, Submission};
 use dealer_common::{
     Monitor, Result, bad_input,
     files::RealPath,
@@ -9,8 +10,7 @@ use dealer_common::{
     text::printable,
 };
 use dealer_games::fault::Fault;
-use dealer_results::{Excluded, MOST_ENTRANTS, RunFolder, Student, roster::Roster};
-use dealer_submissions::{Download, Rejection, Submission};
+use dealer_results::{Excluded, MAX_ENTRANTS, RunFolder, Student, roster::Roster};
 
 use crate::bots::{Bot, BotContext, Participant, split_host_trouble};
 
@@ -24,15 +24,15 @@ pub fn find_submissions(
     monitor: &Monitor,
 ) -> Result<Download> {
     let ignored: Vec<PathBuf> = ignored.iter().filter_map(|path| path.real_path().ok()).collect();
-    let mut download = dealer_submissions::discover(source, scratch, monitor)?;
+    let mut download = dealer_classroom::discover(source, scratch, monitor)?;
     let found = &mut download.submissions;
     found.retain(|Submission { path, .. }| {
         let is_ignored = path.real_path().is_ok_and(|path| ignored.contains(&path));
         !is_ignored && !RunFolder::is_run_folder(path)
     });
-    if found.len() > MOST_ENTRANTS {
+    if found.len() > MAX_ENTRANTS {
         return Err(bad_input!(
-            "{} has {} submissions, but at most {MOST_ENTRANTS} can play",
+            "{} has {} submissions, but at most {MAX_ENTRANTS} can play",
             source.display(),
             found.len()
         ));

@@ -5,9 +5,12 @@
 mod admission;
 pub mod bots;
 pub mod check;
+pub mod executor;
+mod game_loop;
 pub mod ladder;
 pub mod merge;
 pub mod options;
+pub mod players;
 pub mod referee;
 pub mod resume;
 pub mod runner;
@@ -15,6 +18,4 @@ pub mod single_table;
 pub mod tournament;
 pub mod tuning;
 
-use dealer_play::game_loop;
-pub use dealer_play::players;
 pub use dealer_process::Runtime;

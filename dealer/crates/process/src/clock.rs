@@ -19,9 +19,9 @@ use crate::{audit::Audit, platform::Pid};
 /// leaves the pipe open.
 pub const SLICE: Duration = Duration::from_millis(10);
 const SHORT_SLICE: Duration = Duration::from_millis(1);
-const LONGEST_CHARGE: Duration = Duration::from_millis(50);
+const MAX_CHARGE: Duration = Duration::from_millis(50);
 /// A thread's wait statistics vanish when it exits, so they are read at least this often.
-const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+const MAX_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Clock {
     limit: Option<Duration>,
@@ -126,7 +126,7 @@ impl Clock {
     #[inline]
     pub fn tick(&mut self) {
         let gap = self.lap();
-        self.elapsed += gap.min(LONGEST_CHARGE);
+        self.elapsed += gap.min(MAX_CHARGE);
     }
 
     /// Charges for work done inside the dealer, however long.
@@ -170,7 +170,7 @@ impl Clock {
                 }
             }
         }
-        self.next_look = Some(self.elapsed + (limit / 16).clamp(SLICE, LONGEST_BETWEEN_LOOKS));
+        self.next_look = Some(self.elapsed + (limit / 16).clamp(SLICE, MAX_POLL_INTERVAL));
     }
 
     /// Starts counting waits for a core, if the system reports them, and credits `forgiven`.

@@ -35,7 +35,7 @@ const NATIVE: &[&[u8]] = &[b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"]
 pub const JAVA_OPTIONS: &[&str] =
     &["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"];
 /// Linux's limit on one argument is 128 KiB.
-const LONGEST_CRLF_SCRIPT: u64 = 120 * 1024;
+const MAX_CRLF_SCRIPT_BYTES: u64 = 120 * 1024;
 
 fn interpreters(path: &Path) -> Option<&'static [&'static str]> {
     let extension = path.extension()?.to_str()?;
@@ -195,7 +195,7 @@ fn shebang(head: &[u8]) -> Vec<String> {
 }
 
 fn without_carriage_returns(path: &Path) -> Result<String, NotRunnable> {
-    if path.metadata().is_ok_and(|file| file.len() > LONGEST_CRLF_SCRIPT) {
+    if path.metadata().is_ok_and(|file| file.len() > MAX_CRLF_SCRIPT_BYTES) {
         return Err(NotRunnable::LongCrlfScript);
     }
     let text = fs::read(path)?;

@@ -12,10 +12,10 @@ use bytesize::{ByteSize, MIB};
 use crate::{platform::system, quota::Quota, tools};
 
 /// With less than this left, any failure is put down to the host, whatever the program said.
-const FEWEST_PROCESSES: u64 = 32;
-const FEWEST_OPEN_FILES: u64 = 32;
-const LEAST_DISK: u64 = MIB;
-const LEAST_ADDRESS_SPACE: u64 = 256 * MIB;
+const MIN_PROCESSES: u64 = 32;
+const MIN_OPEN_FILES: u64 = 32;
+const MIN_DISK: u64 = MIB;
+const MIN_ADDRESS_SPACE: u64 = 256 * MIB;
 const USUAL_OPEN_FILES: u64 = 1024;
 
 // What runtimes and compilers print when they are refused each thing, in lower case.
@@ -100,7 +100,7 @@ impl HostCheck {
         let temporary = std::env::temp_dir();
         let folder = if self.folder.starts_with(&temporary) { &temporary } else { &self.folder };
         let folder = folder.display();
-        let full = short(host.disk, LEAST_DISK, disk, NO_DISK).or(short(
+        let full = short(host.disk, MIN_DISK, disk, NO_DISK).or(short(
             host.new_files,
             16,
             files as u64,
@@ -108,16 +108,13 @@ impl HostCheck {
         ));
         Some(if full.is_some() {
             format!("no space is left in {folder}; make room, or set TMPDIR to another folder")
-        } else if let Some(left) =
-            short(host.processes, FEWEST_PROCESSES, threads as u64, NO_PROCESS)
+        } else if let Some(left) = short(host.processes, MIN_PROCESSES, threads as u64, NO_PROCESS)
         {
             format!("this host allows only {left} more processes and threads; raise `ulimit -u`")
-        } else if let Some(most) =
-            short(host.open_files, FEWEST_OPEN_FILES, USUAL_OPEN_FILES, NO_FILE)
+        } else if let Some(most) = short(host.open_files, MIN_OPEN_FILES, USUAL_OPEN_FILES, NO_FILE)
         {
             format!("this host allows only {most} open files; raise `ulimit -n`")
-        } else if let Some(most) =
-            short(host.address_space, LEAST_ADDRESS_SPACE, u64::MAX, NO_MEMORY)
+        } else if let Some(most) = short(host.address_space, MIN_ADDRESS_SPACE, u64::MAX, NO_MEMORY)
         {
             format!("this host limits a process's memory to {}; raise `ulimit -v`", ByteSize(most))
         } else if let Some(most) = short(host.file_size, 0, disk, TOO_LARGE) {
@@ -147,7 +144,7 @@ fn mentions(symptoms: &str, signs: &[&str]) -> bool {
 
 fn has_room(folder: &Path) -> bool {
     let write = |mut file: std::fs::File| {
-        file.write_all(&vec![1; LEAST_DISK as usize]).and_then(|()| file.sync_data())
+        file.write_all(&vec![1; MIN_DISK as usize]).and_then(|()| file.sync_data())
     };
     tempfile::tempfile_in(folder).and_then(write).is_ok()
 }

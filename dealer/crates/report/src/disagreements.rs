@@ -3,7 +3,7 @@
 use dealer_common::text::{count, percent, some_of};
 use dealer_results::stats::{Disagreement, Reason, Summary};
 
-const MOST_NAMED: usize = 10;
+const MAX_NAMED: usize = 10;
 
 /// For the organiser: a sentence for each of the first entrants that are concerned.
 pub fn notes<'a>(summary: &Summary, name: impl Fn(usize) -> &'a str) -> Vec<String> {
@@ -12,9 +12,9 @@ pub fn notes<'a>(summary: &Summary, name: impl Fn(usize) -> &'a str) -> Vec<Stri
         let others: Vec<&str> = one.rated_higher.iter().map(|&it| name(it)).collect();
         sentence(name(one.entrant), &some_of(&others), one.reason)
     };
-    let mut notes: Vec<String> = all.iter().take(MOST_NAMED).map(note).collect();
-    if all.len() > MOST_NAMED {
-        let more = count(all.len() - MOST_NAMED, "more bot");
+    let mut notes: Vec<String> = all.iter().take(MAX_NAMED).map(note).collect();
+    if all.len() > MAX_NAMED {
+        let more = count(all.len() - MAX_NAMED, "more bot");
         notes.push(format!("Rating and score disagree for {more}; the feedback files say why."));
     }
     notes

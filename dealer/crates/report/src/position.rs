@@ -12,8 +12,8 @@ use dealer_games::{
 };
 use serde_json::{Map, Value, value::RawValue};
 
-const MOST_MESSAGES: usize = 20_000;
-const MOST_WARNINGS: usize = 10;
+const MAX_MESSAGES: usize = 20_000;
+const MAX_WARNINGS: usize = 10;
 /// The bytes that are quoted around a mistake.
 const QUOTED: usize = 30;
 
@@ -105,7 +105,7 @@ impl<'a> File<'a> {
                 return Err(remark("a second game starts here; give one game at a time".into()));
             }
             let warning = tracker.take_written(message).map_err(|why| remark(why.0))?;
-            warnings.extend(warning.filter(|_| warnings.len() < MOST_WARNINGS).map(remark));
+            warnings.extend(warning.filter(|_| warnings.len() < MAX_WARNINGS).map(remark));
         }
         let seat = messages.first().and_then(|start| start.fields.get("seat")?.as_u64());
         Ok(Position { game: game.clone(), seat: seat.unwrap_or(0) as usize, tracker, warnings })
@@ -119,9 +119,9 @@ impl<'a> File<'a> {
             let items = items.map_or(vec![value], |all| all.iter().map(|&one| one.get()).collect());
             for item in items {
                 self.unpack(item, &mut messages)?;
-                if messages.len() > MOST_MESSAGES {
+                if messages.len() > MAX_MESSAGES {
                     return Err(
-                        self.remark(item, format!("there are over {MOST_MESSAGES} messages"))
+                        self.remark(item, format!("there are over {MAX_MESSAGES} messages"))
                     );
                 }
             }

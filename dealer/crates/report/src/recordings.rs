@@ -16,8 +16,8 @@ use crate::{faults::Example, feedback_files::FeedbackFiles};
 
 pub const EXTENSION: &str = "jsonl";
 /// Longer games take too long to replay for every student, and their recordings to upload.
-const MOST_ROUNDS: u32 = 1000;
-const MOST_BYTES: usize = 1 << 20;
+const MAX_ROUNDS: u32 = 1000;
+const MAX_BYTES: usize = 1 << 20;
 
 pub struct Recording {
     pub file: String,
@@ -115,12 +115,12 @@ impl Recorder<'_> {
     }
 
     fn excerpt(&self, entrant: usize, game: u32) -> Option<Excerpt> {
-        let record = self.journal.get(game).ok().filter(|it| it.rounds <= MOST_ROUNDS)?;
+        let record = self.journal.get(game).ok().filter(|it| it.rounds <= MAX_ROUNDS)?;
         let is_own = |fault: &&SeatFault| record.seats[fault.seat] == entrant && fault.round > 0;
         let fault = record.faults.iter().find(is_own)?.clone();
         let mut lines = replay(self.config, &record, true).ok()?.sent.swap_remove(fault.seat);
         lines.truncate(1 + lines.iter().rposition(|line| has(line, |head| head.id))?);
-        let fits = lines.iter().map(String::len).sum::<usize>() <= MOST_BYTES;
+        let fits = lines.iter().map(String::len).sum::<usize>() <= MAX_BYTES;
         fits.then_some(Excerpt { record, fault, lines })
     }
 

@@ -16,8 +16,8 @@ use crate::{
 };
 
 /// Limited because the head-to-head results grow with the square of the number of entrants.
-pub const MOST_ENTRANTS: usize = 2000;
-pub const MOST_CELLS: usize = 1000;
+pub const MAX_ENTRANTS: usize = 2000;
+pub const MAX_CELLS: usize = 1000;
 
 pub struct RunConfig {
     pub plan: Plan,
@@ -36,9 +36,9 @@ impl RunConfig {
         if plan.shard.is_some_and(|shard| !(1..=shard.count).contains(&shard.index)) {
             return Err(bad_input!("the shard's number is not between 1 and the number of shards"));
         }
-        if plan.listed() > MOST_ENTRANTS || plan.cells.len() > MOST_CELLS {
+        if plan.listed() > MAX_ENTRANTS || plan.cells.len() > MAX_CELLS {
             return Err(bad_input!(
-                "a run has at most {MOST_ENTRANTS} entrants and {MOST_CELLS} cells"
+                "a run has at most {MAX_ENTRANTS} entrants and {MAX_CELLS} cells"
             ));
         }
         // Sanitise the names, since the plan may come from a file and they are printed unescaped.

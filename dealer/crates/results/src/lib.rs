@@ -17,7 +17,7 @@ mod store;
 pub mod tuning;
 
 pub use class::{Class, HandIn, Override, Site, Student};
-pub use config::{MOST_CELLS, MOST_ENTRANTS, RunConfig};
+pub use config::{MAX_CELLS, MAX_ENTRANTS, RunConfig};
 pub use folder::{BOTS_FOLDER, RunFolder};
 pub use journal::{GAMES_FILE, GameSink, Journal};
 pub use plan::{

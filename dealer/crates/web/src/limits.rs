@@ -19,7 +19,7 @@ pub const SHEET_BYTES: u64 = 2 << 20;
 pub const CHANGES_A_MINUTE: u32 = 300;
 
 /// The most that the organiser can allow, since an upload is held in memory.
-pub const MOST_UPLOAD_BYTES: u64 = 64 << 20;
+pub const MAX_UPLOAD_BYTES: u64 = 64 << 20;
 pub const TRANSFERS: usize = 16;
 
 /// Replays, reviews and marks that are being worked out: in all, and for one visitor.

@@ -26,7 +26,7 @@ use crate::{
 };
 
 const LOCK_FILE: &str = "site.lock";
-const MOST_TROUBLES: usize = 50;
+const MAX_TROUBLES: usize = 50;
 
 pub struct Site {
     pub ladder: Ladder,
@@ -116,7 +116,7 @@ impl Site {
             self.monitor.warn(&text);
         }
         troubles.push_front((now(), text));
-        troubles.truncate(MOST_TROUBLES);
+        troubles.truncate(MAX_TROUBLES);
     }
 
     /// The site's own and those of the games, newest first.

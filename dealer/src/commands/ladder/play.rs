@@ -12,7 +12,7 @@ use dealer_engine::{
     ladder::{Arena, Ladder, State, Until, Version},
     options::TimeLimit,
 };
-use dealer_results::schedule::MOST_GAMES;
+use dealer_results::schedule::MAX_GAMES;
 
 use super::show::print_standings;
 use crate::{args::OutputArgs, console};
@@ -35,9 +35,9 @@ pub struct Args {
 pub fn execute(Args { dir, games, time, output }: Args, runtime: &Runtime) -> Result<()> {
     let until = match games {
         Some(games) => match games.replace(['_', ','], "").parse() {
-            Ok(games @ 1..=MOST_GAMES) => Until::Games(games),
+            Ok(games @ 1..=MAX_GAMES) => Until::Games(games),
             _ => Err(bad_input!(
-                "the number of games must be from 1 to {MOST_GAMES}, not `{games}`; for a time, pass --for"
+                "the number of games must be from 1 to {MAX_GAMES}, not `{games}`; for a time, pass --for"
             ))?,
         },
         None => Until::Elapsed(

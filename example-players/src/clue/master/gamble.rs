@@ -23,7 +23,7 @@ pub const FEATURES: [&str; 9] = [
 ];
 
 /// With a smaller chance it always passes.
-const LEAST_CHANCE: f32 = 0.15;
+const MIN_CHANCE: f32 = 0.15;
 /// How many of a category's likeliest cards are tried.
 const SUSPECTS: usize = 3;
 
@@ -54,7 +54,7 @@ pub fn likeliest(table: &Table, belief: &Belief, wrong: &[Vec<usize>]) -> (Vec<u
 pub fn is_worth_it(mind: &Mind, belief: &Belief, chance: f32, rng: &Rng) -> bool {
     let table = &mind.table;
     let rivals = table.rivals().count() as f32;
-    if chance < LEAST_CHANCE || rivals == 0.0 {
+    if chance < MIN_CHANCE || rivals == 0.0 {
         return false;
     }
     let denied = denied(table);

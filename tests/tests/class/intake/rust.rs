@@ -28,7 +28,7 @@ fn the_sdk_is_found_however_it_is_named() {
     project(&scratch, "in/version", "dealer-sdk = \"0.1\"\nserde_json = \"1\"", sdk);
     project(&scratch, "in/elsewhere", "dealer-sdk = { path = 'C:\\course\\sdk' }", sdk);
     project(&scratch, "in/copy", &format!("{inside}\n[workspace]\nmembers = [\"sdk/*\"]"), sdk);
-    dealer_submissions::sdk_copy::write_rust(&scratch.path("in/copy/sdk")).unwrap();
+    dealer_classroom::sdk_copy::write_rust(&scratch.path("in/copy/sdk")).unwrap();
     project(&scratch, "in/changed", inside, "use dealer_sdk::ADDED as _;");
     project(&scratch, "in/told", "dealer-sdk = \"*\"", sdk);
     project(&scratch, "in/wants more", "rand = \"0.8\"", "");

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use dealer_submissions::starters::LANGUAGES;
+use dealer_classroom::starters::LANGUAGES;
 use dealer_tests::{Scratch, require};
 use serde_json::json;
 

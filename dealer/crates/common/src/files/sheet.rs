@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use super::line_at;
 use crate::{Result, bad_input};
 
-const MOST_BYTES: u64 = 16 << 20;
+const MAX_BYTES: u64 = 16 << 20;
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// Row 0 holds the titles. Rows in which every cell is blank do not count.
@@ -32,14 +32,14 @@ impl Sheet {
     pub fn read(path: &Path) -> Result<Self> {
         let (name, mut bytes) = (path.display().to_string(), Vec::new());
         File::open(path)
-            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| bad_input!("cannot read {name}: {error}"))?;
         Self::parse(&bytes, &name)
     }
 
     pub fn parse(bytes: &[u8], name: &str) -> Result<Self> {
-        if bytes.len() as u64 > MOST_BYTES {
-            return Err(bad_input!("{name} is larger than {}", bytesize::ByteSize(MOST_BYTES)));
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(bad_input!("{name} is larger than {}", bytesize::ByteSize(MAX_BYTES)));
         }
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(bad_input!("{name} is a workbook; save it as CSV"));

@@ -2,11 +2,11 @@
 
 use std::{path::Path, sync::Arc};
 
+use dealer_classroom::Builder;
 use dealer_common::{Error, Result, bad_input};
 use dealer_games::{Game, SharedGame};
 use dealer_process::{IdleCpu, LIMITS_UNCONFINED_MEMORY, Log, Program, Runtime, Sandbox, Timing};
 use dealer_results::{Limits, SandboxSettings};
-use dealer_submissions::Builder;
 
 use super::participant::find_builtin;
 use crate::{

@@ -1,8 +1,8 @@
 //! Tells whether a program is a bot, for a submission that has several.
 
+use dealer_classroom::Builder;
 use dealer_common::Result;
 use dealer_process::Program;
-use dealer_submissions::Builder;
 
 use super::{Bot, BotContext, Participant, Quorum, handshake};
 use crate::players::TRIAL;

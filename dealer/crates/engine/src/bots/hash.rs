@@ -19,7 +19,7 @@ pub fn content_hash(given: &str, workdir: &Path) -> Result<String> {
     let sources =
         if is_program { sources_of(&words_of(command, workdir)?, workdir) } else { vec![] };
     let hashes: Result<Vec<_>> =
-        sources.iter().map(|source| dealer_submissions::content_hash(source)).collect();
+        sources.iter().map(|source| dealer_classroom::content_hash(source)).collect();
     Ok(match &hashes?[..] {
         [] => hex(&Sha256::digest(given)),
         [only] => only.clone(),

@@ -67,7 +67,7 @@ fn can_be_program(word: &str, workdir: &Path) -> bool {
 }
 
 /// A longer difference would crowd the tables, so such variants are numbered instead.
-const LONGEST_DIFFERENCE: usize = 60;
+const MAX_DIFFERENCE_LENGTH: usize = 60;
 
 /// An option with its value, or another word with its place among such words.
 type Argument = (Option<usize>, String);
@@ -90,7 +90,7 @@ pub fn name_variants(participants: &mut [Participant], is_unnamed: &[bool], work
         let differs = |argument: &&Argument| siblings().any(|(_, all)| !all.contains(argument));
         let difference: Vec<&str> = own.iter().filter(differs).map(|(_, text)| &**text).collect();
         let difference = printable(&difference.join(" "));
-        if (1..=LONGEST_DIFFERENCE).contains(&difference.chars().count()) {
+        if (1..=MAX_DIFFERENCE_LENGTH).contains(&difference.chars().count()) {
             participant.rename(&format!("{} {difference}", participant.entrant.name));
         }
     }

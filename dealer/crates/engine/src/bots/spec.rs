@@ -188,7 +188,7 @@ fn program_of_command(words: &[String], context: &BotContext) -> Result<Program>
     let is_command = !arguments.is_empty() && !path.is_file() && script::on_path(first).is_some();
     let mut program = if is_command || !path.exists() {
         Program { argv: vec![first.clone()], ..Program::default() }
-    } else if dealer_submissions::needs_preparing(path) {
+    } else if dealer_classroom::needs_preparing(path) {
         builder.prepare_cached(path)?.map_err(|it| cannot_play(first, &it.reason, &it.output))?
     } else {
         let argv =

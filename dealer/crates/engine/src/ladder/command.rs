@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use dealer_classroom::{Files, read_files};
 use dealer_common::{Monitor, Result, shell, text::printable};
 use dealer_process::script;
-use dealer_submissions::{Files, read_files};
 
 use crate::bots::{cannot_play, split_env};
 

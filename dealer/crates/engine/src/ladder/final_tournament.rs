@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use dealer_classroom::{Findings, Submission};
 use dealer_common::{Error, Result, bad_input, files::FileNames, text::count};
 use dealer_process::Runtime;
 use dealer_results::{Class, Entrant, Plan, RunConfig, RunFolder, schedule::Design};
-use dealer_submissions::{Findings, Submission};
 
 use super::{
     arena::Arena,

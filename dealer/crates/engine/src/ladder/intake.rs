@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use dealer_classroom::{Download, Files, Rejection, Submission};
 use dealer_common::{Result, bad_input, files, text::printable};
 use dealer_process::Runtime;
 use dealer_results::{Class, HandIn, Override, Student};
-use dealer_submissions::{Download, Files, Rejection, Submission};
 
 use super::{
     command,

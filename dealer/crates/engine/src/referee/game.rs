@@ -10,6 +10,7 @@ use std::{
     time::Duration,
 };
 
+use crate::referee::process::{GRACE, Process};
 use dealer_common::{Error, Result, bad_input, lock, text::printable};
 use dealer_games::{
     Game, Referee, RuleInfo, Rules, Setup,
@@ -17,14 +18,13 @@ use dealer_games::{
     outside::{self, AnyGame, Lapse, Link, Mistake, OutsideReferee, Settings},
     seed::{Purpose, Seed, SeededRng},
 };
-use dealer_play::referee_process::{GRACE, Process};
 use dealer_process::{Clock, Program, Runtime};
 use dealer_protocol::{VERSION, referee::Description};
 
 use super::source::Source;
 
 /// Starting takes longer than a step, so `hello` is given at least this time.
-const LEAST_STARTUP: Duration = Duration::from_secs(2);
+const MIN_STARTUP: Duration = Duration::from_secs(2);
 
 pub struct RefereeGame {
     pub description: Description,
@@ -194,7 +194,7 @@ impl Pool {
         let mut lease =
             Lease { process: Some(Process::spawn(&runtime, &program)?), pool: self.clone() };
         let hello = format!("{{\"type\":\"hello\",\"protocol\":{VERSION}}}\n");
-        let limit = self.timeout().map(|limit| limit.max(LEAST_STARTUP));
+        let limit = self.timeout().map(|limit| limit.max(MIN_STARTUP));
         let answer = lease.exchange_within(hello.as_bytes(), limit)?;
         if let Some(why) = outside::read_refusal(answer) {
             return Err(bad_input!("{}", printable(&why)));

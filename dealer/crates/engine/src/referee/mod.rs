@@ -4,6 +4,7 @@
 mod finder;
 mod game;
 mod kept;
+mod process;
 mod source;
 pub mod starter;
 

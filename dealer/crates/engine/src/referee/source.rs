@@ -21,8 +21,8 @@ use crate::{
 };
 
 const OPEN_SPIEL: (&str, &str) = ("open_spiel_referee.py", include_str!("open_spiel_referee.py"));
-const LONGEST_SCRIPT: u64 = 4 << 20;
-const LARGEST_COPY: u64 = 256 << 20;
+const MAX_SCRIPT_BYTES: u64 = 4 << 20;
+const MAX_COPY_BYTES: u64 = 256 << 20;
 
 pub struct Source {
     /// What the user typed.
@@ -105,7 +105,7 @@ impl Source {
     }
 
     pub fn needs_building(&self) -> bool {
-        dealer_submissions::needs_preparing(&self.workdir.join(&self.command[0]))
+        dealer_classroom::needs_preparing(&self.workdir.join(&self.command[0]))
     }
 
     /// Builds it if need be, as a bot would be built. It runs in the runtime that is returned.
@@ -135,10 +135,10 @@ impl Source {
             let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_output(entry));
             for entry in entries.flatten().filter(|entry| entry.file_type().is_file()) {
                 size += entry.metadata().map_or(0, |found| found.len());
-                if size > LARGEST_COPY {
+                if size > MAX_COPY_BYTES {
                     return Err(bad_input!(
                         "the referee's files are over {} MiB, too large for a run folder to keep",
-                        LARGEST_COPY >> 20
+                        MAX_COPY_BYTES >> 20
                     ));
                 }
                 let inner = entry.path().strip_prefix(root).unwrap_or(entry.path());
@@ -197,7 +197,7 @@ fn add_with_neighbours(parts: &mut Vec<(PathBuf, PathBuf)>, path: PathBuf, name:
         return;
     }
     parts.push((path.clone(), name.clone()));
-    let text = script::is_code(&path).then(|| files::read_text(&path, LONGEST_SCRIPT).ok());
+    let text = script::is_code(&path).then(|| files::read_text(&path, MAX_SCRIPT_BYTES).ok());
     let (Some(Some(text)), Some(folder)) = (text, path.parent()) else { return };
     let beside = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name();
     for entry in beside.into_iter().flatten().filter(|entry| !is_output(entry)) {

@@ -2,10 +2,10 @@
 
 use std::{collections::HashSet, path::Path};
 
+use dealer_classroom::{Download, Submission};
 use dealer_common::{Monitor, Result, text::list};
 use dealer_process::Runtime;
 use dealer_results::{Entrant, Excluded, Override, Plan, schedule::Design};
-use dealer_submissions::{Download, Submission};
 
 use crate::{admission::find_submissions, bots, tournament::class};
 
@@ -153,7 +153,7 @@ fn restore_names(submissions: &mut [Submission], plan: &Plan) {
             (None, Some((_, origin)))
                 if present.contains(*origin) || submission.is_surely_not(origin) =>
             {
-                dealer_submissions::claim_name(submission.longer_name(), &mut taken)
+                dealer_classroom::claim_name(submission.longer_name(), &mut taken)
             }
             (Some((name, _)), _) | (None, Some((name, _))) => (*name).clone(),
         };

@@ -1,13 +1,13 @@
-//! Takes a run from its participants to its conclusion. `dealer-play` plays the games.
+//! Takes a run from its participants to its conclusion.
 
-mod lineup;
+mod options;
 mod postponement;
 mod rerun;
 mod run;
 
-pub use dealer_play::runner::{
+pub use crate::executor::{
     ATTEMPTS, FaultCounts, Lease, Lineup, Observer, People, Unscored, end_game,
 };
-pub use lineup::{MOST_IDLE, PlayOptions, line_up};
+pub use options::{MAX_IDLE, PlayOptions, line_up};
 pub use rerun::{After, Rerun};
 pub use run::{Conclusion, Run};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::executor::{Lineup, Observer, Pace, Scorekeeper, Totals, Unscored, play_all};
 use dealer_common::{Error, Result};
-use dealer_play::runner::{Lineup, Observer, Pace, Scorekeeper, Totals, Unscored, play_all};
 use dealer_process::Runtime;
 use dealer_results::{
     Journal, RunConfig, RunFolder,

@@ -6,6 +6,7 @@ use std::{
     path::Path,
 };
 
+use dealer_classroom::{Download, Findings, Submission};
 use dealer_common::{
     Monitor, Result, bad_input,
     files::Sheet,
@@ -15,7 +16,6 @@ use dealer_results::{
     Class, HandIn, Override, Plan, RunFolder, Student,
     roster::{Roster, is_same_id, is_same_name},
 };
-use dealer_submissions::{Download, Findings, Submission};
 
 use super::{Settings, overrides};
 

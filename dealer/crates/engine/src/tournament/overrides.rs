@@ -69,7 +69,7 @@ fn ruling(mut table: Table) -> Result<Result<Option<Override>, String>> {
         None if table.is_empty() => Ok(Ok(None)),
         None => {
             let text = table.to_string();
-            let checked = dealer_submissions::inspect_bot_toml(text.as_bytes())?;
+            let checked = dealer_classroom::inspect_bot_toml(text.as_bytes())?;
             let problem = |it| format!("these commands would not do in a bot.toml ({it})");
             Ok(checked.map(|_| Some(Override::Commands(text))).map_err(problem))
         }

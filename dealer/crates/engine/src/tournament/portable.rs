@@ -24,7 +24,7 @@ const CLASS_KEYS: [&str; 5] = ["submissions", "commands", "roster", "entrants", 
 const KEYS_WITH_PATHS: [&str; 5] = ["game", "bots", "allow_read", "rules", "grid"];
 /// What lies here is expected on the other machine too.
 const SYSTEM_FOLDERS: [&str; 6] = ["/bin", "/etc", "/lib", "/opt", "/sbin", "/usr"];
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 const DEEPEST: usize = 32;
 
 /// A gauntlet against the file's `bots`.
@@ -156,7 +156,7 @@ impl Portable {
             }
         } else if path.is_file() && !self.files.contains_key(&name) {
             self.bytes += path.metadata().map_err(cannot_read)?.len();
-            if self.bytes > MOST_BYTES {
+            if self.bytes > MAX_BYTES {
                 return Err(bad_input!("with {}, the files come to over 256 MiB", path.display()));
             }
             self.programs.extend(dealer_process::files::is_executable(path).then(|| name.clone()));

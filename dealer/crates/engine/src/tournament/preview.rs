@@ -1,12 +1,12 @@
 //! What a dry run says of the submissions.
 
+use dealer_classroom::{Builder, Download, Findings, Inspection};
 use dealer_common::{
     Result,
     parallel::{self, cores},
     text::printable,
 };
 use dealer_results::{HandIn, Site, Student, roster::is_same_name};
-use dealer_submissions::{Builder, Download, Findings, Inspection};
 use serde_json::{Value, json};
 
 use super::class;

@@ -8,7 +8,7 @@ use std::{
 use dealer_common::{Result, bad_input};
 use dealer_games::{Game, Rules, seed::Seed};
 use dealer_results::{
-    Cell, Entrant, Limits, MOST_CELLS, Override, Plan,
+    Cell, Entrant, Limits, MAX_CELLS, Override, Plan,
     schedule::{Design, Schedule},
 };
 use serde_json::Value;
@@ -124,8 +124,8 @@ impl Settings {
                 .rules
                 .values()
                 .fold(seats.len(), |size, values| size.saturating_mul(values.len()));
-            if size.saturating_add(cells.len()) > MOST_CELLS {
-                return Err(bad_input!("the grid has more than {MOST_CELLS} cells"));
+            if size.saturating_add(cells.len()) > MAX_CELLS {
+                return Err(bad_input!("the grid has more than {MAX_CELLS} cells"));
             }
             for (&seats, rules) in
                 seats.iter().flat_map(|s| grid.combinations().into_iter().map(move |r| (s, r)))

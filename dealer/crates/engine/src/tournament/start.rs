@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use dealer_classroom::Download;
 use dealer_common::{Result, bad_input, files, text::count};
 use dealer_games::{Game, SharedGame};
 use dealer_process::Runtime;
 use dealer_results::{Class, Excluded, Limits, RunConfig, RunFolder, read_plan};
-use dealer_submissions::Download;
 use tempfile::TempDir;
 
 use super::{class, dry_run::DryRun, preview::Preview, settings::Settings};

@@ -6,7 +6,7 @@ use dealer_common::{Result, bad_input, shell};
 
 use crate::bots::split_name;
 
-const MOST_VARIANTS: usize = 200;
+const MAX_VARIANTS: usize = 200;
 const FORMS: &str = "write a list such as 1,2,5, or a range such as 1..5 or 0..1:0.25";
 
 #[derive(Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub fn candidates(template: &str, lists: &[String], workdir: &Path) -> Result<Ve
         })?;
         unfilled.remove(place);
         let values = values(list)?;
-        if settings.len() * values.len() > MOST_VARIANTS {
+        if settings.len() * values.len() > MAX_VARIANTS {
             return Err(too_many());
         }
         let with =
@@ -59,7 +59,7 @@ pub fn candidates(template: &str, lists: &[String], workdir: &Path) -> Result<Ve
 }
 
 fn too_many() -> dealer_common::Error {
-    bad_input!("a sweep has at most {MOST_VARIANTS} variants; take larger steps")
+    bad_input!("a sweep has at most {MAX_VARIANTS} variants; take larger steps")
 }
 
 fn is_name(text: &str) -> bool {
@@ -116,7 +116,7 @@ fn values(list: &str) -> Result<Vec<String>> {
                 values.push(value);
             }
         }
-        if values.len() > MOST_VARIANTS {
+        if values.len() > MAX_VARIANTS {
             return Err(too_many());
         }
     }
@@ -141,7 +141,7 @@ fn range(text: &str) -> Result<Vec<String>> {
     };
     let (from, to, step) = (units(numbers[0])?, units(numbers[1])?, units(numbers[2])?.abs());
     let steps = (to - from).abs().checked_div(step).ok_or_else(bad)?;
-    if steps >= MOST_VARIANTS as i128 {
+    if steps >= MAX_VARIANTS as i128 {
         return Err(too_many());
     }
     let value = |index: i128| {

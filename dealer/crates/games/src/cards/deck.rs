@@ -11,7 +11,7 @@ use super::moves::find_name;
 use crate::{RuleInfo, fault::Fault};
 
 pub const CATEGORIES: [&str; 3] = ["person", "weapon", "location"];
-pub const MOST_CARDS: usize = 256;
+pub const MAX_CARDS: usize = 256;
 
 /// For each category, its cards with commas between them.
 pub type DefaultDeck = [&'static str; 3];
@@ -60,9 +60,9 @@ impl Cards {
     /// `origin` names the deck in an error.
     fn check(Lists { person, weapon, location }: Lists, origin: &str) -> Result<Self> {
         let total = person.len() + weapon.len() + location.len();
-        if total > MOST_CARDS {
+        if total > MAX_CARDS {
             return Err(bad_input!(
-                "{origin} has {total} cards, but at most {MOST_CARDS} are allowed"
+                "{origin} has {total} cards, but at most {MAX_CARDS} are allowed"
             ));
         }
         let mut names: Vec<Name> = Vec::new();

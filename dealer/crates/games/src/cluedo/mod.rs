@@ -27,7 +27,7 @@ use crate::{
     seed::SeededRng,
 };
 
-const MOST_CARDS: usize = 1024;
+const MAX_CARDS: usize = 1024;
 
 pub struct Cluedo;
 
@@ -68,10 +68,10 @@ impl Game for Cluedo {
         let cards_per_player = positive(rules, "cards_per_player", 5)?;
         let hidden = positive(rules, "hidden", 3)?;
         let cards = seats * cards_per_player + hidden;
-        if cards > MOST_CARDS {
+        if cards > MAX_CARDS {
             return Err(bad_input!(
                 "{seats} seats × {cards_per_player} cards_per_player + {hidden} hidden makes \
-                 {cards} cards, but at most {MOST_CARDS} are allowed"
+                 {cards} cards, but at most {MAX_CARDS} are allowed"
             ));
         }
         let max_rounds = rounds.unwrap_or((seats * cards) as u32);

@@ -9,7 +9,7 @@ use dealer_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{MOST_CARDS, Settings};
+use super::{MAX_CARDS, Settings};
 use crate::{
     Hands, Outbox, Outcome, Referee, Turn,
     cards::{
@@ -94,7 +94,7 @@ impl CluedoReferee {
     }
 
     fn check_cards(&self, cards: &[u32]) -> Result<(), Fault> {
-        let mut named = [false; MOST_CARDS + 1];
+        let mut named = [false; MAX_CARDS + 1];
         for &card in cards {
             if std::mem::replace(&mut named[self.card(card.into())? as usize], true) {
                 return Err(repeated(&format!("card {card}")));

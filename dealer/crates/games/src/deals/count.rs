@@ -14,7 +14,7 @@ use super::facts::{Fact, Layout, Notebook};
 /// The most steps that are taken in choosing hands. It is some seconds' work.
 const BUDGET: usize = 300_000_000;
 /// The most counts that are remembered, which bounds the memory.
-const MOST_KEPT: usize = 6_000_000;
+const MAX_KEPT: usize = 6_000_000;
 
 /// With more open cards than this, whole hands are so many that the notebook is worth a longer try.
 const FEW_CARDS: usize = 21;
@@ -215,7 +215,7 @@ impl<'a> Counter<'a> {
         }
         let mut total = 0.0;
         self.each_hand(stage, left, &mut |_, alike, ways| total += alike * ways);
-        if self.stages.iter().map(|stage| stage.known.len()).sum::<usize>() > MOST_KEPT {
+        if self.stages.iter().map(|stage| stage.known.len()).sum::<usize>() > MAX_KEPT {
             self.work += BUDGET;
         }
         self.stages[stage].known.insert(left, total);

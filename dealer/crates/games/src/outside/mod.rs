@@ -13,7 +13,7 @@ pub use referee::OutsideReferee;
 pub use settings::{Settings, deal, read_description, read_refusal, rule_infos};
 
 /// The most bytes in one of a referee's lines.
-pub const LONGEST_LINE: usize = 4 << 20;
+pub const MAX_LINE_BYTES: usize = 4 << 20;
 
 /// The way to a referee.
 pub trait Link: Send {

@@ -25,10 +25,10 @@ use crate::{
 };
 
 /// Limits on moves that the dealer cannot check, since the journal keeps them all.
-const LONGEST_MOVE: usize = 64 << 10;
-const MOST_MOVE_BYTES: usize = 8 << 20;
+const MAX_MOVE_LENGTH: usize = 64 << 10;
+const MAX_MOVE_BYTES: usize = 8 << 20;
 /// The most that a referee may say in a game, counting a notice once for each of its seats.
-const MOST_GAME_BYTES: usize = 256 << 20;
+const MAX_GAME_BYTES: usize = 256 << 20;
 /// The most bytes of a move, or of a list of them, that are quoted.
 const QUOTED: usize = 200;
 
@@ -107,8 +107,8 @@ impl OutsideReferee {
             let copies = step.notices.iter().map(|(seats, line)| seats.len() * line.len());
             self.bytes_heard += copies.sum::<usize>();
         }
-        if self.bytes_heard > MOST_GAME_BYTES {
-            let what = format!("said over {} MiB in one game", MOST_GAME_BYTES >> 20);
+        if self.bytes_heard > MAX_GAME_BYTES {
+            let what = format!("said over {} MiB in one game", MAX_GAME_BYTES >> 20);
             return Err(self.link.reject(Mistake::BadAnswer(what)));
         }
         answer.map_err(|mistake| self.link.reject(mistake))
@@ -204,8 +204,9 @@ impl OutsideReferee {
                     .with_fix(format!("reply with one of the request's `legal`: {legal}"))
             });
         }
-        if json.len() > LONGEST_MOVE || self.seats[seat].move_bytes + json.len() > MOST_MOVE_BYTES {
-            let (one, all) = (LONGEST_MOVE >> 10, MOST_MOVE_BYTES >> 20);
+        if json.len() > MAX_MOVE_LENGTH || self.seats[seat].move_bytes + json.len() > MAX_MOVE_BYTES
+        {
+            let (one, all) = (MAX_MOVE_LENGTH >> 10, MAX_MOVE_BYTES >> 20);
             let detail = format!("a move may have {one} KiB, and a seat's moves {all} MiB a game");
             return Err(Fault::new(Kind::Flood, "long move", detail));
         }

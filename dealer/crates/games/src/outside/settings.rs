@@ -8,7 +8,7 @@ use super::{Mistake, step};
 use crate::{RuleInfo, Rules, catalog, check_seats, seed::SeededRng};
 
 const DEFAULT_MAX_ROUNDS: u32 = 1000;
-const LONGEST_NAME: usize = 200;
+const MAX_NAME_LENGTH: usize = 200;
 
 /// Reads the answer to `hello`.
 // Inline, so that it is compiled in the crate that calls it, which is not optimised.
@@ -16,16 +16,16 @@ const LONGEST_NAME: usize = 200;
 pub fn read_description(line: &[u8]) -> Result<Description, Mistake> {
     let description: Description = step::parse::<_, Description>(line)?;
     let Description { name, min_seats, max_seats, .. } = &description;
-    let problem = if name.trim().is_empty() || name.len() > LONGEST_NAME || printable(name) != *name
-    {
-        format!("`name` must be one line of 1 to {LONGEST_NAME} bytes")
-    } else if catalog::find(name).is_ok() {
-        format!("`{name}` is the name of a built-in game; choose another")
-    } else if !(1..=*max_seats).contains(min_seats) {
-        "`min_seats` must be from 1 to `max_seats`".to_owned()
-    } else {
-        return Ok(description);
-    };
+    let problem =
+        if name.trim().is_empty() || name.len() > MAX_NAME_LENGTH || printable(name) != *name {
+            format!("`name` must be one line of 1 to {MAX_NAME_LENGTH} bytes")
+        } else if catalog::find(name).is_ok() {
+            format!("`{name}` is the name of a built-in game; choose another")
+        } else if !(1..=*max_seats).contains(min_seats) {
+            "`min_seats` must be from 1 to `max_seats`".to_owned()
+        } else {
+            return Ok(description);
+        };
     Err(step::bad(problem))
 }
 

@@ -16,7 +16,7 @@ use super::{
 };
 
 /// The largest size of a seat's points, so that sums of them stay exact.
-const MOST_POINTS: f64 = 1e18;
+const MAX_POINTS: f64 = 1e18;
 /// The fields that the dealer writes itself.
 const START_FIELDS: &[&str] = &[
     "type",
@@ -235,8 +235,8 @@ fn checked_points(points: Vec<f64>, seats: usize) -> Result<Vec<f64>, Mistake> {
     if points.len() != seats {
         return Err(bad(format!("`points` needs a number for each of the {seats} seats")));
     }
-    if points.iter().any(|points| points.abs() > MOST_POINTS) {
-        return Err(bad(format!("`points` must be within ±{MOST_POINTS:e}")));
+    if points.iter().any(|points| points.abs() > MAX_POINTS) {
+        return Err(bad(format!("`points` must be within ±{MAX_POINTS:e}")));
     }
     Ok(points)
 }

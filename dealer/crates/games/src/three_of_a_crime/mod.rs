@@ -31,7 +31,7 @@ use crate::{
 };
 
 const SUSPECTS: &str = "pto,nnn,jco,lel,lsl,kca,hbu";
-const MOST_SUSPECTS: usize = 32;
+const MAX_SUSPECTS: usize = 32;
 
 pub struct ThreeOfACrime;
 
@@ -102,12 +102,12 @@ fn suspects(rules: &Rules) -> Result<Vec<Name>> {
         }
         Some(_) => {
             let further = (SUSPECTS.split(',').count() + 1..).map(|number| format!("s{number:02}"));
-            let wanted = positive(rules, "suspects", 0)?.min(MOST_SUSPECTS + 1);
+            let wanted = positive(rules, "suspects", 0)?.min(MAX_SUSPECTS + 1);
             SUSPECTS.split(',').map(str::to_owned).chain(further).take(wanted).collect()
         }
     };
-    if !(2..=MOST_SUSPECTS).contains(&texts.len()) {
-        return Err(bad_input!("the rule `suspects` must give 2 to {MOST_SUSPECTS} suspects"));
+    if !(2..=MAX_SUSPECTS).contains(&texts.len()) {
+        return Err(bad_input!("the rule `suspects` must give 2 to {MAX_SUSPECTS} suspects"));
     }
     let mut names = Vec::new();
     for text in texts {

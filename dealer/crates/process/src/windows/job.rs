@@ -20,7 +20,7 @@ use windows_sys::Win32::{
 use super::{Pid, check, own};
 
 /// A list of a job's processes stops here.
-const MOST_MEMBERS: usize = 256;
+const MAX_MEMBERS: usize = 256;
 /// Windows counts CPU time in ticks of about 16 ms.
 const CPU_SAMPLE: Duration = Duration::from_millis(35);
 
@@ -41,7 +41,7 @@ pub struct Group {
 struct Members {
     assigned: u32,
     listed: u32,
-    ids: [usize; MOST_MEMBERS],
+    ids: [usize; MAX_MEMBERS],
 }
 
 impl Job {

@@ -29,7 +29,7 @@ const ALONE: Budget = Budget { games: 5_000, work: 2 * REPORT_WORK };
 /// memory at once, so even `--all` keeps to it.
 const STRATEGY: Budget = Budget { games: 1_000, work: REPORT_WORK };
 /// Caps the rounds in a cost estimate: high enough to exceed any budget, too low to overflow.
-const LONGEST_GAME: u32 = 1 << 20;
+const MAX_GAME_LENGTH: u32 = 1 << 20;
 
 /// Chooses which games to review while a journal is read. Their order does not matter.
 pub struct Coach {
@@ -75,7 +75,8 @@ impl Coach {
     }
 
     fn offer(&mut self, record: &Record) {
-        let (seats, rounds) = (record.seats.len() as u64, record.rounds.min(LONGEST_GAME).into());
+        let (seats, rounds) =
+            (record.seats.len() as u64, record.rounds.min(MAX_GAME_LENGTH).into());
         let (analysis, rules) = (self.game.analysis(), &self.rules[record.cell]);
         let cost = analysis.review_cost(rules, seats, rounds);
         let sheets = analysis.sheet_cost(rules, seats).map(|one| one.saturating_mul(rounds + 1));

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::{
     Run,
     document::{EmbeddedGame, EmbeddedGames, WRAPPING, embed},
-    notebooks::{Cost, FEWEST_FRAMES, Notebooks},
+    notebooks::{Cost, MIN_FRAMES, Notebooks},
     sample::{Pick, Priority},
     scene::Scene,
     story::Story,
@@ -22,11 +22,11 @@ const NOTEBOOK_WORK: f64 = 5e6;
 /// The most bytes of messages that replaying may generate, for one game and for all games.
 const MESSAGES_A_GAME: usize = 64 << 20;
 const MESSAGES: usize = 400 << 20;
-pub const MOST_ROUNDS: u32 = 3000;
+pub const MAX_ROUNDS: u32 = 3000;
 /// A referee may be slow, so it replays only this many games, apart from those that are asked for.
-const MOST_REFEREED: usize = 500;
+const MAX_REFEREED: usize = 500;
 /// Each failure may take its whole time limit.
-const MOST_FAILURES: usize = 3;
+const MAX_FAILURES: usize = 3;
 
 struct ChosenGame {
     pick: Pick,
@@ -81,8 +81,8 @@ fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, u
     let (has_referee, mut replayed, mut failures) = (run.config.plan.referee.is_some(), 0, 0);
     for pick in picks {
         run.monitor.check_cancelled()?;
-        let is_over_limit = replayed >= MOST_REFEREED && pick.need != Priority::Requested;
-        if has_referee && (is_over_limit || failures == MOST_FAILURES) {
+        let is_over_limit = replayed >= MAX_REFEREED && pick.need != Priority::Requested;
+        if has_referee && (is_over_limit || failures == MAX_FAILURES) {
             continue;
         }
         let Ok(record) = run.journal.get(pick.number) else { continue };
@@ -97,7 +97,7 @@ fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, u
         if pick.need == Priority::Spare && (bytes > limit || messages > MESSAGES / 4) {
             break;
         }
-        if record.rounds > MOST_ROUNDS
+        if record.rounds > MAX_ROUNDS
             || expected > MESSAGES_A_GAME
             || (messages > MESSAGES && pick.need != Priority::Requested)
         {
@@ -155,7 +155,7 @@ fn share_frames(games: &[ChosenGame], room: usize) -> Vec<usize> {
             let affordable = (left / price(game)) as usize;
             // No game gets over a third, so that it still fits if its estimate was low.
             let share = affordable / (shares - place).max(3);
-            let frames = share.max(FEWEST_FRAMES).min(game.frames);
+            let frames = share.max(MIN_FRAMES).min(game.frames);
             if frames <= affordable {
                 allowances[index] = frames;
                 left -= frames as f64 * price(game);

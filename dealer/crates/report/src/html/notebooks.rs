@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::story::Story;
 
 /// A seat with fewer frames than this is not worth showing, unless the game is that short.
-pub const FEWEST_FRAMES: usize = 5;
+pub const MIN_FRAMES: usize = 5;
 
 #[derive(Default, Serialize)]
 pub struct Notebooks {
@@ -69,7 +69,7 @@ impl Notebooks {
             (0..seats).partition(|&seat| focus.iter().any(|&(wanted, _)| wanted == seat));
         for (group, is_focus) in [(groups.0, true), (groups.1, false)] {
             let each = allowance / group.len().max(1);
-            if each < if is_focus { 1 } else { FEWEST_FRAMES.min(story.steps.len() + 1) } {
+            if each < if is_focus { 1 } else { MIN_FRAMES.min(story.steps.len() + 1) } {
                 continue;
             }
             for seat in group {

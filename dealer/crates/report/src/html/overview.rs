@@ -24,7 +24,7 @@ const LIMIT: usize = 4_000_000;
 /// The bytes that all logs share.
 const LOGS_LIMIT: usize = 1_500_000;
 /// A larger heat map can be neither read nor drawn quickly.
-const MOST_COMPARED: usize = 150;
+const MAX_COMPARED: usize = 150;
 const TEXT_LIMIT: usize = 1000;
 
 /// How many games had their slowest reply in each range of microseconds: below 1, 2, 4, 8 and so on.
@@ -90,7 +90,7 @@ impl Overview<'_> {
             let feedback = self.feedback_file(files.file(&plan.excluded[index].name, true));
             json!({"name": name, "feedback": feedback, "private": private})
         });
-        let compared = &names.ranking[..names.ranking.len().min(MOST_COMPARED).min(listed)];
+        let compared = &names.ranking[..names.ranking.len().min(MAX_COMPARED).min(listed)];
         let meetings = compared.iter().map(|&(entrant, _)| {
             let with = compared.iter().map(|&(other, _)| summary.head_to_head[entrant][other]);
             with.map(|met| [met.ahead, met.level, met.behind]).collect::<Vec<_>>()

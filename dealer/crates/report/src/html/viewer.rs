@@ -6,7 +6,7 @@ use dealer_results::{Record, RunConfig, replay::replay};
 use serde_json::{Value, json};
 
 use super::{
-    embedded::MOST_ROUNDS,
+    embedded::MAX_ROUNDS,
     notebooks::{Cost, Notebooks},
     scene::Scene,
     story::Story,
@@ -17,8 +17,8 @@ const BUDGET: Cost = Cost { bytes: 1e6, microseconds: 5e5 };
 
 /// One game as `replayViewer` takes it, but for its `players`. It has no evidence of faults.
 pub fn game_json(config: &RunConfig, record: &Record) -> Result<Value> {
-    if record.rounds > MOST_ROUNDS {
-        return Err(bad_input!("a game of over {MOST_ROUNDS} rounds is too long to show here"));
+    if record.rounds > MAX_ROUNDS {
+        return Err(bad_input!("a game of over {MAX_ROUNDS} rounds is too long to show here"));
     }
     let replay = replay(config, record, false)?;
     let mut story = Story::new(record, &replay);

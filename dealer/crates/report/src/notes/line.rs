@@ -3,8 +3,8 @@
 use super::typing::{split_arrow, tidy, words};
 use crate::position::Remark;
 
-const MOST_BYTES: usize = 256 << 10;
-const MOST_LINES: usize = 1000;
+const MAX_BYTES: usize = 256 << 10;
+const MAX_LINES: usize = 1000;
 
 /// What a line says about the table.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,8 +53,8 @@ pub fn split(notes: &str) -> Result<Vec<Line>, Remark> {
     for (number, typed) in (1..).zip(notes.lines()) {
         let refuse = |text: String| Err(Remark { line: number, text });
         bytes += typed.len() + 1;
-        if bytes > MOST_BYTES {
-            return refuse(format!("notes have at most {} KiB", MOST_BYTES >> 10));
+        if bytes > MAX_BYTES {
+            return refuse(format!("notes have at most {} KiB", MAX_BYTES >> 10));
         } else if typed.contains('\x1b') {
             return refuse("this line has a terminal's colour codes; remove them".to_owned());
         } else if typed.contains('\0') {
@@ -63,8 +63,8 @@ pub fn split(notes: &str) -> Result<Vec<Line>, Remark> {
         let text = tidy(typed);
         if words(&text).is_empty() {
             continue;
-        } else if lines.len() == MOST_LINES {
-            return refuse(format!("notes have at most {MOST_LINES} lines"));
+        } else if lines.len() == MAX_LINES {
+            return refuse(format!("notes have at most {MAX_LINES} lines"));
         }
         // With `=`, a deck's file can be pasted in.
         let headed =

@@ -19,8 +19,8 @@ use crate::position::Remark;
 /// The game whose rules and deck notes follow.
 pub const GAME: &str = "clue";
 const CATEGORIES: [&str; 3] = ["person", "weapon", "location"];
-const MOST_PLAYERS: usize = 64;
-const LONGEST_NAME: usize = 64;
+const MAX_PLAYERS: usize = 64;
+const MAX_NAME_LENGTH: usize = 64;
 const EXAMPLE: &str = "as in `players: Ann, Bo, Cy`";
 
 pub struct Table {
@@ -201,10 +201,10 @@ fn read_players(text: &str) -> Result<(Names, Vec<Option<usize>>), String> {
             }
         }
     }
-    if !(2..=MOST_PLAYERS).contains(&entries.len()) {
-        return Err(format!("name 2 to {MOST_PLAYERS} players in turn order, {EXAMPLE}"));
+    if !(2..=MAX_PLAYERS).contains(&entries.len()) {
+        return Err(format!("name 2 to {MAX_PLAYERS} players in turn order, {EXAMPLE}"));
     }
-    if let Some(long) = entries.iter().find(|entry| entry.len() > LONGEST_NAME) {
+    if let Some(long) = entries.iter().find(|entry| entry.len() > MAX_NAME_LENGTH) {
         return Err(format!("`{}` is too long for a name", excerpt(long.as_bytes(), 40)));
     }
     let (names, sizes) = entries.iter().map(|entry| split_size(entry)).unzip();

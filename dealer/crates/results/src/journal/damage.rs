@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, path::Path};
 
 use dealer_common::{Monitor, text::count};
 
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 /// What is wrong with a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +46,7 @@ impl Damage {
             (Some(game), None) => drop(self.numbered.remove(&game)),
             (None, _) => {
                 self.unnumbered += 1;
-                if self.first_unnumbered.len() < MOST_NAMED {
+                if self.first_unnumbered.len() < MAX_NAMED {
                     self.first_unnumbered.push(line);
                 }
             }
@@ -60,7 +60,7 @@ impl Damage {
         }
         let numbered = self.numbered.iter().map(|(&game, &(line, flaw))| (line, Some(game), flaw));
         let others = self.first_unnumbered.iter().map(|&line| (line, None, Flaw::Unreadable));
-        let mut named: Vec<_> = numbered.take(MOST_NAMED).chain(others).collect();
+        let mut named: Vec<_> = numbered.take(MAX_NAMED).chain(others).collect();
         named.sort_unstable();
         let mut text = format!("left out {} of {}:", count(total, "damaged line"), path.display());
         for (line, game, flaw) in &named {

@@ -10,7 +10,7 @@ pub use matching::{is_same_id, is_same_name, is_same_team};
 
 use crate::Student;
 
-const MOST_STUDENTS: usize = 20_000;
+const MAX_STUDENTS: usize = 20_000;
 
 #[derive(Default)]
 pub struct Roster {
@@ -22,8 +22,8 @@ pub struct Roster {
 impl Roster {
     pub fn of(sheet: &Sheet) -> Result<Self> {
         let name = sheet.name();
-        if sheet.rows() > MOST_STUDENTS {
-            return Err(bad_input!("{name} has more than {MOST_STUDENTS} rows"));
+        if sheet.rows() > MAX_STUDENTS {
+            return Err(bad_input!("{name} has more than {MAX_STUDENTS} rows"));
         }
         let columns = columns::Columns::of(sheet)?;
         let (rows, students): (Vec<_>, Vec<_>) =

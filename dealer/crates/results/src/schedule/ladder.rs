@@ -8,7 +8,7 @@ use dealer_games::seed::SeededRng;
 /// A version with fewer games goes before all others.
 pub const PROVISIONAL_GAMES: u64 = 30;
 /// Every opponent keeps this much weight, which ties the ends of the scale together.
-const LEAST_CLOSENESS: f64 = 0.03;
+const MIN_CLOSENESS: f64 = 0.03;
 
 /// A version that can be seated.
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +87,7 @@ fn stake(own: &Contender, all: &[Contender]) -> f64 {
 /// 1 for an even match, and nearly 0 for a foregone one. A gap counts for less while it is unsure.
 fn closeness(own: &Contender, other: &Contender) -> f64 {
     let gap = (own.strength - other.strength) / (1.0 + own.variance + other.variance).sqrt();
-    (gap / 2.0).cosh().powi(-4).max(LEAST_CLOSENESS)
+    (gap / 2.0).cosh().powi(-4).max(MIN_CLOSENESS)
 }
 
 /// An index, with a chance in proportion to its weight.

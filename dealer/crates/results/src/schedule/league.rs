@@ -12,7 +12,7 @@ use dealer_games::seed::{Purpose, Seed, SeededRng};
 use super::interleave::interleave;
 
 /// In a larger field not every process can stay alive, so a table plays all its rotations at once.
-const LARGEST_RESIDENT_FIELD: usize = 96;
+const MAX_RESIDENT_FIELD: usize = 96;
 /// Patterns repeat, on a freshly shuffled ring, after this many for each distance.
 const PATTERNS_PER_DISTANCE: usize = 12;
 /// Bounds the time spent on improving patterns to some tens of milliseconds.
@@ -40,7 +40,7 @@ impl League {
             ));
         }
         let rounds = seats.iter().map(|&k| u64::from(games_per_bot).div_ceil(k as u64)).collect();
-        let sitting = if field > LARGEST_RESIDENT_FIELD { largest.max(4) as u64 } else { 1 };
+        let sitting = if field > MAX_RESIDENT_FIELD { largest.max(4) as u64 } else { 1 };
         let patterns = vec![OnceLock::new(); largest + 1];
         Ok(Self { field, seats, rounds, sitting, patterns, ring: Mutex::default() })
     }

@@ -13,7 +13,7 @@ use league::League;
 use serde::{Deserialize, Serialize};
 
 /// Game numbers go over the wire, where every integer is below 2^31.
-pub const MOST_GAMES: u32 = i32::MAX as u32;
+pub const MAX_GAMES: u32 = i32::MAX as u32;
 
 /// How entrants are put at tables.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,8 +100,8 @@ impl Schedule {
             }
         };
         match u32::try_from(total) {
-            Ok(total @ 1..=MOST_GAMES) => Ok(Self { seed, entrants, total, shape }),
-            _ => Err(bad_input!("that makes {total} games, but a run has 1 to {MOST_GAMES}")),
+            Ok(total @ 1..=MAX_GAMES) => Ok(Self { seed, entrants, total, shape }),
+            _ => Err(bad_input!("that makes {total} games, but a run has 1 to {MAX_GAMES}")),
         }
     }
 

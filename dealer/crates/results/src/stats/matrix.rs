@@ -2,7 +2,7 @@
 //! matrices are sparse.
 
 /// Far more steps than conjugate gradients take on the matrices of ratings.
-const MOST_STEPS: usize = 2000;
+const MAX_STEPS: usize = 2000;
 
 /// A square matrix. Its cost follows the number of cells that have been added to.
 pub struct Matrix {
@@ -65,7 +65,7 @@ impl Matrix {
         let mut direction = scaled(&rest);
         let mut error = dot(&rest, &direction);
         let enough = error * tolerance * tolerance;
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             if error <= enough {
                 break;
             }

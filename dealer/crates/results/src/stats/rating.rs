@@ -14,7 +14,7 @@ pub(super) const AVERAGE: f64 = 1500.0;
 /// 400 points are odds of ten to one.
 pub(super) const POINTS: f64 = 400.0 / std::f64::consts::LN_10;
 /// In a larger league, the intervals are estimated, since exact ones take cubic time.
-const LARGEST_EXACT_FIELD: usize = 200;
+const MAX_EXACT_FIELD: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rating {
@@ -95,7 +95,7 @@ impl Results {
             let estimates: Vec<_> = (0..entrants).map(estimate).collect();
             return field.ratings(&estimates, |a, b| estimates[a].1 + estimates[b].1);
         }
-        if entrants > LARGEST_EXACT_FIELD {
+        if entrants > MAX_EXACT_FIELD {
             let estimates = joint.contrasts_with_mean(entrants);
             return field.ratings(&estimates, |a, b| estimates[a].1 + estimates[b].1);
         }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A chart shows no more than this.
-const MOST_POINTS: usize = 400;
+const MAX_POINTS: usize = 400;
 
 /// Its working versions, its history, and whom the version in `version` has met.
 pub fn bot(site: &Arc<Site>, call: &Call) -> Answer {
@@ -54,7 +54,7 @@ pub fn chosen_version<'a>(
 
 /// Evenly thinned, but with both ends of each version.
 fn history(points: &[Point]) -> Value {
-    let step = points.len().div_ceil(MOST_POINTS).max(1);
+    let step = points.len().div_ceil(MAX_POINTS).max(1);
     let of_version = points.chunk_by(|one, next| one.version == next.version);
     let kept = of_version.flat_map(|all| {
         all.iter().enumerate().filter(move |(place, _)| place % step == 0 || place + 1 == all.len())

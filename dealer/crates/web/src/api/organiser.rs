@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 use crate::{
     accounts::key_of,
     http::{Answer, Call, Refusal, Reply},
-    limits::MOST_UPLOAD_BYTES,
+    limits::MAX_UPLOAD_BYTES,
     names::Names,
     site::Site,
 };
 
-const MOST_MARKS_BYTES: u64 = 16 << 20;
+const MAX_MARKS_BYTES: u64 = 16 << 20;
 
 pub fn overview(site: &Arc<Site>, _: &Call) -> Answer {
     let (names, with_links) = (Names::of(&site.ladder)?, site.accounts.people_with_links());
@@ -48,7 +48,7 @@ pub fn change_settings(site: &Arc<Site>, call: &Call) -> Answer {
     let deadline = call.optional("deadline").map(|text| (text != "none").then(|| parse_time(text)));
     let deadline = deadline.map(Option::transpose).transpose()?;
     let (paused, aliases) = (call.parsed_if_given("paused")?, call.parsed_if_given("aliases")?);
-    let upload_bytes = within(call, "upload_bytes", MOST_UPLOAD_BYTES)?;
+    let upload_bytes = within(call, "upload_bytes", MAX_UPLOAD_BYTES)?;
     let uploads_per_hour = within(call, "uploads_per_hour", 1000)?;
     let queue_length = within(call, "queue_length", 10_000)?;
     site.ladder.change_settings(|settings| {
@@ -108,6 +108,6 @@ pub fn marks(site: &Arc<Site>, call: &Call) -> Answer {
     let (_marking, dir) = (lock(&site.marking), site.ladder.dir());
     let config = Arc::new(site.ladder.as_run(&site.game, Shown::None)?);
     grading::grade(dir, &config, &options, &monitor)?;
-    let csv = read_text(&dir.join("marks.csv"), MOST_MARKS_BYTES)?;
+    let csv = read_text(&dir.join("marks.csv"), MAX_MARKS_BYTES)?;
     Ok(Reply::json(&json!({"csv": csv, "warnings": *lock(&warnings)})))
 }

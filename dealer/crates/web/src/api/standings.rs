@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A larger heat map cannot be read. Each bot's page lists all its opponents.
-const MOST_COMPARED: usize = 80;
+const MAX_COMPARED: usize = 80;
 
 pub fn standings(site: &Arc<Site>, _: &Call) -> Answer {
     site.standings.answer("", &|| {
@@ -41,7 +41,7 @@ pub fn standings(site: &Arc<Site>, _: &Call) -> Answer {
 pub fn head_to_head(site: &Arc<Site>, _: &Call) -> Answer {
     site.head_to_head.answer("", &|| {
         let (rows, settings) = (site.ladder.standings()?.rows, site.ladder.settings()?);
-        let compared = &rows[..rows.len().min(MOST_COMPARED)];
+        let compared = &rows[..rows.len().min(MAX_COMPARED)];
         let mut meetings = Vec::new();
         for row in compared {
             let met = site.ladder.head_to_head(row.version.id)?.into_iter();

@@ -15,7 +15,7 @@ use super::Table;
 
 const TEXT_LIMIT: usize = 16_000;
 /// More buttons than this are no help, and the answer can still be typed.
-const MOST_ANSWERS: usize = 200;
+const MAX_ANSWERS: usize = 200;
 
 pub struct BrowserScreen {
     table: Arc<Table>,
@@ -69,7 +69,7 @@ impl Prompter for BrowserScreen {
     }
 
     fn offer(&mut self, offer: Offer) {
-        let is_useful = offer.answers.len() <= MOST_ANSWERS;
+        let is_useful = offer.answers.len() <= MAX_ANSWERS;
         self.table.state().offer = if is_useful { offer } else { Offer::default() };
     }
 

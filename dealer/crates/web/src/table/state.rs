@@ -16,7 +16,7 @@ use crate::{accounts::random_bytes, limits::TABLE_IDLE_TIME};
 /// How long a request waits for the next prompt, which saves the page from asking again.
 const BRIEFLY: Duration = Duration::from_millis(400);
 /// The most entries of the story that are kept. A referee's game can be very long.
-const MOST_TOLD: usize = 500;
+const MAX_TOLD: usize = 500;
 
 pub struct Setting {
     pub opponent: String,
@@ -61,7 +61,7 @@ pub struct State {
 
 impl State {
     pub fn tell(&mut self, text: String) {
-        if self.story.len() == MOST_TOLD {
+        if self.story.len() == MAX_TOLD {
             // The first entry says what the game is, and what the person holds.
             self.story.remove(1);
         }

@@ -28,13 +28,13 @@ use crate::{
 };
 
 /// The most cells that are played. A larger grid is sampled evenly, from smallest to largest.
-const MOST_CELLS: usize = 8;
+const MAX_CELLS: usize = 8;
 /// Roughly how many games a check plays, plus one for each cell. It sizes the progress bar.
 const USUAL_GAMES: usize = 12;
 /// Games added in the hope that the rarest situations arise.
 const FURTHER_GAMES: usize = 12;
 /// Play stops after this many timeouts, since each one takes the whole time limit.
-const MOST_TIMEOUTS: usize = 3;
+const MAX_TIMEOUTS: usize = 3;
 const STDERR_LINES: usize = 6;
 const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -80,7 +80,7 @@ impl<'a> Checklist<'a> {
         };
         let is_one_shot = matches!(participant.bot, Bot::OneShot(_));
         cells.sort_by_key(|cell| (cell.max_rounds, cell.seats));
-        let expected_games = USUAL_GAMES + cells.len().min(MOST_CELLS);
+        let expected_games = USUAL_GAMES + cells.len().min(MAX_CELLS);
         let probe = Probe::new(subject, situations(&*game, is_one_shot));
         Ok(Self {
             drills: DrillContext { game, seed, context, subject: participant.bot.clone() },
@@ -149,7 +149,7 @@ impl<'a> Checklist<'a> {
     }
 
     fn sample(&self) -> Vec<Cell> {
-        let (all, wanted) = (self.cells.len(), self.cells.len().min(MOST_CELLS));
+        let (all, wanted) = (self.cells.len(), self.cells.len().min(MAX_CELLS));
         (0..wanted).map(|step| self.cells[step * (all - 1) / (wanted - 1).max(1)].clone()).collect()
     }
 
@@ -209,7 +209,7 @@ impl<'a> Checklist<'a> {
 
     /// `None` if the game tells nothing about what the drill was meant to try.
     fn play(&mut self, drill: &Drill) -> Result<Option<Result<Play, Incident>>> {
-        if self.timeouts >= MOST_TIMEOUTS {
+        if self.timeouts >= MAX_TIMEOUTS {
             return Ok(None);
         }
         if self.drills.context.limits.fresh && self.probe.games_in_process > 0 {

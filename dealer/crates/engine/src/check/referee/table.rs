@@ -5,7 +5,7 @@ use dealer_games::{SharedGame, fault::Fault};
 use dealer_process::Clock;
 use dealer_results::{
     Cell, Entrant, Plan, Record, RunConfig,
-    schedule::{Design, MOST_GAMES},
+    schedule::{Design, MAX_GAMES},
 };
 
 use crate::{
@@ -47,7 +47,7 @@ impl<'a> Table<'a> {
             context.runtime.workdir(),
             game.name(),
             seed.to_owned(),
-            Design::OneTable { games: MOST_GAMES, fixed_seats: false },
+            Design::OneTable { games: MAX_GAMES, fixed_seats: false },
             vec![cell],
             context.limits.clone(),
             vec![Entrant::default(); seats],

@@ -7,10 +7,10 @@ use std::{
     time::Instant,
 };
 
+use dealer_classroom::{Findings, Rejection, Submission, content_hash, write_files};
 use dealer_common::{Error, Result, lock, parallel, text::hex};
 use dealer_process::Log;
 use dealer_results::RunFolder;
-use dealer_submissions::{Findings, Rejection, Submission, content_hash, write_files};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 

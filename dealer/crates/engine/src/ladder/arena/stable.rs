@@ -13,10 +13,11 @@ use dealer_results::{Record, schedule::ScheduledGame};
 use super::state::{Arena, Ready};
 use crate::{
     bots::Bot,
+    executor::{Pool, Room},
     game_loop::GameLoop,
     ladder::store::VersionId,
-    players::{OneShot, Pool, Resident, Room},
-    runner::{ATTEMPTS, FaultCounts, Lease, MOST_IDLE, end_game},
+    players::{OneShot, Resident},
+    runner::{ATTEMPTS, FaultCounts, Lease, MAX_IDLE, end_game},
 };
 
 /// A benched version gets another chance after so many games of the others.
@@ -50,8 +51,7 @@ impl<'a> Stable<'a> {
     pub fn new(arena: &'a Arena, retry: Duration) -> Result<Self> {
         let seats = arena.config.plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(1);
         let is_confined = arena.context.sandbox.is_some();
-        let allowed =
-            dealer_process::process_allowance(MOST_IDLE + arena.jobs * seats, is_confined);
+        let allowed = dealer_process::process_allowance(MAX_IDLE + arena.jobs * seats, is_confined);
         let jobs = arena.jobs.min(allowed / seats);
         if jobs == 0 {
             return Err(Error::Host(format!(

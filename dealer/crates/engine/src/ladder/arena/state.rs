@@ -19,7 +19,7 @@ use crate::{
     players::Launcher,
 };
 
-const MOST_TROUBLES: usize = 50;
+const MAX_TROUBLES: usize = 50;
 
 /// A version that is ready to be seated.
 pub(super) struct Ready {
@@ -85,7 +85,7 @@ impl Arena {
             None => self.monitor().warn(&text),
         }
         troubles.push_front((now(), text));
-        troubles.truncate(MOST_TROUBLES);
+        troubles.truncate(MAX_TROUBLES);
     }
 
     /// Notes any error but a cancellation, for a job that must go on.

@@ -14,14 +14,14 @@ use crate::{
     runner::{Lease, end_game},
 };
 
-const MOST_CHALLENGE_GAMES: u32 = 20;
+const MAX_CHALLENGE_GAMES: u32 = 20;
 
 impl Arena {
     /// Plays and stores games between two bots. Staff bots take any other seats, and then copies of
     /// the opponent.
     pub fn challenge(&self, bot: &str, opponent: &str, games: u32) -> Result<Vec<PlayedGame>> {
-        if !(1..=MOST_CHALLENGE_GAMES).contains(&games) {
-            return Err(bad_input!("a challenge has 1 to {MOST_CHALLENGE_GAMES} games"));
+        if !(1..=MAX_CHALLENGE_GAMES).contains(&games) {
+            return Err(bad_input!("a challenge has 1 to {MAX_CHALLENGE_GAMES} games"));
         }
         let playing = |name: &str| {
             let playing = self.ladder.bot(name)?.playing;

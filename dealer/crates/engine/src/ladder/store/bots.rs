@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use dealer_classroom::Files;
 use dealer_common::{
     LOG_LIMIT, Result, bad_input,
     text::{printable, suggestion},
@@ -11,7 +12,6 @@ use dealer_results::{
     Entrant, HandIn, Override,
     stats::{Estimate, Rating, Tally, VersionTotals},
 };
-use dealer_submissions::Files;
 use rusqlite::{Connection, Row, ToSql};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

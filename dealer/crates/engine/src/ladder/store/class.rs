@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
+use dealer_classroom::Submission;
 use dealer_common::Result;
 use dealer_results::{
     Class, HandIn, Override, Site, Student,
     roster::{Roster, is_same_id, is_same_team},
 };
-use dealer_submissions::Submission;
 use rusqlite::Connection;
 
 use super::{

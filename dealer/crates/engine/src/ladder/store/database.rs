@@ -15,7 +15,7 @@ const FORMAT: i64 = 1;
 const APPLICATION: i64 = 0x446c_7200;
 /// How long another process may be writing before that is an error.
 const PATIENCE: Duration = Duration::from_secs(60);
-const MOST_IDLE_READERS: usize = 4;
+const MAX_IDLE_READERS: usize = 4;
 
 /// What ends a transaction early.
 #[derive(Debug)]
@@ -88,7 +88,7 @@ impl Database {
             let mut connection = idle.map_or_else(|| connect(&self.path), Ok)?;
             let done = work(&*connection.transaction()?);
             let mut readers = lock(&self.readers);
-            if readers.len() < MOST_IDLE_READERS {
+            if readers.len() < MAX_IDLE_READERS {
                 readers.push(connection);
             }
             done

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use bytesize::ByteSize;
+use dealer_classroom::{Files, Rejection, claim_name};
 use dealer_common::{
     Error, Result, bad_input,
     text::{count, hex, printable},
 };
-use dealer_results::{Entrant, HandIn, MOST_ENTRANTS, Student};
-use dealer_submissions::{Files, Rejection, claim_name};
+use dealer_results::{Entrant, HandIn, MAX_ENTRANTS, Student};
 use rusqlite::Connection;
 use sha2::{Digest, Sha256};
 
@@ -22,8 +22,8 @@ use super::{
 use crate::ladder::time::{Time, format_time, now};
 
 /// So many uploads of one bot may wait at once.
-const MOST_WAITING: u32 = 2;
-const LONGEST_FILE_NAME: usize = 200;
+const MAX_WAITING: u32 = 2;
+const MAX_FILE_NAME_LENGTH: usize = 200;
 const WAITING: &str = "state IN ('queued', 'building')";
 
 #[derive(Clone, Debug)]
@@ -67,7 +67,7 @@ impl Ladder {
         let name =
             printable(file.rsplit(['/', '\\']).next().unwrap_or(file).trim()).replace('\\', "_");
         let name = if name.trim_matches('.').is_empty() { "bot".to_owned() } else { name };
-        if name.len() > LONGEST_FILE_NAME {
+        if name.len() > MAX_FILE_NAME_LENGTH {
             return Err(bad_input!("the file's name is too long; give it a shorter one"));
         }
         if bytes.is_empty() {
@@ -128,7 +128,7 @@ impl Ladder {
         }
         let own = "FROM versions JOIN bots ON bots.id = bot WHERE name = ?";
         let sql = format!("SELECT count(*) {own} AND {WAITING} AND trouble IS NULL");
-        if value(db, &sql, [&bot.name])? >= Some(MOST_WAITING) {
+        if value(db, &sql, [&bot.name])? >= Some(MAX_WAITING) {
             return refuse(
                 "your earlier uploads are still being built; wait for their results".into(),
             );
@@ -265,8 +265,8 @@ fn bot_for(db: &Connection, new: &NewVersion) -> DbResult<i64> {
         return Ok(bot);
     }
     let names: Vec<String> = rows(db, "SELECT name FROM bots", [], |row| row.get(0))?;
-    if names.len() >= MOST_ENTRANTS {
-        Err(bad_input!("a ladder has at most {MOST_ENTRANTS} bots"))?;
+    if names.len() >= MAX_ENTRANTS {
+        Err(bad_input!("a ladder has at most {MAX_ENTRANTS} bots"))?;
     }
     let name = match &new.owner {
         Owner::Named(name) => name.clone(),

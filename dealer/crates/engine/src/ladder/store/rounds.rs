@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use dealer_common::{Result, bad_input};
 use dealer_results::{
-    schedule::{MOST_GAMES, ladder::Contender},
+    schedule::{MAX_GAMES, ladder::Contender},
     stats::PairwiseFit,
 };
 
@@ -83,10 +83,10 @@ impl Ladder {
             let sql = "SELECT number FROM games WHERE number >= ?";
             let taken: HashSet<u32> =
                 rows(db, sql, [first_gap], |row| row.get(0))?.into_iter().collect();
-            let free = (first_gap..=MOST_GAMES).filter(|number| !taken.contains(number));
+            let free = (first_gap..=MAX_GAMES).filter(|number| !taken.contains(number));
             let numbers: Vec<u32> = free.take(games).collect();
             if numbers.len() < games {
-                Err(bad_input!("a ladder has at most {MOST_GAMES} games"))?;
+                Err(bad_input!("a ladder has at most {MAX_GAMES} games"))?;
             }
             set_meta(db, "first_gap", numbers.first().unwrap_or(&first_gap))?;
             set_meta(db, "next_deal", &(meta::<u64>(db, "next_deal")? + games as u64))?;

@@ -7,7 +7,7 @@ use dealer_protocol::cluedo::GameStart;
 use dealer_sdk::cluedo::{Card, Message, Move, View};
 use serde_json::json;
 
-use super::MOST_CARDS;
+use super::MAX_CARDS;
 use crate::{
     Rules,
     analysis::{
@@ -135,9 +135,9 @@ impl SeatTracker for Seat {
 
 fn check_start(start: &GameStart) -> Result<(), BadMessage> {
     let GameStart { players, num_cards, hidden, cards_per_player, .. } = *start;
-    if !(2..=32).contains(&players) || num_cards as usize > MOST_CARDS {
+    if !(2..=32).contains(&players) || num_cards as usize > MAX_CARDS {
         return Err(BadMessage(format!(
-            "cluedo takes 2 to 32 players and at most {MOST_CARDS} cards"
+            "cluedo takes 2 to 32 players and at most {MAX_CARDS} cards"
         )));
     }
     let total = players.saturating_mul(cards_per_player).saturating_add(hidden);

@@ -8,7 +8,7 @@ use dealer_sdk::deduction::View;
 
 use crate::{
     analysis::{BadMessage, Choice, Sheet, Written, check_cards, check_seat, names},
-    cards::deck::{CATEGORIES, MOST_CARDS},
+    cards::deck::{CATEGORIES, MAX_CARDS},
 };
 
 pub fn sheet(view: &View) -> Sheet {
@@ -66,9 +66,9 @@ fn deck(view: &View) -> Vec<Name> {
 
 pub fn check_start(start: &GameStart) -> Result<(), BadMessage> {
     let deck: Vec<Name> = start.deck.cards().collect();
-    if deck.len() > MOST_CARDS || start.deck.categories().iter().any(|cards| cards.is_empty()) {
+    if deck.len() > MAX_CARDS || start.deck.categories().iter().any(|cards| cards.is_empty()) {
         return Err(BadMessage(format!(
-            "a deck has cards of each category, and at most {MOST_CARDS} in all"
+            "a deck has cards of each category, and at most {MAX_CARDS} in all"
         )));
     }
     let (players, dealt) = (start.players, deck.len() - CATEGORIES.len());

@@ -17,7 +17,7 @@ use dealer_sdk::three_of_a_crime::View;
 use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
-use super::MOST_SUSPECTS;
+use super::MAX_SUSPECTS;
 use crate::{
     Rules,
     analysis::{
@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// The most cards, and the most guesses, in a written position: twice a game's default limit.
-const MOST_FACTS: usize = 2000;
+const MAX_FACTS: usize = 2000;
 
 /// What a one-shot player is given.
 #[derive(Deserialize)]
@@ -72,7 +72,7 @@ impl Analysis for super::ThreeOfACrime {
 
     fn review_cost(&self, rules: &Rules, seats: u64, rounds: u64) -> u64 {
         let suspects = rules.get("suspects").and_then(Value::as_str).unwrap_or_default();
-        let suspects = suspects.split(',').count().min(MOST_SUSPECTS) as u64;
+        let suspects = suspects.split(',').count().min(MAX_SUSPECTS) as u64;
         let notebook = (1 << suspects.div_ceil(2)) / 12 + rounds * suspects / 16;
         // Each request repeats all earlier cards and guesses.
         40 + rounds * (8 + rounds * suspects / 24) + rounds.div_ceil(seats) * notebook
@@ -135,8 +135,8 @@ fn add_new<Fact: PartialEq>(known: &mut Vec<Fact>, facts: Vec<Fact>) -> Result<(
         if known.get(place) != Some(&fact) && !known.contains(&fact) {
             known.push(fact);
         }
-        if known.len() > MOST_FACTS {
-            return Err(BadMessage(format!("there are more than {MOST_FACTS} cards or guesses")));
+        if known.len() > MAX_FACTS {
+            return Err(BadMessage(format!("there are more than {MAX_FACTS} cards or guesses")));
         }
     }
     Ok(())
@@ -161,9 +161,9 @@ impl SeatTracker for Seat {
             "game_start" => {
                 let start: GameStart = parse_written(written)?;
                 let suspects = start.base_suspects.len();
-                if suspects > MOST_SUSPECTS || !(1..suspects).contains(&start.match_length) {
+                if suspects > MAX_SUSPECTS || !(1..suspects).contains(&start.match_length) {
                     return Err(BadMessage(format!(
-                        "there are at most {MOST_SUSPECTS} suspects, and `match_length` is at \
+                        "there are at most {MAX_SUSPECTS} suspects, and `match_length` is at \
                          least 1 and below their number"
                     )));
                 }

@@ -13,7 +13,7 @@ use rustix::process::{Pid, getpid, set_child_subreaper};
 use super::{Schedule, group_of};
 
 /// A walk stops here, so that a bot that forks without end cannot keep it going.
-const MOST_MEMBERS: usize = 2048;
+const MAX_MEMBERS: usize = 2048;
 /// The unit of times in `stat`, on every architecture that Rust supports.
 const TICK: Duration = Duration::from_millis(10);
 
@@ -63,7 +63,7 @@ pub fn members(group: Pid) -> Vec<Pid> {
     let mut members = vec![group];
     members.extend(candidates.into_iter().filter(|&one| one != group && is_member(one)));
     let mut visited = 0;
-    while visited < members.len() && members.len() < MOST_MEMBERS {
+    while visited < members.len() && members.len() < MAX_MEMBERS {
         let parent = members[visited];
         members.extend(threads(parent).into_iter().flat_map(|thread| children(parent, thread)));
         visited += 1;

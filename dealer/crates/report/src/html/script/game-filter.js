@@ -4,7 +4,7 @@
 // and for the first bot its `result` and the seat that it `sat` in. Any of them may be missing.
 
 const FAULT_KINDS = [...new Set(bots.flatMap((bot) => Object.keys(bot.faults)))].sort();
-const MOST_SEATS = Math.max(0, ...games.map((game) => game.seats.length), ...bots.map((bot) => bot.details?.by_seat.length ?? 0));
+const MAX_SEATS = Math.max(0, ...games.map((game) => game.seats.length), ...bots.map((bot) => bot.details?.by_seat.length ?? 0));
 
 /** For each part of a filter, its title and its choices. The first choice is no restriction. */
 function filterChoices() {
@@ -15,7 +15,7 @@ function filterChoices() {
     against: ["Against", names],
     settings: ["Settings", [["", "any"], ...run.cells.map((label, cell) => [String(cell), label])]],
     result: ["Result", [["", "any"], ["won", "won"], ["lost", "lost"], ...faults]],
-    sat: ["Seat", [["", "any"], ...range(MOST_SEATS).map((seat) => [String(seat), seat])]],
+    sat: ["Seat", [["", "any"], ...range(MAX_SEATS).map((seat) => [String(seat), seat])]],
   };
 }
 

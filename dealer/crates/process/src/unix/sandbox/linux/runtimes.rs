@@ -117,9 +117,9 @@ fn home_of(variable: &str, default: &str) -> Option<PathBuf> {
 
 /// Adds the installation that holds `program`, and that of each link on the way to the real file.
 fn add_installations(program: &Path, found: &mut Vec<PathBuf>) {
-    const MOST_LINKS: usize = 8;
+    const MAX_LINKS: usize = 8;
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    for step in std::iter::successors(Some(program.to_owned()), follow).take(MOST_LINKS) {
+    for step in std::iter::successors(Some(program.to_owned()), follow).take(MAX_LINKS) {
         let Some(folder) = step.parent().and_then(|folder| folder.canonicalize().ok()) else {
             continue;
         };

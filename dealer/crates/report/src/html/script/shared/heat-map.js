@@ -1,7 +1,7 @@
 // A heat map of shares from 0 to 1, centred on one half. The pointer or arrow keys select a cell.
 
 /** With more columns than this, cells are too small for their numbers. */
-const MOST_NUMBERED_COLUMNS = 26;
+const MAX_NUMBERED_COLUMNS = 26;
 
 const HEAT_MAP_HINT =
   "Each figure has a 95% interval that counts every game as one observation. A cell is coloured only as far as its interval is from 50, and leads to its games.";
@@ -17,7 +17,7 @@ function shade(share) {
 /** `read(row, column)` gives `{share, interval, words, filter}`, with only the words for an empty
     cell. Columns are bots. */
 function heatMap({ label, rowLabels, columns, read, ends }) {
-  const numbered = columns.length <= MOST_NUMBERED_COLUMNS;
+  const numbered = columns.length <= MAX_NUMBERED_COLUMNS;
   const cell = (row, column) => {
     const { share, interval, filter } = read(row, column);
     if (share === undefined) return el("td.empty", unseen("none"));

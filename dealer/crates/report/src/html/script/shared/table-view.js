@@ -1,12 +1,12 @@
 // The table: the seats around it, the solution in the middle, and the latest moves.
 
 /** Any further cards in a hand are shown only as a count. */
-const MOST_CARDS_SHOWN = 24;
+const MAX_CARDS_SHOWN = 24;
 
 function cardRow(cards) {
   const open = cards.filter((card) => card !== null);
-  const [shown, hidden] = [open.slice(0, MOST_CARDS_SHOWN), cards.length - open.length];
-  const rest = open.slice(MOST_CARDS_SHOWN);
+  const [shown, hidden] = [open.slice(0, MAX_CARDS_SHOWN), cards.length - open.length];
+  const rest = open.slice(MAX_CARDS_SHOWN);
   const backs = hidden > 8 ? el("span.card.back", `×${hidden}`) : range(hidden).map(() => el("span.card.back"));
   return cards.length > 0 && el(
     "div.cards",

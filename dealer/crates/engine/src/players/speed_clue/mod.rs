@@ -1,0 +1,102 @@
+//! Lets an entry of the Speed Clue contest play `clue`. It stands between a resident player and its
+//! process: each message becomes one of the contest's, on a socket, and is answered before the next.
+
+mod faults;
+mod wire;
+
+use dealer_games::fault::Fault;
+use dealer_process::{Clock, Connection, Event};
+use dealer_protocol::clue::Message;
+use serde_json::Value;
+
+use self::wire::{Answer, Due, Step, Translator};
+pub use self::wire::{IDENTIFIER, objection};
+use super::{Launcher, PlayerError};
+
+/// No answer is this long, whatever it is padded with.
+const MAX_ANSWER_BYTES: usize = 16 << 10;
+
+#[derive(Default)]
+pub struct Adapter {
+    translator: Translator,
+    /// The latest message to the entry, and as much of its answer as has come.
+    pub sent: Vec<u8>,
+    pub received: Vec<u8>,
+}
+
+impl Adapter {
+    /// Delivers the dealer's `lines`, and gives the reply to the last one as if it had the id `id`.
+    /// The entry's time for all of them goes on `clock`.
+    pub fn exchange(
+        &mut self,
+        process: &mut Connection,
+        launcher: &Launcher,
+        lines: &[u8],
+        id: Option<u32>,
+        clock: &mut Clock,
+    ) -> Result<String, PlayerError> {
+        let mut reply = Value::Null;
+        process.begin_turn(clock);
+        for line in lines.split_inclusive(|&byte| byte == b'\n') {
+            let message = String::from_utf8_lossy(line).parse().unwrap_or(Message::Unknown);
+            reply = match self.translator.step(&message)? {
+                Step::Skip => Value::Null,
+                Step::Reply(reply) => reply,
+                Step::Send(text, due) => {
+                    self.send(process, launcher, &text);
+                    let cards = self.await_answer(process, launcher, due, clock)?;
+                    self.translator.reply(due, &cards)
+                }
+            };
+        }
+        process.end_turn(clock);
+        reply["id"] = id.into();
+        Ok(reply.to_string())
+    }
+
+    /// Tells the entry to exit. Its answer does not matter.
+    pub fn dismiss(&mut self, process: &mut Connection, launcher: &Launcher) {
+        process.begin_turn(&mut Clock::start(None));
+        self.send(process, launcher, "done");
+    }
+
+    fn send(&mut self, process: &mut Connection, launcher: &Launcher, text: &str) {
+        (self.sent, self.received) = (text.into(), Vec::new());
+        if !text.is_empty() {
+            launcher.traffic('>', &self.sent);
+            process.send_on_socket(&self.sent);
+        }
+    }
+
+    fn await_answer(
+        &mut self,
+        process: &mut Connection,
+        launcher: &Launcher,
+        due: Due,
+        clock: &mut Clock,
+    ) -> Result<Vec<usize>, PlayerError> {
+        loop {
+            let event = process.wait_on_socket(&mut self.received, clock)?;
+            // Its stdout carries no answers, and many entries print there.
+            let printed = std::mem::take(&mut process.output);
+            launcher.log.write(printed.rest());
+            let answer = due.read(&self.received);
+            let outcome = match (answer, event) {
+                (Answer::Whole(cards), _) => Ok(cards),
+                (Answer::Unfinished, Event::Closed) => {
+                    Err(faults::gone(launcher.exit_fault(process, printed.rest()), due))
+                }
+                (Answer::Unfinished, Event::Expired) => {
+                    let fault = faults::late(process, clock, due, &self.received);
+                    Err(launcher.late(process, clock, fault))
+                }
+                (Answer::Unfinished, _) if self.received.len() <= MAX_ANSWER_BYTES => continue,
+                _ => Err(Fault::malformed("not Speed Clue", "this is not the answer that was due")
+                    .with_fix(due.advice())
+                    .into()),
+            };
+            launcher.traffic('<', &self.received);
+            return outcome;
+        }
+    }
+}
