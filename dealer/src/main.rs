@@ -1,4 +1,4 @@
-//! The `dealer` command: arguments in, one call to the libraries, events printed.
+//! The `dealer` command. It parses the arguments, calls the libraries and prints their events.
 //!
 //! Only this crate handles signals, prints, exits or reads the working directory.
 
@@ -45,11 +45,10 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Vec<OsString>) -> Result<()> {
-    let reaper = env::current_exe().map(Reaper::new);
     let cli = commands::parse(arguments)?;
     let monitor = console::monitor(cli.verbose);
     signals::cancel_on_signal(&monitor)?;
     let workdir = env::current_dir().context("cannot find the working directory")?;
-    let reaper = reaper.context("cannot find the dealer's own executable")?;
-    commands::execute(cli, &Runtime::new(monitor, workdir, Some(reaper)))
+    let executable = env::current_exe().context("cannot find the dealer's own executable")?;
+    commands::execute(cli, &Runtime::new(monitor, workdir, Some(Reaper::new(executable))))
 }

@@ -51,6 +51,27 @@ pub fn skip(why: &str) {
     writeln!(std::io::stderr(), "SKIPPED {test}: {why}").expect("an open stderr");
 }
 
+/// Whether the tests run as root. If not, says that the test is skipped, or fails in CI.
+pub fn is_root() -> bool {
+    let asked = command("id").arg("-u").output().expect("id runs");
+    let is_root = asked.stdout.trim_ascii() == b"0";
+    if !is_root {
+        skip("it needs root");
+    }
+    is_root
+}
+
+/// Whether a test can mount file systems in a namespace of its own, with `unshare -m`. If not, says
+/// that the test is skipped, or fails in CI.
+pub fn can_mount() -> bool {
+    let tried = command("unshare").args(["-m", "true"]).output();
+    let can_mount = tried.is_ok_and(|it| it.status.success());
+    if !can_mount {
+        skip("it needs root, and a host that allows `unshare -m`");
+    }
+    can_mount
+}
+
 /// Whether this host can confine bots. If not, says that a test is skipped, or fails in CI.
 pub fn has_sandbox() -> bool {
     let run = Scratch::default().dealer("1 builtin:naive --sandbox");

@@ -75,7 +75,6 @@ impl Monitor {
         self.cancelled.clone()
     }
 
-    #[inline]
     pub fn check_cancelled(&self) -> Result<()> {
         if self.cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
@@ -101,13 +100,11 @@ impl Monitor {
         is_new
     }
 
-    #[inline]
     pub fn wants_traffic(&self) -> bool {
         self.wants_traffic
     }
 
     /// Sends an [`Event::Traffic`] for each line of `bytes`.
-    #[inline]
     pub fn traffic(&self, bot: &str, direction: char, bytes: &[u8]) {
         if self.wants_traffic {
             for line in bytes.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()) {

@@ -51,7 +51,6 @@ fn ceiling(limit: Duration) -> Duration {
 }
 
 impl Clock {
-    #[inline]
     pub fn start(limit: Option<Duration>) -> Self {
         Self {
             limit,
@@ -75,12 +74,10 @@ impl Clock {
         Self { cancelled: Some(flag), ..self }
     }
 
-    #[inline]
     pub fn limit(&self) -> Option<Duration> {
         self.limit
     }
 
-    #[inline]
     pub fn charged(&self) -> Duration {
         self.elapsed.saturating_sub(self.credit)
     }
@@ -95,18 +92,15 @@ impl Clock {
         !self.has_run_out() && self.limit.is_some_and(|limit| self.elapsed >= ceiling(limit))
     }
 
-    #[inline]
     pub(crate) fn elapsed(&self) -> Duration {
         self.elapsed
     }
 
-    #[inline]
     pub(crate) fn last_tick(&self) -> Instant {
         self.last_tick
     }
 
     /// How long to wait next; zero once the time is up.
-    #[inline]
     pub fn slice(&self) -> Duration {
         if self.cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Duration::ZERO;
@@ -123,28 +117,24 @@ impl Clock {
     }
 
     /// Charges for a slice of waiting.
-    #[inline]
     pub fn tick(&mut self) {
         let gap = self.lap();
         self.elapsed += gap.min(MAX_CHARGE);
     }
 
     /// Charges for work done inside the dealer, however long.
-    #[inline]
     pub fn charge_in_full(&mut self) {
         let gap = self.lap();
         self.elapsed += gap;
     }
 
     /// Charges nothing for the time since the last tick.
-    #[inline]
     pub fn skip(&mut self) {
         self.lap();
     }
 
     /// Credits the process group `group` for its waits for a core, if a check is due. Call it
     /// before each slice of waiting. A quick bot replies before the first check.
-    #[inline]
     pub(crate) fn review(&mut self, group: Pid) {
         let (Some(limit), Some(next_look)) = (self.limit, self.next_look) else { return };
         if self.elapsed >= next_look || self.charged() >= limit {
@@ -193,7 +183,6 @@ impl Clock {
         }
     }
 
-    #[inline]
     fn lap(&mut self) -> Duration {
         let now = Instant::now();
         now - std::mem::replace(&mut self.last_tick, now)

@@ -129,7 +129,6 @@ impl Connection {
     }
 
     /// Call this before sending the bot anything.
-    #[inline]
     pub fn begin_turn(&self, clock: &mut Clock) {
         if self.is_timed_exactly {
             clock.begin_audit(self.child.pid(), Duration::ZERO);
@@ -140,7 +139,6 @@ impl Connection {
     }
 
     /// Call this once the bot has replied.
-    #[inline]
     pub fn end_turn(&self, clock: &mut Clock) {
         self.has_replied.set(true);
         if let Some(turns) = &self.turns {
@@ -153,7 +151,6 @@ impl Connection {
 
     /// Writes as much of `unsent` as fits in the pipe. If the bot has closed its stdin, all of
     /// `unsent` is discarded.
-    #[inline]
     pub fn write(&mut self, unsent: &mut &[u8]) {
         let Some(stdin) = self.stdin.as_ref().filter(|_| !unsent.is_empty()) else { return };
         match stdin.write(unsent) {
@@ -173,7 +170,6 @@ impl Connection {
     }
 
     /// Waits until output arrives or more of `unsent` is taken.
-    #[inline]
     pub fn wait(&mut self, unsent: &mut &[u8], clock: &mut Clock) -> Result<Event> {
         if unsent.is_empty() && self.read_quick_reply(clock) {
             return Ok(Event::Progress);
@@ -208,7 +204,6 @@ impl Connection {
     }
 
     /// Whether the first output for a request could be read without sleeping.
-    #[inline]
     fn read_quick_reply(&mut self, clock: &mut Clock) -> bool {
         let is_allowed = !self.is_timed_exactly
             && clock.elapsed().is_zero()
@@ -258,7 +253,6 @@ impl Connection {
         })
     }
 
-    #[inline]
     fn poll(&self, writing: bool, slice: Duration) -> Result<(bool, bool)> {
         let input = self.stdin.as_ref().filter(|_| writing);
         pipe::wait(&self.stdout, input, slice).context("cannot wait for a bot")

@@ -22,7 +22,6 @@ thread_local! {
 }
 
 /// Whether to try it for a request with this time `limit` that was sent at `sent`.
-#[inline]
 pub fn is_allowed(limit: Option<Duration>, sent: Instant) -> bool {
     // macOS lowers the priority of a thread that yields, and on Windows the gain is unknown.
     cfg!(target_os = "linux")
@@ -30,14 +29,12 @@ pub fn is_allowed(limit: Option<Duration>, sent: Instant) -> bool {
         && PAUSED_UNTIL.get().is_none_or(|end| sent >= end)
 }
 
-#[inline]
 pub fn hand_over() {
     let start = Instant::now();
     thread::yield_now();
     note_wait(start, start.elapsed());
 }
 
-#[inline]
 fn note_wait(start: Instant, wait: Duration) {
     if wait >= LONG_WAIT {
         PAUSED_UNTIL.set(Some(start + wait.min(SHORTEST_LIMIT) * PAUSE_FACTOR));

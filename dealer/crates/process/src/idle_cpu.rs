@@ -100,7 +100,6 @@ impl Turns {
         Ok(turns)
     }
 
-    #[inline]
     pub fn begin(&self) {
         let mut state = lock(&self.state);
         state.began.get_or_insert_with(Instant::now);
@@ -109,7 +108,6 @@ impl Turns {
         }
     }
 
-    #[inline]
     pub fn end(&self) {
         let mut state = lock(&self.state);
         if let Some(began) = state.began.take() {
@@ -118,7 +116,6 @@ impl Turns {
         self.suspend_if_due(&mut state);
     }
 
-    #[inline]
     fn suspend_if_due(&self, state: &mut State) {
         if state.began.is_none() && self.record.is_excessive() {
             state.is_suspended = true;

@@ -15,7 +15,6 @@ pub struct Lines {
 
 impl Lines {
     /// The buffer to append to, with room to spare. Ranges given out earlier no longer hold.
-    #[inline]
     pub fn refill(&mut self) -> &mut Vec<u8> {
         self.bytes.drain(..self.start);
         self.scanned -= self.start;
@@ -25,7 +24,6 @@ impl Lines {
     }
 
     /// Where the next whole line lies, without its line end.
-    #[inline]
     pub fn next_line(&mut self) -> Option<Range<usize>> {
         let Some(length) = memchr::memchr(b'\n', &self.bytes[self.scanned..]) else {
             self.scanned = self.bytes.len();
@@ -36,20 +34,17 @@ impl Lines {
         Some(line)
     }
 
-    #[inline]
     pub fn get(&self, line: Range<usize>) -> &[u8] {
         trim(&self.bytes[line])
     }
 
     /// All that follows the last line given out.
-    #[inline]
     pub fn rest(&self) -> &[u8] {
         &self.bytes[self.start..]
     }
 }
 
 /// Strips a byte-order mark and surrounding white space.
-#[inline]
 pub fn trim(text: &[u8]) -> &[u8] {
     without_bom(text).trim_ascii()
 }

@@ -47,7 +47,6 @@ impl Runtime {
         &self.workdir
     }
 
-    #[inline]
     pub fn monitor(&self) -> &Monitor {
         &self.monitor
     }

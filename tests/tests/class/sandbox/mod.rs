@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod attempts;
+mod cgroup;
 mod doctor;
 mod heaps;
 mod honest;

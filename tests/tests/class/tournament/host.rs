@@ -3,7 +3,7 @@
 
 use std::os::unix::{fs::symlink, process::CommandExt};
 
-use dealer_tests::{Run, Scratch, binary, eventually, require};
+use dealer_tests::{Run, Scratch, binary, can_mount, eventually, is_root, require};
 use serde_json::json;
 
 use super::{options, small_bot::bot};
@@ -129,21 +129,10 @@ fn a_bot_cannot_blame_a_sound_host() {
     assert_eq!(run.row("dee")["faults"], json!({"crash": 6}));
 }
 
-/// Only root can mount, or become a user whose processes are all the test's.
-fn is_root() -> bool {
-    let is_root = rustix::process::geteuid().is_root();
-    if !is_root {
-        println!("left out, since it needs root");
-    }
-    is_root
-}
-
 #[test]
 fn a_full_temporary_folder_postpones_a_build() {
     let scratch = class();
-    let can_mount =
-        || scratch.program("unshare").args(["-m", "true"]).status().is_ok_and(|it| it.success());
-    if require("cc", "apt-get install gcc").is_none() || !is_root() || !can_mount() {
+    if require("cc", "apt-get install gcc").is_none() || !can_mount() {
         return;
     }
     scratch
@@ -162,6 +151,7 @@ fn a_full_temporary_folder_postpones_a_build() {
 
 #[test]
 fn too_few_processes_neither_panic_the_dealer_nor_cost_a_mark() {
+    // The limit counts all of a user's processes, so the test needs a user that has no others.
     const UNUSED_ID: u32 = 54_871;
     if !is_root() {
         return;

@@ -37,7 +37,6 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Drops the byte-order mark that Windows programs write before UTF-8.
-#[inline]
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }

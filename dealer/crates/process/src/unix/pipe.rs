@@ -24,7 +24,6 @@ impl Reader {
     }
 
     /// Appends to `buffer`, which must have room to spare. It gives 0 at the end of the output.
-    #[inline]
     pub fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
         Ok(rustix::io::read(&self.0, spare_capacity(buffer))?)
     }
@@ -51,7 +50,6 @@ impl Writer {
     }
 
     /// After `WouldBlock`, the next call must begin with the same bytes.
-    #[inline]
     pub fn write(&self, bytes: &[u8]) -> io::Result<usize> {
         Ok(rustix::io::write(&self.0, bytes)?)
     }
@@ -69,7 +67,6 @@ impl InputProbe {
 }
 
 /// Waits for less than a second, and says whether `reader` and `writer` are ready.
-#[inline]
 pub fn wait(
     reader: &Reader,
     writer: Option<&Writer>,
@@ -89,7 +86,6 @@ pub fn wait_for_any(readers: &[Reader], timeout: Duration) -> io::Result<()> {
     poll_briefly(&mut pipes, timeout)
 }
 
-#[inline]
 fn poll_briefly(pipes: &mut [PollFd], timeout: Duration) -> io::Result<()> {
     let timeout = Timespec { tv_sec: 0, tv_nsec: timeout.subsec_nanos().into() };
     match poll(pipes, Some(&timeout)) {

@@ -6,31 +6,25 @@
 use std::{
     collections::HashSet,
     ffi::OsStr,
-    io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write},
+    io::{self, BufRead, Write},
     os::unix::{ffi::OsStrExt, process::CommandExt},
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::{Child, Command, Stdio},
     sync::Mutex,
     thread,
     time::Duration,
 };
 
 use dealer_common::lock;
-use rustix::{
-    io::retry_on_intr,
-    process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, setpgid, waitpid},
-};
+use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::{
     scratch,
-    strays::{Family, Role, Spawning},
+    strays::{self, Family},
 };
 
 /// The first argument that makes the dealer's executable act as the reaper.
 pub const ARGUMENT: &str = "--reaper";
-/// Loading the executable again would add over a tenth to a run of one game, so the reaper waits
-/// this long first. Its messages wait in the pipe, even if the dealer is killed meanwhile.
-const LOAD_AFTER: Duration = Duration::from_millis(50);
 
 /// The dealer's side of one reaper. The default has no process, and does nothing.
 #[derive(Default)]
@@ -40,19 +34,15 @@ pub struct Reaper {
 }
 
 struct Running {
-    pid: Pid,
-    pipe: PipeWriter,
+    process: Child,
     _family: Family,
 }
 
 impl Reaper {
-    /// Starts a reaper. `executable` calls [`serve`] when it is given [`ARGUMENT`]. Call this first
-    /// in `main`: a fork costs least then, and finds no pipes or locks to inherit.
+    /// `executable` must call [`serve`] when it is given [`ARGUMENT`]. It is started just before the
+    /// runtime's first child or scratch folder.
     pub fn new(executable: PathBuf) -> Self {
-        let reaper = Self { executable: Some(executable), running: Mutex::new(None) };
-        // A failure matters only before the first child, and then it is tried again.
-        let _ = reaper.start();
-        reaper
+        Self { executable: Some(executable), running: Mutex::new(None) }
     }
 
     /// Starts the reaper, unless it is running.
@@ -61,9 +51,14 @@ impl Reaper {
         let Some(executable) = self.executable.as_ref().filter(|_| running.is_none()) else {
             return Ok(());
         };
-        let started = fork(executable)
-            .map_err(|error| io::Error::other(format!("cannot start the reaper: {error}")))?;
-        *running = Some(started);
+        let mut command = Command::new(executable);
+        // With its own process group, the reaper survives a signal to the dealer's group.
+        command.arg(ARGUMENT).current_dir("/").process_group(0);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let (process, family) = strays::spawn_helper(&mut command).map_err(|error| {
+            io::Error::other(format!("cannot start the reaper, {}: {error}", executable.display()))
+        })?;
+        *running = Some(Running { process, _family: family });
         Ok(())
     }
 
@@ -81,7 +76,7 @@ impl Reaper {
     }
 
     fn tell(&self, message: &[u8]) {
-        if let Some(Running { pipe, .. }) = &mut *lock(&self.running) {
+        if let Some(pipe) = lock(&self.running).as_mut().and_then(|it| it.process.stdin.as_mut()) {
             // Errors are ignored: the reaper is needed only if the dealer is killed.
             let _ = pipe.write_all(&[message, b"\0"].concat());
         }
@@ -91,45 +86,9 @@ impl Reaper {
 impl Drop for Running {
     /// The runtime has cleaned up by itself, so the reaper has nothing left to do.
     fn drop(&mut self) {
-        let _ = kill_process(self.pid, Signal::KILL)
-            .and_then(|()| retry_on_intr(|| waitpid(Some(self.pid), WaitOptions::empty())));
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
-}
-
-#[allow(unsafe_code)]
-fn fork(executable: &Path) -> io::Result<Running> {
-    let (input, pipe) = io::pipe()?;
-    let spawning = Spawning::begin();
-    // SAFETY: the copy has only this thread, and never returns from here. Of the locks that another
-    // thread may hold, it needs the allocator's, which the C library releases in the copy, and a
-    // reader's share of the environment's, which nothing writes.
-    let forked = unsafe { libc::fork() };
-    if forked < 0 {
-        return Err(io::Error::last_os_error());
-    }
-    let pid = Pid::from_raw(forked);
-    // With its own process group, the reaper survives a signal to the dealer's group. Both
-    // processes set it, since either may run first.
-    let _ = setpgid(pid, None);
-    let Some(pid) = pid else {
-        drop(pipe);
-        become_reaper(executable, input);
-        // SAFETY: this ends the copy at once, without any of the dealer's own clean-up.
-        unsafe { libc::_exit(0) }
-    };
-    Ok(Running { pid, pipe, _family: spawning.finish(pid, Role::Helper) })
-}
-
-fn become_reaper(executable: &Path, input: PipeReader) {
-    thread::sleep(LOAD_AFTER);
-    // With a command line of its own, it is spared by `pkill -f 'dealer tournament'`.
-    if let Ok(stdin) = input.try_clone() {
-        let mut command = Command::new(executable);
-        command.arg(ARGUMENT).current_dir("/");
-        let _ = command.stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null()).exec();
-    }
-    // The executable has gone, as during a rebuild.
-    serve(BufReader::new(input));
 }
 
 /// Runs the reaper on its stdin, until the dealer has gone.

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::poller::Poller;
 
-/// Each part but the reaper starts when it is first needed.
+/// Each part starts when it is first needed.
 pub struct Services {
     pub background: Background,
     pub poller: Poller,

@@ -11,7 +11,7 @@ use std::{
     io,
     process::{Child, Command},
     sync::{
-        Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard,
+        Mutex, OnceLock, PoisonError, RwLock,
         atomic::{AtomicU64, Ordering},
     },
     time::{Duration, Instant},
@@ -32,7 +32,7 @@ static INHERITED: OnceLock<Vec<Pid>> = OnceLock::new();
 static SPAWN_LOCK: RwLock<()> = RwLock::new(());
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+enum Role {
     Bot,
     /// A process of the dealer's own, which starts no others.
     Helper,
@@ -40,25 +40,6 @@ pub(super) enum Role {
 
 /// While this lives, a child and its descendants are left alone.
 pub(super) struct Family(u64);
-
-/// While this lives, no sweep can take a new child for an orphan.
-pub(super) struct Spawning {
-    mark: u64,
-    _lock: RwLockReadGuard<'static, ()>,
-}
-
-impl Spawning {
-    pub fn begin() -> Self {
-        static NEXT_MARK: AtomicU64 = AtomicU64::new(0);
-        let mark = NEXT_MARK.fetch_add(1, Ordering::Relaxed);
-        Self { mark, _lock: SPAWN_LOCK.read().unwrap_or_else(PoisonError::into_inner) }
-    }
-
-    pub fn finish(self, child: Pid, role: Role) -> Family {
-        lock(&FAMILIES).insert(self.mark, (child, role));
-        Family(self.mark)
-    }
-}
 
 impl Drop for Family {
     fn drop(&mut self) {
@@ -74,10 +55,31 @@ pub(super) fn spawn_bot(
         system::adopt_orphans();
         system::own_children()
     });
-    let spawning = Spawning::begin();
-    let child = start(command.env(MARK, spawning.mark.to_string()))?;
-    let family = spawning.finish(Pid::from_child(&child), Role::Bot);
-    Ok((child, family))
+    spawn(command, Role::Bot, start)
+}
+
+/// Starts a process that works for the dealer, so that no sweep takes it for an orphan.
+pub(super) fn spawn_helper(command: &mut Command) -> io::Result<(Child, Family)> {
+    spawn(command, Role::Helper, Command::spawn)
+}
+
+fn spawn(
+    command: &mut Command,
+    role: Role,
+    start: impl FnOnce(&mut Command) -> io::Result<Child>,
+) -> io::Result<(Child, Family)> {
+    static NEXT_MARK: AtomicU64 = AtomicU64::new(0);
+    let mark = NEXT_MARK.fetch_add(1, Ordering::Relaxed);
+    let _no_sweeps = SPAWN_LOCK.read().unwrap_or_else(PoisonError::into_inner);
+    let child = start(command.env(MARK, mark.to_string()))?;
+    lock(&FAMILIES).insert(mark, (Pid::from_child(&child), role));
+    Ok((child, Family(mark)))
+}
+
+/// Whether the process is in the process group of a child that the dealer started.
+pub(super) fn is_started_by_dealer(process: Pid) -> bool {
+    let leads = |group| lock(&FAMILIES).values().any(|(child, _)| child.as_raw_pid() == group);
+    group_of(process).is_ok_and(leads)
 }
 
 /// Reaps dead orphans, and kills those whose bot is gone.

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io,
+    io::{self, Write},
     path::{Path, PathBuf},
     sync::{
         LazyLock,
@@ -11,7 +11,12 @@ use std::{
     time::Duration,
 };
 
-use crate::quota::{Breach, Quota};
+use rustix::process::{Pid, getpid};
+
+use crate::{
+    quota::{Breach, Quota},
+    unix::strays,
+};
 
 /// The dealer's own cgroup, made ready to hold those of bots, if it was delegated.
 pub fn delegated() -> Option<&'static Path> {
@@ -20,8 +25,7 @@ pub fn delegated() -> Option<&'static Path> {
         let own = memberships.lines().find_map(|line| line.strip_prefix("0::/"))?;
         let own = Path::new("/sys/fs/cgroup").join(own);
         let has_systemd = Path::new("/run/systemd/system").exists();
-        (is_delegated(&own, has_systemd) && is_ours(&own) && move_into_leaf(&own).is_ok())
-            .then_some(own)
+        (is_delegated(&own, has_systemd) && take_over(&own)).then_some(own)
     });
     PARENT.as_deref()
 }
@@ -38,20 +42,33 @@ fn is_delegated(cgroup: &Path, has_systemd: bool) -> bool {
     ["user.delegate", "trusted.delegate"].iter().any(is_marked) || !(has_systemd || is_unit)
 }
 
-/// Whether the cgroup has the controllers needed and holds only the dealer. If it holds other
-/// processes, somebody else manages it.
-fn is_ours(cgroup: &Path) -> bool {
+/// Prepares the cgroup to hold the cgroups of bots, and returns whether that worked. It must have
+/// the controllers needed, and hold only the dealer and what the dealer started, such as the reaper.
+/// If it holds other processes, somebody else manages it.
+fn take_over(cgroup: &Path) -> bool {
     let read = |name| fs::read_to_string(cgroup.join(name)).unwrap_or_default();
     let controllers = read("cgroup.controllers");
-    ["memory", "pids"].iter().all(|name| controllers.split_whitespace().any(|one| one == *name))
-        && read("cgroup.procs").trim() == std::process::id().to_string()
+    if !["memory", "pids"].iter().all(|name| controllers.split_whitespace().any(|it| it == *name)) {
+        return false;
+    }
+    // A process of another PID namespace is listed as 0, which is no `Pid`.
+    let own_process = |line: &str| {
+        let process = Pid::from_raw(line.parse().ok()?)?;
+        (process == getpid() || strays::is_started_by_dealer(process)).then_some(process)
+    };
+    let members: Option<Vec<Pid>> = read("cgroup.procs").lines().map(own_process).collect();
+    members.is_some_and(|it| it.contains(&getpid()) && move_into_leaf(cgroup, &it).is_ok())
 }
 
-/// Moves the dealer into a leaf, since a cgroup that limits its children cannot hold processes.
-fn move_into_leaf(parent: &Path) -> io::Result<()> {
+/// Moves the processes into a leaf, since a cgroup that limits its children cannot hold processes.
+fn move_into_leaf(parent: &Path, processes: &[Pid]) -> io::Result<()> {
     let leaf = parent.join("dealer");
     fs::create_dir_all(&leaf)?;
-    fs::write(leaf.join("cgroup.procs"), "0")?;
+    let mut list = File::create(leaf.join("cgroup.procs"))?;
+    for process in processes {
+        // The kernel accepts only one process in each write.
+        list.write_all(format!("{process}\n").as_bytes())?;
+    }
     fs::write(parent.join("cgroup.subtree_control"), "+memory +pids")
 }
 
@@ -105,9 +122,39 @@ impl Drop for Cgroup {
 
 #[cfg(test)]
 mod tests {
+    use std::{
+        os::unix::process::CommandExt,
+        process::{Command, Stdio},
+    };
+
     use rustix::fs::{XattrFlags, setxattr};
 
     use super::*;
+
+    /// Offers a mock cgroup with these members. If it is taken, returns those that were moved.
+    fn moved_out_of(members: &str) -> Option<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        fs::write(path("cgroup.controllers"), "cpu memory pids\n").unwrap();
+        fs::write(path("cgroup.procs"), members).unwrap();
+        assert_eq!(take_over(folder.path()), path("cgroup.subtree_control").exists());
+        fs::read_to_string(path("dealer/cgroup.procs")).ok()
+    }
+
+    #[test]
+    fn a_cgroup_is_taken_with_the_dealers_own_children_but_not_with_strangers() {
+        let mut command = Command::new("cat");
+        command.stdin(Stdio::piped()).process_group(0);
+        let mut stranger = command.spawn().unwrap();
+        let (mut helper, _family) = strays::spawn_helper(&mut command).unwrap();
+        let ours = format!("{}\n{}\n", getpid(), helper.id());
+        assert_eq!(moved_out_of(&ours).as_ref(), Some(&ours));
+        assert_eq!(moved_out_of(&format!("{ours}{}\n", stranger.id())), None);
+        assert_eq!(moved_out_of(&format!("{ours}0\n")), None);
+        assert_eq!(moved_out_of(""), None);
+        helper.wait().unwrap();
+        stranger.wait().unwrap();
+    }
 
     #[test]
     fn a_cgroup_of_systemds_is_taken_only_if_it_is_marked_as_delegated() {

@@ -95,7 +95,6 @@ impl Sandbox {
         allow_read: &[PathBuf],
         secrets: &[&Path],
     ) -> Result<Self, Unavailable> {
-        // Probe first, while the dealer may still be the only process in its cgroup.
         let kernel = Kernel::probe(monitor)?;
         let scratch = services
             .scratch_root()
