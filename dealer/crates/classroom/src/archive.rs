@@ -26,7 +26,7 @@ pub fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
-/// A file of a class's zip that cannot be read. An empty one stands in its place.
+/// A file in a class's zip that cannot be read. It is unpacked as an empty file.
 pub struct Lost {
     pub path: PathBuf,
     pub why: String,
@@ -99,7 +99,8 @@ pub fn unpack(path: &Path, folder: &Path, monitor: &Monitor) -> Result<Vec<Lost>
             };
         let copied = zip.by_index(index).map_err(io::Error::from).and_then(|contents| {
             let modified = contents.last_modified().map(ordered_time);
-            // A file cut off here is still over the limit, so its author alone is excluded.
+            // A file that is truncated here is still over the size limit, so only its author is
+            // excluded.
             io::copy(&mut contents.take(MAX_BYTES + 1), &mut file)?;
             modified.map_or(Ok(()), |time| file.set_modified(time))
         });
@@ -122,7 +123,8 @@ pub fn unpack(path: &Path, folder: &Path, monitor: &Monitor) -> Result<Vec<Lost>
     Ok(lost)
 }
 
-/// Times that are in the same order as the zip's, which is all that choosing a team's latest needs.
+/// Converts a zip timestamp to a time that sorts in the same order. The value is not the real date,
+/// but only the order is needed to find a team's latest submission.
 fn ordered_time(time: zip::DateTime) -> SystemTime {
     let ticks = u64::from(time.datepart()) << 16 | u64::from(time.timepart());
     SystemTime::UNIX_EPOCH + Duration::from_secs(ticks)
@@ -136,7 +138,7 @@ pub fn is_download(path: &Path) -> bool {
     sites::is_download(&entries.iter().map(|entry| &*entry.path).collect::<Vec<_>>())
 }
 
-/// The files and links, without clutter.
+/// Lists the zip's files and links, leaving out clutter and generated folders.
 fn entries(
     zip: &ZipArchive<impl Read + Seek>,
     on_bad_name: impl Fn(Rejection) -> Result<()>,

@@ -24,9 +24,9 @@ enum Command {
 }
 
 pub struct Commands {
-    /// A line for the shell, since builds often need `*.java` or `&&`.
+    /// The build command as one shell line, since builds often need `*.java` or `&&`.
     pub build: Option<String>,
-    /// At least one word.
+    /// The words of the command that starts the bot. It is never empty.
     pub run: Vec<String>,
 }
 

@@ -7,6 +7,6 @@ use dealer_process::{Runtime, Sandbox};
 pub struct BuildContext {
     pub runtime: Runtime,
     pub sandbox: Option<Arc<Sandbox>>,
-    /// For building one submission.
+    /// The time limit for building one submission.
     pub timeout: Duration,
 }

@@ -1,7 +1,8 @@
-//! Where a build runs.
+//! The folder in which a build runs.
 //!
-//! A build may write only here. The dealer then reads the result as it would a submission, so no
-//! link, pipe or huge file that a build leaves reaches the cache or the bot's home.
+//! A build may write only here. The dealer then reads the result with the same checks as a
+//! submission, so that no link, pipe or huge file left by a build reaches the cache or the bot's
+//! home.
 
 use std::{
     env::consts::EXE_SUFFIX,
@@ -33,7 +34,8 @@ use crate::{
 
 /// The subfolder of the build folder that holds the submission's files.
 const SOURCES: &str = "bot";
-/// Compiles only the bot's own crates incrementally, so that the kit's need no recompiling.
+/// Only the bot's own crates are compiled incrementally, so that the cached SDK's crates are not
+/// recompiled.
 const INCREMENTAL: [&str; 2] =
     ["profile.release.incremental=true", "profile.release.package.'*'.incremental=false"];
 
@@ -53,14 +55,15 @@ impl<'a> BuildFolder<'a> {
         Ok(Self { scratch: Some(scratch), ..build_folder })
     }
 
-    /// A build folder at `root`, which keeps cargo's output between edits. Only for trusted builds.
+    /// A build folder at `root`, which keeps cargo's output between edits. Use it only for trusted
+    /// builds.
     pub fn at(context: &'a BuildContext, root: &Path, name: Option<String>) -> Result<Self> {
         fs::create_dir_all(root).with_context(|| cannot_write(root))?;
         let if_slow = name.map(|name| format!("Building {name}…"));
         Ok(Self { context, root: root.real_path()?, if_slow, scratch: None })
     }
 
-    /// The submission with all that its build adds.
+    /// Builds the submission, and returns its files together with those that the build added.
     pub fn build(&self, recipe: &Recipe, tree: &Tree) -> Result<Tree> {
         let built = split_rejection(self.follow(recipe, tree))?;
         if let (Err(_), Some(fallback)) = (&built, &recipe.fallback)
@@ -159,13 +162,13 @@ impl<'a> BuildFolder<'a> {
         products
     }
 
-    /// Whether there is no link on the way to `path`.
+    /// Whether `path` is reached without following a symbolic link.
     fn is_real(&self, path: &str) -> bool {
         let path = self.root.join(path);
         path.real_path().is_ok_and(|real| real == path)
     }
 
-    /// Gives the output of a build that succeeds.
+    /// Runs a build command, and returns its output if it succeeds.
     fn run(&self, program: &Program, build: &Build, tree: &Tree) -> Result<String> {
         let BuildContext { runtime, timeout, sandbox } = self.context;
         let Outcome { failure, output } =

@@ -29,7 +29,7 @@ use crate::{
     tree::Tree,
 };
 
-/// How submissions are built.
+/// Builds submissions, with one sandbox and time limit for all of them.
 pub struct Builder {
     context: BuildContext,
     answers_hello: Box<Greeter>,
@@ -38,12 +38,12 @@ pub struct Builder {
 /// Starts a program, and says whether it answers `hello`.
 pub type Greeter = dyn Fn(&Program) -> dealer_common::Result<bool> + Send + Sync;
 
-/// What would become of a submission.
+/// The result of a dry run for one submission.
 pub struct Inspection {
     /// How it would be built and run, in a few words.
     pub summary: Result<String, Rejection>,
     pub findings: Findings,
-    /// It has several programs, which were built and started to find the bot.
+    /// Whether programs had to be built and started, to find which of several is the bot.
     pub was_started: bool,
 }
 
@@ -59,7 +59,7 @@ pub fn needs_preparing(path: &Path) -> bool {
 }
 
 impl Builder {
-    /// `timeout` is for building one submission.
+    /// `timeout` is the time limit for building one submission.
     pub fn new(
         runtime: &Runtime,
         sandbox: Option<Arc<Sandbox>>,
@@ -74,7 +74,7 @@ impl Builder {
         Cache::open().map(Cache::root)
     }
 
-    /// Lets `program`, a script that runs where it lies, import the Python SDK if it needs to.
+    /// Lets `program`, a script that runs in place, import the Python SDK if it needs to.
     pub fn add_python_sdk(
         &self,
         script: &Path,
@@ -102,12 +102,13 @@ impl Builder {
         split_rejection(self.install(submission, &std::path::absolute(home)?))
     }
 
-    /// The program of the copy that [`Self::prepare`] left in `home`, which may have moved since.
+    /// Returns the program that [`Self::prepare`] installed in `home`. The folder may have been
+    /// moved since then.
     pub fn reopen(&self, home: &Path) -> dealer_common::Result<Result<Program, Rejection>> {
         split_rejection(Launch::open(&std::path::absolute(home)?))
     }
 
-    /// As [`Self::prepare`], with a home in the user's cache.
+    /// Like [`Self::prepare`], but installs the submission in the user's cache.
     pub fn prepare_cached(&self, path: &Path) -> dealer_common::Result<Result<Program, Rejection>> {
         Ok(split_rejection(self.install_in_cache(path))?.map_err(|mut rejection| {
             if has_sources_beside(path) {
@@ -118,7 +119,8 @@ impl Builder {
         }))
     }
 
-    /// Builds nothing, unless there are several programs and `may_start` lets them be tried.
+    /// Describes how the submission would be built and run. Nothing is built, unless it has several
+    /// programs and `may_start` allows trying them.
     pub fn inspect(
         &self,
         submission: &Submission,
@@ -176,7 +178,7 @@ impl Builder {
         Ok(program.map_or(Ok(false), |program| (self.answers_hello)(&program))?)
     }
 
-    /// Settles which program is the bot, if the build made several.
+    /// Chooses which program is the bot, if the build made several.
     fn choose_program(
         &self,
         built: Tree,
@@ -295,8 +297,9 @@ fn recipe(
 ) -> Result<Recipe> {
     let (entrant, ruling) = (Some(&*submission.name), submission.ruling.as_ref());
     if let Some(Override::Exclude(_)) = ruling {
-        // None of it runs, but it is still compared with the others. The instructor's reason stays
-        // out of the feedback, since it may name a classmate.
+        // An excluded submission never runs, but it is still checked for being identical to
+        // another. The instructor's reason stays out of the feedback, since it may name a
+        // classmate.
         let _ = detect::recipe(&mut tree.clone(), Terms::default(), findings);
         findings.choices.clear();
         return Err(reject!("the instructor excluded it"));

@@ -28,7 +28,7 @@ const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 pub struct Cache(PathBuf);
 
 impl Cache {
-    /// Falls back on the temporary folder where the usual place cannot be written.
+    /// Opens the cache. If the usual place cannot be written, the temporary folder is used instead.
     pub fn open() -> Result<&'static Self> {
         static CACHE: OnceLock<Option<Cache>> = OnceLock::new();
         let find = || {
@@ -114,11 +114,11 @@ fn open_lock(entry: &Path) -> Result<File> {
     opened.with_context(|| cannot_write(&path))
 }
 
-/// A place in the cache, held until this is dropped.
+/// A locked entry of the cache. It is unlocked when this is dropped.
 pub struct Entry {
     path: PathBuf,
     lock: File,
-    /// Stands in for `lock` on a file system that has no locks.
+    /// The lock that is used instead of `lock` on a file system without `flock`.
     _stand_in: Option<LockFile>,
 }
 
@@ -148,8 +148,9 @@ impl Entry {
         fill(&self.path, write)
     }
 
-    /// The folder `key` inside this entry, made by `write` if need be, and safe while `runtime`
-    /// lives. Other versions are removed, unless a dealer is playing them.
+    /// Returns the subfolder `key` of this entry, after making it with `write` if it is missing. No
+    /// dealer removes it while `runtime` lives. The entry's other versions are removed, unless a
+    /// dealer is playing them.
     pub fn version(
         &self,
         runtime: &Runtime,
@@ -171,7 +172,7 @@ impl Entry {
         Ok(path)
     }
 
-    /// What cannot be removed now is tried again another time.
+    /// Removes the entry. Errors are ignored, since a later pruning tries again.
     fn discard(self) {
         let spent = draft_path(&self.path);
         let _ = disk::remove(&spent).map(|()| fs::rename(&self.path, &spent));

@@ -10,24 +10,25 @@ use crate::{
     paths::{self, OWN_FOLDER},
 };
 
-/// Each trial may take a build and the whole start-up limit.
+/// The number of trials is limited, since each may take a build and the whole start-up time limit.
 const MAX_TRIED: usize = 8;
 
 /// Says whether the program at a path answers `hello`.
 pub type Trial<'a> = &'a dyn Fn(&str) -> Result<bool>;
 
 pub struct Chooser<'a> {
-    /// Without it, the likeliest is taken.
+    /// If this is `None`, nothing is started and the likeliest program is chosen.
     pub trial: Option<Trial<'a>>,
-    /// Whether to try even what does not look like a bot. A user's own folder may hold scripts that
-    /// are not meant to be run.
+    /// Whether to try programs that do not look like bots. This is off for a user's own folder,
+    /// which may hold scripts that are not meant to be run.
     pub is_thorough: bool,
-    /// The entrant's name, if an override could name it.
+    /// The entrant's name in a tournament, for advice on how to write an override.
     pub entrant: Option<&'a str>,
 }
 
 impl Chooser<'_> {
-    /// `all` is in order, and not empty. Programs with the same `code` are as good as each other.
+    /// Returns the path of the bot. `all` must be sorted by rank, and not empty. Programs for which
+    /// `code` gives the same value are interchangeable.
     pub fn choose<'c>(
         &self,
         all: &'c [Contender],
@@ -58,7 +59,8 @@ impl Chooser<'_> {
             let mut answering = Vec::new();
             for &contender in equals {
                 let answers = match trial(&contender.path) {
-                    // The host need not be able to run a stray script in another language.
+                    // A missing interpreter is no host error here, since this script is probably
+                    // not the bot.
                     Err(Error::Dealer(dealer_common::Error::Host(_)))
                         if contender.rank.is_unlikely =>
                     {
@@ -75,7 +77,8 @@ impl Chooser<'_> {
             explain(first, all, &silent, findings);
             return Ok(&first.path);
         }
-        // The likeliest is taken all the same, since its failure is the one to show the student.
+        // No program answered. The likeliest is chosen anyway, so that the student is shown why it
+        // fails.
         let failed = silent.iter().find(|it| it.is_own_bot).or(silent.first()).copied();
         let failed = failed.unwrap_or(&all[0]);
         let (tried, path) = (names(silent), shown(&failed.path));

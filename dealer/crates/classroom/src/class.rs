@@ -1,4 +1,4 @@
-//! Finds who has handed in what.
+//! Finds the submissions in a folder or download, and the students that they belong to.
 
 use std::{
     collections::BTreeMap,
@@ -72,7 +72,7 @@ fn plain(item: &Item, lost: &[Lost]) -> Submission {
     submission
 }
 
-/// `ada`, for `ada.py`, `ada.py.txt` and `ada.tar.gz`.
+/// Removes a file's extensions, so that `ada.py`, `ada.py.txt` and `ada.tar.gz` all give `ada`.
 fn without_extensions(file: &str) -> &str {
     let stem = paths::stem(file);
     let is_doubled = match &*paths::extension(file) {

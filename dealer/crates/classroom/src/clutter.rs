@@ -1,4 +1,4 @@
-//! What comes with a submission but is no part of it.
+//! Recognises files that come with a submission but are not part of the student's work.
 
 use crate::paths::{file_name, join, parent};
 

@@ -14,7 +14,7 @@ use crate::{
 /// Bounds the work for a submission with thousands of programs.
 const MAX_RANKED: usize = 200;
 
-/// Lower is tried sooner, and the fields count in this order.
+/// Programs with a lower rank are tried first. The fields are compared in the order below.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
     pub is_untouched: bool,
@@ -32,12 +32,12 @@ pub struct Rank {
 pub struct Contender {
     pub path: String,
     pub rank: Rank,
-    /// It speaks the protocol with code of its own, and not only through a starter that it imports.
+    /// Whether its own code speaks the protocol, rather than only a starter that it imports.
     pub is_own_bot: bool,
 }
 
 impl Contender {
-    /// One of which only the name is known.
+    /// A contender that is ranked by its path alone, without reading the file.
     pub fn named(path: &str) -> Self {
         let has_unusual_name = !programs::has_usual_name(path);
         let rank = Rank { has_unusual_name, depth: paths::depth(path), ..Rank::default() };

@@ -22,10 +22,10 @@ use crate::{
 /// Says whether the program that a recipe makes of a tree answers `hello`.
 pub type Trial<'a> = &'a dyn Fn(&Recipe, &Tree) -> Result<bool>;
 
-/// What the choice depends on, besides the files.
+/// The inputs, other than the files, that decide which program is the bot.
 #[derive(Clone, Copy, Default)]
 pub struct Terms<'a> {
-    /// Its name, if it is in a tournament.
+    /// The entrant's name, if the submission is in a tournament.
     pub entrant: Option<&'a str>,
     pub ruling: Option<&'a Override>,
     pub trial: Option<Trial<'a>>,
@@ -67,7 +67,7 @@ enum Start {
     Built { project: String, program: String },
 }
 
-/// The manifest or the program from which the bot is made.
+/// Returns the path of the manifest or program from which the bot is built.
 fn choose(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<String> {
     let mut all = manifests(tree, &[bot_toml::NAME, "bot.toml.txt"], usize::MAX);
     if all.is_empty() {
@@ -100,7 +100,8 @@ fn choose(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<Stri
     let code = |path: &str| {
         let mut files = signs::Reader::new(tree).reach(path, |_| true);
         files.retain(|_| paths::depth(path) == 0);
-        // Elsewhere, the same text may use other files.
+        // Identical programs in different subfolders may import different files, so only those at
+        // the top are compared by content.
         if files.is_empty() { path.to_owned() } else { likeness::fingerprint(tree, &files) }
     };
     let chooser = Chooser {
@@ -134,7 +135,8 @@ fn projects(tree: &Tree, programs: &[Contender]) -> Result<Vec<Contender>> {
     Ok(found)
 }
 
-/// The topmost files that have one of `names`, in any case, and lie no deeper than `deepest`.
+/// Finds the topmost files that have one of `names`, ignoring case, at a depth of at most
+/// `deepest`.
 fn manifests(tree: &Tree, names: &[&str], deepest: usize) -> Vec<Contender> {
     let mut found = tree.select(|path| {
         names.contains(&&*paths::file_name(path).to_lowercase())
@@ -148,12 +150,13 @@ fn manifests(tree: &Tree, names: &[&str], deepest: usize) -> Vec<Contender> {
     topmost.map(|path| Contender::named(path)).collect()
 }
 
-/// What an override's `main` means. It may have more folders than the copy, or fewer.
+/// Finds the file that an override's `main` names. That path may have more or fewer leading folders
+/// than the dealer's copy has.
 fn find_named(tree: &Tree, main: &str) -> Result<Start> {
     let main = paths::safe_path(main)?;
     let ends_with = |long: &str, short: &str| format!("/{long}").ends_with(&format!("/{short}"));
     let mut named = tree.select(|path| ends_with(path, &main) || ends_with(&main, path));
-    // Of `old/bot.py` and `bot.py`, the one that has more of `main` is meant.
+    // If several files match, such as `old/bot.py` and `bot.py`, the longest match wins.
     let fit = |path: &str| (path == main, path.len().min(main.len()));
     let best = named.iter().map(|path| fit(path)).max();
     named.retain(|path| Some(fit(path)) == best);
@@ -187,7 +190,7 @@ fn note_likeness(tree: &Tree, start: &str, findings: &mut Findings) {
     let mut files = likeness::own_files(tree);
     let used = signs::Reader::new(tree).reach(start, |_| true);
     if !used.is_empty() {
-        // Compiled files can be linked without being named.
+        // C and C++ sources can be linked into the program without any file naming them.
         let others = programs::candidates(tree);
         files.retain(|path| used.contains(path) || (c::is_source(path) && !others.contains(path)));
     }

@@ -4,12 +4,12 @@ use dealer_results::{Site, Student};
 
 use crate::submission::Submission;
 
-/// What a folder or a zip holds.
+/// The submissions found in a folder or in a course site's zip.
 #[derive(Default)]
 pub struct Download {
     pub site: Option<Site>,
-    /// Sorted by name, and no two names are the same.
+    /// They are sorted by name, and the names are unique.
     pub submissions: Vec<Submission>,
-    /// Those on the roster who handed in nothing.
+    /// The students on the roster who handed in nothing.
     pub absent: Vec<Student>,
 }

@@ -1,4 +1,4 @@
-//! Tells a submission's own faults from the dealer's trouble.
+//! Separates the rejection of a submission from an error of the dealer or the host.
 
 use std::io;
 
@@ -11,7 +11,7 @@ pub const MAX_REASON_LENGTH: usize = 600;
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{reason}")]
 pub struct Rejection {
-    /// One sentence.
+    /// The reason, in one sentence.
     pub reason: String,
     /// What the compiler said, if anything.
     pub output: String,
@@ -44,7 +44,8 @@ macro_rules! reject {
 }
 pub(crate) use reject;
 
-/// Moves a rejection into the inner result, so that `?` passes on only the dealer's own trouble.
+/// Moves a rejection into the inner result, so that `?` propagates only errors of the dealer or the
+/// host.
 pub fn split_rejection<T>(result: Result<T>) -> dealer_common::Result<Result<T, Rejection>> {
     match result {
         Ok(value) => Ok(Ok(value)),

@@ -16,22 +16,24 @@ const MAX_NOTES: usize = 20;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Findings {
-    /// Sentences for the student.
+    /// Sentences that tell the student what the dealer chose or changed.
     pub choices: Vec<String>,
-    /// Facts for the instructor.
+    /// Warnings that only the instructor sees.
     pub flags: Vec<String>,
-    /// The flag, if there is one, that another program may be the bot.
+    /// A warning that another program may be the intended bot. It is also in `flags`.
     #[serde(skip)]
     pub(crate) doubt: Option<String>,
-    /// The choices that name a mistake in the code.
+    /// Descriptions of mistakes in the code. They are also in `choices`.
     #[serde(skip)]
     pub(crate) mistakes: Vec<String>,
-    /// Shared by submissions whose code differs only in blanks and comments. It may be empty.
+    /// A hash that is equal for submissions whose code differs only in whitespace and comments. It
+    /// may be empty.
     pub fingerprint: String,
 }
 
 impl Findings {
-    /// Those of the copy in `home`. The first release kept none.
+    /// Loads the findings that were saved with the copy in `home`. They are empty if none were
+    /// saved.
     pub fn of_copy(home: &Path) -> Self {
         let saved = fs::read(home.join(FILE)).ok();
         saved.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
@@ -46,7 +48,8 @@ impl Findings {
             .with_context(|| cannot_write(&path))?)
     }
 
-    /// The notes quote a submission's file names, which can be any text.
+    /// Limits the number and length of the notes, and makes them printable. They quote a
+    /// submission's file names, which can be any text.
     pub(crate) fn tidy(&mut self) {
         for notes in [&mut self.choices, &mut self.flags] {
             notes.drain(..notes.len().saturating_sub(MAX_NOTES));

@@ -49,14 +49,14 @@ pub fn inspect_zip(bytes: &[u8]) -> Result<Result<String, Rejection>> {
     split_rejection(archive::read(Cursor::new(bytes)).and_then(layout::unwrap).and_then(summarise))
 }
 
-/// The same for files, each with its path.
+/// Like [`inspect_zip`], for a list of paths and contents.
 pub fn inspect_files(files: &[(&str, &[u8])]) -> Result<Result<String, Rejection>> {
     let mut tree = Tree::default();
     let added = files.iter().try_for_each(|&(path, contents)| tree.add(path, contents));
     split_rejection(added.and_then(|()| layout::unwrap(tree)).and_then(summarise))
 }
 
-/// The same for a `bot.toml` alone.
+/// Like [`inspect_zip`], for a `bot.toml` alone.
 pub fn inspect_bot_toml(bytes: &[u8]) -> Result<Result<String, Rejection>> {
     split_rejection(bot_toml::parse(bytes).map(|commands| commands.summary()))
 }
@@ -65,7 +65,7 @@ fn summarise(mut tree: Tree) -> Result<String, Error> {
     summary(&detect::recipe(&mut tree, Terms::default(), &mut Findings::default())?)
 }
 
-/// Fails if the recipe's compiler is missing.
+/// Describes the recipe in a few words. It fails if the recipe's compiler is missing.
 pub fn summary(recipe: &Recipe) -> Result<String, Error> {
     recipe.tool().map(launch::installed).transpose()?;
     Ok(excerpt(recipe.summary.as_bytes(), MAX_REASON_LENGTH))

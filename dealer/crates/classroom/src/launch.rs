@@ -25,17 +25,17 @@ const FILE: &str = ".dealer/launch.json";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Launch {
-    /// Where in the home it runs.
+    /// The working directory, relative to the home folder.
     pub folder: String,
-    /// The command, perhaps after some `VARIABLE=value`.
+    /// The words of the command, which may start with `VARIABLE=value` assignments.
     pub words: Vec<String>,
 }
 
 /// What the first word of a command means.
 enum Start {
-    /// A file of the submission, by its path from the top.
+    /// A file of the submission, with its path from the top folder.
     Own(String),
-    /// A program of the host.
+    /// A program that is installed on the host.
     Installed(String),
 }
 
@@ -53,7 +53,8 @@ impl Launch {
         Ok(())
     }
 
-    /// Fails if the command names a program, or a script for it, that is not there.
+    /// Fails if the program that the command names is missing, or the script that it passes to that
+    /// program.
     pub fn check(&self, tree: &Tree) -> Result<()> {
         if !self.folder.is_empty() && tree.under(&self.folder).next().is_none() {
             return Err(reject!("its folder {} is gone", self.folder));
@@ -107,7 +108,7 @@ impl Launch {
         })
     }
 
-    /// The variables, the program and its arguments.
+    /// Splits the command into its variables, its program and its arguments.
     fn split(&self) -> Result<(&[String], &str, &[String])> {
         let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let is_variable =
@@ -154,7 +155,8 @@ fn adapt_variable(key: &str, value: &str) -> String {
     if key == "PYTHONPATH" { adapt_list(value) } else { value.to_owned() }
 }
 
-/// Gives a list of paths this system's separator, since it may have been written on another.
+/// Converts a list of paths to this system's separator, since it may have been written on another
+/// system.
 fn adapt_list(list: &str) -> String {
     let separator = if list.contains(';') || list.contains(":\\") { ';' } else { ':' };
     list.replace(separator, script::LIST_SEPARATOR).replace('\\', "/")
@@ -166,7 +168,8 @@ pub fn installed(program: &str) -> Result<PathBuf> {
     })
 }
 
-/// A missing compiler or runtime is the host's trouble, and no fault of the submission.
+/// Returns a host error if `program` is a known compiler or runtime, since its absence is not the
+/// submission's fault.
 fn lacking(program: &str) -> Option<Error> {
     tools::missing(program).map(|cause| dealer_common::Error::Host(cause).into())
 }
@@ -182,7 +185,7 @@ fn not_runnable(path: &str, why: NotRunnable) -> Error {
     }
 }
 
-/// Changes when `program` is upgraded.
+/// Returns text that changes when `program` is upgraded, for use in a cache key.
 pub fn identity(program: &str) -> Result<String> {
     let path = installed(program)?.real_path()?;
     Ok(format!("{path:?} {:?}", path.metadata()?.modified()?))

@@ -15,7 +15,7 @@ use crate::{
     tree::Tree,
 };
 
-/// How many zips may lie one inside another, within the submission.
+/// The deepest that zips may be nested inside a submission.
 const DEEPEST_ZIP: usize = 3;
 const DOCUMENTS: &[&str] = &["pdf", "md", "doc", "docx", "odt", "rtf", "html"];
 
@@ -23,7 +23,7 @@ pub fn read(path: &Path) -> Result<Tree> {
     if path.is_dir() {
         return unwrap(disk::read_folder(path)?);
     }
-    // Following a link is safe here: only the organiser can have made the submission itself one.
+    // Following a link is safe here: if the submission itself is a link, the organiser made it.
     let real = path.real_path().map_err(|error| disk::unreadable("it", error))?;
     let mut tree = Tree::default();
     if archive::is_zip(path) {
@@ -37,7 +37,7 @@ pub fn read(path: &Path) -> Result<Tree> {
     Ok(tree)
 }
 
-/// Drops extra top folders, and opens zips for as long as there is no code outside them.
+/// Removes enclosing folders, and unpacks nested zips until some code is found outside them.
 pub fn unwrap(mut tree: Tree) -> Result<Tree> {
     for _ in 0..=DEEPEST_ZIP {
         drop_top_folders(&mut tree);
@@ -83,7 +83,8 @@ fn sole_folder(tree: &Tree) -> Option<String> {
     (tops.all(|other| other == Some(top)) && !is_package(tree, top)).then(|| top.to_owned())
 }
 
-/// A Python package needs no `__init__.py`, so its files' imports count too.
+/// Whether `folder` is a Python package. A package needs no `__init__.py`, so a folder also counts
+/// if its files import it by name.
 fn is_package(tree: &Tree, folder: &str) -> bool {
     let imports =
         [format!("from {folder}."), format!("from {folder} import"), format!("import {folder}.")];

@@ -13,7 +13,7 @@ use crate::{
     tree::Tree,
 };
 
-/// How much a file is like the one that `dealer new` writes for editing.
+/// How closely a file matches a starter's main file, which is the one that students edit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
     Own,
@@ -36,13 +36,14 @@ pub fn likeness(tree: &Tree, path: &str) -> Likeness {
     starters.flat_map(|it| it.main_texts()).map(compare).max().unwrap_or(Likeness::Own)
 }
 
-/// Lines may be missing, since a starter of an earlier release had fewer comments.
+/// Whether the words of `text` all appear in `starter`, in the same order. Deleting a comment
+/// therefore does not count as an edit.
 fn adds_nothing(text: &str, starter: &str) -> bool {
     let mut words = starter.split_whitespace();
     text.split_whitespace().all(|word| words.any(|own| own == word))
 }
 
-/// Without blanks and comments.
+/// Returns the tokens of the code, without whitespace and comments.
 fn code(language: Option<Language>, text: &str) -> Vec<&str> {
     match language {
         Some(Language::Python | Language::Script) => source::script_tokens(text),
@@ -59,7 +60,8 @@ pub fn is_starter_helper(tree: &Tree, path: &str) -> bool {
     })
 }
 
-/// The files with a student's code: not the starter's helpers as they came, nor empty ones.
+/// Returns the files that hold the student's code, leaving out the starter's helpers and empty
+/// files.
 pub fn own_files(tree: &Tree) -> Vec<&str> {
     let is_own = |path: &&str| {
         !code(programs::language(tree, path), &tree.text(path)).is_empty()
@@ -72,7 +74,8 @@ pub fn own_files(tree: &Tree) -> Vec<&str> {
     files.into_iter().filter(is_own).collect()
 }
 
-/// The same for files that differ only in their names, blanks and comments. Empty for no files.
+/// Returns a hash that ignores the files' names, whitespace and comments. It is empty if there are
+/// no files.
 pub fn fingerprint(tree: &Tree, files: &[&str]) -> String {
     let of_file = |path: &&str| match programs::language(tree, path) {
         Some(Language::Jar | Language::Native) => Sha256::digest(tree.bytes(path)),

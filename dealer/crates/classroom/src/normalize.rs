@@ -47,14 +47,15 @@ fn is_source_name(path: &str) -> bool {
         || MANIFESTS.contains(&&*paths::file_name(path).to_lowercase())
 }
 
-/// PowerShell's `>` and Visual Studio save UTF-16, which few compilers read.
+/// Converts UTF-16 sources to UTF-8. PowerShell's `>` and Visual Studio save UTF-16, which few
+/// compilers read.
 fn convert_utf_16(tree: &mut Tree, choices: &mut Vec<String>) {
     let mut converted = Vec::new();
     let is_source =
         |it: &str| is_source_name(it) || it.strip_suffix(".txt").is_some_and(is_source_name);
     for path in tree.select(|it| is_source(it) && tree.bytes(it).len() <= tree::MAX_TEXT_BYTES) {
         let Some(text) = source::utf_16_text(tree.bytes(&path)) else { continue };
-        // Python would still believe a line that declares the old encoding.
+        // Remove any line that declares the old encoding, since Python would obey it.
         let declares = |line: &str| line.starts_with('#') && line.contains("coding");
         let lines = text.split_inclusive('\n').enumerate();
         let lines =
@@ -67,7 +68,8 @@ fn convert_utf_16(tree: &mut Tree, choices: &mut Vec<String>) {
     }
 }
 
-/// Notepad, and course sites that take only text, make `bot.py.txt`. A browser makes `helper (1).py`.
+/// Undoes accidental renaming. Notepad and some course sites turn `bot.py` into `bot.py.txt`, and a
+/// browser turns `helper.py` into `helper (1).py`.
 fn restore_names(tree: &mut Tree, choices: &mut Vec<String>) {
     let mut rename = |tree: &mut Tree, path: &str, meant: &str| {
         if !tree.has(meant) && tree.under(meant).next().is_none() {
@@ -90,7 +92,7 @@ fn restore_names(tree: &mut Tree, choices: &mut Vec<String>) {
         return;
     }
     let loaded = signs::loaded_names(tree);
-    // The highest number comes last, and is the newest.
+    // Go in reverse order, since the copy with the highest number is the newest.
     for path in renamed.iter().rev().filter(|path| !loaded.includes(path)) {
         if loaded.includes(&first_name(path)) {
             rename(tree, path, &first_name(path));
@@ -98,7 +100,8 @@ fn restore_names(tree: &mut Tree, choices: &mut Vec<String>) {
     }
 }
 
-/// `a/helper.py` for `a/helper (1).py`, `a/helper-1.py` and `a/helper.py.txt`.
+/// Returns a renamed file's original path, such as `a/helper.py` for `a/helper (1).py`,
+/// `a/helper-1.py` or `a/helper.py.txt`.
 fn first_name(path: &str) -> String {
     let name = paths::file_name(path);
     let name = sites::without_repeat_mark(name.strip_suffix(".txt").unwrap_or(name));

@@ -1,4 +1,4 @@
-//! Paths inside a submission: text, relative, and with `/` between their parts.
+//! Paths inside a submission. They are relative, and are strings with `/` between their parts.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -27,7 +27,7 @@ pub fn safe_path(path: &str) -> Result<String> {
     Ok(safe)
 }
 
-/// Where `relative` leads from `folder`, unless that is outside the tree.
+/// Resolves `relative` against `folder`. Returns `None` if the result is outside the submission.
 pub fn resolve(folder: &str, relative: &str) -> Option<String> {
     if relative.starts_with('/') {
         return None;
@@ -51,7 +51,7 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-/// `a` and `a/b`, for `a/b/c`.
+/// Returns the folders that contain `path`, such as `a` and `a/b` for `a/b/c`.
 pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end])
 }
@@ -69,7 +69,7 @@ pub fn stem(path: &str) -> &str {
     name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
 }
 
-/// In lower case, without the dot.
+/// Returns the extension in lower case, without the dot.
 pub fn extension(path: &str) -> String {
     file_name(path)[stem(path).len()..].trim_start_matches('.').to_ascii_lowercase()
 }

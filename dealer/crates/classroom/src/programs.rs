@@ -65,7 +65,7 @@ pub fn language(tree: &Tree, path: &str) -> Option<Language> {
     })
 }
 
-/// Whether a file belongs to a library or a tool, so that it says nothing of how the bot runs.
+/// Whether a file belongs to a library or a tool. Such files are ignored when looking for the bot.
 pub fn is_third_party(path: &str) -> bool {
     path.split('/').any(|part| {
         part.starts_with('.')
@@ -82,7 +82,7 @@ pub fn is_test(path: &str) -> bool {
         || ["_test", ".test", "Test", "Tests"].iter().any(|end| stem.ends_with(end))
 }
 
-/// The files at which a program could start.
+/// Returns the files that could be a program's entry point.
 pub fn candidates(tree: &Tree) -> Vec<&str> {
     let starts = |path: &&str| match language(tree, path) {
         Some(language) if language.is_compiled() => source::has_main(&tree.text(path)),
@@ -92,7 +92,7 @@ pub fn candidates(tree: &Tree) -> Vec<&str> {
     };
     let mut found: Vec<&str> = tree.paths().filter(|p| !is_third_party(p)).filter(starts).collect();
     prefer(&mut found, |path| !is_test(path));
-    // Beside a program, a batch file only starts or builds it.
+    // If there is another program, a batch file is only there to start or build it.
     prefer(&mut found, |path| !script::is_batch_file(Path::new(path)));
     // If there are sources to compile, jars and executables are only libraries or old builds.
     let is_built = |path| matches!(language(tree, path), Some(Language::Jar | Language::Native));
@@ -106,14 +106,14 @@ pub fn has_usual_name(path: &str) -> bool {
     USUAL_NAMES.iter().any(|name| paths::stem(path).eq_ignore_ascii_case(name))
 }
 
-/// Narrows `found` to those that pass `test`, if any do.
+/// Keeps only the paths that pass `test`, unless none of them does.
 pub fn prefer(found: &mut Vec<&str>, test: impl Fn(&str) -> bool) {
     if found.iter().any(|path| test(path)) {
         found.retain(|path| test(path));
     }
 }
 
-/// The words on the lines with which a script loads other files.
+/// Returns the words in a script's import lines, which may be the names of other files.
 pub fn imports(tree: &Tree, path: &str) -> Vec<String> {
     use Language::{JavaScript, Python, Script};
     if !matches!(language(tree, path), Some(Python | JavaScript | Script)) {

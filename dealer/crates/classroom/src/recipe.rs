@@ -9,7 +9,7 @@ use crate::{
     tree::Tree,
 };
 
-/// Lists the programs of a build that made several, each with its launch.
+/// When a build makes several programs, this file lists them with the command that starts each.
 const PROGRAMS: &str = ".dealer/programs.json";
 
 #[derive(Debug)]
@@ -20,7 +20,7 @@ pub struct Recipe {
     pub launch: Launch,
     /// The file name of the bot, among the programs that the build makes.
     pub program: Option<String>,
-    /// To try if this build fails.
+    /// Another recipe to try if this one fails to build.
     pub fallback: Option<Box<Recipe>>,
 }
 
@@ -34,7 +34,7 @@ pub enum Build {
         rust: Option<CargoProject>,
     },
     Make,
-    /// The folder of the topmost `CMakeLists.txt`.
+    /// A CMake project, with the folder of its topmost `CMakeLists.txt`.
     CMake(String),
     Cargo(CargoProject),
 }
@@ -81,7 +81,7 @@ impl Recipe {
         self.tool() == Some("go") || (runs_anything && tree.paths().any(|it| it.ends_with(".go")))
     }
 
-    /// Those of the programs that were `made` which could be the bot.
+    /// Filters the programs that the build `made`, keeping those that could be the bot.
     pub fn wanted<T: AsRef<str>>(&self, mut made: Vec<T>) -> Result<Vec<T>> {
         if let Some(name) = &self.program {
             let all = some_of(&Vec::from_iter(made.iter().map(|it| paths::file_name(it.as_ref()))));

@@ -19,7 +19,7 @@ const OF_READING: &[&str] = &[
     "stdin", "Stdin", "STDIN", "input(", "open(0", "read(0", "readline", "readFileSync(0", "read ",
     "System.in", "scanf", "getline", "getchar", "cin", "gets", "io.read", "io.lines", "<>",
 ];
-/// Bounds the work for a submission with thousands of programs.
+/// At most this many imported files are followed, since a submission may have thousands.
 const MAX_REACHED: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,7 +29,7 @@ pub enum Signs {
     KnowsTheProtocol,
 }
 
-/// The submission's own code, with headers.
+/// Whether the file is source code, a header or a program, and not part of a third-party library.
 pub fn is_code(tree: &Tree, path: &str) -> bool {
     (programs::language(tree, path).is_some() || programs::is_header(path))
         && !programs::is_third_party(path)
@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
         Self { files: by_stem.values().flatten().copied().map(read).collect(), by_stem }
     }
 
-    /// The strongest signs in `path` and in what it uses.
+    /// Returns the strongest signs of a bot in `path` and in the files that it uses.
     pub fn of(&self, path: &str) -> Signs {
         self.strongest(self.reach(path, |_| true))
     }
@@ -72,7 +72,8 @@ impl<'a> Reader<'a> {
         paths.into_iter().map(|path| self.files[path].0).max().unwrap_or(Signs::None)
     }
 
-    /// `path`, and the files that it uses, directly or not, among those that pass `test`.
+    /// Returns `path` and the files that it uses directly or indirectly. Only files that pass
+    /// `test` are followed.
     pub fn reach(&self, path: &str, test: impl Fn(&str) -> bool) -> Vec<&'a str> {
         let mut reached = Vec::from_iter(self.files.get_key_value(path).map(|(path, _)| *path));
         let mut next = 0;
@@ -107,7 +108,8 @@ fn own_signs(tree: &Tree, path: &str) -> Signs {
     }
 }
 
-/// The words by which a file may name another: those of its imports, where a language has them.
+/// Returns the words that may refer to other files. In a language with imports, only the import
+/// lines are read.
 pub fn names_used(tree: &Tree, path: &str) -> Vec<String> {
     let text = tree.text(path);
     let parts: Vec<&str> = match programs::language(tree, path) {

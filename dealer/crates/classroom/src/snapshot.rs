@@ -16,7 +16,8 @@ use crate::{
 pub type Files = Vec<(String, Vec<u8>)>;
 
 impl Submission {
-    /// What a build would start from, without clutter or enclosing folders and zips.
+    /// Reads the files that a build would start from, without clutter or enclosing folders and
+    /// zips.
     pub fn snapshot(&self) -> Result<Result<Files, Rejection>> {
         let tree = match &self.damage {
             Some(damage) => Err(reject!("{damage}")),
@@ -26,7 +27,7 @@ impl Submission {
     }
 }
 
-/// A file or a folder as it is, under the path `name`.
+/// Reads a file or folder without unwrapping it, and gives its files paths that start with `name`.
 pub fn read_files(path: &Path, name: &str) -> Result<Result<Files, Rejection>> {
     if !path.is_dir() {
         let (mut tree, real) = (Tree::default(), dealer_common::files::RealPath::real_path(path)?);

@@ -1,4 +1,4 @@
-//! Just enough reading of source code to find where a program starts.
+//! A minimal tokenizer for source code, which is enough to find where a program starts.
 
 const LONG_QUOTES: [&str; 2] = [r#"""""#, "'''"];
 
@@ -6,12 +6,13 @@ pub fn is_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_' || letter == '$'
 }
 
-/// The words, signs and whole quoted strings of a language like C, without its comments.
+/// Splits a C-like language into words, punctuation and whole quoted strings. Comments are dropped.
 pub fn tokens(text: &str) -> Vec<&str> {
     split(text, &[("//", "\n"), ("/*", "*/")])
 }
 
-/// The same for a language whose comments start with `#`. Python's docstrings count as comments.
+/// Like [`tokens`], for a language whose comments start with `#`. Python's docstrings count as
+/// comments.
 pub fn script_tokens(text: &str) -> Vec<&str> {
     let mut tokens = split(text, &[("#", "\n")]);
     let mut previous = "";
@@ -24,7 +25,7 @@ pub fn script_tokens(text: &str) -> Vec<&str> {
     tokens
 }
 
-/// `comments` has the start and the end of each kind.
+/// `comments` has the opening and closing delimiters of each kind of comment.
 fn split<'a>(text: &'a str, comments: &[(&str, &str)]) -> Vec<&'a str> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
@@ -49,7 +50,8 @@ fn split<'a>(text: &'a str, comments: &[(&str, &str)]) -> Vec<&'a str> {
     tokens
 }
 
-/// A quote that is never closed, such as that of a Rust lifetime, ends with its line.
+/// Returns the length of the quoted string that starts `text`. A quote that is never closed, such
+/// as a Rust lifetime's, ends with its line.
 fn quoted_length(text: &str, quote: char) -> usize {
     let mut letters = text.char_indices().skip(1);
     while let Some((place, letter)) = letters.next() {
@@ -72,7 +74,7 @@ pub fn has_main(text: &str) -> bool {
     })
 }
 
-/// The text of a file in UTF-16. One without a byte-order mark is known by its zero bytes.
+/// Decodes a file if it is UTF-16. Without a byte-order mark, that is recognised by its zero bytes.
 pub fn utf_16_text(bytes: &[u8]) -> Option<String> {
     let marked: std::borrow::Cow<[u8]> = match bytes {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => bytes.into(),

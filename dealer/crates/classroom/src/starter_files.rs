@@ -1,4 +1,5 @@
-//! Students edit one file of a starter, and many hand in only that. This adds the others.
+//! Adds a starter's helper files to a submission, since many students hand in only the file that
+//! they edited.
 
 use std::{collections::HashSet, path::Path};
 
@@ -19,9 +20,10 @@ use crate::{
 /// What `sha256sum` prints for the helper files of every release.
 const RELEASED: &str = include_str!("../starters/released.sha256");
 
-/// Adds the files that `main` needs and lacks, unless the submission has others in their place.
+/// Adds the helper files that `main` needs and lacks, unless the student's own files would clash
+/// with them.
 pub fn supply(tree: &mut Tree, main: &str) {
-    // The file with `main` may only start a bot that is in another.
+    // The bot may be in another file, which the file with `main` only starts.
     let near = tree.select(|path| paths::parent(path) == paths::parent(main));
     let is_bot = |path: &&str| {
         Language::by_extension(path) == Language::by_extension(main)
@@ -144,8 +146,9 @@ fn likeliest_game(
     text: &str,
 ) -> Option<Vec<(&'static str, &'static str)>> {
     let own: HashSet<&str> = source::tokens(text).into_iter().collect();
-    // Clue has nearly all the words of Deduction, so it would leave that game none of its own. Its
-    // bots are known by the one method that they must all have.
+    // Clue's starter has nearly all the words of Deduction's, so comparing the two would leave
+    // Deduction no words of its own. A Clue bot is recognised instead by the one method that it
+    // must define.
     let is_clue = ["may_accuse", "mayAccuse", "MayAccuse"].iter().any(|word| own.contains(word));
     let games = dealer_games::all().into_iter().filter(|game| (game.name() == "clue") == is_clue);
     let games: Vec<_> = games.map(|game| starter.files(&*game)).collect();

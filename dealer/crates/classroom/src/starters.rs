@@ -1,5 +1,5 @@
-//! The bots that `dealer new` writes: the files of `starters/LANGUAGE/shared/` and of
-//! `starters/LANGUAGE/GAME/`, less any `.in` at the end of a name, and that language's SDK.
+//! The bots that `dealer new` writes. Each consists of the files in `starters/LANGUAGE/shared/` and
+//! `starters/LANGUAGE/GAME/`, and that language's SDK. A final `.in` is dropped from a file's name.
 
 use std::{
     fs, io,
@@ -18,7 +18,8 @@ pub const PYTHON_SDK: &str = dealer_sdk::PYTHON_SOURCE;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/starters");
 
-/// Each is a starter's folder, and a file of another game's that it has too.
+/// Files that one game's starter shares with another's. Each pair is the borrowing starter's folder
+/// and the file's path.
 const BORROWED: [(&str, &str); 1] = [("java/clue", "java/deduction/Accusation.java")];
 
 pub struct Language {
@@ -74,7 +75,7 @@ impl Language {
         }
         let draft = files::temporary_folder()?;
         let files = self.draft(game, draft.path())?;
-        // A student's own .gitignore is no reason to refuse.
+        // An existing .gitignore is kept, and does not stop the other files from being written.
         let is_taken = |file: &&PathBuf| dir.join(file).symlink_metadata().is_ok();
         let is_optional = |file: &&PathBuf| file.ends_with(".gitignore");
         if let Some(file) = files.iter().filter(is_taken).find(|file| !is_optional(file)) {

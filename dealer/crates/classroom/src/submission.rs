@@ -18,15 +18,15 @@ pub struct Submission {
     /// course site.
     pub origin: String,
     pub path: PathBuf,
-    /// With what was chosen and noticed in the download. Building it finds more.
+    /// The students, and the notes made while reading the download. Building adds more notes.
     pub hand_in: HandIn,
-    /// What the instructor has decided for it.
+    /// The instructor's override for this submission, if there is one.
     pub ruling: Option<Override>,
-    /// Why it cannot play, if the download is to blame.
+    /// Why it cannot play, if its files in the download are damaged.
     pub(crate) damage: Option<String>,
-    /// What it was made from, in the download.
+    /// The files and folders in the download that it was made from.
     pub(crate) files: Vec<PathBuf>,
-    /// Rises with the time at which it was handed in, if the site says.
+    /// A number that is higher for a later submission, if the course site gives times.
     pub(crate) time: Option<u64>,
 }
 
@@ -45,7 +45,8 @@ impl Submission {
         }
     }
 
-    /// Changes with its contents and with its override. Empty if it cannot be read.
+    /// Returns a hash of the contents and the override. The contents count as empty if they cannot
+    /// be read.
     pub fn hash(&self) -> String {
         let contents = content_hash(&self.path).unwrap_or_default();
         match &self.ruling {
@@ -62,12 +63,13 @@ impl Submission {
         self.origin.replace('/', "_")
     }
 
-    /// Whether the course site says that `origin` is another student.
+    /// Whether the course site's ids show that `origin` belongs to a different student.
     pub fn is_surely_not(&self, origin: &str) -> bool {
         origin != self.origin && origin.contains('/') && self.origin.contains('/')
     }
 
-    /// A bot might play differently without one of its files, so only a document may be missing.
+    /// Records which of its files could not be unpacked. A lost document is only flagged. Any other
+    /// loss stops the bot from playing, since it might play differently without the file.
     pub(crate) fn note_losses(&mut self, lost: &[Lost]) {
         let is_own = |lost: &&Lost| self.files.iter().any(|own| lost.path.starts_with(own));
         for Lost { path, why } in lost.iter().filter(is_own) {
@@ -98,7 +100,8 @@ pub fn with_distinct_names(found: Vec<Submission>) -> Vec<Submission> {
     submissions
 }
 
-/// `base`, with a number if it is among the names `taken`, which are in lower case.
+/// Returns `base`, with a number added if it is already `taken`, and records the result. `taken`
+/// holds names in lower case.
 pub fn claim_name(base: String, taken: &mut HashSet<String>) -> String {
     let numbered = (2..).map(|repeat| format!("{base}#{repeat}"));
     let mut names = [base.clone()].into_iter().chain(numbered);

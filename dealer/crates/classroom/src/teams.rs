@@ -1,4 +1,4 @@
-//! Matches submissions to a roster, and makes one entrant of each team.
+//! Matches submissions to a roster, and merges each team's submissions into one entrant.
 
 use std::{collections::HashSet, time::SystemTime};
 
@@ -36,13 +36,15 @@ impl Download {
     }
 }
 
-/// `rows` has the place on the roster of each of the hand-in's students.
+/// Copies details from the roster into a hand-in. `rows` gives the roster row of each of its
+/// students.
 fn enrol(hand_in: &mut HandIn, rows: &mut [Option<usize>], roster: &Roster, site: Option<Site>) {
     let team = roster.team_of(hand_in);
     if let ([None], Some(&first)) = (&*rows, team.first())
         && hand_in.team.is_empty()
     {
-        // It is named after a team, and so the one name in it is no student's.
+        // The hand-in is named after a team rather than a student, so replace that name with a
+        // member's.
         let given = hand_in.students.remove(0);
         let is_sender = |row: &&usize| is_same_id(&roster.students[**row].id, &given.id);
         let sender = team.iter().find(is_sender).map_or(first, |row| *row);
@@ -82,7 +84,7 @@ fn enrol(hand_in: &mut HandIn, rows: &mut [Option<usize>], roster: &Roster, site
     }
 }
 
-/// Makes one submission, named after the team, of those that have the same team.
+/// Merges the submissions of each team into one, which is named after the team.
 pub fn join(submissions: Vec<Submission>) -> Vec<Submission> {
     let (mut alone, mut teams) = (Vec::new(), Vec::<Vec<Submission>>::new());
     for submission in submissions {
@@ -96,7 +98,7 @@ pub fn join(submissions: Vec<Submission>) -> Vec<Submission> {
     alone.into_iter().chain(teams.into_iter().filter_map(latest)).collect()
 }
 
-/// The latest of a team's submissions, with the students of them all.
+/// Returns the latest of a team's submissions, credited to the students of all of them.
 fn latest(mut all: Vec<Submission>) -> Option<Submission> {
     let team = all.first()?.hand_in.team.clone();
     let is_dated = all.iter().all(|it| it.time.is_some());

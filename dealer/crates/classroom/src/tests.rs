@@ -33,13 +33,13 @@ fn zip_of(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// Every program answers `hello`.
+/// Detects the recipe as if every program answered `hello`.
 fn recipe(tree: &mut Tree) -> crate::error::Result<Recipe> {
     let terms = Terms { trial: Some(&|_, _| Ok(true)), ..Terms::default() };
     detect::recipe(tree, terms, &mut Findings::default())
 }
 
-/// The summary, or else the reason.
+/// Returns the summary of the zip's recipe, or the reason why it is rejected.
 fn judge(zip: &[u8]) -> String {
     let tree = archive::read(Cursor::new(zip)).and_then(layout::unwrap);
     let recipe = split_rejection(tree.and_then(|mut tree| recipe(&mut tree))).unwrap();

@@ -18,7 +18,8 @@ pub const MAX_BYTES: u64 = 256 << 20;
 pub const MAX_FILES: usize = 10_000;
 /// The most entries in a folder tree or zip, including those that are skipped.
 pub const MAX_ENTRIES: usize = 200_000;
-/// Bounds the memory that reading source takes. No one writes this much by hand.
+/// At most this much of a file is read as source code, to limit memory. No hand-written source is
+/// this large.
 pub const MAX_TEXT_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Debug, Default)]
@@ -32,7 +33,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Adds a file from outside, within the limits.
+    /// Adds an untrusted file, after checking its name and the limits on size.
     pub fn add(&mut self, path: &str, contents: impl Read) -> Result<()> {
         let path = safe_path(path)?;
         let mut bytes = Vec::new();
@@ -59,7 +60,7 @@ impl Tree {
         Ok(())
     }
 
-    /// Adds or replaces a file of the dealer's own making.
+    /// Adds or replaces a file without any checks. Use it only for files that the dealer makes.
     pub fn set(&mut self, path: &str, contents: impl Into<Vec<u8>>) {
         let contents = contents.into();
         self.remove(path);
@@ -75,7 +76,7 @@ impl Tree {
         }
     }
 
-    /// Keeps only what is in `folder`, as the new top.
+    /// Keeps only what is in `folder`, and makes that the top folder.
     pub fn descend(&mut self, folder: &str) {
         let prefix = format!("{folder}/");
         self.files = std::mem::take(&mut self.files)
@@ -96,7 +97,7 @@ impl Tree {
             .is_some_and(|(path, _)| path.starts_with(prefix))
     }
 
-    /// Empty for a file that is not there.
+    /// Returns a file's contents, which are empty if the file does not exist.
     pub fn bytes(&self, path: &str) -> &[u8] {
         self.files.get(path).map_or(&[], |file| file)
     }
@@ -111,7 +112,8 @@ impl Tree {
         self.files.keys().map(String::as_str)
     }
 
-    /// The paths that pass `test`, for a caller that goes on to change the tree.
+    /// Returns owned copies of the paths that pass `test`, so that the caller can then change the
+    /// tree.
     pub fn select(&self, test: impl Fn(&str) -> bool) -> Vec<String> {
         self.paths().filter(|path| test(path)).map(str::to_owned).collect()
     }

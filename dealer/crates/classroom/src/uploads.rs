@@ -25,7 +25,7 @@ pub struct Upload<'a> {
     pub item: &'a Item,
 }
 
-/// Makes one submission, in `folder`, of `uploads`, which are all by the same students.
+/// Combines `uploads`, which are all by the same students, into one submission in `folder`.
 pub fn gather(
     mut uploads: Vec<Upload>,
     lost: &[Lost],
@@ -99,7 +99,8 @@ fn read(attempt: &[Upload], choices: &mut Vec<String>) -> Result<Tree> {
         disk::add_file(&mut tree, &own, &real)?;
         renamed.extend((own != *name).then_some((name, own, real)));
     }
-    // A bot may well open `book-1.txt` and `book-2.txt`, or load `part-1.js`, by those names.
+    // A suffix such as `-1` may be the student's own, as when a bot opens `book-1.txt` or loads
+    // `part-1.js`. Such files are kept under both names.
     let loaded = (!renamed.is_empty()).then(|| signs::loaded_names(&tree));
     for (name, own, real) in renamed {
         let is_data = programs::language(&tree, own.strip_suffix(".txt").unwrap_or(&own)).is_none()
@@ -111,8 +112,9 @@ fn read(attempt: &[Upload], choices: &mut Vec<String>) -> Result<Tree> {
     Ok(tree)
 }
 
-/// Students often upload only what they forgot or changed. So this adds, from `earlier` attempts, the
-/// files that the latest loads and lacks, or all that it lacks if it holds no bot.
+/// Fills gaps in the latest attempt from `earlier` ones, since students often upload only what they
+/// forgot or changed. It adds the missing files that the latest attempt loads, or every missing
+/// file if that attempt holds no bot.
 fn complete(latest: Tree, earlier: &[&[Upload]], choices: &mut Vec<String>) -> Result<Tree> {
     if earlier.is_empty() {
         return Ok(latest);
@@ -122,7 +124,7 @@ fn complete(latest: Tree, earlier: &[&[Upload]], choices: &mut Vec<String>) -> R
         let older = split_rejection(read(attempt, &mut Vec::new()).and_then(layout::unwrap))?;
         let Ok(older) = older else { continue };
         let (lacks_bot, mut added) = (!has_bot(&tree), Vec::new());
-        // A file that is added may load another.
+        // Repeat a few times, since a file that is added may load another.
         for _ in 0..3 {
             let loaded = signs::loaded_names(&tree);
             let is_wanted = |path: &str| lacks_bot || loaded.includes(path);

@@ -1,4 +1,5 @@
-//! Why the dealer cannot go on. What a bot does wrong is not an error, but a fault in its game.
+//! The errors that stop the dealer. A bot's mistake is not one of them: it is recorded as a fault
+//! in its game.
 
 use std::io;
 
@@ -22,7 +23,7 @@ pub enum Error {
     /// The run was cancelled through its [`Monitor`](crate::Monitor).
     #[error("interrupted")]
     Cancelled,
-    /// The reader of the output has gone, or a person has left the table.
+    /// The program that was reading the output has closed it, or a person has left the table.
     #[error("nobody is listening")]
     Abandoned,
 }
@@ -39,7 +40,7 @@ impl From<io::Error> for Error {
     }
 }
 
-/// Says what was being done when the operating system refused.
+/// Adds to an I/O error a description of what was being done.
 pub trait Context<T>: Sized {
     fn with_context(self, action: impl FnOnce() -> String) -> Result<T>;
 

@@ -18,7 +18,7 @@ use crate::{
 pub enum Event<'a> {
     Note(&'a str),
     Warning(&'a str),
-    /// So many games of a job are done. `message` says how things stand.
+    /// `done` of the job's `total` games have been played. `message` summarises the results so far.
     Progress {
         done: u64,
         total: u64,
@@ -39,7 +39,7 @@ pub struct Monitor {
     sink: Arc<dyn Fn(Event) + Send + Sync>,
     cancelled: Arc<AtomicBool>,
     wants_traffic: bool,
-    /// The topics of [`Self::warn_once`].
+    /// The topics on which [`Self::warn_once`] has already warned.
     warned: Arc<Mutex<HashSet<String>>>,
 }
 
@@ -70,7 +70,8 @@ impl Monitor {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// Setting this flag cancels the job, which is all that a signal handler may do.
+    /// Setting this flag cancels the job. It is for signal handlers, which can safely do little
+    /// else.
     pub fn cancel_flag(&self) -> Arc<AtomicBool> {
         self.cancelled.clone()
     }
@@ -91,7 +92,7 @@ impl Monitor {
         self.send(Event::Warning(text));
     }
 
-    /// Warns unless it has warned on this `topic` before, and says whether it did.
+    /// Sends a warning, unless one was already sent on this `topic`. Returns whether it was sent.
     pub fn warn_once(&self, topic: String, text: &str) -> bool {
         let is_new = lock(&self.warned).insert(topic);
         if is_new {

@@ -23,7 +23,7 @@ pub fn map<T: Sync, U: Send>(
     let threads = threads.min(items.len());
     match (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build()) {
         Some(Ok(pool)) => pool.install(|| items.par_iter().with_max_len(1).map(&job).collect()),
-        // One thread is enough, or the host allows no more.
+        // Run the jobs on this thread if one thread is enough, or if the host allows no more.
         _ => items.iter().map(job).collect(),
     }
 }

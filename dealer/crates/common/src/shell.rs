@@ -1,4 +1,4 @@
-//! Commands as people type them on this system: cutting them into words, and writing them out.
+//! Splits and quotes command lines by the rules of this system's shell.
 
 use std::borrow::Cow;
 
@@ -16,8 +16,9 @@ pub fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     words.into_iter().map(|word| quote(word.as_ref()).into_owned()).collect::<Vec<_>>().join(" ")
 }
 
-/// A backslash is an ordinary letter. Inside quotes, a doubled quote stands for one. Single quotes
-/// work as in PowerShell, but only from the start of a word, so that `C:\Users\O'Neil` needs none.
+/// Splits a command in which a backslash is an ordinary character. Inside quotes, a doubled quote
+/// stands for one. A single quote opens a string only at the start of a word, so that
+/// `C:\Users\O'Neil` needs no quoting.
 fn split_for_windows(command: &str) -> Result<Vec<String>, ParseError> {
     let (mut words, mut word, mut open) = (Vec::new(), None::<String>, None);
     let mut letters = command.chars().peekable();
@@ -37,13 +38,13 @@ fn split_for_windows(command: &str) -> Result<Vec<String>, ParseError> {
     if open.is_some() { Err(ParseError) } else { Ok(words) }
 }
 
-/// Double quotes, which cmd and PowerShell both read.
+/// Quotes a word with double quotes, which both cmd and PowerShell accept.
 fn quote_for_windows(word: &str) -> Cow<'_, str> {
     let is_plain = |letter: char| letter.is_alphanumeric() || r"\/.:_-+=~".contains(letter);
     if !word.is_empty() && word.chars().all(is_plain) {
         return word.into();
     }
-    // Just before a quote, most programs would take a backslash for an escape.
+    // Trailing backslashes go outside the quotes, since most programs read `\"` as an escape.
     let (inside, after) = word.split_at(word.trim_end_matches('\\').len());
     format!("\"{}\"{after}", inside.replace('"', "\"\"")).into()
 }

@@ -4,7 +4,7 @@ use std::{fmt::Display, iter, time::Duration};
 
 use unicode_width::UnicodeWidthStr;
 
-/// `text` with everything that could steer a terminal, line ends too, written as an escape.
+/// Escapes every character that could control a terminal, including line ends.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for letter in text.chars() {
@@ -18,7 +18,7 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// As [`printable`], but lines stay lines.
+/// Like [`printable`], but line breaks are kept.
 pub fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
@@ -42,7 +42,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     scored.filter(|(score, _)| *score > 0.78).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }
 
-/// "did you mean `x`?", or else the list of what would do.
+/// Returns "did you mean `x`?" if `word` looks like a typo, and otherwise lists the valid choices.
 pub fn suggestion<'a>(word: &str, valid: impl IntoIterator<Item = &'a str> + Clone) -> String {
     match nearest(word, valid.clone()) {
         Some(likely) => format!("did you mean `{likely}`?"),
@@ -50,12 +50,12 @@ pub fn suggestion<'a>(word: &str, valid: impl IntoIterator<Item = &'a str> + Clo
     }
 }
 
-/// "a, b, c".
+/// Joins items as in "a, b, c".
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
-/// "a, b or c", with `last` as the last link.
+/// Joins items as in "a, b or c", where `last` is the word before the last item.
 pub fn series(mut items: Vec<String>, last: &str) -> String {
     match items.pop() {
         Some(end) if !items.is_empty() => format!("{} {last} {end}", list(items)),
@@ -70,7 +70,7 @@ pub fn some_of(names: &[impl AsRef<str>]) -> String {
     if names.len() > SHOWN { format!("{first} and {} more", names.len() - SHOWN) } else { first }
 }
 
-/// "1 game", "2 games".
+/// Writes a number with its noun, as in "1 game" or "2 games".
 pub fn count<N: Display + PartialEq + From<u8>>(number: N, noun: &str) -> String {
     format!("{number} {noun}{}", if number == N::from(1) { "" } else { "s" })
 }
@@ -96,7 +96,8 @@ pub fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 
-/// Columns with a header. Those whose header starts with `>` hold numbers, and align to the right.
+/// Lays out rows in columns under `headers`. A column whose header starts with `>` holds numbers,
+/// and is aligned to the right.
 pub fn table(headers: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let names = headers.iter().map(|it| it.as_ref().trim_start_matches('>').to_owned()).collect();
     let rows = rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect());
@@ -114,8 +115,8 @@ pub fn table(headers: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<Str
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 
-/// Up to `most` lines from the end of untrusted text, each cut short. Blank ones are left out, and
-/// so are the frames of Node.js itself, which would crowd out its error.
+/// Returns up to `most` lines from the end of untrusted text, each truncated. Blank lines are left
+/// out, and so are Node.js's own stack frames, which would crowd out its error message.
 pub fn last_lines(text: &str, most: usize) -> Vec<String> {
     let tells = |line: &&str| !line.is_empty() && !line.contains("node:internal/");
     let lines: Vec<&str> = text.lines().map(str::trim_end).filter(tells).collect();

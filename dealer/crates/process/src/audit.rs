@@ -1,4 +1,4 @@
-//! Asks the scheduler how long a bot has been kept from a core.
+//! Measures, from the scheduler's statistics, how long a bot has had to wait for a core.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -7,7 +7,8 @@ use crate::platform::{
     system::{self, Schedule},
 };
 
-/// Covers every thread of every process of a bot, since the first thread may do no work at all.
+/// An audit covers every thread of every process of a bot, since the first thread may do no work at
+/// all.
 pub struct Audit {
     group: Pid,
     usage: GroupUsage,
@@ -48,7 +49,8 @@ impl Audit {
         self.cpu = self.usage.cpu_time().saturating_sub(self.cpu_at_first);
     }
 
-    /// How much of `elapsed`, a time since the audit began, is not the bot's doing.
+    /// Returns how much of `elapsed`, the time since the audit began, should not be charged to the
+    /// bot.
     pub fn credit(&self, elapsed: Duration) -> Duration {
         credit(elapsed, self.waited, self.cpu)
     }
@@ -83,7 +85,8 @@ fn schedules(usage: &GroupUsage) -> HashMap<Pid, Schedule> {
     threads.filter_map(|thread| Some((thread, system::schedule(thread)?))).collect()
 }
 
-/// CPU time is always charged, so threads that only keep each other waiting earn nothing.
+/// The time that the bot spent on a CPU is never credited, so it gains nothing from threads that
+/// only keep each other waiting.
 fn credit(elapsed: Duration, waited: Duration, cpu: Duration) -> Duration {
     waited.min(elapsed.saturating_sub(cpu))
 }

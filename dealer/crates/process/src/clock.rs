@@ -30,12 +30,13 @@ pub struct Clock {
     credit: Duration,
     last_tick: Instant,
     cancelled: Option<Arc<AtomicBool>>,
-    /// When the scheduler is next consulted; `None` for never.
+    /// The elapsed time at which the scheduler's statistics are next read, or `None` if they never
+    /// are.
     next_look: Option<Duration>,
     running: Option<Box<RunningAudit>>,
 }
 
-/// An audit, and how the clock stood when it began.
+/// An audit, with the clock's `elapsed` and `credit` at the moment when it began.
 struct RunningAudit {
     audit: Audit,
     elapsed: Duration,
@@ -68,7 +69,7 @@ impl Clock {
         Self { next_look: None, ..Self::start(Some(limit)) }
     }
 
-    /// Also expires as soon as `flag` is set.
+    /// Makes the clock also expire as soon as `flag` is set.
     #[must_use]
     pub fn cancelled_by(self, flag: Arc<AtomicBool>) -> Self {
         Self { cancelled: Some(flag), ..self }
@@ -87,7 +88,8 @@ impl Clock {
         self.limit.is_some_and(|limit| self.charged() >= limit)
     }
 
-    /// Whether the dealer gave up on a bot that had time left, but no core on which to use it.
+    /// Whether the dealer stopped waiting for a bot that still had time left, because the bot got
+    /// too little of a core to use it.
     pub fn is_starved(&self) -> bool {
         !self.has_run_out() && self.limit.is_some_and(|limit| self.elapsed >= ceiling(limit))
     }
@@ -122,7 +124,8 @@ impl Clock {
         self.elapsed += gap.min(MAX_CHARGE);
     }
 
-    /// Charges for work done inside the dealer, however long.
+    /// Charges all the time since the last tick, without the usual cap. This is for bots that run
+    /// inside the dealer.
     pub fn charge_in_full(&mut self) {
         let gap = self.lap();
         self.elapsed += gap;

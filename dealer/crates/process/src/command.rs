@@ -29,8 +29,8 @@ pub struct Outcome {
     pub output: String,
 }
 
-/// `if_slow` goes to stderr when the command has run for a moment. A failure for which the host is to
-/// blame is an error, not an outcome.
+/// Runs a build command. The note `if_slow` is shown once the command has run for a second. A
+/// failure that is the host's fault is returned as an error, not as an outcome.
 pub fn run(
     runtime: &Runtime,
     program: &Program,
@@ -51,7 +51,8 @@ pub fn run(
     };
     drop(stdin);
     let (mut pipes, mut output) = (vec![stdout, stderr], Transcript::default());
-    // Counted in small steps, so that Ctrl-Z or a laptop's sleep is not held against the build.
+    // The time is added up in capped steps, so that Ctrl-Z or a laptop's sleep is not charged to
+    // the build.
     let (mut spent, mut last) = (Duration::ZERO, Instant::now());
     let ending = loop {
         let ending = child.ending();
@@ -106,7 +107,7 @@ struct Transcript {
 }
 
 impl Transcript {
-    /// Takes up to a pipe's worth from each pipe, and drops those that have ended.
+    /// Reads up to 64 KiB from each pipe, and drops the pipes that have closed.
     fn read(&mut self, pipes: &mut Vec<pipe::Reader>) {
         let mut buffer = Vec::with_capacity(1 << 16);
         pipes.retain(|pipe| {

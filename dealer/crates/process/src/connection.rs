@@ -33,7 +33,7 @@ use crate::{
 /// How long to wait for a bot to exit after it closes stdout, and for a shutdown signal that ended
 /// a bot to reach the dealer too.
 const EXIT_GRACE: Duration = Duration::from_millis(100);
-/// How much of a bot's stdout is read before its socket gets a look.
+/// At most this much of a bot's stdout is read before its socket is checked.
 const PRINTED_AT_ONCE: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,12 +45,14 @@ pub enum Event {
     Expired,
 }
 
-/// How a process's turns are timed, beyond their clocks.
+/// Options for timing a process's turns.
 #[derive(Clone, Default)]
 pub struct Timing {
-    /// With a limit for the whole game, short waits for a core add up, so every request is audited.
+    /// Whether to measure waits for a core on every request, however quick. A limit for the whole
+    /// game needs this, since short waits add up.
     pub audit_every_request: bool,
-    /// Set if the bot is to be suspended between turns once it is seen to use the CPU then.
+    /// If this is set, a bot that uses the CPU between its turns is suspended between them from
+    /// then on.
     pub idle_cpu: Option<Arc<IdleCpu>>,
 }
 
@@ -69,7 +71,7 @@ pub struct Connection {
     stdin: Option<pipe::Writer>,
     stdout: pipe::Reader,
     stderr: Stderr,
-    /// For a program that [takes a port](Program::takes_port).
+    /// This is set only for a program that [takes a port](Program::takes_port).
     socket: Option<Socket>,
     pub output: Lines,
     /// `None` unless bots that use the CPU between their turns are suspended.
@@ -94,7 +96,7 @@ impl Connection {
         let (host, copy) =
             (HostCheck::of_bot(), PrivateCopy::of(runtime, program, sandbox.is_some())?);
         let program = copy.as_ref().map_or(program, |copy| &copy.program);
-        // `Other` makes it the host's trouble.
+        // An error of kind `Other` is blamed on the host rather than on the bot.
         let listening = program.takes_port.then(Socket::listen).transpose();
         let (socket, port) = listening.map_err(io::Error::other)?.unzip();
         let with_port = port.map(|port| Program {
@@ -169,7 +171,7 @@ impl Connection {
         self.stdin.as_ref()?.probe()
     }
 
-    /// Waits until output arrives or more of `unsent` is taken.
+    /// Waits until output arrives or more of `unsent` can be written.
     pub fn wait(&mut self, unsent: &mut &[u8], clock: &mut Clock) -> Result<Event> {
         if unsent.is_empty() && self.read_quick_reply(clock) {
             return Ok(Event::Progress);
@@ -177,7 +179,7 @@ impl Connection {
         loop {
             self.monitor.check_cancelled()?;
             clock.review(self.child.pid());
-            // A child of the bot may hold the pipe open, so an exit has to be looked for.
+            // A child of the bot may hold the pipe open, so check for the bot's exit separately.
             let gone = clock.elapsed() >= SLICE && self.child.ending().is_some();
             // Once the bot has exited or its time is up, poll one last time without waiting.
             let slice = if gone { Duration::ZERO } else { clock.slice() };
@@ -203,7 +205,7 @@ impl Connection {
         }
     }
 
-    /// Whether the first output for a request could be read without sleeping.
+    /// Tries to read a reply without sleeping, and returns whether any output was read.
     fn read_quick_reply(&mut self, clock: &mut Clock) -> bool {
         let is_allowed = !self.is_timed_exactly
             && clock.elapsed().is_zero()
@@ -211,7 +213,8 @@ impl Connection {
         if !is_allowed {
             return false;
         }
-        // The end of the output, or an error, shows again in the wait that follows.
+        // An error or the end of the output can be ignored here, since the caller's next read meets
+        // it again.
         let mut read = || matches!(self.stdout.read(self.output.refill()), Ok(1..));
         let has_output = read() || {
             handover::hand_over();
@@ -241,7 +244,8 @@ impl Connection {
             && self.poll(false, Duration::ZERO)?.0
             && matches!(self.stdout.read(self.output.refill()), Ok(1..))
         {}
-        // A bot that has printed may soon print more.
+        // Wait only briefly if the bot has printed something, since more may follow and fill the
+        // pipe.
         let patience = if self.output.rest().is_empty() { slice } else { slice / 10 };
         let Some(socket) = &mut self.socket else { return Ok(Event::Closed) };
         let is_open = socket.receive(received, patience).context("cannot wait for a bot")?;
@@ -258,7 +262,7 @@ impl Connection {
         pipe::wait(&self.stdout, input, slice).context("cannot wait for a bot")
     }
 
-    /// How it ended, or `None` if it has not by the time that `clock` runs out.
+    /// Waits for the process to end. Returns `None` if it is still running when `clock` runs out.
     pub fn await_ending(&self, clock: &mut Clock) -> Result<Option<Ending>> {
         let mut nap = Duration::from_micros(50);
         loop {
@@ -277,7 +281,8 @@ impl Connection {
     /// Works out why the bot's output has ended: a crash, a sandbox limit or an interrupt.
     pub fn exit_reason(&self) -> Result<Exit> {
         let ending = self.await_ending(&mut Clock::start(Some(EXIT_GRACE)))?;
-        // A batch system signals a job's processes all at once, the dealer among them.
+        // A batch system signals all of a job's processes. Wait for the dealer's own signal, so
+        // that this is not taken for a crash.
         if ending.is_some_and(Ending::is_shutdown) {
             std::thread::sleep(EXIT_GRACE);
         }
@@ -300,12 +305,13 @@ impl Connection {
         slot.follow(self.child.group());
     }
 
-    /// About how many bytes its processes hold, or 0 where the system does not tell.
+    /// Returns roughly how many bytes its processes use, or 0 if the system does not report that.
     pub fn memory(&mut self) -> u64 {
         self.memory.read(self.child.pid())
     }
 
-    /// What a process that has failed said last, `chatter` included, and how it ended.
+    /// Returns the last output of a failed process, including its stray stdout `chatter`, and how
+    /// it ended.
     pub fn symptoms(&self, chatter: &[u8]) -> String {
         let ending = self.child.ending().map(|ending| ending.to_string()).unwrap_or_default();
         format!("{}\n{}\n{ending}", self.stderr.tail(), String::from_utf8_lossy(chatter))
@@ -313,7 +319,7 @@ impl Connection {
 
     /// What the host lacks, if that explains the [`symptoms`](Self::symptoms).
     pub fn shortage(&self, symptoms: &str) -> Option<String> {
-        // A bot that has replied has its runtime, whatever it says.
+        // A bot that has already replied cannot be missing its interpreter, whatever it prints.
         let missing = || missing_tool(symptoms).filter(|_| !self.has_replied.get());
         self.host.shortage(symptoms).or_else(missing)
     }

@@ -1,8 +1,8 @@
-//! Gives the dealer's core to a bot that has just been sent a request.
+//! Yields the dealer's core to a bot that has just been sent a request.
 //!
-//! A quick bot on the same core has then replied when the dealer runs again, so the dealer need not
-//! poll, sleep and be woken. But on a busy machine the core may go to another program for a whole
-//! time slice, so a thread that was kept waiting stops doing this for a while.
+//! A quick bot on the same core has then replied by the time that the dealer runs again, so the
+//! dealer need not poll, sleep and be woken. But on a busy machine the core may go to another
+//! program for a whole time slice, so a thread that was kept waiting stops yielding for a while.
 
 use std::{
     cell::Cell,
@@ -10,18 +10,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// Under a shorter time limit, a lost time slice could let a late reply pass.
+/// The dealer does not yield under a shorter time limit, since losing a time slice could make it
+/// accept a late reply.
 const SHORTEST_LIMIT: Duration = Duration::from_millis(100);
-/// About the shortest time slice.
+/// A yield that takes this long, about the shortest time slice, means that another program got the
+/// core.
 const LONG_WAIT: Duration = Duration::from_micros(700);
-/// A pause is this many times the wait that caused it, which bounds the share of time lost.
+/// After a slow yield, yielding is paused for this many times as long as it took. That limits the
+/// share of time lost.
 const PAUSE_FACTOR: u32 = 50;
 
 thread_local! {
     static PAUSED_UNTIL: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
-/// Whether to try it for a request with this time `limit` that was sent at `sent`.
+/// Whether to yield for a request with this time `limit` that was sent at `sent`.
 pub fn is_allowed(limit: Option<Duration>, sent: Instant) -> bool {
     // macOS lowers the priority of a thread that yields, and on Windows the gain is unknown.
     cfg!(target_os = "linux")
@@ -56,7 +59,7 @@ mod tests {
         note_wait(now, millis(3));
         assert!(!is_allowed(None, now + millis(149)));
         assert!(is_allowed(None, now + millis(150)));
-        // The dealer was stopped with Ctrl-Z.
+        // A very long wait, as after Ctrl-Z, pauses yielding only for a few seconds.
         note_wait(now, millis(3_600_000));
         assert!(is_allowed(None, now + millis(5000)));
     }

@@ -34,11 +34,12 @@ pub struct IdleCpu {
     is_excessive: AtomicBool,
 }
 
-/// The turns of one process.
+/// Tracks when one process is taking a turn.
 pub struct Turns {
     group: Group,
     record: Arc<IdleCpu>,
-    /// Signals are sent under this lock, so that none can stop a turn that has begun.
+    /// Signals are sent under this lock, so that a process is never suspended after its turn has
+    /// begun.
     state: Mutex<State>,
     last_look: Mutex<Look>,
 }

@@ -3,7 +3,7 @@
 //! This library is internal to `dealer`, and changes without notice. What is particular to an
 //! operating system is behind `platform`.
 
-// Elsewhere nothing uses what serves the sandbox.
+// Other systems have no sandbox, so the code that only the sandbox needs is unused there.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
 mod audit;

@@ -9,12 +9,13 @@ use dealer_common::files::without_bom;
 pub struct Lines {
     bytes: Vec<u8>,
     start: usize,
-    /// There is no line end from `start` up to here.
+    /// The bytes from `start` up to this offset have been searched, and hold no line end.
     scanned: usize,
 }
 
 impl Lines {
-    /// The buffer to append to, with room to spare. Ranges given out earlier no longer hold.
+    /// Returns the buffer to append to, with spare capacity. This invalidates the ranges that were
+    /// returned earlier.
     pub fn refill(&mut self) -> &mut Vec<u8> {
         self.bytes.drain(..self.start);
         self.scanned -= self.start;
@@ -38,7 +39,7 @@ impl Lines {
         trim(&self.bytes[line])
     }
 
-    /// All that follows the last line given out.
+    /// Returns the bytes after the last line that was returned.
     pub fn rest(&self) -> &[u8] {
         &self.bytes[self.start..]
     }

@@ -10,7 +10,7 @@ use std::{
 
 use dealer_common::{LOG_LIMIT, lock};
 
-/// The stderr and chatter of all of one entrant's processes, up to [`LOG_LIMIT`].
+/// The stderr and the stray stdout lines of all of one entrant's processes, up to [`LOG_LIMIT`].
 pub struct Log {
     name: String,
     text: Mutex<Unsaved>,
@@ -60,12 +60,12 @@ impl Log {
         *lock(&self.starts)
     }
 
-    /// Whether this entrant has printed chatter.
+    /// Whether this entrant has printed a line on stdout that is not a reply.
     pub fn has_chattered(&self) -> bool {
         self.warned.load(Ordering::Relaxed)
     }
 
-    /// Notes that it has, and says whether this is the first time.
+    /// Records that it printed such a line, and returns whether this is the first time.
     pub fn note_chatter(&self) -> bool {
         !self.warned.swap(true, Ordering::Relaxed)
     }

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use crate::platform::{Pid, system};
 
-/// Measuring costs as much as a quick game, so it waits until the bot has had time to grow: by the
-/// CPU time of its first process, or for the sake of its others by the clock.
+/// Measuring costs as much as a quick game, so it is repeated only when the bot may have grown:
+/// after its first process has used this much CPU time, or, to cover its other processes, after
+/// [`TIME_BETWEEN_LOOKS`].
 const CPU_BETWEEN_LOOKS: Duration = Duration::from_millis(10);
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_secs(1);
 
@@ -17,7 +18,8 @@ pub struct MemoryGauge {
 }
 
 impl MemoryGauge {
-    /// In bytes, for all the processes of `group`. It is 0 where the system does not tell.
+    /// Returns the bytes used by all the processes of `group`, or 0 if the system does not report
+    /// that.
     pub fn read(&mut self, group: Pid) -> u64 {
         let cpu = system::cpu_time(group).unwrap_or_default();
         let is_due = |(then, cpu_then): (Instant, Duration)| {
@@ -32,7 +34,7 @@ impl MemoryGauge {
     }
 }
 
-/// The memory that new processes can have, where the system tells.
+/// Returns the memory that is available to new processes, if the system reports it.
 pub fn available_memory() -> Option<u64> {
     system::available_memory()
 }

@@ -1,5 +1,5 @@
-//! All that the rest of the crate may use of an operating system. `unix` and `windows` each provide
-//! these items, with the same methods.
+//! The rest of the crate uses the operating system only through these items. `unix` and `windows`
+//! each provide them, with the same methods.
 
 pub use host::{
     Child, Drain, Ending, Group, GroupUsage, Pid, Scratch, Services, files, is_host_trouble, pipe,

@@ -15,7 +15,7 @@ pub trait Polled: Send + Sync {
     fn inspect(&self);
 }
 
-/// `None` until the thread has started.
+/// The things to inspect. This is `None` until the thread has started.
 type Subjects = Mutex<Option<Vec<Weak<dyn Polled>>>>;
 
 /// Its thread starts with the first subject, and ends soon after this is dropped.
@@ -23,7 +23,7 @@ type Subjects = Mutex<Option<Vec<Weak<dyn Polled>>>>;
 pub struct Poller(Arc<Subjects>);
 
 impl Poller {
-    /// Has `subject` inspected until it is dropped.
+    /// Calls `subject.inspect()` regularly, until `subject` is dropped.
     pub fn add(&self, subject: &Arc<impl Polled + 'static>) -> io::Result<()> {
         let mut subjects = lock(&self.0);
         if subjects.is_none() {

@@ -1,4 +1,4 @@
-//! A copy of a bot's folder for one process, so that what it writes there reaches no other.
+//! A copy of a bot's folder for one process, so that no other process sees what it writes there.
 
 use std::{
     fs::{self, File},
@@ -26,7 +26,8 @@ pub struct PrivateCopy {
 }
 
 impl PrivateCopy {
-    /// `None` if the program has no [`home`](Program::home). Any error is the host's.
+    /// Makes the copy, or returns `None` if the program has no [`home`](Program::home). Any error
+    /// is the host's fault.
     pub fn of(runtime: &Runtime, program: &Program, is_confined: bool) -> io::Result<Option<Self>> {
         let copy = |home: &PathBuf| Self::make(runtime, program, home, is_confined);
         program.home.as_ref().map(copy).transpose().map_err(|error| {
@@ -68,8 +69,9 @@ impl PrivateCopy {
     }
 }
 
-/// Where the sandbox protects the original, machine code is linked to instead. It is large, and
-/// many hosts run no programs from their temporary folder.
+/// Copies a bot's folder. In the sandbox, which protects the original, executables are linked
+/// rather than copied: they are large, and many hosts forbid running programs from the temporary
+/// folder.
 fn copy_folder(from: &Path, to: &Path, is_confined: bool, own: &mut OwnFolder) -> io::Result<()> {
     fs::create_dir(to)?;
     own.add(to)?;

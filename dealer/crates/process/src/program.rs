@@ -22,11 +22,12 @@ pub struct Program {
     /// The folder that holds all its files, `dir` among them. If this is set, each of the bot's
     /// processes runs in a private copy of it.
     pub home: Option<PathBuf>,
-    /// Set once it has such a copy.
+    /// The private copy, once it has been made.
     pub own_folder: Option<OwnFolder>,
 }
 
-/// A folder that a bot may change, and what was in it at first, which its quota does not count.
+/// A folder that a bot may change, with its initial size, which does not count against the bot's
+/// quota.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct OwnFolder {
     pub path: PathBuf,
@@ -34,7 +35,8 @@ pub struct OwnFolder {
     pub files: usize,
 }
 
-/// Makes Python go through a set in the same order every time, unless the user says otherwise.
+/// Makes Python iterate over sets in the same order in every run, unless the user has set
+/// `PYTHONHASHSEED`.
 pub fn fix_hash_order(command: &mut Command) {
     if env::var_os("PYTHONHASHSEED").is_none() {
         command.env("PYTHONHASHSEED", "0");

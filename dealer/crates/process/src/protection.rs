@@ -4,12 +4,12 @@ use std::{io, path::PathBuf};
 
 use serde::Serialize;
 
-/// One thing that the sandbox does, as it stands on this host.
+/// One protection of the sandbox, and whether it holds on this host.
 #[derive(Clone, Debug, Serialize)]
 pub struct Protection {
     pub name: &'static str,
     pub holds: bool,
-    /// By what means, or why not.
+    /// How it is enforced, or why it does not hold.
     pub detail: String,
 }
 
@@ -45,7 +45,7 @@ impl Unavailable {
     }
 }
 
-/// A failure to confine a program is the host's, not the program's.
+/// Wraps a failure to confine a program, so that it is blamed on the host and not on the program.
 pub fn set_up_failed(error: io::Error) -> io::Error {
     io::Error::other(format!("cannot set up the sandbox: {error}"))
 }

@@ -43,7 +43,8 @@ pub enum Breach {
     HiddenFiles,
 }
 
-/// Reads on from "it", as an [`Ending`](crate::Ending) does.
+/// The text completes a sentence that starts with "it", as that of an [`Ending`](crate::Ending)
+/// does.
 impl fmt::Display for Breach {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let limit = match *self {

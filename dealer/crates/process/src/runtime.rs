@@ -16,9 +16,10 @@ use crate::{
     start_slots::{StartSlot, StartSlots},
 };
 
-/// Owns a run's children, scratch space, cancellation and event sink. Several can work in one
-/// process without touching each other's. Clones share everything; when the last clone and the last
-/// child have gone, whatever the children left behind is ended and removed.
+/// Owns a run's child processes, scratch space, cancellation flag and event sink. Several runtimes
+/// can work in one process without affecting each other. Clones share everything. When the last
+/// clone and the last child have gone, leftover processes are killed and leftover files are
+/// removed.
 #[derive(Clone)]
 pub struct Runtime {
     monitor: Monitor,
@@ -69,7 +70,7 @@ impl Runtime {
         Sandbox::open(&self.services, &self.monitor, &self.workdir, memory, allow_read, secrets)
     }
 
-    /// Waits until few enough other processes are starting.
+    /// Waits until fewer processes are starting than there are cores.
     pub fn start_slot(&self) -> Result<StartSlot> {
         self.starts.wait(&self.monitor)
     }

@@ -30,11 +30,12 @@ const INTERPRETERS: &[(&str, &[&str])] = &[
 ];
 const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh"];
 const NATIVE: &[&[u8]] = &[b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-/// A JVM that starts quickly and stays small, since many run at once: no threads for the collector,
-/// only the quick compiler, a heap that grows from little, and no statistics file in `/tmp`.
+/// These options make a JVM start quickly and stay small, since many run at once. They choose the
+/// single-threaded collector, only the quick compiler, a small initial heap, and no statistics file
+/// in `/tmp`.
 pub const JAVA_OPTIONS: &[&str] =
     &["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"];
-/// Linux's limit on one argument is 128 KiB.
+/// A shell script with CRLF line ends is passed as one argument, which Linux limits to 128 KiB.
 const MAX_CRLF_SCRIPT_BYTES: u64 = 120 * 1024;
 
 fn interpreters(path: &Path) -> Option<&'static [&'static str]> {
@@ -76,8 +77,8 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     if name.contains(is_separator) { None } else { programs::find(name) }
 }
 
-/// `name` if `exists` accepts it, or else with an extension that this system lets people leave out,
-/// such as `.exe`.
+/// Returns `name` if `exists` accepts it. Otherwise tries the extensions that this system lets
+/// people leave out, such as `.exe`.
 pub fn complete(name: &str, exists: impl Fn(&str) -> bool) -> Option<String> {
     let extensions = [String::new()].into_iter().chain(programs::implied_extensions());
     extensions.map(|extension| format!("{name}{extension}")).find(|name| exists(name))

@@ -1,6 +1,7 @@
-//! Tells whether a program failed because the host lacks something.
+//! Decides whether a program failed because the host lacks something.
 //!
-//! A program can print anything, so its words never decide alone: the host must be found short too.
+//! A program can print anything, so its error message alone is never believed. The dealer also
+//! checks that the host is really short.
 
 use std::{
     io::{self, Write},
@@ -11,7 +12,8 @@ use bytesize::{ByteSize, MIB};
 
 use crate::{platform::system, quota::Quota, tools};
 
-/// With less than this left, any failure is put down to the host, whatever the program said.
+/// If the host has less than these amounts left, any failure is blamed on it, whatever the program
+/// printed.
 const MIN_PROCESSES: u64 = 32;
 const MIN_OPEN_FILES: u64 = 32;
 const MIN_DISK: u64 = MIB;
@@ -37,7 +39,8 @@ const TOO_LARGE: &[&str] = &["file too large", "size limit exceeded", "efbig", "
 const NO_TIME: &[&str] = &["sigkill", "time limit exceeded", "signal 24"];
 const NOT_FOUND: &[&str] = &["not found", "no such file", "cannot find"];
 
-/// What the host lets the dealer's children have. `None` is no limit, or none that is known.
+/// The resources that the host has left for the dealer's children. `None` means that no limit is
+/// known.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Headroom {
     /// Free bytes, and free inodes, in the folder that was asked about.
@@ -45,7 +48,7 @@ pub struct Headroom {
     pub new_files: Option<u64>,
     /// Whether that folder's file system refuses to run programs.
     pub forbids_programs: bool,
-    /// Further processes and threads.
+    /// How many more processes and threads may be started.
     pub processes: Option<u64>,
     pub open_files: Option<u64>,
     pub address_space: Option<u64>,
@@ -53,7 +56,8 @@ pub struct Headroom {
     pub cpu_seconds: Option<u64>,
 }
 
-/// Made when a program starts, and asked if it fails.
+/// This is created when a program starts. If the program fails, it tells whether the host is to
+/// blame.
 pub struct HostCheck {
     /// What the program may use.
     quota: Quota,
@@ -92,7 +96,8 @@ impl HostCheck {
     }
 
     fn explain(&self, host: Headroom, symptoms: &str) -> Option<String> {
-        // What is `left`, if it is below `least`, or below `usual` and the program says so.
+        // Returns `left` if it is below `least`, or if it is below `usual` and the program printed
+        // one of the `signs`.
         let short = |left: Option<u64>, least, usual, signs| {
             left.filter(|&left| left < least || (left < usual && mentions(symptoms, signs)))
         };
@@ -129,7 +134,7 @@ impl HostCheck {
     }
 }
 
-/// Explains an `error` that is the host's trouble, from starting a program.
+/// Explains a failure to start a program that is the host's fault.
 pub fn why_not_started(error: &io::Error) -> String {
     let error = error.to_string();
     match HostCheck::of_bot().shortage(&error) {
@@ -149,7 +154,8 @@ fn has_room(folder: &Path) -> bool {
     tempfile::tempfile_in(folder).and_then(write).is_ok()
 }
 
-/// A compiler or runtime that a script, a makefile or another compiler looked for in vain.
+/// Returns a message if the output shows that a compiler or runtime was not found, and it really is
+/// missing from the host.
 pub fn missing_tool(symptoms: &str) -> Option<String> {
     let symptoms = symptoms.to_lowercase();
     let lines = symptoms.lines().filter(|line| mentions(line, NOT_FOUND));

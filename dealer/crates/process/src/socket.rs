@@ -1,4 +1,5 @@
-//! A TCP connection on loopback, for a program that calls the dealer instead of reading its stdin.
+//! A TCP connection on loopback, for a program that connects to the dealer instead of reading its
+//! stdin.
 
 use std::{
     io::{self, ErrorKind, Read, Write},
@@ -12,7 +13,7 @@ use crate::clock::SLICE;
 const BETWEEN_ACCEPTS: Duration = Duration::from_millis(2);
 
 pub enum Socket {
-    /// Only the first caller is taken.
+    /// Only the first connection is accepted.
     Listening(Vec<TcpListener>),
     Connected(TcpStream),
 }
@@ -33,15 +34,15 @@ impl Socket {
         matches!(self, Self::Connected(_))
     }
 
-    /// Writes `message` in one piece. If that fails, the next read tells why.
+    /// Writes `message` in one piece. An error is ignored, since the next read reports it.
     pub fn send(&mut self, message: &[u8]) {
         if let Self::Connected(stream) = self {
             let _ = stream.write_all(message);
         }
     }
 
-    /// Waits about as long as `patience` for the call or for bytes, which it adds to `received`.
-    /// Gives false once the other side has hung up.
+    /// Waits about as long as `patience` for a connection, or for bytes to append to `received`.
+    /// Returns false once the other side has closed the connection.
     pub fn receive(&mut self, received: &mut Vec<u8>, patience: Duration) -> io::Result<bool> {
         let stream = match self {
             Self::Connected(stream) => stream,
@@ -54,7 +55,8 @@ impl Socket {
             }
         };
         let mut buffer = [0; 1024];
-        // A timeout of zero is not allowed. Some systems refuse any once the other side has gone.
+        // A timeout of zero is not allowed. Some systems also fail to set a timeout once the other
+        // side has closed.
         let read = stream.set_read_timeout(Some(patience.max(Duration::from_micros(1))));
         Ok(match read.and_then(|()| stream.read(&mut buffer)) {
             Ok(length) => {

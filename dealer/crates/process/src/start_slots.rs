@@ -10,7 +10,8 @@ use dealer_common::{Monitor, Result, lock, parallel::cores};
 
 use crate::platform::Group;
 
-/// A process that has not been seen computing for this long is asleep, and lets another start.
+/// A process that has not been seen computing for this long counts as asleep, and no longer holds
+/// up others.
 const ASLEEP_AFTER: Duration = Duration::from_millis(400);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
@@ -34,7 +35,7 @@ struct Start {
     last_busy: Instant,
 }
 
-/// The right to be starting a process, until this is dropped.
+/// Permission to start one process. The slot is freed when this is dropped.
 pub struct StartSlot {
     slots: Arc<StartSlots>,
     id: u64,

@@ -38,7 +38,8 @@ struct Reader {
 }
 
 impl Reader {
-    /// Traces whole lines where possible, since unbuffered programs write a line in many pieces.
+    /// Shows stderr under `--verbose`. It waits for whole lines where possible, since unbuffered
+    /// programs write a line in many pieces.
     fn trace(&mut self, bytes: &[u8]) {
         self.untraced.extend_from_slice(bytes);
         let whole = match memchr::memrchr(b'\n', &self.untraced) {

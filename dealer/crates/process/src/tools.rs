@@ -1,8 +1,9 @@
-//! The compilers and runtimes that are the host's to provide.
+//! The compilers and runtimes that the host is expected to provide.
 
 use crate::script::{install_hint, on_path, versionless};
 
-/// A submission that names any other missing program has made a mistake of its own.
+/// If one of these is missing, the host is at fault. If any other program is missing, the
+/// submission is.
 #[rustfmt::skip]
 const TOOLS: &[&str] = &[
     "python3", "pypy3", "node", "deno", "bun", "java", "javac", "jar", "kotlinc", "ruby", "perl",

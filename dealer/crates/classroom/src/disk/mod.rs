@@ -29,7 +29,8 @@ pub fn name_of(name: &OsStr) -> String {
     names::restore(&decode(name.as_encoded_bytes())).nfc().collect()
 }
 
-/// The regular files in a folder, without clutter. A link counts only if it stays in the folder.
+/// Reads the regular files in a folder, without clutter. A link is followed only if its target is
+/// inside the folder.
 pub fn read_folder(folder: &Path) -> Result<Tree> {
     let root = folder.real_path().map_err(|error| unreadable("it", error))?;
     let mut walk = Walk { root: &root, tree: Tree::default(), entries: 0 };
@@ -106,7 +107,7 @@ pub fn write(tree: &Tree, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Creates the file `path` in `folder`, with the folders on the way.
+/// Creates the file `path` in `folder`, and any missing parent folders.
 pub fn create(folder: &Path, path: &str, executable: bool) -> Result<File> {
     let file = on_disk(folder, path);
     let created = fs::create_dir_all(on_disk(folder, paths::parent(path)))

@@ -1,14 +1,15 @@
-//! Names on disk for files that a system cannot hold under their own.
+//! Escapes file names that a file system cannot store as they are.
 //!
-//! A zip may have `con.py`, `a:b/`, or both `Ada/` and `ada/`. Such names are written with letters
-//! from Unicode's private range, as WSL does it, and are restored when they are read.
+//! A zip may have `con.py`, `a:b/`, or both `Ada/` and `ada/`. Such names are written with
+//! characters from Unicode's private use area, as WSL does, and are restored when they are read.
 
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
 };
 
-/// Put before a name, to make it another one. A forbidden letter is shifted by as much.
+/// This is put before a reserved or clashing name to make it distinct. Its code point is also added
+/// to that of a forbidden character.
 const MARK: char = '\u{f000}';
 
 fn is_forbidden(letter: char) -> bool {
@@ -22,7 +23,7 @@ fn is_device(name: &str) -> bool {
         || port.is_some_and(|port| matches!(port.as_bytes(), [b'0'..=b'9']))
 }
 
-/// A name that Windows accepts, and does not shorten.
+/// Escapes a name so that Windows neither refuses it nor trims its end.
 fn for_windows(name: &str) -> String {
     let kept = name.trim_end_matches(['.', ' ']).len();
     let shift = |(place, letter)| match char::from_u32(u32::from(MARK) + u32::from(letter)) {
@@ -32,7 +33,7 @@ fn for_windows(name: &str) -> String {
     is_device(name).then_some(MARK).into_iter().chain(name.char_indices().map(shift)).collect()
 }
 
-/// The name that was meant.
+/// Undoes the escaping of a name.
 pub fn restore(name: &str) -> String {
     let unshift = |letter: char| {
         let plain = u32::from(letter).checked_sub(MARK.into()).and_then(char::from_u32);
@@ -41,12 +42,12 @@ pub fn restore(name: &str) -> String {
     name.trim_start_matches(MARK).chars().map(unshift).collect()
 }
 
-/// Where this system keeps `path`, a path of a submission, in `folder`.
+/// Returns where the submission's file `path` is stored inside `folder` on this system.
 pub fn on_disk(folder: &Path, path: &str) -> PathBuf {
     let mut file = folder.to_owned();
     for name in path.split('/').filter(|name| !name.is_empty()) {
         let escaped = for_windows(name);
-        // Elsewhere an escaped name is found in a run folder that was written on Windows.
+        // Other systems have escaped names only in a run folder that was written on Windows.
         let is_escaped = escaped != name && (cfg!(windows) || file.join(&escaped).exists());
         file.push(if is_escaped { &escaped } else { name });
     }
@@ -58,7 +59,8 @@ pub fn on_disk(folder: &Path, path: &str) -> PathBuf {
 pub struct Spellings(HashMap<String, Vec<String>>);
 
 impl Spellings {
-    /// `path`, with marks before each name that has been spelled otherwise in its folder before.
+    /// Returns `path`, with a prefix on each name that differs only in case from an earlier name in
+    /// the same folder.
     pub fn distinct(&mut self, path: &str) -> String {
         let mut distinct = String::new();
         for name in path.split('/') {

@@ -14,14 +14,15 @@ use crate::{
     tree::Tree,
 };
 
-/// In lower case.
+/// The names that make accepts, in lower case.
 pub const MAKEFILES: &[&str] = &["makefile", "gnumakefile"];
 
 pub fn is_source(path: &str) -> bool {
     matches!(Language::by_extension(path), Some(Language::C | Language::Cpp))
 }
 
-/// Compiles `main` with every wanted source that is not a program of its own or included by another.
+/// Compiles `main` with every other source that passes `is_wanted`, except those that have their
+/// own `main` or are included by another file.
 pub fn sources(tree: &Tree, main: &str, is_wanted: impl Fn(&str) -> bool) -> Recipe {
     let all = tree.select(|path| is_source(path) && !programs::is_third_party(path));
     let headers = tree.select(programs::is_header);
@@ -65,7 +66,7 @@ fn includes(text: &str) -> Vec<String> {
 
 pub fn make(tree: &mut Tree, makefile: &str) -> Recipe {
     let folder = paths::parent(makefile);
-    // Make looks for its file in a few spellings only.
+    // Make accepts only a few spellings of the name, so copy the file to one of them.
     tree.set(&paths::join(folder, "Makefile"), tree.bytes(makefile).to_vec());
     remove_old_builds(tree, "make");
     Recipe::new(format!("{makefile}: make"), Some(Build::Make), Vec::new()).within(folder)
@@ -83,7 +84,8 @@ pub fn remove_old_builds(tree: &mut Tree, build: &str) {
     }
 }
 
-/// The programs that make built, or else the scripts, which may use a library that make built.
+/// Returns the programs that make built. If it built none, returns the scripts, which may use a
+/// library that it built.
 pub fn made(before: &Tree, after: &Tree) -> Result<Vec<String>> {
     let runs = |path: &str| {
         use Language::{Jar, Native, Script};

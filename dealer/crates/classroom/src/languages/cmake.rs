@@ -1,4 +1,5 @@
-//! CMake projects. Most need only the compiler, which is quicker and works without CMake.
+//! CMake projects. Most can be compiled directly, which is quicker and works on a host without
+//! CMake.
 
 use std::path::Path;
 
@@ -14,12 +15,12 @@ use crate::{
 };
 
 const LISTS: &str = "CMakeLists.txt";
-/// Commands that can change what the sources mean. In lower case.
+/// CMake commands and options, in lower case, that can change how the sources compile.
 const MATTERS: &[&str] = &["definitions", "configure_file", "add_custom_command", " -d", "\"-d"];
-/// Beside the sources, so that only the programs are kept.
+/// CMake builds outside the sources, so that its intermediate files are not copied with the bot.
 pub const BUILD_FOLDER: &str = "cmake";
 
-/// Removes what CMake wrote on the student's machine, whose paths lead nowhere here.
+/// Removes what CMake wrote on the student's machine, since the paths in it do not exist here.
 pub fn remove_old_builds(tree: &mut Tree, choices: &mut Vec<String>) {
     let is_generated = |path: &str| match paths::file_name(path) {
         "CMakeCache.txt" => true,
@@ -72,7 +73,8 @@ pub fn sources(tree: &mut Tree, main: &str) -> Recipe {
     Recipe { fallback: Some(Box::new(second)), ..first }
 }
 
-/// The name of the executable whose list of sources has `file`, if it is written out.
+/// Returns the name of the executable that lists `file` as a source, unless a variable hides the
+/// name.
 fn target_of<'a>(words: &[&'a str], file: &str) -> Option<&'a str> {
     let before = &words[..words.iter().position(|word| *word == file)?];
     let command = before.iter().rposition(|word| word.eq_ignore_ascii_case("add_executable"))?;
@@ -80,7 +82,8 @@ fn target_of<'a>(words: &[&'a str], file: &str) -> Option<&'a str> {
     Some(*name).filter(|name| !name.contains('$') && !words.contains(&"OUTPUT_NAME"))
 }
 
-/// An IDE writes its own version of CMake as the least, which an older one refuses.
+/// Relaxes `cmake_minimum_required`. An IDE writes its own version there, and an older CMake would
+/// refuse the project.
 fn for_any_version(lists: &str) -> String {
     let adapt = |line| match str::to_lowercase(line).trim() {
         it if it.starts_with("cmake_minimum_required") && it.ends_with(')') => {
@@ -91,7 +94,8 @@ fn for_any_version(lists: &str) -> String {
     lists.lines().map(adapt).collect::<Vec<_>>().join("\n") + "\n"
 }
 
-/// For the project in `folder`. It starts in `sources`, the top of the submission.
+/// The command that configures the project in `folder`. It must run in `sources`, the top of the
+/// submission.
 pub fn configure_command(folder: &str, sources: &Path) -> Vec<String> {
     let programs = sources.join(OWN_FOLDER).join("bin");
     let output = format!("-DCMAKE_RUNTIME_OUTPUT_DIRECTORY={}", programs.display());

@@ -1,7 +1,7 @@
-//! Mistakes in a bot made from the C++ starter, which the compiler lets pass.
+//! Finds mistakes that the compiler accepts in a bot made from the C++ starter.
 //!
-//! The other starters find these while they run. C++ cannot look at its own methods, so its source
-//! is read.
+//! The other starters find these at run time. A C++ program cannot inspect its own methods, so the
+//! dealer reads the source instead.
 
 use dealer_common::text::nearest;
 
@@ -9,7 +9,7 @@ use super::c;
 use crate::{paths, source, tree::Tree};
 
 const HELPERS: [&str; 3] = ["dealer.hpp", "game.hpp", "any_game.hpp"];
-/// Bounds the work.
+/// Larger sources are not checked, so that the check stays quick.
 const MAX_SOURCE: usize = 1 << 20;
 
 struct Hook<'a> {
@@ -76,7 +76,7 @@ fn functions<'a>(mut tokens: &'a [&'a str]) -> Vec<(&'a str, &'a [&'a str])> {
     found
 }
 
-/// How many tokens there are from the first, which is `open`, through its partner.
+/// Counts the tokens from the first, which is `open`, up to and including the matching `close`.
 fn bracketed(tokens: &[&str], open: &str, close: &str) -> usize {
     let mut depth = 0;
     let is_partner = |&token: &&str| {

@@ -25,7 +25,8 @@ use crate::{
 };
 
 const MANIFEST: &str = "go.mod";
-/// Go ships its library as source, which takes far longer to compile than a bot does.
+/// These packages are compiled once and cached. Go ships its library as source, which takes far
+/// longer to compile than a bot does.
 const COMMON_PACKAGES: &[&str] =
     &["bufio", "encoding/json", "fmt", "log", "math/rand", "sort", "strings", "time"];
 
@@ -62,13 +63,13 @@ pub fn sources(tree: &mut Tree, main: &str) -> Recipe {
 
 pub struct Toolchain {
     root: PathBuf,
-    /// The 22 of Go 1.22.
+    /// The minor version, such as 22 for Go 1.22.
     minor: u32,
 }
 
 impl Toolchain {
     pub fn find(runtime: &Runtime) -> Result<&'static Self> {
-        // A fact about the host, so every runtime can share it.
+        // The toolchain depends only on the host, so all runtimes share it.
         static TOOLCHAIN: OnceLock<Toolchain> = OnceLock::new();
         if let Some(known) = TOOLCHAIN.get() {
             return Ok(known);
@@ -90,7 +91,8 @@ impl Toolchain {
     pub fn configure(&self, runtime: &Runtime, build: &mut Program, work: &Path) -> Result<()> {
         let cache = work.join("go-cache");
         if !cache.exists() {
-            // Each build gets a copy, so that none can change what another links.
+            // Each build gets its own copy of the cache, so that it cannot tamper with another
+            // build.
             copy_folder(&self.compiled_library(runtime)?, &cache)
                 .with_context(|| cannot_write(&cache))?;
         }
@@ -145,7 +147,8 @@ impl Toolchain {
         Ok(entry.path().join("cache"))
     }
 
-    /// `go mod init` writes the student's own version, which an older Go refuses whatever the code.
+    /// Lowers the Go version in a `go.mod` to the host's. `go mod init` writes the student's
+    /// version there, and an older Go would refuse the module.
     fn adapted(&self, manifest: &str) -> String {
         let starts = |line: &str, word| line.split_whitespace().next() == Some(word);
         let wanted = manifest.lines().find(|line| starts(line, "go")).and_then(minor_version);
@@ -156,7 +159,7 @@ impl Toolchain {
     }
 }
 
-/// 22, for `go1.22.3` or `go 1.22rc1`.
+/// Parses the minor version, so that `go1.22.3` and `go 1.22rc1` both give 22.
 fn minor_version(text: &str) -> Option<u32> {
     text.split_once("1.")?.1.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
 }

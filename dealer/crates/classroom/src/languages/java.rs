@@ -17,7 +17,7 @@ use crate::{
     tree::Tree,
 };
 
-/// Bounds the memory for the words of all units.
+/// The total size of the sources is limited, since all their words are kept in memory.
 const MAX_SOURCE: usize = 16 << 20;
 
 /// What one source file declares and mentions.
@@ -27,7 +27,8 @@ struct Unit {
     package: String,
     types: Vec<String>,
     public_type: Option<String>,
-    /// As `java` wants it: `Outer$Inner`, without the package.
+    /// The class that has `main`, in the form that `java` expects: `Outer$Inner`, without the
+    /// package.
     main_class: Option<String>,
     words: BTreeSet<String>,
 }
@@ -37,7 +38,8 @@ impl Unit {
         let text = tree.text(path);
         let tokens = source::tokens(&text);
         let mut unit = Self { path: path.to_owned(), ..Self::default() };
-        // For each open brace, the type whose body it starts.
+        // This has an entry for each open brace, with the type's name if the brace starts a type's
+        // body.
         let mut open: Vec<Option<&str>> = Vec::new();
         let (mut declared, mut is_public) = (None, false);
         for place in 0..tokens.len() {
@@ -75,7 +77,8 @@ impl Unit {
     }
 }
 
-/// Compiles `main` and what it uses, so that old copies and tests that need JUnit do no harm.
+/// Compiles only `main` and the files that it uses, so that old copies and JUnit tests cannot break
+/// the build.
 pub fn sources(tree: &mut Tree, main: &str) -> Result<Recipe> {
     let mut others = tree.select(|path| paths::extension(path) == "java" && path != main);
     if others.iter().map(|path| tree.bytes(path).len()).sum::<usize>() > MAX_SOURCE {
@@ -103,7 +106,8 @@ pub fn sources(tree: &mut Tree, main: &str) -> Result<Recipe> {
     compile.extend(JAVA_OPTIONS.iter().map(|option| format!("-J{option}")));
     let options = ["-encoding", "UTF-8", "-proc:none", "-d", &classes, "-cp", &class_path];
     compile.extend(options.into_iter().chain(["-sourcepath", ""]).map(str::to_owned));
-    // Otherwise the first `+` of each shape takes tens of milliseconds to set up, at every start.
+    // Without this, each kind of string concatenation takes tens of milliseconds on its first use,
+    // every time the bot starts.
     compile.push("-XDstringConcat=inline".to_owned());
     compile.extend(files.iter().map(|file| format!("./{file}")));
 
@@ -115,7 +119,8 @@ pub fn sources(tree: &mut Tree, main: &str) -> Result<Recipe> {
     Ok(Recipe::new(summary, Some(Build::Compile(compile)), run))
 }
 
-/// Where `getResource` is to look. An IDE copies resources from these folders to the classes.
+/// Returns the folders to put on the class path for `getResource`. An IDE would copy resources from
+/// these folders to the classes.
 fn resource_folders(tree: &mut Tree, main: &str, package: &str) -> Vec<String> {
     let (beside, package) = (paths::parent(main), package.replace('.', "/"));
     let root = format!("/{beside}").strip_suffix(&format!("/{package}")).map(str::to_owned);
@@ -125,14 +130,15 @@ fn resource_folders(tree: &mut Tree, main: &str, package: &str) -> Vec<String> {
         folders.extend(usual.into_iter().filter(|it| tree.under(it).next().is_some()));
     }
     if root.is_none() && !package.is_empty() {
-        // A course site has taken the files out of their package's folder.
+        // A course site has flattened the folders, so copy the resources to where the package
+        // expects them.
         let copies = format!("{OWN_FOLDER}/resources");
         let is_resource = |path: &str| {
             paths::parent(path) == beside && programs::Language::by_extension(path).is_none()
         };
         for path in tree.select(is_resource) {
             let copy = format!("{copies}/{package}/{}", paths::file_name(&path));
-            // A package with a name that no folder can have does not compile either.
+            // This fails only if the package's name is invalid, which the compiler will report.
             let _ = tree.add(&copy, &tree.bytes(&path).to_vec()[..]);
         }
         folders.push(copies);
@@ -144,7 +150,7 @@ fn resource_folders(tree: &mut Tree, main: &str, package: &str) -> Vec<String> {
     folders
 }
 
-/// The first unit, and those whose types it mentions, directly or not.
+/// Returns the first unit, and every unit whose types it mentions directly or indirectly.
 fn used(units: &[Unit]) -> impl Iterator<Item = &Unit> {
     let mut homes: HashMap<&str, Vec<&Unit>> = HashMap::new();
     for unit in units {
@@ -170,7 +176,8 @@ fn used(units: &[Unit]) -> impl Iterator<Item = &Unit> {
     used.into_iter()
 }
 
-/// Javac insists that `public class Bot` is in `Bot.java`, but files get renamed on their way in.
+/// Renames a file after its public class, and returns the new path. Javac requires that, but
+/// browsers and course sites often rename uploads.
 fn named_for_its_class(tree: &mut Tree, unit: &Unit) -> String {
     let name = format!("{}.java", unit.public_type.as_deref().unwrap_or(paths::stem(&unit.path)));
     let path = paths::join(paths::parent(&unit.path), &name);

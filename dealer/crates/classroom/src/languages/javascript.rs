@@ -43,7 +43,8 @@ pub fn declare_module_kind(tree: &mut Tree, main: &str) {
     }
 }
 
-/// Whether the code has what only an ES module may: `import`, `export` or a top-level `await`.
+/// Whether the code uses syntax that only an ES module allows: `import`, `export` or a top-level
+/// `await`.
 fn is_module(text: &str) -> bool {
     let starts = ["import ", "import{", "import*", "export ", "export{"];
     if text
@@ -53,7 +54,7 @@ fn is_module(text: &str) -> bool {
         return true;
     }
     let tokens = source::tokens(text);
-    // How many brackets were open where the outermost `async` function began.
+    // `async_depth` is the bracket depth at which the outermost `async` function began.
     let (mut depth, mut async_depth) = (0_usize, None);
     for (place, &token) in tokens.iter().enumerate() {
         match token {

@@ -1,4 +1,4 @@
-//! How each language is built and started: one file a language.
+//! How each language is built and started, with one module for each language.
 
 pub mod c;
 pub mod cmake;

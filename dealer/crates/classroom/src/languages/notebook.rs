@@ -8,9 +8,10 @@ use crate::{
     tree::{MAX_TEXT_BYTES, Tree},
 };
 
-/// No script can import a file with this ending, so it hides no module.
+/// The suffix of a script made from a notebook. Python cannot import such a file, so it never
+/// shadows a module.
 const CONVERTED: &str = ".ipynb.py";
-/// The cell magics whose cell is still Python.
+/// The cell magics that wrap ordinary Python code.
 const WRAPPERS: &[&str] = &["time", "timeit", "capture", "prun"];
 const EXPORTED_CALLS: &[&str] = &["run_line_magic(", "run_cell_magic(", "magic(", "system("];
 
@@ -45,7 +46,7 @@ pub fn shown(path: &str) -> &str {
     if is_converted(path) { &path[..path.len() - ".py".len()] } else { path }
 }
 
-/// Writes a script beside each notebook, and takes IPython's own commands out of exported ones.
+/// Writes a script beside each notebook, and removes IPython's commands from exported scripts.
 pub fn convert_all(tree: &mut Tree, choices: &mut Vec<String>) {
     let own = |tree: &Tree, extension: &str| {
         tree.select(|path| paths::extension(path) == extension && !programs::is_third_party(path))
@@ -84,7 +85,8 @@ pub fn convert_all(tree: &mut Tree, choices: &mut Vec<String>) {
             script.insert_str(0, "display = lambda *shown, **options: None\n");
         }
         if !script.trim().is_empty() {
-            // The file's name must stay within the limit.
+            // This fails if the longer name is over the length limit, and the notebook is then
+            // skipped.
             let _ = tree.add(&converted(&path), script.as_bytes());
         }
     }
@@ -99,7 +101,7 @@ fn write_file(tree: &mut Tree, notebook: &str, name: &str, text: &str, choices: 
     }
 }
 
-/// An exported script without IPython's commands, if it has any.
+/// Returns the script without IPython's commands, or `None` if it has none.
 pub fn plain_script(text: &str) -> Option<String> {
     let signs = ["get_ipython()", "\n!", "\n%"];
     if !signs.iter().any(|sign| text.contains(sign)) && !text.starts_with(['!', '%']) {
@@ -109,7 +111,8 @@ pub fn plain_script(text: &str) -> Option<String> {
     script.lines().ne(text.lines()).then_some(script)
 }
 
-/// Each command becomes `pass`, so that blocks stay whole and lines keep their numbers.
+/// Replaces each of IPython's commands with `pass`, so that no block becomes empty and lines keep
+/// their numbers.
 fn without_magics(text: &str, is_notebook: bool) -> String {
     let (mut script, mut open_quote, mut depth) = (String::new(), None, 0_isize);
     let mut is_continued = false;
@@ -130,7 +133,7 @@ fn without_magics(text: &str, is_notebook: bool) -> String {
     script
 }
 
-/// What takes the place of a line that is one of IPython's commands.
+/// Returns the Python statement that replaces a line, if the line is one of IPython's commands.
 fn plain_statement(code: &str, may_be_bare: bool) -> Option<String> {
     if let Some(call) = code.strip_prefix("get_ipython().") {
         let runs = |magic: &&str| call.strip_prefix(&format!("run_cell_magic('{magic}', '', "));

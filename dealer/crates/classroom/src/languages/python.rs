@@ -28,7 +28,7 @@ pub fn supply_sdk(tree: &mut Tree) {
         matches!(programs::language(tree, path), Some(Language::Python | Language::Script))
             && imports_sdk(&tree.text(path))
     });
-    // Python looks beside the main file, which may lie above the one that imports.
+    // Python searches the main file's folder, which may be any folder above the importing file.
     let folders: BTreeSet<&str> =
         importers.iter().flat_map(|path| paths::folders_of(path).chain([""])).collect();
     for folder in folders.into_iter().take(MAX_SDK_COPIES) {
@@ -90,7 +90,8 @@ pub fn adapt(tree: &mut Tree, main: &str, mut recipe: Recipe) -> Recipe {
     let is_relative = tree.text(main).lines().any(|line| line.trim_start().starts_with("from ."));
     let module = paths::join(folder, paths::stem(main));
     if !folder.is_empty() && (is_package(folder) || is_relative) && !module.contains('.') {
-        // It takes the name that its own imports give it, or its package would be loaded twice.
+        // The module is run under the name that its own imports use, or its package would be loaded
+        // twice.
         let from_top = format!("from {}.", module.split('/').next().unwrap_or_default());
         let root = above.last().filter(|_| !tree.text(main).contains(&from_top));
         let module = module[root.map_or(0, |root| root.len() + 1)..].replace('/', ".");
@@ -102,7 +103,8 @@ pub fn adapt(tree: &mut Tree, main: &str, mut recipe: Recipe) -> Recipe {
     recipe
 }
 
-/// Adds the call that the `[project.scripts]` of a `pyproject.toml` stands for, if `main` has none.
+/// If `pyproject.toml` names a function of `main` under `[project.scripts]` and nothing calls it,
+/// adds that call.
 fn call_entry_point(tree: &mut Tree, main: &str) {
     let (text, project) = (tree.text(main), tree.text("pyproject.toml"));
     let mut targets = project.split(['"', '\'']).filter_map(|quoted| quoted.split_once(':'));

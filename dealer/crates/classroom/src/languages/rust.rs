@@ -30,7 +30,8 @@ pub fn project(tree: &mut Tree, manifest: &str, run: Vec<String>) -> Result<Reci
     Ok(recipe.within(paths::parent(manifest)))
 }
 
-/// Course sites take files without their folders, which leaves `main.rs` beside the manifest.
+/// Moves the sources back into `src`. Course sites drop folders, which leaves `main.rs` beside the
+/// manifest.
 fn restore_src(tree: &mut Tree, manifest: &str) {
     let folder = paths::parent(manifest);
     let src = paths::join(folder, "src");
@@ -48,7 +49,8 @@ fn restore_src(tree: &mut Tree, manifest: &str) {
     }
 }
 
-/// Sources without a manifest get one if they use the SDK or serde, and otherwise need only rustc.
+/// The recipe for Rust sources without a manifest. They get one if they use the SDK or serde, and
+/// are otherwise compiled with rustc alone.
 pub fn file(tree: &mut Tree, main: &str) -> Result<Recipe> {
     let summary = format!("Rust: {main}");
     let any_source = |test: fn(&[&str]) -> bool| {
@@ -95,7 +97,8 @@ impl CargoProject {
         Ok(Self { folder, binary: binary.map(str::to_owned), needs_sdk })
     }
 
-    /// The tree with its manifests set to build here, with the SDK's crates in the folder `sdk`.
+    /// Returns a copy of the tree whose manifests build on this host, with the SDK's crates in the
+    /// folder `sdk`.
     pub fn adapted(&self, tree: &Tree, sdk: Option<&Path>) -> Result<Tree> {
         let mut tree = tree.clone();
         let stock = rust_sdk::sdk()?;
@@ -146,7 +149,7 @@ impl CargoProject {
         Ok(tree)
     }
 
-    /// Those of the executables that cargo has made which could be the bot.
+    /// Filters the executables that cargo made, keeping those that could be the bot.
     pub fn choose<'a>(&self, mut made: Vec<&'a str>) -> Result<Vec<&'a str>> {
         made.retain(|path| self.binary.as_ref().is_none_or(|name| paths::stem(path) == name));
         if made.is_empty() {

@@ -1,7 +1,7 @@
-//! What all Rust builds share: the SDK, and its dependencies fetched and compiled.
+//! The cache that all Rust builds share: the SDK and its dependencies, fetched and compiled.
 //!
-//! Only the dealer's own code ever writes the kit. A build reads its sources, and gets a copy of
-//! what was compiled.
+//! Only the dealer writes to this cache. A submission's build reads the sources in it, and gets its
+//! own copy of the compiled files.
 
 use std::{
     fs,
@@ -48,7 +48,7 @@ pub fn identity(runtime: &Runtime) -> Result<String> {
     Ok(digest(format!("{root:?} {version} {processor} {sdk} {SDK_WORKSPACE}")))
 }
 
-/// A manifest for the program in the file `main`, with all that the kit offers.
+/// Makes a manifest for the program in the file `main`, which depends on every cached crate.
 pub fn manifest(edition: &str, main: &str, sdk_folder: &Path) -> String {
     let main = quoted(Path::new(main));
     let [protocol, sdk] =
@@ -84,12 +84,12 @@ fn quoted(path: &Path) -> toml::Value {
 pub struct SdkCache(PathBuf);
 
 impl SdkCache {
-    /// Makes the kit if the cache lacks it.
+    /// Returns the cached SDK, after fetching and compiling it if it is missing.
     pub fn get(context: &BuildContext) -> Result<Self> {
         let monitor = context.runtime.monitor();
         let entry = Cache::open()?.lock("rust", &identity(&context.runtime)?, monitor)?;
         let cache = Self(entry.path().to_owned());
-        // It is made in place, since cargo remembers where sources were.
+        // It is built at its final path and not renamed, since cargo records the paths of sources.
         if !cache.0.join(READY).exists() {
             monitor.note("Compiling the Rust SDK and its dependencies; this is done once.");
             disk::remove(&cache.0)?;
@@ -110,8 +110,8 @@ impl SdkCache {
         let mut crates = sdk()?.clone();
         crates.set("Cargo.toml", SDK_WORKSPACE);
         disk::write(&crates, &self.sdk_folder())?;
-        // Cargo reads config files in every parent folder. So a confined cargo works in a temporary
-        // folder, as it cannot read the user's home, and an unconfined one works in the cache, as
+        // Cargo reads config files in every parent folder. A confined cargo cannot read the user's
+        // home, so it works in a temporary folder. An unconfined one works in the cache, because
         // anyone may put a config file in /tmp.
         let scratch = runtime.scratch()?;
         let work = &if sandbox.is_some() { scratch.path() } else { &self.0 }.join("work");
@@ -151,7 +151,7 @@ impl SdkCache {
         Ok(())
     }
 
-    /// Makes cargo, in any folder inside `work`, take crates from the kit.
+    /// Configures cargo, in any folder inside `work`, to take crates from this cache.
     pub fn configure(&self, work: &Path) -> Result<()> {
         let vendor = quoted(&self.0.join("vendor"));
         let mut settings = Tree::default();
@@ -162,7 +162,7 @@ impl SdkCache {
         disk::write(&settings, work)
     }
 
-    /// Gives `work` its own copy of what is compiled, unless it has one from this kit.
+    /// Copies the compiled crates into `work`, unless it already has a copy from this cache.
     pub fn seed(&self, work: &Path) -> Result<()> {
         let (target, mark) =
             (work.join("target"), work.join(self.0.file_name().unwrap_or_default()));

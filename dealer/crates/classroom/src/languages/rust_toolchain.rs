@@ -15,7 +15,8 @@ use dealer_process::{
 
 use crate::{error::Result, launch};
 
-/// The dealer's own steps do not count against a submission's time.
+/// The time limit for the dealer's own setup steps, which do not count against a submission's build
+/// time.
 const TIME_LIMIT: Duration = Duration::from_secs(900);
 
 pub struct Toolchain {
@@ -25,7 +26,7 @@ pub struct Toolchain {
 
 /// Finds the real compiler, since rustup's proxies need a home folder that a confined build lacks.
 pub fn toolchain(runtime: &Runtime) -> Result<&'static Toolchain> {
-    // A fact about the host, so every runtime can share it.
+    // The toolchain depends only on the host, so all runtimes share it.
     static TOOLCHAIN: OnceLock<Toolchain> = OnceLock::new();
     if let Some(known) = TOOLCHAIN.get() {
         return Ok(known);
@@ -62,7 +63,7 @@ impl Toolchain {
             ("CARGO_BUILD_BUILD_DIR", text(work.join("target"))),
             ("CARGO_NET_OFFLINE", "true".to_owned()),
             ("CARGO_TERM_COLOR", "never".to_owned()),
-            // The user's own flags or wrapper would make cargo recompile the kit's crates.
+            // The user's own flags or wrapper would make cargo recompile the cached crates.
             ("CARGO_ENCODED_RUSTFLAGS", String::new()),
             ("RUSTC_WRAPPER", String::new()),
         ];

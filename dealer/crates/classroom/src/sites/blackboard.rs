@@ -1,8 +1,9 @@
-//! Blackboard: `ASSIGNMENT_USER_attempt_2026-10-01-23-59-01_FILE`, where `attempt` is in the site's
-//! language.
+//! Blackboard names each file `ASSIGNMENT_USER_attempt_2026-10-01-23-59-01_FILE`, where `attempt`
+//! is in the site's language.
 //!
-//! Each attempt has a receipt, whose name ends with the time and `.txt`. It starts
-//! `Name: Ada Byron (USER)`, and pairs each file's own name with the one in the download.
+//! Each attempt also has a receipt, whose name ends with the time and `.txt`. The receipt starts
+//! with `Name: Ada Byron (USER)`, and lists each file's original name with its name in the
+//! download.
 
 use std::{collections::HashMap, io::Read};
 
@@ -15,11 +16,11 @@ const TIME: &str = "_0000-00-00-00-00-00";
 const MAX_RECEIPT_BYTES: u64 = 1 << 20;
 
 struct Name<'a> {
-    /// The assignment and the user. Either may have underscores.
+    /// The `ASSIGNMENT_USER` part of the name. Either half may contain underscores.
     head: &'a str,
     word: &'a str,
     time: u64,
-    /// `None` for the receipt.
+    /// The student's name for the file, or `None` if this is the receipt.
     file: Option<&'a str>,
 }
 
@@ -64,7 +65,8 @@ fn split(name: &str) -> Option<Name<'_>> {
     })
 }
 
-/// The start that all the heads share, with its underscore. It is empty if there is only one user.
+/// Returns the `ASSIGNMENT_` prefix that all the names share. It is empty if there is only one
+/// user, since the prefix cannot then be found.
 fn assignment(heads: Vec<&str>) -> &str {
     let Some(first) = heads.first().filter(|first| heads.iter().any(|it| it != *first)) else {
         return "";
@@ -73,7 +75,7 @@ fn assignment(heads: Vec<&str>) -> &str {
     starts.find(|start| heads.iter().all(|head| head.starts_with(start))).unwrap_or("")
 }
 
-/// An unreadable receipt says nothing, and the names of the files then have to do.
+/// Reads a receipt. An unreadable one counts as empty, so that the file names alone are used.
 fn text_of(receipt: &Item) -> String {
     let mut bytes = Vec::new();
     let _ = open_regular(&receipt.path)
@@ -81,7 +83,7 @@ fn text_of(receipt: &Item) -> String {
     decode(&bytes).into_owned()
 }
 
-/// What follows the title of a line, which is in the site's language.
+/// Returns the part of a line after the colon. The label before it is in the site's language.
 fn value(line: &str) -> Option<&str> {
     Some(line.split_once([':', '：'])?.1.trim())
 }
@@ -95,7 +97,7 @@ fn author<'a>(receipt: &'a str, head: &str) -> Option<(&'a str, &'a str)> {
 
 /// The name that the student gave the file which the download calls `given`.
 fn own_name<'a>(receipt: &'a str, given: &str) -> Option<&'a str> {
-    // The files come last, after text that the student typed.
+    // Search from the end, since the list of files follows text that the student typed.
     let mut lines = receipt.lines().rev().skip_while(|line| value(line) != Some(given));
     let own = value(lines.nth(1)?)?.rsplit(['/', '\\']).next()?;
     Some(own).filter(|own| !own.trim_matches('.').is_empty())

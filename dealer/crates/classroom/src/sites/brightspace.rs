@@ -1,7 +1,8 @@
-//! Brightspace: `397063-2557369 - Ada Byron - Sep 24, 2026 926 PM`, of the user's and the
-//! assignment's ids, once for each upload.
+//! Brightspace names each upload like `397063-2557369 - Ada Byron - Sep 24, 2026 926 PM`. The
+//! numbers are the ids of the user and the assignment.
 //!
-//! It is a folder, or is followed by ` - FILE`. A group's name comes before that of its member.
+//! The upload is either a folder of that name, or a file whose name goes on with ` - FILE`. A
+//! group's name comes before the name of the member who uploaded.
 
 use super::{Item, Label, is_number};
 
@@ -28,7 +29,7 @@ fn label(name: &str) -> Option<Label> {
         }
         _ => Label::new(parts[1].trim(), id, &file),
     };
-    // Without a month, the numbers at least keep the uploads apart.
+    // If the date cannot be parsed, its digits still distinguish one upload from another.
     let attempt = time.or_else(|| numbers(parts[date]).concat().parse().ok()).unwrap_or(0);
     Some(Label { attempt, is_undated: time.is_none(), ..label })
 }
@@ -37,7 +38,8 @@ fn numbers(date: &str) -> Vec<&str> {
     date.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty()).collect()
 }
 
-/// The time as the number YYYYMMDDhhmm. The order of a date's parts follows the user's settings.
+/// Parses a date into the number YYYYMMDDhhmm. The order of its parts depends on the user's
+/// settings.
 fn minute(date: &str) -> Option<u64> {
     let lower = date.to_lowercase().replace('.', "");
     let words: Vec<&str> = lower.split(|letter: char| !letter.is_alphabetic()).collect();

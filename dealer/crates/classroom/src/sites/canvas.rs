@@ -1,7 +1,9 @@
-//! Canvas: `byronada_LATE_123_45678_bot.py`, of a name, the user's id and the file's id.
+//! Canvas names each file like `byronada_LATE_123_45678_bot.py`: the student's name, the user's id,
+//! the file's id and the file's own name.
 //!
-//! Anonymous marking puts `anon_x7Kp2` in place of the name and first number. What was typed in, not
-//! uploaded, ends `_123_text.html`. A group has its own name, with the id of one member.
+//! Anonymous marking puts `anon_x7Kp2` in place of the name and the user's id. Text that was typed
+//! in rather than uploaded ends with `_123_text.html`. A group's file has the group's name and the
+//! id of one member.
 
 use super::{Item, Label, is_number};
 
@@ -25,8 +27,9 @@ pub fn read(items: &[Item]) -> Vec<Option<Label>> {
     readings.into_iter().map(choose).collect()
 }
 
-/// Whether `team_1_2001_505_bot.py` is from `team_1`, and is not a file called `505_bot.py`. The
-/// files of one assignment have numbers that are close together.
+/// Decides whether `team_1_2001_505_bot.py` is `bot.py` from the group `team_1`, rather than
+/// `505_bot.py` from a student called `team`. It relies on the files of one assignment having ids
+/// that are close together.
 fn is_group(student: &Label, group: &Label, typical_upload: Option<u64>) -> bool {
     let digits = student.students[0].id.len();
     match typical_upload {
@@ -38,7 +41,8 @@ fn is_group(student: &Label, group: &Label, typical_upload: Option<u64>) -> bool
     }
 }
 
-/// One way to read the name, or two if the first number could be the end of a group's name.
+/// Returns the possible parses of a file name. There are two if the first number could be the end
+/// of a group's name.
 fn readings(name: &str) -> Vec<Label> {
     let on_time = name.strip_prefix("LATE_").unwrap_or(name);
     if let Some((id, rest)) = on_time.strip_prefix("anon_").and_then(|rest| rest.split_once('_')) {
@@ -76,8 +80,8 @@ fn with_file(who: &str, id: &str, rest: &str) -> Option<Label> {
     (!file.is_empty()).then(|| Label { upload, ..Label::new(who, id, file) })
 }
 
-/// `bot.py` for `bot-2.py`. Canvas marks a file whose name the student has used before, with a number
-/// or, after a few, a UUID. The mark goes before all the extensions: `bot-1.py.txt`.
+/// Turns `bot-2.py` into `bot.py`. When a student uploads a name again, Canvas adds a number or,
+/// after a few times, a UUID. It goes before all the extensions, as in `bot-1.py.txt`.
 pub fn without_repeat_mark(file: &str) -> String {
     let mut stem = crate::paths::stem(file);
     while let Some((rest, extension)) = stem.rsplit_once('.')

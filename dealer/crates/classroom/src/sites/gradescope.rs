@@ -1,4 +1,5 @@
-//! Gradescope: a folder `submission_N` for each, and an index that says whose it is.
+//! Gradescope has a folder `submission_N` for each submission, and an index that names its
+//! students.
 //!
 //! The index is YAML as Ruby writes it. Only a few lines of it matter, and the rest can be a huge
 //! history of autograder output, so it is read line by line.
@@ -28,7 +29,8 @@ pub fn read(items: &[Item]) -> Vec<Option<Label>> {
                 student.name = name;
             }
         }
-        // The order is that in which they joined, which can differ in their next submission.
+        // Gradescope lists a team in the order of joining. Sort it, so that the team's name is the
+        // same in every submission.
         students.sort_by(|a, b| a.name.cmp(&b.name));
         let names: Vec<&str> = students.iter().map(|student| &*student.name).collect();
         let team = if names.len() > 1 { names.join(" + ") } else { String::new() };
@@ -41,7 +43,8 @@ pub fn read(items: &[Item]) -> Vec<Option<Label>> {
 
 fn submitters(index: impl BufRead) -> HashMap<String, Vec<Student>> {
     let mut all: HashMap<String, Vec<Student>> = HashMap::new();
-    // The indent is that of the submission's own keys. Its history has deeper ones of the same names.
+    // `own_indent` is the indent of the submission's own keys. Its history repeats those keys at a
+    // deeper indent, and must be skipped.
     let (mut submission, mut own_indent, mut is_listing) = (String::new(), None, false);
     for line in index.split(b'\n').map_while(Result::ok) {
         let line = decode(&line);
@@ -75,7 +78,7 @@ fn scalar(value: &str) -> String {
     let inside = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
     match (inside('\''), inside('"')) {
         (Some(text), _) => text.replace("''", "'"),
-        // YAML's escapes are JSON's and a few more. With one of those, the name stays as written.
+        // YAML has a few escapes that JSON lacks. A name that uses one is left as it is written.
         (_, Some(text)) => {
             serde_json::from_str(&value.replace("\\x", "\\u00")).unwrap_or(text.into())
         }

@@ -1,4 +1,4 @@
-//! What course sites add to the files that they hand over: one file a site.
+//! Parses the names that course sites give to downloaded files, with one module for each site.
 
 mod blackboard;
 mod brightspace;
@@ -19,16 +19,16 @@ pub struct Item {
     pub path: PathBuf,
 }
 
-/// What a site says of one item.
+/// The details that a course site encodes in the name of one item.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Label {
-    /// Several for a group that the site lists in full.
+    /// There are several if the site lists all the members of a group.
     pub students: Vec<Student>,
     pub team: String,
     pub content: Content,
-    /// Items with the same number were handed in together. It rises with time.
+    /// Items with the same number were handed in together. A later attempt has a higher number.
     pub attempt: u64,
-    /// Canvas's number for the file, which rises with time.
+    /// Canvas's id for the file. A later upload has a higher id.
     pub upload: u64,
     pub late: bool,
     /// The site gave a date that the dealer cannot read.
@@ -37,7 +37,8 @@ pub struct Label {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Content {
-    /// The name that the student gave it. Empty for a folder of all their files.
+    /// The student's work, with the name that the student gave it. The name is empty for a folder
+    /// of all their files.
     Work(String),
     /// The site's own record of an attempt.
     #[default]
@@ -51,10 +52,11 @@ impl Label {
     }
 }
 
-/// Is the same for two items exactly when their contents are.
+/// A function that gives two items the same value exactly when their contents are equal.
 pub type ContentHash = fn(&Item) -> String;
 
-/// The label of each item that a site has named. An instructor may have added others by hand.
+/// Returns a label for each item, or `None` for one that no site named, such as a file that the
+/// instructor added.
 pub fn labels(items: &[Item], hash: ContentHash) -> Vec<Option<(Site, Label)>> {
     // Canvas is last, since other names can look like its own.
     let readings = [

@@ -1,4 +1,5 @@
-//! Moodle: `Ada Byron_123_assignsubmission_file_`, as a folder or before a file's name.
+//! Moodle uses `Ada Byron_123_assignsubmission_file_` as a folder's name, or as the start of a
+//! file's name.
 //!
 //! Newer versions drop the folder's last underscore, and give a group's files once, under its name.
 //! Older ones give them once for each member, as `Team 1-Ada Byron_123_…`.
@@ -36,8 +37,8 @@ fn label(name: &str) -> Option<Label> {
     Some(Label::new(student.unwrap_or(who), id, file))
 }
 
-/// The team at the start of each name. Names have hyphens of their own, so it is the shortest start
-/// under which everyone has the same files.
+/// Finds the team prefix of each name, as in `Team 1-Ada Byron`. Names may contain hyphens too, so
+/// the team is the shortest prefix for which all students have the same files.
 fn teams(items: &[Item], labels: &[Option<Label>], hash: ContentHash) -> BTreeMap<String, String> {
     let labelled = || items.iter().zip(labels).filter_map(|(item, it)| Some((item, it.as_ref()?)));
     let mut work: BTreeMap<(&str, &str), Vec<String>> = BTreeMap::new();
@@ -59,13 +60,14 @@ fn teams(items: &[Item], labels: &[Option<Label>], hash: ContentHash) -> BTreeMa
     let is_numbered = |team: &String| team.contains(|letter: char| letter.is_ascii_digit());
     let all_have_one = labelled().all(|(_, label)| teams.contains_key(&label.students[0].name));
     if !(all_have_one && teams.values().any(|it| is_numbered(it) || members(it).count() > 1)) {
-        // Jean-Luc and Jean-Paul are no team, even if their files are the same.
+        // Require a digit in the team's name, so that Jean-Luc and Jean-Paul do not become a team
+        // called Jean when their files are the same.
         teams.retain(|_, team| is_numbered(team) && members(team).count() > 1);
     }
     teams
 }
 
-/// What comes before each hyphen that a person's name could follow.
+/// Returns each prefix of `name` that ends before a hyphen and could be a team's name.
 fn starts(name: &str) -> impl Iterator<Item = &str> {
     let ends = name.match_indices('-').map(|(end, _)| end).filter(|&end| {
         let next = name[end + 1..].split('-').next().unwrap_or_default().trim();

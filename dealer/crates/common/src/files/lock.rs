@@ -1,7 +1,7 @@
-//! A lock for file systems that refuse `flock`, as some clusters' do.
+//! A lock for file systems that refuse `flock`, as those of some clusters do.
 //!
-//! Whoever creates the file holds the lock, and shows that it is alive by rewriting a counter in it.
-//! No clocks are compared, since those of two nodes may differ.
+//! Whoever creates the file holds the lock, and shows that it is alive by rewriting a counter in it
+//! at each heartbeat. No clocks are compared, since those of two nodes may differ.
 
 use std::{
     fs::{self, File, OpenOptions},
@@ -16,19 +16,20 @@ use std::{
 use crate::{Context, Monitor, Result, files::cannot_write};
 
 const BEAT: Duration = Duration::from_millis(250);
-/// A holder that misses this many beats, ten seconds' worth, has died.
+/// A holder that misses this many heartbeats, which take ten seconds, is presumed dead.
 const MISSED_BEATS: u32 = 40;
 
-/// It is held until this is dropped.
+/// The lock is held until this is dropped.
 pub struct LockFile {
     path: PathBuf,
-    /// The file's text starts with this.
+    /// A random id for this holder, with which the file's text starts.
     owner: String,
     heart: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
 }
 
 impl LockFile {
-    /// `None` if a living process holds the lock. Taking over from a dead one takes ten seconds.
+    /// Takes the lock, or returns `None` if a living process holds it. Taking over from a dead one
+    /// takes ten seconds.
     pub fn try_take(path: &Path, monitor: &Monitor) -> Result<Option<Self>> {
         Self::take_unless_beating(path, monitor, MISSED_BEATS)
     }
@@ -55,7 +56,8 @@ impl LockFile {
         }
     }
 
-    /// A second file decides among several that have found the same holder dead.
+    /// Takes the lock from a dead holder. If several processes try at once, the one that creates a
+    /// second file wins.
     fn take_over(path: &Path, stale: &[u8]) -> io::Result<Option<Self>> {
         let right = path.with_added_extension("next");
         if !create(&right)? {
@@ -78,7 +80,8 @@ impl LockFile {
                 && !is_lost(&path, &owner)
             {
                 beats += 1;
-                // If beats keep failing, the lock is lost, which the holder finds out.
+                // An error is ignored. If writes keep failing, another process takes the lock and
+                // `is_lost` reports that.
                 let _ = write_beat(&path, &owner, beats);
             }
         };
@@ -86,7 +89,7 @@ impl LockFile {
         Ok(lock)
     }
 
-    /// Whether another has taken over, as it may while this process is suspended.
+    /// Whether another process has taken the lock, which can happen while this one is suspended.
     pub fn is_lost(&self) -> bool {
         is_lost(&self.path, &self.owner)
     }
@@ -99,13 +102,13 @@ impl Drop for LockFile {
             let _ = heart.join();
         }
         if !self.is_lost() {
-            // A file that stays behind only delays the next holder.
+            // An error is ignored, since a leftover file only delays the next holder.
             let _ = fs::remove_file(&self.path);
         }
     }
 }
 
-/// Whether this call made the file.
+/// Creates the file, and returns false if it already existed.
 fn create(path: &Path) -> io::Result<bool> {
     match File::create_new(path) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
@@ -113,7 +116,8 @@ fn create(path: &Path) -> io::Result<bool> {
     }
 }
 
-/// The file is opened and closed each time, since only then must NFS show the change to others.
+/// The file is opened and closed for each heartbeat, since NFS need not show a change to others
+/// before the file is closed.
 fn write_beat(path: &Path, owner: &str, beats: u64) -> io::Result<()> {
     let line = format!("{owner} {beats:020}\n");
     OpenOptions::new().write(true).open(path)?.write_all(line.as_bytes())

@@ -10,19 +10,18 @@ use sha2::{Digest, Sha256};
 
 use crate::text::hex;
 
-/// In bytes. It leaves room for a suffix within the usual 255.
+/// The longest name in bytes. It leaves room for a suffix within the usual limit of 255.
 const LONGEST: usize = 200;
 
-/// An entrant's name as the name of a file. Different names stay different, though perhaps only in
+/// Turns an entrant's name into a file name. Different names stay different, though perhaps only in
 /// case; [`FileNames`] keeps those apart too.
 ///
-/// A letter that cannot stay becomes `%XX` as in the first release, where that has only one reading,
-/// and else `~HEX~`. That release wrote no `~`, so its files are never taken for another entrant's.
+/// A character that is not safe on every system becomes `~HEX~`, with its code point.
 pub fn file_name(name: &str) -> String {
     let mut safe = String::new();
     for (place, letter) in name.char_indices() {
         let (code, rest) = (u32::from(letter), &name[place + letter.len_utf8()..]);
-        // Windows drops a final dot or blank, and takes some names for devices.
+        // Windows drops a final dot or space, and reserves some names for devices.
         let is_refused =
             (rest.is_empty() && ". ".contains(letter)) || (place == 0 && is_device(name));
         let could_run_on = rest.starts_with(|next| matches!(next, '0'..='9' | 'A'..='F'));
@@ -39,7 +38,8 @@ fn is_plain(letter: char, place: usize) -> bool {
     letter.is_alphanumeric() || " _-#',()+=".contains(letter) || (letter == '.' && place > 0)
 }
 
-/// Whatever follows a dot does not count: `aux.x` is a device too.
+/// Whether Windows reserves the name for a device. It ignores extensions, so `aux.x` is a device
+/// too.
 fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
     let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
@@ -56,7 +56,8 @@ fn digest(name: &str) -> String {
     hex(&Sha256::digest(name)[..8])
 }
 
-/// No escape leaves a `~` unpaired, so this is nobody's plain name.
+/// Appends a hash of `name`. The result cannot clash with a name that has no hash, since escapes
+/// use `~` only in pairs.
 fn marked(safe: String, name: &str) -> String {
     format!("{safe}~{}", digest(name))
 }
@@ -71,17 +72,18 @@ fn released_name(name: &str) -> String {
     if safe.len() > LONGEST { shortened(safe) + &digest(name) } else { safe }
 }
 
-/// The same for any two names that some file system takes for one, as with `ß` and `SS`.
+/// Folds case, so that two names which some file system treats as one, such as `ß` and `SS`, become
+/// equal.
 pub fn without_case(name: &str) -> String {
     name.to_lowercase().to_uppercase()
 }
 
-/// Gives each entrant its own file in one folder, also where case is ignored.
+/// Gives each entrant its own file in one folder, even on a file system that ignores case.
 pub struct FileNames {
     folder: PathBuf,
-    /// What the folder held, as the file system spells it.
+    /// The names that the folder held or that have been given out, with their exact spelling.
     existing: HashSet<String>,
-    /// Those and the names given out since, [`without_case`].
+    /// The same names, folded by [`without_case`].
     taken: HashSet<String>,
 }
 
@@ -95,8 +97,8 @@ impl FileNames {
         Self { folder: folder.to_owned(), existing, taken }
     }
 
-    /// The file that `name` has already, under any release, or else a new one. `suffix` follows the
-    /// name, as `.log` does.
+    /// Returns the path of the entrant's existing file, or else a free path for a new one.
+    /// `suffix`, such as `.log`, follows the name.
     pub fn find(&mut self, name: &str, suffix: &str) -> PathBuf {
         let plain = file_name(name);
         let forms = [marked(plain.clone(), name), plain, released_name(name)];
@@ -109,7 +111,7 @@ impl FileNames {
         self.folder.join(file)
     }
 
-    /// A second file for a `name` that another entrant has too.
+    /// Returns another path for `name`, for when two entrants have the same name.
     pub fn spare(&self, name: &str, suffix: &str) -> PathBuf {
         self.folder.join(marked(file_name(name), "") + suffix)
     }

@@ -30,8 +30,8 @@ pub fn read_text_from(input: impl Read, name: &str, limit: u64) -> Result<String
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Text that must not be refused, such as a student's source file. It is UTF-8, or UTF-16 with a
-/// byte-order mark, or else Windows-1252, in which every byte is valid.
+/// Decodes text that must never be refused, such as a student's source file. It is read as UTF-8,
+/// as UTF-16 if it has a byte-order mark, or else as Windows-1252, in which every byte is valid.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }.decode(bytes).0
 }
@@ -41,7 +41,7 @@ pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
-/// The line, from 1, on which `offset` lies.
+/// Returns the number of the line that contains `offset`, counting from 1.
 pub fn line_at(text: &[u8], offset: usize) -> usize {
     1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }

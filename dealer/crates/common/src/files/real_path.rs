@@ -6,8 +6,8 @@ use std::{
 };
 
 pub trait RealPath {
-    /// Use this for `canonicalize`, which on Windows gives `\\?\C:\…`. Java, cmd and compilers
-    /// refuse such a path.
+    /// Use this instead of `canonicalize`, which on Windows gives `\\?\C:\…`. Java, cmd and
+    /// compilers refuse such a path.
     fn real_path(&self) -> io::Result<PathBuf>;
 }
 

@@ -1,5 +1,5 @@
-//! Files that other programs may have open. Windows lets nobody replace those, and its locks keep
-//! out readers too.
+//! Works with files that other programs may have open. Windows does not allow replacing such a
+//! file, and its locks block readers as well as writers.
 
 use std::{
     fs::{self, File, OpenOptions, TryLockError},
@@ -11,7 +11,8 @@ use std::{
 
 /// `ERROR_SHARING_VIOLATION` on Windows.
 const IN_USE: i32 = 32;
-/// A virus scanner or a search indexer holds a new file for a moment.
+/// A rename is retried, since a virus scanner or search indexer may hold a new file open for a
+/// moment.
 const RETRIES: u32 = 20;
 const RETRY_AFTER: Duration = Duration::from_millis(50);
 
@@ -40,11 +41,11 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     }
 }
 
-/// Opens or creates a file that one dealer writes at a time, and anyone may read. It gives `None`
-/// if Windows refuses because another is writing it. Seek to the end before writing.
+/// Opens or creates a file that one dealer writes at a time, and anyone may read. Returns `None` if
+/// Windows refuses because another dealer is writing it. Seek to the end before writing.
 pub fn open_to_append(path: &Path) -> io::Result<Option<File>> {
     let mut options = OpenOptions::new();
-    // On Windows a file that is open for appending cannot be cut short.
+    // On Windows a file that is open for appending cannot be truncated.
     options.create(true).read(true).write(true).append(!cfg!(windows));
     #[cfg(windows)]
     {
@@ -57,7 +58,7 @@ pub fn open_to_append(path: &Path) -> io::Result<Option<File>> {
     }
 }
 
-/// Locks a file from [`open_to_append`]. On Windows, having it open is the lock.
+/// Locks a file from [`open_to_append`]. On Windows, opening it has already excluded other writers.
 pub fn keep_other_writers_out(file: &File) -> Result<(), TryLockError> {
     if cfg!(windows) { Ok(()) } else { file.try_lock() }
 }

@@ -11,10 +11,10 @@ use crate::{Result, bad_input};
 const MAX_BYTES: u64 = 16 << 20;
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
-/// Row 0 holds the titles. Rows in which every cell is blank do not count.
+/// Row 0 holds the column titles. Rows in which every cell is blank are skipped.
 pub struct Sheet {
     name: String,
-    /// With the byte-order mark, if there was one.
+    /// The file's text, including any byte-order mark.
     text: String,
     encoding: &'static Encoding,
     separator: char,
@@ -23,7 +23,8 @@ pub struct Sheet {
 
 struct Cell {
     value: String,
-    /// Where it lies in the text, with its quotes. `None` for one added to a short row.
+    /// The cell's range in the text, including its quotes. It is `None` for a cell that was added
+    /// to a short row.
     span: Option<Range<usize>>,
     is_changed: bool,
 }
@@ -75,17 +76,17 @@ impl Sheet {
         self.rows.len()
     }
 
-    /// The cells of a row, without blanks around them.
+    /// Returns the cells of a row, trimmed of whitespace.
     pub fn row(&self, row: usize) -> Vec<&str> {
         self.rows.get(row).into_iter().flatten().map(|cell| cell.value.trim()).collect()
     }
 
-    /// Without blanks around it. Empty beyond the end of a row.
+    /// Returns a cell, trimmed of whitespace. A cell beyond the end of its row is empty.
     pub fn cell(&self, row: usize, column: usize) -> &str {
         self.rows.get(row).and_then(|cells| cells.get(column)).map_or("", |cell| cell.value.trim())
     }
 
-    /// The line of the file, from 1, on which a row starts.
+    /// Returns the number of the line on which a row starts, counting from 1.
     pub fn line(&self, row: usize) -> usize {
         let span = self.rows.get(row).and_then(|cells| cells[0].span.as_ref());
         line_at(self.text.as_bytes(), span.map_or(0, |span| span.start))
@@ -98,7 +99,7 @@ impl Sheet {
         (cells[column].value, cells[column].is_changed) = (value.to_owned(), true);
     }
 
-    /// The file as it was read, but for the cells that were set.
+    /// Returns the original file, with only the cells that were set changed.
     pub fn to_bytes(&self) -> Vec<u8> {
         let (mut text, mut copied) = (String::new(), 0);
         for cell in self.rows.iter().flatten() {
@@ -127,7 +128,8 @@ impl Sheet {
     }
 }
 
-/// The separator, and where the titles start. Excel may name the separator in a line before them.
+/// Returns the separator and the offset of the title row. Excel may name the separator in a line
+/// before the titles.
 fn layout(text: &str) -> (char, usize) {
     let body = text.trim_start_matches(['\u{feff}', '\r', '\n']);
     let (start, first) = (text.len() - body.len(), body.split(['\r', '\n']).next().unwrap_or(""));
@@ -137,11 +139,12 @@ fn layout(text: &str) -> (char, usize) {
     }
     let unquoted: String = first.split('"').step_by(2).collect();
     let likeliest = SEPARATORS.into_iter().max_by_key(|&it| unquoted.matches(it).count());
-    // A sheet of one column has no separator, so that `Byron, Ada` stays whole.
+    // A sheet with one column gets the tab as its separator, so that `Byron, Ada` stays in one
+    // cell.
     (likeliest.unwrap_or('\t'), start)
 }
 
-/// The rows, or else the offset of a quote that is never closed.
+/// Parses the rows. The error is the offset of a quote that is never closed.
 fn split(text: &str, mut start: usize, separator: char) -> Result<Vec<Vec<Cell>>, usize> {
     let (mut rows, mut row) = (Vec::new(), Vec::new());
     loop {

@@ -18,10 +18,10 @@ pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// Replaces a file whole or not at all.
+/// Replaces a file atomically, so that a reader or a crash never finds it half written.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
     let write = || {
-        // Unlike a temporary file, this one gets the usual permissions.
+        // Create the file here, since `tempfile` would make it readable only by its owner.
         let create = |draft: &Path| File::create_new(draft);
         let folder = path.parent().unwrap_or(Path::new(""));
         let mut draft = tempfile::Builder::new().suffix(".part").make_in(folder, create)?;
@@ -35,8 +35,8 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
     write().with_context(|| cannot_write(path))
 }
 
-/// Files keep their times, by which cargo tells what is up to date. Links are skipped, so that none
-/// leads the copy out of the folder.
+/// Copies a folder. Files keep their modification times, which cargo uses to tell what is up to
+/// date. Links are skipped, so that nothing outside the folder is copied.
 pub fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {
@@ -46,7 +46,7 @@ pub fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
             copy_folder(&entry.path(), &copy)?;
         } else if found.is_file() {
             fs::copy(entry.path(), &copy)?;
-            // Windows keeps the time by itself.
+            // On Windows, `fs::copy` already keeps the time.
             if !cfg!(windows) {
                 File::open(&copy)?.set_modified(found.modified()?)?;
             }

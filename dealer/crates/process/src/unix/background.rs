@@ -1,5 +1,5 @@
-//! The thread that waits for what no game is waiting for: stderr, the sandbox's questions, and
-//! stray processes. Games stay off it, since a worker only ever waits for one bot.
+//! A background thread that reads stderr, answers the sandbox's supervised system calls and ends
+//! stray processes. Bots' replies do not pass through it: each worker reads those itself.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -80,12 +80,12 @@ fn serve(mut poll: Poll, sources: &Weak<Sources>) {
     let mut last_sweep = Instant::now();
     loop {
         let timeout = if ready.is_empty() { SWEEP_INTERVAL } else { Duration::ZERO };
-        // A signal only ends the wait early.
+        // An error means that a signal ended the wait early, which is harmless.
         let _ = poll.poll(&mut events, Some(timeout));
         let Some(sources) = sources.upgrade() else { return };
         ready.extend(events.iter().map(|event| event.token()));
-        // A pipe is reported once, and stays ready until it is empty. Each gets one read in turn,
-        // so that an endless writer holds up nobody.
+        // The poll reports a pipe only once, so it stays in `ready` until it is empty. Each pipe
+        // gets one read in turn, so that an endless writer cannot starve the others.
         ready.retain(|token| {
             let source = lock(&sources.by_token).get(token).cloned();
             source.is_some_and(|it| matches!(lock(&it.read)(it.pipe.as_fd()), Ok(1..)))

@@ -1,4 +1,4 @@
-//! A child process: one owner, one process group, one way of shutting down.
+//! A child process. It has one owner and its own process group, and is ended only by being dropped.
 
 use std::{
     fmt, io,
@@ -43,7 +43,8 @@ pub struct Child {
     /// Declared after `process`, which must be gone before its scratch folder is cleared.
     confinement: Option<Confinement>,
     _family: strays::Family,
-    /// Last, since the runtime cleans up after its last child.
+    /// This is declared last, since dropping it may clean up the runtime, which must happen after
+    /// the child is gone.
     services: Arc<Services>,
 }
 

@@ -44,7 +44,7 @@ pub fn is_private(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|it| it.uid() == geteuid().as_raw() && it.mode() & 0o077 == 0)
 }
 
-/// Tells this user from the host's others, in the name of a file.
+/// An id for this user that can be part of a file name.
 pub fn user_id() -> String {
     geteuid().as_raw().to_string()
 }

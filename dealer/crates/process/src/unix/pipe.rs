@@ -23,7 +23,7 @@ impl Reader {
         Ok(Self(pipe))
     }
 
-    /// Appends to `buffer`, which must have room to spare. It gives 0 at the end of the output.
+    /// Appends to `buffer`, which must have spare capacity. Returns 0 at the end of the output.
     pub fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
         Ok(rustix::io::read(&self.0, spare_capacity(buffer))?)
     }
@@ -66,7 +66,8 @@ impl InputProbe {
     }
 }
 
-/// Waits for less than a second, and says whether `reader` and `writer` are ready.
+/// Waits for up to `timeout`, which must be under a second. Returns whether `reader` and `writer`
+/// are ready.
 pub fn wait(
     reader: &Reader,
     writer: Option<&Writer>,
@@ -80,7 +81,7 @@ pub fn wait(
     Ok((!pipes[0].revents().is_empty(), !pipes[1].revents().is_empty()))
 }
 
-/// Waits for less than a second, or until one of `readers` is ready.
+/// Waits until one of `readers` is ready, or for `timeout`, which must be under a second.
 pub fn wait_for_any(readers: &[Reader], timeout: Duration) -> io::Result<()> {
     let mut pipes: Vec<_> = readers.iter().map(|it| PollFd::new(&it.0, PollFlags::IN)).collect();
     poll_briefly(&mut pipes, timeout)

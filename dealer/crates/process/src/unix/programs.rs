@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-/// The words before a line for the shell.
+/// The command that runs a shell line, which follows as the last argument.
 pub const SHELL: &[&str] = &["sh", "-c"];
 /// The extensions of scripts that the system runs by itself.
 pub const OWN_SCRIPTS: &[&str] = &[];
-/// What is between the folders of `PATH`, or of a class path.
+/// The separator between the folders of `PATH` or of a class path.
 pub const LIST_SEPARATOR: &str = ":";
 
 /// Where the program with this bare name is.
@@ -14,7 +14,7 @@ pub fn find(name: &str) -> Option<PathBuf> {
     which::which_global(name).ok()
 }
 
-/// More to say, if anything, after "`name` is not installed".
+/// Extra advice, if there is any, to follow the message "`name` is not installed".
 pub fn install_hint(_name: &str) -> &'static str {
     ""
 }

@@ -1,7 +1,8 @@
 //! A second process that ends every bot's process group if the dealer is killed.
 //!
-//! The parent-death signal cannot do this: it follows the spawning thread and spares grandchildren.
-//! The reaper is told of each group through a pipe, and acts when that pipe closes.
+//! The parent-death signal cannot do this: it fires when the spawning thread exits, and it does not
+//! reach grandchildren. The reaper is told of each group through a pipe, and acts when that pipe
+//! closes.
 
 use std::{
     collections::HashSet,

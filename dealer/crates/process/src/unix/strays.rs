@@ -1,10 +1,10 @@
-//! Descendants of bots that have left their process group, as daemons do.
+//! Ends the descendants of bots that have left their process group, as daemons do.
 //!
 //! On Linux the dealer adopts orphans, and finds which bot each belongs to from an inherited
-//! environment variable. Elsewhere it adopts none, and only process groups are ended.
+//! environment variable, its mark. Elsewhere it adopts none, and only process groups are ended.
 //!
-//! Orphans come to the process and not to a runtime, so this one table is shared by all runtimes.
-//! An orphan is ended only if no running bot, of any runtime, can be its ancestor.
+//! Orphans are adopted by the whole process and not by a runtime, so this one table is shared by
+//! all runtimes. An orphan is ended only if no running bot, of any runtime, can be its ancestor.
 
 use std::{
     collections::BTreeMap,
@@ -38,7 +38,7 @@ enum Role {
     Helper,
 }
 
-/// While this lives, a child and its descendants are left alone.
+/// While this lives, no sweep kills the child or its descendants.
 pub(super) struct Family(u64);
 
 impl Drop for Family {
@@ -87,8 +87,8 @@ pub(super) fn sweep() {
     end_orphans(false);
 }
 
-/// As [`sweep`], until the children that this orphans in turn are gone too. Once no bot is running,
-/// orphans that have dropped their mark are killed as well.
+/// Repeats [`sweep`] until no orphans are left, since killing one can orphan its children. Once no
+/// bot is running, orphans that have removed their mark are killed as well.
 pub(super) fn end_all() {
     let deadline = Instant::now() + Duration::from_millis(300);
     while end_orphans(true) && Instant::now() < deadline {

@@ -15,11 +15,11 @@ use crate::shortage::Headroom;
 
 #[cfg(target_os = "linux")]
 const NOEXEC: StatVfsMountFlags = StatVfsMountFlags::NOEXEC;
-/// Elsewhere `statvfs` does not tell.
+/// On other systems `statvfs` does not report this flag.
 #[cfg(not(target_os = "linux"))]
 const NOEXEC: StatVfsMountFlags = StatVfsMountFlags::empty();
 
-/// More spare processes than any program may have.
+/// With this many processes to spare, no program can run short, so the user's own are not counted.
 const PLENTY: u64 = 8192;
 
 pub fn headroom(folder: &Path) -> Headroom {
@@ -45,7 +45,8 @@ pub fn memory_kills() -> u64 {
     counts.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
 }
 
-/// `ulimit -u` counts all of a user's threads, and does not bind root.
+/// Returns how many more threads `ulimit -u` allows. It counts all of a user's threads, and does
+/// not apply to root.
 fn spare_for_user() -> Option<u64> {
     let limit = getrlimit(Resource::Nproc).current.filter(|_| !getuid().is_root())?;
     let load = fs::read_to_string("/proc/loadavg").ok()?;

@@ -12,7 +12,8 @@ use rustix::process::{Pid, getpid, set_child_subreaper};
 
 use super::{Schedule, group_of};
 
-/// A walk stops here, so that a bot that forks without end cannot keep it going.
+/// At most this many processes are listed, so that a fork bomb cannot keep the search going for
+/// ever.
 const MAX_MEMBERS: usize = 2048;
 /// The unit of times in `stat`, on every architecture that Rust supports.
 const TICK: Duration = Duration::from_millis(10);
@@ -115,7 +116,8 @@ fn after_name(task: Pid, file: &str) -> Option<String> {
     Some(read_proc(task, file)?.rsplit_once(") ")?.1.to_owned())
 }
 
-/// Pages of files are left out: they are shared, and the kernel can drop them.
+/// Returns the memory in use, in bytes. File-backed pages are left out, since they are shared and
+/// the kernel can drop them.
 pub fn resident_memory(task: Pid) -> Option<u64> {
     sum_of(&read_proc(task, "status")?, &["RssAnon:", "RssShmem:", "VmSwap:", "VmPTE:"])
 }

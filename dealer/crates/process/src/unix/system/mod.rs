@@ -17,7 +17,7 @@ pub use host::*;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Schedule {
     pub ran: Duration,
-    /// Ready to run, but without a core. A wait is added only when it ends.
+    /// The time spent ready to run but without a core. A wait is added only when it ends.
     pub waited: Duration,
 }
 

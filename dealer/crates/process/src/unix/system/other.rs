@@ -1,4 +1,5 @@
-//! Without Linux's /proc nothing is known, so no wait is credited and no bot is suspended.
+//! On systems without Linux's /proc nothing is known about processes, so no wait is credited and no
+//! bot is suspended.
 
 use std::time::Duration;
 

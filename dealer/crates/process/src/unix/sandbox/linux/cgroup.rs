@@ -37,7 +37,8 @@ fn is_delegated(cgroup: &Path, has_systemd: bool) -> bool {
         let mut value = [0];
         rustix::fs::getxattr(cgroup, *name, &mut value).is_ok() && value == *b"1"
     };
-    // A container may see its host's units and yet not its host's /run.
+    // A container may be in a systemd unit's cgroup without seeing the host's /run, so check the
+    // name too.
     let is_unit = cgroup.extension().is_some_and(|kind| kind == "scope" || kind == "service");
     ["user.delegate", "trusted.delegate"].iter().any(is_marked) || !(has_systemd || is_unit)
 }

@@ -1,6 +1,7 @@
 //! The steps by which a child confines itself between `fork` and `exec`.
 //!
-//! Other threads' locks may be held for ever in the child, so nothing here allocates.
+//! Nothing here allocates, since a lock that another thread held at the fork is never released in
+//! the child.
 
 use std::{
     fs::File,
@@ -61,7 +62,8 @@ impl Entry {
     fn lower_limits(&self) -> io::Result<()> {
         for (resource, most) in [
             (Resource::Core, 0),
-            // One byte more, so that the meter sees a breach and can name it.
+            // Allow one byte more than the quota, so that the meter sees the breach and can report
+            // it.
             (Resource::Fsize, self.largest_file + 1),
             (Resource::Nofile, OPEN_FILES),
             (Resource::Nice, 0),
@@ -104,7 +106,7 @@ fn volunteer_for_the_oom_killer() {
     }
 }
 
-/// Whoever started the dealer may have left it files that stay open across `exec`.
+/// Makes `exec` close any extra descriptors that the dealer inherited from whoever started it.
 #[allow(unsafe_code)]
 fn close_inherited_files() -> io::Result<()> {
     // SAFETY: it only marks descriptors, so none that is still owned gets closed.

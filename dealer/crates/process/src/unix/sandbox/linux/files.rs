@@ -1,7 +1,7 @@
-//! Which files a confined program may open.
+//! Decides which files a confined program may open.
 //!
-//! Landlock can only allow a whole tree. A tree with a secret in it is therefore allowed entry by
-//! entry, on the way down to the secret.
+//! Landlock can only allow a whole tree. A folder that contains a secret is therefore not allowed
+//! itself. Its other entries are allowed one by one, at each level down to the secret.
 
 use std::{
     collections::BTreeSet,
@@ -53,7 +53,7 @@ impl Files {
         Self { abi, secrets, common, allowed: allowed.to_vec() }
     }
 
-    /// The ruleset, and the descriptors that must stay open for as long as it is to hold.
+    /// Returns the ruleset, and the descriptors that must stay open for its rules to keep working.
     pub fn ruleset(
         &self,
         workdir: &Path,
@@ -106,7 +106,7 @@ impl Rules {
         entries.try_for_each(|entry| self.allow_reading(&entry.path(), secrets))
     }
 
-    /// A link is not followed, and what the dealer cannot reach is left out.
+    /// Adds one rule. Symbolic links, and paths that the dealer cannot open, are skipped.
     fn allow(&mut self, path: &Path, access: BitFlags<AccessFs>) -> io::Result<()> {
         let file =
             match open(path, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty()) {

@@ -12,7 +12,7 @@ use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W, 
 
 /// `AUDIT_ARCH_*`: 64 bits, little-endian, and the machine's number in ELF.
 const ARCHITECTURE: u32 = 0xC000_0000 | if cfg!(target_arch = "x86_64") { 62 } else { 183 };
-// Places in `seccomp_data`.
+// These are the offsets of the fields of `seccomp_data`.
 const NUMBER_AT: u32 = 0;
 const ARCHITECTURE_AT: u32 = 4;
 const ARGUMENTS_AT: u32 = 16;
@@ -34,7 +34,7 @@ pub struct Test {
     pub value: u32,
 }
 
-/// The first case that holds decides.
+/// The verdict for one system call. The first case whose test holds decides it.
 pub struct Rule {
     pub call: libc::c_long,
     pub cases: Vec<(Test, Verdict)>,
@@ -44,8 +44,8 @@ pub struct Rule {
 pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
-    /// A call without a rule, or in another numbering (i386, x32), fails as if the kernel were too
-    /// old for it, which makes runtimes fall back on older ways.
+    /// Compiles the rules. A call without a rule, or from another ABI (i386, x32), fails with
+    /// `ENOSYS` as on an old kernel, so that runtimes fall back on older calls.
     pub fn new(rules: impl IntoIterator<Item = Rule>) -> Self {
         let unknown = give(Verdict::Deny(libc::ENOSYS));
         let native = sock_filter { jt: 1, ..skip_unless(ARCHITECTURE, 0) };

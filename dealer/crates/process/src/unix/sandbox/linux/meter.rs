@@ -20,7 +20,8 @@ use crate::{
     unix::{Group, GroupUsage, system},
 };
 
-/// After measuring files, the meter leaves them alone for this many times as long as that took.
+/// Measuring files is slow, so after each measurement the meter waits this many times as long as it
+/// took.
 const REST: u32 = 20;
 
 pub struct Meter {

@@ -79,9 +79,10 @@ pub struct Prepared {
 pub struct Confinement {
     meter: Arc<Meter>,
     _supervisor: Option<Drain>,
-    /// Landlock knows the program's folder in /proc by an inode that lasts only while it is open.
+    /// Landlock's rule for the program's folder in /proc refers to an inode that lasts only while
+    /// the folder is open.
     _own_proc: Option<File>,
-    /// The same goes for every file on some file systems.
+    /// These are kept open for the same reason, on file systems where that is true of every file.
     _pinned: Vec<OwnedFd>,
     _scratch: Scratch,
 }
@@ -148,8 +149,9 @@ fn set_variables(command: &mut Command, scratch: &Path, quota: Quota) {
     command.env_clear().env("HOME", scratch).env("TMPDIR", scratch);
     command.envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));
     command.envs(runtimes::homes());
-    // Java and Node size their heaps by the host's memory, and would let garbage pass the limit.
-    // `-Xmx` is the one option for this that every JDK has. Java also ignores HOME and TMPDIR.
+    // Java and Node size their heaps by the host's memory, so uncollected garbage could pass the
+    // limit. `-Xmx` is the only option for this that every JDK has. Java also ignores HOME and
+    // TMPDIR.
     let (folder, heap) = (scratch.display(), (quota.memory / MIB * 7 / 10).max(16));
     let java = format!("-Xmx{heap}m -XX:-UsePerfData \"-Djava.io.tmpdir={folder}\"");
     command.env("JAVA_TOOL_OPTIONS", java);

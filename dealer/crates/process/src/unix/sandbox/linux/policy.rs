@@ -81,7 +81,7 @@ const SIGNALS: &[c_long] =
 const ADJUSTMENTS: &[c_long] =
     &[SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setparam, SYS_sched_setscheduler];
 
-/// These get a plainer answer than "no such call".
+/// These fail with a more helpful error than `ENOSYS`.
 const REFUSED: &[(c_long, c_int)] = &[
     (SYS_socket, EACCES),
     (SYS_setsid, EPERM),
@@ -100,7 +100,7 @@ const REFUSED: &[(c_long, c_int)] = &[
     (SYS_removexattr, EOPNOTSUPP),
     (SYS_lremovexattr, EOPNOTSUPP),
     (SYS_fremovexattr, EOPNOTSUPP),
-    // It could fill a disk between two polls.
+    // `fallocate` could fill a disk between two polls of the meter.
     (SYS_fallocate, EOPNOTSUPP),
 ];
 
@@ -150,7 +150,8 @@ fn by_arguments() -> Vec<Rule> {
     ];
     rules.extend(ADJUSTMENTS.iter().map(|&call| rule(call, &[(is(0, 0), Allow)], Supervise)));
     for &(call, flags) in OPENS {
-        // Before ABI 3, Landlock lets these truncate: neither counts as opening for writing.
+        // Before ABI 3, Landlock does not count these flags as opening for writing, although they
+        // can truncate a file.
         let neither = (bits(flags, O_RDWR | O_WRONLY, O_RDWR | O_WRONLY), Deny(EACCES));
         let reading = (bits(flags, O_RDWR | O_WRONLY | O_TRUNC, O_TRUNC), Deny(EACCES));
         rules.push(rule(call, &[neither, reading], Allow));

@@ -11,7 +11,7 @@ use std::{
 
 pub enum Report {
     Failed,
-    /// With the listener, if calls are supervised.
+    /// It carries the seccomp listener, if calls are supervised.
     Confined(Option<OwnedFd>),
 }
 
@@ -32,7 +32,7 @@ pub fn channel() -> io::Result<(UnixDatagram, UnixDatagram)> {
 
 #[allow(unsafe_code)]
 impl Report {
-    /// Does not allocate.
+    /// Sends the report. It does not allocate, so it is safe between `fork` and `exec`.
     pub fn send(self, socket: &UnixDatagram) -> io::Result<()> {
         let mut parcel = FdMessage::empty();
         let mut confined = u8::from(matches!(self, Self::Confined(_)));
@@ -50,7 +50,7 @@ impl Report {
         transfer(&mut confined, parcel, send).map(drop)
     }
 
-    /// If the child took several tries to start, the last counts.
+    /// Returns the last report, since the child may have taken several tries to start.
     pub fn receive(socket: &UnixDatagram) -> Option<Self> {
         // SAFETY: `transfer` passes a valid message.
         let receive = |message: &mut _| unsafe {
@@ -77,7 +77,8 @@ impl FdMessage {
     }
 }
 
-/// Calls `call` with a message of one byte and perhaps a parcel, and gives the message's flags.
+/// Calls `call` with a one-byte message that may carry a descriptor, and returns the message's
+/// flags.
 #[allow(unsafe_code)]
 fn transfer(
     byte: &mut u8,

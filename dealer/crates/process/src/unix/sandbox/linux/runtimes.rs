@@ -32,7 +32,8 @@ const CONFIGURATION: &[&str] = &[
     "perl", "php", "mono", "clang",
 ];
 
-/// Looked for on the PATH for every program, since scripts and makefiles start them.
+/// Every confined program may use these tools from the PATH, since scripts and makefiles start
+/// them.
 #[rustfmt::skip]
 const TOOLS: &[&str] = &[
     "python3", "python", "pypy3", "node", "nodejs", "deno", "bun", "java", "javac", "ruby", "perl",
@@ -40,7 +41,7 @@ const TOOLS: &[&str] = &[
     "cargo", "rustc",
 ];
 
-/// Any of these beside `bin` marks an installation.
+/// A folder with `bin` and any of these is an installation.
 #[rustfmt::skip]
 const MARKS: &[&str] = &[
     "pyvenv.cfg", "conda-meta", "Cellar", "lib/jvm.cfg", "lib/node_modules", "include/node",
@@ -53,7 +54,7 @@ const PARTS: &[&str] = &[
     "ssl/openssl.cnf", "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu", "Cellar", "jre",
 ];
 
-/// What every confined program may read. Some of it does not exist.
+/// The paths that every confined program may read. Some of them may not exist.
 pub fn common(workdir: &Path) -> Vec<PathBuf> {
     let mut found: Vec<PathBuf> = SYSTEM.iter().map(PathBuf::from).collect();
     let is_the_systems = |path: &PathBuf| !NOT_THE_SYSTEMS.iter().any(|other| path == *other);
@@ -96,7 +97,8 @@ fn python_choices(folder: &Path) -> impl Iterator<Item = PathBuf> {
     choices.filter(|file| file.symlink_metadata().is_ok_and(|file| file.is_file()))
 }
 
-/// Variables that lead runtimes to what they would look for in the real home folder.
+/// Variables that tell runtimes where their files are, since a confined program's HOME is its
+/// scratch folder.
 pub fn homes() -> impl Iterator<Item = (&'static str, PathBuf)> {
     let homes = [("PYTHONUSERBASE", python_user_base()), ("RUSTUP_HOME", rustup_home())];
     homes.into_iter().filter_map(|(name, home)| Some((name, home?)))
@@ -130,7 +132,8 @@ fn add_installations(program: &Path, found: &mut Vec<PathBuf>) {
             add_version_manager(prefix, found);
         } else if folder.ends_with("bin") && is_installation(prefix) {
             add_parts(prefix, PARTS, found);
-            // A virtual environment of copies has no link to the Python that it came from.
+            // A virtual environment made with `--copies` has no link to its base Python, so read
+            // that from its settings.
             let base = base_of_venv(prefix).filter(|base| is_installation(base));
             base.inspect(|base| add_parts(base, PARTS, found));
         }

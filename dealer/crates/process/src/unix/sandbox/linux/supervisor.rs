@@ -1,8 +1,8 @@
-//! Judges the calls that are harmless only if aimed at the program's own processes or files.
+//! Judges the system calls that are harmless only if aimed at the program's own processes or files.
 //!
 //! A process id is passed in a register, which cannot change after the check, so the kernel can go
-//! on with the call. A path is in memory, which can change, so the dealer opens the file, checks
-//! where it is, and makes the change itself.
+//! on with the call. A path is in memory, which another thread could change after the check. So the
+//! dealer opens the file, checks where it is, and makes the change itself.
 
 use std::{
     ffi::OsStr,
@@ -48,14 +48,15 @@ enum Answer {
     Done,
 }
 
-/// A file as a call names it: by a descriptor or `AT_FDCWD`, and the address of a path or 0.
+/// A file as a system call names it: a descriptor or `AT_FDCWD`, and the address of a path, which
+/// is 0 if there is none.
 struct Named {
     base: i32,
     path: u64,
     follow: bool,
 }
 
-/// A thread that waits for its answer.
+/// The thread whose system call is waiting for the supervisor's answer.
 struct Caller(u32);
 
 impl Supervisor {
@@ -63,7 +64,7 @@ impl Supervisor {
     /// can come.
     #[allow(unsafe_code)]
     pub fn serve(&self, listener: BorrowedFd) -> io::Result<usize> {
-        // Receiving would block, whatever the descriptor's mode.
+        // Poll first, since receiving blocks even on a non-blocking descriptor.
         let mut ready = [PollFd::new(&listener, PollFlags::IN)];
         rustix::io::retry_on_intr(|| poll(&mut ready, Some(&Timespec::default())))?;
         match ready[0].revents() {
@@ -185,7 +186,7 @@ impl Caller {
         Ok(open(place, flags, Mode::empty())?)
     }
 
-    /// The two `timespec`s at `address`, or the present for 0.
+    /// Reads the two `timespec`s at `address`. A null address means the current time.
     fn times(&self, address: u64) -> io::Result<Timestamps> {
         let mut words = [0, libc::UTIME_NOW, 0, libc::UTIME_NOW].map(i64::to_ne_bytes);
         if address != 0 {
