@@ -1,6 +1,6 @@
 //! A new student's mistakes, in each starter's language.
 
-use dealer_tests::{Run, Scratch, in_checkout, require};
+use dealer_tests::{Run, Scratch, require};
 use serde_json::json;
 
 use crate::starters::GAMES;
@@ -149,22 +149,4 @@ fn variables_reach_a_folder_and_a_script_and_a_missing_env_is_explained() {
 
     scratch.dealer("1 'A=1 ./mine'").exits(2).says(r#"write "env A=1 ./mine""#);
     scratch.dealer("1 'A=true ./mine'").exits(2).says(r#"write "env A=true ./mine""#);
-}
-
-#[test]
-fn a_released_helper_beside_a_bot_is_neither_warned_of_nor_in_the_way() {
-    let released = |name| std::fs::read(in_checkout(&format!("tests/bots/released/{name}")));
-    let scratch = starter("c", GAMES[0], "bot.c", &[]);
-    scratch.write("mine/game.c", released("game.c").unwrap());
-    let run = scratch.dealer(&format!("1 mine/bot.c {CALM}")).exits(0);
-    assert!(!run.stderr.contains("warning"), "{}", run.stderr);
-
-    if require("node", "apt install nodejs").is_some() {
-        for game in GAMES {
-            let scratch = starter("javascript", game, "bot.js", &[]);
-            std::fs::remove_file(scratch.path("mine/game.js")).unwrap();
-            scratch.write("mine/dealer.js", released("dealer.js").unwrap());
-            assert_eq!(play(&scratch, game).row("mine")["faults"], json!({}));
-        }
-    }
 }

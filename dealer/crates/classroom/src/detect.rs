@@ -74,10 +74,7 @@ fn choose(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<Stri
         cmake::remove_old_builds(tree, &mut findings.choices);
         let mut programs = contenders::find(tree, &signs::Reader::new(tree));
         // A helper reads stdin and answers `hello`, so it looks like a student's own program.
-        let is_helper = |it: &Contender| {
-            starter_files::is_released(&tree.text(&it.path))
-                || likeness::is_starter_helper(tree, &it.path)
-        };
+        let is_helper = |it: &Contender| likeness::is_starter_helper(tree, &it.path);
         if !programs.iter().all(is_helper) {
             programs.retain(|it| !is_helper(it));
         }

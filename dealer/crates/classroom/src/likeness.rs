@@ -8,7 +8,7 @@ use crate::{
     cache::digest,
     paths,
     programs::{self, Language},
-    signs, source, starter_files,
+    signs, source,
     starters::LANGUAGES,
     tree::Tree,
 };
@@ -51,13 +51,23 @@ fn code(language: Option<Language>, text: &str) -> Vec<&str> {
     }
 }
 
-/// Whether `path` is a starter's helper as it came, from this version or an earlier release.
+/// Whether `path` is one of a starter's helper files, rather than the student's own work.
+///
+/// The starter may have been written by any version of the dealer. Helpers mostly grow from one
+/// version to the next, so a file counts if it has a helper's name, at least four fifths of its
+/// statements are in today's helper, and it has at least a quarter of that helper's statements.
 pub fn is_starter_helper(tree: &Tree, path: &str) -> bool {
-    let (language, text) = (programs::language(tree, path), tree.text(path));
-    LANGUAGES.iter().flat_map(|it| it.helpers()).any(|(name, stock)| {
-        name == paths::file_name(path)
-            && (starter_files::is_released(&text) || code(language, stock) == code(language, &text))
+    let helpers = LANGUAGES.iter().flat_map(|it| it.helpers());
+    helpers.filter(|(name, _)| *name == paths::file_name(path)).any(|(_, stock)| {
+        let (own, stock) = (statements(&tree.text(path)), statements(stock));
+        let shared = own.intersection(&stock).count();
+        5 * shared >= 4 * own.len() && 4 * shared >= stock.len()
     })
+}
+
+/// Splits a helper's code at semicolons and braces, so that formatting and comments do not count.
+fn statements(text: &str) -> BTreeSet<String> {
+    source::tokens(text).split(|token| [";", "{", "}"].contains(token)).map(<[_]>::concat).collect()
 }
 
 /// Returns the files that hold the student's code, leaving out the starter's helpers and empty
@@ -83,4 +93,27 @@ pub fn fingerprint(tree: &Tree, files: &[&str]) -> String {
     };
     let hashes: BTreeSet<Vec<u8>> = files.iter().map(|path| of_file(path).to_vec()).collect();
     if hashes.is_empty() { String::new() } else { digest(Vec::from_iter(hashes).concat()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_helper(name: &str, text: &str) -> bool {
+        let mut tree = Tree::default();
+        tree.set(name, text);
+        is_starter_helper(&tree, name)
+    }
+
+    #[test]
+    fn a_helper_of_any_age_is_recognised_but_a_students_work_in_one_is_not() {
+        for (name, text) in LANGUAGES.iter().flat_map(|it| it.helpers()) {
+            let lines: Vec<&str> = text.lines().collect();
+            let older = lines[..lines.len() * 4 / 5].join("\r\n") + "*/ since_removed();";
+            assert!(is_helper(name, text) && is_helper(name, &older), "{name}");
+            let strategy: String = lines.iter().zip(0..).map(|(_, n)| format!("f({n});")).collect();
+            assert!(!is_helper(name, &format!("{text}{strategy}")), "{name}");
+            assert!(!is_helper(name, "int own;") && !is_helper("mine.c", text), "{name}");
+        }
+    }
 }

@@ -3,12 +3,8 @@
 
 use std::{collections::HashSet, path::Path};
 
-use dealer_common::{
-    Monitor, files,
-    text::{hex, printable},
-};
+use dealer_common::{Monitor, files, text::printable};
 use dealer_games::outside::AnyGame;
-use sha2::{Digest, Sha256};
 
 use crate::{
     paths,
@@ -16,9 +12,6 @@ use crate::{
     source, starters,
     tree::{MAX_TEXT_BYTES, Tree},
 };
-
-/// What `sha256sum` prints for the helper files of every release.
-const RELEASED: &str = include_str!("../starters/released.sha256");
 
 /// Adds the helper files that `main` needs and lacks, unless the student's own files would clash
 /// with them.
@@ -63,13 +56,7 @@ pub fn supply(tree: &mut Tree, main: &str) {
     }
 }
 
-/// Whether `text` is a helper file as some release wrote it.
-pub fn is_released(text: &str) -> bool {
-    RELEASED.contains(&hex(&Sha256::digest(text.replace("\r\n", "\n"))))
-}
-
-/// Whether most lines of `original` are still in `text`, or the other way round, since a helper
-/// grows from release to release.
+/// Whether `text` looks like an edited copy of `original`: one has most of the lines of the other.
 fn is_edit_of(text: &str, original: &str) -> bool {
     let kept: HashSet<&str> = text.lines().map(str::trim).collect();
     let lines: HashSet<&str> = original.lines().map(str::trim).collect();
@@ -77,13 +64,13 @@ fn is_edit_of(text: &str, original: &str) -> bool {
     2 * shared > lines.len() || (2 * shared > kept.len() && 4 * shared > lines.len())
 }
 
-/// Warns if a single-file bot gets the starter's `text` as its helper `name`, although an edited
+/// Warns if a single-file bot gets the starter's `text` as its helper `name`, although a different
 /// file of that name is beside it.
 pub fn warn_if_helper_ignored(monitor: &Monitor, bot: &Path, name: &str, text: &str) {
     let beside = bot.with_file_name(name);
     if beside.is_file()
         && files::read_text(&beside, MAX_TEXT_BYTES as u64)
-            .is_ok_and(|own| own != text && !is_released(&own))
+            .is_ok_and(|own| own != text)
     {
         let bot = printable(&bot.display().to_string());
         monitor.warn(&format!(

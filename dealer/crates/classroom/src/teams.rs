@@ -103,6 +103,7 @@ fn latest(mut all: Vec<Submission>) -> Option<Submission> {
     let team = all.first()?.hand_in.team.clone();
     let is_dated = all.iter().all(|it| it.time.is_some());
     if all.len() > 1 {
+        // The key is cached because `last_change` reads the disk.
         all.sort_by_cached_key(|it| (it.time.filter(|_| is_dated), last_change(it)));
     }
     let mut chosen = all.pop()?;

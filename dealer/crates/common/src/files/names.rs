@@ -11,27 +11,32 @@ use sha2::{Digest, Sha256};
 use crate::text::hex;
 
 /// The longest name in bytes. It leaves room for a suffix within the usual limit of 255.
-const LONGEST: usize = 200;
+const MAX_NAME_BYTES: usize = 200;
 
 /// Turns an entrant's name into a file name. Different names stay different, though perhaps only in
 /// case; [`FileNames`] keeps those apart too.
 ///
 /// A character that is not safe on every system becomes `~HEX~`, with its code point.
 pub fn file_name(name: &str) -> String {
+    escaped(name, |_, _| false)
+}
+
+/// Escapes a name. An unsafe character is written as `%HEX` if `takes_percent` accepts it and the
+/// text that follows it, and otherwise as `~HEX~`.
+fn escaped(name: &str, takes_percent: fn(char, &str) -> bool) -> String {
     let mut safe = String::new();
     for (place, letter) in name.char_indices() {
         let (code, rest) = (u32::from(letter), &name[place + letter.len_utf8()..]);
         // Windows drops a final dot or space, and reserves some names for devices.
         let is_refused =
             (rest.is_empty() && ". ".contains(letter)) || (place == 0 && is_device(name));
-        let could_run_on = rest.starts_with(|next| matches!(next, '0'..='9' | 'A'..='F'));
         match is_plain(letter, place) {
             true if !is_refused => safe.push(letter),
-            false if code <= 0xFF && !could_run_on => safe += &format!("%{code:02X}"),
+            false if takes_percent(letter, rest) => safe += &format!("%{code:02X}"),
             _ => safe += &format!("~{code:02X}~"),
         }
     }
-    if safe.is_empty() || safe.len() > LONGEST { marked(shortened(safe), name) } else { safe }
+    if safe.is_empty() || safe.len() > MAX_NAME_BYTES { marked(shortened(safe), name) } else { safe }
 }
 
 fn is_plain(letter: char, place: usize) -> bool {
@@ -62,14 +67,23 @@ fn marked(safe: String, name: &str) -> String {
     format!("{safe}~{}", digest(name))
 }
 
-/// What the first release made of a name. It gave `&05` and `★` the same.
-fn released_name(name: &str) -> String {
+/// Returns the names under which stored run folders may hold an entrant's file. They are only ever
+/// looked for, and never given to a new file.
+fn stored_names(name: &str) -> [String; 3] {
+    let mixed = escaped(name, |letter, rest| {
+        letter <= '\u{ff}' && !rest.starts_with(|next| matches!(next, '0'..='9' | 'A'..='F'))
+    });
+    [marked(mixed.clone(), name), mixed, percent_name(name)]
+}
+
+/// The oldest stored form, in which every escape is `%HEX`.
+fn percent_name(name: &str) -> String {
     let escape = |(place, letter): (usize, char)| match is_plain(letter, place) {
         true => letter.to_string(),
         false => format!("%{:02X}", u32::from(letter)),
     };
     let safe: String = name.char_indices().map(escape).collect();
-    if safe.len() > LONGEST { shortened(safe) + &digest(name) } else { safe }
+    if safe.len() > MAX_NAME_BYTES { shortened(safe) + &digest(name) } else { safe }
 }
 
 /// Folds case, so that two names which some file system treats as one, such as `ß` and `SS`, become
@@ -101,9 +115,10 @@ impl FileNames {
     /// `suffix`, such as `.log`, follows the name.
     pub fn find(&mut self, name: &str, suffix: &str) -> PathBuf {
         let plain = file_name(name);
-        let forms = [marked(plain.clone(), name), plain, released_name(name)];
-        let [marked, plain, released] = forms.map(|form| form + suffix);
-        let found = [&marked, &plain, &released].into_iter().find(|it| self.existing.contains(*it));
+        let [marked, plain] = [marked(plain.clone(), name), plain].map(|form| form + suffix);
+        let stored = stored_names(name).map(|form| form + suffix);
+        let mut forms = [&marked, &plain].into_iter().chain(&stored);
+        let found = forms.find(|form| self.existing.contains(*form));
         let is_free = !self.taken.contains(&without_case(&plain));
         let file = found.unwrap_or(if is_free { &plain } else { &marked });
         self.taken.insert(without_case(file));
@@ -122,9 +137,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn usual_names_stay_as_they_were_and_the_rest_become_usable() {
-        for name in ["Ada Byron", "Zoë_2", "ada@example.org", "a:b", ".git", "com10", "console"] {
-            assert_eq!(file_name(name), released_name(name));
+    fn safe_names_are_kept_and_the_rest_are_escaped() {
+        for name in ["Ada Byron", "Zoë_2", "a.b", "com10", "console"] {
+            assert_eq!(file_name(name), name);
         }
         for (name, file) in [
             ("con", "~63~on"),
@@ -132,17 +147,18 @@ mod tests {
             ("lpt¹", "~6C~pt¹"),
             ("a.", "a~2E~"),
             ("a ", "a~20~"),
-            ("..", "%2E~2E~"),
+            ("..", "~2E~~2E~"),
+("ada@example.org", "ada~40~example.org"),
             ("&05", "~26~05"),
             ("★", "~2605~"),
         ] {
             assert_eq!(file_name(name), file);
         }
-        assert!(file_name(&"★".repeat(99)).len() <= LONGEST && !file_name("").is_empty());
+        assert!(file_name(&"★".repeat(99)).len() <= MAX_NAME_BYTES && !file_name("").is_empty());
     }
 
     #[test]
-    fn no_name_gets_the_file_of_another_under_either_release() {
+    fn no_name_gets_the_file_of_another_in_a_new_or_a_stored_folder() {
         let letters = ["", "&", "0", "5", "2", "6", "★", "~", "%", ".", "é", "©"];
         let mut names = HashSet::from([String::new()]);
         for _ in 0..4 {
@@ -150,10 +166,22 @@ mod tests {
         }
         let files: HashSet<String> = names.iter().map(|name| file_name(name)).collect();
         assert_eq!(files.len(), names.len());
-        let is_safe = |name: &String| {
-            released_name(name) == file_name(name) || !files.contains(&released_name(name))
-        };
-        assert!(names.iter().all(is_safe));
+        for name in &names {
+            let is_anothers = |stored: &String| *stored != file_name(name) && files.contains(stored);
+            assert!(!stored_names(name).iter().any(is_anothers), "{name}");
+        }
+    }
+
+    #[test]
+    fn files_stored_with_percent_escapes_are_found() {
+        let folder = tempfile::tempdir().unwrap();
+        let twin = format!("A%40b~{}.log", digest("A@b"));
+        let stored =
+            [("a@b", "a%40b.log"), ("A@b", &twin), ("a:★", "a%3A~2605~.log"), ("★", "%2605.log")];
+        stored.iter().for_each(|(_, file)| fs::write(folder.path().join(file), "").unwrap());
+        for (name, file) in stored {
+            assert_eq!(FileNames::of(folder.path()).find(name, ".log"), folder.path().join(file));
+        }
     }
 
     #[test]

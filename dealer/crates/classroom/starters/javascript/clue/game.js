@@ -66,8 +66,7 @@ class Bot extends dealer.Bot {
 function checked(method, named, alternative = "") {
   const cards = named?.toJSON?.() ?? named;
   const fits = (isCard) => CATEGORIES.every((category) => isCard(cards?.[category]));
-  // An older dealer.js lacks this.
-  dealer.expect?.(method, `{person, weapon, location}${alternative}`, named, fits);
+  dealer.expect(method, `{person, weapon, location}${alternative}`, named, fits);
   return named;
 }
 

@@ -2,8 +2,7 @@
 "use strict";
 
 const dealer = require("./dealer");
-// An older dealer.js lacks this.
-const expect = dealer.expect ?? (() => {});
+const { expect } = dealer;
 
 /** All that your seat has been told in this game. See dealer.js for more fields. */
 class View extends dealer.View {

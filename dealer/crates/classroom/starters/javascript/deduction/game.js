@@ -2,8 +2,7 @@
 "use strict";
 
 const dealer = require("./dealer");
-// An older dealer.js lacks this.
-const expect = dealer.expect ?? (() => {});
+const { expect } = dealer;
 
 function without({ person, weapon, location }, seen) {
   const keep = (cards) => cards.filter((card) => !seen.includes(card));
