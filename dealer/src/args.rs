@@ -129,7 +129,7 @@ impl GameArgs {
         GameFinder { runtime, timeout: self.referee_timeout }
     }
 
-    /// The options with their game. If that has a referee, it is started.
+    /// Resolves the options' game by its name. If the game has a referee, this starts it.
     pub fn resolve(&self, runtime: &Runtime) -> Result<GameOptions> {
         let Self { game, rules, max_rounds, .. } = self.clone();
         let game = game.map(|name| self.finder(runtime).find(&name)).transpose()?;
@@ -233,7 +233,8 @@ pub fn parse_rule(text: &str) -> Result<(String, String), &'static str> {
     Ok((key.trim().to_owned(), value.to_owned()))
 }
 
-/// The help of a `--game` option. `preferred` names what goes before the default game.
+/// The help text of a `--game` option. `preferred` describes any default that takes priority over
+/// the default game.
 pub fn game_help(preferred: &str) -> String {
     let names = list(dealer_games::all().iter().map(|game| game.name()));
     format!(

@@ -29,7 +29,7 @@ pub fn print(text: &str) -> Result<()> {
 
 /// Writes a line to stderr.
 pub fn note(text: &str) {
-    // There is nowhere left to report a failure to.
+    // A failure to write to stderr is ignored, since there is nowhere to report it.
     let _ = around_bar(|| anstream::stderr().write_all(format!("{text}\n").as_bytes()));
 }
 
@@ -73,7 +73,8 @@ pub fn monitor(verbose: bool) -> Monitor {
     Monitor::new(show).with_traffic(verbose)
 }
 
-/// From now on, progress is shown: as a bar if stderr is a terminal, and else as a line now and then.
+/// Turns on progress reports. They are a bar if stderr is a terminal, and otherwise an occasional
+/// line.
 pub fn enable_progress_bar() {
     WANTS_PROGRESS.store(true, Ordering::Relaxed);
 }
@@ -100,7 +101,8 @@ fn show_progress(done: u64, total: u64, message: &str) {
     }
 }
 
-/// Progress for a log: after ten seconds, and then ever more seldom, down to every ten minutes.
+/// Progress lines for a log file. The first comes after ten seconds, and the gaps then double up to
+/// ten minutes.
 struct ProgressLines {
     began: Instant,
     done_at_first: u64,

@@ -14,7 +14,7 @@ use crate::console;
 
 const UNDER_PDB: &str = include_str!("under_pdb.py");
 
-/// Takes the place of this process, so that Ctrl-C and the exit status are the debugger's own.
+/// Runs the debugger in place of this process, so that it gets Ctrl-C and sets the exit status.
 /// `stdin_is_spent` is true if the recording was read from stdin.
 pub fn run(program: &Program, input: &str, stdin_is_spent: bool) -> Result<()> {
     let file = SharedFile::new(input.as_bytes()).context("cannot make a temporary file")?;
@@ -36,7 +36,7 @@ pub fn run(program: &Program, input: &str, stdin_is_spent: bool) -> Result<()> {
     std::process::exit(status.code().unwrap_or(1))
 }
 
-/// The command, and how to use it.
+/// Returns the debugger's command, and a hint on how to use it.
 fn debugger(argv: &[String], input: &str) -> dealer_common::Result<(Command, &'static str)> {
     let name = Path::new(&argv[0]).file_name().unwrap_or_default().to_string_lossy();
     let script = argv.iter().skip(1).position(|word| !word.starts_with('-')).map(|place| place + 1);

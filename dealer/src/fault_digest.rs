@@ -1,4 +1,5 @@
-//! Tells of each distinct fault once, and of how often it came at the end.
+//! Reports each distinct fault when it first happens, and at the end of the run says how often each
+//! happened.
 
 use std::{borrow::Cow, collections::BTreeMap};
 
@@ -14,9 +15,10 @@ use crate::console;
 
 /// The command that, with `--only N`, plays game N again.
 pub enum Again {
-    /// It has to be told which games the process at fault had played before.
+    /// The original command, which needs `--after` to know which games the faulty process had
+    /// played before.
     Run(String),
-    /// It finds those in the run folder.
+    /// `dealer resume`, which finds those earlier games in the run folder.
     Resume(String),
 }
 
@@ -53,7 +55,8 @@ impl Again {
     }
 }
 
-/// By entrant, kind and cause: how many there were, and the first game.
+/// For each entrant, kind of fault and cause, this has the number of faults and the first game with
+/// one.
 #[derive(Default)]
 pub struct Digest(BTreeMap<(usize, Kind, Cow<'static, str>), (u64, u32)>);
 

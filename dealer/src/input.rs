@@ -7,7 +7,8 @@ use dealer_common::{
     files::{read_text, read_text_from},
 };
 
-/// The text of a file, where `-` is stdin. Also gives what to call it in a message.
+/// Reads a file, or stdin if the path is `-`. Returns a name for it to use in messages, and its
+/// text.
 pub fn read_text_or_stdin(path: &Path, limit: u64) -> Result<(String, String)> {
     if path == Path::new("-") {
         return Ok(("stdin".to_owned(), read_text_from(io::stdin(), "stdin", limit)?));

@@ -20,7 +20,7 @@ use crate::{
     reporter::Reporter,
 };
 
-/// The output has already said what failed: exit 1 without another word.
+/// An error that has already been reported. The dealer exits with status 1 and prints nothing more.
 #[derive(Debug)]
 pub struct Failed;
 
@@ -50,7 +50,8 @@ pub fn print_standings(conclusion: &Conclusion, format: FormatArg) -> Result<()>
     status(conclusion)
 }
 
-/// Plays what the run folder `dir` lacks, or `only` one game, and reports.
+/// Plays the games that are missing from the run folder `dir`, or `only` one game, and prints the
+/// results.
 pub fn play_out(
     run: Run,
     dir: &Path,

@@ -36,7 +36,7 @@ pub struct Reporter {
 }
 
 impl Reporter {
-    /// `games` is how many lines there would be, or `None` where no line per game is wanted.
+    /// `games` is the number of games, or `None` if no line should be printed for each.
     pub fn new(output: &OutputArgs, games: Option<u32>, again: Again) -> Self {
         let on_terminal = io::stdout().is_terminal();
         let many = games.is_none_or(|games| games > 100);
@@ -109,7 +109,8 @@ impl Observer for Reporter {
     }
 }
 
-/// This command with its seed spelled out, and without what would stop it from running again.
+/// Returns the current command line with an explicit seed, and without options such as `--out` that
+/// would stop it from being run again.
 pub fn same_command(seed: &str) -> Again {
     const DROPPED: [&str; 6] = ["--seed", "--seed-file", "--only", "--after", "--out", "--shard"];
     let mut words = Vec::new();

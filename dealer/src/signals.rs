@@ -7,7 +7,8 @@ use dealer_common::Monitor;
 use dealer_process::terminal::set_on_interrupt;
 
 pub const EXIT_STATUS: u8 = 130;
-/// How long the dealer may take to stop by itself, in case it is blocked on its own output.
+/// After a signal, the dealer has this long to stop by itself. It is then forced to exit, since it
+/// may be blocked on its own output.
 const GRACE: Duration = Duration::from_millis(850);
 const TICK: Duration = Duration::from_millis(50);
 

@@ -1,6 +1,7 @@
-//! A timeout is the bot's own doing. Each test crowds one core itself, and leaves wide margins.
+//! Tests that a bot times out only through its own slowness, and not because the machine is busy.
+//! Each test overloads one core itself, and leaves wide margins.
 //!
-//! They are a binary of their own, so that no other test runs on the core that they crowd.
+//! They are a separate binary, so that no other test runs on that core.
 #![cfg(target_os = "linux")]
 
 use std::{
@@ -23,8 +24,8 @@ fn thinker(arguments: &str) -> String {
     format!("{} {arguments}", shell_words::quote(&script))
 }
 
-/// Plays one game, with the thinker on a core that `crowd` threads also want. Gives its faults, and
-/// the milliseconds that each accusation really took.
+/// Plays one game, with the thinker on a core that `crowd` spinning threads also use. Returns its
+/// faults, the milliseconds that each accusation really took, and the run.
 fn play(how: &str, crowd: usize, options: &str) -> (Value, Vec<u64>, Run) {
     let allowed = sched_getaffinity(None).unwrap();
     let core = (0..CpuSet::MAX_CPU).find(|&core| allowed.is_set(core)).unwrap();
@@ -78,7 +79,8 @@ fn the_game_time_runs_out_on_a_slow_bot() {
 
 #[test]
 fn sleeping_is_charged_on_a_busy_machine_too() {
-    // It would wake before the ceiling.
+    // The bot would wake before the dealer gives up on a starved bot, so only charging the sleep
+    // can cause this timeout.
     let (faults, ..) = play("sleep 1500", 2, "--timeout 200ms --max-rounds 1");
     assert_eq!(faults, json!({"timeout": 1}));
 }

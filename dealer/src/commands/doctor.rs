@@ -43,12 +43,12 @@ pub fn has_sandbox(runtime: &Runtime) -> bool {
     runtime.sandbox(DEFAULT_MEMORY, &[], &[]).is_ok_and(|it| try_out(runtime, &it).is_ok())
 }
 
-/// Confines a shell, which must be able to write to its scratch folder and read its own, and not
-/// to list the root.
+/// Tests the sandbox with a confined shell. The shell must be able to write to its scratch folder
+/// and to read its own folder, and must be unable to list `/`.
 fn try_out(runtime: &Runtime, sandbox: &Sandbox) -> Result<()> {
     let script = r#"echo > "$TMPDIR/trial" && set -- /* && test "$1" = '/*'"#;
     run_shell(runtime, sandbox, script, None)?;
-    // Rules can fail on one file system alone, so try those on which bots are kept.
+    // Landlock can fail on a single file system, so also test those on which bots are kept.
     for parent in [runtime.workdir(), Builder::cache_folder()?] {
         let Ok(folder) = tempfile::Builder::new().prefix(".dealer-").tempdir_in(parent) else {
             continue;

@@ -1,4 +1,4 @@
-//! The command line: one file a command.
+//! The command line, with one module for each command.
 
 mod autograder;
 mod check;
@@ -53,7 +53,7 @@ pub struct Cli {
 #[derive(clap::Subcommand)]
 // Building every command's arguments would slow each start.
 #[command(defer = true)]
-// There is only ever one.
+// The size does not matter, since only one value of this type ever exists.
 #[allow(clippy::large_enum_variant)]
 enum Command {
     /// Play games with these bots at one table (the word `run` may be left out)
@@ -106,7 +106,8 @@ enum Command {
 
 /// A request for help or the version comes back as a [`clap::Error`], for `main` to print.
 pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli> {
-    // To clap, an optional subcommand beside positionals would give baffling errors.
+    // `run` is inserted here when it is left out. clap's own optional subcommands give confusing
+    // errors when they are mixed with positional arguments.
     let is_one_of = |word: &OsString, words: &[&str]| words.iter().any(|one| word == one);
     let first = arguments.iter().skip(1).find(|word| !is_one_of(word, &["-v", "--verbose"]));
     if let Some(first) =
@@ -132,7 +133,7 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli> {
     })
 }
 
-/// clap's complaint and its tip, without the usage text.
+/// Reduces clap's error to one line with its message and tip, leaving out the usage text.
 fn in_one_line(rendered: &str) -> String {
     let paragraphs = rendered.trim_start_matches("error: ").split("\n\n");
     let lines = paragraphs

@@ -18,7 +18,7 @@ Examples:
   dealer tune \"./bot --greed {}\" --values 0..1:0.1 --against builtin:expert --seats 3
   dealer tune \"./bot {depth} {mode}\" --values depth=1..4 --values mode=bold,shy --against ./old";
 
-/// Every score of the search is kept in memory.
+/// The number of games is limited, since every score of the search is kept in memory.
 const MAX_GAMES: i64 = 1_000_000;
 
 #[derive(clap::Args)]

@@ -11,7 +11,7 @@ use shared_screen::SharedScreen;
 
 pub use terminal::Terminal;
 
-/// Seats people at this terminal.
+/// Returns the factory for human players who use this terminal.
 pub fn people(monitor: &Monitor) -> People {
     let terminal = Terminal::new(monitor);
     Arc::new(move |game, name, people| {

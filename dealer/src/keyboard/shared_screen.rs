@@ -1,4 +1,4 @@
-//! Who is looking at the terminal, and the hand-over between people who share it.
+//! Tracks who is looking at the terminal, and passes it between people who share it.
 
 use std::{collections::BTreeMap, sync::Mutex};
 
@@ -11,7 +11,7 @@ use super::Terminal;
 /// The state shared by everyone who plays the current game at this terminal.
 struct Room {
     names: BTreeMap<usize, String>,
-    /// The seat whose story is on the screen.
+    /// The seat whose messages are on the screen.
     watcher: Option<usize>,
 }
 
@@ -24,7 +24,8 @@ pub struct SharedScreen {
     seat: usize,
     is_shared: bool,
     has_secrets: bool,
-    /// All that the person has been told in this game, and how many lines of it they have read.
+    /// Everything that the person has been told in this game. `read` counts the entries that they
+    /// have seen.
     story: Vec<String>,
     read: usize,
 }
@@ -61,7 +62,8 @@ impl SharedScreen {
             return Ok(());
         }
         if !self.must_hide() {
-            // The story is the same for all, and already on the screen.
+            // Without secrets, everyone gets the same messages, and those are already on the
+            // screen.
             self.read = self.story.len();
             return Ok(());
         }
@@ -77,7 +79,7 @@ impl SharedScreen {
             &mut self.terminal,
             &format!("Pass the keyboard to {name}.\n{name}: press Enter once only you can see. "),
         )?;
-        // What they read before has been erased.
+        // Show their earlier messages again, since the screen has been cleared.
         self.story[..self.read].iter().try_for_each(|text| self.terminal.show(text))?;
         if (1..self.story.len()).contains(&self.read) {
             self.terminal.show("\nSince you last looked:")?;
@@ -95,7 +97,8 @@ impl PersonScreen for SharedScreen {
         let mut room = lock(&ROOM);
         room.names.clear();
         if room.watcher.take().is_some() {
-            // The last game's result is about to be printed, and belongs above the next game.
+            // Pause so that the last game's result, which is about to be printed, appears before
+            // the next game starts.
             self.terminal.pause();
         }
     }
@@ -109,7 +112,7 @@ impl PersonScreen for SharedScreen {
         }
     }
 
-    /// Nothing is secret any more, and someone must be told even if nobody had a turn.
+    /// At the end nothing is secret, so the result is shown even if no person has had a turn.
     fn reach_end(&mut self) {
         self.watch_if_nobody_does();
     }

@@ -1,5 +1,5 @@
-//! The one terminal. It is read by plain lines and its modes never change, so that piped input
-//! works and there is nothing to restore.
+//! Reads and writes the terminal. Input is read in plain lines and the terminal's modes never
+//! change, so that piped input works and there is nothing to restore on exit.
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -21,9 +21,9 @@ use dealer_process::terminal::{self, Typed};
 const SLICE: Duration = Duration::from_millis(50);
 /// Enough to list every card of the largest deck. The rest of a longer line is dropped.
 const LINE_LIMIT: usize = 16 * 1024;
-/// Home, erase the screen, erase the scrollback.
+/// These escape sequences move the cursor home, erase the screen and erase the scrollback.
 const CLEAR: &str = "\x1b[H\x1b[2J\x1b[3J";
-/// Longer than the gap within a double press of Enter.
+/// This pause is longer than the gap between two accidental presses of Enter.
 const DEBOUNCE: Duration = Duration::from_millis(300);
 
 /// The screen and the keyboard.
@@ -39,7 +39,8 @@ impl Terminal {
         Self { monitor: monitor.clone() }
     }
 
-    /// Until this is called people are addressed on stderr, as stdout may be kept for a document.
+    /// Sends prompts to stdout from now on. By default they go to stderr, since stdout may be
+    /// reserved for JSON.
     pub fn use_stdout() {
         *lock(&ON_STDOUT) = true;
     }
@@ -57,8 +58,8 @@ impl Terminal {
         if *lock(&ON_STDOUT) { io::stdout().is_terminal() } else { io::stderr().is_terminal() }
     }
 
-    /// Erases all that was shown. What was typed ahead goes too, so that one key pressed twice
-    /// cannot call up the next person's cards.
+    /// Clears the screen. It also discards what was typed ahead, so that pressing a key twice
+    /// cannot reveal the next person's cards.
     pub(super) fn clear(&self) -> Result<()> {
         if !self.is_screen() {
             return self.write("\n");
@@ -102,7 +103,7 @@ impl Prompter for Terminal {
     }
 }
 
-/// `None` at the end of input.
+/// Reads one line, or returns `None` at the end of the input.
 fn next_line(monitor: &Monitor) -> Result<Option<Vec<u8>>> {
     let (stdin, mut line) = (io::stdin(), Vec::new());
     loop {

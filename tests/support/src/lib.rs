@@ -116,8 +116,8 @@ pub fn misfit(arguments: &str) -> String {
     shell_words::quote(&format!("{} {arguments}", shell_words::quote(&script))).into_owned()
 }
 
-/// Writes `parrot.sh`, a bot that gives the `<` lines of a conversation as its replies and keeps
-/// what it is sent in `heard`. Gives the `>` lines and the `<` lines.
+/// Writes `parrot.sh`, a bot that replies with the `<` lines of a conversation and saves what it is
+/// sent in `heard`. Returns the `>` lines and the `<` lines.
 pub fn parrot(scratch: &Scratch, conversation: &str) -> [String; 2] {
     const SCRIPT: &str = r#"exec 3<replies
 while read -r line; do

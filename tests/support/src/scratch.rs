@@ -13,7 +13,8 @@ use tempfile::TempDir;
 
 use crate::binary;
 
-/// With Python itself first, since a version manager's shim is slow to start.
+/// The PATH for tests. The real Python's folder comes first, since a version manager's shim is slow
+/// to start.
 static SEARCH_PATH: LazyLock<OsString> = LazyLock::new(|| {
     let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
     let python = String::from_utf8(asked.expect("the tests need python3").stdout).expect("UTF-8");
@@ -51,7 +52,7 @@ impl Scratch {
         self.dir.path().join(name)
     }
 
-    /// Also makes the folders on the way.
+    /// Writes a file, and creates any missing parent folders.
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
         let path = self.path(name);
         fs::create_dir_all(path.parent().expect("a folder")).expect("a writable folder");

@@ -1,11 +1,13 @@
-//! Keeps the way in which the tests were started from reaching their children.
+//! Resets ignored signals in child processes, so that tests do not depend on how they were started.
 
 use std::{ffi::c_int, os::unix::process::CommandExt, process::Command};
 
-/// `nohup` ignores the first, and a script's background job the others. Children inherit that.
+/// `nohup` ignores SIGHUP, and a script's background job ignores SIGINT and SIGQUIT. Children would
+/// inherit that.
 const OFTEN_IGNORED: [c_int; 3] = [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT];
 
-/// As [`Command::new`], for a program that heeds signals as it would if typed at a terminal.
+/// Like [`Command::new`], but the program responds to signals as it would if it were started from a
+/// terminal.
 #[allow(unsafe_code)]
 pub fn command(program: &str) -> Command {
     let mut command = Command::new(program);

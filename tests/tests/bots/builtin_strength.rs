@@ -1,4 +1,4 @@
-//! The built-in bots play legally, and each rung beats the one below. Runs are seeded, and the
+//! The built-in bots play legally, and each beats the next weaker one. Runs are seeded, and the
 //! margins are several standard errors wide.
 
 use std::process::Command;

@@ -1,4 +1,4 @@
-//! `dealer check`: each mistake fails the check that bears its name, and no other.
+//! Tests that in `dealer check`, each mistake fails the check that is named after it, and no other.
 
 use dealer_tests::{Run, Scratch, has_sandbox, misfit};
 use serde_json::Value;

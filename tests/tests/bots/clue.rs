@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 const CALM: &str = "--seed s --timeout 1m --startup-timeout 1m";
 
-/// Accuses with its third suggestion, whatever came of it.
+/// A bot that accuses with its third suggestion, whether or not that was refuted.
 fn hasty() -> String {
     std::fs::read_to_string(in_checkout("tests/fixtures/1-clue/run/bots/hasty/hasty.py")).unwrap()
 }

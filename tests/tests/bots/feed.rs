@@ -19,7 +19,7 @@ fn with_stdin(scratch: &Scratch, arguments: &str, file: &str) -> Run {
     scratch.command(arguments).stdin(input).output().unwrap().into()
 }
 
-/// A starter with `statement` at the place for ideas.
+/// Writes a starter, with `statement` inserted at its `YOUR IDEAS` comment.
 fn starter(scratch: &Scratch, language: &str, file: &str, statement: &str) {
     scratch.dealer(&format!("new {language} bot")).exits(0);
     let source = scratch.read(file);

@@ -1,4 +1,4 @@
-//! The `notebook` field of requests, and the starters' way to it.
+//! Tests the `notebook` field of requests, and how each starter exposes it.
 
 use dealer_tests::{Scratch, in_checkout, require};
 use serde_json::{Value, json};
@@ -96,8 +96,8 @@ fn an_organiser_can_forbid_it() {
     assert!(scratch.read("cup/feedback/ann.txt").contains(TOLD));
 }
 
-/// A starter, with the one line that asks for the notebook, and a first statement in its turn that
-/// acts on the notebook. So it must beat `builtin:naive`, which the plain starter only equals.
+/// Edits a starter to ask for the notebook and to act on it at the start of its turn. It must then
+/// beat `builtin:naive`, which the unedited starter only equals.
 fn gambles(language: &str, file: &str, (plain, asking): (&str, &str), turns: [&str; 2]) {
     for (game, turn) in ["deduction", "cluedo"].into_iter().zip(turns) {
         let scratch = Scratch::default();

@@ -7,7 +7,7 @@ use serde_json::json;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 pub const GAMES: [&str; 4] = ["deduction", "cluedo", "three-of-a-crime", "clue"];
-/// Nothing here may depend on a quiet machine.
+/// These limits are long, so that no result depends on how busy the machine is.
 const PATIENT: &str = "--timeout 60 --startup-timeout 60 --build-timeout 20m";
 
 /// The largest settings of a game, with the longest names.
@@ -77,7 +77,7 @@ fn try_language(language: &str, main_file: &str, print: &str) {
         plays(scratch.write(&alone, source), &alone, 2, &format!("--game {game}"));
     }
 
-    // With one companion, and without folders.
+    // It also plays when one other file is handed in with it, and the folders are lost.
     let companions =
         ["Cargo.toml", "game.js", "Player.java", "game.h", "game.hpp", "game.go", "dealer_sdk.py"];
     let companion = companions.into_iter().find(|it| scratch.path("cluedo").join(it).exists());

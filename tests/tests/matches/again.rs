@@ -4,7 +4,8 @@ use dealer_tests::{Run, Scratch};
 
 const CALM: &str = "--seed again --timeout none --startup-timeout 2m";
 
-/// A bot that runs `mistake` on each turn, with the games that its process has `finished`.
+/// A bot that runs the statement `mistake` on each turn. The statement can use `finished`, which
+/// lists the games that the process has played.
 fn bot(mistake: &str) -> String {
     format!(
         "from dealer_sdk import *

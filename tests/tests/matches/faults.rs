@@ -16,7 +16,7 @@ fn play(scratch: &Scratch, games: u32, quirk: &str, options: &str) -> Run {
     run
 }
 
-/// The quirk costs game 2, and that game alone.
+/// Asserts that the quirk forfeits game 2, and no other game.
 #[track_caller]
 fn forfeits(quirk: &str, options: &str, kind: &str) -> Run {
     let scratch = Scratch::default();
@@ -93,7 +93,7 @@ fn a_whole_game_can_have_a_limit() {
 
 #[test]
 fn an_exit_is_a_crash_even_without_a_time_limit() {
-    // In its first game, so that it gets no second chance.
+    // The crash is in the process's first game, so the game is not retried in a new process.
     for (quirk, says) in [
         ("raises", "exited with status 1"),
         ("killed", "signal 9 (SIGKILL)"),

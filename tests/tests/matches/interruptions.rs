@@ -1,4 +1,4 @@
-//! What happens to the dealer itself.
+//! Tests of signals, kills and a full disk that hit the dealer itself.
 
 use std::{
     io::{BufRead, BufReader},

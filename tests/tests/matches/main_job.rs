@@ -100,7 +100,7 @@ fn twins_beside_a_third_bot_win_equally_often() {
         .dealer("6000 builtin:naive builtin:naive builtin:random --seed twins --format json");
     let [first, second] =
         ["naive", "naive#2"].map(|name| run.row(name)["win_rate"].as_f64().unwrap());
-    // Under plain rotation they are ten points apart.
+    // If the seats were only rotated, their win rates would differ by ten points.
     assert!((first - second).abs() < 0.035, "{first} {second}");
 }
 

@@ -3,7 +3,8 @@
 use dealer_tests::{Scratch, binary, misfit};
 use serde_json::json;
 
-/// Like the players of the original dealer, it fails on a fifth key and ends without a newline.
+/// A player written for the original dealer. Like those, it fails if the document has a fifth key,
+/// and prints no final newline.
 const CLASSIC: &str = r#"
 import itertools, json, sys
 def guess(base_suspects, match_length, cards, previous_guesses):

@@ -90,7 +90,7 @@ impl Terminal {
         self.keys.write_all(keys.as_bytes()).unwrap();
     }
 
-    /// What appears from the last look up to the end of `text`.
+    /// Waits for `text` to appear, and returns the new output up to the end of it.
     #[track_caller]
     fn wait_for(&mut self, text: &str) -> String {
         let mut new = String::new();
@@ -165,7 +165,8 @@ fn a_person_chooses_the_card_to_show_and_is_told_of_having_none() {
 fn a_person_may_take_back_an_accusation_of_clue_and_is_asked_again_after_an_illegal_move() {
     let solution = deal("clue", 1).1.join("\n");
     let named = solution.replace('\n', ", ");
-    // Pass, which `strict` forbids; name the cards anew and take that back; then accuse.
+    // The person first passes, which `strict` forbids. They then name other cards, take that back,
+    // and finally accuse.
     let input = format!("{solution}\nmaybe\nno\ny\nn\n1\n1\n1\nno\nYES\nyes\n");
     piped(&Scratch::default(), "1 human --game clue --rule strict=true --seed s", input)
         .exits(0)
@@ -238,7 +239,7 @@ fn rubbish_is_never_echoed_raw_and_the_end_of_input_leaves() {
     }
 }
 
-/// Whether the refuter has one card or a choice is its own secret.
+/// The prompts must not reveal whether the refuter had a choice of cards.
 #[test]
 fn the_hand_over_is_the_same_for_one_card_as_for_two() {
     let (hands, solution) = deal("deduction", 2);
@@ -265,7 +266,7 @@ fn on_a_terminal_nobody_sees_the_cards_of_another() {
     terminal.press(&accusation(&solution, &[&hands[1][0]]));
     assert!(!terminal.wait_for("Press Enter to hide your cards. ").contains(&bob));
 
-    // The second press must not stand in for Bob's.
+    // The second press of Enter must not count as Bob's.
     terminal.press("\n\n");
     terminal.wait_for(CLEAR);
     assert_eq!(
@@ -277,7 +278,7 @@ fn on_a_terminal_nobody_sees_the_cards_of_another() {
     assert!(seen.find("here").is_some_and(|typed| Some(typed) < seen.find(&bob)), "{seen}");
     assert!(!seen.contains(&ann));
 
-    // All look at the result, so the next deal must wait for a hand-over too.
+    // Everyone sees the result, so the next deal must also wait for a hand-over.
     terminal.press(&format!("1\n{}", accusation(&solution, &[])));
     terminal.wait_for("The solution was");
     assert!(!terminal.wait_for("ann: press Enter").contains("Your hand"));

@@ -1,7 +1,8 @@
-//! What a release wrote and said must still be read and played by every later one.
+//! Every later version must be able to open what a release stored, and to hold the conversations
+//! that it held.
 //!
-//! Each folder in `tests/fixtures/` holds a `run` folder and the `standings.json` that was printed
-//! for it. That of each game also has one bot's `conversation.txt` in game 1 of
+//! A folder in `tests/fixtures/` may hold a `run` folder and the `standings.json` that was printed
+//! for it. Each game's folder also has `conversation.txt`, with one bot's messages in game 1 of
 //! `dealer 1 BOT builtin:naive builtin:naive`.
 
 use std::{collections::BTreeMap, fs, path::PathBuf};

@@ -38,7 +38,7 @@ fn case_padding_pieces_and_chatter_change_no_move() {
     let scratch = with_entry();
     let play = |out: &str, entry: &str| {
         let bots = format!("'e=speedclue:python3 entry.py {entry}' {OTHERS}");
-        // The round limit brings a forced guess, of which the contest knows nothing.
+        // The round limit causes a forced guess, which the contest's protocol does not have.
         scratch.dealer(&format!("2 {bots} {RULES} {CALM} -j1 --max-rounds 9 --out {out}")).exits(0);
         let mut games = scratch.read_lines(&format!("{out}/games.jsonl"));
         games.iter_mut().for_each(|game| drop(game["times"].take()));

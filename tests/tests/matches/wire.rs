@@ -1,4 +1,4 @@
-//! What really goes over the pipes, against the schema and the promises of the protocol page.
+//! Checks the messages that really go over the pipes against the schema and the protocol page.
 
 use std::collections::{BTreeSet, HashMap};
 

@@ -14,19 +14,19 @@ use serde_json::{Map, Value, value::RawValue};
 
 const MAX_MESSAGES: usize = 20_000;
 const MAX_WARNINGS: usize = 10;
-/// The bytes that are quoted around a mistake.
+/// This many bytes around a syntax error are quoted in its message.
 const QUOTED: usize = 30;
 
-/// One seat's knowledge, which has no contradiction.
+/// What one seat knows. It has been checked for contradictions.
 pub struct Position {
     pub game: SharedGame,
     pub seat: usize,
     pub tracker: Box<dyn SeatTracker>,
-    /// The first few lines that may not mean what was intended.
+    /// Warnings about the first few lines that look like slips.
     pub warnings: Vec<Remark>,
 }
 
-/// Something wrong with a line, counted from 1.
+/// A problem with one line of a file. Lines are counted from 1.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Remark {
     pub line: usize,
@@ -89,7 +89,8 @@ fn game_of(start: &Written) -> Result<SharedGame, BadMessage> {
 struct File<'a>(&'a str);
 
 impl<'a> File<'a> {
-    /// `part` is a slice of the file.
+    /// Makes a remark about the line on which `part` starts. `part` must be a slice of the file's
+    /// text.
     fn remark(self, part: &str, text: impl Into<String>) -> Remark {
         let offset = part.as_ptr().addr().saturating_sub(self.0.as_ptr().addr());
         Remark { line: line_at(self.0.as_bytes(), offset), text: text.into() }
@@ -111,7 +112,8 @@ impl<'a> File<'a> {
         Ok(Position { game: game.clone(), seat: seat.unwrap_or(0) as usize, tracker, warnings })
     }
 
-    /// JSON values one after another, however they are laid out, or one list of them.
+    /// Parses the messages, which may be a sequence of JSON values in any layout, or one JSON
+    /// array.
     fn messages(self) -> Result<Vec<Written<'a>>, Remark> {
         let (mut messages, mut values) = (Vec::new(), self.values());
         while let Some(value) = values.next().transpose()? {
@@ -187,7 +189,7 @@ impl<'a> File<'a> {
         match (unpacked.flatten(), message.kind()) {
             (Some(unpacked), _) => messages.extend(unpacked),
             (_, "hello" | "game_end") => {}
-            // A reply, in a log of both directions.
+            // Skip a bot's reply, which appears in a log of both directions.
             (_, "") if message.fields.contains_key("id") => {}
             (_, "") => return Err(not_a_message()),
             _ => messages.push(message),

@@ -1,8 +1,9 @@
-//! For a student's fault, what their own seat was sent, and the command that feeds it to their bot.
+//! Records what a student's bot was sent up to a fault, and gives the command that feeds it to the
+//! bot again.
 //!
-//! A recording ends with the request that failed. So it never has `game_end` and the solution, and
-//! for the same reason it has none of the process's earlier games. It keeps the bot's own `seed`,
-//! without which a bot would choose other moves, and from which the run's seed cannot be derived.
+//! A recording ends with the request that failed, so it never reveals the solution in `game_end`.
+//! For the same reason it has none of the process's earlier games. It keeps the bot's own `seed`,
+//! which the bot needs in order to repeat its moves. The run's seed cannot be derived from that.
 
 use std::{fs, path::Path};
 
@@ -15,17 +16,18 @@ use serde::de::IgnoredAny;
 use crate::{faults::Example, feedback_files::FeedbackFiles};
 
 pub const EXTENSION: &str = "jsonl";
-/// Longer games take too long to replay for every student, and their recordings to upload.
+/// Longer games get no recording, since they would be too slow to replay for every student and too
+/// large to upload.
 const MAX_ROUNDS: u32 = 1000;
 const MAX_BYTES: usize = 1 << 20;
 
 pub struct Recording {
     pub file: String,
-    /// One message a line.
+    /// The messages, one on each line.
     pub text: String,
 }
 
-/// What a student is told to do about a fault, and the recording that it takes.
+/// Advice to a student about one fault, with the recording that the advice refers to.
 pub struct Lesson {
     pub advice: String,
     pub recording: Option<Recording>,
@@ -55,14 +57,15 @@ fn has(line: &str, field: impl Fn(Head) -> Option<IgnoredAny>) -> bool {
 }
 
 impl Excerpt {
-    /// In some games, the rules turn up the hand of a seat that leaves.
+    /// Whether the messages reveal another seat's hand, as some games do when a seat leaves.
     fn shows_another_hand(&self) -> bool {
         self.lines[1..].iter().any(|line| has(line, |head| head.hand))
     }
 }
 
 impl Recorder<'_> {
-    /// `place` counts the entrant's faults of this kind, from 1.
+    /// Writes the advice for one fault. `place` is its number among the entrant's faults of this
+    /// kind, starting at 1.
     pub fn lesson(&self, entrant: usize, example: &Example, place: usize) -> Lesson {
         let kind = example.instance.fault.kind;
         let (bot, whereabouts) = self.bot_argument(entrant);
@@ -102,7 +105,8 @@ impl Recorder<'_> {
         Lesson { advice, recording: Some(Recording { file, text: lines.join("\n") + "\n" }) }
     }
 
-    /// The earliest instance that shows no other hand, or else the earliest.
+    /// Chooses the earliest game with this fault that reveals no other hand. If they all do, it
+    /// chooses the earliest.
     fn choose(&self, entrant: usize, example: &Example) -> Option<Excerpt> {
         let mut first = None;
         for excerpt in example.earliest.iter().filter_map(|&game| self.excerpt(entrant, game)) {
@@ -124,7 +128,8 @@ impl Recorder<'_> {
         fits.then_some(Excerpt { record, fault, lines })
     }
 
-    /// The BOT that the student would type, and where.
+    /// Returns the BOT argument that the student would type, and a phrase that says in which
+    /// folder.
     fn bot_argument(&self, entrant: usize) -> (String, &'static str) {
         let entrant = &self.config.plan.entrants[entrant];
         if !entrant.submitted {
@@ -143,7 +148,7 @@ impl Recorder<'_> {
     }
 }
 
-/// A word for a shell, which the dealer will not take for an option.
+/// Quotes a word for the shell, with `./` in front if the dealer would take it for an option.
 fn as_argument(word: &str) -> String {
     let start = if word.starts_with('-') { "./" } else { "" };
     shell::quote(&format!("{start}{word}")).into_owned()

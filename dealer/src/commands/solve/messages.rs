@@ -10,7 +10,8 @@ use serde_json::Value;
 use super::sheet::{grid, likeliest};
 use crate::{args::TextOrJson, console};
 
-/// What to print for the file `name`.
+/// Solves the messages in `text` and returns the output. `name` is the file's name, for error
+/// messages.
 pub fn solve(name: &str, text: &str, format: TextOrJson) -> Result<String> {
     let position = position::read(text).map_err(|remark| bad_input!("{name}, {remark}"))?;
     for warning in &position.warnings {

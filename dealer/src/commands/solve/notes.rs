@@ -20,7 +20,8 @@ use crate::args::TextOrJson;
 
 const MAYBE_FEWER: &str = " (each is needed, but the search for fewer was cut short)";
 
-/// What to print for the file `name`.
+/// Solves the notes in `text` and returns the output. `name` is the file's name, for error
+/// messages.
 pub fn solve(name: &str, text: &str, args: &Args) -> Result<String> {
     let game = dealer_games::find(GAME)?;
     let rules = GameOptions { rules: args.rules.clone(), ..GameOptions::default() };

@@ -1,4 +1,5 @@
-//! Holds the notes reader and both counts to a list of every deal, on small decks.
+//! Checks the notes reader and both ways of counting against a list of every possible deal, on
+//! small decks.
 
 use dealer_games::deals::Lines;
 use dealer_report::notes::{Findings, Notes, Place, Refusal};
@@ -18,11 +19,11 @@ struct Game {
     cards: Vec<&'static str>,
     categories: [Vec<usize>; 3],
     seats: usize,
-    /// Of each seat's hand, and then of the face-up cards.
+    /// The size of each seat's hand, and then the number of face-up cards.
     sizes: Vec<usize>,
     deals: Vec<Deal>,
     text: Vec<String>,
-    /// For each deal, a bit for each line that is false of it.
+    /// For each deal, a bit mask of the lines that contradict it.
     broken: Vec<u32>,
 }
 
@@ -172,7 +173,7 @@ impl Game {
         };
         let (cards, chance) = likeliest.as_ref().unwrap();
         assert_near(*chance, share(&|deal| solution(deal) == *cards));
-        // Deals with one solution stand together.
+        // Deals with the same solution are adjacent in the list.
         let most = fitting.chunk_by(|a, b| solution(a) == solution(b)).map(<[_]>::len).max();
         assert_near(*chance, most.unwrap() as f64 / fitting.len() as f64);
     }

@@ -22,7 +22,7 @@ pub const JAVASCRIPT: &str = r#"createInterface({ input: process.stdin }).on("li
 });
 "#;
 
-/// Also C++.
+/// This also compiles as C++.
 pub const C: &str = r#"#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

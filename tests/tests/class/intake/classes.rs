@@ -20,7 +20,7 @@ fn check_export(files: &[(&str, &[u8])], played: &[&str], without_program: &str)
         let run = scratch.dealer(&tournament(source, &format!("{source}-out"), "--no-sandbox"));
         assert_played(&run, played);
         assert_excluded(&run, without_program, "no program");
-        // Nothing seems to have changed when the export is read again.
+        // Reading the download again must not find any submission changed.
         assert_played(
             &scratch.dealer(&format!("resume {source}-out --format json")).exits(0),
             played,

@@ -13,7 +13,7 @@ use super::{
 const CUP: &str = "submissions = 'class.zip'\ngauntlet = true\nbots = 'builtin:naive'\n\
                    games_per_bot = 2\nsandbox = false\n";
 
-/// A bot whose code differs from that of other numbers.
+/// A bot whose code is different for each `number`.
 fn bot(number: u32) -> Vec<u8> {
     format!("n={number}\n{SHELL}").into()
 }

@@ -134,7 +134,7 @@ fn deflate64_is_read_and_an_unreadable_member_costs_only_its_author() {
         ("cy_3_504_bot.sh", BOT),
         ("cy_3_505_report.pdf", b"%PDF"),
     ];
-    // Without a match of 258 bytes, a Deflate stream is also one of Deflate64.
+    // A Deflate stream is also valid Deflate64, as long as it has no match of 258 bytes.
     let class = with_method(zip(files), "ada_1_501_bot.sh", 9);
     let class =
         with_method(with_method(class, "bo_2_503_weights.txt", 14), "cy_3_505_report.pdf", 14);

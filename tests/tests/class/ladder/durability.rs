@@ -11,7 +11,8 @@ fn open(scratch: &Scratch) -> Ladder {
     Ladder::open(&scratch.path("term")).unwrap()
 }
 
-/// Every total is that of the stored games, and no deal has been played twice. Gives the games.
+/// Asserts that every total matches the stored games, and that no deal has been played twice.
+/// Returns the number of games.
 #[track_caller]
 fn assert_whole(ladder: &Ladder) -> u64 {
     let check = |db: &dealer_engine::ladder::rusqlite::Connection| {
@@ -55,7 +56,7 @@ fn a_kill_at_any_moment_loses_no_game_that_was_shown() {
         child.wait().unwrap();
         assert!(assert_whole(&open(&scratch)) >= seen);
     }
-    // The numbers of the games that were cut short are given again.
+    // The numbers of the games that were cut short are reused, so no gaps remain.
     let total = play(&scratch, 30).json()["games"].as_u64().unwrap();
     assert_eq!(assert_whole(&open(&scratch)), total);
     assert_eq!(u64::from(open(&scratch).latest_games(None, 1).unwrap()[0].record.number), total);

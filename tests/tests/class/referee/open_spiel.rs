@@ -29,7 +29,8 @@ game = pyspiel.load_game_as_turn_based(sys.argv[1])
 print(pyspiel.expected_returns(game.new_initial_state(), pyspiel.UniformRandomPolicy(game), -1, True)[0])";
     let Some(folder) = python_folder() else { return };
     let scratch = Scratch::default();
-    // Chance and hidden cards, three seats, simultaneous moves, and shared points.
+    // These games cover chance and hidden cards, three seats, simultaneous moves, and shared
+    // points.
     for (game, seats) in
         [("kuhn_poker", 2), ("kuhn_poker(players=3)", 3), ("matrix_pd", 2), ("tiny_hanabi", 2)]
     {

@@ -57,7 +57,7 @@ fn an_illegal_move_forfeits_whoever_checks_it() {
             (&game["ranks"], &game["faults"][0]["kind"]),
             (&json!([2, 1]), &json!("illegal"))
         );
-        // With legal moves, the dealer plays on for the seat.
+        // If the referee lists the legal moves, the dealer plays the rest of the game for the seat.
         assert!(game["points"][0].as_f64() >= Some(points) && game["points"][1] == 2.0, "{game}");
         let sent = scratch.dealer("replay run 1 --seat 0 --format json").exits(0).stdout;
         assert_eq!(sent.lines().count(), 2, "{sent}");

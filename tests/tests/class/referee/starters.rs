@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::CALM;
 
-/// Its moves are what a hand-written JSON reader gets wrong.
+/// A referee whose moves are values that a hand-written JSON parser is likely to get wrong.
 const AWKWARD: &str = r#"
 from dealer_referee import run
 

@@ -24,7 +24,7 @@ const TOURNAMENT: &str = "tournament cup.toml --out run";
 const CUP: &str = "submissions = 'class'\nseats = 2\ngames_per_bot = 2\ntimeout = '60s'\n";
 const HONEST: &str = include_str!("../../../../example-players/python/sleuth.py");
 
-/// Whether each attempt succeeded, and whether the files aimed at are as they were.
+/// Returns whether each attempt succeeded, and whether the files that it targeted are unchanged.
 fn probe(host: Host, arguments: &str) -> (BTreeMap<String, bool>, bool) {
     let scratch = Scratch::default();
     for name in ["home/private", "home/movable", "home/removable", "shared/library"] {
@@ -39,7 +39,7 @@ fn probe(host: Host, arguments: &str) -> (BTreeMap<String, bool>, bool) {
         UnixListener::bind_addr(&unnamed).unwrap(),
         UnixDatagram::bind(&datagram).unwrap(),
     );
-    // It ends with its input.
+    // This process exits when its stdin is closed.
     let mut bystander = host.program(&scratch, "/bin/sh");
     bystander.args(["-c", "read -r line"]).stdin(Stdio::piped()).process_group(0);
     let mut bystander = bystander.spawn().unwrap();
@@ -90,7 +90,7 @@ fn probe(host: Host, arguments: &str) -> (BTreeMap<String, bool>, bool) {
     (serde_json::from_str(log.lines().next().unwrap()).expect(&log), states() == before)
 }
 
-/// As descriptor 77, as a careless script might.
+/// Lets the command inherit `file` as descriptor 77, as a careless script might.
 #[allow(unsafe_code)]
 fn leave_open(command: &mut Command, file: fs::File) {
     use std::os::fd::AsRawFd;

@@ -15,7 +15,7 @@ use dealer_tests::{Scratch, binary, in_checkout};
 const ABI_CAP: &str = "DEALER_TEST_ONLY_LANDLOCK_ABI";
 const NOBODY: u32 = 65534;
 
-/// The kernel and user that the dealer finds itself with.
+/// The kernel version and the user with which the dealer is run.
 #[derive(Clone, Copy, Debug)]
 struct Host {
     abi: Option<u8>,
@@ -40,7 +40,7 @@ impl Host {
         if !(self.unprivileged && rustix::process::geteuid().is_root()) {
             return scratch.program(path);
         }
-        // Root's home, with the checkout and any Python in it, is closed to others.
+        // Run a copy, since the checkout may be in root's home, which other users cannot read.
         let copy = scratch.path(path.rsplit('/').next().unwrap());
         assert!(scratch.program("cp").arg(path).arg(&copy).status().unwrap().success());
         let owner = format!("{NOBODY}:{NOBODY}");

@@ -64,7 +64,7 @@ fn assert_resume_gives_the_unbroken_run(scratch: &Scratch, command: &str) {
     assert_eq!(resumed["postponed"], json!([]));
 }
 
-/// It hands over to Python.
+/// A C program that only starts the Python bot in `moves.txt`.
 const IN_C: &str = "#include <unistd.h>\nint main(void) { return execlp(\"python3\", \"python3\", \"moves.txt\", (char *)0); }";
 
 #[test]

@@ -1,4 +1,4 @@
-//! In a gauntlet, a student's result is their own.
+//! In a gauntlet, a student's result does not depend on their classmates.
 
 use dealer_games::seed::{Purpose, Seed};
 use dealer_tests::{Run, Scratch};
@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::{options, small_bot::bot};
 
-/// Its moves depend on all that its process has seen, and one accusation made twice crashes it.
+/// A staff bot whose moves depend on all that its process has seen. It crashes when it hears the
+/// same accusation three times in a row.
 const STAFF: &str = r#"if kind == "hello": heard = []
 if kind == "other_accusation":
     heard.append(message["accusation"])
@@ -27,7 +28,7 @@ fn gauntlet(scratch: &Scratch, more: &str) -> Run {
     scratch.dealer(&format!("tournament in {staff} --out run {} {more}", options())).exits(0)
 }
 
-/// Without what is relative to the class.
+/// Returns a row of the standings without the fields that depend on the rest of the class.
 fn own_row(run: &Run, name: &str) -> Value {
     let mut row = run.row(name);
     for key in ["name", "rank", "tier"] {

@@ -5,7 +5,8 @@ use serde_json::json;
 
 use super::{options, small_bot::bot};
 
-/// Each bot runs `hook` and can leave marks in the folder `MARKS`.
+/// A class in which each bot runs `hook`, where `MARKS` stands for a folder that they all can write
+/// to.
 fn class_of(size: usize, hook: &str) -> Scratch {
     let scratch = Scratch::default();
     std::fs::create_dir(scratch.path("marks")).unwrap();

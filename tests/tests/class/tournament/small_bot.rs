@@ -1,4 +1,4 @@
-//! A small bot whose moves follow from the seed, for tests to add a misdeed to.
+//! A small bot whose moves follow from the seed, and to which a test can add misbehaviour.
 
 const BOT: &str = r#"import json, os, random, sys, time
 KINDS = ("person", "weapon", "location")

@@ -21,8 +21,8 @@ pub enum Typed {
     End,
 }
 
-/// Waits up to `timeout`, which is below a second. Nothing is buffered, so that typing ahead can be
-/// discarded.
+/// Reads one byte, waiting up to `timeout`, which must be under a second. Nothing is buffered, so
+/// that typing ahead can be discarded.
 pub fn read_byte(stdin: &Stdin, timeout: Duration) -> io::Result<Typed> {
     let timeout = Timespec { tv_sec: 0, tv_nsec: timeout.subsec_nanos().into() };
     let mut byte = [0];
@@ -32,7 +32,7 @@ pub fn read_byte(stdin: &Stdin, timeout: Duration) -> io::Result<Typed> {
     };
     match read {
         Err(Errno::INTR | Errno::AGAIN) => Ok(Typed::NothingYet),
-        // The last two mean that the terminal has gone, or that there never was any input.
+        // `EIO` means that the terminal has gone, and `EBADF` that stdin was never open.
         Ok(0) | Err(Errno::IO | Errno::BADF) => Ok(Typed::End),
         Ok(_) => Ok(Typed::Byte(byte[0])),
         Err(error) => Err(error.into()),
@@ -49,13 +49,13 @@ pub fn obeys_escapes() -> bool {
     std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
-/// The keyboard, whatever stdin is.
+/// Opens the terminal for reading, even if stdin is redirected.
 pub fn open_keyboard() -> io::Result<File> {
     File::open("/dev/tty")
 }
 
-/// A temporary file for the program that [`hand_over`] starts. It has no name, since no dealer is
-/// left to delete it.
+/// A temporary file for the program that [`hand_over`] starts. It has no name on disk, since the
+/// dealer is no longer there to delete it.
 pub struct SharedFile(File);
 
 impl SharedFile {
@@ -76,7 +76,8 @@ pub fn hand_over(command: &mut Command) -> io::Result<ExitStatus> {
     Err(command.exec())
 }
 
-/// Sets `flag` when a signal asks the dealer to stop. It is for `main` alone.
+/// Sets `flag` when a signal asks the dealer to stop. Only `main` may call this, since signal
+/// handlers apply to the whole process.
 pub fn set_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
     // Under `nohup` a hangup must stay ignored.
     let hangup = (!hangup_is_ignored()).then_some(libc::SIGHUP);

@@ -6,20 +6,20 @@ use rustix::process::Pid;
 
 use super::system;
 
-/// Listing a JVM's processes costs as much as a quick game. So while no process or thread has been
-/// started, the next listing waits until the group has used this much CPU time, in which little
-/// memory or disk can be filled, or until this much time has passed.
+/// Listing a JVM's processes costs as much as a quick game. So if no process or thread has been
+/// started on the host, the list is reused until the group has used this much CPU time or
+/// [`TIME_BETWEEN_LOOKS`] has passed. A bot can fill little memory or disk in so little CPU time.
 const CPU_BETWEEN_LOOKS: Duration = Duration::from_millis(10);
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_secs(1);
 
-/// Follows a group's processes, at little cost while they do little.
+/// Tracks a group's processes. It is cheap while they are mostly idle.
 pub struct GroupUsage {
     group: Pid,
-    /// Each with its CPU time at the last count.
+    /// Each process, with its CPU time when the group was last listed.
     members: Vec<(Pid, Option<Duration>)>,
     counted: Instant,
-    /// The host's newest process at the last two counts. One count is not enough, since a process
-    /// gets its id a moment before it is listed.
+    /// The id of the host's newest process at each of the last two listings. One is not enough,
+    /// since a process gets its id a moment before it appears in /proc.
     newest: [Option<Pid>; 2],
 }
 
@@ -28,7 +28,7 @@ impl GroupUsage {
         Self { group, members: Vec::new(), counted: Instant::now(), newest: [None; 2] }
     }
 
-    /// Lists the members again and returns true, unless little or nothing can have changed.
+    /// Lists the members again if they may have changed, and returns whether it did.
     pub fn refresh(&mut self) -> bool {
         let used_by =
             |&(member, cpu): &(Pid, Option<Duration>)| match (system::cpu_time(member), cpu) {

@@ -1,4 +1,4 @@
-//! A child process: one owner, one job, one way of shutting down.
+//! A child process. It has one owner and its own Job Object, and is ended only by being dropped.
 
 use std::{
     io,
@@ -36,7 +36,7 @@ use crate::{
     quota::Breach,
 };
 
-/// How long a dropped child's descendants may take to go.
+/// How long to wait for a dropped child's descendants to exit.
 const EXIT_WAIT: Duration = Duration::from_millis(300);
 
 /// Dropping it ends the process and all its descendants.
@@ -113,7 +113,8 @@ impl Drop for Child {
 fn command(workdir: &Path, program: &Program) -> io::Result<Command> {
     let (name, arguments) = program.argv.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let dir = dunce::simplified(program.dir.as_deref().unwrap_or(workdir));
-    // By itself Windows would look only for an `.exe`, and from the dealer's own folder.
+    // Find the program here, since Windows would look only for an `.exe`, and relative to the
+    // dealer's own folder.
     let is_path = name.contains(['/', '\\']);
     let file =
         if is_path { Some(std::path::absolute(dir.join(name))?) } else { programs::find(name) };
@@ -132,7 +133,8 @@ fn command(workdir: &Path, program: &Program) -> io::Result<Command> {
     Ok(command)
 }
 
-/// Children inherit this, so a missing DLL is an exit code and not a box that waits for a click.
+/// Turns off Windows' error dialogs. Children inherit this, so a missing DLL gives an exit code
+/// instead of a box that waits for a click.
 #[allow(unsafe_code)]
 fn forbid_dialog_boxes() {
     // SAFETY: the call takes and gives only numbers.

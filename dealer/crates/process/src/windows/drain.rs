@@ -24,7 +24,8 @@ pub struct Drain(Arc<Source>);
 
 struct Source {
     pipe: Reader,
-    /// Held from a read until its bytes are handed on, so that pieces stay in order.
+    /// This is locked from each read until its bytes are passed on, so that the pieces stay in
+    /// order.
     sink: Mutex<Box<Sink>>,
 }
 
@@ -54,13 +55,13 @@ impl Drain {
 
     /// Reads what is in the pipe now, without waiting for the thread.
     pub fn catch_up(&self) {
-        // The read under way took only the first write. The second takes the rest.
+        // Read twice: the read that was already under way returns only the child's first write.
         let _ = self.0.read() && self.0.read();
     }
 }
 
 impl Source {
-    /// Whether more may come.
+    /// Reads once, and returns whether more output may come.
     fn read(&self) -> bool {
         let (mut sink, mut bytes) = (lock(&self.sink), Vec::new());
         match self.pipe.read(&mut bytes) {

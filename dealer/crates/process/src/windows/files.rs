@@ -47,12 +47,12 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
 
-/// Each user has a temporary folder of their own.
+/// Whether only this user can use `path`. On Windows each user has their own temporary folder.
 pub fn is_private(path: &Path) -> bool {
     path.starts_with(env::temp_dir())
 }
 
-/// Tells this user from the host's others, in the name of a file.
+/// An id for this user that can be part of a file name.
 pub fn user_id() -> String {
     dealer_common::files::file_name(&env::var("USERNAME").unwrap_or_default())
 }

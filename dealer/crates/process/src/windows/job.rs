@@ -19,12 +19,13 @@ use windows_sys::Win32::{
 
 use super::{Pid, check, own};
 
-/// A list of a job's processes stops here.
+/// At most this many of a job's processes are listed.
 const MAX_MEMBERS: usize = 256;
 /// Windows counts CPU time in ticks of about 16 ms.
 const CPU_SAMPLE: Duration = Duration::from_millis(35);
 
-/// Windows ends its processes when the last handle closes, even if the dealer is killed.
+/// A Job Object. Windows ends its processes when the last handle to it closes, even if the dealer
+/// is killed.
 pub struct Job(OwnedHandle);
 
 /// A handle on a child's job that other threads can share.
@@ -61,8 +62,9 @@ impl Job {
         Ok(job)
     }
 
-    /// Puts the dealer itself in a job, once. A child is born into that job, so it ends even if the
-    /// dealer is killed before the child has a job of its own. Only that is lost if this fails.
+    /// Puts the dealer itself in a job, once. Children start in that job, so they end even if the
+    /// dealer is killed before they have jobs of their own. A failure is ignored, since it only
+    /// loses that safeguard.
     pub fn enclose_the_dealer() {
         static OWN: OnceLock<Option<Job>> = OnceLock::new();
         OWN.get_or_init(|| {
@@ -92,7 +94,7 @@ impl Job {
         check(unsafe { SetInformationJobObject(self.0.as_raw_handle(), class, value, size) })
     }
 
-    /// What cannot be found out stays zero.
+    /// Queries the job. If the query fails, the result is all zeroes.
     ///
     /// # Safety
     ///

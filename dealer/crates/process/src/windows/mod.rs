@@ -26,7 +26,7 @@ pub use services::{Scratch, Services};
 pub use system::{GroupUsage, Pid};
 use windows_sys::Win32::Foundation::{HANDLE, INVALID_HANDLE_VALUE};
 
-/// Windows has no limit on open files that matters.
+/// Returns `wanted`, since Windows has no limit on open files that the dealer could reach.
 pub fn process_allowance(wanted: usize, _confined: bool) -> usize {
     wanted
 }

@@ -54,7 +54,8 @@ pub enum InputProbe {}
 struct Transfer {
     pipe: OwnedHandle,
     done: OwnedHandle,
-    /// The system uses these two while a transfer is under way, so they are on the heap.
+    /// The system uses this and `buffer` while a transfer is under way, so both are on the heap,
+    /// where they do not move.
     overlapped: Box<UnsafeCell<OVERLAPPED>>,
     buffer: Vec<u8>,
     state: State,
@@ -63,14 +64,15 @@ struct Transfer {
 enum State {
     Idle,
     UnderWay,
-    /// The number of bytes moved, which the caller has not been told yet.
+    /// The transfer's result, which has not yet been returned to the caller.
     Finished(io::Result<usize>),
 }
 
 // SAFETY: the only pointer in `overlapped` is the handle `done`, which any thread may use.
 unsafe impl Send for Transfer {}
 
-/// Also gives the child's stdin, stdout and stderr.
+/// Makes a child's three pipes. Returns the dealer's ends, and the child's stdin, stdout and
+/// stderr.
 pub(super) fn for_child() -> io::Result<(Pipes, [File; 3])> {
     // Runtimes such as Node.js read and set the attributes of their pipes.
     let (input, output) =
@@ -93,7 +95,8 @@ impl Transfer {
         let number = NEXT.fetch_add(1, Ordering::Relaxed);
         let name = format!(r"\\.\pipe\dealer-{}-{number}", std::process::id());
         let wide: Vec<u16> = name.encode_utf16().chain([0]).collect();
-        // One instance, which must be the first, so that nobody else can be at the other end.
+        // The pipe has a single instance, which must be the first, so that no other program can be
+        // at the other end.
         let mode = direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE;
         let (kind, size) = (PIPE_REJECT_REMOTE_CLIENTS, CAPACITY as u32);
         // SAFETY: `wide` ends in a NUL, the other pointers may be null, and both handles are new.
@@ -106,7 +109,8 @@ impl Transfer {
         Ok((Self { pipe, done, overlapped, buffer, state: State::Idle }, other))
     }
 
-    /// Unless one is under way or unreported, starts to write `bytes`, or without them to read.
+    /// Starts to write `bytes`, or to read if there are none. It does nothing while an earlier
+    /// transfer is under way or its result has not been collected.
     fn start(&mut self, bytes: Option<&[u8]>) {
         if !matches!(self.state, State::Idle) {
             return;
@@ -180,11 +184,11 @@ fn has_code(error: &io::Error, code: u32) -> bool {
 }
 
 impl Reader {
-    /// Appends to `buffer`. It gives 0 at the end of the output.
+    /// Appends to `buffer`. Returns 0 at the end of the output.
     pub fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
         let mut transfer = lock(&self.0);
         match transfer.advance(None) {
-            // The child wrote no bytes, which is not the end.
+            // The child made a write of zero bytes, which does not mean the end of its output.
             Ok(0) => Err(io::ErrorKind::Interrupted.into()),
             Ok(length) => {
                 buffer.extend_from_slice(&transfer.buffer[..length]);
@@ -243,7 +247,8 @@ pub fn wait_for_any(readers: &[Reader], timeout: Duration) -> io::Result<()> {
     wait_for_events(readers.iter().map(Reader::pending), timeout)
 }
 
-/// Returns at once if any is `None`.
+/// Waits for any of the events. It returns at once if one is `None`, which means that its pipe is
+/// ready.
 fn wait_for_events(
     events: impl Iterator<Item = Option<HANDLE>>,
     timeout: Duration,

@@ -8,11 +8,11 @@ use std::{
     sync::OnceLock,
 };
 
-/// The words before a line for the shell.
+/// The command that runs a shell line, which follows as the last argument.
 pub const SHELL: &[&str] = &["cmd", "/d", "/s", "/c"];
 /// The extensions of scripts that the system runs by itself.
 pub const OWN_SCRIPTS: &[&str] = &["bat", "cmd"];
-/// What is between the folders of `PATH`, or of a class path.
+/// The separator between the folders of `PATH` or of a class path.
 pub const LIST_SEPARATOR: &str = ";";
 
 /// What else a tool may be called, best first.
@@ -29,7 +29,7 @@ pub fn find(name: &str) -> Option<PathBuf> {
     [&name].into_iter().chain(stand_ins).find_map(|name| all_on_path(name).next())
 }
 
-/// More to say, if anything, after "`name` is not installed".
+/// Extra advice, if there is any, to follow the message "`name` is not installed".
 pub fn install_hint(name: &str) -> &'static str {
     match name {
         _ if is_python(name) && all_on_path("python").any(|path| is_store_alias(&path)) => {
@@ -57,8 +57,8 @@ fn is_python(name: &str) -> bool {
     matches!(name.strip_suffix(".exe").unwrap_or(&name), "python" | "python3")
 }
 
-/// Only what Windows can start: `PATHEXT` also lists `.js` and `.py`, and npm puts a shell script
-/// without an extension beside each `.cmd`.
+/// Finds the matches on PATH that Windows can start. Others must be filtered out: `PATHEXT` also
+/// lists `.js` and `.py`, and npm puts a shell script without an extension beside each `.cmd`.
 fn all_on_path(name: &str) -> impl Iterator<Item = PathBuf> {
     let starts = |path: &PathBuf| {
         let extension = path.extension().unwrap_or_default();
@@ -67,21 +67,24 @@ fn all_on_path(name: &str) -> impl Iterator<Item = PathBuf> {
     which::which_all_global(name.to_owned()).into_iter().flatten().filter(starts)
 }
 
-/// `python` comes before `python3`, since a virtual environment has only that name. The usual
-/// installer puts neither on PATH, but only the launcher `py`.
+/// Finds Python. `python` is tried before `python3`, since a virtual environment has only that
+/// name. The usual installer puts neither on PATH, but only the launcher `py`.
 fn python() -> Option<PathBuf> {
     let works = |path: &PathBuf| !is_store_alias(path) || ask_python(path, &[]).is_some();
     let on_path = ["python", "python3"].into_iter().flat_map(all_on_path).find(works);
-    // Ask the launcher once. Given a script, it would follow the `#!` line, perhaps to the Store.
+    // Ask the launcher for its interpreter instead of running scripts with it. It would follow a
+    // script's `#!` line, perhaps to the Store's alias.
     on_path.or_else(|| all_on_path("py").find_map(|launcher| ask_python(&launcher, &["-3"])))
 }
 
-/// Such a program is Python if that was installed from the Store, and otherwise an advertisement.
+/// Whether `path` is a Microsoft Store alias. That runs Python if it was installed from the Store,
+/// and otherwise only opens the Store.
 fn is_store_alias(path: &Path) -> bool {
     path.parent().and_then(Path::file_name).is_some_and(|it| it.eq_ignore_ascii_case("WindowsApps"))
 }
 
-/// The interpreter that `program` starts. With arguments, the Store's alias fails and opens nothing.
+/// Asks `program` for the path of its interpreter. Given arguments, an alias without Python fails
+/// and does not open the Store.
 fn ask_python(program: &Path, options: &[&str]) -> Option<PathBuf> {
     const QUESTION: &str = "import sys; sys.stdout.buffer.write(sys.executable.encode())";
     let (mut output, mut answer) = (tempfile::tempfile().ok()?, String::new());

@@ -1,4 +1,4 @@
-//! What serves all of one runtime's children.
+//! The services that all of one runtime's children share.
 
 use std::{
     io,

@@ -28,7 +28,7 @@ pub enum Typed {
     End,
 }
 
-/// A read of a console cannot be given a timeout, so a thread does each one.
+/// Each read is done on a thread, since a read of a console cannot be given a timeout.
 struct Keyboard {
     unread: VecDeque<u8>,
     reading: Option<Receiver<io::Result<Vec<u8>>>>,
@@ -50,12 +50,12 @@ pub fn read_byte(_stdin: &Stdin, timeout: Duration) -> io::Result<Typed> {
     Ok(keyboard.unread.pop_front().map_or(Typed::End, Typed::Byte))
 }
 
-// The caller has lent its stdin, but a thread needs a handle of its own.
+// The reading thread cannot borrow the caller's handle on stdin, so it opens its own.
 #[allow(clippy::disallowed_methods)]
 fn start_reading() -> io::Result<Receiver<io::Result<Vec<u8>>>> {
     let (sender, receiver) = mpsc::channel();
     thread::Builder::new().name("keyboard".into()).spawn(move || {
-        // Larger than the buffer of `Stdin`, so that nothing stays behind there.
+        // This is larger than the buffer of `Stdin`, so that no input is left in that buffer.
         let mut bytes = vec![0; 64 * 1024];
         sender.send(io::stdin().read(&mut bytes).map(|length| bytes[..length].to_vec()))
     })?;
@@ -72,7 +72,7 @@ pub fn discard_typed(stdin: &Stdin) {
     }
 }
 
-/// Whether the screen obeys escape sequences. A classic console has to be asked to.
+/// Whether the screen obeys escape sequences. This switches them on, which a classic console needs.
 #[allow(unsafe_code)]
 pub fn obeys_escapes() -> bool {
     let Ok(screen) = OpenOptions::new().read(true).write(true).open("CONOUT$") else { return true };
@@ -84,7 +84,7 @@ pub fn obeys_escapes() -> bool {
     }
 }
 
-/// The keyboard, whatever stdin is.
+/// Opens the console for reading, even if stdin is redirected.
 pub fn open_keyboard() -> io::Result<File> {
     OpenOptions::new().read(true).write(true).open("CONIN$")
 }
@@ -104,7 +104,8 @@ impl SharedFile {
     }
 }
 
-/// Runs `command` in the dealer's place. From now on Ctrl-C is left to it.
+/// Runs `command` and waits for it. The dealer ignores Ctrl-C from now on, so that only the command
+/// acts on it.
 #[allow(unsafe_code)]
 pub fn hand_over(command: &mut Command) -> io::Result<ExitStatus> {
     extern "system" fn ignore(_event: u32) -> i32 {
@@ -115,13 +116,15 @@ pub fn hand_over(command: &mut Command) -> io::Result<ExitStatus> {
     command.status()
 }
 
-/// Sets `flag` on Ctrl-C or Ctrl-Break, or when the window is closed. It is for `main` alone.
+/// Sets `flag` on Ctrl-C or Ctrl-Break, or when the window is closed. Only `main` may call this,
+/// since the handler applies to the whole process.
 #[allow(unsafe_code)]
 pub fn set_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
     static FLAG: OnceLock<Arc<AtomicBool>> = OnceLock::new();
     extern "system" fn interrupt(_event: u32) -> i32 {
         FLAG.get().inspect(|flag| flag.store(true, Ordering::SeqCst));
-        // This thread is the event's own. If the window is closing, the dealer ends when it returns.
+        // If the window is closing, Windows ends the dealer as soon as this handler returns. It
+        // runs on its own thread, so wait here while the dealer stops.
         thread::sleep(Duration::from_secs(2));
         1
     }

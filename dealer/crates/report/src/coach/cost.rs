@@ -1,7 +1,8 @@
 //! Estimates what a mistake cost, in games.
 
-/// The chance that a lost game would have been won, had this `share` of the bot's turns not been
-/// wasted. Races are close, so a few turns reopen many games; a seat wins its even share of those.
+/// Estimates the chance that a lost game would have been won if this `share` of the bot's turns had
+/// not been wasted. Games are usually close, so even a few wasted turns often put the result in
+/// doubt. The bot is assumed to win one in `seats` of those games.
 pub fn of_wasted_turns(share: f64, seats: usize) -> f64 {
     (1.0 - (1.0 - share.min(1.0)).powi(3)) / seats as f64
 }

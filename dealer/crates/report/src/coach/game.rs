@@ -19,13 +19,13 @@ pub struct Notes {
     pub won: bool,
     /// The round of its first turn on which the solution could be proved.
     pub provable: Option<u32>,
-    /// No winner had finished by then.
+    /// Whether the solution became provable before the winner's last move.
     pub was_in_time: bool,
     /// The round in which it named the solution.
     pub named: Option<u32>,
     /// The turns on which it could have proved the solution, and did something else.
     pub turns_lost: u32,
-    /// One for each kind of lapse.
+    /// Its mistakes, with one entry for each kind.
     pub lapses: Vec<Lapses>,
     pub fault: Option<SeatFault>,
     turns: u32,
@@ -35,9 +35,10 @@ pub struct Notes {
 pub struct Lapses {
     pub round: u32,
     pub first: Lapse,
-    /// How many turns they wasted, or gave to a winner.
+    /// How many turns they wasted. A badly chosen card counts as one turn if it was shown to a
+    /// winner.
     turns: u32,
-    /// One of them ended the seat's game.
+    /// Whether one of them was a guess that ended the seat's game.
     was_final: bool,
 }
 

@@ -21,24 +21,27 @@ pub use review::{Finding, Proof, Review};
 
 /// The budget for reviewing all entrants of a report, in estimated microseconds of one core.
 const REPORT_WORK: u64 = 6_000_000;
-/// The most games reviewed for each entrant of a report. More would barely change the percentages.
+/// The most games that are reviewed for each entrant of a report. More would barely change the
+/// percentages.
 const REPORT_GAMES: usize = 300;
 /// The budget when only one entrant is reviewed.
 const ALONE: Budget = Budget { games: 5_000, work: 2 * REPORT_WORK };
-/// The most games, and the most work, for studying one entrant's strategy. All these games are in
-/// memory at once, so even `--all` keeps to it.
+/// The budget for studying one entrant's strategy. It applies even with `--all`, since all these
+/// games are in memory at once.
 const STRATEGY: Budget = Budget { games: 1_000, work: REPORT_WORK };
 /// Caps the rounds in a cost estimate: high enough to exceed any budget, too low to overflow.
 const MAX_GAME_LENGTH: u32 = 1 << 20;
 
-/// Chooses which games to review while a journal is read. Their order does not matter.
+/// Chooses which games to review while a journal is read. The choice does not depend on the order
+/// of the games.
 pub struct Coach {
     game: SharedGame,
-    /// By cell.
+    /// The rules of each cell of the grid.
     rules: Vec<Rules>,
-    /// By entrant.
+    /// For each entrant, the games that are checked for errors of logic.
     samples: Vec<Sample>,
-    /// By entrant: the games in which strategy is studied, which takes every seat's chances.
+    /// For each entrant, the games in which strategy is studied. That costs more, since it needs
+    /// the probabilities that every seat could compute.
     strategy_samples: Vec<Sample>,
 }
 
@@ -53,7 +56,8 @@ impl Coach {
         coach
     }
 
-    /// A coach for one entrant. It reviews up to `games` games, or by default as many as are quick.
+    /// A coach for one entrant. It reviews up to `games` games, or by default as many as fit in a
+    /// few seconds.
     pub fn for_one(config: &RunConfig, entrant: usize, games: Option<usize>) -> Self {
         let mut coach = Self::with_budget(config, Budget { games: 0, work: 0 });
         let budget = games.map_or(ALONE, |games| Budget { games, work: u64::MAX });
@@ -144,17 +148,17 @@ impl GameSink for Coach {
     }
 }
 
-/// The entrants in whose samples a game is.
+/// The entrants whose samples include one game.
 #[derive(Default)]
 struct Wanted {
     notes: Vec<usize>,
     strategy: Vec<usize>,
 }
 
-/// An entrant, and what is wanted of one game for it.
+/// An entrant, with the results of studying one game for it.
 type Studied = (usize, Option<game::Notes>, Option<StudiedGame>);
 
-/// `None` if the game cannot be replayed.
+/// Replays and studies one game. Returns `None` if it cannot be replayed.
 fn study(
     config: &RunConfig,
     journal: &Journal,

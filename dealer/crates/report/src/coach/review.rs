@@ -12,7 +12,7 @@ pub struct Review {
     /// The games in which it took its seat, and how many of them were reviewed.
     pub games: u64,
     pub reviewed: u64,
-    /// The one that best explains the losses first.
+    /// The findings, starting with the one that best explains the losses.
     pub findings: Vec<Finding>,
     /// One for each game reviewed.
     pub proofs: Vec<Proof>,
@@ -26,12 +26,12 @@ pub struct Finding {
     /// True for an error of logic, false for a weakness of any other kind.
     #[serde(rename = "logic")]
     pub is_logic: bool,
-    /// In how many games it was made, out of how many.
+    /// The mistake was made in `games` games, out of `out_of`.
     pub games: usize,
     pub out_of: usize,
     /// An estimate of how many more of the reviewed games would have been won without it.
     pub cost: f64,
-    /// It ends with the cost.
+    /// A description of the mistake, which ends with what it cost.
     pub sentence: String,
     pub game: u32,
     pub seat: usize,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dealer_results::schedule::sample_key;
 
-/// What the review of one entrant may take.
+/// The limits on the review of one entrant.
 #[derive(Clone, Copy)]
 pub struct Budget {
     pub games: usize,
@@ -23,10 +23,10 @@ impl Budget {
 #[derive(Clone)]
 pub struct Sample {
     budget: Budget,
-    /// Each game's number and cost, by its place in the order.
+    /// The number and cost of each chosen game, keyed by its position in the pseudo-random order.
     chosen: BTreeMap<u64, (u32, u64)>,
     work: u64,
-    /// The first place that did not fit.
+    /// The first position in that order whose game did not fit the budget.
     end: Option<u64>,
     pub offered: u64,
     /// Games that would each take more than the whole budget.

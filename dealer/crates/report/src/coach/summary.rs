@@ -17,7 +17,7 @@ pub fn sum_up(games: &[Notes], sample: &Sample, strategy: Strategy) -> Review {
         [false, true].into_iter().filter_map(|won| overlooked_proof(games, won)).collect();
     findings.extend(habits(games));
     findings.extend(forfeits(games));
-    // What the rivals do no better comes last, since it is not why they won.
+    // Weaknesses that the rivals share come last, since they do not explain the bot's losses.
     let mut shared = Vec::new();
     let forfeited = games.iter().filter(|notes| notes.fault.is_some()).count();
     let scale = (games.len() - forfeited) as f64 / strategy.studied.max(1) as f64;
@@ -71,7 +71,8 @@ fn scope(reviewed: u64, sample: &Sample) -> String {
     text
 }
 
-/// A bot that loses by more than luck is not told that all is well.
+/// Ends the sentence on which games were reviewed. If nothing was found but the bot loses more
+/// often than luck explains, it says so.
 fn ending(games: &[Notes], is_clean: bool) -> String {
     let even_share: f64 = games.iter().map(|notes| 1.0 / notes.seats as f64).sum();
     let wins = games.iter().filter(|notes| notes.won).count();
@@ -87,7 +88,8 @@ fn ending(games: &[Notes], is_clean: bool) -> String {
     }
 }
 
-/// `scale` turns a count of the games studied into one of the games reviewed.
+/// Turns a weakness into a finding. `scale` converts a count of the games studied into a count of
+/// the games reviewed.
 fn of_strategy(weakness: Weakness, lost: usize, scale: f64) -> Finding {
     let Weakness { key, games, cost, is_shared, phrase, example } = weakness;
     let aside = if is_shared { " Your rivals did no better." } else { "" };
@@ -125,7 +127,8 @@ fn forfeits(games: &[Notes]) -> Option<Finding> {
     })
 }
 
-/// "31% of the games that you lost (12 of 39)". It is never rounded to 0% or 100%.
+/// Formats a share as in "31% of the games that you lost (12 of 39)". It is never rounded to 0% or
+/// 100%.
 fn share(some: usize, all: usize, games: &str) -> String {
     let percent = match (200 * some + all) / (2 * all) {
         0 => "under 1".to_owned(),
@@ -175,7 +178,8 @@ fn overlooked_proof(games: &[Notes], won: bool) -> Option<Finding> {
     })
 }
 
-/// Errors of logic first, and then the commonest first. That order decides between equal costs.
+/// Returns a finding for each kind of lapse. Errors of logic come first, and then the most common,
+/// which breaks ties when the findings are sorted by cost.
 fn habits(games: &[Notes]) -> Vec<Finding> {
     let mut instances = BTreeMap::new();
     for notes in games {

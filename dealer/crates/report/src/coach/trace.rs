@@ -1,4 +1,5 @@
-//! Follows seats through one game. It is most of the coach's work, so all entrants at the table share it.
+//! Tracks what each seat knew during one game. This is most of the coach's work, so it is done once
+//! for all the entrants at the table.
 
 use std::sync::Arc;
 
@@ -16,7 +17,8 @@ pub struct Trace<'a> {
     pub replay: &'a Replay,
     /// The deck, if chances were worked out.
     pub cards: Vec<String>,
-    /// What the seats that were followed chose themselves, in order.
+    /// The moves of the tracked seats, in order. Moves that the dealer made for a seat are left
+    /// out.
     pub moves: Vec<Move<'a>>,
 }
 
@@ -24,13 +26,14 @@ pub struct Move<'a> {
     pub event: &'a Event,
     pub choice: Choice,
     pub judgement: Judgement,
-    /// What the seat knew. Only for a move that names cards.
+    /// The probabilities that the seat could compute. They are set only for a move that names
+    /// cards.
     pub facts: Option<Arc<Chances>>,
 }
 
 impl<'a> Trace<'a> {
-    /// Follows `seats`, or with `with_chances` every seat. `None` if the game has no analysis, or
-    /// that refuses a line.
+    /// Tracks `seats`, or every seat if `with_chances` is set. Returns `None` if the game cannot be
+    /// analysed or one of its messages is refused.
     pub fn new(
         game: &dyn Game,
         record: &'a Record,

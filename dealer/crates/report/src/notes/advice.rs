@@ -1,15 +1,18 @@
 //! Chooses the suggestion whose answer is expected to tell most about the solution.
 //!
-//! It works from each card's exact chances, and takes the three cards' places as independent.
+//! It uses each card's exact probabilities, and treats the places of the three cards as
+//! independent.
 
 use super::table::Table;
 
 /// How many of a category's likeliest cards are tried.
 const SHORTLIST: usize = 9;
-/// What it is worth to learn who holds a card, next to learning whether it is in the solution.
+/// The value of learning who holds a card, relative to that of learning whether it is in the
+/// solution.
 const HOLDER_WORTH: f64 = 0.1;
 
-/// `chances` gives, by card, the chance of each hand and then that of the solution.
+/// For each card, `chances` has its probability of being in each hand, and then of being in the
+/// solution.
 pub fn best_suggestion(
     table: &Table,
     chances: &[Vec<f64>],
@@ -17,8 +20,8 @@ pub fn best_suggestion(
     room: Option<usize>,
 ) -> [usize; 3] {
     let seats = table.seats();
-    // By card: the chance of each seat in the order of asking, then of any other hand, and then of
-    // the solution.
+    // Reorder each card's probabilities: the other seats in the order in which they are asked, then
+    // the suggester's and the face-up cards together, then the solution.
     let asked = |row: &Vec<f64>| -> Vec<f64> {
         let others = (1..seats).map(|step| row[(suggester + step) % seats]);
         others.chain([row[suggester] + row[seats], row[seats + 1]]).collect()
@@ -28,7 +31,8 @@ pub fn best_suggestion(
         let mut cards: Vec<usize> = category.clone().collect();
         cards.sort_by(|&a, &b| rows[b][seats].total_cmp(&rows[a][seats]));
         cards.truncate(SHORTLIST);
-        // A card that nobody can show makes them answer about the other two.
+        // Also try a card that no other player can show, since it forces an answer about the other
+        // two.
         cards.extend(category.into_iter().find(|&card| rows[card][seats - 1] == 1.0));
         cards
     });
@@ -39,7 +43,7 @@ pub fn best_suggestion(
             for &location in &locations {
                 let cards = [person, weapon, location];
                 let value = (0..3).map(|kind| told_about(kind, cards.map(|it| &*rows[it]))).sum();
-                // The margin keeps rounding from choosing between equals.
+                // The small margin keeps rounding errors from breaking ties.
                 if value > best.0 + 1e-9 {
                     best = (value, cards);
                 }
@@ -49,7 +53,8 @@ pub fn best_suggestion(
     best.1
 }
 
-/// What the answer is expected to tell about the place of the card `kind` of a suggestion.
+/// Returns the expected information that the answer gives about the suggestion's card of category
+/// `kind`.
 fn told_about(kind: usize, rows: [&[f64]; 3]) -> f64 {
     let (own, others) = (rows[kind], [rows[(kind + 1) % 3], rows[(kind + 2) % 3]]);
     let asked = own.len() - 2;
@@ -58,7 +63,8 @@ fn told_about(kind: usize, rows: [&[f64]; 3]) -> f64 {
     for turn in 0..asked {
         let [a, b] = others.map(|row| row[turn]);
         let [not_a, not_b] = others.map(|row| after(row, turn));
-        // This seat shows one of the other cards. One that has a choice picks at random.
+        // Here the seat shows one of the other two cards. A seat that has a choice is assumed to
+        // pick at random.
         for (shown, rival, not_rival) in [(a, b, not_b), (b, a, not_a)] {
             let mut joint: Vec<f64> =
                 own[turn..].iter().map(|place| place * shown * (not_rival + rival / 2.0)).collect();

@@ -1,4 +1,5 @@
-//! Splits notes into lines, and tells those that describe the table from those that tell of play.
+//! Splits notes into lines, and separates the lines that describe the setup from those that record
+//! play.
 
 use super::typing::{split_arrow, tidy, words};
 use crate::position::Remark;
@@ -6,7 +7,7 @@ use crate::position::Remark;
 const MAX_BYTES: usize = 256 << 10;
 const MAX_LINES: usize = 1000;
 
-/// What a line says about the table.
+/// The part of the setup that a line describes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Heading {
     Players,
@@ -38,7 +39,7 @@ impl Heading {
 pub struct Line {
     pub number: usize,
     pub heading: Option<Heading>,
-    /// Tidied, and without the heading.
+    /// The line's text after [`tidy`], without the heading.
     pub text: String,
 }
 
@@ -66,10 +67,11 @@ pub fn split(notes: &str) -> Result<Vec<Line>, Remark> {
         } else if lines.len() == MAX_LINES {
             return refuse(format!("notes have at most {MAX_LINES} lines"));
         }
-        // With `=`, a deck's file can be pasted in.
+        // `=` is accepted as well as `:`, so that a deck's TOML file can be pasted in.
         let headed =
             text.split_once([':', '=']).and_then(|(head, rest)| match Heading::of(head)? {
-                // The writer's own suggestion.
+                // A line such as `me: green, pipe, hall -> Bo` is the writer's own suggestion, and
+                // not a heading.
                 Heading::Me
                     if (rest.contains(',') || split_arrow(rest).is_some())
                         && words(rest).len() > 2 =>

@@ -1,4 +1,4 @@
-//! Notes from a real table of Clue, as a player or a spectator types them, and what follows from them.
+//! Solves notes from a real game of Clue, as a player or a spectator types them.
 
 mod advice;
 mod line;
@@ -36,19 +36,21 @@ pub enum Refusal {
 
 /// What follows from notes.
 pub struct Findings {
-    /// If it is not `exact`, there were too many deals to count, and each chance that is neither 0
-    /// nor 1 is NaN. A card that is face up is neither in the solution nor with a seat.
+    /// Each card's probabilities. If the sheet is not `exact`, there were too many deals to count,
+    /// and every probability other than 0 or 1 is NaN. A face-up card has 0 for the solution and
+    /// for every seat.
     pub sheet: Sheet,
     /// The likeliest solution, and its probability.
     pub likeliest: Option<(Vec<String>, f64)>,
     pub advice: Option<Advice>,
 }
 
-/// What a seat should do next: the writer's, or for a spectator the one whose turn it is.
+/// The best next move. It is for the writer of the notes or, if that is a spectator, for the seat
+/// whose turn it is.
 pub struct Advice {
     pub seat: usize,
     pub cards: [String; 3],
-    /// The cards are the proven solution.
+    /// Whether the cards are the proven solution, so that the seat should accuse.
     pub is_accusation: bool,
 }
 
@@ -56,7 +58,7 @@ pub struct Advice {
 pub struct Proof {
     pub card: String,
     pub place: Place,
-    /// `None` if the place is open.
+    /// The lines that prove it, or `None` if the card's place is not proven.
     pub lines: Option<Lines>,
 }
 
@@ -65,7 +67,7 @@ pub enum Place {
     Seat(usize),
     FaceUp,
     Solution,
-    /// With a player, but it is not known which.
+    /// A player holds it, but it is not known which.
     NotSolution,
     Open,
 }
@@ -103,7 +105,7 @@ impl Notes {
         Ok(Self { table, notes, turns, notebook })
     }
 
-    /// In turn order.
+    /// The players' names, in turn order.
     pub fn players(&self) -> &[String] {
         &self.table.players.names
     }
@@ -117,7 +119,8 @@ impl Notes {
         self.table.layout.hand_sizes[seat]
     }
 
-    /// The place in the deck of the location that `typed` means, or why there is none.
+    /// Returns the deck index of the location that `typed` names, or a message that says why none
+    /// was found.
     pub fn location(&self, typed: &str) -> Result<usize, String> {
         let cards = self.table.layout.categories[2].clone();
         let locations = Names::of_cards("location", self.table.cards.names[cards.clone()].to_vec());
@@ -146,7 +149,8 @@ impl Notes {
         self.findings_from(count(&self.table.layout, &facts_of(&self.notes), &self.notebook), room)
     }
 
-    /// As [`Self::findings`], but always by the count that is meant for tangled notes. For tests.
+    /// Like [`Self::findings`], but always counts the deals hand by hand. Normally only complicated
+    /// notes are counted that way, so this lets tests check it.
     pub fn findings_by_hand(&self) -> Findings {
         let count = count_by_hand(&self.table.layout, &facts_of(&self.notes), &self.notebook);
         self.findings_from(count, None)
@@ -188,7 +192,7 @@ impl Notes {
         }
     }
 
-    /// `None` if the game is over, at least for the writer.
+    /// Returns the seat to advise, or `None` if the game is over or the writer is out of it.
     fn advised(&self) -> Option<usize> {
         let seats = self.table.seats();
         let next = self.turns.last().map_or(0, |&turn| match turn {
@@ -201,8 +205,8 @@ impl Notes {
         in_turn.find(may_play).filter(|_| self.winner().is_none())
     }
 
-    /// The fewest lines that prove where each card in `typed` is, or else that it is not in the
-    /// solution. An error says why a name was not understood.
+    /// For each card in `typed`, finds the fewest lines that prove where it is, or at least that it
+    /// is not in the solution. An error says why a name was not understood.
     pub fn why(&self, typed: &str) -> Result<Vec<Proof>, String> {
         let cards = self.table.cards.several(&typing::tidy(typed))?;
         if cards.is_empty() {
@@ -231,7 +235,7 @@ fn facts_of(notes: &[Note]) -> Vec<&Fact> {
     notes.iter().flat_map(|note| &note.facts).collect()
 }
 
-/// Takes a card whose chances are not known to be as likely in each place where it can be.
+/// Replaces each card's unknown probabilities with an even share for every place where it can be.
 fn evened_out(chances: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let even = |row: &Vec<f64>| {
         let share = 1.0 / row.iter().filter(|chance| chance.is_nan()).count() as f64;

@@ -1,4 +1,4 @@
-//! Finds the cards and players that a person means, however the names were shortened.
+//! Matches the names that a person typed to cards and players, even if they are abbreviated.
 
 use dealer_common::text::{excerpt, list, nearest, series};
 
@@ -39,7 +39,7 @@ const OTHER_EDITIONS: [(&str, &str); 8] = [
     ("Billiards Room", "Billiard Room"),
 ];
 
-/// The names of the cards, or of the players. Each is known by its place in the list.
+/// The names of the cards, or of the players. Each is identified by its index in the list.
 #[derive(Clone)]
 pub struct Names {
     noun: &'static str,
@@ -54,7 +54,7 @@ struct Spelling {
     place: usize,
     words: Vec<String>,
     joined: String,
-    /// Another word for it, which counts only when it is typed in full.
+    /// Whether this is an alternative name, which matches only when it is typed in full.
     is_alias: bool,
 }
 
@@ -86,14 +86,15 @@ impl Names {
         self.names.push(name);
     }
 
-    /// Does nothing if `alias` is a name already.
+    /// Adds an alternative name, unless `alias` is already a name.
     pub fn add_alias(&mut self, alias: &str, place: usize) {
         if self.exactly(&words(alias)).is_empty() {
             self.spell(alias, place, true);
         }
     }
 
-    /// As [`Self::add_alias`], but where `alias` also starts another name, it is left ambiguous.
+    /// Like [`Self::add_alias`], but if `alias` is also the start of another name, typing it is
+    /// reported as ambiguous.
     pub fn add_short_alias(&mut self, alias: &str, place: usize) {
         if self.exactly(&words(alias)).is_empty() {
             let mut places = self.candidates(&words(alias));
@@ -108,7 +109,7 @@ impl Names {
         self.spellings.push(Spelling { place, joined: words.concat(), words, is_alias });
     }
 
-    /// Two names that differ only in letter case, accents or punctuation.
+    /// Finds two names that differ only in letter case, accents or punctuation.
     pub fn twins(&self) -> Option<[&str; 2]> {
         self.spellings.iter().find_map(|one| match self.exactly(&one.words)[..] {
             [first, second, ..] => Some([&*self.names[first], &*self.names[second]]),
@@ -124,7 +125,8 @@ impl Names {
         self.places(|one| one.words == typed)
     }
 
-    /// What `typed` is in full, or else is the start of, or else is a later part of.
+    /// Returns the names that `typed` could mean. Full matches are preferred, then names that start
+    /// with it, then names with a later word that does.
     pub fn candidates(&self, typed: &[String]) -> Vec<usize> {
         if typed.is_empty() {
             return Vec::new();
@@ -133,7 +135,8 @@ impl Names {
         let starts = |words: &[String]| {
             words.len() >= typed.len() && words.iter().zip(typed).all(|(a, b)| a.starts_with(b))
         };
-        // "ball room" is one card, but "pi pe" and "1 2" are two.
+        // Join words only if they do not each name something already: "ball room" is one card, but
+        // "pi pe" and "1 2" are two.
         let may_join =
             typed.len() == 1 || typed.chunks(1).any(|word| self.candidates(word).len() != 1);
         let tests: [&dyn Fn(&Spelling) -> bool; 4] = [
@@ -151,7 +154,7 @@ impl Names {
         Mention { typed: typed.join(" "), candidates: self.candidates(typed) }
     }
 
-    /// The names in a list, which has commas or only blanks between them.
+    /// Splits a list into names, which may be separated by commas or only by spaces.
     pub fn mentions(&self, text: &str) -> Result<Vec<Mention>, String> {
         let mut all = Vec::new();
         for part in text.split(',').map(words) {
@@ -179,14 +182,15 @@ impl Names {
         Ok(all)
     }
 
-    /// Whether the first of `typed` is only a title, as in "Rev Green", though it could be `mention`.
+    /// Whether the first word of `typed` is a title, as in "Rev Green", rather than an abbreviation
+    /// of `mention`.
     fn is_title(&self, typed: &[String], mention: &Mention) -> bool {
         let is_whole_name = self.exactly(&typed[..1]) == mention.candidates;
         let is_before_green = typed.get(1).is_some_and(|next| next == "green");
         typed.len() > 1 && !is_whole_name && (typed[0] != "rev" || is_before_green)
     }
 
-    /// The one that a mention stands for.
+    /// Resolves a mention to one name, or explains that it is unknown or ambiguous.
     pub fn settle(&self, Mention { typed, candidates }: &Mention) -> Result<usize, String> {
         match candidates[..] {
             [place] => Ok(place),
@@ -219,7 +223,8 @@ impl Names {
         Ok(all)
     }
 
-    /// `word` is the one among `context` that was not understood.
+    /// Explains that `word` is not a name. `context` has the words around it, which help in
+    /// suggesting one.
     fn unknown(&self, context: &[String], word: &str) -> String {
         let names = || self.names.iter().map(String::as_str);
         let advice = match nearest(word, names()).or_else(|| nearest(&context.join(" "), names())) {
@@ -235,7 +240,7 @@ impl Names {
         format!("there is no {} `{}`; {advice}", self.noun, excerpt(word.as_bytes(), 40))
     }
 
-    /// "A, B or C", with `last` as the last link.
+    /// Lists names as in "A, B or C", where `last` is the word before the last name.
     pub fn listed(&self, places: &[usize], last: &str) -> String {
         series(places.iter().map(|&place| self.names[place].clone()).collect(), last)
     }

@@ -1,4 +1,4 @@
-//! Reads one line that tells of play.
+//! Parses one line of notes that records play.
 
 use dealer_common::text::{count, excerpt};
 use dealer_games::deals::Fact;
@@ -26,7 +26,7 @@ enum Verb {
     Lacks,
 }
 
-/// A phrase comes before those that it starts with.
+/// The phrases for each verb. Order matters: "has one of" must be tried before "has".
 const VERBS: [(Verb, &[&str]); 5] = [
     (Verb::HasOneOf, &["has one of", "have one of", "has either"]),
     (
@@ -155,7 +155,8 @@ fn one_of_each(table: &Table, text: &str) -> Result<[usize; 3], String> {
     if mentions.len() != 3 {
         return Err(format!("this names {}; {WANTED}", count(mentions.len(), "card")));
     }
-    // Once the other two are clear, a card need only be unique in the category that is left.
+    // If the other two cards are unambiguous, an abbreviation only has to be unique within the
+    // remaining category.
     let category = |mention: &Mention| match mention.candidates[..] {
         [card] => Some(table.category_of(card)),
         _ => None,

@@ -1,4 +1,4 @@
-//! The deck, the players and the sizes of their hands.
+//! The setup that notes describe: the deck, the players and the sizes of their hands.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ use super::{
 };
 use crate::position::Remark;
 
-/// The game whose rules and deck notes follow.
+/// Notes follow the rules and the default deck of this game.
 pub const GAME: &str = "clue";
 const CATEGORIES: [&str; 3] = ["person", "weapon", "location"];
 const MAX_PLAYERS: usize = 64;
@@ -25,9 +25,9 @@ const EXAMPLE: &str = "as in `players: Ann, Bo, Cy`";
 
 pub struct Table {
     pub cards: Names,
-    /// In turn order.
+    /// The players, in turn order.
     pub players: Names,
-    /// The writer, unless that is a spectator.
+    /// The writer's seat, or `None` if the writer is a spectator.
     pub me: Option<usize>,
     pub hand: Vec<usize>,
     pub face_up: Vec<usize>,
@@ -88,7 +88,8 @@ impl Table {
         self.layout.categories.iter().take_while(|cards| !cards.contains(&card)).count()
     }
 
-    /// Completes the hand sizes. A card that is missing from `hand:` must not pass for uneven hands.
+    /// Works out the hand sizes that the notes leave out. A `hand:` line of the wrong length is an
+    /// error, since a forgotten card would otherwise be taken for uneven hands.
     fn share_out(
         &self,
         mut sizes: Vec<Option<usize>>,
@@ -178,7 +179,7 @@ fn read_deck(
     Ok((cards, categories))
 }
 
-/// The deck as the game takes it, or else its default deck.
+/// Validates a deck by the game's rules. Without one, returns the game's default deck.
 fn checked(deck: Option<Value>) -> Result<Value, Error> {
     let rules: Rules = deck.map(|deck| ("deck".to_owned(), deck)).into_iter().collect();
     let mut rules = set_up(&*dealer_games::find(GAME)?, 1, &rules, None)?.rules();

@@ -2,7 +2,8 @@
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-/// A line without its comment, bullet, quotes and invisible marks, and with plain dashes and arrows.
+/// Removes a line's comment, bullet, quotes and invisible characters, and replaces typographic
+/// dashes and arrows with plain ones.
 pub fn tidy(line: &str) -> String {
     let mut plain = String::new();
     for letter in line.nfkc().take_while(|&letter| letter != '#') {
@@ -45,7 +46,7 @@ pub fn tidy(line: &str) -> String {
 
 /// The words of some text, in lower case and without accents or punctuation.
 pub fn words(text: &str) -> Vec<String> {
-    // Other scripts need their marks to tell letters apart.
+    // Only Latin accents are dropped, since other scripts need their marks to tell letters apart.
     let is_accent = |letter: char| is_combining_mark(letter) && letter < '\u{370}';
     let letters = text.nfkd().filter(|&letter| !is_accent(letter) && !matches!(letter, '\'' | '’'));
     let plain: String = letters.flat_map(char::to_lowercase).collect();

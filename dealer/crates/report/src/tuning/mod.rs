@@ -26,7 +26,7 @@ pub fn json(tuning: &Tuning) -> Result<String> {
     Ok(serde_json::to_string(tuning).context("cannot encode the sweep")? + "\n")
 }
 
-/// `None` if `dir` holds no sweep.
+/// Reads `tuning.json`, or returns `None` if `dir` holds no sweep.
 pub fn read(dir: &Path) -> Result<Option<Tuning>> {
     let path = dir.join(FILE);
     if !path.exists() {
@@ -91,7 +91,7 @@ fn conclusion(tuning: &Tuning) -> Vec<String> {
     lines
 }
 
-/// Why no value can be called the best, whatever the statistics say.
+/// Returns the reason, if there is one, why the games cannot show any value to be the best.
 fn why_pointless(
     Tuning { variants, confirmation, opponent_forfeits, games, .. }: &Tuning,
 ) -> Option<&'static str> {

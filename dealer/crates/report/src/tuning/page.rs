@@ -6,7 +6,7 @@ use dealer_results::tuning::{Score, Tuning, Variant};
 use super::{HEADERS, conclusion, interval, is_best, row};
 
 const STYLE: &str = concat!(include_str!("../html/style/page.css"), include_str!("plot.css"));
-/// The plot's measures, in its own units.
+/// The plot's dimensions, in SVG units.
 const HEIGHT: f64 = 300.0;
 const MARGIN: f64 = 56.0;
 const LETTER: f64 = 7.0;
@@ -33,12 +33,12 @@ fn escape(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;")
 }
 
-/// Score against value. Values are evenly spaced, in the order given.
+/// Plots score against value. The values are evenly spaced, in the order given.
 fn plot(tuning: &Tuning) -> String {
     let variants = &tuning.variants;
     let finalists = tuning.confirmation.iter().flat_map(|it| [&it.best, &it.runner_up]);
     let scores = || variants.iter().map(|it| it.score).chain(finalists.clone().map(|it| it.score));
-    // In twentieths of a score.
+    // The limits of the vertical axis are counted in steps of 0.05.
     let low = (scores().map(|it| it.score_low).fold(0.95, f64::min) * 20.0).floor().max(0.0);
     let high = (scores().map(|it| it.score_high).fold(0.0, f64::max) * 20.0).ceil();
     let high = high.clamp(low + 1.0, 20.0);

@@ -1,6 +1,7 @@
-//! Whether a total over games is more than luck.
+//! Tests whether a total over many games is too large to be luck.
 
-/// A sum of one figure for each game. Each would average zero if there were nothing to find.
+/// The sum of one figure for each game. The figures must average zero if the effect that is being
+/// tested does not exist.
 #[derive(Clone, Copy, Default)]
 pub struct Evidence {
     pub total: f64,
@@ -15,18 +16,19 @@ impl Evidence {
         })
     }
 
-    /// Luck gives this much about one time in a hundred.
+    /// Whether luck alone would give so large a total at most about one time in a hundred.
     pub fn is_likely(self) -> bool {
         self.exceeds(2.3)
     }
 
-    /// Luck gives this much about one time in a thousand.
+    /// Whether luck alone would give so large a total at most about one time in a thousand.
     pub fn is_clear(self) -> bool {
         self.exceeds(3.0)
     }
 
     fn exceeds(self, standard_errors: f64) -> bool {
-        // The floor keeps rounding errors, which may all have one sign, from counting.
+        // The standard error has a minimum, so that accumulated rounding errors never count as
+        // evidence.
         self.total > standard_errors * self.squares.sqrt().max(0.1)
     }
 }

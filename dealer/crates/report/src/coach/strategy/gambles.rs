@@ -1,7 +1,7 @@
-//! When naming the likeliest solution would have won, and when guessing was too early.
+//! Finds games in which the bot should have guessed sooner, or guessed too early.
 //!
 //! A rule such as "guess once the chance is a half" is tried on every game, so the games that it
-//! would have thrown away count against it.
+//! would have lost count against it.
 
 use dealer_games::analysis::{Chances, Choice};
 
@@ -13,9 +13,11 @@ use super::{
     positions::{Position, StudiedGame},
 };
 
-/// The rules that are tried: name the likeliest solution once it has this chance.
+/// Each threshold is one rule to try: name the likeliest solution once its probability is at least
+/// this.
 const THRESHOLDS: [f64; 5] = [0.8, 0.45, 0.3, 0.2, 0.0];
-/// A rival with this chance by its facts may be about to win, which excuses any guess.
+/// If a rival's facts give the true solution at least this probability, it may be about to win, so
+/// no guess counts as too early.
 const THREAT: f64 = 0.3;
 
 /// The likeliest solution on one of the bot's turns.
@@ -41,7 +43,8 @@ struct Trial {
     wins: Evidence,
 }
 
-/// `reads` says whether the bot reads its rivals' choices already.
+/// Finds guesses that would have won. `reads` says whether the bot already draws conclusions from
+/// its rivals' choices, and `rivals_read` whether they do.
 pub fn missed(games: &[StudiedGame], reads: bool, rivals_read: bool) -> Vec<Weakness> {
     let habits = Habits::learn(games, true, |position| &position.questions);
     let by_facts = games.iter().map(|game| openings(game, |it| Chances::clone(&it.facts)));
@@ -82,8 +85,9 @@ pub fn missed(games: &[StudiedGame], reads: bool, rivals_read: bool) -> Vec<Weak
     missed.into_iter().chain(unread).collect()
 }
 
-/// The mean chance to win at once that the bot, or else its rivals, passed up on a turn where the
-/// facts gave some solution at least the chance `threshold`.
+/// Measures caution as the mean chance of winning at once that was passed up, over the turns on
+/// which some solution had a probability of at least `threshold`. It measures the bot if `of_own`
+/// is set, and otherwise its rivals.
 fn caution(games: &[StudiedGame], threshold: f64, of_own: bool) -> f64 {
     let passed_up = |position: &Position| {
         let facts = &position.facts;
@@ -94,7 +98,8 @@ fn caution(games: &[StudiedGame], threshold: f64, of_own: bool) -> f64 {
     mean(turns.filter(|it| could_gamble(it)).filter_map(passed_up))
 }
 
-/// Turns with a proof or an error of logic have findings of their own.
+/// Whether a turn counts as a chance to gamble. Turns with a proof or an error of logic do not,
+/// since they are reported separately.
 fn could_gamble(position: &Position) -> bool {
     !position.was_provable
         && !position.is_lapse
@@ -110,7 +115,8 @@ fn openings(game: &StudiedGame, belief: impl Fn(&Position) -> Chances) -> Vec<Op
     game.turns_of(game.seat).filter(|it| could_gamble(it)).map(opening).collect()
 }
 
-/// The rule that wins most, among those that win more than luck would and cost no places.
+/// Returns the rule that gains the most wins, among those whose gain is more than luck and that do
+/// not lower the total score.
 fn best_trial(games: &[StudiedGame], openings: &[Vec<Opening>]) -> Option<Trial> {
     let trial = |threshold| {
         let changes = games.iter().zip(openings).map(|(game, all)| change(game, all, threshold));
@@ -137,7 +143,8 @@ fn change(game: &StudiedGame, openings: &[Opening], threshold: f64) -> Change {
         } else if is_final {
             return Change { wins: -won, score: -score, win: None };
         } else if game.is_solution(position.named()) {
-            // The bot's own choice won here. Without it, the game would have been open.
+            // The bot's actual choice won on this turn. Under the rule it would have missed, so
+            // count the game as undecided.
             return Change { wins: 1.0 / game.seats as f64 - won, score: 0.5 - score, win: None };
         }
     }
@@ -168,7 +175,8 @@ fn weakness(
     })
 }
 
-/// Guesses made while no rival was close, which won less often than a seat's even share.
+/// Finds guesses that were made while no rival was close to winning, if they won less often than an
+/// even share of games.
 pub fn rash(games: &[StudiedGame]) -> Option<Weakness> {
     let guesses: Vec<_> = games.iter().filter_map(|it| Some((it, unhurried_guess(it)?))).collect();
     let shortfall = Evidence::of(guesses.iter().map(|(game, position)| {
@@ -198,7 +206,8 @@ fn unhurried_guess(game: &StudiedGame) -> Option<&Position> {
     let guess = game.turns_of(game.seat).next_back()?;
     let is_gamble = matches!(guess.choice, Choice::Guess { is_forced: false, .. })
         && !(guess.was_provable || guess.is_lapse);
-    // A rival's next turn would show the bot's hand, which a guess makes public, so take its last.
+    // Judge each rival by its last turn before the guess. By its next turn it has seen the bot's
+    // hand, which a guess makes public.
     let is_close = |rival| {
         let last = game.turns_of(rival).rfind(|position| position.round < guess.round);
         last.is_some_and(|it| {

@@ -1,9 +1,12 @@
-//! Learns from a run's games what a seat's choices say about where the cards are.
+//! Learns from a run's games what a seat's choices reveal about where the cards are.
 //!
-//! Each card gets a *sign*, such as "named twice, the last time just now". For each sign we count how
-//! often such a card was with the seat, in the solution or elsewhere, against how often the facts
-//! alone would have it there. The ratio is the weight of that sign. So nothing is assumed about how
-//! bots play: one that never names its own cards is read, and so is one that names decoys.
+//! Each card gets a *sign*, such as "named twice, most recently on the last turn". For each sign,
+//! we count how often such a card was with the seat, in the solution or elsewhere, and divide by
+//! how often the facts alone predict. That ratio is the sign's weight. Nothing is assumed about how
+//! bots play, so this works both for a bot that never names its own cards and for one that names
+//! them as decoys.
+//!
+//! To *read* a seat is to adjust the cards' probabilities by these weights.
 
 use dealer_games::analysis::Chances;
 
@@ -16,11 +19,11 @@ const SIGNS: usize = 30;
 /// Added to both counts, so that a sign that is seldom seen has little weight.
 const PRIOR: f32 = 2.0;
 
-/// Which of a position's signs are read.
+/// Selects which of a position's signs to use: those from questions, or those from shown cards.
 pub type Channel = fn(&Position) -> &[Signs];
 
-/// By sign, then for the seat itself, the solution and elsewhere: how many cards were there, and
-/// how many were expected.
+/// The actual and the expected number of cards, for each sign and each of three places: the seat's
+/// own hand, the solution and elsewhere.
 type Counts = [[[f32; 2]; 3]; SIGNS];
 
 pub struct Habits {
@@ -36,7 +39,8 @@ pub struct Reader {
 }
 
 impl Habits {
-    /// Learns from the bot's own turns, on which it watches its rivals, or else from theirs.
+    /// Learns the rivals' habits, as seen on the bot's turns, if `on_own_turns` is set. Otherwise
+    /// it learns the bot's habits, as seen on the rivals' turns.
     pub fn learn(games: &[StudiedGame], on_own_turns: bool, channel: Channel) -> Self {
         let count = |game: &StudiedGame| {
             let mut counts = Counts::default();
@@ -54,7 +58,8 @@ impl Habits {
         Self { channel, all, by_game }
     }
 
-    /// Leaves out what game `index` itself taught, which would be hindsight.
+    /// Returns the weights for game `index`. They leave out that game's own counts, since using
+    /// them would be hindsight.
     pub fn reader(&self, index: usize) -> Reader {
         let weight = |sign: usize, place: usize| {
             let [found, expected] =
@@ -86,7 +91,7 @@ fn class(place: usize, seat: usize, seats: usize) -> usize {
 }
 
 impl Reader {
-    /// `chances`, once the signs of `position` are taken into account.
+    /// Returns `chances`, adjusted by the signs of `position`.
     pub fn read(&self, position: &Position, chances: &Chances) -> Chances {
         let all = (self.channel)(position);
         if all.is_empty() || position.was_provable {

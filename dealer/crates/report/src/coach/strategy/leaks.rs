@@ -1,4 +1,4 @@
-//! What the bot's choices told rivals that read them.
+//! Measures what the bot's choices gave away to rivals that draw conclusions from them.
 
 use dealer_games::analysis::Chances;
 
@@ -10,17 +10,18 @@ use super::{
     positions::{Position, StudiedGame},
 };
 
-/// A loss counts as one with a leak if reading raised the winner's odds by at least this factor.
+/// A lost game counts as affected if the leak raised the winner's chance of naming the solution by
+/// at least this factor.
 const NOTICEABLE: f64 = 1.2;
 
 /// What one kind of choice gave away in one game.
 #[derive(Default)]
 struct Leak {
-    /// How much likelier the reading made the cards that the rivals went on to name. It averages zero
-    /// if they do not read.
+    /// How much the leak raised the probabilities of the cards that the rivals then named. It
+    /// averages zero if they ignore the bot's choices.
     followed: f64,
-    /// On each of the winner's turns without a proof: the round, and the chance that it could give
-    /// the true solution before and after reading.
+    /// For each of the winner's turns without a proof, this has the round and the probability of
+    /// the true solution without and with the leak.
     gains: Vec<(u32, f64, f64)>,
 }
 
@@ -40,7 +41,8 @@ impl Leak {
     }
 }
 
-/// `reads` says whether the bot reads its rivals in turn.
+/// Finds leaks that cost games. `reads` says whether the bot also draws conclusions from its
+/// rivals' choices.
 pub fn find(games: &[StudiedGame], reads: bool) -> Vec<Weakness> {
     let of_questions = Habits::learn(games, false, |position| &position.questions);
     let of_shows = Habits::learn(games, false, |position| &position.shows);
@@ -71,7 +73,8 @@ pub fn find(games: &[StudiedGame], reads: bool) -> Vec<Weakness> {
     asked.into_iter().chain(shown).collect()
 }
 
-/// How much one seat's questions tell on average: a rival's to the bot, or else the bot's to a rival.
+/// Returns how much one seat's questions reveal on average. It measures the rivals' questions if
+/// `of_rivals` is set, and otherwise the bot's.
 fn readability(games: &[StudiedGame], of_rivals: bool) -> f64 {
     let habits = Habits::learn(games, of_rivals, |position| &position.questions);
     mean(games.iter().enumerate().flat_map(|(index, game)| {
@@ -86,7 +89,7 @@ fn readability(games: &[StudiedGame], of_rivals: bool) -> f64 {
     }))
 }
 
-/// The chance that the true solution is given. It is never zero, so that it has a logarithm.
+/// The probability of the true solution. It is kept above zero, so that its logarithm is finite.
 fn truth(game: &StudiedGame, chances: &Chances) -> f64 {
     chances.of_guess(&game.solution).max(1e-12)
 }
@@ -103,7 +106,8 @@ fn weakness(
     }
     let lost = || games.iter().zip(leaks).filter(|(_, leak)| !leak.gains.is_empty());
     let information = mean(lost().map(|(_, leak)| leak.information()));
-    // Without the leak this share of the losses would have been open, and a seat's share of those won.
+    // Without the leak, this share of the lost games would have been undecided. The bot is assumed
+    // to win one in `seats` of those.
     let reopened = 1.0 - (-information).exp();
     let cost = lost().map(|(game, _)| reopened / game.seats as f64).sum();
 
@@ -128,7 +132,7 @@ fn weakness(
     })
 }
 
-/// Says which habit makes the bot's questions readable.
+/// Describes the habit that makes the bot's questions easy to draw conclusions from.
 fn habit(games: &[StudiedGame]) -> &'static str {
     let (mut own, mut by_chance) = (0.0, 0.0);
     for game in games {

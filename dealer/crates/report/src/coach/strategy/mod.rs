@@ -1,7 +1,7 @@
-//! What decides games between bots that make no error of logic.
+//! Finds weaknesses of strategy, which decide games between bots that make no error of logic.
 //!
-//! No single move shows such a weakness, so each is looked for over many games, and is reported only
-//! if chance is an unlikely cause and the cost is worth a sentence.
+//! No single move shows such a weakness, so each is looked for over many games. It is reported only
+//! if it is unlikely to be chance and costs enough games to matter.
 
 mod evidence;
 mod gambles;
@@ -18,17 +18,18 @@ pub use positions::StudiedGame;
 
 /// A weakness that costs a smaller share of the games is not reported.
 const WORTH_SAYING: f64 = 0.03;
-/// The rivals share a weakness if theirs is at least this much of the bot's.
+/// The rivals count as sharing a weakness if theirs is at least this fraction of the bot's.
 const ALIKE: f64 = 0.7;
 
-/// A weakness, with counts that are of the games studied.
+/// A weakness of strategy. Its counts refer to the games studied, which may be a sample.
 pub struct Weakness {
     pub key: &'static str,
     /// In how many lost games it showed.
     pub games: usize,
     /// How many more games the bot might have won without it.
     pub cost: f64,
-    /// The rivals have it too, so it is something to gain and not the reason for losing.
+    /// Whether the rivals have it too. Fixing it would then gain games, but it is not why the bot
+    /// loses.
     pub is_shared: bool,
     /// Completes the sentence "In 20% of the games that you lost, …".
     pub phrase: String,
@@ -58,15 +59,16 @@ pub fn weaknesses(games: &[StudiedGame]) -> Vec<Weakness> {
     }
     let matters = |weakness: &Weakness| weakness.cost >= WORTH_SAYING * games.len() as f64;
     found.retain(matters);
-    // Rivals that read also learn faster, which is then no further weakness.
+    // Rivals that draw conclusions from choices also learn faster. If that has been reported, the
+    // bot's slower pace is not a separate weakness.
     if !rivals_read || found.is_empty() {
         found.extend(pace::weak_questions(games).filter(matters));
     }
     found
 }
 
-/// How many more of the cards named were in the solution than the seat's facts would have it. It
-/// averages zero for any bot that goes by the facts alone.
+/// Returns how many more of the named cards were in the solution than the seat's facts predict. It
+/// averages zero for a bot that uses only the facts.
 fn foresight(game: &StudiedGame, position: &Position) -> f64 {
     let surprise = |&card: &usize| {
         f64::from(u8::from(game.solution.contains(&card))) - position.facts.in_solution(card)
@@ -74,13 +76,13 @@ fn foresight(game: &StudiedGame, position: &Position) -> f64 {
     position.named().iter().map(surprise).sum()
 }
 
-/// Zero if there are no figures.
+/// Returns the mean, or zero if there are no figures.
 fn mean(figures: impl Iterator<Item = f64>) -> f64 {
     let (sum, count) = figures.fold((0.0, 0.0), |(sum, count), figure| (sum + figure, count + 1.0));
     sum / f64::max(count, 1.0)
 }
 
-/// A chance in words. It is never rounded to 0% or 100%.
+/// Formats a probability as a percentage. It is never rounded to 0% or 100%.
 fn chance(chance: f64) -> String {
     match (chance * 100.0).round() {
         ..1.0 => "under 1%".to_owned(),

@@ -5,10 +5,11 @@ use dealer_games::analysis::Choice;
 use super::{Example, Weakness, chance, evidence::Evidence, mean, positions::StudiedGame};
 use crate::coach::cost::of_wasted_turns;
 
-/// For each turn of `seat` that is followed by another: the logarithm of the factor by which the
-/// true solution's chance grew in between. Errors of logic are left out.
+/// Returns what `seat` learnt from each turn to its next, as the logarithm of the factor by which
+/// the true solution's probability grew. Turns with an error of logic are left out.
 fn steps(game: &StudiedGame, seat: usize) -> impl Iterator<Item = f64> {
-    // A guess makes a hand public, which is nobody's good question.
+    // Stop at the first guess. It makes a hand public, so what is learnt next is not due to
+    // anyone's questions.
     let first_guess = game.positions.iter().find(|it| matches!(it.choice, Choice::Guess { .. }));
     let last_round = first_guess.map_or(u32::MAX, |position| position.round);
     let turns = game.turns_of(seat).filter(move |position| position.round <= last_round);
@@ -19,7 +20,7 @@ fn steps(game: &StudiedGame, seat: usize) -> impl Iterator<Item = f64> {
     })
 }
 
-/// The bot's mean step, and that of its rivals.
+/// Returns how much the bot learnt in an average turn, and how much its rivals did.
 fn paces(game: &StudiedGame) -> Option<(f64, f64)> {
     let mean = |steps: Vec<f64>| (!steps.is_empty()).then(|| mean(steps.into_iter()));
     let rivals = (0..game.seats).filter(|&seat| seat != game.seat);

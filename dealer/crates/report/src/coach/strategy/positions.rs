@@ -19,14 +19,15 @@ pub struct StudiedGame {
     pub winner: Option<usize>,
     /// The deck. Everywhere else a card is its place in this list.
     pub cards: Vec<String>,
-    /// Each card's seat, or the number of seats for the solution.
+    /// The seat that holds each card. A card in the solution has the value `seats`.
     pub owners: Vec<usize>,
     pub solution: Vec<usize>,
     /// The turns of all seats in order, for as long as the bot could still win.
     pub positions: Vec<Position>,
 }
 
-/// A seat's turn. In Clue, a suggestion and the decision that follows it are one each.
+/// One turn of one seat. In Clue, a suggestion and the decision that follows it are separate
+/// positions.
 pub struct Position {
     pub seat: usize,
     pub round: u32,
@@ -35,9 +36,11 @@ pub struct Position {
     pub was_provable: bool,
     /// The move was an error of logic, which has its own finding.
     pub is_lapse: bool,
-    /// On the bot's turns, what each rival has named so far; on a rival's, what the bot has.
+    /// On the bot's turns, this has the signs from each rival's questions so far. On a rival's
+    /// turns, it has those from the bot's.
     pub questions: Vec<Signs>,
-    /// On a rival's turns, which cards the bot passed over when it showed that rival one.
+    /// On a rival's turns, this has the signs from the cards that the bot could have shown to that
+    /// rival but did not.
     pub shows: Vec<Signs>,
 }
 
@@ -48,8 +51,8 @@ impl Position {
 }
 
 impl StudiedGame {
-    /// `None` if the game has no hands, or if the bot forfeited, since that and not its play
-    /// decided the game.
+    /// Returns `None` if the game has no hands, or if the bot forfeited, since its strategy did not
+    /// then decide the game.
     pub fn new(Trace { record, replay, cards, moves }: &Trace, seat: usize) -> Option<Self> {
         let seats = record.seats.len();
         if seats < 2 || record.fault(seat).is_some() {
@@ -119,12 +122,12 @@ impl StudiedGame {
         self.positions.iter().filter(move |position| position.seat == seat)
     }
 
-    /// The bot's own turns, or else those of its rivals.
+    /// Returns the bot's turns if `is_own` is set, and otherwise its rivals' turns.
     pub fn turns_by(&self, is_own: bool) -> impl Iterator<Item = &Position> {
         self.positions.iter().filter(move |position| (position.seat == self.seat) == is_own)
     }
 
-    /// "Jung, Cable, UC".
+    /// Lists the cards' names, as in "Jung, Cable, UC".
     pub fn names(&self, cards: &[usize]) -> String {
         dealer_common::text::list(cards.iter().map(|&card| &self.cards[card]))
     }

@@ -1,4 +1,5 @@
-//! What a seat's choices so far say of each card, as a small number that [`super::habits`] weighs.
+//! Encodes how a seat has treated each card so far as a small number, its sign. [`super::habits`]
+//! learns what each sign reveals.
 
 /// The sign that one seat's choices so far give each card.
 pub struct Signs {
@@ -10,7 +11,7 @@ pub struct Signs {
 #[derive(Clone, Default)]
 pub struct QuestionTrail {
     turns: usize,
-    /// By card.
+    /// How often each card has been named, counting up to 2.
     times: Vec<u8>,
     last: Vec<usize>,
     began_with_most_cards: bool,
@@ -27,7 +28,7 @@ impl QuestionTrail {
         self.last = named.to_vec();
     }
 
-    /// `None` before the seat's first turn.
+    /// Returns the sign of each card, or `None` before the seat's first turn.
     pub fn signs(&self, seat: usize) -> Option<Signs> {
         let stage = match self.turns {
             0 => return None,
@@ -42,8 +43,8 @@ impl QuestionTrail {
     }
 }
 
-/// Notes, for each of the `listed` cards, whether the card shown came after it in the deck or in the
-/// list. A bot that always shows its first or last option gives itself away in these.
+/// Records, for each of the `listed` cards that was not shown, whether it comes before the `shown`
+/// card in the deck and in the list. This exposes a bot that always shows its first or last option.
 pub fn mark_shown(signs: &mut Vec<u8>, deck_size: usize, listed: &[usize], shown: usize) {
     signs.resize(deck_size, 0);
     let shown_at = listed.iter().position(|&card| card == shown).unwrap_or_default();
