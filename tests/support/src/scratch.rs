@@ -11,7 +11,7 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::binary;
+use crate::{binary, in_checkout};
 
 /// The PATH for tests. The real Python's folder comes first, since a version manager's shim is slow
 /// to start.
@@ -57,6 +57,23 @@ impl Scratch {
         let path = self.path(name);
         fs::create_dir_all(path.parent().expect("a folder")).expect("a writable folder");
         fs::write(path, contents).expect("a writable file");
+        self
+    }
+
+    /// Copies the files under `tests/fixtures/FIXTURE` into `folder`. A final `.in` is dropped from
+    /// a name. It keeps git and cargo from acting on a stored `.gitignore` or `Cargo.toml`.
+    pub fn copy_fixture(&self, fixture: &str, folder: &str) -> &Self {
+        for entry in fs::read_dir(in_checkout(&format!("tests/fixtures/{fixture}"))).expect(fixture)
+        {
+            let entry = entry.expect("a readable folder");
+            let name = entry.file_name().into_string().expect("a UTF-8 name");
+            let copy = format!("{folder}/{}", name.strip_suffix(".in").unwrap_or(&name));
+            if entry.path().is_dir() {
+                self.copy_fixture(&format!("{fixture}/{name}"), &copy);
+            } else {
+                self.write(&copy, fs::read(entry.path()).expect("a readable file"));
+            }
+        }
         self
     }
 

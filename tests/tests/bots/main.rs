@@ -9,7 +9,6 @@ mod mistakes;
 mod notebook_field;
 mod notes;
 mod python_sdk;
+mod released_starters;
 mod solve;
-mod starter_names;
 mod starters;
-mod surface;

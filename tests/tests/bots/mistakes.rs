@@ -3,8 +3,6 @@
 use dealer_tests::{Run, Scratch, require};
 use serde_json::json;
 
-use crate::starters::GAMES;
-
 const CALM: &str = "--seed 1 -j1 --timeout 60 --startup-timeout 60";
 
 /// Writes a starter into `mine`, with each of `edits` made in `file`.

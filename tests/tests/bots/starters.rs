@@ -8,7 +8,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 pub const GAMES: [&str; 4] = ["deduction", "cluedo", "three-of-a-crime", "clue"];
 /// These limits are long, so that no result depends on how busy the machine is.
-const PATIENT: &str = "--timeout 60 --startup-timeout 60 --build-timeout 20m";
+pub const PATIENT: &str = "--timeout 60 --startup-timeout 60 --build-timeout 20m";
 
 /// The largest settings of a game, with the longest names.
 fn extreme(scratch: &Scratch, game: &str) -> &'static str {

@@ -8,6 +8,7 @@ mod interruptions;
 mod main_job;
 mod manual;
 mod one_shot;
+mod outputs;
 mod people;
 mod promises;
 mod speed_clue;

@@ -5,6 +5,7 @@ mod examples;
 mod failures;
 mod open_spiel;
 mod play;
+mod released;
 mod starters;
 
 use dealer_tests::Scratch;
