@@ -15,7 +15,8 @@ import time
 QUIRK = sys.argv[1] if len(sys.argv) > 1 else "none"
 ONLY_IN = int(sys.argv[2]) if len(sys.argv) > 2 else None
 TURNS = ("make_accusation", "make_suggestion", "make_move", "make_guess")
-LONG = 60
+# Longer than any test waits, so that a process which is gone must have been killed.
+LONG = 120
 start, seen = {}, set()
 
 

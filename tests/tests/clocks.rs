@@ -7,7 +7,10 @@
 use std::{
     io::{BufRead, BufReader},
     process::Stdio,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Barrier,
+        atomic::{AtomicBool, Ordering},
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -30,10 +33,13 @@ fn play(how: &str, crowd: usize, options: &str) -> (Value, Vec<u64>, Run) {
     let allowed = sched_getaffinity(None).unwrap();
     let core = (0..CpuSet::MAX_CPU).find(|&core| allowed.is_set(core)).unwrap();
     let (scratch, over, began) = (Scratch::default(), AtomicBool::new(false), Instant::now());
+    let all_pinned = Barrier::new(crowd + 1);
     let spin = || {
         let mut only = CpuSet::new();
         only.set(core);
-        sched_setaffinity(None, &only).unwrap();
+        let pinned = sched_setaffinity(None, &only);
+        all_pinned.wait();
+        pinned.unwrap();
         while !over.load(Ordering::Relaxed) && began.elapsed() < Duration::from_secs(60) {
             std::hint::spin_loop();
         }
@@ -42,6 +48,7 @@ fn play(how: &str, crowd: usize, options: &str) -> (Value, Vec<u64>, Run) {
     dealer.arg(thinker(&format!("{how} {core}"))).args(options.split(' ')).args(["--out", "run"]);
     let run = thread::scope(|scope| {
         (0..crowd).for_each(|_| drop(scope.spawn(spin)));
+        all_pinned.wait();
         let output = dealer.output();
         over.store(true, Ordering::Relaxed);
         Run::from(output.unwrap()).exits(0)

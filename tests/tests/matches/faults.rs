@@ -45,10 +45,7 @@ fn forgiven(quirk: &str) -> Run {
 fn assert_all_gone(scratch: &Scratch) {
     let pids: Vec<u32> = scratch.read("pids").lines().map(|pid| pid.parse().unwrap()).collect();
     assert!(!pids.is_empty());
-    // They would sleep for a minute.
-    let since = std::time::Instant::now();
     eventually("they are gone", || !pids.iter().any(|&pid| is_running(pid)));
-    assert!(since.elapsed().as_secs() < 30);
 }
 
 #[test]

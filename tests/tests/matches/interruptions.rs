@@ -4,7 +4,6 @@ use std::{
     io::{BufRead, BufReader},
     os::unix::process::ExitStatusExt,
     process::{Child, Stdio},
-    time::Duration,
 };
 
 use dealer_tests::{Run, Scratch, binary, eventually, is_running, misfit};
@@ -21,6 +20,13 @@ fn signal(child: &Child, signal: Signal) {
 
 fn finish(child: Child) -> Run {
     child.wait_with_output().unwrap().into()
+}
+
+/// One column of what `ps` says about a process.
+fn process_status(child: &Child, column: &str) -> String {
+    let mut ps = dealer_tests::command("ps");
+    ps.args(["-o", &format!("{column}="), "-p", &child.id().to_string()]);
+    Run::from(ps.output().unwrap()).exits(0).stdout.trim().to_owned()
 }
 
 fn lines_in(scratch: &Scratch, name: &str) -> usize {
@@ -50,12 +56,9 @@ fn a_signal_ends_the_run_with_its_standings_and_no_bot_survives() {
             );
             run.exits(130);
         }
-        // Left alone, they would sleep for as long as `eventually` waits.
-        let since = std::time::Instant::now();
         eventually("the bots are gone", || {
             !scratch.read("pids").lines().any(|pid| is_running(pid.parse().unwrap()))
         });
-        assert!(since.elapsed() < Duration::from_secs(30));
         assert_eq!(lines_in(&scratch, "run/games.jsonl"), 2);
     }
 }
@@ -88,24 +91,40 @@ fn under_nohup_a_hangup_does_not_end_the_run() {
         shell.args(["-c", &script]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     eventually("the bot thinks", || scratch.path("waiting").exists());
     signal(&dealer, Signal::HUP);
-    // Time for the signal to take effect, were it heeded.
-    std::thread::sleep(Duration::from_millis(300));
+    eventually("the signal is no longer pending", || {
+        process_status(&dealer, "pending").chars().all(|digit| digit == '0')
+    });
     scratch.write("go", "");
     assert_eq!(finish(dealer).exits(0).json()["games"], 2);
 }
 
+/// How often the threads of a process have gone to sleep.
+#[cfg(target_os = "linux")]
+fn sleeps_of(child: &Child) -> u64 {
+    let threads = std::fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().flatten();
+    let status: String =
+        threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("status"))).collect();
+    let counts = status.lines().filter_map(|line| line.strip_prefix("voluntary_ctxt_switches:"));
+    counts.map(|count| count.trim().parse::<u64>().unwrap()).sum()
+}
+
 #[test]
+#[cfg(target_os = "linux")]
 fn time_during_which_the_dealer_is_stopped_is_not_charged() {
     let scratch = Scratch::default();
-    let dealer = start(
-        &scratch,
-        &format!("1 {} --game deduction --timeout 3s --format json", misfit("waits_for_file")),
-    );
+    let command =
+        format!("1 {} --game deduction --timeout 3s --format json", misfit("waits_for_file"));
+    let dealer = start(&scratch, &command);
     eventually("the bot thinks", || scratch.path("waiting").exists());
     signal(&dealer, Signal::STOP);
-    std::thread::sleep(Duration::from_millis(3200));
+    eventually("the dealer is stopped", || process_status(&dealer, "stat").starts_with('T'));
+    // Once a second dealer has timed the same bot out, the first has been stopped for longer than
+    // the limit.
+    let control = Scratch::default().dealer(&command);
+    let sleeps = sleeps_of(&dealer);
     signal(&dealer, Signal::CONT);
-    std::thread::sleep(Duration::from_millis(100));
+    assert_eq!(control.row("misfit")["faults"], json!({"timeout": 1}));
+    eventually("the dealer has checked its clock again", || sleeps_of(&dealer) > sleeps + 10);
     scratch.write("go", "");
     assert_eq!(finish(dealer).exits(0).row("misfit")["faults"], json!({}));
 }

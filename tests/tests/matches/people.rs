@@ -296,7 +296,9 @@ fn a_person_has_no_time_limit_and_an_interrupt_leaves_the_terminal_as_it_was() {
     let modes = |device: &File| tcgetattr(device).map(|modes| modes.local_modes).unwrap();
     let before = modes(&terminal.device);
     assert!(before.contains(LocalModes::ECHO | LocalModes::ICANON));
-    thread::sleep(std::time::Duration::from_millis(100));
+    // Meanwhile a bot in another run uses up a far longer limit than the person was given.
+    let slow = format!("1 {} --timeout 100ms --format json", dealer_tests::misfit("hang"));
+    assert_eq!(Scratch::default().dealer(&slow).row("misfit")["faults"]["timeout"], 1);
     terminal.press("1\n1\n1\n");
     terminal.wait_for("Round 1: you accused Benson, Laptop, Kudlick Room");
     kill_process(Pid::from_child(&terminal.dealer), Signal::INT).unwrap();

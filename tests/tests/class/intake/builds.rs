@@ -18,7 +18,9 @@ fn submit(scratch: &Scratch, name: &str, build: &str) {
 fn only_a_change_causes_another_build() {
     let scratch = Scratch::default();
     let builds = || scratch.read("count").len();
-    submit(&scratch, "ada", "echo >> $TOP/count; sleep 0.3");
+    // The build lasts until all three dealers have claimed their run folders, so that they overlap.
+    let wait = "until ls -d $TOP/a $TOP/b $TOP/c; do sleep 0.01; done";
+    submit(&scratch, "ada", &format!("echo >> $TOP/count; {wait}"));
     let start = |out| {
         let mut dealer = scratch.command(&tournament("in", out, "--no-sandbox"));
         dealer.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()

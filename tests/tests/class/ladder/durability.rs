@@ -1,6 +1,10 @@
 //! Nothing that has been acknowledged or shown is lost, whatever happens to the dealer or the disk.
 
-use std::{collections::HashSet, process::Stdio, thread, time::Duration};
+use std::{
+    collections::HashSet,
+    fs,
+    process::{Child, Stdio},
+};
 
 use dealer_engine::ladder::{Ladder, State};
 use dealer_tests::{Run, Scratch, binary, eventually};
@@ -37,8 +41,15 @@ fn assert_whole(ladder: &Ladder) -> u64 {
     standings.games
 }
 
-fn spawn(scratch: &Scratch, arguments: &str) -> std::process::Child {
+fn spawn(scratch: &Scratch, arguments: &str) -> Child {
     scratch.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+/// Kills the dealer once it has `reached` some stage, or lets it finish if it never does.
+fn kill_once(mut dealer: Child, stage: &str, mut reached: impl FnMut() -> bool) {
+    eventually(stage, || reached() || dealer.try_wait().unwrap().is_some());
+    dealer.kill().unwrap();
+    dealer.wait().unwrap();
 }
 
 #[test]
@@ -46,14 +57,12 @@ fn a_kill_at_any_moment_loses_no_game_that_was_shown() {
     let scratch = term();
     let games = |scratch: &Scratch| open(scratch).standings().unwrap().games;
     for step in 0..12 {
-        let (before, mut child) = (games(&scratch), spawn(&scratch, "ladder play term 100000"));
-        if step % 2 == 0 {
-            eventually("a game is stored", || games(&scratch) > before);
-        }
-        thread::sleep(Duration::from_millis(step * 7));
-        let seen = games(&scratch);
-        child.kill().unwrap();
-        child.wait().unwrap();
+        let (before, mut seen) = (games(&scratch), 0);
+        kill_once(spawn(&scratch, "ladder play term 100000"), "enough games are stored", || {
+            seen = games(&scratch);
+            seen >= before + step
+        });
+        assert!(seen >= before + step, "the dealer ended by itself");
         assert!(assert_whole(&open(&scratch)) >= seen);
     }
     // The numbers of the games that were cut short are reused, so no gaps remain.
@@ -68,11 +77,11 @@ fn a_kill_at_any_moment_loses_no_version_that_was_stored() {
     let versions = |scratch: &Scratch| open(scratch).versions("ada").unwrap();
     for step in 1..=6 {
         scratch.write("ada.py", bot(&format!("pass # {step}")));
-        let mut child = spawn(&scratch, "ladder add term ada.py");
-        eventually("the version is stored", || versions(&scratch).len() > step);
-        thread::sleep(Duration::from_millis((step as u64 - 1).pow(2) * 8));
-        child.kill().unwrap();
-        child.wait().unwrap();
+        // The dealer is killed once the version is stored, is being built, or has been built.
+        let too_early = &[State::Queued, State::Building][..step % 3];
+        kill_once(spawn(&scratch, "ladder add term ada.py"), "the version is that far", || {
+            versions(&scratch).get(step).is_some_and(|it| !too_early.contains(&it.state))
+        });
     }
     assert_eq!(play(&scratch, 3).row("ada")["version"], 7);
     for (step, version) in versions(&scratch).iter().enumerate().skip(1) {
@@ -87,11 +96,11 @@ fn a_kill_while_a_ladder_is_made_leaves_none_or_a_whole_one() {
     let scratch = Scratch::default();
     for step in 0..10 {
         let add = format!("ladder add term{step} builtin:naive builtin:random --no-sandbox");
-        let mut child = spawn(&scratch, &add);
-        eventually("the folder is made", || scratch.path(&format!("term{step}")).exists());
-        thread::sleep(Duration::from_millis(step * 4));
-        child.kill().unwrap();
-        child.wait().unwrap();
+        // The database and its journals appear one by one, and each is a moment to be killed at.
+        let files = || fs::read_dir(scratch.path(&format!("term{step}"))).map(Iterator::count);
+        kill_once(spawn(&scratch, &add), "the folder has enough files", || {
+            files().is_ok_and(|count| count >= step % 5)
+        });
         scratch.dealer(&add).exits(0).prints("random");
     }
 }
