@@ -75,7 +75,7 @@ pub fn play_out(
         if config.plan.has_postponed() {
             let without = count(config.plan.postponed().count(), "entrant");
             return Err(Error::Host(format!(
-                "trouble on this host has left {without} without a result; put it right, and `{again}` finishes the run"
+                "trouble on this host has left {without} without a result; fix that, and then `{again}` finishes the run"
             )).into());
         }
         return status(&conclusion);
@@ -88,7 +88,9 @@ pub fn play_out(
         && !config.plan.is_tournament()
         && dir.join(html::FILE).exists()
     {
-        console::note("The run folder's report is from before; `dealer report` writes it again.");
+        console::note(
+            "The run folder's report does not have these games yet; `dealer report` updates it.",
+        );
     }
     print_standings(&conclusion, output.format)
 }

@@ -85,7 +85,7 @@ pub fn execute(
     }
     if options.folder.shard.is_some() {
         return Err(bad_input!(
-            "a comparison cannot be sharded, since it takes its games in order"
+            "a comparison cannot be sharded, since it stops as soon as the games so far give a verdict"
         )
         .into());
     }

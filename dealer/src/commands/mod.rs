@@ -51,8 +51,6 @@ pub struct Cli {
 }
 
 #[derive(clap::Subcommand)]
-// Building every command's arguments would slow each start.
-#[command(defer = true)]
 // The size does not matter, since only one value of this type ever exists.
 #[allow(clippy::large_enum_variant)]
 enum Command {

@@ -64,7 +64,10 @@ pub fn execute(
     let plan = &mut config.plan;
     if let Some(source) = submissions {
         if plan.submissions.is_none() {
-            return Err(bad_input!("--submissions is for a tournament that began with some").into());
+            return Err(bad_input!(
+                "--submissions is only for a tournament that was started from submissions"
+            )
+            .into());
         }
         let is_usable = source.is_dir() || (source.is_file() && is_zip(&source));
         if !is_usable {

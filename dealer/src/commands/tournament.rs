@@ -37,7 +37,7 @@ pub struct Args {
     /// A further entrant, such as staff=builtin:logic; repeatable
     #[arg(long = "bot", value_name = "BOT")]
     bots: Vec<String>,
-    /// A command that plays as a submission does, such as "./bot --depth 2"; repeatable
+    /// A command to enter as if it were a submission, such as "./bot --depth 2"; repeatable
     #[arg(long = "entrant", value_name = "BOT")]
     entrants: Vec<String>,
     /// Play each submission against the --bot entrants only, all on the same deals

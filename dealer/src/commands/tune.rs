@@ -48,7 +48,10 @@ pub struct Args {
 pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     let Args { command, values, against, seats, games, confirm, options } = args;
     if options.folder.shard.is_some() {
-        return Err(bad_input!("a sweep cannot be sharded, since each round needs the last").into());
+        return Err(bad_input!(
+            "a sweep cannot be sharded, since each round depends on the one before"
+        )
+        .into());
     }
     let others = seats.map_or(against.len(), |seats| usize::from(seats) - 1);
     if others < against.len() {

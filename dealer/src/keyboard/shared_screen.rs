@@ -26,7 +26,7 @@ pub struct SharedScreen {
     has_secrets: bool,
     /// Everything that the person has been told in this game. `read` counts the entries that they
     /// have seen.
-    story: Vec<String>,
+    messages: Vec<String>,
     read: usize,
 }
 
@@ -38,7 +38,7 @@ impl SharedScreen {
             seat: 0,
             is_shared,
             has_secrets,
-            story: Vec::new(),
+            messages: Vec::new(),
             read: 0,
         }
     }
@@ -52,8 +52,8 @@ impl SharedScreen {
     }
 
     fn catch_up(&mut self) -> Result<()> {
-        let unread = std::mem::replace(&mut self.read, self.story.len());
-        self.story[unread..].iter().try_for_each(|text| self.terminal.show(text))
+        let unread = std::mem::replace(&mut self.read, self.messages.len());
+        self.messages[unread..].iter().try_for_each(|text| self.terminal.show(text))
     }
 
     fn hand_over(&mut self) -> Result<()> {
@@ -64,7 +64,7 @@ impl SharedScreen {
         if !self.must_hide() {
             // Without secrets, everyone gets the same messages, and those are already on the
             // screen.
-            self.read = self.story.len();
+            self.read = self.messages.len();
             return Ok(());
         }
         let name = &self.name;
@@ -80,8 +80,8 @@ impl SharedScreen {
             &format!("Pass the keyboard to {name}.\n{name}: press Enter once only you can see. "),
         )?;
         // Show their earlier messages again, since the screen has been cleared.
-        self.story[..self.read].iter().try_for_each(|text| self.terminal.show(text))?;
-        if (1..self.story.len()).contains(&self.read) {
+        self.messages[..self.read].iter().try_for_each(|text| self.terminal.show(text))?;
+        if (1..self.messages.len()).contains(&self.read) {
             self.terminal.show("\nSince you last looked:")?;
         }
         self.catch_up()
@@ -105,7 +105,7 @@ impl PersonScreen for SharedScreen {
 
     fn sit(&mut self, seat: usize) {
         (self.seat, self.read) = (seat, 0);
-        self.story.clear();
+        self.messages.clear();
         lock(&ROOM).names.insert(seat, self.name.clone());
         if !self.must_hide() {
             self.watch_if_nobody_does();
@@ -136,7 +136,7 @@ impl Prompter for SharedScreen {
 
 impl SeatScreen for SharedScreen {
     fn tell(&mut self, text: &str) {
-        self.story.push(text.to_owned());
+        self.messages.push(text.to_owned());
         if lock(&ROOM).watcher == Some(self.seat) {
             // If the terminal has closed, the next prompt reports the error.
             let _ = self.catch_up();

@@ -72,7 +72,9 @@ fn a_sweep_is_the_same_at_any_number_of_jobs() {
 fn equal_variants_are_not_told_apart_and_a_failing_one_is_named() {
     let sweep = "tune './bot.py --care {}' --values 1,2,-1 --against builtin:naive --games 20";
     let run = with_bot().dealer(&format!("{sweep} {CALM}")).exits(0);
-    run.says("`./bot.py --care -1` forfeits").prints(" crash").prints("1 cannot be told from 2");
+    run.says("`./bot.py --care -1` forfeits")
+        .prints(" crash")
+        .prints("1 is not clearly better than 2");
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn commands(file: &TomlFile) -> dealer_common::Result<Commands> {
             let words = shell::split(&line).map_err(|why| wrong(&format!("has a {why}")))?;
             if let Some(sign) = words.iter().find(|word| SHELL_SIGNS.contains(&word.as_str())) {
                 return Err(wrong(&format!(
-                    "is one command and no shell reads it, so `{sign}` cannot work; use a script"
+                    "is one command, which is run without a shell, so `{sign}` cannot work; use a script"
                 )));
             }
             words

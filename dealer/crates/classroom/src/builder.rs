@@ -13,7 +13,7 @@ use crate::{
     cache::{Cache, digest},
     choice::Chooser,
     contenders::Contender,
-    detect::{self, Terms},
+    detect::{self, DetectOptions},
     disk,
     error::{Rejection, Result, reject, split_rejection},
     findings::Findings,
@@ -203,7 +203,7 @@ impl Builder {
         let mut all: Vec<Contender> = made.iter().map(contender).collect();
         all.sort_by_key(|contender| contender.rank);
         let trial = |path: &str| self.greet(&launched(path)?);
-        let chooser = Chooser { trial: Some(&trial), is_thorough: true, entrant };
+        let chooser = Chooser { trial: Some(&trial), tries_unlikely: true, entrant };
         launched(chooser.choose(&all, |path| digest(built.bytes(path)), findings)?)
     }
 
@@ -237,9 +237,11 @@ impl Builder {
             self.monitor().warn(&format!("{shown}: {}", printable(&note)));
         }
         let trial = |recipe: &Recipe, tree: &Tree| self.try_out(recipe, tree, None);
-        let (terms, mut findings) =
-            (Terms { trial: Some(&trial), ..Terms::default() }, Findings::default());
-        let recipe = detect::recipe(&mut tree, terms, &mut findings)?;
+        let (options, mut findings) = (
+            DetectOptions { trial: Some(&trial), ..DetectOptions::default() },
+            Findings::default(),
+        );
+        let recipe = detect::recipe(&mut tree, options, &mut findings)?;
         for warning in findings.doubt.iter().chain(findings.mistakes.iter().take(5)) {
             self.monitor().warn(&format!("{shown}: {}", printable(warning)));
         }
@@ -300,11 +302,11 @@ fn recipe(
         // An excluded submission never runs, but it is still checked for being identical to
         // another. The instructor's reason stays out of the feedback, since it may name a
         // classmate.
-        let _ = detect::recipe(&mut tree.clone(), Terms::default(), findings);
+        let _ = detect::recipe(&mut tree.clone(), DetectOptions::default(), findings);
         findings.choices.clear();
         return Err(reject!("the instructor excluded it"));
     }
-    detect::recipe(tree, Terms { entrant, ruling, trial }, findings)
+    detect::recipe(tree, DetectOptions { entrant, ruling, trial }, findings)
 }
 
 fn has_sources_beside(path: &Path) -> bool {

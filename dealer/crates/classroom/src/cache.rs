@@ -21,7 +21,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{disk, error};
 
-const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
+const MAX_UNUSED_AGE: Duration = Duration::from_secs(30 * 24 * 3600);
 /// The signature that the Cache Directory Tagging Specification requires.
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 
@@ -75,7 +75,7 @@ impl Cache {
     fn prune(&self) {
         let is_old = |path: &PathBuf| {
             let used = lock_path(path).metadata().and_then(|lock| lock.modified());
-            used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > KEPT_UNUSED))
+            used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > MAX_UNUSED_AGE))
         };
         for kind in ["builds", "bots", "work", "rust", "go", "python"] {
             for path in entries_in(&self.0.join(kind)).filter(is_old) {
@@ -119,7 +119,7 @@ pub struct Entry {
     path: PathBuf,
     lock: File,
     /// The lock that is used instead of `lock` on a file system without `flock`.
-    _stand_in: Option<LockFile>,
+    _fallback_lock: Option<LockFile>,
 }
 
 impl Entry {
@@ -136,7 +136,7 @@ impl Entry {
             }
         };
         let was_discarded = files::is_removed(&lock)?;
-        Ok((!was_discarded).then(|| Self { path: path.to_owned(), lock, _stand_in: stand_in }))
+        Ok((!was_discarded).then(|| Self { path: path.to_owned(), lock, _fallback_lock: stand_in }))
     }
 
     pub fn path(&self) -> &Path {

@@ -21,7 +21,7 @@ pub struct Chooser<'a> {
     pub trial: Option<Trial<'a>>,
     /// Whether to try programs that do not look like bots. This is off for a user's own folder,
     /// which may hold scripts that are not meant to be run.
-    pub is_thorough: bool,
+    pub tries_unlikely: bool,
     /// The entrant's name in a tournament, for advice on how to write an override.
     pub entrant: Option<&'a str>,
 }
@@ -36,7 +36,7 @@ impl Chooser<'_> {
         findings: &mut Findings,
     ) -> Result<&'c str> {
         let tried: Vec<&Contender> =
-            all.iter().filter(|it| self.is_thorough || !it.rank.is_unlikely).collect();
+            all.iter().filter(|it| self.tries_unlikely || !it.rank.is_unlikely).collect();
         let (Some(trial), [_, _, ..]) = (self.trial, &tried[..]) else {
             let first = tried.first().copied().unwrap_or(&all[0]);
             if tried.len() > 1 {

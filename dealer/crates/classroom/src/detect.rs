@@ -24,16 +24,16 @@ pub type Trial<'a> = &'a dyn Fn(&Recipe, &Tree) -> Result<bool>;
 
 /// The inputs, other than the files, that decide which program is the bot.
 #[derive(Clone, Copy, Default)]
-pub struct Terms<'a> {
+pub struct DetectOptions<'a> {
     /// The entrant's name, if the submission is in a tournament.
     pub entrant: Option<&'a str>,
     pub ruling: Option<&'a Override>,
     pub trial: Option<Trial<'a>>,
 }
 
-pub fn recipe(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<Recipe> {
+pub fn recipe(tree: &mut Tree, options: DetectOptions, findings: &mut Findings) -> Result<Recipe> {
     normalize(tree, &mut findings.choices);
-    let start = match terms.ruling {
+    let start = match options.ruling {
         Some(Override::Commands(text)) => {
             findings.choices.push("The instructor has given the commands that run it.".to_owned());
             tree.set(bot_toml::NAME, &**text);
@@ -43,7 +43,7 @@ pub fn recipe(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<
             findings.choices.push(format!("The instructor has chosen {main}."));
             find_named(tree, main)?
         }
-        _ => Start::File(choose(tree, terms, findings)?),
+        _ => Start::File(choose(tree, options, findings)?),
     };
     let (Start::File(path) | Start::Built { project: path, .. }) = &start;
     note_likeness(tree, path, findings);
@@ -68,7 +68,7 @@ enum Start {
 }
 
 /// Returns the path of the manifest or program from which the bot is built.
-fn choose(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<String> {
+fn choose(tree: &mut Tree, options: DetectOptions, findings: &mut Findings) -> Result<String> {
     let mut all = manifests(tree, &[bot_toml::NAME, "bot.toml.txt"], usize::MAX);
     if all.is_empty() {
         cmake::remove_old_builds(tree, &mut findings.choices);
@@ -87,7 +87,7 @@ fn choose(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<Stri
         return Err(programs::nothing_to_run(tree));
     }
     let tree = &*tree;
-    let trial = terms.trial.map(|trial| {
+    let trial = options.trial.map(|trial| {
         move |path: &str| {
             let mut tree = tree.clone();
             let recipe = split_rejection(recipe_for(&mut tree, path))?;
@@ -103,8 +103,8 @@ fn choose(tree: &mut Tree, terms: Terms, findings: &mut Findings) -> Result<Stri
     };
     let chooser = Chooser {
         trial: trial.as_ref().map(|trial| trial as _),
-        is_thorough: terms.entrant.is_some(),
-        entrant: terms.entrant,
+        tries_unlikely: options.entrant.is_some(),
+        entrant: options.entrant,
     };
     chooser.choose(&all, code, findings).map(str::to_owned)
 }
@@ -162,7 +162,10 @@ fn find_named(tree: &Tree, main: &str) -> Result<Start> {
         [path] if programs::language(tree, path) != Some(Language::Native) => {
             Ok(Start::File(path.clone()))
         }
-        [_, _, ..] => Err(reject!("its override's {main} could be any of {}", some_of(&named))),
+        [_, _, ..] => Err(reject!(
+            "its override names {main}, which matches several files: {}",
+            some_of(&named)
+        )),
         _ => match (&projects(tree, &[])?[..], named.pop()) {
             ([project], _) if !paths::file_name(&main).contains('.') => {
                 let program = paths::file_name(&main).to_owned();

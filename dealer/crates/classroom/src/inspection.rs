@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     archive, bot_toml,
-    detect::{self, Terms},
+    detect::{self, DetectOptions},
     error::{Error, MAX_REASON_LENGTH, Rejection, split_rejection},
     findings::Findings,
     launch, layout,
@@ -62,7 +62,7 @@ pub fn inspect_bot_toml(bytes: &[u8]) -> Result<Result<String, Rejection>> {
 }
 
 fn summarise(mut tree: Tree) -> Result<String, Error> {
-    summary(&detect::recipe(&mut tree, Terms::default(), &mut Findings::default())?)
+    summary(&detect::recipe(&mut tree, DetectOptions::default(), &mut Findings::default())?)
 }
 
 /// Describes the recipe in a few words. It fails if the recipe's compiler is missing.

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The deepest that zips may be nested inside a submission.
-const DEEPEST_ZIP: usize = 3;
+const MAX_ZIP_DEPTH: usize = 3;
 const DOCUMENTS: &[&str] = &["pdf", "md", "doc", "docx", "odt", "rtf", "html"];
 
 pub fn read(path: &Path) -> Result<Tree> {
@@ -39,7 +39,7 @@ pub fn read(path: &Path) -> Result<Tree> {
 
 /// Removes enclosing folders, and unpacks nested zips until some code is found outside them.
 pub fn unwrap(mut tree: Tree) -> Result<Tree> {
-    for _ in 0..=DEEPEST_ZIP {
+    for _ in 0..=MAX_ZIP_DEPTH {
         drop_top_folders(&mut tree);
         let zips = tree.select(|path| paths::extension(path) == "zip");
         if zips.is_empty() || tree.paths().any(|path| programs::language(&tree, path).is_some()) {
@@ -59,7 +59,7 @@ pub fn unwrap(mut tree: Tree) -> Result<Tree> {
             tree.lost_links.append(&mut inner.lost_links);
         }
     }
-    Err(reject!("its zips lie too deep inside one another"))
+    Err(reject!("its zips are nested too deeply"))
 }
 
 pub fn is_document(path: &str) -> bool {

@@ -86,7 +86,8 @@ fn restore_names(tree: &mut Tree, choices: &mut Vec<String>) {
             }
         }
     }
-    let is_renamed = |path: &str| first_name(path) != path && is_source_name(&first_name(path));
+    let is_renamed =
+        |path: &str| original_name(path) != path && is_source_name(&original_name(path));
     let renamed = tree.select(|path| is_renamed(path) && !path.contains("node_modules/"));
     if renamed.is_empty() {
         return;
@@ -94,15 +95,15 @@ fn restore_names(tree: &mut Tree, choices: &mut Vec<String>) {
     let loaded = signs::loaded_names(tree);
     // Go in reverse order, since the copy with the highest number is the newest.
     for path in renamed.iter().rev().filter(|path| !loaded.includes(path)) {
-        if loaded.includes(&first_name(path)) {
-            rename(tree, path, &first_name(path));
+        if loaded.includes(&original_name(path)) {
+            rename(tree, path, &original_name(path));
         }
     }
 }
 
 /// Returns a renamed file's original path, such as `a/helper.py` for `a/helper (1).py`,
 /// `a/helper-1.py` or `a/helper.py.txt`.
-fn first_name(path: &str) -> String {
+fn original_name(path: &str) -> String {
     let name = paths::file_name(path);
     let name = sites::without_repeat_mark(name.strip_suffix(".txt").unwrap_or(name));
     let unnumbered = name.split_once('(').and_then(|(stem, rest)| {

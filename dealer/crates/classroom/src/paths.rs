@@ -6,7 +6,7 @@ use crate::error::{Result, reject};
 
 /// The folder, inside a submission's copy, for what the dealer adds and what compilers write.
 pub const OWN_FOLDER: &str = ".dealer";
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 const MAX_NAME_LENGTH: usize = 255;
 const MAX_PATH_LENGTH: usize = 700;
 
@@ -17,8 +17,8 @@ pub fn safe_path(path: &str) -> Result<String> {
     if path.starts_with(['/', '\\']) || parts.contains(&"..") || path.contains('\0') {
         return Err(reject!("the name `{shown}` leads outside its folder"));
     }
-    if parts.len() > DEEPEST {
-        return Err(reject!("its folders are more than {DEEPEST} deep"));
+    if parts.len() > MAX_DEPTH {
+        return Err(reject!("its folders are more than {MAX_DEPTH} deep"));
     }
     let safe: String = parts.join("/").nfc().collect();
     if safe.len() > MAX_PATH_LENGTH || safe.split('/').any(|part| part.len() > MAX_NAME_LENGTH) {

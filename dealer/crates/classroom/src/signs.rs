@@ -10,12 +10,12 @@ use crate::{
 };
 
 #[rustfmt::skip]
-const OF_THE_PROTOCOL: &[&str] = &[
+const PROTOCOL_MARKERS: &[&str] = &[
     "dealer_sdk", "./game\"", "./game'", "./game.js", "\"game.h", "extends Player", "*View",
     "\"hello\"", "'hello'", "make_accusation", "make_move", "make_guess", "make_suggestion",
 ];
 #[rustfmt::skip]
-const OF_READING: &[&str] = &[
+const STDIN_MARKERS: &[&str] = &[
     "stdin", "Stdin", "STDIN", "input(", "open(0", "read(0", "readline", "readFileSync(0", "read ",
     "System.in", "scanf", "getline", "getchar", "cin", "gets", "io.read", "io.lines", "<>",
 ];
@@ -99,9 +99,9 @@ fn own_signs(tree: &Tree, path: &str) -> Signs {
         let is_in_a_word = |place: usize| text[..place].ends_with(char::is_alphabetic);
         text.match_indices(sign).any(|(place, _)| sign.len() > 5 || !is_in_a_word(place))
     };
-    if OF_THE_PROTOCOL.iter().any(|sign| text.contains(sign)) {
+    if PROTOCOL_MARKERS.iter().any(|sign| text.contains(sign)) {
         Signs::KnowsTheProtocol
-    } else if OF_READING.iter().any(starts_a_word) || text.contains("fgets") {
+    } else if STDIN_MARKERS.iter().any(starts_a_word) || text.contains("fgets") {
         Signs::ReadsInput
     } else {
         Signs::None

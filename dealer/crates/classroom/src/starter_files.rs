@@ -69,8 +69,7 @@ fn is_edit_of(text: &str, original: &str) -> bool {
 pub fn warn_if_helper_ignored(monitor: &Monitor, bot: &Path, name: &str, text: &str) {
     let beside = bot.with_file_name(name);
     if beside.is_file()
-        && files::read_text(&beside, MAX_TEXT_BYTES as u64)
-            .is_ok_and(|own| own != text)
+        && files::read_text(&beside, MAX_TEXT_BYTES as u64).is_ok_and(|own| own != text)
     {
         let bot = printable(&bot.display().to_string());
         monitor.warn(&format!(

@@ -64,7 +64,7 @@ impl Language {
         let is_meant = |own: &&Self| own.name == lower || own.aliases.contains(&lower.as_str());
         LANGUAGES.iter().find(is_meant).ok_or_else(|| {
             let advice = suggestion(name, LANGUAGES.iter().map(|language| language.name));
-            bad_input!("there is no starter in `{name}`; {advice}")
+            bad_input!("there is no starter for the language `{name}`; {advice}")
         })
     }
 

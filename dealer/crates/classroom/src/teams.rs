@@ -118,8 +118,8 @@ fn latest(mut all: Vec<Submission>) -> Option<Submission> {
             chosen.hand_in.choices.insert(0, choice);
             chosen.hand_in.flags.extend((!is_dated).then(|| {
                 format!(
-                    "only the dates of the files say that {name} handed in after {others}; if that \
-                     is wrong, remove the submissions that should not play"
+                    "{name} seems to have handed in after {others}, going only by file dates; if \
+                     that is wrong, remove the submissions that should not play"
                 )
             }));
         }

@@ -8,7 +8,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::{
     archive, content_hash,
-    detect::{self, Terms},
+    detect::{self, DetectOptions},
     error::split_rejection,
     findings::Findings,
     inspect_zip, layout,
@@ -35,8 +35,8 @@ fn zip_of(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
 
 /// Detects the recipe as if every program answered `hello`.
 fn recipe(tree: &mut Tree) -> crate::error::Result<Recipe> {
-    let terms = Terms { trial: Some(&|_, _| Ok(true)), ..Terms::default() };
-    detect::recipe(tree, terms, &mut Findings::default())
+    let options = DetectOptions { trial: Some(&|_, _| Ok(true)), ..DetectOptions::default() };
+    detect::recipe(tree, options, &mut Findings::default())
 }
 
 /// Returns the summary of the zip's recipe, or the reason why it is rejected.
@@ -165,7 +165,7 @@ fn a_zip_is_bounded() {
     let nested =
         |times| (0..times).fold(zip_of(&[("a.py", "x")]), |zip, _| zip_of(&[("z.zip", zip)]));
     assert_eq!(judge(&nested(3)), "Python: a.py");
-    assert_eq!(judge(&nested(4)), "its zips lie too deep inside one another");
+    assert_eq!(judge(&nested(4)), "its zips are nested too deeply");
 
     let mut huge = zip_of(&[("a.py", "x")]);
     let size = huge.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap() + 24;

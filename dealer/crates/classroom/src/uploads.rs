@@ -135,7 +135,8 @@ fn complete(latest: Tree, earlier: &[&[Upload]], choices: &mut Vec<String>) -> R
             }
         }
         if !added.is_empty() {
-            let why = if lacks_bot { "holds no bot" } else { "needs what it lacks" };
+            let why =
+                if lacks_bot { "holds no bot" } else { "loads files that it does not include" };
             let added = printable(&some_of(&added));
             choices.push(format!("The latest upload {why}, so an earlier one supplies {added}."));
         }

@@ -24,7 +24,7 @@ pub enum Error {
     #[error("interrupted")]
     Cancelled,
     /// The program that was reading the output has closed it, or a person has left the table.
-    #[error("nobody is listening")]
+    #[error("the output was closed, or a person left the table")]
     Abandoned,
 }
 

@@ -19,7 +19,7 @@ pub struct Audit {
     cpu: Duration,
     dealer_at_first: Schedule,
     /// The threads that were ready to run when the time was up, and have not run since.
-    in_line: Vec<(Pid, Schedule)>,
+    waiting_threads: Vec<(Pid, Schedule)>,
 }
 
 impl Audit {
@@ -29,8 +29,17 @@ impl Audit {
         let mut usage = GroupUsage::of(group);
         usage.refresh();
         let (threads, cpu_at_first) = (schedules(&usage), usage.cpu_time());
-        let (waited, cpu, in_line) = Default::default();
-        Some(Self { group, usage, threads, waited, cpu_at_first, cpu, dealer_at_first, in_line })
+        let (waited, cpu, waiting_threads) = Default::default();
+        Some(Self {
+            group,
+            usage,
+            threads,
+            waited,
+            cpu_at_first,
+            cpu,
+            dealer_at_first,
+            waiting_threads,
+        })
     }
 
     pub fn group(&self) -> Pid {
@@ -63,20 +72,21 @@ impl Audit {
 
     /// Records each thread's current statistics, for [`Self::has_open_waits`].
     pub fn snapshot_threads(&mut self) {
-        self.in_line = self.threads.iter().map(|(&thread, &schedule)| (thread, schedule)).collect();
+        self.waiting_threads =
+            self.threads.iter().map(|(&thread, &schedule)| (thread, schedule)).collect();
     }
 
     /// Whether any thread has been waiting for a core ever since [`Self::snapshot_threads`]. The scheduler
     /// reports a wait only when it ends.
     pub fn has_open_waits(&mut self) -> bool {
-        self.in_line.retain(|&(thread, then)| {
+        self.waiting_threads.retain(|&(thread, then)| {
             // Read the state before the statistics, so that a thread that has run and gone to sleep
             // since the last update is kept for another check.
             let unchanged = |now: Option<Schedule>| now == Some(then);
             unchanged(self.threads.get(&thread).copied())
                 && (system::is_runnable(thread) || !unchanged(system::schedule(thread)))
         });
-        !self.in_line.is_empty()
+        !self.waiting_threads.is_empty()
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Clock {
     cancelled: Option<Arc<AtomicBool>>,
     /// The elapsed time at which the scheduler's statistics are next read, or `None` if they never
     /// are.
-    next_look: Option<Duration>,
+    next_check: Option<Duration>,
     running: Option<Box<RunningAudit>>,
 }
 
@@ -59,14 +59,14 @@ impl Clock {
             credit: Duration::ZERO,
             last_tick: Instant::now(),
             cancelled: None,
-            next_look: limit.map(|limit| (limit / 16).max(SHORT_SLICE)),
+            next_check: limit.map(|limit| (limit / 16).max(SHORT_SLICE)),
             running: None,
         }
     }
 
     /// A clock that gives no credit for a busy machine. Use it where no result depends on the wait.
     pub fn strict(limit: Duration) -> Self {
-        Self { next_look: None, ..Self::start(Some(limit)) }
+        Self { next_check: None, ..Self::start(Some(limit)) }
     }
 
     /// Makes the clock also expire as soon as `flag` is set.
@@ -110,7 +110,7 @@ impl Clock {
         let Some(limit) = self.limit else { return SLICE };
         let left = limit.saturating_sub(self.charged()).min(SLICE);
         match &self.running {
-            None => self.next_look.map_or(left, |first_look| left.min(first_look)),
+            None => self.next_check.map_or(left, |first_check| left.min(first_check)),
             Some(running) => {
                 let left = if running.seemed_expired_at.is_some() { SHORT_SLICE } else { left };
                 left.min(ceiling(limit).saturating_sub(self.elapsed))
@@ -139,14 +139,14 @@ impl Clock {
     /// Credits the process group `group` for its waits for a core, if a check is due. Call it
     /// before each slice of waiting. A quick bot replies before the first check.
     pub(crate) fn review(&mut self, group: Pid) {
-        let (Some(limit), Some(next_look)) = (self.limit, self.next_look) else { return };
-        if self.elapsed >= next_look || self.charged() >= limit {
-            self.look(group, limit, next_look);
+        let (Some(limit), Some(next_check)) = (self.limit, self.next_check) else { return };
+        if self.elapsed >= next_check || self.charged() >= limit {
+            self.sample(group, limit, next_check);
         }
     }
 
     #[cold]
-    fn look(&mut self, group: Pid, limit: Duration, due: Duration) {
+    fn sample(&mut self, group: Pid, limit: Duration, due: Duration) {
         match &mut self.running {
             Some(running) if running.audit.group() == group => {
                 running.audit.update();
@@ -158,12 +158,12 @@ impl Clock {
                 // not charged.
                 self.begin_audit(group, self.elapsed.saturating_sub(due));
                 if self.running.is_none() {
-                    self.next_look = None;
+                    self.next_check = None;
                     return;
                 }
             }
         }
-        self.next_look = Some(self.elapsed + (limit / 16).clamp(SLICE, MAX_POLL_INTERVAL));
+        self.next_check = Some(self.elapsed + (limit / 16).clamp(SLICE, MAX_POLL_INTERVAL));
     }
 
     /// Starts counting waits for a core, if the system reports them, and credits `forgiven`.

@@ -34,7 +34,7 @@ use crate::{
 /// a bot to reach the dealer too.
 const EXIT_GRACE: Duration = Duration::from_millis(100);
 /// At most this much of a bot's stdout is read before its socket is checked.
-const PRINTED_AT_ONCE: usize = 1 << 20;
+const MAX_STDOUT_AT_ONCE: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Event {
@@ -240,15 +240,15 @@ impl Connection {
         clock.review(self.child.pid());
         let gone = clock.elapsed() >= SLICE && self.child.ending().is_some();
         let slice = if gone { Duration::ZERO } else { clock.slice() };
-        while self.output.rest().len() < PRINTED_AT_ONCE
+        while self.output.rest().len() < MAX_STDOUT_AT_ONCE
             && self.poll(false, Duration::ZERO)?.0
             && matches!(self.stdout.read(self.output.refill()), Ok(1..))
         {}
         // Wait only briefly if the bot has printed something, since more may follow and fill the
         // pipe.
-        let patience = if self.output.rest().is_empty() { slice } else { slice / 10 };
+        let timeout = if self.output.rest().is_empty() { slice } else { slice / 10 };
         let Some(socket) = &mut self.socket else { return Ok(Event::Closed) };
-        let is_open = socket.receive(received, patience).context("cannot wait for a bot")?;
+        let is_open = socket.receive(received, timeout).context("cannot wait for a bot")?;
         clock.tick();
         Ok(match () {
             _ if gone || !is_open => Event::Closed,

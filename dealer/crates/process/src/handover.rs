@@ -12,7 +12,7 @@ use std::{
 
 /// The dealer does not yield under a shorter time limit, since losing a time slice could make it
 /// accept a late reply.
-const SHORTEST_LIMIT: Duration = Duration::from_millis(100);
+const MIN_TIME_LIMIT: Duration = Duration::from_millis(100);
 /// A yield that takes this long, about the shortest time slice, means that another program got the
 /// core.
 const LONG_WAIT: Duration = Duration::from_micros(700);
@@ -28,7 +28,7 @@ thread_local! {
 pub fn is_allowed(limit: Option<Duration>, sent: Instant) -> bool {
     // macOS lowers the priority of a thread that yields, and on Windows the gain is unknown.
     cfg!(target_os = "linux")
-        && limit.is_none_or(|limit| limit >= SHORTEST_LIMIT)
+        && limit.is_none_or(|limit| limit >= MIN_TIME_LIMIT)
         && PAUSED_UNTIL.get().is_none_or(|end| sent >= end)
 }
 
@@ -40,7 +40,7 @@ pub fn hand_over() {
 
 fn note_wait(start: Instant, wait: Duration) {
     if wait >= LONG_WAIT {
-        PAUSED_UNTIL.set(Some(start + wait.min(SHORTEST_LIMIT) * PAUSE_FACTOR));
+        PAUSED_UNTIL.set(Some(start + wait.min(MIN_TIME_LIMIT) * PAUSE_FACTOR));
     }
 }
 

@@ -41,7 +41,7 @@ pub struct Turns {
     /// Signals are sent under this lock, so that a process is never suspended after its turn has
     /// begun.
     state: Mutex<State>,
-    last_look: Mutex<Look>,
+    last_check: Mutex<Sample>,
 }
 
 struct State {
@@ -52,7 +52,7 @@ struct State {
     is_suspended: bool,
 }
 
-struct Look {
+struct Sample {
     at: Instant,
     usage: GroupUsage,
     cpu: Duration,
@@ -77,7 +77,7 @@ impl IdleCpu {
         *total = (*total + excess).saturating_sub(period / FREE_SHARE);
         if *total > TOLERATED && !self.is_excessive.swap(true, Ordering::Relaxed) {
             let note = format!(
-                "{} uses more CPU time than its turns last, so it is now suspended between them",
+                "{} uses the CPU outside its turns, so it is now suspended between them",
                 self.log.name()
             );
             self.log.write(format!("dealer: {note}\n").as_bytes());
@@ -94,9 +94,10 @@ impl Turns {
     pub fn watch(poller: &Poller, group: &Group, record: &Arc<IdleCpu>) -> io::Result<Arc<Self>> {
         let now = Instant::now();
         let state = State { began: Some(now), spent: Duration::ZERO, is_suspended: false };
-        let look = Look { at: now, usage: GroupUsage::of(group.id()), cpu: Duration::ZERO };
+        let sample = Sample { at: now, usage: GroupUsage::of(group.id()), cpu: Duration::ZERO };
         let (group, record) = (group.clone(), record.clone());
-        let turns = Arc::new(Self { group, record, state: state.into(), last_look: look.into() });
+        let turns =
+            Arc::new(Self { group, record, state: state.into(), last_check: sample.into() });
         poller.add(&turns)?;
         Ok(turns)
     }
@@ -127,17 +128,17 @@ impl Turns {
 
 impl Polled for Turns {
     fn inspect(&self) {
-        let mut look = lock(&self.last_look);
-        if !look.usage.refresh() {
+        let mut sample = lock(&self.last_check);
+        if !sample.usage.refresh() {
             return;
         }
-        let cpu = look.usage.cpu_time();
+        let cpu = sample.usage.cpu_time();
         let mut state = lock(&self.state);
         let now = Instant::now();
         let so_far = state.began.as_mut().map(|began| now - std::mem::replace(began, now));
         let in_turns = std::mem::take(&mut state.spent) + so_far.unwrap_or_default();
-        let period = now - std::mem::replace(&mut look.at, now);
-        let used = cpu.saturating_sub(std::mem::replace(&mut look.cpu, cpu));
+        let period = now - std::mem::replace(&mut sample.at, now);
+        let used = cpu.saturating_sub(std::mem::replace(&mut sample.cpu, cpu));
         self.record.add(used.saturating_sub(in_turns), period);
         // This also suspends a process that is idle between games, or that a timer has resumed.
         self.suspend_if_due(&mut state);

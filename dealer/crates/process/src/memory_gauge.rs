@@ -6,9 +6,9 @@ use crate::platform::{Pid, system};
 
 /// Measuring costs as much as a quick game, so it is repeated only when the bot may have grown:
 /// after its first process has used this much CPU time, or, to cover its other processes, after
-/// [`TIME_BETWEEN_LOOKS`].
-const CPU_BETWEEN_LOOKS: Duration = Duration::from_millis(10);
-const TIME_BETWEEN_LOOKS: Duration = Duration::from_secs(1);
+/// [`TIME_BETWEEN_SAMPLES`].
+const CPU_BETWEEN_SAMPLES: Duration = Duration::from_millis(10);
+const TIME_BETWEEN_SAMPLES: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct MemoryGauge {
@@ -23,7 +23,7 @@ impl MemoryGauge {
     pub fn read(&mut self, group: Pid) -> u64 {
         let cpu = system::cpu_time(group).unwrap_or_default();
         let is_due = |(then, cpu_then): (Instant, Duration)| {
-            cpu > cpu_then + CPU_BETWEEN_LOOKS || then.elapsed() > TIME_BETWEEN_LOOKS
+            cpu > cpu_then + CPU_BETWEEN_SAMPLES || then.elapsed() > TIME_BETWEEN_SAMPLES
         };
         if self.measured.is_none_or(is_due) {
             self.bytes =

@@ -41,15 +41,15 @@ impl Socket {
         }
     }
 
-    /// Waits about as long as `patience` for a connection, or for bytes to append to `received`.
+    /// Waits about as long as `timeout` for a connection, or for bytes to append to `received`.
     /// Returns false once the other side has closed the connection.
-    pub fn receive(&mut self, received: &mut Vec<u8>, patience: Duration) -> io::Result<bool> {
+    pub fn receive(&mut self, received: &mut Vec<u8>, timeout: Duration) -> io::Result<bool> {
         let stream = match self {
             Self::Connected(stream) => stream,
             Self::Listening(listeners) => {
                 match accept(listeners)? {
                     Some(stream) => *self = Self::Connected(stream),
-                    None => thread::sleep(patience.min(BETWEEN_ACCEPTS)),
+                    None => thread::sleep(timeout.min(BETWEEN_ACCEPTS)),
                 }
                 return Ok(true);
             }
@@ -57,13 +57,13 @@ impl Socket {
         let mut buffer = [0; 1024];
         // A timeout of zero is not allowed. Some systems also fail to set a timeout once the other
         // side has closed.
-        let read = stream.set_read_timeout(Some(patience.max(Duration::from_micros(1))));
+        let read = stream.set_read_timeout(Some(timeout.max(Duration::from_micros(1))));
         Ok(match read.and_then(|()| stream.read(&mut buffer)) {
             Ok(length) => {
                 received.extend_from_slice(&buffer[..length]);
                 length > 0
             }
-            Err(error) => is_passing(&error),
+            Err(error) => is_transient(&error),
         })
     }
 }
@@ -77,13 +77,13 @@ fn accept(listeners: &[TcpListener]) -> io::Result<Option<TcpStream>> {
                 stream.set_write_timeout(Some(SLICE))?;
                 return Ok(Some(stream));
             }
-            Err(error) if is_passing(&error) || error.kind() == ErrorKind::ConnectionAborted => {}
+            Err(error) if is_transient(&error) || error.kind() == ErrorKind::ConnectionAborted => {}
             Err(error) => return Err(error),
         }
     }
     Ok(None)
 }
 
-fn is_passing(error: &io::Error) -> bool {
+fn is_transient(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted)
 }

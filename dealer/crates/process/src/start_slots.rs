@@ -13,7 +13,7 @@ use crate::platform::Group;
 /// A process that has not been seen computing for this long counts as asleep, and no longer holds
 /// up others.
 const ASLEEP_AFTER: Duration = Duration::from_millis(400);
-const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 pub struct StartSlots {
@@ -31,7 +31,7 @@ struct Start {
     id: u64,
     /// `None` until the process exists.
     group: Option<Group>,
-    last_look: Instant,
+    last_check: Instant,
     last_busy: Instant,
 }
 
@@ -50,10 +50,10 @@ impl StartSlots {
             if starting.starts.iter_mut().map(Start::is_busy).filter(|&busy| busy).count() < most {
                 let (id, now) = (starting.next_id, Instant::now());
                 starting.next_id += 1;
-                starting.starts.push(Start { id, group: None, last_look: now, last_busy: now });
+                starting.starts.push(Start { id, group: None, last_check: now, last_busy: now });
                 return Ok(StartSlot { slots: self.clone(), id });
             }
-            let waited = self.freed.wait_timeout(starting, BETWEEN_LOOKS);
+            let waited = self.freed.wait_timeout(starting, POLL_INTERVAL);
             starting = waited.unwrap_or_else(PoisonError::into_inner).0;
         }
     }
@@ -61,10 +61,10 @@ impl StartSlots {
 
 impl Start {
     fn is_busy(&mut self) -> bool {
-        if self.last_look.elapsed() >= BETWEEN_LOOKS {
-            self.last_look = Instant::now();
+        if self.last_check.elapsed() >= POLL_INTERVAL {
+            self.last_check = Instant::now();
             if self.group.as_ref().is_none_or(Group::is_computing) {
-                self.last_busy = self.last_look;
+                self.last_busy = self.last_check;
             }
         }
         self.last_busy.elapsed() < ASLEEP_AFTER

@@ -99,8 +99,8 @@ impl Recorder<'_> {
         if matches!(kind, Kind::Illegal | Kind::Malformed) {
             advice += "\nIt shows each reply without judging it, so look at the last one.";
         } else if record.timing(seat).first_id > 2 {
-            advice += "\nIf the bot gets through, look at what it keeps from one game to the next: \
-                       its process had played before.";
+            advice += "\nIf the fault does not recur, look at what it keeps from one game to the next: \
+                       its process had played earlier games.";
         }
         Lesson { advice, recording: Some(Recording { file, text: lines.join("\n") + "\n" }) }
     }

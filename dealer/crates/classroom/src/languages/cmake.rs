@@ -16,7 +16,8 @@ use crate::{
 
 const LISTS: &str = "CMakeLists.txt";
 /// CMake commands and options, in lower case, that can change how the sources compile.
-const MATTERS: &[&str] = &["definitions", "configure_file", "add_custom_command", " -d", "\"-d"];
+const AFFECTS_COMPILATION: &[&str] =
+    &["definitions", "configure_file", "add_custom_command", " -d", "\"-d"];
 /// CMake builds outside the sources, so that its intermediate files are not copied with the bot.
 pub const BUILD_FOLDER: &str = "cmake";
 
@@ -62,9 +63,9 @@ pub fn sources(tree: &mut Tree, main: &str) -> Recipe {
     if !(is_listed(main) || has_patterns) || on_path("cmake").is_none() {
         return direct;
     }
-    let matters = MATTERS.iter().any(|command| lower.contains(command));
+    let matters = AFFECTS_COMPILATION.iter().any(|command| lower.contains(command));
     for path in &lists {
-        tree.set(path, for_any_version(&tree.text(path)));
+        tree.set(path, relax_minimum_version(&tree.text(path)));
     }
     let summary = format!("{}: cmake", paths::join(top, LISTS));
     let mut cmake = Recipe::new(summary, Some(Build::CMake(top.to_owned())), Vec::new());
@@ -84,7 +85,7 @@ fn target_of<'a>(words: &[&'a str], file: &str) -> Option<&'a str> {
 
 /// Relaxes `cmake_minimum_required`. An IDE writes its own version there, and an older CMake would
 /// refuse the project.
-fn for_any_version(lists: &str) -> String {
+fn relax_minimum_version(lists: &str) -> String {
     let adapt = |line| match str::to_lowercase(line).trim() {
         it if it.starts_with("cmake_minimum_required") && it.ends_with(')') => {
             "cmake_minimum_required(VERSION 3.10...3.31)"

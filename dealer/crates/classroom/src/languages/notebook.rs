@@ -97,7 +97,7 @@ fn write_file(tree: &mut Tree, notebook: &str, name: &str, text: &str, choices: 
     if paths::safe_path(&path).is_ok_and(|path| !tree.has(&path))
         && tree.add(&path, text.as_bytes()).is_ok()
     {
-        choices.push(format!("{path} is written as a cell of {notebook} says."));
+        choices.push(format!("{path} is created from a %%writefile cell of {notebook}."));
     }
 }
 

@@ -15,26 +15,30 @@ use std::{
 
 use crate::{Context, Monitor, Result, files::cannot_write};
 
-const BEAT: Duration = Duration::from_millis(250);
+const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(250);
 /// A holder that misses this many heartbeats, which take ten seconds, is presumed dead.
-const MISSED_BEATS: u32 = 40;
+const MAX_MISSED_HEARTBEATS: u32 = 40;
 
 /// The lock is held until this is dropped.
 pub struct LockFile {
     path: PathBuf,
     /// A random id for this holder, with which the file's text starts.
     owner: String,
-    heart: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+    heartbeat: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
 }
 
 impl LockFile {
     /// Takes the lock, or returns `None` if a living process holds it. Taking over from a dead one
     /// takes ten seconds.
     pub fn try_take(path: &Path, monitor: &Monitor) -> Result<Option<Self>> {
-        Self::take_unless_beating(path, monitor, MISSED_BEATS)
+        Self::take_unless_beating(path, monitor, MAX_MISSED_HEARTBEATS)
     }
 
-    fn take_unless_beating(path: &Path, monitor: &Monitor, patience: u32) -> Result<Option<Self>> {
+    fn take_unless_beating(
+        path: &Path,
+        monitor: &Monitor,
+        max_missed: u32,
+    ) -> Result<Option<Self>> {
         let (mut seen, mut missed) = (None, 0);
         loop {
             if create(path).with_context(|| cannot_write(path))? {
@@ -47,11 +51,11 @@ impl LockFile {
             if *seen.get_or_insert_with(|| text.clone()) != text {
                 return Ok(None);
             }
-            if missed == patience {
+            if missed == max_missed {
                 return Self::take_over(path, &text).with_context(|| cannot_write(path));
             }
             monitor.check_cancelled()?;
-            thread::sleep(BEAT);
+            thread::sleep(HEARTBEAT_INTERVAL);
             missed += 1;
         }
     }
@@ -59,24 +63,24 @@ impl LockFile {
     /// Takes the lock from a dead holder. If several processes try at once, the one that creates a
     /// second file wins.
     fn take_over(path: &Path, stale: &[u8]) -> io::Result<Option<Self>> {
-        let right = path.with_added_extension("next");
-        if !create(&right)? {
+        let takeover_lock = path.with_added_extension("next");
+        if !create(&takeover_lock)? {
             return Ok(None);
         }
         let is_still_stale = fs::read(path).is_ok_and(|text| text == stale);
         let taken = is_still_stale.then(|| Self::hold(path)).transpose();
-        fs::remove_file(right)?;
+        fs::remove_file(takeover_lock)?;
         taken
     }
 
     fn hold(path: &Path) -> io::Result<Self> {
         let owner = format!("{:016x}", RandomState::new().hash_one(std::process::id()));
-        let mut lock = Self { path: path.to_owned(), owner: owner.clone(), heart: None };
+        let mut lock = Self { path: path.to_owned(), owner: owner.clone(), heartbeat: None };
         write_beat(path, &owner, 0)?;
         let (path, (stop, stopped)) = (path.to_owned(), mpsc::channel());
         let beat = move || {
             let mut beats = 0;
-            while stopped.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout)
+            while stopped.recv_timeout(HEARTBEAT_INTERVAL) == Err(RecvTimeoutError::Timeout)
                 && !is_lost(&path, &owner)
             {
                 beats += 1;
@@ -85,7 +89,7 @@ impl LockFile {
                 let _ = write_beat(&path, &owner, beats);
             }
         };
-        lock.heart = Some((stop, thread::Builder::new().name("lock".into()).spawn(beat)?));
+        lock.heartbeat = Some((stop, thread::Builder::new().name("lock".into()).spawn(beat)?));
         Ok(lock)
     }
 
@@ -97,9 +101,9 @@ impl LockFile {
 
 impl Drop for LockFile {
     fn drop(&mut self) {
-        if let Some((stop, heart)) = self.heart.take() {
+        if let Some((stop, heartbeat)) = self.heartbeat.take() {
             drop(stop);
-            let _ = heart.join();
+            let _ = heartbeat.join();
         }
         if !self.is_lost() {
             // An error is ignored, since a leftover file only delays the next holder.
@@ -144,9 +148,9 @@ mod tests {
         assert!(!path.exists());
 
         let mut suspended = LockFile::try_take(&path, &monitor).unwrap().unwrap();
-        let (stop, heart) = suspended.heart.take().unwrap();
+        let (stop, heartbeat) = suspended.heartbeat.take().unwrap();
         drop(stop);
-        heart.join().unwrap();
+        heartbeat.join().unwrap();
         let next = LockFile::take_unless_beating(&path, &monitor, 1).unwrap().unwrap();
         assert!(suspended.is_lost() && !next.is_lost());
         drop(suspended);

@@ -36,7 +36,11 @@ fn escaped(name: &str, takes_percent: fn(char, &str) -> bool) -> String {
             _ => safe += &format!("~{code:02X}~"),
         }
     }
-    if safe.is_empty() || safe.len() > MAX_NAME_BYTES { marked(shortened(safe), name) } else { safe }
+    if safe.is_empty() || safe.len() > MAX_NAME_BYTES {
+        marked(shortened(safe), name)
+    } else {
+        safe
+    }
 }
 
 fn is_plain(letter: char, place: usize) -> bool {
@@ -148,7 +152,7 @@ mod tests {
             ("a.", "a~2E~"),
             ("a ", "a~20~"),
             ("..", "~2E~~2E~"),
-("ada@example.org", "ada~40~example.org"),
+            ("ada@example.org", "ada~40~example.org"),
             ("&05", "~26~05"),
             ("★", "~2605~"),
         ] {
@@ -167,7 +171,8 @@ mod tests {
         let files: HashSet<String> = names.iter().map(|name| file_name(name)).collect();
         assert_eq!(files.len(), names.len());
         for name in &names {
-            let is_anothers = |stored: &String| *stored != file_name(name) && files.contains(stored);
+            let is_anothers =
+                |stored: &String| *stored != file_name(name) && files.contains(stored);
             assert!(!stored_names(name).iter().any(is_anothers), "{name}");
         }
     }

@@ -8,9 +8,9 @@ use super::system;
 
 /// Listing a JVM's processes costs as much as a quick game. So if no process or thread has been
 /// started on the host, the list is reused until the group has used this much CPU time or
-/// [`TIME_BETWEEN_LOOKS`] has passed. A bot can fill little memory or disk in so little CPU time.
-const CPU_BETWEEN_LOOKS: Duration = Duration::from_millis(10);
-const TIME_BETWEEN_LOOKS: Duration = Duration::from_secs(1);
+/// [`TIME_BETWEEN_SAMPLES`] has passed. A bot can fill little memory or disk in so little CPU time.
+const CPU_BETWEEN_SAMPLES: Duration = Duration::from_millis(10);
+const TIME_BETWEEN_SAMPLES: Duration = Duration::from_secs(1);
 
 /// Tracks a group's processes. It is cheap while they are mostly idle.
 pub struct GroupUsage {
@@ -42,8 +42,8 @@ impl GroupUsage {
         let newest = system::newest_process();
         if newest.is_some()
             && self.newest == [newest; 2]
-            && used.is_some_and(|used| used < CPU_BETWEEN_LOOKS)
-            && self.counted.elapsed() < TIME_BETWEEN_LOOKS
+            && used.is_some_and(|used| used < CPU_BETWEEN_SAMPLES)
+            && self.counted.elapsed() < TIME_BETWEEN_SAMPLES
         {
             return false;
         }

@@ -18,15 +18,13 @@ use windows_sys::Win32::{
     System::{
         IO::{CreateIoCompletionPort, GetQueuedCompletionStatus},
         ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS},
+        SystemServices::JOB_OBJECT_MSG_JOB_MEMORY_LIMIT,
         Threading::{OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION},
     },
 };
 
 use super::{Group, Pid, check, own};
 use crate::{poller::Polled, quota::Breach};
-
-/// `JOB_OBJECT_MSG_JOB_MEMORY_LIMIT`, whose module in `windows-sys` is slow to compile.
-const LIMIT_REACHED: u32 = 10;
 
 pub struct MemoryWatch {
     group: Group,
@@ -65,7 +63,8 @@ impl MemoryWatch {
 impl Polled for MemoryWatch {
     fn inspect(&self) {
         let mut is_breached = lock(&self.is_breached);
-        let was_refused = std::iter::from_fn(|| self.next_message()).any(|it| it == LIMIT_REACHED);
+        let was_refused = std::iter::from_fn(|| self.next_message())
+            .any(|it| it == JOB_OBJECT_MSG_JOB_MEMORY_LIMIT);
         let used: u64 = self.group.members().into_iter().flat_map(allocated).sum();
         if was_refused || used > self.limit {
             *is_breached = true;

@@ -16,7 +16,7 @@ pub const OWN_SCRIPTS: &[&str] = &["bat", "cmd"];
 pub const LIST_SEPARATOR: &str = ";";
 
 /// What else a tool may be called, best first.
-const STAND_INS: &[(&str, &[&str])] =
+const ALTERNATIVE_NAMES: &[(&str, &[&str])] =
     &[("cc", &["gcc", "clang"]), ("c++", &["g++", "clang++"]), ("make", &["mingw32-make"])];
 
 /// Where the program with this bare name is.
@@ -25,7 +25,8 @@ pub fn find(name: &str) -> Option<PathBuf> {
         static PYTHON: OnceLock<Option<PathBuf>> = OnceLock::new();
         return PYTHON.get_or_init(python).clone();
     }
-    let stand_ins = STAND_INS.iter().filter(|(usual, _)| *usual == name).flat_map(|it| it.1);
+    let stand_ins =
+        ALTERNATIVE_NAMES.iter().filter(|(usual, _)| *usual == name).flat_map(|it| it.1);
     [&name].into_iter().chain(stand_ins).find_map(|name| all_on_path(name).next())
 }
 

@@ -25,7 +25,7 @@ const REPORT_WORK: u64 = 6_000_000;
 /// percentages.
 const REPORT_GAMES: usize = 300;
 /// The budget when only one entrant is reviewed.
-const ALONE: Budget = Budget { games: 5_000, work: 2 * REPORT_WORK };
+const SINGLE_ENTRANT: Budget = Budget { games: 5_000, work: 2 * REPORT_WORK };
 /// The budget for studying one entrant's strategy. It applies even with `--all`, since all these
 /// games are in memory at once.
 const STRATEGY: Budget = Budget { games: 1_000, work: REPORT_WORK };
@@ -60,7 +60,7 @@ impl Coach {
     /// few seconds.
     pub fn for_one(config: &RunConfig, entrant: usize, games: Option<usize>) -> Self {
         let mut coach = Self::with_budget(config, Budget { games: 0, work: 0 });
-        let budget = games.map_or(ALONE, |games| Budget { games, work: u64::MAX });
+        let budget = games.map_or(SINGLE_ENTRANT, |games| Budget { games, work: u64::MAX });
         coach.samples[entrant] = Sample::new(budget);
         coach.strategy_samples[entrant] = Sample::new(budget.within(STRATEGY));
         coach

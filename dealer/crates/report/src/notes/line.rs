@@ -83,7 +83,7 @@ pub fn split(notes: &str) -> Result<Vec<Line>, Remark> {
         let (heading, text) = headed.unwrap_or((None, &text));
         if let Some(first) = lines.iter().find(|it| heading.is_some() && it.heading == heading) {
             let first = first.number;
-            return refuse(format!("line {first} says this already; give one game at a time"));
+            return refuse(format!("line {first} has the same heading; give one game at a time"));
         }
         lines.push(Line { number, heading, text: text.trim().to_owned() });
     }

@@ -1,27 +1,29 @@
 //! Solves notes from a real game of Clue, as a player or a spectator types them.
 
 mod advice;
+#[cfg(test)]
+mod brute_force_tests;
 mod line;
 mod names;
+mod setup;
 mod statement;
-mod table;
 mod typing;
 
 use dealer_common::text::excerpt;
 use dealer_games::{
     analysis::Sheet,
-    deals::{Count, Fact, Holder, Lines, Note, Notebook, count, count_by_hand, fewest},
+    deals::{Count, Fact, Holder, Lines, Note, Notebook, count, fewest},
 };
 use serde_json::Value;
 
-pub use self::table::GAME;
-use self::{line::Heading, names::Names, statement::Turn, table::Table};
+pub use self::setup::GAME;
+use self::{line::Heading, names::Names, setup::Setup, statement::Turn};
 
 use crate::position::Remark;
 
 /// Notes that do not contradict each other.
 pub struct Notes {
-    table: Table,
+    setup: Setup,
     notes: Vec<Note>,
     turns: Vec<Turn>,
     notebook: Notebook,
@@ -82,15 +84,15 @@ impl Notes {
     /// Parses untrusted text. `deck` is the value of the `deck` rule, if that is given.
     pub fn read(text: &str, deck: Option<&Value>) -> Result<Self, Refusal> {
         let lines = line::split(text)?;
-        let table = Table::read(&lines, deck)?;
+        let setup = Setup::read(&lines, deck)?;
         let (mut notes, mut turns) = (Vec::new(), Vec::new());
         for line in &lines {
-            let facts = match (line.heading, table.me) {
-                (Some(Heading::Hand), Some(me)) => Fact::holds_all(me, &table.hand),
-                (Some(Heading::FaceUp), _) => Fact::holds_all(table.seats(), &table.face_up),
+            let facts = match (line.heading, setup.me) {
+                (Some(Heading::Hand), Some(me)) => Fact::holds_all(me, &setup.hand),
+                (Some(Heading::FaceUp), _) => Fact::holds_all(setup.seats(), &setup.face_up),
                 (Some(_), _) => continue,
                 (None, _) => {
-                    let read = statement::read(&table, &line.text);
+                    let read = statement::read(&setup, &line.text);
                     let statement = read.map_err(|why| line.remark(why))?;
                     turns.extend(statement.turn);
                     statement.facts
@@ -98,42 +100,42 @@ impl Notes {
             };
             notes.push(Note { line: line.number, facts });
         }
-        let notebook = table.layout.notebook(&facts_of(&notes));
+        let notebook = setup.layout.notebook(&facts_of(&notes));
         if notebook.contradiction().is_some() {
-            return Err(Refusal::Contradiction(fewest(&table.layout, &notes, &[])));
+            return Err(Refusal::Contradiction(fewest(&setup.layout, &notes, &[])));
         }
-        Ok(Self { table, notes, turns, notebook })
+        Ok(Self { setup, notes, turns, notebook })
     }
 
     /// The players' names, in turn order.
     pub fn players(&self) -> &[String] {
-        &self.table.players.names
+        &self.setup.players.names
     }
 
     /// The writer's seat, unless the writer is a spectator.
     pub fn me(&self) -> Option<usize> {
-        self.table.me
+        self.setup.me
     }
 
     pub fn hand_size(&self, seat: usize) -> usize {
-        self.table.layout.hand_sizes[seat]
+        self.setup.layout.hand_sizes[seat]
     }
 
     /// Returns the deck index of the location that `typed` names, or a message that says why none
     /// was found.
     pub fn location(&self, typed: &str) -> Result<usize, String> {
-        let cards = self.table.layout.categories[2].clone();
-        let locations = Names::of_cards("location", self.table.cards.names[cards.clone()].to_vec());
+        let cards = self.setup.layout.categories[2].clone();
+        let locations = Names::of_cards("location", self.setup.cards.names[cards.clone()].to_vec());
         Ok(cards.start + locations.one(&typing::words(typed))?)
     }
 
     pub fn face_up(&self) -> Vec<String> {
-        self.table.face_up.iter().map(|&card| self.name(card)).collect()
+        self.setup.face_up.iter().map(|&card| self.name(card)).collect()
     }
 
     /// The places in the deck at which a new category begins.
     pub fn categories(&self) -> Vec<usize> {
-        self.table.layout.categories[1..].iter().map(|cards| cards.start).collect()
+        self.setup.layout.categories[1..].iter().map(|cards| cards.start).collect()
     }
 
     pub fn winner(&self) -> Option<usize> {
@@ -141,33 +143,38 @@ impl Notes {
     }
 
     fn name(&self, card: usize) -> String {
-        self.table.cards.names[card].clone()
+        self.setup.cards.names[card].clone()
     }
 
     /// `room` is a [location](Self::location) that the advice must suggest.
     pub fn findings(&self, room: Option<usize>) -> Findings {
-        self.findings_from(count(&self.table.layout, &facts_of(&self.notes), &self.notebook), room)
+        self.findings_from(count(&self.setup.layout, &facts_of(&self.notes), &self.notebook), room)
     }
 
     /// Like [`Self::findings`], but always counts the deals hand by hand. Normally only complicated
     /// notes are counted that way, so this lets tests check it.
-    pub fn findings_by_hand(&self) -> Findings {
-        let count = count_by_hand(&self.table.layout, &facts_of(&self.notes), &self.notebook);
+    #[cfg(test)]
+    fn findings_by_hand(&self) -> Findings {
+        let count = dealer_games::deals::count_by_hand(
+            &self.setup.layout,
+            &facts_of(&self.notes),
+            &self.notebook,
+        );
         self.findings_from(count, None)
     }
 
     fn findings_from(&self, count: Option<Count>, room: Option<usize>) -> Findings {
-        let (seats, exact) = (self.table.seats(), count.is_some());
+        let (seats, exact) = (self.setup.seats(), count.is_some());
         let (chances, likeliest) = match count {
             Some(Count { chances, likeliest }) => (chances, Some(likeliest)),
-            None => (self.table.layout.by_card(&|card, holder| self.certainty(card, holder)), None),
+            None => (self.setup.layout.by_card(&|card, holder| self.certainty(card, holder)), None),
         };
         let is_proven = |cards: &[usize]| cards.iter().all(|&card| chances[card][seats + 1] == 1.0);
         let likeliest = likeliest.or_else(|| Some((self.notebook.solution()?, 1.0)));
         let solution = likeliest.as_ref().map(|(cards, _)| cards).filter(|cards| is_proven(cards));
         let advice = self.advised().map(|seat| {
             let suggest =
-                || advice::best_suggestion(&self.table, &evened_out(&chances), seat, room);
+                || advice::best_suggestion(&self.setup, &evened_out(&chances), seat, room);
             let cards = solution.map_or_else(suggest, |cards| [cards[0], cards[1], cards[2]]);
             let cards = cards.map(|card| self.name(card));
             Advice { seat, cards, is_accusation: solution.is_some() }
@@ -177,7 +184,7 @@ impl Notes {
             (cards.iter().map(|&card| self.name(card)).collect(), chance)
         });
         let sheet = Sheet {
-            cards: self.table.cards.names.clone(),
+            cards: self.setup.cards.names.clone(),
             solution: chances.iter().map(|row| row[seats + 1]).collect(),
             seats: chances.iter().map(|row| row[..seats].to_vec()).collect(),
             exact,
@@ -194,7 +201,7 @@ impl Notes {
 
     /// Returns the seat to advise, or `None` if the game is over or the writer is out of it.
     fn advised(&self) -> Option<usize> {
-        let seats = self.table.seats();
+        let seats = self.setup.seats();
         let next = self.turns.last().map_or(0, |&turn| match turn {
             Turn::Suggested(seat) | Turn::Lost(seat) | Turn::Won(seat) => seat + 1,
         });
@@ -208,7 +215,7 @@ impl Notes {
     /// For each card in `typed`, finds the fewest lines that prove where it is, or at least that it
     /// is not in the solution. An error says why a name was not understood.
     pub fn why(&self, typed: &str) -> Result<Vec<Proof>, String> {
-        let cards = self.table.cards.several(&typing::tidy(typed))?;
+        let cards = self.setup.cards.several(&typing::tidy(typed))?;
         if cards.is_empty() {
             return Err(format!("`{}` names no card", excerpt(typed.as_bytes(), 40)));
         }
@@ -218,15 +225,15 @@ impl Notes {
     fn prove(&self, card: usize) -> Proof {
         let (place, denial) = match self.notebook.holder(card) {
             Some(Holder::Seat(hand)) => (
-                if hand < self.table.seats() { Place::Seat(hand) } else { Place::FaceUp },
+                if hand < self.setup.seats() { Place::Seat(hand) } else { Place::FaceUp },
                 vec![Fact::HoldsNone(hand, vec![card])],
             ),
             Some(_) => (Place::Solution, vec![Fact::NotSolution(vec![card])]),
             None if self.notebook.can_be(card, Holder::Solution) => (Place::Open, Vec::new()),
-            None => (Place::NotSolution, Fact::in_solution(&self.table.layout, &[card])),
+            None => (Place::NotSolution, Fact::in_solution(&self.setup.layout, &[card])),
         };
         let lines =
-            (place != Place::Open).then(|| fewest(&self.table.layout, &self.notes, &denial));
+            (place != Place::Open).then(|| fewest(&self.setup.layout, &self.notes, &denial));
         Proof { card: self.name(card), place, lines }
     }
 }

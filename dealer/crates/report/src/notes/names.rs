@@ -110,7 +110,7 @@ impl Names {
     }
 
     /// Finds two names that differ only in letter case, accents or punctuation.
-    pub fn twins(&self) -> Option<[&str; 2]> {
+    pub fn find_lookalikes(&self) -> Option<[&str; 2]> {
         self.spellings.iter().find_map(|one| match self.exactly(&one.words)[..] {
             [first, second, ..] => Some([&*self.names[first], &*self.names[second]]),
             _ => None,
@@ -191,7 +191,7 @@ impl Names {
     }
 
     /// Resolves a mention to one name, or explains that it is unknown or ambiguous.
-    pub fn settle(&self, Mention { typed, candidates }: &Mention) -> Result<usize, String> {
+    pub fn resolve(&self, Mention { typed, candidates }: &Mention) -> Result<usize, String> {
         match candidates[..] {
             [place] => Ok(place),
             [] => Err(self.unknown(&[], typed)),
@@ -207,14 +207,14 @@ impl Names {
         if typed == ["me"] && self.exactly(typed).is_empty() {
             return Err("say who `me` is, on a line such as `me: Ann`".to_owned());
         }
-        self.settle(&self.mention(typed))
+        self.resolve(&self.mention(typed))
     }
 
     /// The cards of a list, none of which may be named twice.
     pub fn several(&self, text: &str) -> Result<Vec<usize>, String> {
         let mut all = Vec::new();
         for mention in self.mentions(text)? {
-            let place = self.settle(&mention)?;
+            let place = self.resolve(&mention)?;
             if all.contains(&place) {
                 return Err(format!("{} is named twice", self.names[place]));
             }

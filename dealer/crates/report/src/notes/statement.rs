@@ -5,7 +5,7 @@ use dealer_games::deals::Fact;
 
 use super::{
     names::{Mention, Names},
-    table::Table,
+    setup::Setup,
     typing::{split_arrow, words},
 };
 
@@ -51,19 +51,19 @@ pub enum Turn {
     Won(usize),
 }
 
-pub fn read(table: &Table, text: &str) -> Result<Statement, String> {
+pub fn read(setup: &Setup, text: &str) -> Result<Statement, String> {
     // A question mark that stands alone after a refuter only says that the card was not seen.
     let (before, answer) = split_arrow(text).unwrap_or((text, ""));
     let is_unseen = answer.split_whitespace().last().is_some_and(|it| words(it).is_empty());
     let is_doubted =
         before.contains('?') && answer.is_empty() || answer.contains('?') && !is_unseen;
-    let hedges = |word: &String| HEDGES.contains(&&**word) && !table.is_name(word);
+    let hedges = |word: &String| HEDGES.contains(&&**word) && !setup.is_name(word);
     if is_doubted || text.contains('~') || words(text).iter().any(hedges) {
         return Err("notes hold only what is certain; put a # before a guess".to_owned());
     }
-    let (player, verb, rest) = split(&table.players, text)?;
+    let (player, verb, rest) = split(&setup.players, text)?;
     if let Verb::Has | Verb::HasOneOf | Verb::Lacks = verb {
-        return Ok(Statement { facts: holding(table, player, verb, rest)?, turn: None });
+        return Ok(Statement { facts: holding(setup, player, verb, rest)?, turn: None });
     }
     let endings = match verb {
         Verb::Accuses => "`-> wrong` or `-> right`",
@@ -72,16 +72,16 @@ pub fn read(table: &Table, text: &str) -> Result<Statement, String> {
     let answered = split_arrow(rest).map(|(cards, answer)| (cards, words(answer)));
     let answered = answered.filter(|(_, answer)| !answer.is_empty());
     let (cards, answer) = answered.ok_or_else(|| format!("end this line with {endings}"))?;
-    let cards = one_of_each(table, cards)?;
+    let cards = one_of_each(setup, cards)?;
     let (facts, turn) = match (verb, answer.join(" ").as_str()) {
         (Verb::Suggests, _) => {
-            (refutation(table, player, cards, &answer)?, Turn::Suggested(player))
+            (refutation(setup, player, cards, &answer)?, Turn::Suggested(player))
         }
         (_, "wrong" | "incorrect" | "no" | "false" | "lost" | "loses") => {
             (vec![Fact::NotSolution(cards.to_vec())], Turn::Lost(player))
         }
         (_, "right" | "correct" | "yes" | "true" | "won" | "wins") => {
-            (Fact::in_solution(&table.layout, &cards), Turn::Won(player))
+            (Fact::in_solution(&setup.layout, &cards), Turn::Won(player))
         }
         _ => return Err(format!("end an accusation with {endings}")),
     };
@@ -121,11 +121,11 @@ fn split_verb(typed: &[String]) -> Option<(&[String], Verb)> {
     })
 }
 
-fn holding(table: &Table, player: usize, verb: Verb, text: &str) -> Result<Vec<Fact>, String> {
+fn holding(setup: &Setup, player: usize, verb: Verb, text: &str) -> Result<Vec<Fact>, String> {
     let text = text.to_lowercase();
     let has_or = text.contains(" or ");
     let is_signed = |item: &str| item.starts_with(['-', '!', '¬']) && !words(item).is_empty();
-    let negates = |word: &String| ["not", "no"].contains(&&**word) && !table.is_name(word);
+    let negates = |word: &String| ["not", "no"].contains(&&**word) && !setup.is_name(word);
     if text.split([' ', ',', '(']).any(is_signed) || words(&text).iter().any(negates) {
         return Err(
             "give what a player holds after `has:`, and the rest on a line with `lacks:`".into()
@@ -133,7 +133,7 @@ fn holding(table: &Table, player: usize, verb: Verb, text: &str) -> Result<Vec<F
     } else if has_or && verb == Verb::Has && (text.contains(" and ") || text.contains(['&', '+'])) {
         return Err("this mixes `and` with `or`; write a line for each".to_owned());
     }
-    let cards = table.cards.several(&text.replace(" or ", ","))?;
+    let cards = setup.cards.several(&text.replace(" or ", ","))?;
     if cards.is_empty() {
         return Err("name a card".to_owned());
     } else if verb == Verb::Has && text.contains(['/', '|']) && cards.len() > 1 {
@@ -149,48 +149,48 @@ fn holding(table: &Table, player: usize, verb: Verb, text: &str) -> Result<Vec<F
 }
 
 /// A person, a weapon and a location, typed in any order.
-fn one_of_each(table: &Table, text: &str) -> Result<[usize; 3], String> {
+fn one_of_each(setup: &Setup, text: &str) -> Result<[usize; 3], String> {
     const WANTED: &str = "name a person, a weapon and a location";
-    let mut mentions = table.cards.mentions(text)?;
+    let mut mentions = setup.cards.mentions(text)?;
     if mentions.len() != 3 {
         return Err(format!("this names {}; {WANTED}", count(mentions.len(), "card")));
     }
     // If the other two cards are unambiguous, an abbreviation only has to be unique within the
     // remaining category.
     let category = |mention: &Mention| match mention.candidates[..] {
-        [card] => Some(table.category_of(card)),
+        [card] => Some(setup.category_of(card)),
         _ => None,
     };
     let taken: Vec<usize> = mentions.iter().filter_map(category).collect();
-    let is_free = |card: &usize| !taken.contains(&table.category_of(*card));
+    let is_free = |card: &usize| !taken.contains(&setup.category_of(*card));
     for mention in mentions.iter_mut().filter(|it| it.candidates.iter().any(is_free)) {
         mention.candidates.retain(is_free);
     }
     let mut cards = [0; 3];
     for (card, mention) in cards.iter_mut().zip(&mentions) {
-        *card = table.cards.settle(mention)?;
+        *card = setup.cards.resolve(mention)?;
     }
     cards.sort_unstable();
-    match cards.windows(2).find(|two| table.category_of(two[0]) == table.category_of(two[1])) {
+    match cards.windows(2).find(|two| setup.category_of(two[0]) == setup.category_of(two[1])) {
         Some(two) => {
-            let kind = ["people", "weapons", "locations"][table.category_of(two[0])];
-            Err(format!("{} are both {kind}; {WANTED}", table.cards.listed(two, "and")))
+            let kind = ["people", "weapons", "locations"][setup.category_of(two[0])];
+            Err(format!("{} are both {kind}; {WANTED}", setup.cards.listed(two, "and")))
         }
         None => Ok(cards),
     }
 }
 
 fn refutation(
-    table: &Table,
+    setup: &Setup,
     suggester: usize,
     cards: [usize; 3],
     answer: &[String],
 ) -> Result<Vec<Fact>, String> {
-    let (seats, mut players) = (table.seats(), table.players.clone());
+    let (seats, mut players) = (setup.seats(), setup.players.clone());
     players.push("nobody".to_owned());
     NOBODY.iter().for_each(|alias| players.add_short_alias(alias, seats));
     let is_name = |word: &String| {
-        table.is_name(word) || !players.exactly(std::slice::from_ref(word)).is_empty()
+        setup.is_name(word) || !players.exactly(std::slice::from_ref(word)).is_empty()
     };
     let is_kept = |word: &&String| !SHOWING.contains(&word.as_str()) || is_name(word);
     let answer: Vec<String> = answer.iter().filter(is_kept).take(80).cloned().collect();
@@ -199,7 +199,7 @@ fn refutation(
     let (refuter, shown) = (players.one(&answer[..length])?, answer[length..].join(" "));
     let is_pass = |word: &String| {
         let is_player = word != "me" && !players.exactly(std::slice::from_ref(word)).is_empty();
-        is_player && table.cards.candidates(std::slice::from_ref(word)).is_empty()
+        is_player && setup.cards.candidates(std::slice::from_ref(word)).is_empty()
     };
     if answer[length..].iter().any(is_pass) {
         return Err(
@@ -218,23 +218,23 @@ fn refutation(
     }
     let possible = match shown.strip_prefix("me ").unwrap_or(&shown) {
         "" | "a card" => cards.to_vec(),
-        shown => vec![card_shown(table, cards, shown)?],
+        shown => vec![card_shown(setup, cards, shown)?],
     };
     facts.push(Fact::HoldsOneOf(refuter, possible));
     Ok(facts)
 }
 
-fn card_shown(table: &Table, named: [usize; 3], text: &str) -> Result<usize, String> {
-    let mut mentions = table.cards.mentions(text)?;
+fn card_shown(setup: &Setup, named: [usize; 3], text: &str) -> Result<usize, String> {
+    let mut mentions = setup.cards.mentions(text)?;
     let [mention] = &mut mentions[..] else {
         return Err("after `->`, name one player and at most one card".to_owned());
     };
     let is_named = |card: &usize| named.contains(card);
     if !mention.candidates.iter().any(is_named) {
-        let shown = table.cards.listed(&mention.candidates, "or");
-        let named = table.cards.listed(&named, "or");
+        let shown = setup.cards.listed(&mention.candidates, "or");
+        let named = setup.cards.listed(&named, "or");
         return Err(format!("the card shown must be {named}, not {shown}"));
     }
     mention.candidates.retain(is_named);
-    table.cards.settle(mention)
+    setup.cards.resolve(mention)
 }

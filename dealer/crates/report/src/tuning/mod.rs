@@ -62,7 +62,7 @@ fn row(tuning: &Tuning, variant: &Variant) -> Vec<String> {
 
 fn is_best(tuning: &Tuning, variant: &Variant) -> bool {
     tuning.confirmation.as_ref().is_some_and(|it| it.best.name == variant.name)
-        && why_pointless(tuning).is_none()
+        && why_no_best(tuning).is_none()
 }
 
 fn interval(score: Score) -> String {
@@ -74,7 +74,7 @@ fn conclusion(tuning: &Tuning) -> Vec<String> {
     let Tuning { games, game, against, seed, .. } = tuning;
     let mut lines = match &tuning.confirmation {
         Some(confirmation) => {
-            why_pointless(tuning).map_or_else(|| verdict(confirmation), |why| vec![why.into()])
+            why_no_best(tuning).map_or_else(|| verdict(confirmation), |why| vec![why.into()])
         }
         None => vec!["The sweep was interrupted, so no value is confirmed.".to_owned()],
     };
@@ -92,7 +92,7 @@ fn conclusion(tuning: &Tuning) -> Vec<String> {
 }
 
 /// Returns the reason, if there is one, why the games cannot show any value to be the best.
-fn why_pointless(
+fn why_no_best(
     Tuning { variants, confirmation, opponent_forfeits, games, .. }: &Tuning,
 ) -> Option<&'static str> {
     let result = |it: &Variant| (it.games, it.wins, it.score.score);
@@ -101,7 +101,7 @@ fn why_pointless(
             "Every variant forfeited every game, so none is the best. `dealer check` explains a fault.",
         )
     } else if opponent_forfeits >= games {
-        Some("No game was played to its end by the opponents, so no variant is the best.")
+        Some("An opponent forfeited every game, so no variant is the best.")
     } else if confirmation.as_ref()?.difference == 0.0
         && variants.iter().all(|it| result(it) == result(&variants[0]))
     {
@@ -121,7 +121,7 @@ fn verdict(confirmation: &Confirmation) -> Vec<String> {
         Verdict::Confirmed => format!("That confirms {first} as better than {second}."),
         Verdict::Overturned => format!("So {first} is better, though {second} led the search."),
         Verdict::Undecided => {
-            format!("So {first} cannot be told from {second}; more --games may part them.")
+            format!("So {first} is not clearly better than {second}; more --games may decide it.")
         }
     };
     vec![

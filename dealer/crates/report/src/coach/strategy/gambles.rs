@@ -6,7 +6,7 @@
 use dealer_games::analysis::{Chances, Choice};
 
 use super::{
-    ALIKE, Example, Weakness, chance,
+    Example, SHARED_WEAKNESS_RATIO, Weakness, chance,
     evidence::Evidence,
     habits::Habits,
     mean,
@@ -79,7 +79,7 @@ pub fn missed(games: &[StudiedGame], reads: bool, rivals_read: bool) -> Vec<Weak
     });
     let missed = by_facts.and_then(|trial| {
         let [own, rivals] = [true, false].map(|of_own| caution(games, trial.threshold, of_own));
-        let is_shared = !rivals_read && rivals >= ALIKE * own;
+        let is_shared = !rivals_read && rivals >= SHARED_WEAKNESS_RATIO * own;
         Some(Weakness { is_shared, ..gamble(&trial, "the facts")? })
     });
     missed.into_iter().chain(unread).collect()

@@ -3,7 +3,7 @@
 use dealer_games::analysis::Chances;
 
 use super::{
-    ALIKE, Example, Weakness, chance,
+    Example, SHARED_WEAKNESS_RATIO, Weakness, chance,
     evidence::Evidence,
     habits::Habits,
     mean,
@@ -12,7 +12,7 @@ use super::{
 
 /// A lost game counts as affected if the leak raised the winner's chance of naming the solution by
 /// at least this factor.
-const NOTICEABLE: f64 = 1.2;
+const MIN_LEAK_FACTOR: f64 = 1.2;
 
 /// What one kind of choice gave away in one game.
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Leak {
         let rise = |&card: &usize| after.in_solution(card) - before.in_solution(card);
         self.followed += position.named().iter().map(rise).sum::<f64>();
         if Some(position.seat) == game.winner && !position.was_provable {
-            let [before, after] = [before, after].map(|it| truth(game, it));
+            let [before, after] = [before, after].map(|it| chance_of_solution(game, it));
             self.gains.push((position.round, before, after));
         }
     }
@@ -63,11 +63,13 @@ pub fn find(games: &[StudiedGame], reads: bool) -> Vec<Weakness> {
         in_shows.push(shown);
     }
     let asked = format!("your questions helped the winner find the solution: {}", habit(games));
-    let shown = "the cards that you showed told the winner of others: you pick them by their order";
+    let shown =
+        "the cards that you showed gave away your other cards, since you pick them in order";
     let asked = weakness("telling_questions", asked, "questions", games, &in_questions);
     let shown = weakness("telling_shows", shown.into(), "shown cards", games, &in_shows);
     let asked = asked.map(|weakness| {
-        let is_shared = reads && readability(games, true) >= ALIKE * readability(games, false);
+        let is_shared =
+            reads && readability(games, true) >= SHARED_WEAKNESS_RATIO * readability(games, false);
         Weakness { is_shared, ..weakness }
     });
     asked.into_iter().chain(shown).collect()
@@ -83,14 +85,14 @@ fn readability(games: &[StudiedGame], of_rivals: bool) -> f64 {
             game.turns_by(of_rivals).filter(|it| !it.was_provable && !it.questions.is_empty());
         turns.map(move |position| {
             let read = reader.read(position, &position.facts);
-            let [before, after] = [&position.facts, &read].map(|it| truth(game, it));
+            let [before, after] = [&position.facts, &read].map(|it| chance_of_solution(game, it));
             (after / before).ln() / position.questions.len() as f64
         })
     }))
 }
 
 /// The probability of the true solution. It is kept above zero, so that its logarithm is finite.
-fn truth(game: &StudiedGame, chances: &Chances) -> f64 {
+fn chance_of_solution(game: &StudiedGame, chances: &Chances) -> f64 {
     chances.of_guess(&game.solution).max(1e-12)
 }
 
@@ -124,7 +126,7 @@ fn weakness(
     let round = last_own.map_or(read_in, |position| position.round);
     Some(Weakness {
         key,
-        games: lost().filter(|(_, leak)| leak.information() > NOTICEABLE.ln()).count(),
+        games: lost().filter(|(_, leak)| leak.information() > MIN_LEAK_FACTOR.ln()).count(),
         cost,
         is_shared: false,
         phrase,

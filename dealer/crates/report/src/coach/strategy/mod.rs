@@ -17,9 +17,9 @@ use positions::Position;
 pub use positions::StudiedGame;
 
 /// A weakness that costs a smaller share of the games is not reported.
-const WORTH_SAYING: f64 = 0.03;
+const MIN_COST_SHARE: f64 = 0.03;
 /// The rivals count as sharing a weakness if theirs is at least this fraction of the bot's.
-const ALIKE: f64 = 0.7;
+const SHARED_WEAKNESS_RATIO: f64 = 0.7;
 
 /// A weakness of strategy. Its counts refer to the games studied, which may be a sample.
 pub struct Weakness {
@@ -57,7 +57,7 @@ pub fn weaknesses(games: &[StudiedGame]) -> Vec<Weakness> {
     if rivals_read {
         found.extend(leaks::find(games, reads));
     }
-    let matters = |weakness: &Weakness| weakness.cost >= WORTH_SAYING * games.len() as f64;
+    let matters = |weakness: &Weakness| weakness.cost >= MIN_COST_SHARE * games.len() as f64;
     found.retain(matters);
     // Rivals that draw conclusions from choices also learn faster. If that has been reported, the
     // bot's slower pace is not a separate weakness.

@@ -53,10 +53,7 @@ pub fn weak_questions(games: &[StudiedGame]) -> Option<Weakness> {
         games: slow().count(),
         cost: cost.min(shortfall),
         is_shared: false,
-        phrase: format!(
-            "your questions taught you less than the others' taught them, by {} a turn",
-            chance(wasted)
-        ),
+        phrase: format!("you learnt {} less from each turn than the others did", chance(wasted)),
         example: Example { game: game.number, seat: game.seat, round: own.round, detail },
     })
 }

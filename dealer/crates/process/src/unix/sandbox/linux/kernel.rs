@@ -62,7 +62,12 @@ impl Kernel {
         let limit = if self.cgroups.is_some() { "a cgroup" } else { "polling" };
         let Quota { memory, processes, threads, disk, files } = quota;
         let holding = [
-            ("files", format!("reads its own and its runtime's, writes only scratch ({landlock})")),
+            (
+                "files",
+                format!(
+                    "reads only its own and its runtime's files, and writes only scratch files ({landlock})"
+                ),
+            ),
             ("metadata", "cannot truncate, chmod or touch other files (seccomp)".to_owned()),
             ("network", "no network and no local sockets (seccomp)".to_owned()),
             ("signals", format!("cannot signal, trace or re-limit others ({signals})")),
@@ -82,7 +87,7 @@ impl Kernel {
         };
         let cgroups = self
             .cgroups
-            .map(|_| "the kernel enforces memory and threads at once")
+            .map(|_| "the kernel enforces the limits on memory and threads without delay")
             .ok_or("none is delegated, so a bot can pass a limit for a moment before it is ended");
         for (name, state) in [("builds", builds), ("cgroups", cgroups)] {
             let (Ok(detail) | Err(detail)) = state;

@@ -22,7 +22,7 @@ use crate::{
 
 /// Measuring files is slow, so after each measurement the meter waits this many times as long as it
 /// took.
-const REST: u32 = 20;
+const PAUSE_FACTOR: u32 = 20;
 
 pub struct Meter {
     group: Group,
@@ -86,7 +86,8 @@ impl Meter {
         if files_are_due {
             let began = Instant::now();
             self.check_files(&tasks)?;
-            (state.files_are_stale, state.rest_until) = (false, began + began.elapsed() * REST);
+            (state.files_are_stale, state.rest_until) =
+                (false, began + began.elapsed() * PAUSE_FACTOR);
         }
         Ok(())
     }

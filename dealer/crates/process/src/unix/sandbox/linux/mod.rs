@@ -175,7 +175,9 @@ impl Prepared {
     pub fn watch(self, services: &Services, group: &Group) -> io::Result<Confinement> {
         let Self { report, quota, writable, own_folder, pinned, cgroup, scratch } = self;
         let Some(Report::Confined(listener)) = Report::receive(&report) else {
-            return Err(set_up_failed(io::Error::other("the program did not report")));
+            return Err(set_up_failed(io::Error::other(
+                "the child did not confirm that it is confined",
+            )));
         };
         let supervisor =
             Supervisor { group: group.id(), writable: writable.clone(), largest_file: quota.disk };

@@ -34,20 +34,21 @@ pub fn channel() -> io::Result<(UnixDatagram, UnixDatagram)> {
 impl Report {
     /// Sends the report. It does not allocate, so it is safe between `fork` and `exec`.
     pub fn send(self, socket: &UnixDatagram) -> io::Result<()> {
-        let mut parcel = FdMessage::empty();
+        let mut fd_message = FdMessage::empty();
         let mut confined = u8::from(matches!(self, Self::Confined(_)));
-        let parcel = if let Self::Confined(Some(listener)) = &self {
-            parcel.header.cmsg_len = (offset_of!(FdMessage, file) + size_of::<libc::c_int>()) as _;
-            parcel.header.cmsg_level = libc::SOL_SOCKET;
-            parcel.header.cmsg_type = libc::SCM_RIGHTS;
-            parcel.file = listener.as_raw_fd();
-            Some(&mut parcel)
+        let fd_message = if let Self::Confined(Some(listener)) = &self {
+            fd_message.header.cmsg_len =
+                (offset_of!(FdMessage, file) + size_of::<libc::c_int>()) as _;
+            fd_message.header.cmsg_level = libc::SOL_SOCKET;
+            fd_message.header.cmsg_type = libc::SCM_RIGHTS;
+            fd_message.file = listener.as_raw_fd();
+            Some(&mut fd_message)
         } else {
             None
         };
         // SAFETY: `transfer` passes a valid message.
         let send = |message: &mut _| unsafe { libc::sendmsg(socket.as_raw_fd(), message, 0) };
-        transfer(&mut confined, parcel, send).map(drop)
+        transfer(&mut confined, fd_message, send).map(drop)
     }
 
     /// Returns the last report, since the child may have taken several tries to start.
@@ -57,11 +58,11 @@ impl Report {
             libc::recvmsg(socket.as_raw_fd(), message, libc::MSG_CMSG_CLOEXEC)
         };
         let next = || {
-            let (mut confined, mut parcel) = (0, FdMessage::empty());
-            let flags = transfer(&mut confined, Some(&mut parcel), receive).ok()?;
-            let has_file = parcel.header.cmsg_type == libc::SCM_RIGHTS;
+            let (mut confined, mut fd_message) = (0, FdMessage::empty());
+            let flags = transfer(&mut confined, Some(&mut fd_message), receive).ok()?;
+            let has_file = fd_message.header.cmsg_type == libc::SCM_RIGHTS;
             // SAFETY: the kernel has just made this descriptor, and nothing else owns it.
-            let listener = has_file.then(|| unsafe { OwnedFd::from_raw_fd(parcel.file) });
+            let listener = has_file.then(|| unsafe { OwnedFd::from_raw_fd(fd_message.file) });
             let whole = flags & libc::MSG_CTRUNC == 0;
             Some(if confined == 1 && whole { Self::Confined(listener) } else { Self::Failed })
         };
@@ -82,15 +83,15 @@ impl FdMessage {
 #[allow(unsafe_code)]
 fn transfer(
     byte: &mut u8,
-    parcel: Option<&mut FdMessage>,
+    fd_message: Option<&mut FdMessage>,
     call: impl FnOnce(&mut libc::msghdr) -> isize,
 ) -> io::Result<libc::c_int> {
     let mut data = libc::iovec { iov_base: std::ptr::from_mut(byte).cast(), iov_len: 1 };
     // SAFETY: all zeroes is an empty message.
     let mut message: libc::msghdr = unsafe { std::mem::zeroed() };
     (message.msg_iov, message.msg_iovlen) = (&raw mut data, 1);
-    if let Some(parcel) = parcel {
-        message.msg_control = std::ptr::from_mut(parcel).cast();
+    if let Some(fd_message) = fd_message {
+        message.msg_control = std::ptr::from_mut(fd_message).cast();
         message.msg_controllen = size_of::<FdMessage>() as _;
     }
     if call(&mut message) < 0 { Err(io::Error::last_os_error()) } else { Ok(message.msg_flags) }

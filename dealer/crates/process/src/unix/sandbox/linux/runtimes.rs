@@ -21,7 +21,7 @@ const SYSTEM: &[&str] = &[
 
 /// Containers and some systems keep the user's work in these folders. The rest of /usr belongs to
 /// the system, and is readable.
-const NOT_THE_SYSTEMS: &[&str] = &["/usr/src", "/usr/home"];
+const USER_FOLDERS_IN_USR: &[&str] = &["/usr/src", "/usr/home"];
 
 /// Prefixes of the names in /etc that runtimes read. Other files there can hold secrets, especially
 /// ones that only root can read.
@@ -57,7 +57,7 @@ const PARTS: &[&str] = &[
 /// The paths that every confined program may read. Some of them may not exist.
 pub fn common(workdir: &Path) -> Vec<PathBuf> {
     let mut found: Vec<PathBuf> = SYSTEM.iter().map(PathBuf::from).collect();
-    let is_the_systems = |path: &PathBuf| !NOT_THE_SYSTEMS.iter().any(|other| path == *other);
+    let is_the_systems = |path: &PathBuf| !USER_FOLDERS_IN_USR.iter().any(|other| path == *other);
     found.extend(entries_named(Path::new("/usr"), &[""]).filter(is_the_systems));
     found.extend(entries_named(Path::new("/etc"), CONFIGURATION));
     let java = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/java"));

@@ -1,9 +1,28 @@
 //! Checks the notes reader and both ways of counting against a list of every possible deal, on
 //! small decks.
 
-use dealer_games::deals::Lines;
-use dealer_report::notes::{Findings, Notes, Place, Refusal};
-use dealer_sdk::Rng;
+use std::cell::RefCell;
+
+use dealer_games::{deals::Lines, seed::SeededRng};
+
+use super::{Findings, Notes, Place, Refusal};
+
+/// Seeded random choices, which several closures can share.
+struct Rng(RefCell<SeededRng>);
+
+impl Rng {
+    fn new(seed: u64) -> Self {
+        Self(SeededRng::new([0; 32], seed).into())
+    }
+
+    fn below(&self, bound: usize) -> usize {
+        self.0.borrow_mut().below(bound)
+    }
+
+    fn pick<T: Copy>(&self, items: &[T]) -> T {
+        items[self.below(items.len())]
+    }
+}
 
 const CARDS: [[&str; 4]; 3] = [
     ["Abbot", "Baker", "Clerk", "Diver"],

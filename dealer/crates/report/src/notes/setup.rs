@@ -23,7 +23,7 @@ const MAX_PLAYERS: usize = 64;
 const MAX_NAME_LENGTH: usize = 64;
 const EXAMPLE: &str = "as in `players: Ann, Bo, Cy`";
 
-pub struct Table {
+pub struct Setup {
     pub cards: Names,
     /// The players, in turn order.
     pub players: Names,
@@ -35,7 +35,7 @@ pub struct Table {
     pub layout: Layout,
 }
 
-impl Table {
+impl Setup {
     /// `deck` is the value of the `deck` rule. The notes may replace any of its categories.
     pub fn read(lines: &[Line], deck: Option<&Value>) -> Result<Self, Remark> {
         let find = |heading| lines.iter().find(|line| line.heading == Some(heading));
@@ -69,10 +69,10 @@ impl Table {
         let (hand, face_up) = (cards_on(Heading::Hand)?, cards_on(Heading::FaceUp)?);
 
         let layout = Layout { categories, hand_sizes: Vec::new() };
-        let mut table = Self { cards, players, me, hand, face_up, layout };
-        table.layout.hand_sizes = table.share_out(sizes, seating, find(Heading::Hand))?;
-        table.layout.hand_sizes.push(table.face_up.len());
-        Ok(table)
+        let mut setup = Self { cards, players, me, hand, face_up, layout };
+        setup.layout.hand_sizes = setup.complete_hand_sizes(sizes, seating, find(Heading::Hand))?;
+        setup.layout.hand_sizes.push(setup.face_up.len());
+        Ok(setup)
     }
 
     pub fn seats(&self) -> usize {
@@ -90,7 +90,7 @@ impl Table {
 
     /// Works out the hand sizes that the notes leave out. A `hand:` line of the wrong length is an
     /// error, since a forgotten card would otherwise be taken for uneven hands.
-    fn share_out(
+    fn complete_hand_sizes(
         &self,
         mut sizes: Vec<Option<usize>>,
         seating: &Line,
@@ -172,7 +172,7 @@ fn read_deck(
         start..names.len()
     });
     let cards = Names::of_cards("card", names);
-    if let Some([one, other]) = cards.twins() {
+    if let Some([one, other]) = cards.find_lookalikes() {
         let text = format!("notes cannot tell the cards `{one}` and `{other}` apart; rename one");
         return Err(Remark { line, text });
     }
@@ -211,10 +211,10 @@ fn read_players(text: &str) -> Result<(Names, Vec<Option<usize>>), String> {
     let (names, sizes) = entries.iter().map(|entry| split_size(entry)).unzip();
     let mut players = (Names::new("player", names), sizes);
     // In "Player 1, Player 2" the numbers belong to the names.
-    if players.0.twins().is_some() {
+    if players.0.find_lookalikes().is_some() {
         players = (Names::new("player", entries.clone()), vec![None; entries.len()]);
     }
-    if let Some([_, name]) = players.0.twins() {
+    if let Some([_, name]) = players.0.find_lookalikes() {
         return Err(format!("two players are called {name}; tell them apart"));
     }
     let is_taken = |name: &&String| {

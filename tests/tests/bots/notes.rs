@@ -1,13 +1,11 @@
 //! `dealer solve` on notes from a real table.
 
-mod brute_force;
-
 use dealer_sdk::Rng;
 use dealer_tests::{Run, Scratch, fuzz};
 use serde_json::{Value, json};
 
-const PLAYER: &str = include_str!("../../../fuzz/seeds/notes/player");
-const SPECTATOR: &str = include_str!("../../../fuzz/seeds/notes/spectator");
+const PLAYER: &str = include_str!("../../fuzz/seeds/notes/player");
+const SPECTATOR: &str = include_str!("../../fuzz/seeds/notes/spectator");
 const START: &str = "players: Ann, Bo, Cy\nme: Ann\nhand: Plum, White, Rope, Knife, Hall, Study\n";
 
 fn solve(notes: impl AsRef<[u8]>, options: &str) -> Run {
@@ -167,7 +165,7 @@ fn mistakes_are_named_with_their_line() {
         ("Bo probably has: green", "notes hold only what is certain"),
         ("Bo surely has: green", "`Bo surely has` is not understood"),
         ("Friday's game", "this line is not understood"),
-        ("Players: Di, Ed", "line 1 says this already"),
+        ("Players: Di, Ed", "line 1 has the same heading"),
     ] {
         solve(format!("{START}{line}\n"), "").exits(2).says(&format!("line 4: {complaint}"));
     }
