@@ -3,13 +3,12 @@
 //!
 //! This library is internal to `dealer`; read it as a set of examples.
 
-use dealer_sdk::Session;
+use dealer_sdk::{Session, protocol};
 
 pub mod clue;
 pub mod cluedo;
 pub mod deduction;
 pub mod master;
-mod sort;
 pub mod three_of_a_crime;
 
 /// A built-in bot for one game.
@@ -19,6 +18,28 @@ pub struct Builtin {
     /// How it plays, in a line.
     pub summary: &'static str,
     pub start: fn() -> Session,
+}
+
+/// The built-in bots of the game called `game`, weakest first. Only a built-in game has any.
+pub fn builtins(game: &str) -> &'static [Builtin] {
+    match game {
+        protocol::deduction::NAME => deduction::BUILTINS,
+        protocol::clue::NAME => clue::BUILTINS,
+        protocol::cluedo::NAME => cluedo::BUILTINS,
+        protocol::three_of_a_crime::NAME => three_of_a_crime::BUILTINS,
+        _ => &[],
+    }
+}
+
+/// The opponent with which `dealer check` brings about the rare situations of `game`, if it has one.
+pub fn unusual_opponent(game: &str) -> Option<Builtin> {
+    let start: fn() -> Session = match game {
+        protocol::deduction::NAME => || dealer_sdk::deduction::session(deduction::Staller),
+        protocol::clue::NAME => || dealer_sdk::clue::session(clue::Hasty),
+        protocol::cluedo::NAME => || dealer_sdk::cluedo::session(cluedo::Hasty),
+        _ => return None,
+    };
+    Some(Builtin { name: "opponent", summary: "brings about rare situations", start })
 }
 
 /// Plays as the bots called `name`, in whichever game the dealer asks for.

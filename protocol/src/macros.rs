@@ -99,7 +99,7 @@ macro_rules! messages {
             }
         }
 
-        /// Reads one line. Unlike a call to `serde_json`, this is compiled once for all who use it.
+        /// Reads one line of JSON.
         impl std::str::FromStr for Message {
             type Err = serde_json::Error;
 

@@ -27,7 +27,6 @@ pub struct InvalidName(&'static str);
 
 impl Name {
     /// The name as text.
-    #[inline]
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -36,7 +35,6 @@ impl Name {
 impl FromStr for Name {
     type Err = InvalidName;
 
-    #[inline]
     fn from_str(text: &str) -> Result<Self, InvalidName> {
         if text.is_empty() {
             return Err(InvalidName("a name cannot be empty"));
@@ -54,14 +52,12 @@ impl FromStr for Name {
 impl Deref for Name {
     type Target = str;
 
-    #[inline]
     fn deref(&self) -> &str {
         self.as_str()
     }
 }
 
 impl PartialEq for Name {
-    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self == other.as_str()
     }
@@ -74,14 +70,12 @@ impl Hash for Name {
 }
 
 impl PartialEq<str> for Name {
-    #[inline]
     fn eq(&self, other: &str) -> bool {
         self.as_str() == other
     }
 }
 
 impl PartialEq<&str> for Name {
-    #[inline]
     fn eq(&self, other: &&str) -> bool {
         self == *other
     }

@@ -3,12 +3,12 @@
 //! serde's own tagged enums buffer every message. The dealer always writes `type` first, so the
 //! rest can be read in place; only other writers pay for a buffer.
 
-use std::{borrow::Cow, fmt, marker::PhantomData, str::FromStr};
+use std::{borrow::Cow, fmt, marker::PhantomData};
 
 use serde::de::{Deserializer, Error, MapAccess, Visitor, value::MapAccessDeserializer};
 use serde_json::{Map, Value};
 
-pub(crate) trait Tagged: FromStr<Err = serde_json::Error> {
+pub(crate) trait Tagged: Sized {
     fn from_fields<'de, D: Deserializer<'de>>(tag: &str, fields: D) -> Result<Self, D::Error>;
 }
 
@@ -40,14 +40,9 @@ impl<'de, T: Tagged> Visitor<'de> for TaggedVisitor<T> {
         while let Some((key, value)) = map.next_entry()? {
             fields.insert(key, value);
         }
-        let text = with_type_first(fields).ok_or_else(|| Error::missing_field("type"))?;
-        text.parse().map_err(Error::custom)
+        let Some(Value::String(tag)) = fields.remove("type") else {
+            return Err(Error::missing_field("type"));
+        };
+        T::from_fields(&tag, Value::Object(fields)).map_err(Error::custom)
     }
-}
-
-/// Reading this text again is slower than reading `fields`, but needs no second copy of the code.
-fn with_type_first(mut fields: Map<String, Value>) -> Option<String> {
-    let tag = fields.remove("type").filter(Value::is_string)?;
-    let field = |(key, value): (String, Value)| format!(",{}:{value}", Value::from(key));
-    Some(format!("{{\"type\":{tag}{}}}", fields.into_iter().map(field).collect::<String>()))
 }

@@ -44,12 +44,34 @@ pub(crate) trait Driver {
     fn profile(&self) -> Profile;
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Result<(), Error>;
 
+    /// Whether [`Self::receive_value`] is implemented.
     fn takes_values(&self) -> bool {
         false
     }
 
     fn receive_value(&mut self, _message: &mut dyn Any, _reply: &mut dyn Any) -> Option<()> {
         None
+    }
+}
+
+/// Where the reply to a request goes.
+pub(crate) enum Output<'a> {
+    /// The reply is appended to this buffer as a line of JSON.
+    Line(&'a mut Vec<u8>),
+    /// The reply is stored in this `Option` of its own type.
+    Value(&'a mut dyn Any),
+}
+
+impl Output<'_> {
+    pub(crate) fn reply<Body: Serialize + Any>(self, id: u32, body: Body) -> Result<(), Error> {
+        match self {
+            Self::Line(output) => reply(output, id, body),
+            Self::Value(slot) => {
+                let wrong_type = || Error("the dealer expects another type of reply".to_owned());
+                *slot.downcast_mut().ok_or_else(wrong_type)? = Some(body);
+                Ok(())
+            }
+        }
     }
 }
 
@@ -108,13 +130,14 @@ impl Session {
         reply(output, id, profile)
     }
 
-    /// Whether it has [`Self::receive_value`]. This is for the dealer's built-in bots, and may change.
+    /// Whether the bot supports [`Self::receive_value`]. This is for the dealer's built-in bots, and may change.
     #[doc(hidden)]
     pub fn takes_values(&self) -> bool {
         self.drivers[0].takes_values()
     }
 
-    /// As [`Self::receive`] after `hello`, but without JSON. `None` if a type is not the game's.
+    /// Handles the game's own `Message` without JSON. For a request, `reply` is an `Option` of the
+    /// reply's type, and is filled in. Returns `None` if either has the wrong type.
     #[doc(hidden)]
     pub fn receive_value(&mut self, message: &mut dyn Any, reply: &mut dyn Any) -> Option<()> {
         self.drivers[0].receive_value(message, reply)

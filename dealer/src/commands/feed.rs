@@ -79,7 +79,7 @@ pub fn execute(
     let (Bot::Resident(program) | Bot::OneShot(program)) = &participant.bot else {
         return Err(bad_input!("--debug and --save are for a bot that is a program").into());
     };
-    if participant.bot.is_speed_clue() {
+    if participant.bot.uses_socket() {
         let why = "a Speed Clue entry reads no stdin; instead of --debug or --save, use --verbose";
         return Err(bad_input!("{why}").into());
     }

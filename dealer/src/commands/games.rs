@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use dealer_common::text::printable_lines;
-use dealer_engine::{Runtime, referee::GameFinder};
+use dealer_engine::{Runtime, players::Builtin, referee::GameFinder};
 
 use crate::console;
 
@@ -27,7 +27,7 @@ pub fn execute(Args { game }: Args, runtime: &Runtime) -> Result<()> {
             let flag = format!("--rule {}=…", rule.key);
             text += &format!("  {flag:<26} {} (default: {})\n", rule.help, rule.default);
         }
-        for bot in game.builtins() {
+        for bot in Builtin::all(&*game) {
             text += &format!("  builtin:{:<19}{}\n", bot.name, bot.summary);
         }
         text.push('\n');

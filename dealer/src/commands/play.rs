@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use dealer_common::{bad_input, text::list};
-use dealer_engine::Runtime;
+use dealer_engine::{Runtime, players::Builtin};
 use dealer_games::keyboard::{Prompter, number_in, until_valid};
 use dealer_results::schedule::Design;
 
@@ -90,7 +90,7 @@ fn ask_who_plays(
     if most == 1 {
         return Ok(vec!["human".to_owned()]);
     }
-    let has_logic = game.builtins().iter().any(|bot| bot.name == "logic");
+    let has_logic = Builtin::all(&*game).iter().any(|bot| bot.name == "logic");
     let computer =
         computer.unwrap_or(if has_logic { "builtin:logic" } else { "builtin:random" }.into());
 

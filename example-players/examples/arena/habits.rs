@@ -52,8 +52,10 @@ fn count<G: Game>(players: &Players<G>, player: &str, games: usize) -> Result<Ve
         // A master ends games early, so half of them are played without one.
         let (seat, odd_one) = (rng.below(players.seats), [player, "master"][number % 2]);
         let outcome =
-            G::play(&mut players.table(seat, odd_one, player, &rng)?, &rng, Wanted::Tables);
-        for table in outcome.tables.iter().filter(|table| table.seat != seat || odd_one == player) {
+            game::play::<G>(players.table(seat, odd_one, player, &rng)?, &rng, Wanted::Knowledge);
+        for table in
+            outcome.knowledge.iter().filter(|table| table.seat != seat || odd_one == player)
+        {
             tally(G::model(), table, &outcome.owners, &mut counts);
         }
     }

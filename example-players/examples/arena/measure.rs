@@ -54,12 +54,12 @@ pub fn share_on<G: Game>(
     rival: &str,
 ) -> Result<Share> {
     let (start, mut wins, mut moves) = (Instant::now(), 0, 0);
-    let mut bots = players.table(0, player, rival, &game::rng("styles", 0))?;
     for number in 0..games {
-        let outcome = G::play(&mut bots, &game::rng(deals, number), Wanted::Winners);
+        let mut bots = players.table(0, player, rival, &game::rng("styles", 0))?;
+        bots.rotate_right(number % players.seats);
+        let outcome = game::play::<G>(bots, &game::rng(deals, number), Wanted::Ranks);
         wins += usize::from(outcome.has_won(number % players.seats));
         moves += outcome.moves;
-        bots.rotate_right(1);
     }
     let ms_a_move = 1e3 * start.elapsed().as_secs_f64() / moves as f64;
     Ok(Share { wins, games, seats: players.seats, ms_a_move })

@@ -131,11 +131,11 @@ impl<'a> Learner<'a> {
                 Some(_) => Ok(Players::<G>::tuned(&self.tuning, gradient.clone())),
                 None => players.varied(rival, &rng),
             });
-            let wanted = if is_studied { Wanted::Tables } else { Wanted::Ranks };
-            let outcome = G::play(&mut bots.collect::<Result<Vec<_>>>()?, &rng, wanted);
+            let wanted = if is_studied { Wanted::Knowledge } else { Wanted::Ranks };
+            let outcome = game::play::<G>(bots.collect::<Result<Vec<_>>>()?, &rng, wanted);
             let is_self_play = learners == players.seats;
             for table in
-                outcome.tables.iter().filter(|it| is_self_play || gradients[it.seat].is_none())
+                outcome.knowledge.iter().filter(|it| is_self_play || gradients[it.seat].is_none())
             {
                 tally(G::model(), table, &outcome.owners, &mut self.counts);
             }

@@ -8,7 +8,7 @@ use dealer_sdk::{
 };
 
 use super::{Random, as_in_deduction};
-use crate::deduction::{self, belief::Belief, choice, table::Table};
+use crate::deduction::{self, belief::Belief, choice, numbered_view::NumberedView};
 
 /// It accuses without proof if this share of the deals that it believes in agree.
 const SURE_ENOUGH: f64 = 0.85;
@@ -23,9 +23,9 @@ pub struct Expert;
 ///
 /// If a category of the deck is empty.
 pub fn best_suggestion(view: &View) -> Suggestion {
-    decide(view, |table, belief| {
-        let own = table.rounds.iter().filter(|round| round.accuser == table.seat);
-        choice::most_promising(table, belief, &own.map(|round| round.cards).collect::<Vec<_>>())
+    decide(view, |numbered, belief| {
+        let own = numbered.rounds.iter().filter(|round| round.accuser == numbered.seat);
+        choice::most_promising(numbered, belief, &own.map(|round| round.cards).collect::<Vec<_>>())
     })
 }
 
@@ -34,18 +34,18 @@ pub fn best_accusation(view: &View) -> Option<Accusation> {
     let is_alone = (0..view.players()).all(|seat| seat == view.seat() || !view.is_playing(seat));
     view.notebook().solution().or_else(|| {
         view.notebook().likeliest().filter(|&(_, chance)| chance >= PLAUSIBLE && !is_alone)?;
-        let (table, belief) = believe(view)?;
+        let (numbered, belief) = believe(view)?;
         let best = belief.likeliest();
         let agreeing = belief.worlds.iter().filter(|world| world.solution == best).count();
         let is_sure = agreeing as f64 >= SURE_ENOUGH * belief.worlds.len() as f64;
-        is_sure.then(|| best.map(|card| table.names[card]).into())
+        is_sure.then(|| best.map(|card| numbered.names[card]).into())
     })
 }
 
-fn decide(view: &View, choose: fn(&Table, &Belief) -> [usize; 3]) -> Accusation {
+fn decide(view: &View, choose: fn(&NumberedView, &Belief) -> [usize; 3]) -> Accusation {
     let reasoned = || {
-        let (table, belief) = believe(view)?;
-        Some(choose(&table, &belief).map(|card| table.names[card]).into())
+        let (numbered, belief) = believe(view)?;
+        Some(choose(&numbered, &belief).map(|card| numbered.names[card]).into())
     };
     (view.notebook().solution().or_else(reasoned))
         .or_else(|| Some(view.notebook().likeliest()?.0))
@@ -53,15 +53,15 @@ fn decide(view: &View, choose: fn(&Table, &Belief) -> [usize; 3]) -> Accusation 
 }
 
 /// `None` if no deal is found that fits the facts.
-fn believe(view: &View) -> Option<(Table, Belief)> {
-    let table = view.notebook().contradiction().is_none().then(|| Table::new(view))?;
-    let mut belief = Belief::new(view, &table)?;
+fn believe(view: &View) -> Option<(NumberedView, Belief)> {
+    let numbered = view.notebook().contradiction().is_none().then(|| NumberedView::new(view))?;
+    let mut belief = Belief::new(view, &numbered)?;
     // The belief's walk knows nothing of wrong accusations.
     belief.worlds.retain(|world| {
-        let solution = world.solution.map(|card| table.names[card]);
+        let solution = world.solution.map(|card| numbered.names[card]);
         view.accusations().iter().all(|wrong| wrong.accusation.cards() != solution)
     });
-    (!belief.worlds.is_empty()).then_some((table, belief))
+    (!belief.worlds.is_empty()).then_some((numbered, belief))
 }
 
 impl Bot for Expert {

@@ -3,6 +3,7 @@
 
 mod expert;
 pub mod master;
+mod unusual;
 
 use dealer_sdk::{
     clue::{Accusation, Bot, CheckSuggestion, Suggestion, View, session},
@@ -10,6 +11,7 @@ use dealer_sdk::{
 };
 
 pub use self::expert::{Expert, best_accusation, best_suggestion};
+pub(crate) use self::unusual::Hasty;
 use crate::{Builtin, deduction};
 
 /// Weakest first.

@@ -5,6 +5,7 @@ pub mod master;
 mod question;
 mod race;
 mod reading;
+mod unusual;
 
 use dealer_sdk::{
     Holder,
@@ -12,6 +13,7 @@ use dealer_sdk::{
 };
 
 pub use self::expert::{Expert, best_move};
+pub(crate) use self::unusual::Hasty;
 use crate::Builtin;
 
 /// Weakest first.

@@ -6,7 +6,7 @@ use dealer_sdk::{Rng, deduction::View};
 
 use super::{
     habits::Habits,
-    table::{Deal, Table},
+    numbered_view::{Deal, NumberedView},
 };
 
 /// How many deals are drawn from an exact notebook. An approximate notebook is slower, so only one
@@ -29,11 +29,11 @@ pub struct World {
 impl Belief {
     /// Draws deals from the notebook, favours those that best explain the accusations, and starts a
     /// random walk from each by the Metropolis rule. `None` if the notebook finds no deal.
-    pub fn new(view: &View, table: &Table) -> Option<Self> {
-        let (rng, mut habits) = (view.rng(), Habits::new(table));
+    pub fn new(view: &View, numbered: &NumberedView) -> Option<Self> {
+        let (rng, mut habits) = (view.rng(), Habits::new(numbered));
         let mut drawn = Vec::new();
         for _ in 0..if view.notebook().is_exact() { DRAWS } else { WALKS } {
-            let deal = table.sample(view)?;
+            let deal = numbered.sample(view)?;
             drawn.push((habits.log_likelihood(&deal), deal));
         }
         let best = drawn.iter().map(|(fit, _)| *fit).fold(f64::MIN, f64::max);
@@ -48,8 +48,8 @@ impl Belief {
                 credit -= spacing;
                 let (mut deal, mut fit) = (deal.clone(), fit);
                 for _ in 0..LOOKS {
-                    (0..STRIDE).for_each(|_| step(table, &mut habits, &mut deal, &mut fit, rng));
-                    worlds.push(World { solution: table.solution(&deal), deal: deal.clone() });
+                    (0..STRIDE).for_each(|_| step(numbered, &mut habits, &mut deal, &mut fit, rng));
+                    worlds.push(World { solution: numbered.solution(&deal), deal: deal.clone() });
                 }
             }
         }
@@ -64,22 +64,22 @@ impl Belief {
 }
 
 /// Tries to swap two cards, one of which is often from the solution, as that is what matters.
-fn step(table: &Table, habits: &mut Habits, deal: &mut Deal, fit: &mut f64, rng: &Rng) {
-    let one = rng.pick(&table.open);
+fn step(numbered: &NumberedView, habits: &mut Habits, deal: &mut Deal, fit: &mut f64, rng: &Rng) {
+    let one = rng.pick(&numbered.open);
     let other = if rng.below(2) == 0 {
-        rng.pick(&table.open)
+        rng.pick(&numbered.open)
     } else {
-        let kind = table.categories.iter().take_while(|cards| !cards.contains(&one)).count();
-        table.solution(deal)[kind]
+        let kind = numbered.categories.iter().take_while(|cards| !cards.contains(&one)).count();
+        numbered.solution(deal)[kind]
     };
     if deal[one] == deal[other] {
         return;
     }
     deal.swap(one, other);
-    let is_hidden = |card: usize| usize::from(deal[card]) == table.seats;
+    let is_hidden = |card: usize| usize::from(deal[card]) == numbered.seats;
     let keeps_solution_whole = !(is_hidden(one) || is_hidden(other))
-        || table.categories.iter().any(|cards| cards.contains(&one) && cards.contains(&other));
-    if keeps_solution_whole && table.fits(deal, one) && table.fits(deal, other) {
+        || numbered.categories.iter().any(|cards| cards.contains(&one) && cards.contains(&other));
+    if keeps_solution_whole && numbered.fits(deal, one) && numbered.fits(deal, other) {
         let new_fit = habits.log_likelihood(deal);
         if rng.fraction() < (new_fit - *fit).exp() {
             *fit = new_fit;

@@ -1,7 +1,6 @@
 //! Chooses an accusation by trying it on every deal of a belief.
 
-use super::{belief::Belief, table::Table};
-use crate::sort::highest_first;
+use super::{belief::Belief, numbered_view::NumberedView};
 
 /// How many of a category's likeliest cards are tried.
 const SHORTLIST: usize = 3;
@@ -14,11 +13,15 @@ const IN_PUBLIC: f64 = 0.6;
 const IN_DISGUISE: f64 = 2.0;
 
 /// Any three cards but those that are `banned`.
-pub fn most_promising(table: &Table, belief: &Belief, banned: &[[usize; 3]]) -> [usize; 3] {
-    let mut tallies = vec![0; table.names.len()];
+pub fn most_promising(
+    numbered: &NumberedView,
+    belief: &Belief,
+    banned: &[[usize; 3]],
+) -> [usize; 3] {
+    let mut tallies = vec![0; numbered.names.len()];
     belief.worlds.iter().flat_map(|world| world.solution).for_each(|card| tallies[card] += 1);
-    let [people, weapons, locations] = shortlists(table, &tallies);
-    let mut trial = Trial::new(table, belief, &tallies);
+    let [people, weapons, locations] = shortlists(numbered, &tallies);
+    let mut trial = Trial::new(numbered, belief, &tallies);
     let mut best = (f64::MIN, belief.likeliest());
     for &person in &people {
         for &weapon in &weapons {
@@ -34,27 +37,27 @@ pub fn most_promising(table: &Table, belief: &Belief, banned: &[[usize; 3]]) -> 
 }
 
 /// In each category, the likeliest cards and one of our own, which nobody can show.
-fn shortlists(table: &Table, tallies: &[u16]) -> [Vec<usize>; 3] {
-    table.categories.clone().map(|category| {
+fn shortlists(numbered: &NumberedView, tallies: &[u16]) -> [Vec<usize>; 3] {
+    numbered.categories.clone().map(|category| {
         let mut cards: Vec<_> = category.clone().filter(|&card| tallies[card] > 0).collect();
-        highest_first(&mut cards, &|card| tallies[card].into());
+        cards.sort_by_key(|&card| std::cmp::Reverse(tallies[card]));
         cards.truncate(SHORTLIST);
         // Naming the same card of our own each time gives away one card at most.
         let mentions = |card| {
-            table
+            numbered
                 .rounds
                 .iter()
-                .filter(|r| r.accuser == table.seat && r.cards.contains(&card))
+                .filter(|r| r.accuser == numbered.seat && r.cards.contains(&card))
                 .count()
         };
-        let own = category.filter(|&card| table.can_be(card, table.seat));
+        let own = category.filter(|&card| numbered.can_be(card, numbered.seat));
         cards.extend(own.max_by_key(|&card| mentions(card)));
         cards
     })
 }
 
 struct Trial<'a> {
-    table: &'a Table,
+    numbered: &'a NumberedView,
     belief: &'a Belief,
     /// For each owner, how many seats are asked before it; `seats` if it is never asked.
     waits: Vec<usize>,
@@ -65,23 +68,23 @@ struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    fn new(table: &'a Table, belief: &'a Belief, tallies: &[u16]) -> Self {
-        let Table { seat, seats, .. } = *table;
+    fn new(numbered: &'a NumberedView, belief: &'a Belief, tallies: &[u16]) -> Self {
+        let NumberedView { seat, seats, .. } = *numbered;
         let wait = |owner| {
             if owner == seat || owner == seats { seats } else { (owner + seats - seat - 1) % seats }
         };
         Self {
-            table,
+            numbered,
             belief,
             waits: (0..=seats).map(wait).collect(),
-            tallies: vec![0; (3 * seats + 1) * table.names.len()],
-            certainty_now: certainty(table, tallies, belief.worlds.len() as f64),
+            tallies: vec![0; (3 * seats + 1) * numbered.names.len()],
+            certainty_now: certainty(numbered, tallies, belief.worlds.len() as f64),
         }
     }
 
     /// A rough estimate of the chance of winning the game after this accusation.
     fn value(&mut self, cards: [usize; 3]) -> f64 {
-        let (seats, deck) = (self.table.seats, self.table.names.len());
+        let (seats, deck) = (self.numbered.seats, self.numbered.names.len());
         // There are three answers for each seat, one for each card that it may show. The last
         // answer, `silence`, is that nobody refutes.
         let silence = 3 * seats;
@@ -100,10 +103,10 @@ impl<'a> Trial<'a> {
             counts[answer] += 1;
             world.solution.iter().for_each(|card| self.tallies[answer * deck + card] += 1);
         }
-        let is_bluff = cards.iter().any(|&card| self.table.can_be(card, self.table.seat));
+        let is_bluff = cards.iter().any(|&card| self.numbered.can_be(card, self.numbered.seat));
         for (answer, &count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
             let (tallies, count) = (&mut self.tallies[answer * deck..][..deck], f64::from(count));
-            let learnt = certainty(self.table, tallies, count) - self.certainty_now;
+            let learnt = certainty(self.numbered, tallies, count) - self.certainty_now;
             let worth = match (answer == silence, is_bluff) {
                 (true, _) => IN_PUBLIC,
                 (false, true) => IN_DISGUISE,
@@ -118,9 +121,9 @@ impl<'a> Trial<'a> {
 
 /// Measures how well `count` deals agree on the solution, from near 0 to 1. This is the square root
 /// of the chance that two of them agree, taking the categories as independent.
-fn certainty(table: &Table, tallies: &[u16], count: f64) -> f64 {
+fn certainty(numbered: &NumberedView, tallies: &[u16], count: f64) -> f64 {
     let pairs = |count: f64| count * (count - 1.0);
-    let agreement = table.categories.clone().map(|category| {
+    let agreement = numbered.categories.clone().map(|category| {
         let agreeing: f64 =
             tallies[category.clone()].iter().map(|&tally| pairs(tally.into())).sum();
         // One more pair, drawn at random, keeps a single deal from looking certain.

@@ -6,7 +6,7 @@ use dealer_sdk::{
     deduction::{Accusation, Bot, CheckAccusation, View},
 };
 
-use super::{Random, belief::Belief, choice, table::Table};
+use super::{Random, belief::Belief, choice, numbered_view::NumberedView};
 
 pub struct Expert;
 
@@ -16,18 +16,18 @@ pub struct Expert;
 ///
 /// If a category of the deck is empty.
 pub fn best_move(view: &View) -> Accusation {
-    decide(view, |table, belief| choice::most_promising(table, belief, &[]))
+    decide(view, |numbered, belief| choice::most_promising(numbered, belief, &[]))
 }
 
-fn decide(view: &View, choose: fn(&Table, &Belief) -> [usize; 3]) -> Accusation {
+fn decide(view: &View, choose: fn(&NumberedView, &Belief) -> [usize; 3]) -> Accusation {
     let notebook = view.notebook();
     if notebook.contradiction().is_some() {
         return Random.accuse(view);
     }
     let reasoned = || {
-        let table = Table::new(view);
-        let belief = Belief::new(view, &table)?;
-        Some(choose(&table, &belief).map(|card| table.names[card]).into())
+        let numbered = NumberedView::new(view);
+        let belief = Belief::new(view, &numbered)?;
+        Some(choose(&numbered, &belief).map(|card| numbered.names[card]).into())
     };
     (notebook.solution().or_else(reasoned))
         .or_else(|| Some(notebook.likeliest()?.0))

@@ -10,7 +10,7 @@
 //! The likelihood is summed over the habits, so each habit counts only as far as the seat's choices
 //! support it.
 
-use super::table::{Deal, Table};
+use super::numbered_view::{Deal, NumberedView};
 
 /// How common each habit is taken to be, in the order above.
 const PRIORS: [f64; 4] = [0.45, 0.3, 0.2, 0.05];
@@ -47,11 +47,11 @@ struct Turn {
 }
 
 impl Habits {
-    pub fn new(table: &Table) -> Self {
+    pub fn new(numbered: &NumberedView) -> Self {
         // After as many rounds as there are cards, a logical seat has ruled out about half.
-        let pace = table.names.len() as f64;
+        let pace = numbered.names.len() as f64;
         let opponent = |seat| {
-            let own: Vec<_> = table
+            let own: Vec<_> = numbered
                 .rounds
                 .iter()
                 .enumerate()
@@ -68,12 +68,15 @@ impl Habits {
             });
             Opponent { seat, turns: turns.collect() }
         };
-        let kinds = table.categories.iter().enumerate();
+        let kinds = numbered.categories.iter().enumerate();
         Self {
-            opponents: (0..table.seats).filter(|&seat| seat != table.seat).map(opponent).collect(),
+            opponents: (0..numbered.seats)
+                .filter(|&seat| seat != numbered.seat)
+                .map(opponent)
+                .collect(),
             kinds: kinds.flat_map(|(kind, cards)| cards.clone().map(move |_| kind)).collect(),
-            sizes: table.categories.clone().map(|cards| cards.len() as f64),
-            held: vec![[0.0; 3]; table.seats + 1],
+            sizes: numbered.categories.clone().map(|cards| cards.len() as f64),
+            held: vec![[0.0; 3]; numbered.seats + 1],
         }
     }
 

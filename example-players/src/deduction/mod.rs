@@ -5,7 +5,8 @@ pub(crate) mod choice;
 mod expert;
 mod habits;
 pub mod master;
-pub(crate) mod table;
+pub(crate) mod numbered_view;
+mod unusual;
 
 use dealer_sdk::{
     Holder,
@@ -13,6 +14,7 @@ use dealer_sdk::{
 };
 
 pub use self::expert::{Expert, best_move};
+pub(crate) use self::unusual::Staller;
 use crate::Builtin;
 
 /// Weakest first.

@@ -6,8 +6,7 @@
 
 use std::array::from_fn;
 
-use super::{HABITS, Part, PerHabit, Table, Tuning, habits::Reading, subsets};
-use crate::sort::highest_first;
+use super::{HABITS, Knowledge, Part, PerHabit, Tuning, habits::Reading, subsets};
 
 const SWEEPS: usize = 6;
 /// Only this many of the latest answers are weighed. Proofs still use them all.
@@ -41,11 +40,11 @@ struct Answer {
 }
 
 impl Belief {
-    pub(super) fn new(table: &Table, readings: &[Reading], tuning: &Tuning) -> Self {
-        let (cards, owners) = (table.cards(), table.owners());
-        let places: Vec<_> = (0..cards).map(|card| table.owner(card)).collect();
-        let mut belief = Self::from_proofs(table, &places);
-        let mut answers = answers(table, &places);
+    pub(super) fn new(knowledge: &Knowledge, readings: &[Reading], tuning: &Tuning) -> Self {
+        let (cards, owners) = (knowledge.cards(), knowledge.owners());
+        let places: Vec<_> = (0..cards).map(|card| knowledge.owner(card)).collect();
+        let mut belief = Self::from_proofs(knowledge, &places);
+        let mut answers = answers(knowledge, &places);
         let mut solution_factors = vec![1.0; cards];
         let mut reading_factors: Vec<_> =
             readings.iter().map(|reading| vec![1.0; cards * reading.columns.len()]).collect();
@@ -57,7 +56,7 @@ impl Belief {
             }
             answers.iter_mut().for_each(|answer| belief.weigh_answer(answer));
             belief.fill_hands();
-            let parts = table.parts.iter();
+            let parts = knowledge.parts.iter();
             let chances = parts.map(|part| belief.fill_part(part, &places, &mut solution_factors));
             belief.confidence = chances.product::<f64>() as f32;
             for &card in &belief.open {
@@ -82,26 +81,26 @@ impl Belief {
     }
 
     /// The likeliest solution, part by part.
-    pub fn likeliest(&self, table: &Table) -> Vec<usize> {
+    pub fn likeliest(&self, knowledge: &Knowledge) -> Vec<usize> {
         let best = |part: &Part| {
             let mut cards: Vec<_> = part.cards.clone().collect();
-            let is_proven = |card| table.owner(card) == Some(table.solution());
+            let is_proven = |card| knowledge.owner(card) == Some(knowledge.solution());
             let rank = |card| self.hidden(card) + super::flag(is_proven(card));
-            highest_first(&mut cards, &rank);
+            cards.sort_by(|&a, &b| rank(b).total_cmp(&rank(a)));
             cards.into_iter().take(part.hidden)
         };
-        table.parts.iter().flat_map(best).collect()
+        knowledge.parts.iter().flat_map(best).collect()
     }
 
-    fn from_proofs(table: &Table, places: &[Option<usize>]) -> Self {
-        let owners = table.owners();
-        let mut room = table.hand_sizes.clone();
-        for &seat in places.iter().flatten().filter(|&&owner| owner < table.seats()) {
+    fn from_proofs(knowledge: &Knowledge, places: &[Option<usize>]) -> Self {
+        let owners = knowledge.owners();
+        let mut room = knowledge.hand_sizes.clone();
+        for &seat in places.iter().flatten().filter(|&&owner| owner < knowledge.seats()) {
             room[seat] = room[seat].saturating_sub(1);
         }
         let mut weights = vec![0.0; places.len() * owners];
         for (card, row) in weights.chunks_mut(owners).enumerate() {
-            for owner in (0..owners).filter(|&owner| table.can_be(card, owner)) {
+            for owner in (0..owners).filter(|&owner| knowledge.can_be(card, owner)) {
                 row[owner] = room.get(owner).map_or(1.0, |&room| room.max(1) as f64);
             }
             if let Some(owner) = places[card] {
@@ -115,7 +114,7 @@ impl Belief {
             open: (0..places.len()).filter(|&card| places[card].is_none()).collect(),
             room,
             confidence: 0.0,
-            habits: vec![[0.0; HABITS]; table.seats()],
+            habits: vec![[0.0; HABITS]; knowledge.seats()],
         }
     }
 
@@ -257,19 +256,19 @@ impl Belief {
     }
 }
 
-fn answers(table: &Table, places: &[Option<usize>]) -> Vec<Answer> {
-    let answers = table.rounds.iter().enumerate().rev().filter_map(|(index, round)| {
+fn answers(knowledge: &Knowledge, places: &[Option<usize>]) -> Vec<Answer> {
+    let answers = knowledge.rounds.iter().enumerate().rev().filter_map(|(index, round)| {
         let seat = round.refuter.or(round.is_bluff.then_some(round.asker))?;
         let proven = round.cards.iter().filter(|&&card| places[card] == Some(seat)).count();
         // A seat that can show us a card again will, whatever else it holds.
         let is_repeat = || {
-            (table.rounds[..index].iter())
+            (knowledge.rounds[..index].iter())
                 .any(|it| it.asker == round.asker && it.shown == round.shown)
         };
-        if seat == table.seat || if round.shown.is_some() { is_repeat() } else { proven > 0 } {
+        if seat == knowledge.seat || if round.shown.is_some() { is_repeat() } else { proven > 0 } {
             return None;
         }
-        let is_open = |&card: &usize| places[card].is_none() && table.can_be(card, seat);
+        let is_open = |&card: &usize| places[card].is_none() && knowledge.can_be(card, seat);
         let cards: Vec<_> = round.cards.iter().copied().filter(is_open).collect();
         let (factors, choices) = (vec![1.0; cards.len()], round.shown.map(|_| proven.max(1)));
         (!cards.is_empty()).then_some(Answer { seat, cards, factors, choices })

@@ -6,7 +6,7 @@
 
 use std::array::from_fn;
 
-use super::{Cue, HABITS, Model, PerHabit, ROLES, Round, Table, Tuning};
+use super::{Cue, HABITS, Knowledge, Model, PerHabit, ROLES, Round, Tuning};
 
 // The places in [`ROLES`].
 const OWN: usize = 0;
@@ -38,17 +38,23 @@ pub(super) struct Column {
 }
 
 impl Reading {
-    pub fn new(table: &Table, seat: usize) -> Self {
-        let blank = Column { likelihood: vec![[1.0; HABITS]; table.cards()], seen: Vec::new() };
-        let mut column_of = vec![UNSEEN; table.owners()];
-        (column_of[seat], column_of[table.solution()]) = (OWN, HIDDEN);
-        Self { seat, columns: vec![blank; 3], column_of, shows: vec![0; table.seats()] }
+    pub fn new(knowledge: &Knowledge, seat: usize) -> Self {
+        let blank = Column { likelihood: vec![[1.0; HABITS]; knowledge.cards()], seen: Vec::new() };
+        let mut column_of = vec![UNSEEN; knowledge.owners()];
+        (column_of[seat], column_of[knowledge.solution()]) = (OWN, HIDDEN);
+        Self { seat, columns: vec![blank; 3], column_of, shows: vec![0; knowledge.seats()] }
     }
 
     /// Takes in one of the seat's rounds.
-    pub fn read(&mut self, table: &Table, round: &Round, cues: &[Option<Cue>], tuning: &Tuning) {
+    pub fn read(
+        &mut self,
+        knowledge: &Knowledge,
+        round: &Round,
+        cues: &[Option<Cue>],
+        tuning: &Tuning,
+    ) {
         let asked = round.asked.map(|seat| self.column_of[seat]);
-        for (card, (cue, is_named)) in cues.iter().zip(named(table, round)).enumerate() {
+        for (card, (cue, is_named)) in cues.iter().zip(named(knowledge, round)).enumerate() {
             let Some(Cue { state, blind }) = *cue else { continue };
             // The chance of what the seat did with the card, relative to a blind choice.
             let chances: [PerHabit; ROLES.len()] = from_fn(|role| {
@@ -67,20 +73,20 @@ impl Reading {
             }
         }
         if let Some(refuter) = round.refuter {
-            self.note_show(table, round, refuter);
+            self.note_show(knowledge, round, refuter);
         }
     }
 
-    fn note_show(&mut self, table: &Table, round: &Round, refuter: usize) {
+    fn note_show(&mut self, knowledge: &Knowledge, round: &Round, refuter: usize) {
         if self.column_of[refuter] == UNSEEN && self.columns.len() < MAX_COLUMNS {
             self.column_of[refuter] = self.columns.len();
             let likelihood = self.columns[UNSEEN].likelihood.clone();
-            self.columns.push(Column { likelihood, seen: vec![[0.0; HABITS]; table.cards()] });
+            self.columns.push(Column { likelihood, seen: vec![[0.0; HABITS]; knowledge.cards()] });
         }
         self.shows[refuter] += 1;
         // A named card of the refuter's competed with its other unseen cards in the list.
-        let unseen = table.hand_sizes[refuter].saturating_sub(self.shows[refuter]);
-        let others = (unseen * round.cards.len()) as f32 / table.cards() as f32;
+        let unseen = knowledge.hand_sizes[refuter].saturating_sub(self.shows[refuter]);
+        let others = (unseen * round.cards.len()) as f32 / knowledge.cards() as f32;
         let (cards, chance) = match &round.shown {
             Some(card) => (std::slice::from_ref(card), 1.0),
             None => (&round.cards[..], 0.95 / (1.0 + others)),
@@ -93,8 +99,8 @@ impl Reading {
     }
 }
 
-fn named(table: &Table, round: &Round) -> Vec<bool> {
-    let mut named = vec![false; table.cards()];
+fn named(knowledge: &Knowledge, round: &Round) -> Vec<bool> {
+    let mut named = vec![false; knowledge.cards()];
     round.cards.iter().for_each(|&card| named[card] = true);
     named
 }
@@ -102,16 +108,17 @@ fn named(table: &Table, round: &Round) -> Vec<bool> {
 /// For fitting a habit: adds the choices of the table's own seat to `counts`, given each card's
 /// true owner. The ratio of a pair of counts estimates an entry of [`Tuning::odds`], as in the
 /// method of Mantel and Haenszel.
-pub fn tally(model: &Model, table: &Table, owners: &[usize], counts: &mut [[f64; 2]]) {
-    let mut seen = vec![false; table.cards()];
-    let own_rounds = table.rounds.iter().enumerate().filter(|(_, round)| round.asker == table.seat);
+pub fn tally(model: &Model, knowledge: &Knowledge, owners: &[usize], counts: &mut [[f64; 2]]) {
+    let mut seen = vec![false; knowledge.cards()];
+    let own_rounds =
+        knowledge.rounds.iter().enumerate().filter(|(_, round)| round.asker == knowledge.seat);
     for (index, round) in own_rounds {
-        let cues = (model.cues)(table, index);
-        for (card, (cue, is_named)) in cues.into_iter().zip(named(table, round)).enumerate() {
+        let cues = (model.cues)(knowledge, index);
+        for (card, (cue, is_named)) in cues.into_iter().zip(named(knowledge, round)).enumerate() {
             let Some(Cue { state, blind }) = cue else { continue };
             let role = match owners[card] {
-                owner if owner == table.seat => OWN,
-                owner if owner == table.solution() => HIDDEN,
+                owner if owner == knowledge.seat => OWN,
+                owner if owner == knowledge.solution() => HIDDEN,
                 _ if !seen[card] => UNSEEN,
                 owner if round.asked == Some(owner) => REPEAT,
                 _ => SEEN,

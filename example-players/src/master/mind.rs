@@ -4,13 +4,13 @@ use std::{cell::RefCell, rc::Rc, sync::Arc};
 
 use dealer_sdk::Rng;
 
-use super::{Belief, Model, Table, Tuning, habits::Reading};
+use super::{Belief, Knowledge, Model, Tuning, habits::Reading};
 
 /// For fitting: how the logarithm of the chance of the moves made changes with each weight.
 pub type Gradient = Rc<RefCell<Vec<[f32; 2]>>>;
 
 pub struct Mind {
-    pub table: Table,
+    pub knowledge: Knowledge,
     model: &'static Model,
     tuning: Arc<Tuning>,
     /// Whether to keep the tuning, whatever the number of seats.
@@ -27,34 +27,39 @@ impl Mind {
 
     /// Plays by other numbers than the built-in ones, and adds to `gradient` as it does.
     pub fn custom(model: &'static Model, tuning: Arc<Tuning>, gradient: Option<Gradient>) -> Self {
-        let (table, readings) = Default::default();
-        Self { table, model, tuning, is_custom: true, gradient, readings, rounds_read: 0 }
+        let (knowledge, readings) = Default::default();
+        Self { knowledge, model, tuning, is_custom: true, gradient, readings, rounds_read: 0 }
     }
 
     /// Forgets the last game.
-    pub fn start(&mut self, table: Table) {
+    pub fn start(&mut self, knowledge: Knowledge) {
         if !self.is_custom {
-            self.tuning = self.model.tuning(table.seats());
+            self.tuning = self.model.tuning(knowledge.seats());
         }
-        (self.table, self.readings, self.rounds_read) = (table, Vec::new(), 0);
+        (self.knowledge, self.readings, self.rounds_read) = (knowledge, Vec::new(), 0);
     }
 
     /// What to believe now. The table's facts must not contradict each other.
     pub fn belief(&mut self) -> Belief {
-        let Self { table, readings, .. } = self;
-        for (index, round) in table.rounds.iter().enumerate().skip(self.rounds_read) {
-            if round.asker == table.seat {
+        let Self { knowledge, readings, .. } = self;
+        for (index, round) in knowledge.rounds.iter().enumerate().skip(self.rounds_read) {
+            if round.asker == knowledge.seat {
                 continue;
             }
             let place =
                 readings.iter().position(|it| it.seat == round.asker).unwrap_or_else(|| {
-                    readings.push(Reading::new(table, round.asker));
+                    readings.push(Reading::new(knowledge, round.asker));
                     readings.len() - 1
                 });
-            readings[place].read(table, round, &(self.model.cues)(table, index), &self.tuning);
+            readings[place].read(
+                knowledge,
+                round,
+                &(self.model.cues)(knowledge, index),
+                &self.tuning,
+            );
         }
-        self.rounds_read = table.rounds.len();
-        Belief::new(table, readings, &self.tuning)
+        self.rounds_read = knowledge.rounds.len();
+        Belief::new(knowledge, readings, &self.tuning)
     }
 
     /// Draws one of `candidates`, which must not be empty, and returns its index. A candidate is
@@ -112,7 +117,7 @@ impl Mind {
         features: impl Fn(usize) -> [f32; N],
         rng: &Rng,
     ) -> usize {
-        options.iter().position(|&card| self.table.has_seen(asker, card)).unwrap_or_else(|| {
+        options.iter().position(|&card| self.knowledge.has_seen(asker, card)).unwrap_or_else(|| {
             let candidates: Vec<_> = options.iter().map(|&card| features(card)).collect();
             self.choose(decision, 0.0, &candidates, rng)
         })

@@ -1,22 +1,22 @@
 //! What the master does in the same way in every card game. No game's messages appear here.
 //!
-//! A game fills in a [`Table`]. The master then reads the other seats' habits from their choices,
+//! A game fills in a [`Knowledge`]. The master then reads the other seats' habits from their choices,
 //! turns facts and habits into a [`Belief`], and draws its move from a list of candidates that the
 //! game describes by features. The numbers for all this are a [`Tuning`], which the `arena`
 //! example fits.
 
 mod belief;
 mod habits;
+mod knowledge;
 mod mind;
 mod subsets;
-mod table;
 mod tuning;
 
 pub use self::{
     belief::Belief,
     habits::tally,
+    knowledge::{Knowledge, Part, Round},
     mind::{Gradient, Mind},
-    table::{Part, Round, Table},
     tuning::{Cue, HABITS, Model, PerHabit, ROLES, Tuning},
 };
 

@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, slice, sync::Arc};
 
-use super::Table;
+use super::Knowledge;
 
 pub const HABITS: usize = 8;
 pub type PerHabit = [f32; HABITS];
@@ -28,7 +28,7 @@ pub struct Model {
     /// The number of states that a [`Cue`] can have.
     pub states: usize,
     /// The cue of each card at the round with this index. A card without one tells nothing.
-    pub cues: fn(&Table, usize) -> Vec<Option<Cue>>,
+    pub cues: fn(&Knowledge, usize) -> Vec<Option<Cue>>,
     /// For each kind of decision, the names of its features.
     pub decisions: &'static [&'static [&'static str]],
     /// The numbers for two seats, for three, and for more.

@@ -3,48 +3,13 @@
 
 use dealer_sdk::{
     Name,
-    three_of_a_crime::{Bot, View},
+    three_of_a_crime::{Bot, View, best_guess},
 };
-
-use super::Logic;
-
-/// With more solutions than this, ruling out one makes no difference worth the work.
-const FEW: u64 = 40;
-/// How many of the cards that may be drawn next are tried.
-const DRAWS: usize = 64;
 
 pub struct Expert;
 
-/// The guess that the expert would make. It is random if the facts contradict each other.
-pub fn best_move(view: &View) -> Vec<Name> {
-    let (notebook, rng) = (view.notebook(), view.rng());
-    if !(3..=FEW).contains(&notebook.count()) || view.players() < 2 {
-        return Logic.guess(view);
-    }
-    // The next seat's chance grows with the number of different counts that its card can show.
-    // Ruling out a solution removes one of those counts whenever no other solution gives the same
-    // count.
-    let solutions = rng.sample(&notebook.solutions().collect::<Vec<_>>(), FEW as usize);
-    let mut times_alone = vec![0; solutions.len()];
-    for _ in 0..DRAWS {
-        let card = rng.sample(view.suspects(), view.match_length());
-        let matches =
-            |suspects: &Vec<Name>| suspects.iter().filter(|one| card.contains(one)).count();
-        if view.clues().iter().any(|clue| matches(&clue.suspects) == card.len()) {
-            continue;
-        }
-        let counts: Vec<_> = solutions.iter().map(matches).collect();
-        for (times, count) in times_alone.iter_mut().zip(&counts) {
-            let is_alone = counts.iter().filter(|&other| other == count).count() == 1;
-            *times += usize::from(is_alone && *count < card.len());
-        }
-    }
-    let best = solutions.into_iter().zip(times_alone).max_by_key(|&(_, times)| times);
-    best.map_or_else(|| Logic.guess(view), |(solution, _)| solution)
-}
-
 impl Bot for Expert {
     fn guess(&mut self, view: &View) -> Vec<Name> {
-        best_move(view)
+        best_guess(view)
     }
 }

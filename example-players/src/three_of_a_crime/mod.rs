@@ -7,7 +7,7 @@ use dealer_sdk::{
     three_of_a_crime::{Bot, View, session},
 };
 
-pub use self::expert::{Expert, best_move};
+pub use self::expert::Expert;
 use crate::Builtin;
 
 /// Weakest first.

@@ -22,6 +22,8 @@
 
 mod view;
 
+use std::{any::Any, mem};
+
 pub use dealer_protocol::clue::{
     Accusation, Accused, CheckSuggestion, Deck, Message, Suggested, Suggestion,
 };
@@ -34,7 +36,7 @@ pub use view::View;
 pub use crate::deduction::Notebook;
 use crate::{
     Error, Name, Profile, Session,
-    session::{Driver, Seated, card_to_show, parse, reply, started},
+    session::{Driver, Output, Seated, card_to_show, parse, started},
 };
 
 /// A player of Clue. One value plays many games, one at a time.
@@ -96,29 +98,43 @@ impl<B: Bot> Driver for Seated<B, View> {
     }
 
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Result<(), Error> {
-        let (bot, message) = (&mut self.bot, parse(line)?);
-        let view = match message {
-            Message::GameStart(start) => {
-                bot.game_start(self.view.insert(View::new(start)));
-                return Ok(());
+        self.handle(&mut parse(line)?, Output::Line(output))
+    }
+
+    fn takes_values(&self) -> bool {
+        true
+    }
+
+    fn receive_value(&mut self, message: &mut dyn Any, reply: &mut dyn Any) -> Option<()> {
+        self.handle(message.downcast_mut()?, Output::Value(reply)).ok()
+    }
+}
+
+impl<B: Bot> Seated<B, View> {
+    /// Only `game_start` is moved out of `message`. The dealer may use any other message again.
+    fn handle(&mut self, message: &mut Message, output: Output) -> Result<(), Error> {
+        let Self { bot, view } = self;
+        if let Message::GameStart(_) | Message::Unknown = message {
+            if let Message::GameStart(start) = mem::replace(message, Message::Unknown) {
+                bot.game_start(view.insert(View::new(start)));
             }
-            Message::Unknown => return Ok(()),
-            _ => started(&mut self.view)?,
-        };
-        view.observe(&message);
+            return Ok(());
+        }
+        let view = started(view)?;
+        view.observe(message);
         match message {
-            Message::MakeSuggestion(turn) => reply(output, turn.id, bot.suggest(view))?,
+            Message::MakeSuggestion(turn) => output.reply(turn.id, bot.suggest(view))?,
             Message::MayAccuse(turn) => {
-                reply(output, turn.id, Decision::new(bot.may_accuse(view)))?
+                output.reply(turn.id, Decision::new(bot.may_accuse(view)))?
             }
-            Message::ForcedGuess(turn) => reply(output, turn.id, bot.forced_guess(view))?,
+            Message::ForcedGuess(turn) => output.reply(turn.id, bot.forced_guess(view))?,
             Message::CheckSuggestion(request) => {
-                let card = card_to_show(&request.options, || bot.show(view, &request));
-                reply(output, request.id, Reveal::new(card))?;
+                let card = card_to_show(&request.options, || bot.show(view, request));
+                output.reply(request.id, Reveal::new(card))?;
             }
-            Message::Suggested(suggested) => bot.suggested(view, &suggested),
-            Message::Accused(accused) => bot.accused(view, &accused),
-            Message::GameEnd(end) => bot.game_end(view, &end),
+            Message::Suggested(suggested) => bot.suggested(view, suggested),
+            Message::Accused(accused) => bot.accused(view, accused),
+            Message::GameEnd(end) => bot.game_end(view, end),
             _ => {}
         }
         Ok(())

@@ -21,6 +21,8 @@ mod notebook;
 mod round;
 mod view;
 
+use std::{any::Any, mem};
+
 pub use dealer_protocol::cluedo::{Card, Message, Move, Question};
 use dealer_protocol::{
     GameEnd, PlayerExit, Reveal,
@@ -32,7 +34,7 @@ pub use view::View;
 
 use crate::{
     Error, Profile, Session,
-    session::{Driver, Seated, card_to_show, parse, reply, started},
+    session::{Driver, Output, Seated, card_to_show, parse, started},
 };
 
 /// A player of Generalized Clue. One value plays many games, one at a time.
@@ -91,33 +93,46 @@ impl<B: Bot> Driver for Seated<B, View> {
     }
 
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Result<(), Error> {
+        self.handle(&mut parse(line)?, Output::Line(output))
+    }
+
+    fn takes_values(&self) -> bool {
+        true
+    }
+
+    fn receive_value(&mut self, message: &mut dyn Any, reply: &mut dyn Any) -> Option<()> {
+        self.handle(message.downcast_mut()?, Output::Value(reply)).ok()
+    }
+}
+
+impl<B: Bot> Seated<B, View> {
+    /// Only `game_start` is moved out of `message`. The dealer may use any other message again.
+    fn handle(&mut self, message: &mut Message, output: Output) -> Result<(), Error> {
         let Self { bot, view } = self;
-        let message = match parse(line)? {
-            Message::GameStart(start) => {
+        if let Message::GameStart(_) | Message::Unknown = message {
+            if let Message::GameStart(start) = mem::replace(message, Message::Unknown) {
                 bot.game_start(view.insert(View::new(start)));
-                return Ok(());
             }
-            Message::Unknown => return Ok(()),
-            message => message,
-        };
+            return Ok(());
+        }
         let view = started(view)?;
-        view.observe(&message);
+        view.observe(message);
         match message {
-            Message::MakeMove(turn) => reply(output, turn.id, bot.make_move(view))?,
+            Message::MakeMove(turn) => output.reply(turn.id, bot.make_move(view))?,
             Message::ForcedGuess(turn) => {
-                reply(output, turn.id, Guess::new(bot.forced_guess(view)))?;
+                output.reply(turn.id, Guess::new(bot.forced_guess(view)))?
             }
             Message::Question(question) => {
-                let card = card_to_show(&question.options, || bot.show(view, &question));
-                reply(output, question.id, Reveal::new(card))?;
+                let card = card_to_show(&question.options, || bot.show(view, question));
+                output.reply(question.id, Reveal::new(card))?;
             }
             Message::Answer(_) | Message::OtherQuestion(_) => {
                 if let Some(round) = view.history().last() {
                     bot.round_end(view, round);
                 }
             }
-            Message::PlayerExit(exit) => bot.player_exit(view, &exit),
-            Message::GameEnd(end) => bot.game_end(view, &end),
+            Message::PlayerExit(exit) => bot.player_exit(view, exit),
+            Message::GameEnd(end) => bot.game_end(view, end),
             _ => {}
         }
         Ok(())

@@ -15,7 +15,7 @@ pub use view::View;
 
 use crate::{
     Error, Name, Profile, Session,
-    session::{Driver, Seated, card_to_show, parse, reply, started},
+    session::{Driver, Output, Seated, card_to_show, parse, started},
 };
 
 /// A player of Deduction. One value plays many games, one at a time.
@@ -70,11 +70,7 @@ impl<B: Bot> Driver for Seated<B, View> {
     }
 
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Result<(), Error> {
-        match self.handle(&mut parse(line)?)? {
-            Some((id, Answer::Named(accusation))) => reply(output, id, accusation),
-            Some((id, Answer::Shown(card))) => reply(output, id, Reveal::new(card)),
-            None => Ok(()),
-        }
+        self.handle(&mut parse(line)?, Output::Line(output))
     }
 
     fn takes_values(&self) -> bool {
@@ -82,49 +78,37 @@ impl<B: Bot> Driver for Seated<B, View> {
     }
 
     fn receive_value(&mut self, message: &mut dyn Any, reply: &mut dyn Any) -> Option<()> {
-        match self.handle(message.downcast_mut()?).ok()? {
-            Some((_, Answer::Named(accusation))) => *reply.downcast_mut()? = Some(accusation),
-            Some((_, Answer::Shown(card))) => *reply.downcast_mut()? = card,
-            None => {}
-        }
-        Some(())
+        self.handle(message.downcast_mut()?, Output::Value(reply)).ok()
     }
 }
 
-enum Answer {
-    Named(Accusation),
-    Shown(Option<Name>),
-}
-
 impl<B: Bot> Seated<B, View> {
-    /// For a request, gives its id and the answer.
-    #[inline(always)]
-    fn handle(&mut self, message: &mut Message) -> Result<Option<(u32, Answer)>, Error> {
+    /// Only `game_start` is moved out of `message`. The dealer may use any other message again.
+    fn handle(&mut self, message: &mut Message, output: Output) -> Result<(), Error> {
         let Self { bot, view } = self;
         if let Message::GameStart(_) | Message::Unknown = message {
             if let Message::GameStart(start) = mem::replace(message, Message::Unknown) {
                 bot.game_start(view.insert(View::new(start)));
             }
-            return Ok(None);
+            return Ok(());
         }
         let view = started(view)?;
         view.observe(message);
-        Ok(match message {
-            Message::MakeAccusation(turn) => Some((turn.id, Answer::Named(bot.accuse(view)))),
-            Message::ForcedGuess(turn) => Some((turn.id, Answer::Named(bot.forced_guess(view)))),
+        match message {
+            Message::MakeAccusation(turn) => output.reply(turn.id, bot.accuse(view))?,
+            Message::ForcedGuess(turn) => output.reply(turn.id, bot.forced_guess(view))?,
             Message::CheckAccusation(request) => {
                 let card = card_to_show(&request.options, || bot.show(view, request));
-                Some((request.id, Answer::Shown(card)))
+                output.reply(request.id, Reveal::new(card))?;
             }
             Message::Refuted(_) | Message::OtherAccusation(_) => {
-                view.history().last().inspect(|round| bot.round_end(view, round));
-                None
+                if let Some(round) = view.history().last() {
+                    bot.round_end(view, round);
+                }
             }
-            Message::GameEnd(end) => {
-                bot.game_end(view, end);
-                None
-            }
-            _ => None,
-        })
+            Message::GameEnd(end) => bot.game_end(view, end),
+            _ => {}
+        }
+        Ok(())
     }
 }

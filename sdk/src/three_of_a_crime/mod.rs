@@ -14,11 +14,16 @@
 //! three_of_a_crime::run(Guesser);
 //! ```
 
+mod best_guess;
 mod line;
 mod notebook;
 mod quick;
 mod view;
 
+use std::{any::Any, mem};
+
+#[doc(hidden)]
+pub use best_guess::best_guess;
 pub use dealer_protocol::three_of_a_crime::{Clue, Message};
 use dealer_protocol::{
     GameEnd,
@@ -29,7 +34,7 @@ pub use view::View;
 
 use crate::{
     Error, Name, Profile, Session,
-    session::{Driver, Seated, parse, reply, started},
+    session::{Driver, Output, Seated, parse, started},
 };
 
 /// A player of Three of a Crime. One value plays many games, one at a time.
@@ -70,20 +75,40 @@ impl<B: Bot> Driver for Seated<B, View> {
     }
 
     fn receive(&mut self, line: &str, output: &mut Vec<u8>) -> Result<(), Error> {
-        let Self { bot, view } = self;
-        if let Some(view) = view
+        if let Some(view) = &mut self.view
             && let Some(id) = view.read_request(line)
         {
-            return reply(output, id, Guess::new(bot.guess(view)));
+            return Output::Line(output).reply(id, Guess::new(self.bot.guess(view)));
         }
-        match parse(line)? {
-            Message::GameStart(start) => bot.game_start(view.insert(View::new(start))),
-            Message::MakeGuess(request) => {
-                let (view, id) = (started(view)?, request.id);
-                view.take_request(request);
-                reply(output, id, Guess::new(bot.guess(view)))?;
+        self.handle(&mut parse(line)?, Output::Line(output))
+    }
+
+    fn takes_values(&self) -> bool {
+        true
+    }
+
+    fn receive_value(&mut self, message: &mut dyn Any, reply: &mut dyn Any) -> Option<()> {
+        self.handle(message.downcast_mut()?, Output::Value(reply)).ok()
+    }
+}
+
+impl<B: Bot> Seated<B, View> {
+    /// Only `game_start` is moved out of `message`. The dealer may use any other message again.
+    fn handle(&mut self, message: &mut Message, output: Output) -> Result<(), Error> {
+        let Self { bot, view } = self;
+        if let Message::GameStart(_) | Message::Unknown = message {
+            if let Message::GameStart(start) = mem::replace(message, Message::Unknown) {
+                bot.game_start(view.insert(View::new(start)));
             }
-            Message::GameEnd(end) => bot.game_end(started(view)?, &end),
+            return Ok(());
+        }
+        match message {
+            Message::MakeGuess(request) => {
+                let view = started(view)?;
+                view.take_request(request);
+                output.reply(request.id, Guess::new(bot.guess(view)))?;
+            }
+            Message::GameEnd(end) => bot.game_end(started(view)?, end),
             _ => {}
         }
         Ok(())

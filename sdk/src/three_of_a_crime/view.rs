@@ -38,14 +38,14 @@ impl View {
     /// Takes in the next message. The SDK does this for a bot.
     pub fn observe(&mut self, message: &Message) {
         if let Message::MakeGuess(request) = message {
-            self.take_request(request.clone());
+            self.take_request(request);
         }
     }
 
-    pub(super) fn take_request(&mut self, request: MakeGuess) {
+    pub(super) fn take_request(&mut self, request: &MakeGuess) {
         self.round = request.round;
-        self.clues = request.cards;
-        self.previous_guesses = request.previous_guesses;
+        catch_up(&mut self.clues, &request.cards);
+        catch_up(&mut self.previous_guesses, &request.previous_guesses);
         self.reader = Reader::default();
         self.notebook.take();
     }
@@ -103,4 +103,13 @@ impl View {
     }
 
     common_view_methods!();
+}
+
+/// Makes `known` equal to `all`. A request repeats every earlier fact, so usually only the last few
+/// have to be copied.
+fn catch_up<Fact: Clone + PartialEq>(known: &mut Vec<Fact>, all: &[Fact]) {
+    if !all.starts_with(known) {
+        known.clear();
+    }
+    known.extend_from_slice(&all[known.len()..]);
 }

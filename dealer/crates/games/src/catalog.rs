@@ -22,6 +22,11 @@ pub fn default_game() -> SharedGame {
     Arc::new(Deduction)
 }
 
+/// The game that one-shot players choose at the handshake if the user has named none.
+pub fn one_shot_game() -> SharedGame {
+    Arc::new(ThreeOfACrime)
+}
+
 pub fn find(name: &str) -> Result<SharedGame> {
     let games = all();
     games.iter().find(|game| game.name().eq_ignore_ascii_case(name)).cloned().ok_or_else(|| {
@@ -52,9 +57,7 @@ pub fn check_early<T>(
 ) -> Result<(SharedGame, T)> {
     let attempt = |game: SharedGame| check(&*game).map(|checked| (game, checked));
     attempt(named.cloned().unwrap_or_else(default_game)).or_else(|error| {
-        let mut candidates =
-            all().into_iter().filter(|game| named.is_none() && game.dialect().is_some());
-        candidates.find_map(|game| attempt(game).ok()).ok_or(error)
+        if named.is_some() { Err(error) } else { attempt(one_shot_game()).or(Err(error)) }
     })
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Rules, builtin::Builtin};
+use crate::Rules;
 
 /// As the type of a [`Situation`]'s message, this stands for every type.
 pub const ANY_TYPE: &str = "";
@@ -20,11 +20,6 @@ pub trait Drills {
 
     /// Settings that break a bot which hard-codes the defaults.
     fn variant(&self) -> Option<Variant> {
-        None
-    }
-
-    /// An opponent that brings about situations which the built-in bots seldom do.
-    fn unusual_opponent(&self) -> Option<Builtin> {
         None
     }
 }

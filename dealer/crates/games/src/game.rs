@@ -3,7 +3,11 @@
 //! A deal and a move are each a list of numbers whose meaning is the game's own. The journal stores
 //! them, so their meaning may never change.
 
-use std::{any::Any, ops::RangeInclusive, sync::Arc};
+use std::{
+    any::Any,
+    ops::{ControlFlow, RangeInclusive},
+    sync::Arc,
+};
 
 use dealer_common::{Result, bad_input, files::TomlFile, text::list};
 use dealer_protocol::{Seating, referee::Show};
@@ -11,7 +15,6 @@ use serde_json::Value;
 
 use crate::{
     analysis::Analysis,
-    builtin::Builtin,
     drills::Drills,
     fault::{Fault, Kind},
     keyboard::Keyboard,
@@ -23,9 +26,12 @@ use crate::{
 
 pub type SharedGame = Arc<dyn Game>;
 
-/// Gives a built-in bot a request as a value, and a place for its reply. The game and its SDK agree
-/// on the types of both.
+/// Gives a built-in bot a request as the protocol's own `Message`, and an `Option` of the reply's
+/// type to fill in.
 pub type DirectAsk<'a> = &'a mut dyn FnMut(&mut dyn Any, &mut dyn Any) -> Result<(), Fault>;
+
+/// Is called with the numbers of one legal move after another, until it breaks off.
+pub type MoveVisitor<'a> = &'a mut dyn FnMut(&[u32]) -> ControlFlow<()>;
 
 /// A game, before any settings are chosen. Only the first three methods are required.
 pub trait Game: Any + Send + Sync {
@@ -56,11 +62,6 @@ pub trait Game: Any + Send + Sync {
         Err(bad_input!("the rule `{key}` does not take a file"))
     }
 
-    /// Weakest first. The default can play any game whose requests list the `legal` moves.
-    fn builtins(&self) -> Vec<Builtin> {
-        vec![Builtin::random()]
-    }
-
     /// The notebook and the coach.
     fn analysis(&self) -> &dyn Analysis {
         &Defaults
@@ -74,11 +75,6 @@ pub trait Game: Any + Send + Sync {
     /// How a person plays.
     fn keyboard(&self) -> &dyn Keyboard {
         &Defaults
-    }
-
-    /// The older protocol that this game's one-shot players speak, if there is one.
-    fn dialect(&self) -> Option<&dyn Dialect> {
-        None
     }
 }
 
@@ -123,10 +119,27 @@ pub trait Referee: Send {
     /// Adds the move in `reply` to `numbers`, without checking that it is legal.
     fn read(&self, seat: usize, reply: &str, numbers: &mut Vec<u32>) -> Result<(), Fault>;
 
-    /// Does the work of [`Self::write_request`] and [`Self::read`] without JSON. Only a game whose
-    /// built-in bots [take values](crate::LocalBot::takes_values) needs it.
-    fn ask_directly(&self, _ask: DirectAsk, _numbers: &mut Vec<u32>) -> Result<(), Fault> {
+    /// Does the work of [`Self::read`] for a reply of the protocol's own type. The default refuses
+    /// every such reply.
+    fn read_value(&self, _reply: &dyn Any, _numbers: &mut Vec<u32>) -> Result<(), Fault> {
+        Err(Fault::malformed("wrong type", "this game takes its replies only as JSON"))
+    }
+
+    /// Does the work of [`Self::write_request`] and [`Self::read`] without JSON. A game needs this
+    /// only if its built-in bots [take values](crate::Seat::takes_values).
+    fn ask_directly(&mut self, _ask: DirectAsk, _numbers: &mut Vec<u32>) -> Result<(), Fault> {
         Err(Fault::new(Kind::Crash, "built-in", "this game sends its requests only as JSON"))
+    }
+
+    /// Calls `visit` with each legal move of `seat`, which must move now. Returns `None` if the
+    /// moves cannot be listed. A move whose cards may come in any order is listed once.
+    fn visit_legal_moves(&self, _seat: usize, _visit: MoveVisitor) -> Option<ControlFlow<()>> {
+        None
+    }
+
+    /// An independent copy of the game as it stands, or `None` if it cannot be copied.
+    fn try_clone(&self) -> Option<Box<dyn Referee>> {
+        None
     }
 
     /// Checks and makes a move. Any numbers may come; a refused move changes nothing.
@@ -216,16 +229,4 @@ impl Hands {
         let names = |place| cards_of(place).into_iter().map(|card| card.to_string()).collect();
         Self { seats: (0..seats).map(names).collect(), solution: names(seats) }
     }
-}
-
-/// Translates between the protocol and what a game's existing one-shot players expect.
-pub trait Dialect: Sync {
-    /// The document that stands for `request`.
-    fn document(&self, request: Value) -> Value;
-    /// The reply that a player's output stands for.
-    fn reply(&self, output: Value) -> Result<Value, Fault>;
-    /// A document with which to try out an unknown program.
-    fn sample(&self) -> Value;
-    /// Whether `output`, given for the sample, shows the program to be such a player.
-    fn recognises(&self, output: &Value) -> bool;
 }

@@ -1,11 +1,13 @@
 //! One game in progress, with no I/O. Playing, replaying, checking and the keyboard all drive it.
 
+use std::{any::Any, ops::ControlFlow};
+
 use dealer_common::{Error, Result};
 use dealer_protocol::Seating;
 
 use crate::{
     fault::Fault,
-    game::{DirectAsk, Referee, Turn},
+    game::{DirectAsk, MoveVisitor, Referee, Turn},
     outbox::{Notice, Outbox},
     outcome::Outcome,
     play::{Play, SeatFault, Step},
@@ -27,6 +29,7 @@ pub struct Seat {
     pub absent: Option<Fault>,
 }
 
+#[derive(Clone)]
 struct SeatState {
     auto_reveal: bool,
     state: Option<State>,
@@ -34,6 +37,7 @@ struct SeatState {
 }
 
 /// What is kept of a game that is over.
+#[derive(Debug, PartialEq)]
 pub struct Finished {
     pub outcome: Outcome,
     pub play: Play,
@@ -42,6 +46,11 @@ pub struct Finished {
 
 /// Call [`Self::poll`], then [`Self::reply`] or [`Self::forfeit`] for a seat that it names, until
 /// it names none.
+///
+/// A move can be given as JSON ([`Self::reply`]), as the protocol's own type
+/// ([`Self::reply_value`]), or as the numbers that the journal stores ([`Self::play`]). All three are
+/// checked and recorded alike. A game with an outside referee has no typed moves and cannot be
+/// copied, since its state is in another process. It lists its moves only where the referee does.
 pub struct Match {
     referee: Box<dyn Referee>,
     has_json_moves: bool,
@@ -223,6 +232,63 @@ impl Match {
         self.take_move(seat, |referee, numbers| referee.read(seat, reply, numbers))
     }
 
+    /// Takes a seat's reply as the type that the protocol gives for its request, such as an
+    /// [`Accusation`](dealer_protocol::deduction::Accusation).
+    pub fn reply_value(&mut self, seat: usize, reply: &dyn Any) -> Result<(), Fault> {
+        self.take_move(seat, |referee, numbers| referee.read_value(reply, numbers))
+    }
+
+    /// Makes a move that is given as numbers, as [`Self::legal_moves`] lists them.
+    pub fn play(&mut self, seat: usize, numbers: &[u32]) -> Result<(), Fault> {
+        self.take_move(seat, |_, read| {
+            read.extend_from_slice(numbers);
+            Ok(())
+        })
+    }
+
+    /// Calls `visit` with each legal move of `seat` until it breaks off, without allocating for each
+    /// move. Returns `None` if the game cannot list them. A seat that is not waiting has no moves.
+    pub fn visit_legal_moves(&self, seat: usize, visit: MoveVisitor) -> Option<ControlFlow<()>> {
+        match self.turn_of(seat) {
+            Some(_) => self.referee.visit_legal_moves(seat, visit),
+            None => Some(ControlFlow::Continue(())),
+        }
+    }
+
+    /// The first `limit` legal moves of `seat`, or `None` if the game cannot list them. The limit is
+    /// needed because a question in Generalized Clue may be any subset of the deck.
+    pub fn legal_moves(&self, seat: usize, limit: usize) -> Option<Vec<Vec<u32>>> {
+        let mut moves = Vec::new();
+        let _ = self.visit_legal_moves(seat, &mut |numbers| {
+            if moves.len() == limit {
+                return ControlFlow::Break(());
+            }
+            moves.push(numbers.to_vec());
+            ControlFlow::Continue(())
+        })?;
+        Some(moves)
+    }
+
+    /// A copy that plays on independently, or `None` if the game cannot be copied. The copy has the
+    /// hidden cards and the future draws too, so it must not be handed to a player.
+    pub fn try_clone(&self) -> Option<Self> {
+        Some(Self {
+            referee: self.referee.try_clone()?,
+            has_json_moves: self.has_json_moves,
+            seats: self.seats.clone(),
+            stand_in: self.stand_in.clone(),
+            absent: self.absent.clone(),
+            waiting: self.waiting.clone(),
+            is_simultaneous: self.is_simultaneous,
+            held: self.held.clone(),
+            outbox: self.outbox.clone(),
+            numbers: Vec::new(),
+            play: self.play.clone(),
+            faults: self.faults.clone(),
+            outcome: self.outcome.clone(),
+        })
+    }
+
     /// Asks a waiting seat that takes values, and makes its move.
     pub fn ask_directly(&mut self, seat: usize, ask: DirectAsk) -> Result<(), Fault> {
         self.take_move(seat, |referee, numbers| referee.ask_directly(ask, numbers))
@@ -231,14 +297,14 @@ impl Match {
     fn take_move(
         &mut self,
         seat: usize,
-        read: impl FnOnce(&dyn Referee, &mut Vec<u32>) -> Result<(), Fault>,
+        read: impl FnOnce(&mut dyn Referee, &mut Vec<u32>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         if self.turn_of(seat).is_none() {
             return Err(Fault::illegal("out of turn", "it is not this seat's turn"));
         }
         let mut numbers = std::mem::take(&mut self.numbers);
         numbers.clear();
-        let read = read(&*self.referee, &mut numbers);
+        let read = read(&mut *self.referee, &mut numbers);
         let played = read.and_then(|()| self.make_move(seat, &numbers, false));
         self.numbers = numbers;
         played
@@ -300,8 +366,7 @@ impl Match {
         if self.held.is_empty() {
             return;
         }
-        // With cached keys, this crate's sorts by a number share one compiled copy.
-        self.held.sort_by_cached_key(|(seat, _)| *seat);
+        self.held.sort_by_key(|(seat, _)| *seat);
         for (_, step) in self.held.drain(..) {
             self.play.push(step.map(Vec::as_slice), self.has_json_moves);
         }

@@ -1,4 +1,5 @@
-//! The rules of the games, and [`Match`], which plays one. Nothing here has I/O, a clock or threads.
+//! The rules of the games, and [`Match`], which plays one. There are no bots, I/O, clocks or
+//! threads here.
 //!
 //! This library is internal to `dealer`, and changes without notice. No other crate knows which game
 //! it is running.
@@ -10,10 +11,10 @@ mod deduction;
 mod three_of_a_crime;
 
 pub mod analysis;
-#[cfg(any(test, feature = "battery"))]
+#[cfg(feature = "battery")]
 pub mod battery;
-mod builtin;
 mod catalog;
+mod combinations;
 pub mod deals;
 pub mod drills;
 pub mod fault;
@@ -30,16 +31,15 @@ mod rules;
 pub mod seed;
 mod state;
 
-pub use builtin::{Builtin, LocalBot};
-pub use catalog::{all, check_early, check_rule, default_game, find, set_up};
-pub use game::{Dialect, DirectAsk, Game, Hands, Referee, Setup, SharedGame, Turn};
+pub use catalog::{all, check_early, check_rule, default_game, find, one_shot_game, set_up};
+pub use game::{DirectAsk, Game, Hands, MoveVisitor, Referee, Setup, SharedGame, Turn};
 pub use game_match::{Finished, Match, Seat};
 pub use outbox::{Notice, Outbox};
 pub use outcome::Outcome;
 pub use play::{Play, SeatFault, Step};
 pub use reply::parse_reply;
-pub use rules::{RuleInfo, Rules, check_seats, positive, rules_of};
+pub use rules::{RuleInfo, Rules, check_seats, positive};
 
-/// It is public for the benchmark that shows what writing it without serde gains.
+/// This is public only so that a benchmark can compare it with serde.
 #[cfg(feature = "battery")]
 pub use three_of_a_crime::request::Request as CrimeRequest;

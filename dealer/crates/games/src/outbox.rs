@@ -13,17 +13,37 @@ pub enum Notice<'a> {
     Value(&'a mut dyn Any),
 }
 
-enum Kept {
-    /// Where it lies in [`Outbox::bytes`].
-    Line(Range<usize>),
-    Value(Box<dyn Any + Send>),
+/// A message of any game's own type.
+trait AnyMessage: Any + Send {
+    fn boxed_clone(&self) -> Box<dyn AnyMessage>;
 }
 
-#[derive(Default)]
+impl<Message: Any + Send + Clone> AnyMessage for Message {
+    fn boxed_clone(&self) -> Box<dyn AnyMessage> {
+        Box::new(self.clone())
+    }
+}
+
+enum Pending {
+    /// Where it lies in [`Outbox::bytes`].
+    Line(Range<usize>),
+    Value(Box<dyn AnyMessage>),
+}
+
+impl Clone for Pending {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Line(range) => Self::Line(range.clone()),
+            Self::Value(value) => Self::Value((**value).boxed_clone()),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
 pub struct Outbox {
     bytes: Vec<u8>,
     /// Each notice with its seat.
-    notices: Vec<(usize, Kept)>,
+    notices: Vec<(usize, Pending)>,
     /// By seat.
     pub(crate) takes_values: Vec<bool>,
     is_muted: bool,
@@ -51,19 +71,23 @@ impl Outbox {
     }
 
     /// As [`Self::send`], but a seat that takes values gets the notice without its being encoded.
-    pub(crate) fn send_value<Message: Serialize + Any + Send>(
+    pub(crate) fn send_value<Message: Serialize + Any + Send + Clone>(
         &mut self,
         seats: impl IntoIterator<Item = usize>,
         make: impl Fn() -> Message,
     ) {
         let start = self.bytes.len();
         for seat in seats {
-            if !self.is_muted && self.takes_values.get(seat) == Some(&true) {
-                self.notices.push((seat, Kept::Value(Box::new(make()))));
+            if self.sends_values_to(seat) {
+                self.notices.push((seat, Pending::Value(Box::new(make()))));
             } else {
                 self.add_line(seat, start, &|line| write_line(line, &make()));
             }
         }
+    }
+
+    pub(crate) fn sends_values_to(&self, seat: usize) -> bool {
+        !self.is_muted && self.takes_values.get(seat) == Some(&true)
     }
 
     /// The line begins at `start`, and is written unless it is there already.
@@ -76,15 +100,15 @@ impl Outbox {
             self.bytes.reserve(1024);
             write(&mut self.bytes);
         }
-        self.notices.push((seat, Kept::Line(start..self.bytes.len())));
+        self.notices.push((seat, Pending::Line(start..self.bytes.len())));
     }
 
     /// Calls `deliver` with each notice and its seat, in order, and forgets them.
     pub fn drain(&mut self, mut deliver: impl FnMut(usize, Notice)) {
         for (seat, notice) in self.notices.drain(..) {
             match notice {
-                Kept::Line(range) => deliver(seat, Notice::Line(&self.bytes[range])),
-                Kept::Value(mut value) => deliver(seat, Notice::Value(&mut *value)),
+                Pending::Line(range) => deliver(seat, Notice::Line(&self.bytes[range])),
+                Pending::Value(mut value) => deliver(seat, Notice::Value(&mut *value)),
             }
         }
         self.bytes.clear();

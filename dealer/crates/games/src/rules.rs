@@ -7,14 +7,6 @@ use serde_json::Value;
 
 pub type Rules = BTreeMap<String, Value>;
 
-/// Rules from pairs of key and value.
-pub fn rules_of<const N: usize>(pairs: [(&str, Value); N]) -> Rules {
-    // `collect` would compile a sort for each length.
-    let mut rules = Rules::new();
-    rules.extend(pairs.map(|(key, value)| (key.to_owned(), value)));
-    rules
-}
-
 #[derive(Clone, Debug)]
 pub struct RuleInfo {
     pub key: String,

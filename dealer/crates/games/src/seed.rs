@@ -34,6 +34,12 @@ impl Seed {
 /// A ChaCha20 stream, with sampling of our own since `rand`'s changes between releases.
 pub struct SeededRng(ChaCha20Rng);
 
+impl Clone for SeededRng {
+    fn clone(&self) -> Self {
+        Self(ChaCha20Rng::deserialize_state(&self.0.serialize_state()))
+    }
+}
+
 impl SeededRng {
     pub fn new(key: [u8; 32], stream: u64) -> Self {
         let mut chacha = ChaCha20Rng::from_seed(key);
@@ -80,6 +86,14 @@ mod tests {
     fn the_stream_is_chacha20() {
         // The first word of the key stream for an all-zero key and nonce (RFC 8439, A.1).
         assert_eq!(SeededRng::new([0; 32], 0).word(), 0xade0_b876 >> 1);
+    }
+
+    #[test]
+    fn a_copy_continues_the_same_stream() {
+        let mut rng = Seed::new("copied").rng(Purpose::Deal, 3);
+        for _ in 0..200 {
+            assert_eq!(rng.clone().word(), rng.word());
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The `state` that `full_state` adds to requests, spliced from lines that are already encoded.
 
 /// The fields of a seat's `game_start`, and the notices since.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct State {
     fields: Vec<u8>,
     history: Vec<u8>,

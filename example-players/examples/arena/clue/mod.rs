@@ -1,22 +1,18 @@
 //! Standard Clue in the arena, with the scripted rivals of Deduction.
 
-mod referee;
+use std::any::Any;
 
 use dealer_example_players::{
     clue::{Expert, Logic, Naive, Random, as_in_deduction, master},
-    master::{Mind, Model},
+    master::{Knowledge, Mind, Model},
 };
 use dealer_sdk::{
-    Name, Rng, Session,
-    clue::{Accusation, Bot, CheckSuggestion, Suggestion, View, session},
+    Name, Session,
+    clue::{Accusation, Bot, CheckSuggestion, Message, Suggestion, View, session},
     deduction,
 };
 
-use crate::{
-    deduction::Deduction,
-    game::{Game, Outcome, Wanted},
-    style::Style,
-};
+use crate::{deduction::Deduction, game::Game, style::Style};
 
 pub struct Clue;
 
@@ -38,6 +34,7 @@ impl Game for Clue {
         habits
     };
     type Bot = dyn Bot;
+    type View = View;
 
     fn model() -> &'static Model {
         &master::MODEL
@@ -65,8 +62,16 @@ impl Game for Clue {
         session(BySeats { bots, current: 0 })
     }
 
-    fn play(bots: &mut [Box<dyn Bot>], rng: &Rng, wanted: Wanted) -> Outcome {
-        referee::play(bots, rng, wanted)
+    fn observe(view: &mut Option<View>, notice: &dyn Any) {
+        match (notice.downcast_ref(), view) {
+            (Some(Message::GameStart(start)), view) => *view = Some(View::new(start.clone())),
+            (Some(message), Some(view)) => view.observe(message),
+            _ => {}
+        }
+    }
+
+    fn knowledge(view: &View) -> Knowledge {
+        dealer_example_players::deduction::master::knowledge(view)
     }
 }
 
@@ -94,7 +99,7 @@ struct BySeats {
 
 impl Bot for BySeats {
     fn game_start(&mut self, view: &View) {
-        self.current = view.players().clamp(2, 4) - 2;
+        self.current = view.players().saturating_sub(2).min(self.bots.len() - 1);
         self.bots[self.current].game_start(view);
     }
 

@@ -1,21 +1,19 @@
 //! Generalized Clue in the arena.
 
-mod referee;
 mod rival;
+
+use std::any::Any;
 
 use dealer_example_players::{
     cluedo::{Expert, Logic, Naive, Random, master},
-    master::{Mind, Model},
+    master::{Knowledge, Mind, Model},
 };
 use dealer_sdk::{
-    Rng, Session,
-    cluedo::{Bot, Card, Move, Question, View, session},
+    Session,
+    cluedo::{Bot, Card, Message, Move, Question, View, session},
 };
 
-use crate::{
-    game::{Game, Outcome, Wanted},
-    style::Style,
-};
+use crate::{game::Game, style::Style};
 
 pub struct Cluedo;
 
@@ -39,7 +37,9 @@ impl Game for Cluedo {
          omissions=0..1,nerve=0..0.6,focus=0..1",
         "expert",
     ];
+    const HAS_PLACES: bool = true;
     type Bot = dyn Bot;
+    type View = View;
 
     fn model() -> &'static Model {
         &master::MODEL
@@ -67,8 +67,16 @@ impl Game for Cluedo {
         session(BySeats(bots))
     }
 
-    fn play(bots: &mut [Box<dyn Bot>], rng: &Rng, wanted: Wanted) -> Outcome {
-        referee::play(bots, rng, wanted)
+    fn observe(view: &mut Option<View>, notice: &dyn Any) {
+        match (notice.downcast_ref(), view) {
+            (Some(Message::GameStart(start)), view) => *view = Some(View::new(start.clone())),
+            (Some(message), Some(view)) => view.observe(message),
+            _ => {}
+        }
+    }
+
+    fn knowledge(view: &View) -> Knowledge {
+        master::knowledge(view)
     }
 }
 
@@ -76,7 +84,8 @@ struct BySeats(Vec<Box<dyn Bot>>);
 
 impl BySeats {
     fn bot(&mut self, view: &View) -> &mut dyn Bot {
-        &mut *self.0[view.players().clamp(2, 4) - 2]
+        let index = view.players().saturating_sub(2).min(self.0.len() - 1);
+        &mut *self.0[index]
     }
 }
 

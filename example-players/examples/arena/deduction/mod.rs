@@ -1,21 +1,19 @@
 //! Deduction in the arena.
 
-pub mod referee;
 mod rival;
+
+use std::any::Any;
 
 use dealer_example_players::{
     deduction::{Expert, Logic, Naive, Random, master},
-    master::{Mind, Model},
+    master::{Knowledge, Mind, Model},
 };
 use dealer_sdk::{
-    Name, Rng, Session,
-    deduction::{Accusation, Bot, CheckAccusation, View, session},
+    Name, Session,
+    deduction::{Accusation, Bot, CheckAccusation, Message, View, session},
 };
 
-use crate::{
-    game::{Game, Outcome, Wanted},
-    style::Style,
-};
+use crate::{game::Game, style::Style};
 
 pub struct Deduction;
 
@@ -44,6 +42,7 @@ impl Game for Deduction {
         "expert",
     ];
     type Bot = dyn Bot;
+    type View = View;
 
     fn model() -> &'static Model {
         &master::MODEL
@@ -71,8 +70,16 @@ impl Game for Deduction {
         session(BySeats(bots))
     }
 
-    fn play(bots: &mut [Box<dyn Bot>], rng: &Rng, wanted: Wanted) -> Outcome {
-        referee::play(bots, rng, wanted)
+    fn observe(view: &mut Option<View>, notice: &dyn Any) {
+        match (notice.downcast_ref(), view) {
+            (Some(Message::GameStart(start)), view) => *view = Some(View::new(start.clone())),
+            (Some(message), Some(view)) => view.observe(message),
+            _ => {}
+        }
+    }
+
+    fn knowledge(view: &View) -> Knowledge {
+        master::knowledge(view)
     }
 }
 
@@ -80,7 +87,8 @@ struct BySeats(Vec<Box<dyn Bot>>);
 
 impl BySeats {
     fn bot(&mut self, view: &View) -> &mut dyn Bot {
-        &mut *self.0[view.players().clamp(2, 4) - 2]
+        let index = view.players().saturating_sub(2).min(self.0.len() - 1);
+        &mut *self.0[index]
     }
 }
 

@@ -5,8 +5,7 @@ use dealer_sdk::Rng;
 use super::ACCUSING;
 use crate::{
     deduction::master::naming,
-    master::{Belief, Mind, Table, flag},
-    sort::highest_first,
+    master::{Belief, Knowledge, Mind, flag},
 };
 
 /// Those of accusing. Passing has none.
@@ -28,16 +27,21 @@ const MIN_CHANCE: f32 = 0.15;
 const SUSPECTS: usize = 3;
 
 /// The likeliest solution that is not one of the `wrong` accusations, and its chance.
-pub fn likeliest(table: &Table, belief: &Belief, wrong: &[Vec<usize>]) -> (Vec<usize>, f32) {
+pub fn likeliest(
+    knowledge: &Knowledge,
+    belief: &Belief,
+    wrong: &[Vec<usize>],
+) -> (Vec<usize>, f32) {
     let chance = |cards: &[usize]| cards.iter().map(|&card| belief.hidden(card)).product::<f32>();
     let [people, weapons, locations] = [0, 1, 2].map(|kind| {
-        let cards = table.parts[kind].cards.clone();
-        let mut cards: Vec<_> = cards.filter(|&it| table.can_be(it, table.solution())).collect();
-        highest_first(&mut cards, &|card| belief.hidden(card));
+        let cards = knowledge.parts[kind].cards.clone();
+        let mut cards: Vec<_> =
+            cards.filter(|&it| knowledge.can_be(it, knowledge.solution())).collect();
+        cards.sort_by(|&a, &b| belief.hidden(b).total_cmp(&belief.hidden(a)));
         cards.truncate(SUSPECTS);
         cards
     });
-    let mut best = (belief.likeliest(table), 0.0);
+    let mut best = (belief.likeliest(knowledge), 0.0);
     for &person in &people {
         for &weapon in &weapons {
             for cards in locations.iter().map(|&location| [person, weapon, location]) {
@@ -52,21 +56,21 @@ pub fn likeliest(table: &Table, belief: &Belief, wrong: &[Vec<usize>]) -> (Vec<u
 }
 
 pub fn is_worth_it(mind: &Mind, belief: &Belief, chance: f32, rng: &Rng) -> bool {
-    let table = &mind.table;
-    let rivals = table.rivals().count() as f32;
+    let knowledge = &mind.knowledge;
+    let rivals = knowledge.rivals().count() as f32;
     if chance < MIN_CHANCE || rivals == 0.0 {
         return false;
     }
-    let denied = denied(table);
+    let denied = denied(knowledge);
     let (mut none_guesses, mut none_wins, mut weak, mut unrefuted) = (1.0, 1.0, 0.0, false);
-    for rival in table.rivals() {
+    for rival in knowledge.rivals() {
         let [random, naive, ..] = belief.habits[rival];
-        let blind = (1.0 - random) / solutions_left(table, belief, &denied, rival);
+        let blind = (1.0 - random) / solutions_left(knowledge, belief, &denied, rival);
         // Its next suggestion rules out more, so it does better than a blind guess.
         (none_guesses, none_wins) =
             (none_guesses * (1.0 - blind), none_wins * (1.0 - blind.sqrt()));
         weak += (random + naive) / rivals;
-        unrefuted |= table.rounds_of(rival).next_back().is_some_and(|it| it.refuter.is_none());
+        unrefuted |= knowledge.rounds_of(rival).next_back().is_some_and(|it| it.refuter.is_none());
     }
     let accusing = [
         1.0,
@@ -74,7 +78,7 @@ pub fn is_worth_it(mind: &Mind, belief: &Belief, chance: f32, rng: &Rng) -> bool
         chance.ln(),
         flag(chance > 0.9),
         1.0 - none_guesses,
-        naming::threat(table, belief),
+        naming::threat(knowledge, belief),
         flag(unrefuted),
         weak,
         1.0 - 1.0 / rivals,
@@ -83,10 +87,10 @@ pub fn is_worth_it(mind: &Mind, belief: &Belief, chance: f32, rng: &Rng) -> bool
 }
 
 /// By seat and card: whether the seat has passed on the card in public.
-fn denied(table: &Table) -> Vec<Vec<bool>> {
-    let mut denied = vec![vec![false; table.cards()]; table.seats()];
-    for round in &table.rounds {
-        let asked = (1..table.seats()).map(|step| (round.asker + step) % table.seats());
+fn denied(knowledge: &Knowledge) -> Vec<Vec<bool>> {
+    let mut denied = vec![vec![false; knowledge.cards()]; knowledge.seats()];
+    for round in &knowledge.rounds {
+        let asked = (1..knowledge.seats()).map(|step| (round.asker + step) % knowledge.seats());
         for seat in asked.take_while(|&seat| Some(seat) != round.refuter) {
             round.cards.iter().for_each(|&card| denied[seat][card] = true);
         }
@@ -95,11 +99,16 @@ fn denied(table: &Table) -> Vec<Vec<bool>> {
 }
 
 /// Roughly how many solutions `rival` has yet to tell apart; at least 1.
-fn solutions_left(table: &Table, belief: &Belief, denied: &[Vec<bool>], rival: usize) -> f32 {
+fn solutions_left(
+    knowledge: &Knowledge,
+    belief: &Belief,
+    denied: &[Vec<bool>],
+    rival: usize,
+) -> f32 {
     // For each card, the chance that another seat holds it and has not shown it to the rival.
     let elsewhere = |card| (1.0 - belief.hidden(card) - belief.chance(card, rival)).max(0.0);
-    let mut unseen: Vec<f32> = (0..table.cards()).map(elsewhere).collect();
-    for round in table.rounds_of(rival) {
+    let mut unseen: Vec<f32> = (0..knowledge.cards()).map(elsewhere).collect();
+    for round in knowledge.rounds_of(rival) {
         let Some(refuter) = round.refuter else { continue };
         let options = round.shown.as_ref().map_or(&round.cards[..], std::slice::from_ref);
         let total: f32 = options.iter().map(|&card| belief.chance(card, refuter)).sum();
@@ -107,8 +116,8 @@ fn solutions_left(table: &Table, belief: &Belief, denied: &[Vec<bool>], rival: u
             unseen[card] = (unseen[card] - belief.chance(card, refuter) / total.max(1e-6)).max(0.0);
         }
     }
-    let is_found = |&card: &usize| (0..table.seats()).all(|it| it == rival || denied[it][card]);
-    let choices = table.parts.iter().map(|part| {
+    let is_found = |&card: &usize| (0..knowledge.seats()).all(|it| it == rival || denied[it][card]);
+    let choices = knowledge.parts.iter().map(|part| {
         let found: f32 = part.cards.clone().filter(is_found).map(|it| belief.hidden(it)).sum();
         1.0 + (1.0 - found).max(0.0) * unseen[part.cards.clone()].iter().sum::<f32>()
     });

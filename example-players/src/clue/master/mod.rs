@@ -59,7 +59,7 @@ impl Bot for Master {
 
     fn suggest(&mut self, view: &View) -> Suggestion {
         self.0.decide(view, |mind, belief| {
-            let own = mind.table.rounds_of(mind.table.seat).map(|round| &round.cards[..]);
+            let own = mind.knowledge.rounds_of(mind.knowledge.seat).map(|round| &round.cards[..]);
             naming::choose(mind, belief, &own.collect::<Vec<_>>(), view.rng())
         })
     }
@@ -71,13 +71,13 @@ impl Bot for Master {
         }
         let wrong = self.wrong_accusations(view);
         let (mind, belief) = self.0.think(view);
-        let (cards, chance) = gamble::likeliest(&mind.table, &belief, &wrong);
+        let (cards, chance) = gamble::likeliest(&mind.knowledge, &belief, &wrong);
         gamble::is_worth_it(mind, &belief, chance, view.rng()).then(|| self.0.accusation(&cards))
     }
 
     fn forced_guess(&mut self, view: &View) -> Accusation {
         let wrong = self.wrong_accusations(view);
-        self.0.decide(view, |mind, belief| gamble::likeliest(&mind.table, belief, &wrong).0)
+        self.0.decide(view, |mind, belief| gamble::likeliest(&mind.knowledge, belief, &wrong).0)
     }
 
     fn show(&mut self, view: &View, request: &CheckSuggestion) -> Name {

@@ -3,10 +3,7 @@
 
 use dealer_sdk::Rng;
 
-use crate::{
-    master::{Belief, Table},
-    sort::best_first,
-};
+use crate::master::{Belief, Knowledge};
 
 /// How many seats are considered.
 const SEATS: usize = 3;
@@ -32,36 +29,48 @@ pub enum Kind {
 }
 
 /// Every list has a card that the seat may hold, and none that it is proven to hold.
-pub fn candidates(table: &Table, belief: &Belief, rng: &Rng) -> Vec<List> {
+pub fn candidates(knowledge: &Knowledge, belief: &Belief, rng: &Rng) -> Vec<List> {
     let promise = |seat| {
-        let doubts = (0..table.cards()).map(|card| belief.chance(card, seat) * belief.hidden(card));
+        let doubts =
+            (0..knowledge.cards()).map(|card| belief.chance(card, seat) * belief.hidden(card));
         doubts.sum::<f32>() * (1.0 + 0.3 * rng.fraction() as f32)
     };
-    let seats = table.rivals().filter(|&seat| belief.room[seat] > 0);
+    let seats = knowledge.rivals().filter(|&seat| belief.room[seat] > 0);
     let mut seats: Vec<_> = seats.map(|seat| (seat, promise(seat))).collect();
-    best_first(&mut seats);
+    seats.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut lists = Vec::with_capacity(64);
-    seats.iter().take(SEATS).for_each(|&(seat, _)| add_lists(table, belief, seat, rng, &mut lists));
+    seats
+        .iter()
+        .take(SEATS)
+        .for_each(|&(seat, _)| add_lists(knowledge, belief, seat, rng, &mut lists));
     lists
 }
 
-fn add_lists(table: &Table, belief: &Belief, seat: usize, rng: &Rng, lists: &mut Vec<List>) {
+fn add_lists(
+    knowledge: &Knowledge,
+    belief: &Belief,
+    seat: usize,
+    rng: &Rng,
+    lists: &mut Vec<List>,
+) {
     let is_usable =
-        |&card: &usize| table.face_up[card].is_none() && table.owner(card) != Some(seat);
-    let usable: Vec<_> = (0..table.cards()).filter(is_usable).collect();
+        |&card: &usize| knowledge.face_up[card].is_none() && knowledge.owner(card) != Some(seat);
+    let usable: Vec<_> = (0..knowledge.cards()).filter(is_usable).collect();
     let thin = |cards: &[usize], share: f32| {
         let mut kept = Vec::with_capacity(usable.len());
         kept.extend(cards.iter().filter(|_| rng.fraction() < f64::from(share)));
         kept
     };
     let mut add = |kind, cards: Vec<usize>| {
-        if cards.iter().any(|&card| table.can_be(card, seat)) {
+        if cards.iter().any(|&card| knowledge.can_be(card, seat)) {
             lists.push(List { seat, cards, kind });
         }
     };
     SHARES.into_iter().for_each(|share| add(Kind::Blind, thin(&usable, share)));
 
-    if let Some(last) = table.rounds_of(table.seat).rev().find(|round| round.asked == Some(seat)) {
+    if let Some(last) =
+        knowledge.rounds_of(knowledge.seat).rev().find(|round| round.asked == Some(seat))
+    {
         let (again, rest): (Vec<_>, Vec<_>) =
             usable.iter().partition(|card| last.cards.binary_search(card).is_ok());
         [1.0, 0.8, 0.8].into_iter().for_each(|share| add(Kind::Narrower, thin(&again, share)));
@@ -70,13 +79,13 @@ fn add_lists(table: &Table, belief: &Belief, seat: usize, rng: &Rng, lists: &mut
     }
 
     let (live, padding): (Vec<_>, Vec<_>) =
-        usable.iter().partition(|&&card| table.can_be(card, seat));
+        usable.iter().partition(|&&card| knowledge.can_be(card, seat));
     let suspicion = |card| {
         let hidden = belief.hidden(card);
         hidden / (hidden + belief.chance(card, seat) + 1e-9) * (1.0 + 0.05 * rng.fraction() as f32)
     };
     let mut ranked: Vec<_> = live.iter().map(|&card| (card, suspicion(card))).collect();
-    best_first(&mut ranked);
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mass = |cards: &[(usize, f32)]| cards.iter().map(|it| belief.hidden(it.0)).sum::<f32>();
     let (all, expected) = (mass(&ranked).max(1e-9), mass(&ranked).round() as usize);
     // A list of one more card than the seat can lack is sure to be answered.

@@ -1,5 +1,5 @@
 //! The master in Generalized Clue. Only this file knows the game's messages; the others work on a
-//! [`Table`].
+//! [`Knowledge`].
 
 mod cues;
 mod gamble;
@@ -14,7 +14,7 @@ use dealer_sdk::{
 };
 
 use super::Naive;
-use crate::master::{Belief, Mind, Model, Part, Round, Table, Tuning, flag};
+use crate::master::{Belief, Knowledge, Mind, Model, Part, Round, Tuning, flag};
 
 pub static MODEL: Model = Model {
     habits: ["random", "open", "brief", "blanket", "padder", "half-padder", "expert", "master"],
@@ -59,40 +59,40 @@ impl Master {
         if let Some(solution) = notebook.solution() {
             return Err(solution);
         }
-        catch_up(&mut self.mind.table, view);
-        self.mind.table.set_possible(|holder| numbers(&notebook.candidates(holder)));
+        catch_up(&mut self.mind.knowledge, view);
+        self.mind.knowledge.set_possible(|holder| numbers(&notebook.candidates(holder)));
         Ok(self.mind.belief())
     }
 }
 
 impl Bot for Master {
     fn game_start(&mut self, view: &View) {
-        self.mind.start(table(view));
+        self.mind.start(knowledge(view));
     }
 
     fn make_move(&mut self, view: &View) -> Move {
         match self.belief(view) {
             Ok(belief) => match moves::choose(&self.mind, &belief, view.rng()) {
                 Some(list) => Move::ask(list.seat, cards(list.cards)),
-                None => Move::guess(cards(belief.likeliest(&self.mind.table))),
+                None => Move::guess(cards(belief.likeliest(&self.mind.knowledge))),
             },
             Err(guess) => Move::guess(guess),
         }
     }
 
     fn forced_guess(&mut self, view: &View) -> Vec<Card> {
-        self.belief(view).map_or_else(|guess| guess, |it| cards(it.likeliest(&self.mind.table)))
+        self.belief(view).map_or_else(|guess| guess, |it| cards(it.likeliest(&self.mind.knowledge)))
     }
 
     fn show(&mut self, view: &View, question: &Question) -> Card {
-        catch_up(&mut self.mind.table, view);
-        let table = &self.mind.table;
+        catch_up(&mut self.mind.knowledge, view);
+        let knowledge = &self.mind.knowledge;
         let [ours, theirs] =
-            [table.seat, question.asker].map(|seat| table.rounds_of(seat).next_back());
+            [knowledge.seat, question.asker].map(|seat| knowledge.rounds_of(seat).next_back());
         let features = |card| {
             let lists =
                 |round: Option<&Round>| flag(round.is_some_and(|it| it.cards.contains(&card)));
-            [table.exposure(card), lists(ours), lists(theirs)]
+            [knowledge.exposure(card), lists(ours), lists(theirs)]
         };
         let options = numbers(&question.options);
         question.options[self.mind.show(SHOWING, question.asker, &options, features, view.rng())]
@@ -100,17 +100,17 @@ impl Bot for Master {
 }
 
 /// The view as a table, without the notebook's proofs.
-pub fn table(view: &View) -> Table {
+pub fn knowledge(view: &View) -> Knowledge {
     let part = Part { cards: 0..view.num_cards() as usize, hidden: view.hidden() };
     let hand_sizes = vec![view.cards_per_player(); view.players()];
-    let mut table = Table::new(view.seat(), hand_sizes, numbers(view.hand()), vec![part]);
-    catch_up(&mut table, view);
-    table
+    let mut knowledge = Knowledge::new(view.seat(), hand_sizes, numbers(view.hand()), vec![part]);
+    catch_up(&mut knowledge, view);
+    knowledge
 }
 
-fn catch_up(table: &mut Table, view: &View) {
-    for round in view.history().iter().skip(table.rounds.len()) {
-        table.rounds.push(Round {
+fn catch_up(knowledge: &mut Knowledge, view: &View) {
+    for round in view.history().iter().skip(knowledge.rounds.len()) {
+        knowledge.rounds.push(Round {
             asker: round.asker,
             asked: Some(round.asked),
             cards: numbers(&round.cards),
@@ -120,9 +120,9 @@ fn catch_up(table: &mut Table, view: &View) {
         });
     }
     for PlayerExit { seat, round, hand, .. } in view.exits() {
-        table.playing[*seat] = false;
+        knowledge.playing[*seat] = false;
         let rounds = view.history().partition_point(|earlier| earlier.round <= *round);
-        hand.iter().flatten().for_each(|&card| table.face_up[number(card)] = Some(rounds));
+        hand.iter().flatten().for_each(|&card| knowledge.face_up[number(card)] = Some(rounds));
     }
 }
 

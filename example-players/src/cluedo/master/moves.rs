@@ -7,7 +7,7 @@ use super::{
     gamble::{Race, blind_chance},
     lists::{self, Kind, List},
 };
-use crate::master::{Belief, Mind, Table, flag};
+use crate::master::{Belief, Knowledge, Mind, flag};
 
 /// Those of a question, and then those of the guess.
 pub const FEATURES: [&str; OF_A_QUESTION + OF_THE_GUESS] = [
@@ -51,31 +51,33 @@ const HOPELESS: f32 = 0.04;
 
 /// The question to ask; `None` to guess.
 pub fn choose(mind: &Mind, belief: &Belief, rng: &Rng) -> Option<List> {
-    let table = &mind.table;
-    let (race, lists) = (Race::new(table, belief), lists::candidates(table, belief, rng));
+    let knowledge = &mind.knowledge;
+    let (race, lists) = (Race::new(knowledge, belief), lists::candidates(knowledge, belief, rng));
     if lists.is_empty() {
         return None;
     }
     let mut candidates = Vec::with_capacity(lists.len() + 1);
-    let secrets = Secrets::new(table, belief);
+    let secrets = Secrets::new(knowledge, belief);
     for lists in lists.chunk_by(|one, other| one.seat == other.seat) {
-        let target = Target::new(table, belief, lists[0].seat);
-        candidates
-            .extend(lists.iter().map(|it| question(table, belief, &race, &target, &secrets, it)));
+        let target = Target::new(knowledge, belief, lists[0].seat);
+        candidates.extend(
+            lists.iter().map(|it| question(knowledge, belief, &race, &target, &secrets, it)),
+        );
     }
     let most = candidates.iter().map(|features| features[0]).fold(1e-9, f32::max);
     candidates.iter_mut().for_each(|features| features[0] /= most);
     if belief.confidence > HOPELESS {
-        candidates.push(guess(table, belief, &race));
+        candidates.push(guess(knowledge, belief, &race));
     }
     let stage = race.progress.max(belief.confidence.sqrt());
     lists.into_iter().nth(mind.choose(MOVING, stage, &candidates, rng))
 }
 
-fn guess(table: &Table, belief: &Belief, race: &Race) -> [f32; FEATURES.len()] {
-    let hidden = table.parts[0].hidden;
-    let suspects = (0..table.cards()).filter(|&card| table.can_be(card, table.solution()));
-    let proven = suspects.clone().filter(|&card| table.owner(card).is_some()).count();
+fn guess(knowledge: &Knowledge, belief: &Belief, race: &Race) -> [f32; FEATURES.len()] {
+    let hidden = knowledge.parts[0].hidden;
+    let suspects =
+        (0..knowledge.cards()).filter(|&card| knowledge.can_be(card, knowledge.solution()));
+    let proven = suspects.clone().filter(|&card| knowledge.owner(card).is_some()).count();
     let (others, sought) = (suspects.count().saturating_sub(hidden), hidden.saturating_sub(proven));
     let mut features = [0.0; FEATURES.len()];
     features[OF_A_QUESTION..].copy_from_slice(&[
@@ -89,7 +91,7 @@ fn guess(table: &Table, belief: &Belief, race: &Race) -> [f32; FEATURES.len()] {
         race.proven,
         race.from_strong,
         race.progress,
-        flag(table.playing.contains(&false)),
+        flag(knowledge.playing.contains(&false)),
     ]);
     features
 }
@@ -108,9 +110,9 @@ struct Target {
 }
 
 impl Target {
-    fn new(table: &Table, belief: &Belief, seat: usize) -> Self {
+    fn new(knowledge: &Knowledge, belief: &Belief, seat: usize) -> Self {
         let card = |card| {
-            if !table.can_be(card, seat) || table.owner(card).is_some() {
+            if !knowledge.can_be(card, seat) || knowledge.owner(card).is_some() {
                 return [0.0; 3];
             }
             let (held, hidden) =
@@ -120,8 +122,8 @@ impl Target {
                 + (1.0 - after) * ((1.0 - after) / (1.0 - hidden)).ln();
             [held, -(1.0 - hidden).ln(), if_denied]
         };
-        let cards: Vec<_> = (0..table.cards()).map(card).collect();
-        let (room, size) = (belief.room[seat], table.hand_sizes[seat]);
+        let cards: Vec<_> = (0..knowledge.cards()).map(card).collect();
+        let (room, size) = (belief.room[seat], knowledge.hand_sizes[seat]);
         let squares: f32 = cards.iter().map(|[held, ..]| held * held).sum();
         let spread = ((room * room) as f32 / squares.max(1e-6)).max(room as f32);
         Self { cards, room, spread, known: 1.0 - room as f32 / size.max(1) as f32 }
@@ -148,26 +150,30 @@ struct Secrets {
 }
 
 impl Secrets {
-    fn new(table: &Table, belief: &Belief) -> Self {
+    fn new(knowledge: &Knowledge, belief: &Belief) -> Self {
         let groups = |card: usize| {
-            let (hidden, own) = (belief.hidden(card), flag(table.can_be(card, table.seat)));
+            let (hidden, own) = (belief.hidden(card), flag(knowledge.can_be(card, knowledge.seat)));
             // A card that everyone has seen hides nothing.
-            let secret = if own > 0.0 { 1.01 - table.exposure(card) } else { 0.0 };
-            [hidden, secret, (1.0 - hidden - own).max(0.0) * flag(table.face_up[card].is_none())]
+            let secret = if own > 0.0 { 1.01 - knowledge.exposure(card) } else { 0.0 };
+            [
+                hidden,
+                secret,
+                (1.0 - hidden - own).max(0.0) * flag(knowledge.face_up[card].is_none()),
+            ]
         };
-        let mut shares: Vec<_> = (0..table.cards()).map(groups).collect();
-        let mentions = table.mentions(table.seat);
+        let mut shares: Vec<_> = (0..knowledge.cards()).map(groups).collect();
+        let mentions = knowledge.mentions(knowledge.seat);
         let listed = [0, 1, 2].map(|group| {
             let size = shares.iter().map(|share| share[group]).sum::<f32>().max(1e-6);
             shares.iter_mut().for_each(|share| share[group] /= size);
             shares.iter().zip(&mentions).map(|(share, times)| share[group] * times).sum()
         });
-        Self { shares, listed, turns: table.rounds_of(table.seat).count() as f32 }
+        Self { shares, listed, turns: knowledge.rounds_of(knowledge.seat).count() as f32 }
     }
 }
 
 fn question(
-    table: &Table,
+    knowledge: &Knowledge,
     belief: &Belief,
     race: &Race,
     target: &Target,
@@ -205,7 +211,7 @@ fn question(
         wins_next,
         wins_next * (1.0 - race.threats[0]),
         forced * unlisted.sqrt(),
-        list.cards.len() as f32 / table.cards() as f32,
+        list.cards.len() as f32 / knowledge.cards() as f32,
         1.0 / list.cards.len() as f32,
         (hidden - own).powi(2),
         hidden - own,
@@ -214,7 +220,7 @@ fn question(
         none * hidden * (1.0 - own),
         target.known,
         target.known * hidden,
-        flag(table.rivals().next() == Some(list.seat)),
+        flag(knowledge.rivals().next() == Some(list.seat)),
         flag(list.kind == Kind::Pointed),
         flag(list.kind == Kind::Narrower),
         flag(list.kind == Kind::Remainder),

@@ -1,6 +1,6 @@
 //! What in a card's public past changes how readily a seat names it.
 
-use crate::master::{Cue, Table};
+use crate::master::{Cue, Knowledge};
 
 /// The seat's own past with the card, the other seats' past with it, and whether it is late.
 pub const STATES: usize = 6 * 3 * 2;
@@ -17,10 +17,10 @@ struct Past {
     by_others: usize,
 }
 
-pub fn cues(table: &Table, index: usize) -> Vec<Option<Cue>> {
-    let asker = table.rounds[index].asker;
-    let (mut pasts, mut turns) = (vec![Past::default(); table.cards()], 0);
-    for round in table.rounds[..index].iter().rev() {
+pub fn cues(knowledge: &Knowledge, index: usize) -> Vec<Option<Cue>> {
+    let asker = knowledge.rounds[index].asker;
+    let (mut pasts, mut turns) = (vec![Past::default(); knowledge.cards()], 0);
+    for round in knowledge.rounds[..index].iter().rev() {
         for &card in &round.cards {
             let past = &mut pasts[card];
             if round.asker == asker {
@@ -42,7 +42,9 @@ pub fn cues(table: &Table, index: usize) -> Vec<Option<Cue>> {
         let state = (own * 3 + past.by_others) * 2 + usize::from(turns >= LATE);
         (choices > 1).then_some(Cue { state, blind: 1.0 / choices as f32 })
     };
-    let cards =
-        table.parts.iter().flat_map(|part| part.cards.clone().map(|card| (card, part.cards.len())));
+    let cards = knowledge
+        .parts
+        .iter()
+        .flat_map(|part| part.cards.clone().map(|card| (card, part.cards.len())));
     cards.map(|(card, choices)| cue(pasts[card], choices)).collect()
 }

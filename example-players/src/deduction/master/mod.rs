@@ -1,5 +1,5 @@
 //! The master in Deduction. Only this file knows the game's messages; the others work on a
-//! [`Table`], and suit any game in which a seat names one card of each of three categories.
+//! [`Knowledge`], and suit any game in which a seat names one card of each of three categories.
 
 pub(crate) mod cues;
 pub(crate) mod naming;
@@ -13,7 +13,7 @@ use dealer_sdk::{
 };
 
 use super::Random;
-use crate::master::{Belief, Mind, Model, Part, Round, Table, Tuning};
+use crate::master::{Belief, Knowledge, Mind, Model, Part, Round, Tuning};
 
 pub static MODEL: Model = Model {
     habits: ["random", "naive", "logic", "watcher", "bluffer", "decoy", "expert", "master"],
@@ -71,8 +71,8 @@ impl Master {
     /// The view's facts must not contradict each other.
     pub(crate) fn think(&mut self, view: &View) -> (&Mind, Belief) {
         let Self { mind, names } = self;
-        catch_up(&mut mind.table, names, view);
-        mind.table.set_possible(|holder| {
+        catch_up(&mut mind.knowledge, names, view);
+        mind.knowledge.set_possible(|holder| {
             // Candidates are in deck order, so one pass numbers them all.
             let (mut cards, names) = (0..names.len(), &*names);
             let number = move |name| cards.find(|&card| names[card] == name);
@@ -94,7 +94,7 @@ impl Master {
 impl Bot for Master {
     fn game_start(&mut self, view: &View) {
         self.names = view.deck().cards().collect();
-        self.mind.start(table(view));
+        self.mind.start(knowledge(view));
     }
 
     fn accuse(&mut self, view: &View) -> Accusation {
@@ -102,19 +102,19 @@ impl Bot for Master {
     }
 
     fn forced_guess(&mut self, view: &View) -> Accusation {
-        self.decide(view, |mind, belief| belief.likeliest(&mind.table))
+        self.decide(view, |mind, belief| belief.likeliest(&mind.knowledge))
     }
 
     fn show(&mut self, view: &View, request: &CheckAccusation) -> Name {
-        catch_up(&mut self.mind.table, &self.names, view);
+        catch_up(&mut self.mind.knowledge, &self.names, view);
         let options = numbers(&self.names, &request.options);
-        let features = |card| showing::features(&self.mind.table, request.accuser, card);
+        let features = |card| showing::features(&self.mind.knowledge, request.accuser, card);
         request.options[self.mind.show(SHOWING, request.accuser, &options, features, view.rng())]
     }
 }
 
 /// The view as a table, without the notebook's proofs.
-pub fn table(view: &View) -> Table {
+pub fn knowledge(view: &View) -> Knowledge {
     let names: Vec<_> = view.deck().cards().collect();
     let mut end = 0;
     let parts = view.deck().categories().map(|cards| {
@@ -122,14 +122,14 @@ pub fn table(view: &View) -> Table {
         Part { cards: end - cards.len()..end, hidden: 1 }
     });
     let hand = numbers(&names, view.hand());
-    let mut table = Table::new(view.seat(), view.hand_sizes().to_vec(), hand, parts.into());
-    catch_up(&mut table, &names, view);
-    table
+    let mut knowledge = Knowledge::new(view.seat(), view.hand_sizes().to_vec(), hand, parts.into());
+    catch_up(&mut knowledge, &names, view);
+    knowledge
 }
 
-fn catch_up(table: &mut Table, names: &[Name], view: &View) {
-    for round in view.history().iter().skip(table.rounds.len()) {
-        table.rounds.push(Round {
+fn catch_up(knowledge: &mut Knowledge, names: &[Name], view: &View) {
+    for round in view.history().iter().skip(knowledge.rounds.len()) {
+        knowledge.rounds.push(Round {
             asker: round.accuser,
             asked: None,
             cards: numbers(names, &round.accusation.cards()),
@@ -138,7 +138,11 @@ fn catch_up(table: &mut Table, names: &[Name], view: &View) {
             is_bluff: round.refuter.is_none() && !round.correct,
         });
     }
-    table.playing.iter_mut().enumerate().for_each(|(seat, plays)| *plays = view.is_playing(seat));
+    knowledge
+        .playing
+        .iter_mut()
+        .enumerate()
+        .for_each(|(seat, plays)| *plays = view.is_playing(seat));
 }
 
 fn numbers(names: &[Name], cards: &[Name]) -> Vec<usize> {

@@ -4,10 +4,7 @@
 use dealer_sdk::Rng;
 
 use super::NAMING;
-use crate::{
-    master::{Belief, Mind, Part, Table, flag},
-    sort::highest_first,
-};
+use crate::master::{Belief, Knowledge, Mind, Part, flag};
 
 /// Thirteen of the three cards together, and then those that are summed over the cards.
 pub const FEATURES: [&str; 13 + OF_A_CARD] = [
@@ -62,10 +59,10 @@ struct Pick {
 
 /// Any three cards but those that are `banned`.
 pub fn choose(mind: &Mind, belief: &Belief, banned: &[&[usize]], rng: &Rng) -> Vec<usize> {
-    let table = &mind.table;
-    let (threat, mentions) = (threat(table, belief), table.mentions(table.seat));
+    let knowledge = &mind.knowledge;
+    let (threat, mentions) = (threat(knowledge, belief), knowledge.mentions(knowledge.seat));
     let [people, weapons, locations] =
-        [0, 1, 2].map(|kind| shortlist(table, belief, &table.parts[kind], &mentions, rng));
+        [0, 1, 2].map(|kind| shortlist(knowledge, belief, &knowledge.parts[kind], &mentions, rng));
     let (mut triples, mut candidates) = (Vec::with_capacity(125), Vec::with_capacity(125));
     for person in &people {
         for weapon in &weapons {
@@ -74,27 +71,27 @@ pub fn choose(mind: &Mind, belief: &Belief, banned: &[&[usize]], rng: &Rng) -> V
                 let cards = picks.map(|pick| pick.card);
                 if picks.iter().any(|pick| pick.is_open) && !banned.contains(&&cards[..]) {
                     triples.push(cards);
-                    candidates.push(features(table, picks, threat));
+                    candidates.push(features(knowledge, picks, threat));
                 }
             }
         }
     }
     if candidates.is_empty() {
-        return belief.likeliest(table);
+        return belief.likeliest(knowledge);
     }
     triples[mind.choose(NAMING, belief.confidence.sqrt(), &candidates, rng)].into()
 }
 
 /// How close the best rival seems, from 0 to 1: the share of the solution that it last named.
-pub fn threat(table: &Table, belief: &Belief) -> f32 {
-    let last_rounds = table.rivals().filter_map(|seat| table.rounds_of(seat).next_back());
+pub fn threat(knowledge: &Knowledge, belief: &Belief) -> f32 {
+    let last_rounds = knowledge.rivals().filter_map(|seat| knowledge.rounds_of(seat).next_back());
     let hits = last_rounds.map(|round| round.cards.iter().map(|&card| belief.hidden(card)).sum());
     hits.fold(0.0, f32::max) / 3.0
 }
 
 /// A category's likeliest cards, and two of our own as decoys: our favourite, and any other.
 fn shortlist(
-    table: &Table,
+    knowledge: &Knowledge,
     belief: &Belief,
     part: &Part,
     mentions: &[f32],
@@ -102,23 +99,23 @@ fn shortlist(
 ) -> Vec<Pick> {
     // Shuffled, since ties that were broken by deck order would give our hand away.
     let cards = rng.sample(&part.cards.clone().collect::<Vec<_>>(), usize::MAX);
-    let those_of = |owner| cards.iter().copied().filter(move |&card| table.can_be(card, owner));
-    let mut suspects: Vec<_> = those_of(table.solution()).collect();
-    highest_first(&mut suspects, &|card| belief.hidden(card));
-    let appeal = |card| mentions[card] + 1.0 - 4.0 * table.exposure(card);
-    let mut decoys: Vec<_> = those_of(table.seat).map(|card| (card, appeal(card))).collect();
+    let those_of = |owner| cards.iter().copied().filter(move |&card| knowledge.can_be(card, owner));
+    let mut suspects: Vec<_> = those_of(knowledge.solution()).collect();
+    suspects.sort_by(|&a, &b| belief.hidden(b).total_cmp(&belief.hidden(a)));
+    let appeal = |card| mentions[card] + 1.0 - 4.0 * knowledge.exposure(card);
+    let mut decoys: Vec<_> = those_of(knowledge.seat).map(|card| (card, appeal(card))).collect();
     if let Some(favourite) = (0..decoys.len()).max_by(|&a, &b| decoys[a].1.total_cmp(&decoys[b].1))
     {
         decoys.swap(0, favourite);
     }
     let loudest_decoy = decoys.first().map_or(0.0, |&(_, appeal)| (appeal - 1.0).max(0.0));
     let [best, second] = [0, 1].map(|rank| suspects.get(rank).map_or(0.0, |&it| belief.hidden(it)));
-    let last_round = table.rounds_of(table.seat).next_back();
+    let last_round = knowledge.rounds_of(knowledge.seat).next_back();
 
     let pick = |card: usize| {
-        let (is_decoy, hidden) = (table.can_be(card, table.seat), belief.hidden(card));
+        let (is_decoy, hidden) = (knowledge.can_be(card, knowledge.seat), belief.hidden(card));
         let mut left = 1.0_f32;
-        let held = table.others().map(|seat| {
+        let held = knowledge.others().map(|seat| {
             let chance = belief.chance(card, seat);
             let held = (chance / left.max(1e-6)).min(1.0);
             left -= chance;
@@ -126,13 +123,17 @@ fn shortlist(
         });
         let (decoy, before) = (flag(is_decoy), flag(mentions[card] > 0.0));
         let last = flag(last_round.is_some_and(|round| round.cards.contains(&card)));
-        let by_others =
-            flag(table.rounds.iter().any(|it| it.asker != table.seat && it.cards.contains(&card)));
+        let by_others = flag(
+            knowledge
+                .rounds
+                .iter()
+                .any(|it| it.asker != knowledge.seat && it.cards.contains(&card)),
+        );
         let elsewhere = (1.0 - hidden).max(1e-4);
         Pick {
             card,
             is_decoy,
-            is_open: table.owner(card).is_none(),
+            is_open: knowledge.owner(card).is_none(),
             hidden,
             held: held.collect(),
             if_shown: -elsewhere.ln(),
@@ -142,7 +143,7 @@ fn shortlist(
             features: [
                 decoy * before,
                 decoy * last,
-                if is_decoy { table.exposure(card) } else { 0.0 },
+                if is_decoy { knowledge.exposure(card) } else { 0.0 },
                 decoy * by_others,
                 decoy * best,
                 hidden,
@@ -160,10 +161,10 @@ fn shortlist(
 }
 
 /// The three cards' places are taken to be independent.
-fn features(table: &Table, picks: [&Pick; 3], threat: f32) -> [f32; FEATURES.len()] {
+fn features(knowledge: &Knowledge, picks: [&Pick; 3], threat: f32) -> [f32; FEATURES.len()] {
     // The chance that each card is shown, and that every seat so far has passed.
     let (mut shown, mut passed, mut from_passes) = ([0.0; 3], 1.0, 0.0);
-    for step in 0..table.seats() - 1 {
+    for step in 0..knowledge.seats() - 1 {
         let held = picks.map(|pick| pick.held[step]);
         for kind in 0..3 {
             let (one, other) = (held[(kind + 1) % 3], held[(kind + 2) % 3]);
@@ -175,7 +176,8 @@ fn features(table: &Table, picks: [&Pick; 3], threat: f32) -> [f32; FEATURES.len
     let product = |of: fn(&Pick) -> f32| picks.map(of).iter().product::<f32>();
     let (all_hidden, best) = (product(|pick| pick.hidden), product(|pick| pick.best).max(1e-9));
     let cards = picks.map(|pick| pick.card);
-    let mut wrong = table.rounds.iter().filter(|round| round.refuter.is_some() || round.is_bluff);
+    let mut wrong =
+        knowledge.rounds.iter().filter(|round| round.refuter.is_some() || round.is_bluff);
     let is_wrong =
         all_hidden > 0.0 && wrong.any(|round| round.cards[0] == cards[0] && round.cards == cards);
     let wins = if is_wrong { 0.0 } else { all_hidden };

@@ -1,11 +1,11 @@
 //! Lowest Bid. In each round all seats bid at once, and the lowest bid that only one seat made
 //! scores its own value.
 
-use std::sync::Arc;
+use std::{ops::ControlFlow, sync::Arc};
 
 use dealer_common::{Result, json::write_line};
 use dealer_games::{
-    Game, Outbox, Outcome, Referee, Rules, Setup, Turn, check_seats,
+    Game, MoveVisitor, Outbox, Outcome, Referee, Rules, Setup, Turn, check_seats,
     fault::Fault,
     messages::{game_start, message},
     parse_reply,
@@ -104,6 +104,14 @@ impl Referee for Auction {
             _ => return Err(Fault::illegal("bad bid", "a bid is from 1 to 5")),
         }
         Ok(())
+    }
+
+    fn visit_legal_moves(&self, _seat: usize, visit: MoveVisitor) -> Option<ControlFlow<()>> {
+        Some(BIDS.chunks(1).try_for_each(visit))
+    }
+
+    fn try_clone(&self) -> Option<Box<dyn Referee>> {
+        Some(Box::new(self.clone()))
     }
 
     fn forfeit(&mut self, seat: usize, _: &mut Outbox) {

@@ -19,8 +19,10 @@ use dealer_games::{Game, Match, Rules, Seat, SharedGame, battery, seed::SeededRn
 use dealer_protocol::Seating;
 use dealer_report::Reports;
 use dealer_results::{GameSink, Record, RunConfig, replay::replay};
+use dealer_sdk::any_game::{self, Bot, View};
 use dealer_tests::{Scratch, blocks, eventually, in_checkout, is_running, require};
 use lowest_bid::LowestBid;
+use serde_json::Value;
 
 fn tournament(
     scratch: &Scratch,
@@ -63,9 +65,18 @@ fn pids(scratch: &Scratch) -> Vec<u32> {
     scratch.read("pids").lines().map(|pid| pid.parse().unwrap()).collect()
 }
 
+struct AnyBid;
+
+impl Bot for AnyBid {
+    fn choose_move(&mut self, view: &View, request: &Value) -> Value {
+        let legal = request["legal"].as_array().unwrap();
+        legal[view.rng().below(legal.len())].clone()
+    }
+}
+
 #[test]
 fn a_new_game_passes_the_battery_and_is_the_example_in_the_manual() {
-    assert_eq!(battery::check(&LowestBid), 7);
+    assert_eq!(battery::check(&LowestBid, &|_| any_game::session(AnyBid)), 7);
     let source = include_str!("lowest_bid.rs");
     assert!(source.lines().count() < 150);
     let page = fs::read_to_string(in_checkout("docs/adding-a-game.md")).unwrap();

@@ -1,27 +1,21 @@
-//! TOML files whose mistakes are named with their line.
+//! Reads TOML files, and reports each mistake with its line number.
 
-use std::{cmp::Reverse, io::Read, path::Path};
+use std::{io::Read, path::Path};
 
-use ::toml::{
-    Spanned,
-    de::{DeString, DeTable, DeValue},
-};
-use serde::de::{
-    DeserializeOwned, DeserializeSeed, IntoDeserializer, MapAccess, value::MapAccessDeserializer,
-};
+use serde::de::DeserializeOwned;
 
 use super::read::{line_at, read_text, read_text_from};
 use crate::{
     bad_input,
     error::{Error, Result},
-    shape::{Failure, Mismatch},
+    shape::Mismatch,
     text::{nearest, printable},
 };
 
 /// The most bytes that a deck, tournament file or `bot.toml` may have.
 const SETTINGS_LIMIT: u64 = 1 << 20;
 
-/// A TOML file, kept so that later checks can name a line too.
+/// The text of a TOML file. It is kept so that later checks can report a line number too.
 pub struct TomlFile {
     name: String,
     text: String,
@@ -42,18 +36,17 @@ impl TomlFile {
 
     /// With `deny_unknown_fields` on `T`, a mistyped key is named with the nearest valid one.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        let table = DeTable::parse(&self.text).map_err(|error| self.error_of(&error))?;
-        let mut entries: Vec<_> = table.into_inner().into_iter().collect();
-        entries.sort_by_key(|(key, _)| Reverse(key.span().start));
-        let mut entries = Entries { rest: entries, key_offset: 0, value: None, value_error: None };
-        let parsed = T::deserialize(MapAccessDeserializer::new(&mut entries));
-        parsed.map_err(|failure| match (entries.value_error, failure.0.mismatch) {
-            (Some(error), _) => self.error_of(&error),
-            (_, Mismatch::MissingField(key)) => self.error_at(0, &format!("missing key `{key}`")),
-            (_, Mismatch::UnknownField { name, known }) => {
-                self.error_at(entries.key_offset, &unknown_key(&name, known))
+        ::toml::from_str(&self.text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            match Mismatch::from_message(error.message()) {
+                Mismatch::MissingField(key) => {
+                    self.error_at(offset, &format!("missing key `{key}`"))
+                }
+                Mismatch::UnknownField { name, known } => {
+                    self.error_at(offset, &unknown_key(&name, &known))
+                }
+                Mismatch::Other(_) => self.error_of(&error),
             }
-            (_, other) => self.error_at(entries.key_offset, &other.to_string()),
         })
     }
 
@@ -79,40 +72,9 @@ impl TomlFile {
     }
 }
 
-/// Feeds a file's top table to serde, so that a wrong key comes back as a [`Mismatch`].
-struct Entries<'a> {
-    /// The next one is last.
-    rest: Vec<(Spanned<DeString<'a>>, Spanned<DeValue<'a>>)>,
-    key_offset: usize,
-    value: Option<Spanned<DeValue<'a>>>,
-    value_error: Option<::toml::de::Error>,
-}
-
-impl<'a> MapAccess<'a> for Entries<'a> {
-    type Error = Failure;
-
-    fn next_key_seed<K: DeserializeSeed<'a>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, Failure> {
-        let Some((key, value)) = self.rest.pop() else { return Ok(None) };
-        (self.key_offset, self.value) = (key.span().start, Some(value));
-        seed.deserialize(key.into_inner().into_deserializer()).map(Some)
-    }
-
-    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Failure> {
-        let no_value = || <Failure as serde::de::Error>::custom("the value is wrong");
-        let value = self.value.take().ok_or_else(no_value)?;
-        seed.deserialize(value.into_deserializer()).map_err(|error| {
-            self.value_error = Some(error);
-            no_value()
-        })
-    }
-}
-
-fn unknown_key(key: &str, known: &[&str]) -> String {
-    let longer = known.iter().copied().find(|it| it.starts_with(&format!("{key}_")));
-    match longer.or_else(|| nearest(key, known.iter().copied())) {
+fn unknown_key(key: &str, known: &[String]) -> String {
+    let longer = known.iter().map(String::as_str).find(|it| it.starts_with(&format!("{key}_")));
+    match longer.or_else(|| nearest(key, known.iter().map(String::as_str))) {
         Some(likely) => format!("unknown key `{key}`; did you mean `{likely}`?"),
         None => format!("unknown key `{key}`; the keys are {}", known.join(", ")),
     }

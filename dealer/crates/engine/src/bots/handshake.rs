@@ -18,7 +18,7 @@ use dealer_games::{Game, SharedGame, fault::Fault};
 use dealer_process::{Clock, InputProbe, Log, StartSlot};
 
 use super::{Bot, BotContext, Participant, split_host_trouble};
-use crate::players::{Launcher, OneShot, Player, Preferences, Resident, split_fault};
+use crate::players::{Launcher, OneShot, Player, Preferences, Resident, codec, split_fault};
 
 /// How many bots are greeted in parallel for each core, since a silent one takes the whole start-up
 /// limit. Only those that are asleep make way for others; see [`StartSlot`].
@@ -36,6 +36,12 @@ pub enum Quorum {
     One,
     /// One stray submission must not change the game for a whole class.
     Half,
+}
+
+impl Quorum {
+    fn is_met(self, one_shots: usize, residents: usize) -> bool {
+        one_shots > 0 && (self == Self::One || one_shots >= residents)
+    }
 }
 
 enum HandshakeResult {
@@ -70,17 +76,15 @@ pub fn handshake_or_postpone(
     context: &BotContext,
 ) -> Result<(SharedGame, Vec<Option<Fault>>)> {
     let mut game = named_game.cloned().unwrap_or_else(dealer_games::default_game);
-    let with_dialect = dealer_games::all().into_iter().find(|other| {
-        other.dialect().is_some() && named_game.is_none_or(|named| named.name() == other.name())
-    });
-    let mut answers = call_all(participants, &game, with_dialect.as_ref(), context)?;
+    let one_shot_game = codec::recognisable_game(named_game);
+    let mut answers = call_all(participants, &game, one_shot_game.as_ref(), context)?;
 
     let count =
         |test: fn(&HandshakeResult) -> bool| answers.iter().filter(|&answer| test(answer)).count();
     let one_shots = count(|answer| matches!(answer, HandshakeResult::OneShot(_)));
     let residents = count(|answer| matches!(answer, HandshakeResult::Resident(_)));
-    let chosen = one_shots > 0 && (quorum == Quorum::One || one_shots >= residents);
-    if let Some(other) = with_dialect.filter(|other| chosen && other.name() != game.name()) {
+    let chosen = quorum.is_met(one_shots, residents);
+    if let Some(other) = one_shot_game.filter(|other| chosen && other.name() != game.name()) {
         game = other;
         for (participant, answer) in participants.iter_mut().zip(answers) {
             if let (HandshakeResult::OneShot(_), Bot::Resident(program)) =
@@ -141,15 +145,15 @@ fn record_result(
         }
     }
     entrant.one_shot = matches!(participant.bot, Bot::OneShot(_));
-    entrant.full_state |= entrant.one_shot && game.dialect().is_none();
+    entrant.full_state |= entrant.one_shot && participant.bot.gets_messages_verbatim(game);
     None
 }
 
-/// Greets residents for `game`, and tries silent ones as one-shot players of `with_dialect`.
+/// Greets residents for `game`, and tries silent ones as one-shot players of `one_shot_game`.
 fn call_all(
     participants: &[Participant],
     game: &SharedGame,
-    with_dialect: Option<&SharedGame>,
+    one_shot_game: Option<&SharedGame>,
     context: &BotContext,
 ) -> Result<Vec<HandshakeResult>> {
     // Each greeting may need a second process, for the trial.
@@ -161,7 +165,7 @@ fn call_all(
     let (budget, memory) = (context.idle_memory(1), AtomicU64::new(0));
 
     let greet = |bot: &Bot, log: &Arc<Log>, may_stay: bool| {
-        let answer = split_host_trouble(call_one(bot, log, game, with_dialect, context))?;
+        let answer = split_host_trouble(call_one(bot, log, game, one_shot_game, context))?;
         let mut answer = answer.unwrap_or_else(HandshakeResult::Postponed);
         if let HandshakeResult::Resident(resident) = &mut answer {
             let add = |all: u64| {
@@ -200,15 +204,15 @@ fn call_one(
     bot: &Bot,
     log: &Arc<Log>,
     game: &SharedGame,
-    with_dialect: Option<&SharedGame>,
+    one_shot_game: Option<&SharedGame>,
     context: &BotContext,
 ) -> Result<HandshakeResult> {
     let (Bot::Resident(program) | Bot::OneShot(program)) = bot else {
         return Ok(HandshakeResult::Assumed);
     };
-    let with_dialect = with_dialect.filter(|_| !bot.is_speed_clue());
+    let one_shot_game = one_shot_game.filter(|_| !bot.uses_socket());
     // The trial gets a throwaway log, since output about a sample is not worth keeping.
-    let trial = with_dialect.map(|game| context.launcher(program, &Log::new(log.name()), game));
+    let trial = one_shot_game.map(|game| context.launcher(program, &Log::new(log.name()), game));
     if let Bot::OneShot(_) = bot {
         return Ok(match trial.filter(|trial| trial.game.name() != game.name()) {
             Some(trial) if try_sample(&trial, Arc::default())? => {
@@ -286,8 +290,52 @@ fn wait_before_trial(input: Option<InputProbe>, slot: &StartSlot, greeting_over:
 
 /// Whether the program answers a sample document as a one-shot player of the launcher's game.
 fn try_sample(trial: &Arc<Launcher>, decided: Arc<AtomicBool>) -> Result<bool> {
-    let Some(dialect) = trial.game.dialect() else { return Ok(false) };
     let mut clock = Clock::start(trial.startup_timeout).cancelled_by(decided);
-    let output = OneShot::new(trial.clone()).run(dialect.sample().to_string().into(), &mut clock);
-    Ok(split_fault(output)?.is_ok_and(|output| dialect.recognises(&output)))
+    OneShot::new(trial.clone()).answers_sample(&mut clock)
+}
+
+#[cfg(test)]
+mod tests {
+    use dealer_process::Program;
+
+    use super::*;
+
+    fn record(bot: Bot, answer: HandshakeResult, game: &str) -> (Participant, Option<Fault>) {
+        let mut participant = Participant::new("bot", "./bot", bot);
+        let fault = record_result(&mut participant, answer, &*dealer_games::find(game).unwrap());
+        (participant, fault)
+    }
+
+    #[test]
+    fn one_stray_one_shot_player_does_not_change_the_game_of_a_class() {
+        assert!(Quorum::One.is_met(1, 20));
+        assert!(!Quorum::Half.is_met(1, 20));
+        assert!(Quorum::Half.is_met(10, 10));
+        assert!(!Quorum::Half.is_met(0, 0));
+    }
+
+    #[test]
+    fn a_recognised_one_shot_player_plays_only_its_own_game() {
+        let bot = || Bot::Resident(Program::default());
+        let recognised = || HandshakeResult::OneShot(dealer_games::one_shot_game());
+        let (player, fault) = record(bot(), recognised(), "three-of-a-crime");
+        assert_eq!((player.bot, fault), (Bot::OneShot(Program::default()), None));
+        assert!(player.entrant.one_shot && !player.entrant.full_state);
+        assert_eq!(record(bot(), recognised(), "clue").1.unwrap().cause, "other game");
+    }
+
+    #[test]
+    fn a_one_shot_player_of_another_game_gets_the_full_state() {
+        let (player, _) =
+            record(Bot::OneShot(Program::default()), HandshakeResult::Assumed, "clue");
+        assert!(player.entrant.one_shot && player.entrant.full_state);
+    }
+
+    #[test]
+    fn a_bot_that_the_host_cannot_run_is_postponed_without_a_fault() {
+        let answer = HandshakeResult::Postponed("no memory".to_owned());
+        let (player, fault) = record(Bot::Resident(Program::default()), answer, "clue");
+        assert_eq!((player.bot, fault), (Bot::Unavailable, None));
+        assert_eq!(player.entrant.postponed.unwrap().reason, "no memory");
+    }
 }

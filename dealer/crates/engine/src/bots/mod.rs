@@ -21,3 +21,4 @@ pub use participant::{cannot_play, entrants, find_builtin, require_all, split_ho
 pub use prefix::without_prefix;
 pub use spec::resolve;
 pub use spec::{rebase, resolve_all, split_env, split_name, words_of};
+pub use speed_clue::check_tables;

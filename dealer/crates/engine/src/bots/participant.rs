@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use dealer_common::{Error, Result, bad_input, text};
-use dealer_games::{Builtin, Game, fault::Fault};
+use dealer_games::{Game, fault::Fault};
 use dealer_process::{Log, Program};
 use dealer_results::{Entrant, Postponed};
 
-use crate::players::Resident;
+use crate::players::{
+    Builtin, Resident,
+    codec::{self, Codec},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Bot {
@@ -20,8 +23,23 @@ pub enum Bot {
 }
 
 impl Bot {
-    pub fn is_speed_clue(&self) -> bool {
-        matches!(self, Self::Resident(program) if program.takes_port)
+    /// The protocol that it speaks in `game`, or `None` if it is not a program.
+    pub fn codec(&self, game: &dyn Game) -> Option<Box<dyn Codec>> {
+        match self {
+            Self::Resident(program) => Some(codec::for_resident(program)),
+            Self::OneShot(_) => Some(codec::for_one_shot(game)),
+            Self::Builtin(_) | Self::Human | Self::Unavailable => None,
+        }
+    }
+
+    /// Whether it gets the dealer's messages unchanged in `game`.
+    pub fn gets_messages_verbatim(&self, game: &dyn Game) -> bool {
+        self.codec(game).is_none_or(|codec| codec.is_verbatim())
+    }
+
+    /// Whether it is a program that talks over a socket, and not over stdin and stdout.
+    pub fn uses_socket(&self) -> bool {
+        matches!(self, Self::Resident(program) if !codec::for_resident(program).uses_stdio())
     }
 }
 
@@ -87,7 +105,7 @@ pub fn require_all(participants: &[Participant], faults: Vec<Option<Fault>>) -> 
 
 /// The bot of `game` with the name that follows `builtin:`.
 pub fn find_builtin(game: &dyn Game, name: &str) -> Result<Builtin> {
-    let builtins = game.builtins();
+    let builtins = Builtin::all(game);
     builtins.iter().find(|builtin| builtin.name == name).copied().ok_or_else(|| {
         let advice = text::suggestion(name, builtins.iter().map(|builtin| builtin.name));
         bad_input!("there is no built-in bot `{name}`; {advice}")

@@ -16,6 +16,7 @@ use super::{
     prefix::{ONE_SHOT, without_prefix},
     speed_clue,
 };
+use crate::players::Builtin;
 
 /// Resolves every BOT, and tells repeated names apart.
 pub fn resolve_all(
@@ -140,7 +141,8 @@ pub fn words_of(given: &str, workdir: &Path) -> Result<Vec<String>> {
         words[0] = path;
         return Ok(words);
     }
-    let builtins = dealer_games::default_game().builtins().into_iter().map(|builtin| builtin.name);
+    let builtins =
+        Builtin::all(&*dealer_games::default_game()).into_iter().map(|builtin| builtin.name);
     let advice = match nearest(given.rsplit(':').next().unwrap_or(given), builtins) {
         Some(name) if !given.contains(['/', '.']) => format!("; did you mean builtin:{name}?"),
         _ if given.rsplit_once('=').is_some_and(|(_, bot)| existing(bot).is_some()) => {

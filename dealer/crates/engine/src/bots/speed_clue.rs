@@ -7,7 +7,7 @@ use dealer_protocol::clue;
 use dealer_results::Cell;
 
 use super::{Bot, BotContext, Participant};
-use crate::players::speed_clue::{IDENTIFIER, objection};
+use crate::players::codec::speed_clue::{IDENTIFIER, objection};
 
 pub const PREFIX: &str = "speedclue:";
 
@@ -30,7 +30,7 @@ pub fn check_tables(
     cells: &[Cell],
     monitor: &Monitor,
 ) -> Result<()> {
-    let Some(entry) = participants.iter().find(|it| it.bot.is_speed_clue()) else { return Ok(()) };
+    let Some(entry) = participants.iter().find(|it| it.bot.uses_socket()) else { return Ok(()) };
     let name = &entry.entrant.name;
     if game.name() != clue::NAME {
         return Err(bad_input!(

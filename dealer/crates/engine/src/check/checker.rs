@@ -109,7 +109,7 @@ impl Checker<'_> {
         }
         let cells = self.settings.cells(&*game, CLASS)?;
         let (alone, monitor) = (std::slice::from_ref(participant), self.context.runtime.monitor());
-        bots::speed_clue::check_tables(alone, &*game, &cells, monitor)?;
+        bots::check_tables(alone, &*game, &cells, monitor)?;
         let seed = self.settings.game.seed.as_deref().unwrap_or("check");
         let checklist = Checklist::new(game, cells, seed, participant, &self.context)?;
         checklist.complete(took, verdict)

@@ -14,7 +14,7 @@ use super::probe::{Probe, ProtocolExtension};
 use crate::{
     bots::{Bot, BotContext},
     game_loop::GameLoop,
-    players::{InProcess, OneShot, Player, PlayerError, Preferences, Request, Resident},
+    players::{Builtin, InProcess, OneShot, Player, PlayerError, Preferences, Request, Resident},
     referee::is_outside,
 };
 
@@ -85,7 +85,7 @@ impl DrillContext<'_> {
 
     fn opponent(&self, opponent_kind: Opponents, is_next: bool) -> Result<Option<Box<dyn Player>>> {
         let builtin = |place: usize| {
-            let builtins = self.game.builtins();
+            let builtins = Builtin::all(&*self.game);
             builtins.get(place).or(builtins.last()).copied()
         };
         let start = match opponent_kind {
@@ -97,7 +97,7 @@ impl DrillContext<'_> {
                 return new_player(&self.subject, &log, &self.game, self.context).map(Some);
             }
             Opponents::Builtin(place) => builtin(place),
-            Opponents::Unusual => self.game.drills().unusual_opponent().or(builtin(0)),
+            Opponents::Unusual => Builtin::unusual_opponent(&*self.game).or(builtin(0)),
             Opponents::Absentee | Opponents::Quitter => builtin(0),
         };
         let start = start

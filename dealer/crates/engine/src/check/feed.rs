@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     bots::{self, Bot, BotContext, Participant, Quorum},
-    players::{OneShot, Player, Resident, split_fault},
+    players::{OneShot, Player, Resident, codec, split_fault},
 };
 
 /// How long the bot gets to read the last notices and exit.
@@ -31,7 +31,7 @@ pub enum Fed {
 impl Recording {
     /// Detects a one-shot player that was given without the `oneshot:` prefix.
     pub fn identify(&self, participant: &mut Participant, context: &BotContext) -> Result<()> {
-        if self.game.dialect().is_some() {
+        if codec::recognisable_game(Some(&self.game)).is_some() {
             let mut trial = [Participant::new(participant.log.name(), "", participant.bot.clone())];
             bots::handshake(&mut trial, Some(&self.game), Quorum::One, context)?;
             participant.bot = trial[0].bot.clone();

@@ -2,12 +2,12 @@
 
 use std::{fs::File, io::Write, ops::Range, path::Path, sync::Arc};
 
-use dealer_common::{Context, Result, bad_input};
+use dealer_common::{Result, bad_input};
 use dealer_games::{SharedGame, messages::hello, outside::AnyGame};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::bots::Bot;
+use crate::{bots::Bot, players::codec};
 
 pub struct Recording {
     pub game: SharedGame,
@@ -63,10 +63,8 @@ impl Recording {
         if let Bot::OneShot(_) = bot {
             let last = self.messages.iter().rfind(|message| message.id.is_some());
             let line = &last.ok_or_else(|| bad_input!("the recording has no request"))?.line;
-            let Some(dialect) = self.game.dialect() else { return Ok(line.clone()) };
-            return Ok(dialect
-                .document(serde_json::from_str(line).context("cannot read the recording")?)
-                .to_string());
+            let document = codec::for_one_shot(&*self.game).encode(line.as_bytes())?;
+            return Ok(String::from_utf8_lossy(&document).into_owned());
         }
         Ok(self.messages.iter().fold(hello(self.game.name()), |text, message| text + &message.line))
     }

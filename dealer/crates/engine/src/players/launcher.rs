@@ -74,7 +74,6 @@ impl Launcher {
     }
 
     /// Reports `bytes` as sent to the bot (`>`) or received from it (`<`).
-    #[inline]
     pub(super) fn traffic(&self, direction: char, bytes: &[u8]) {
         self.runtime.monitor().traffic(self.log.name(), direction, bytes);
     }

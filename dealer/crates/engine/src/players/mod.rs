@@ -1,23 +1,26 @@
-//! Whoever answers requests: a resident process, a one-shot process or a built-in bot.
+//! Whoever answers requests: a resident process, a one-shot process, a built-in bot or a person.
+//!
+//! [`Resident`] and [`OneShot`] decide when a process starts and ends. What is written to it and read
+//! from it is left to a [`codec`].
 
-mod builtin;
+mod builtin_bots;
+pub mod codec;
 mod diagnostics;
 mod history;
+mod in_process;
 mod launcher;
 mod one_shot;
 mod person;
 mod player;
-mod replies;
 mod resident;
-pub mod speed_clue;
 mod warnings;
 
-pub use builtin::InProcess;
-pub use dealer_games::Builtin;
+pub use builtin_bots::{Builtin, EXPERT};
+pub use codec::replies::{check_reply, is_reply};
 pub use history::History;
+pub use in_process::InProcess;
 pub use launcher::{Launcher, TRIAL};
 pub use one_shot::OneShot;
 pub use person::{Person, PersonScreen};
 pub use player::{Player, PlayerError, Preferences, Request, split_fault};
-pub use replies::{check_reply, is_reply};
 pub use resident::Resident;

@@ -17,10 +17,8 @@ use dealer_protocol::Profile;
 
 use super::{
     History, Launcher, Player, PlayerError, Preferences, Request,
-    diagnostics::{self, Silence},
-    replies::{FLOOD, check_reply, is_reply},
-    speed_clue::Adapter,
-    split_fault, warnings,
+    codec::{self, Channel, Codec},
+    diagnostics, split_fault, warnings,
 };
 
 /// In `games`, this stands for every game that has its own referee.
@@ -31,8 +29,7 @@ const BACKLOG: usize = 16 * 1024;
 pub struct Resident {
     launcher: Arc<Launcher>,
     process: Option<Connection>,
-    /// For an entry of the Speed Clue contest.
-    adapter: Option<Box<Adapter>>,
+    codec: Box<dyn Codec>,
     profile: Profile,
     /// For a bot that has asked for it.
     notebook: Option<NotebookField>,
@@ -53,7 +50,7 @@ impl Resident {
     /// Its process starts when its first game begins.
     pub fn new(launcher: Arc<Launcher>) -> Self {
         Self {
-            adapter: launcher.program.takes_port.then(Box::default),
+            codec: codec::for_resident(&launcher.program),
             launcher,
             process: None,
             profile: Profile::default(),
@@ -131,24 +128,7 @@ impl Resident {
             // A process that is restarted in mid-game keeps the notebook of the one before.
             self.notebook = NotebookField::new(&*self.launcher.game);
         }
-        let plays_any = |games: &[String]| games.iter().any(|own| own == ANY_GAME);
-        match &self.profile.games {
-            Some(games) if plays_any(games) && dealer_games::find(&game).is_err() => Ok(()),
-            Some(games) if plays_any(games) && !games.contains(&game) => {
-                let detail = format!("it plays only games that have their own referee, not {game}");
-                Err(Fault::illegal("other game", detail)
-                    .with_fix("name the referee, as in --game ./referee.py")
-                    .into())
-            }
-            Some(games) if !games.contains(&game) => {
-                let own = games.first().map_or("its game", String::as_str);
-                let detail = format!("it plays only [{}], not {game}", games.join(", "));
-                Err(Fault::illegal("other game", detail)
-                    .with_fix(format!("write it for {game}, or pass --game {own}"))
-                    .into())
-            }
-            _ => Ok(()),
-        }
+        Ok(check_game(&self.profile, &game)?)
     }
 
     /// Sends `bytes`, and if they end in the request `id`, puts its reply in `self.reply`.
@@ -158,89 +138,11 @@ impl Resident {
         id: Option<u32>,
         clock: &mut Clock,
     ) -> Result<(), PlayerError> {
-        let Self { process: Some(process), launcher, reply, adapter, .. } = self else {
+        let Self { process: Some(process), launcher, reply, codec, .. } = self else {
             return Err(diagnostics::crash(None).into());
         };
-        if let Some(adapter) = adapter {
-            *reply = adapter.exchange(process, launcher, bytes, id, clock)?;
-            return Ok(());
-        }
-        let log = &launcher.log;
-        launcher.traffic('>', bytes);
         reply.clear();
-        let mut unsent = bytes;
-        process.begin_turn(clock);
-        process.write(&mut unsent);
-        let (mut chatter_bytes, mut chatter) = (0, Vec::new());
-        let mut awaited = id;
-        loop {
-            while (awaited.is_some() || !unsent.is_empty())
-                && let Some(range) = process.output.next_line()
-            {
-                let length = range.len();
-                let line = process.output.get(range);
-                launcher.traffic('<', line);
-                if length > FLOOD {
-                    return Err(diagnostics::flood("on one line").replied(line).into());
-                }
-                if is_reply(line) {
-                    let checked = match awaited.take() {
-                        Some(expected) => check_reply(line, expected),
-                        None => Err(diagnostics::unasked_reply()),
-                    };
-                    reply.push_str(checked.map_err(|fault| fault.replied(line))?);
-                    continue;
-                }
-                chatter_bytes += length + 1;
-                if chatter_bytes > FLOOD {
-                    return Err(diagnostics::flood("of chatter for one request")
-                        .replied(line)
-                        .into());
-                }
-                if line.is_empty() {
-                    continue;
-                }
-                log.write(&[line, b"\n"].concat());
-                // Until `hello` is answered this may be a one-shot player, which does not chatter.
-                if id != Some(HELLO_ID) || diagnostics::may_be_meant_as_reply(line) {
-                    launcher.warn_of_chatter(line);
-                }
-                if diagnostics::may_be_meant_as_reply(line)
-                    || !diagnostics::may_be_meant_as_reply(&chatter)
-                {
-                    line.clone_into(&mut chatter);
-                }
-            }
-            if awaited.is_none() && unsent.is_empty() {
-                if !chatter.is_empty() {
-                    launcher.warn_of_chatter(&chatter);
-                }
-                // If only notices were sent, the bot still has to read them, so its turn goes on.
-                if id.is_some() {
-                    process.end_turn(clock);
-                }
-                return Ok(());
-            }
-            if process.output.rest().len() > FLOOD {
-                return Err(diagnostics::flood("on one line")
-                    .replied(process.output.rest())
-                    .into());
-            }
-            match process.wait(&mut unsent, clock)? {
-                Event::Progress => {}
-                Event::Closed => return Err(launcher.exit_fault(process, &chatter)),
-                Event::Expired => {
-                    let silence = Silence {
-                        limit: clock.limit().unwrap_or_default(),
-                        blocked: !unsent.is_empty(),
-                        computing: process.is_computing(),
-                        unfinished: process.output.rest(),
-                        chatter: &chatter,
-                    };
-                    return Err(launcher.late(process, clock, diagnostics::timeout(silence)));
-                }
-            }
-        }
+        codec.exchange(Channel { process, launcher, clock }, bytes, id, reply)
     }
 
     /// Sends the held messages, and keeps them in case they have to be sent again.
@@ -269,7 +171,7 @@ impl Resident {
         let _ = self.send_held(None, clock);
         self.held.clear();
         if let Some(process) = &mut self.process {
-            self.adapter.iter_mut().for_each(|adapter| adapter.dismiss(process, &self.launcher));
+            self.codec.say_goodbye(process, &self.launcher);
             process.close_input();
         }
     }
@@ -307,6 +209,26 @@ impl Resident {
     fn end_crashed(&mut self, fault: &Fault) -> Option<Vec<String>> {
         let stderr = self.process.take()?.end();
         ["exit status", "signal"].contains(&&*fault.cause).then_some(stderr)
+    }
+}
+
+/// Fails if the bot lists the games that it plays, and `game` is not among them.
+fn check_game(profile: &Profile, game: &str) -> Result<(), Fault> {
+    let plays_any = |games: &[String]| games.iter().any(|own| own == ANY_GAME);
+    match &profile.games {
+        Some(games) if plays_any(games) && dealer_games::find(game).is_err() => Ok(()),
+        Some(games) if plays_any(games) && !games.iter().any(|own| own == game) => {
+            let detail = format!("it plays only games that have their own referee, not {game}");
+            Err(Fault::illegal("other game", detail)
+                .with_fix("name the referee, as in --game ./referee.py"))
+        }
+        Some(games) if !games.iter().any(|own| own == game) => {
+            let own = games.first().map_or("its game", String::as_str);
+            let detail = format!("it plays only [{}], not {game}", games.join(", "));
+            Err(Fault::illegal("other game", detail)
+                .with_fix(format!("write it for {game}, or pass --game {own}")))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -364,11 +286,29 @@ impl Player for Resident {
     }
 
     fn dismiss(&mut self, fault: Fault) -> Fault {
-        let fault = match &self.adapter {
-            Some(adapter) => diagnostics::with_exchange(fault, &adapter.sent, &adapter.received),
-            None => diagnostics::with_exchange(fault, &self.request, self.reply.as_bytes()),
-        };
+        let (sent, received) =
+            self.codec.last_exchange().unwrap_or((&self.request, self.reply.as_bytes()));
+        let fault = diagnostics::with_exchange(fault, sent, received);
         self.held.clear();
         self.launcher.dismiss(self.process.take(), fault)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bot_plays_the_games_that_it_lists() {
+        let plays = |games: Option<&[&str]>, game| {
+            let mut profile = Profile::default();
+            profile.games = games.map(|games| games.iter().map(|&name| name.to_owned()).collect());
+            check_game(&profile, game).map_err(|fault| fault.fix.clone().unwrap())
+        };
+        assert_eq!(plays(None, "clue"), Ok(()));
+        assert_eq!(plays(Some(&["*"]), "nim"), Ok(()));
+        assert_eq!(plays(Some(&["*", "clue"]), "clue"), Ok(()));
+        assert!(plays(Some(&["*"]), "clue").unwrap_err().contains("name the referee"));
+        assert!(plays(Some(&["cluedo"]), "clue").unwrap_err().contains("--game cluedo"));
     }
 }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use dealer_common::sort::highest_first;
-
 use super::Sheet;
 
 /// How often rows and columns are rescaled in turn. More changes a chance by under a hundredth.
@@ -92,7 +90,7 @@ impl Chances {
     pub fn likeliest(&self) -> Vec<usize> {
         let best_of = |(cards, hidden): &(Range<usize>, usize)| {
             let mut cards: Vec<usize> = cards.clone().collect();
-            highest_first(&mut cards, &|card| self.in_solution(card));
+            cards.sort_by(|&a, &b| self.in_solution(b).total_cmp(&self.in_solution(a)));
             cards.truncate(*hidden);
             cards
         };

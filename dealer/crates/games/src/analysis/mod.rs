@@ -1,5 +1,6 @@
 //! What can be deduced from one seat's messages, and what its moves overlooked.
 
+mod advisor;
 mod chances;
 mod choice;
 mod judgement;
@@ -11,6 +12,7 @@ use serde_json::Value;
 
 use crate::Rules;
 
+pub use advisor::Advisor;
 pub use chances::Chances;
 pub use choice::Choice;
 pub use judgement::{Habit, Judgement, Lapse};
@@ -38,7 +40,7 @@ pub struct Outlook {
     /// The likeliest solution, and its probability.
     pub likeliest: Vec<String>,
     pub chance: f64,
-    /// The expert's next move, as the body of a reply and in words.
+    /// The recommended move, as the body of a reply and in words.
     pub best_move: Value,
     pub advice: String,
 }
@@ -57,13 +59,23 @@ pub trait SeatTracker: Send {
 
     fn sheet(&self) -> Sheet;
 
-    /// `None` before `game_start` and after a contradiction.
-    fn outlook(&self) -> Option<Outlook>;
+    /// The likeliest solution and the move that `advisor` recommends. Returns `None` before
+    /// `game_start` and after a contradiction.
+    fn advise(&self, advisor: &Advisor) -> Option<Outlook>;
 
-    /// The likeliest solution and its probability, where that costs less than the whole outlook.
-    fn likeliest(&self) -> Option<(Vec<String>, f64)> {
-        self.outlook().map(|outlook| (outlook.likeliest, outlook.chance))
+    /// Calls [`Self::advise`] with the expert.
+    fn outlook(&self) -> Option<Outlook> {
+        use dealer_example_players::{clue, cluedo, deduction};
+        self.advise(&Advisor {
+            deduction: deduction::best_move,
+            clue_suggestion: clue::best_suggestion,
+            clue_accusation: clue::best_accusation,
+            cluedo: cluedo::best_move,
+        })
     }
+
+    /// The likeliest solution and its probability, which take less time than the advice.
+    fn likeliest(&self) -> Option<(Vec<String>, f64)>;
 
     /// Whether the request that was taken last asks for a move or guess, and not to show a card.
     fn is_own_turn(&self) -> bool {
@@ -89,7 +101,7 @@ pub trait Analysis {
         None
     }
 
-    /// If `document` is in the game's older [dialect](super::Dialect): the messages that it stands
+    /// If `document` is what the game's one-shot players read, returns the messages that it stands
     /// for, each with the part of the text that it comes from.
     fn unpack<'a>(&self, _document: &'a str) -> Option<Vec<Written<'a>>> {
         None

@@ -3,9 +3,10 @@
 use std::{fmt::Display, str::FromStr};
 
 use dealer_common::{
-    shape::{FromValue, Located},
+    shape::{self, Located},
     text::{excerpt, nearest},
 };
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 /// Why a message cannot be taken. The caller adds where the message stands.
@@ -42,8 +43,8 @@ pub fn parse<Message: FromStr<Err: Display>>(line: &str) -> Result<Message, BadM
 }
 
 /// Parses `written`, with defaults for missing fields that no deduction depends on.
-pub fn parse_written<Message: FromValue>(written: &Written) -> Result<Message, BadMessage> {
-    Message::from_value(&with_defaults(written)).map_err(BadMessage::from)
+pub fn parse_written<Message: DeserializeOwned>(written: &Written) -> Result<Message, BadMessage> {
+    shape::read(&with_defaults(written)).map_err(BadMessage::from)
 }
 
 fn with_defaults(written: &Written) -> Value {

@@ -6,10 +6,9 @@
 use dealer_common::Result;
 
 use super::deck::{Cards, DefaultDeck};
-use crate::{Rules, rules::check_seats, rules_of, seed::SeededRng};
+use crate::{Rules, rules::check_seats, seed::SeededRng};
 
 pub struct Dealing {
-    pub game: &'static str,
     pub cards: Cards,
     pub seats: usize,
     pub max_rounds: u32,
@@ -17,7 +16,7 @@ pub struct Dealing {
 
 impl Dealing {
     pub fn new(
-        game: &'static str,
+        game: &str,
         deck: DefaultDeck,
         seats: usize,
         rules: &Rules,
@@ -26,7 +25,7 @@ impl Dealing {
         let cards = Cards::from_rule(rules.get("deck"), deck)?;
         check_seats(&format!("{game} with this deck"), seats, 1..=cards.names.len() - 3)?;
         let max_rounds = rounds.unwrap_or((seats * cards.names.len()) as u32);
-        Ok(Self { game, cards, seats, max_rounds })
+        Ok(Self { cards, seats, max_rounds })
     }
 
     pub fn hand_size(&self, seat: usize) -> usize {
@@ -34,7 +33,7 @@ impl Dealing {
     }
 
     pub fn rules(&self) -> Rules {
-        rules_of([("deck", serde_json::json!(self.cards.deck))])
+        Rules::from([("deck".to_owned(), serde_json::json!(self.cards.deck))])
     }
 
     pub fn deal(&self, rng: &mut SeededRng) -> Vec<u32> {

@@ -3,7 +3,7 @@
 pub mod dealing;
 pub mod deck;
 pub mod moves;
-pub mod table;
+pub mod referee;
 pub mod turn_order;
 
 use dealer_common::Error;

@@ -1,12 +1,12 @@
 //! The checks on moves that the card games share.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::ControlFlow};
 
 use dealer_common::text::{count, excerpt, list, suggestion};
 use dealer_protocol::Name;
 use serde::Deserialize;
 
-use crate::fault::Fault;
+use crate::{MoveVisitor, fault::Fault};
 
 /// A string as it came over the wire, borrowed where possible.
 #[derive(Deserialize)]
@@ -45,6 +45,11 @@ pub fn check_reveal(
             }))
         }
     }
+}
+
+/// Visits the moves that [`check_reveal`] accepts.
+pub fn visit_reveals(options: &[u32], visit: MoveVisitor) -> ControlFlow<()> {
+    if options.is_empty() { visit(&[]) } else { options.chunks(1).try_for_each(visit) }
 }
 
 pub fn describe_reveal(numbers: &[u32], in_public: bool, name: impl Fn(u32) -> String) -> String {

@@ -15,6 +15,7 @@ enum Standing {
     Forfeit,
 }
 
+#[derive(Clone)]
 pub struct TurnOrder {
     seats: Vec<Standing>,
     next: usize,

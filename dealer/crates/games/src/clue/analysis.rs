@@ -1,7 +1,6 @@
 //! Follows a seat of Clue with the SDK's notebook.
 
 use dealer_common::text::list;
-use dealer_example_players::clue::{best_accusation, best_suggestion};
 use dealer_protocol::clue::{Decision, Suggested};
 use dealer_sdk::clue::{Message, View};
 use serde_json::json;
@@ -10,8 +9,8 @@ use super::critic;
 use crate::{
     Rules,
     analysis::{
-        Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written, check_seat,
-        parse, parse_written,
+        Advisor, Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written,
+        check_seat, parse, parse_written,
     },
     deduction::{Deduction, analysis::shared},
 };
@@ -89,11 +88,11 @@ impl SeatTracker for Seat {
         self.view.as_deref().map(shared::sheet).unwrap_or_default()
     }
 
-    fn outlook(&self) -> Option<Outlook> {
+    fn advise(&self, advisor: &Advisor) -> Option<Outlook> {
         let (view, (likeliest, chance)) = (self.view.as_ref()?, self.likeliest()?);
         let (best_move, advice) = match self.last {
             Message::MayAccuse(_) => {
-                let best = best_accusation(view);
+                let best = (advisor.clue_accusation)(view);
                 let advice = best.map(|named| format!("accuse {}", list(named.cards())));
                 (json!(Decision::new(best)), advice.unwrap_or_else(|| "do not accuse yet".into()))
             }
@@ -101,7 +100,7 @@ impl SeatTracker for Seat {
                 (json!(view.notebook().likeliest()?.0), format!("guess {}", list(&likeliest)))
             }
             _ => {
-                let best = best_suggestion(view);
+                let best = (advisor.clue_suggestion)(view);
                 let verb = if chance == 1.0 { "suggest, and then accuse," } else { "suggest" };
                 (json!(best), format!("{verb} {}", list(best.cards())))
             }

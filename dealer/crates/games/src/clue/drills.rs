@@ -1,16 +1,8 @@
 //! What `dealer check` tries in Clue.
 
-use dealer_sdk::{
-    clue::{self, Accusation, Bot, Suggestion, View},
-    deduction::Bot as _,
-};
-
-use dealer_example_players::clue::Random;
-
 use super::Clue;
 use crate::{
-    builtin::Builtin,
-    deduction::{Deduction, drills::Staller},
+    deduction::Deduction,
     drills::{
         Drills,
         SentAs::{Notice, Request},
@@ -45,25 +37,5 @@ impl Drills for Clue {
 
     fn variant(&self) -> Option<Variant> {
         Deduction.variant()
-    }
-
-    fn unusual_opponent(&self) -> Option<Builtin> {
-        Some(Builtin::new("opponent", "brings about rare situations", || clue::session(Hasty)))
-    }
-}
-
-/// Suggests its own cards where it can, so that often nobody refutes it, and soon accuses at a
-/// guess. It keeps the rules of `strict`.
-struct Hasty;
-
-impl Bot for Hasty {
-    fn suggest(&mut self, view: &View) -> Suggestion {
-        let own = Some(Staller.accuse(view)).filter(|&own| !view.has_suggested(own));
-        own.unwrap_or_else(|| Random.suggest(view))
-    }
-
-    fn may_accuse(&mut self, view: &View) -> Option<Accusation> {
-        let guess = || view.unseen().map(|cards| view.rng().pick(cards)).into();
-        view.unrefuted().or_else(|| (view.rng().below(3) == 0).then(guess))
     }
 }

@@ -14,18 +14,16 @@ mod tests;
 use std::sync::Arc;
 
 use dealer_common::{Result, files::TomlFile};
-use dealer_example_players::clue::BUILTINS;
 use dealer_protocol::clue::NAME;
 use serde_json::Value;
 
 use crate::{
     Game, Referee, RuleInfo, Rules, Setup,
     analysis::Analysis,
-    builtin::Builtin,
     cards::{
         dealing::Dealing,
         deck::{self, DefaultDeck},
-        table::Table,
+        referee::Position,
     },
     drills::Drills,
     keyboard::Keyboard,
@@ -65,10 +63,6 @@ impl Game for Clue {
         deck::rule_from_file(file)
     }
 
-    fn builtins(&self) -> Vec<Builtin> {
-        Builtin::list(BUILTINS)
-    }
-
     fn analysis(&self) -> &dyn Analysis {
         self
     }
@@ -103,6 +97,6 @@ impl Setup for Settings {
     }
 
     fn referee(self: Arc<Self>, deal: &[u32]) -> Result<Box<dyn Referee>> {
-        Table::referee(self.dealing.clone(), deal, referee::Suggestions::new(self.is_strict))
+        Position::referee(self.dealing.clone(), deal, referee::Suggestions::new(self.is_strict))
     }
 }

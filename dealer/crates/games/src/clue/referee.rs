@@ -4,16 +4,17 @@ use std::collections::BTreeSet;
 
 use dealer_common::text::list;
 use dealer_protocol::{
-    Turn,
-    clue::{Accused, CheckSuggestion, Message, Suggested},
+    GameEnd, Name, PlayerExit, Seating, Turn,
+    clue::{Accusation, Accused, CheckSuggestion, Deck, GameStart, Message, Suggested},
 };
 
 use crate::{
     Outbox,
-    cards::table::{Answer, Phase, Table, Variant},
+    cards::referee::{Answer, Phase, Position, Variant},
     fault::Fault,
 };
 
+#[derive(Clone)]
 pub struct Suggestions {
     strict: Option<Strict>,
 }
@@ -29,15 +30,22 @@ impl Variant for Suggestions {
 
     type Message = Message;
 
-    fn request(&self, table: &Table, id: u32) -> Message {
-        let turn = Turn::new(id, table.turn_order.round());
-        match table.phase {
+    const PLAYER_EXIT: fn(PlayerExit) -> Message = Message::PlayerExit;
+    const GAME_END: fn(GameEnd<Accusation>) -> Message = Message::GameEnd;
+
+    fn game_start(seating: Seating, deck: Deck, hand: Vec<Name>, sizes: Vec<usize>) -> Message {
+        Message::GameStart(GameStart::new(seating, deck, hand, sizes))
+    }
+
+    fn request(&self, position: &Position, id: u32) -> Message {
+        let turn = Turn::new(id, position.turn_order.round());
+        match position.phase {
             Phase::Checking { asker, named, .. } => Message::CheckSuggestion(CheckSuggestion::new(
                 id,
                 turn.round,
                 asker,
-                table.names(named),
-                table.option_names(),
+                position.names(named),
+                position.option_names(),
             )),
             Phase::Deciding { .. } => Message::MayAccuse(turn),
             Phase::Forced { .. } => Message::ForcedGuess(turn),
@@ -45,51 +53,64 @@ impl Variant for Suggestions {
         }
     }
 
-    fn check_named(&self, table: &Table, seat: usize, named: [u32; 3]) -> Result<(), Fault> {
-        self.strict.as_ref().map_or(Ok(()), |strict| strict.check_suggestion(table, seat, named))
+    fn check_named(&self, position: &Position, seat: usize, named: [u32; 3]) -> Result<(), Fault> {
+        self.strict.as_ref().map_or(Ok(()), |strict| strict.check_suggestion(position, seat, named))
     }
 
-    fn answered(&mut self, table: &mut Table, answer: Answer, outbox: &mut Outbox) -> Phase {
+    fn allows(&self, position: &Position, seat: usize, named: Option<[u32; 3]>) -> bool {
+        let Some(strict) = &self.strict else { return true };
+        match (position.phase, named) {
+            (Phase::Naming { .. }, Some(named)) => !strict.suggestions.contains(&(seat, named)),
+            (Phase::Deciding { .. }, Some(named)) => {
+                named.iter().all(|&card| strict.how_seen(position, seat, card).is_none())
+            }
+            (Phase::Deciding { .. }, None) => !strict.must_accuse,
+            _ => true,
+        }
+    }
+
+    fn answered(&mut self, position: &mut Position, answer: Answer, outbox: &mut Outbox) -> Phase {
         let Answer { asker, named, shown } = answer;
-        let (refuter, card) = shown.map(|(seat, card)| (seat, table.name(card))).unzip();
+        let (refuter, card) = shown.map(|(seat, card)| (seat, position.name(card))).unzip();
         for sees_card in [true, false] {
-            let (round, card) = (table.turn_order.round(), card.filter(|_| sees_card));
-            let notice = Suggested::new(round, asker, table.names(named), refuter, card);
-            let readers = (table.turn_order.finishers())
+            let (round, card) = (position.turn_order.round(), card.filter(|_| sees_card));
+            let notice = Suggested::new(round, asker, position.names(named), refuter, card);
+            let readers = (position.turn_order.finishers())
                 .filter(|&seat| (seat == asker || Some(seat) == refuter) == sees_card);
-            outbox.send(readers, &Message::Suggested(notice));
+            outbox.send_value(readers, || Message::Suggested(notice));
         }
         if let Some(strict) = &mut self.strict {
-            strict.note(table, answer);
+            strict.note(position, answer);
         }
         Phase::Deciding { seat: asker }
     }
 
     fn decided(
         &mut self,
-        table: &mut Table,
+        position: &mut Position,
         seat: usize,
         accusation: Option<[u32; 3]>,
         outbox: &mut Outbox,
     ) -> Result<Phase, Fault> {
         if let Some(strict) = &self.strict {
-            strict.check_decision(table, seat, accusation)?;
+            strict.check_decision(position, seat, accusation)?;
         }
         let Some(named) = accusation else { return Ok(Phase::BetweenRounds) };
-        let correct = named == table.solution;
-        let notice = Accused::new(table.turn_order.round(), seat, table.names(named), correct);
-        outbox.send(table.turn_order.finishers(), &Message::Accused(notice));
+        let correct = named == position.solution;
+        let notice =
+            Accused::new(position.turn_order.round(), seat, position.names(named), correct);
+        outbox.send_value(position.turn_order.finishers(), || Message::Accused(notice));
         if correct {
-            table.turn_order.guessed(seat, true);
+            position.turn_order.guessed(seat, true);
             return Ok(Phase::Over);
         }
-        table.turn_order.accused_wrongly(seat);
+        position.turn_order.accused_wrongly(seat);
         Ok(Phase::BetweenRounds)
     }
 }
 
 /// The three rules of the Speed Clue contest, and what they need to remember.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Strict {
     suggestions: BTreeSet<(usize, [u32; 3])>,
     /// Each seat with each card that it was shown.
@@ -99,24 +120,37 @@ struct Strict {
 }
 
 impl Strict {
-    fn note(&mut self, table: &Table, Answer { asker, named, shown }: Answer) {
+    fn note(&mut self, position: &Position, Answer { asker, named, shown }: Answer) {
         self.suggestions.insert((asker, named));
         self.seen.extend(shown.map(|(_, card)| (asker, card)));
-        self.must_accuse = named == table.solution;
+        self.must_accuse = named == position.solution;
     }
 
-    fn check_suggestion(&self, table: &Table, seat: usize, named: [u32; 3]) -> Result<(), Fault> {
+    /// How `seat` knows `card`, in words for a fault, or `None` if it has not seen the card.
+    fn how_seen(&self, position: &Position, seat: usize, card: u32) -> Option<&'static str> {
+        if position.holds(seat, card) {
+            return Some("holds");
+        }
+        self.seen.contains(&(seat, card)).then_some("was shown")
+    }
+
+    fn check_suggestion(
+        &self,
+        position: &Position,
+        seat: usize,
+        named: [u32; 3],
+    ) -> Result<(), Fault> {
         if !self.suggestions.contains(&(seat, named)) {
             return Ok(());
         }
-        let detail = format!("it suggested {} again", list(table.names(named).cards()));
+        let detail = format!("it suggested {} again", list(position.names(named).cards()));
         Err(Fault::illegal("repeated suggestion", detail)
             .with_fix("with the rule `strict`, make each suggestion at most once in a game"))
     }
 
     fn check_decision(
         &self,
-        table: &Table,
+        position: &Position,
         seat: usize,
         accusation: Option<[u32; 3]>,
     ) -> Result<(), Fault> {
@@ -128,12 +162,8 @@ impl Strict {
             ));
         }
         for card in accusation.into_iter().flatten() {
-            let how = match () {
-                () if table.holds(seat, card) => "holds",
-                () if self.seen.contains(&(seat, card)) => "was shown",
-                () => continue,
-            };
-            let detail = format!("it accused with {}, which it {how}", table.name(card));
+            let Some(how) = self.how_seen(position, seat, card) else { continue };
+            let detail = format!("it accused with {}, which it {how}", position.name(card));
             return Err(Fault::illegal("accusation with a seen card", detail).with_fix(
                 "with the rule `strict`, accuse only with cards that you have not seen",
             ));

@@ -1,16 +1,13 @@
 //! What `dealer check` tries in Generalized Clue.
 
-use dealer_sdk::cluedo::{self, Bot, Move, View};
-
 use super::Cluedo;
 use crate::{
-    builtin::Builtin,
+    Rules,
     drills::{
         Drills,
         SentAs::{Notice, Request},
         Situation, Variant,
     },
-    rules_of,
 };
 
 impl Drills for Cluedo {
@@ -32,28 +29,15 @@ impl Drills for Cluedo {
 
     fn variant(&self) -> Option<Variant> {
         let sized = |(each, hidden): (u32, u32)| {
-            rules_of([("cards_per_player", each.into()), ("hidden", hidden.into())])
+            Rules::from([
+                ("cards_per_player".to_owned(), each.into()),
+                ("hidden".to_owned(), hidden.into()),
+            ])
         };
         Some(Variant {
             name: "a custom deck",
             advice: "take `num_cards`, `hidden` and `cards_per_player` from game_start",
             rules: [(1, 1), (7, 4)].map(sized).into(),
         })
-    }
-
-    fn unusual_opponent(&self) -> Option<Builtin> {
-        Some(Builtin::new("opponent", "brings about rare situations", || cluedo::session(Hasty)))
-    }
-}
-
-/// Asks once about its own cards, which nobody can show, and then guesses and leaves.
-struct Hasty;
-
-impl Bot for Hasty {
-    fn make_move(&mut self, view: &View) -> Move {
-        if view.history().iter().any(|round| round.asker == view.seat()) {
-            return Move::guess(self.forced_guess(view));
-        }
-        Move::ask(view.rng().pick(view.opponents()), view.hand().to_vec())
     }
 }

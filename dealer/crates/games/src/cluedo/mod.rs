@@ -12,18 +12,15 @@ mod referee;
 use std::sync::Arc;
 
 use dealer_common::{Result, bad_input};
-use dealer_example_players::cluedo::BUILTINS;
 use dealer_protocol::cluedo::NAME;
 
 use crate::{
     Game, Referee, RuleInfo, Rules, Setup,
     analysis::Analysis,
-    builtin::Builtin,
     cards::impossible_deal,
     drills::Drills,
     keyboard::Keyboard,
     rules::{check_seats, positive},
-    rules_of,
     seed::SeededRng,
 };
 
@@ -45,10 +42,6 @@ impl Game for Cluedo {
             RuleInfo::new("cards_per_player", "5", "the size of each hand"),
             RuleInfo::new("hidden", "3", "cards in the solution"),
         ]
-    }
-
-    fn builtins(&self) -> Vec<Builtin> {
-        Builtin::list(BUILTINS)
     }
 
     fn analysis(&self) -> &dyn Analysis {
@@ -100,9 +93,9 @@ impl Setup for Settings {
     }
 
     fn rules(&self) -> Rules {
-        rules_of([
-            ("cards_per_player", self.cards_per_player.into()),
-            ("hidden", self.hidden.into()),
+        Rules::from([
+            ("cards_per_player".to_owned(), self.cards_per_player.into()),
+            ("hidden".to_owned(), self.hidden.into()),
         ])
     }
 

@@ -1,23 +1,24 @@
 //! One game of Generalized Clue.
 
-use std::sync::Arc;
+use std::{any::Any, ops::ControlFlow, sync::Arc};
 
 use dealer_common::{Result, json::write_line, text::list};
 use dealer_protocol::{
     self as wire, ExitReason, PlayerExit, Reveal, Seating,
-    cluedo::{Answer, Card, GameStart, MakeMove, Message, OtherQuestion, Question},
+    cluedo::{Answer, Card, GameStart, Guess, MakeMove, Message, Move, OtherQuestion, Question},
 };
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_CARDS, Settings};
 use crate::{
-    Hands, Outbox, Outcome, Referee, Turn,
+    DirectAsk, Hands, MoveVisitor, Outbox, Outcome, Referee, Turn,
     cards::{
-        moves::{check_guess_length, check_reveal, describe_reveal, repeated},
+        moves::{check_guess_length, check_reveal, describe_reveal, repeated, visit_reveals},
         turn_order::TurnOrder,
     },
+    combinations::visit_combinations,
     fault::Fault,
-    reply::parse_reply,
+    reply::{ask_for, downcast_reply, parse_reply},
 };
 
 #[derive(Clone, Copy)]
@@ -49,6 +50,7 @@ struct WithCard<'a> {
     card: Option<Card>,
 }
 
+#[derive(Clone)]
 pub struct CluedoReferee {
     settings: Arc<Settings>,
     owners: Vec<u32>,
@@ -117,7 +119,9 @@ impl CluedoReferee {
 
     /// Whether a move, if it is a legal guess, is right.
     fn judge(&self, numbers: &[u32]) -> Result<bool, Fault> {
-        let guess = numbers.get(1..).unwrap_or_default();
+        let Some(guess) = numbers.strip_prefix(&[self.settings.seats as u32]) else {
+            return Err(Fault::illegal("not a guess", "the move is not a guess"));
+        };
         self.check_cards(guess)?;
         check_guess_length(guess, self.settings.hidden, "card")?;
         Ok(guess.iter().all(|&card| self.owner(card) == self.settings.seats))
@@ -138,24 +142,66 @@ impl CluedoReferee {
     }
 
     fn answer(&mut self, asker: usize, asked: usize, card: Option<Card>, outbox: &mut Outbox) {
-        let (round, cards) = (self.turn_order.round(), self.asked_about.clone());
-        outbox.send([asker], &Message::Answer(Answer::new(round, asked, cards.clone(), card)));
-        let question = OtherQuestion::new(round, asker, asked, cards, card.is_some(), None);
-        let notice = &Message::OtherQuestion(question);
-        outbox
-            .send(self.turn_order.playing().filter(|&seat| seat != asker && seat != asked), notice);
-        if self.turn_order.is_playing(asked) {
-            outbox.send([asked], &WithCard { notice, card });
-        } else {
+        let (round, cards) = (self.turn_order.round(), || self.asked_about.clone());
+        outbox.send_value([asker], || Message::Answer(Answer::new(round, asked, cards(), card)));
+        let notice = |seen| {
+            Message::OtherQuestion(OtherQuestion::new(
+                round,
+                asker,
+                asked,
+                cards(),
+                card.is_some(),
+                seen,
+            ))
+        };
+        let bystanders = self.turn_order.playing().filter(|&seat| seat != asker && seat != asked);
+        outbox.send_value(bystanders, || notice(None));
+        if !self.turn_order.is_playing(asked) {
             self.announce_exit(asked, ExitReason::Forfeit, outbox);
+        } else if outbox.sends_values_to(asked) {
+            outbox.send_value([asked], || notice(card));
+        } else {
+            outbox.send([asked], &WithCard { notice: &notice(None), card });
         }
         self.phase = Phase::BetweenRounds;
     }
 
     fn announce_exit(&mut self, seat: usize, reason: ExitReason, outbox: &mut Outbox) {
         let exit = PlayerExit::new(self.turn_order.round(), seat, reason, Some(self.hand(seat)));
-        outbox.send(self.turn_order.playing(), &Message::PlayerExit(exit));
+        outbox.send_value(self.turn_order.playing(), || Message::PlayerExit(exit.clone()));
         self.phase = Phase::BetweenRounds;
+    }
+
+    fn request(&self, id: u32) -> Message {
+        let round = self.turn_order.round();
+        match self.phase {
+            Phase::Moving { seat } => {
+                Message::MakeMove(MakeMove::new(id, round, self.opponents(seat)))
+            }
+            Phase::Answering { asker, .. } => {
+                let (cards, options) = (self.asked_about.clone(), self.options.clone());
+                Message::Question(Question::new(id, round, asker, cards, options))
+            }
+            _ => Message::ForcedGuess(wire::Turn::new(id, round)),
+        }
+    }
+
+    /// Visits the guesses first, and then the questions from the shortest to the longest.
+    fn visit_moves(&self, seat: usize, visit: MoveVisitor) -> ControlFlow<()> {
+        if let Phase::Answering { .. } = self.phase {
+            return visit_reveals(&self.options, visit);
+        }
+        let &Settings { seats, hidden, .. } = &*self.settings;
+        let deck = 1..self.owners.len() as Card + 1;
+        visit_combinations(&mut vec![seats as u32], deck.clone(), hidden, visit)?;
+        if let Phase::Moving { .. } = self.phase {
+            for length in 1..=deck.len() {
+                for asked in self.opponents(seat) {
+                    visit_combinations(&mut vec![asked as u32], deck.clone(), length, visit)?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
     }
 
     fn next_turn(&mut self) -> Option<Turn> {
@@ -182,9 +228,10 @@ impl CluedoReferee {
 impl Referee for CluedoReferee {
     fn start(&self, seating: Seating, outbox: &mut Outbox) {
         let &Settings { hidden, cards_per_player, .. } = &*self.settings;
-        let (cards, hand) = (self.owners.len() as u32, self.hand(seating.seat));
-        let start = GameStart::new(seating, cards, hidden, cards_per_player, hand);
-        outbox.send([seating.seat], &Message::GameStart(start));
+        outbox.send_value([seating.seat], || {
+            let (cards, hand) = (self.owners.len() as u32, self.hand(seating.seat));
+            Message::GameStart(GameStart::new(seating, cards, hidden, cards_per_player, hand))
+        });
     }
 
     fn is_response(&self) -> bool {
@@ -201,18 +248,44 @@ impl Referee for CluedoReferee {
     }
 
     fn write_request(&self, _seat: usize, id: u32, line: &mut Vec<u8>) {
-        let round = self.turn_order.round();
-        let request = match self.phase {
-            Phase::Moving { seat } => {
-                Message::MakeMove(MakeMove::new(id, round, self.opponents(seat)))
+        write_line(line, &self.request(id));
+    }
+
+    fn ask_directly(&mut self, ask: DirectAsk, numbers: &mut Vec<u32>) -> Result<(), Fault> {
+        let request = &mut self.request(0);
+        match self.phase {
+            Phase::Moving { .. } => self.read_value(&ask_for::<Move>(ask, request)?, numbers),
+            Phase::Answering { .. } => {
+                self.read_value(&ask_for::<Reveal<Card>>(ask, request)?, numbers)
             }
-            Phase::Answering { asker, .. } => {
-                let (cards, options) = (self.asked_about.clone(), self.options.clone());
-                Message::Question(Question::new(id, round, asker, cards, options))
+            _ => self.read_value(&ask_for::<Guess>(ask, request)?, numbers),
+        }
+    }
+
+    fn read_value(&self, reply: &dyn Any, numbers: &mut Vec<u32>) -> Result<(), Fault> {
+        let (head, cards) = match self.phase {
+            Phase::Answering { .. } => {
+                numbers.extend(downcast_reply::<Reveal<Card>>(reply)?.card);
+                return Ok(());
             }
-            _ => Message::ForcedGuess(wire::Turn::new(id, round)),
+            Phase::Moving { seat } => match downcast_reply(reply)? {
+                Move::Ask { ask, cards, .. } => (self.check_opponent(seat, *ask as i64)?, cards),
+                Move::Guess { guess, .. } => (self.settings.seats, guess),
+                _ => return Err(Fault::malformed("wrong type", "a move is a question or a guess")),
+            },
+            _ => (self.settings.seats, &downcast_reply::<Guess>(reply)?.guess),
         };
-        write_line(line, &request);
+        numbers.push(head as u32);
+        numbers.extend_from_slice(cards);
+        Ok(())
+    }
+
+    fn visit_legal_moves(&self, seat: usize, visit: MoveVisitor) -> Option<ControlFlow<()>> {
+        Some(self.visit_moves(seat, visit))
+    }
+
+    fn try_clone(&self) -> Option<Box<dyn Referee>> {
+        Some(Box::new(self.clone()))
     }
 
     fn read(&self, _seat: usize, reply: &str, numbers: &mut Vec<u32>) -> Result<(), Fault> {
@@ -283,7 +356,7 @@ impl Referee for CluedoReferee {
 
     fn finish(&self, outbox: &mut Outbox) -> Outcome {
         let (outcome, end) = self.turn_order.end(self.hand(self.settings.seats));
-        outbox.send(self.turn_order.finishers(), &Message::GameEnd(end));
+        outbox.send_value(self.turn_order.finishers(), || Message::GameEnd(end.clone()));
         outcome
     }
 

@@ -6,7 +6,6 @@
 
 use std::collections::HashMap;
 
-use dealer_common::sort::lowest_first;
 use dealer_sdk::Holder;
 
 use super::facts::{Fact, Layout, Notebook};
@@ -63,7 +62,7 @@ pub fn count_by_hand(layout: &Layout, facts: &[&Fact], notebook: &Notebook) -> O
     let owners: Vec<Owner> = holders.iter().map(owner).collect();
     let mut order: Vec<usize> = (0..owners.len()).collect();
     // Hands of which little is known come last, where they can tell few cards apart.
-    lowest_first(&mut order, &|owner| owners[owner].freedom());
+    order.sort_by(|&a, &b| owners[a].freedom().total_cmp(&owners[b].freedom()));
 
     let mut chances = layout.by_card(&|card, holder| f64::from(placed[card] == Some(holder)));
     let (mut counter, mut likeliest) = (Counter::new(&owners, open.len()), (0, 0.0));

@@ -1,20 +1,15 @@
 //! What `dealer check` tries in Deduction.
 
-use dealer_sdk::{
-    Holder,
-    deduction::{self, Accusation, Bot, View},
-};
 use serde_json::json;
 
 use super::Deduction;
 use crate::{
-    builtin::Builtin,
+    Rules,
     drills::{
         Drills,
         SentAs::{Notice, Request},
         Situation, Variant,
     },
-    rules_of,
 };
 
 impl Drills for Deduction {
@@ -47,28 +42,7 @@ impl Drills for Deduction {
         Some(Variant {
             name: "a custom deck",
             advice: "take the cards from `deck` in game_start, and read and write UTF-8",
-            rules: vec![rules_of([("deck", deck)])],
+            rules: vec![Rules::from([("deck".to_owned(), deck)])],
         })
-    }
-
-    fn unusual_opponent(&self) -> Option<Builtin> {
-        Some(Builtin::new("opponent", "brings about rare situations", || {
-            deduction::session(Staller)
-        }))
-    }
-}
-
-/// Names its own cards where it can, so that often nobody refutes it, and the game lasts until the
-/// bot has won.
-pub struct Staller;
-
-impl Bot for Staller {
-    fn accuse(&mut self, view: &View) -> Accusation {
-        let choose = |cards: &[_]| {
-            let own = cards.iter().find(|card| view.hand().contains(card));
-            let open = || cards.iter().find(|&&c| view.notebook().can_be(c, Holder::Solution));
-            *own.or_else(open).unwrap_or(&cards[0])
-        };
-        view.deck().categories().map(choose).into()
     }
 }

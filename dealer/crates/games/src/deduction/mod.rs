@@ -3,25 +3,23 @@
 //! A move is the three cards named, or the card shown, if any, numbered from 0 in deck order.
 
 pub(crate) mod analysis;
-pub(crate) mod drills;
+mod drills;
 pub(crate) mod keyboard;
 mod referee;
 
 use std::sync::Arc;
 
 use dealer_common::{Result, files::TomlFile};
-use dealer_example_players::deduction::BUILTINS;
 use dealer_protocol::deduction::NAME;
 use serde_json::Value;
 
 use crate::{
     Game, Referee, RuleInfo, Rules, Setup,
     analysis::Analysis,
-    builtin::Builtin,
     cards::{
         dealing::Dealing,
         deck::{self, DefaultDeck},
-        table::Table,
+        referee::Position,
     },
     drills::Drills,
     keyboard::Keyboard,
@@ -51,10 +49,6 @@ impl Game for Deduction {
 
     fn rule_from_file(&self, _key: &str, file: &TomlFile) -> Result<Value> {
         deck::rule_from_file(file)
-    }
-
-    fn builtins(&self) -> Vec<Builtin> {
-        Builtin::list(BUILTINS)
     }
 
     fn analysis(&self) -> &dyn Analysis {
@@ -90,6 +84,6 @@ impl Setup for Settings {
     }
 
     fn referee(self: Arc<Self>, deal: &[u32]) -> Result<Box<dyn Referee>> {
-        Table::referee(self.0.clone(), deal, referee::Accusations)
+        Position::referee(self.0.clone(), deal, referee::Accusations)
     }
 }

@@ -1,15 +1,16 @@
 //! What sets Deduction apart: the cards that a seat names win if they are the solution.
 
 use dealer_protocol::{
-    Turn,
-    deduction::{CheckAccusation, Message, OtherAccusation, Refuted},
+    GameEnd, Name, PlayerExit, Seating, Turn,
+    deduction::{Accusation, CheckAccusation, Deck, GameStart, Message, OtherAccusation, Refuted},
 };
 
 use crate::{
     Outbox,
-    cards::table::{Answer, Phase, Table, Variant},
+    cards::referee::{Answer, Phase, Position, Variant},
 };
 
+#[derive(Clone)]
 pub struct Accusations;
 
 impl Variant for Accusations {
@@ -17,11 +18,18 @@ impl Variant for Accusations {
 
     type Message = Message;
 
-    fn request(&self, table: &Table, id: u32) -> Message {
-        let round = table.turn_order.round();
-        match table.phase {
+    const PLAYER_EXIT: fn(PlayerExit) -> Message = Message::PlayerExit;
+    const GAME_END: fn(GameEnd<Accusation>) -> Message = Message::GameEnd;
+
+    fn game_start(seating: Seating, deck: Deck, hand: Vec<Name>, sizes: Vec<usize>) -> Message {
+        Message::GameStart(GameStart::new(seating, deck, hand, sizes))
+    }
+
+    fn request(&self, position: &Position, id: u32) -> Message {
+        let round = position.turn_order.round();
+        match position.phase {
             Phase::Checking { asker, named, .. } => {
-                let (named, options) = (table.names(named), table.option_names());
+                let (named, options) = (position.names(named), position.option_names());
                 Message::CheckAccusation(CheckAccusation::new(id, round, asker, named, options))
             }
             Phase::Forced { .. } => Message::ForcedGuess(Turn::new(id, round)),
@@ -29,26 +37,33 @@ impl Variant for Accusations {
         }
     }
 
-    fn answered(&mut self, table: &mut Table, answer: Answer, outbox: &mut Outbox) -> Phase {
+    fn answered(&mut self, position: &mut Position, answer: Answer, outbox: &mut Outbox) -> Phase {
         let Answer { asker: accuser, named, shown } = answer;
-        let (round, correct) = (table.turn_order.round(), named == table.solution);
+        let (round, correct) = (position.turn_order.round(), named == position.solution);
         let (refuter, card) = shown.unzip();
-        let name = |card: Option<u32>| card.map(|card| table.name(card));
+        let name = |card: Option<u32>| card.map(|card| position.name(card));
         outbox.send_value([accuser], || {
-            Message::Refuted(Refuted::new(round, table.names(named), refuter, name(card), correct))
+            Message::Refuted(Refuted::new(
+                round,
+                position.names(named),
+                refuter,
+                name(card),
+                correct,
+            ))
         });
         let other = |card| {
-            let (named, card) = (table.names(named), name(card));
+            let (named, card) = (position.names(named), name(card));
             let notice = OtherAccusation::new(round, accuser, named, refuter, card, correct);
             Message::OtherAccusation(notice)
         };
-        let bystanders = table.turn_order.playing().filter(|&s| s != accuser && Some(s) != refuter);
-        outbox.send_value(refuter.filter(|&it| table.turn_order.is_playing(it)), || other(card));
+        let bystanders =
+            position.turn_order.playing().filter(|&s| s != accuser && Some(s) != refuter);
+        outbox.send_value(refuter.filter(|&it| position.turn_order.is_playing(it)), || other(card));
         outbox.send_value(bystanders, || other(None));
         if !correct {
             return Phase::BetweenRounds;
         }
-        table.turn_order.guessed(accuser, true);
+        position.turn_order.guessed(accuser, true);
         Phase::Over
     }
 }

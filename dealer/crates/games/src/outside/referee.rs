@@ -1,6 +1,6 @@
 //! One game that a program judges.
 
-use std::{io::Write, sync::Arc};
+use std::{io::Write, ops::ControlFlow, sync::Arc};
 
 use dealer_common::{Error, Result, bad_input, json::write_line, text::excerpt};
 use dealer_protocol::{
@@ -16,7 +16,7 @@ use super::{
     step::{self, Answer, Next, Question, Step, bad},
 };
 use crate::{
-    Outbox, Outcome, Referee, Turn,
+    MoveVisitor, Outbox, Outcome, Referee, Turn,
     fault::{Fault, Kind},
     messages::{game_start, message},
     parse_reply,
@@ -310,6 +310,15 @@ impl Referee for OutsideReferee {
     fn random_move(&self, seat: usize, rng: &mut SeededRng) -> Option<Vec<u32>> {
         let legal = self.question(seat)?.legal.as_ref()?;
         Some(legal.get(rng.below(legal.count())).bytes().map(u32::from).collect())
+    }
+
+    fn visit_legal_moves(&self, seat: usize, visit: MoveVisitor) -> Option<ControlFlow<()>> {
+        let (legal, mut numbers) = (self.question(seat)?.legal.as_ref()?, Vec::new());
+        Some((0..legal.count()).try_for_each(|place| {
+            numbers.clear();
+            numbers.extend(legal.get(place).bytes().map(u32::from));
+            visit(&numbers)
+        }))
     }
 
     fn has_json_moves(&self) -> bool {

@@ -11,8 +11,6 @@ const DEFAULT_MAX_ROUNDS: u32 = 1000;
 const MAX_NAME_LENGTH: usize = 200;
 
 /// Reads the answer to `hello`.
-// Inline, so that it is compiled in the crate that calls it, which is not optimised.
-#[inline]
 pub fn read_description(line: &[u8]) -> Result<Description, Mistake> {
     let description: Description = step::parse::<_, Description>(line)?;
     let Description { name, min_seats, max_seats, .. } = &description;

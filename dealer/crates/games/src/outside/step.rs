@@ -2,11 +2,11 @@
 
 use std::{borrow::Cow, fmt};
 
-use dealer_common::shape::{FromValue, Located, Mismatch};
+use dealer_common::shape::{self, Located, Mismatch};
 use dealer_protocol::referee::{self as wire, End, Illegal, Show};
 use serde::{
     Deserialize, Deserializer,
-    de::{IgnoredAny, MapAccess, Visitor},
+    de::{DeserializeOwned, IgnoredAny, MapAccess, Visitor},
 };
 use serde_json::value::RawValue;
 
@@ -170,7 +170,9 @@ pub fn bad(problem: impl fmt::Display) -> Mistake {
 }
 
 /// Parses a line as `T`. `Shape` has the same fields, and serves to say which one is wrong.
-pub fn parse<'a, T: Deserialize<'a>, Shape: FromValue>(line: &'a [u8]) -> Result<T, Mistake> {
+pub fn parse<'a, T: Deserialize<'a>, Shape: DeserializeOwned>(
+    line: &'a [u8],
+) -> Result<T, Mistake> {
     if !line.starts_with(b"{") {
         return Err(Mistake::Chatter);
     }
@@ -187,7 +189,7 @@ pub fn parse<'a, T: Deserialize<'a>, Shape: FromValue>(line: &'a [u8]) -> Result
                 _ => bad(format!("it is not one line of JSON: {error}")),
             };
         };
-        match Shape::from_value(&value).err() {
+        match shape::read::<Shape>(&value).err() {
             Some(Located { path, mismatch: Mismatch::MissingField(field) }) if path == "." => {
                 bad(format!("it lacks `{field}`"))
             }
@@ -299,8 +301,7 @@ fn questions(
             legal: legal.as_deref().map(Legal::new),
         });
     }
-    // With cached keys, this crate's sorts by a number share one compiled copy.
-    questions.sort_by_cached_key(|question| question.seat);
+    questions.sort_by_key(|question| question.seat);
     check_seats(questions.iter().map(|question| question.seat), seats, "ask")?;
     Ok(questions)
 }

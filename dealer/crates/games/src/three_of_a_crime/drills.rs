@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::ThreeOfACrime;
 use crate::{
+    Rules,
     drills::{Drills, SentAs::Request, Situation, Variant},
-    rules_of,
 };
 
 impl Drills for ThreeOfACrime {
@@ -24,7 +24,10 @@ impl Drills for ThreeOfACrime {
             name: "a custom deck",
             advice: "take `base_suspects` and `match_length` from the message, and read and write \
                      UTF-8",
-            rules: vec![rules_of([("suspects", suspects.into()), ("match_length", 4.into())])],
+            rules: vec![Rules::from([
+                ("suspects".to_owned(), suspects.into()),
+                ("match_length".to_owned(), 4.into()),
+            ])],
         })
     }
 }

@@ -5,7 +5,6 @@
 //! guessed.
 
 mod analysis;
-mod dialect;
 mod drills;
 mod keyboard;
 mod referee;
@@ -14,19 +13,16 @@ pub(crate) mod request;
 use std::sync::Arc;
 
 use dealer_common::{Result, bad_input, text::excerpt};
-use dealer_example_players::three_of_a_crime::BUILTINS;
 use dealer_protocol::{Name, three_of_a_crime::NAME};
 use serde_json::Value;
 
 use crate::{
-    Dialect, Game, Referee, RuleInfo, Rules, Setup,
+    Game, Referee, RuleInfo, Rules, Setup,
     analysis::Analysis,
-    builtin::Builtin,
     cards::impossible_deal,
     drills::Drills,
     keyboard::Keyboard,
     rules::{check_seats, positive},
-    rules_of,
     seed::SeededRng,
 };
 
@@ -53,10 +49,6 @@ impl Game for ThreeOfACrime {
             ),
             RuleInfo::new("match_length", "3", "suspects on each card and in the solution"),
         ]
-    }
-
-    fn builtins(&self) -> Vec<Builtin> {
-        Builtin::list(BUILTINS)
     }
 
     fn analysis(&self) -> &dyn Analysis {
@@ -86,10 +78,6 @@ impl Game for ThreeOfACrime {
         let drawable = (cards - 1) as u32;
         let max_rounds = rounds.unwrap_or(drawable.min(1000));
         Ok(Arc::new(Settings { seats, suspects, match_length, drawable, max_rounds }))
-    }
-
-    fn dialect(&self) -> Option<&dyn Dialect> {
-        Some(&dialect::Original)
     }
 }
 
@@ -152,7 +140,10 @@ impl Setup for Settings {
 
     fn rules(&self) -> Rules {
         let names: Vec<&str> = self.suspects.iter().map(Name::as_str).collect();
-        rules_of([("suspects", names.join(",").into()), ("match_length", self.match_length.into())])
+        Rules::from([
+            ("suspects".to_owned(), names.join(",").into()),
+            ("match_length".to_owned(), self.match_length.into()),
+        ])
     }
 
     fn deal(&self, rng: &mut SeededRng) -> Vec<u32> {

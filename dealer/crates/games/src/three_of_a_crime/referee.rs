@@ -1,32 +1,36 @@
 //! One game of Three of a Crime.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{any::Any, collections::BTreeSet, ops::ControlFlow, sync::Arc};
 
 use dealer_common::{Result, text::list};
 use dealer_protocol::{
     ExitReason, PlayerExit, Seating,
-    three_of_a_crime::{Clue, GameStart, Guess, Message},
+    three_of_a_crime::{Clue, GameStart, Guess, MakeGuess, Message},
 };
 
 use super::{Settings, request::Request};
 use crate::{
-    Hands, Outbox, Outcome, Referee, Turn,
+    DirectAsk, Hands, MoveVisitor, Outbox, Outcome, Referee, Turn,
     cards::{
         moves::{Text, check_guess_length, find_name, repeated},
         turn_order::TurnOrder,
     },
+    combinations::visit_combinations,
     fault::Fault,
-    reply::parse_reply,
+    reply::{ask_for, downcast_reply, parse_reply},
     seed::SeededRng,
 };
 
+#[derive(Clone)]
 pub struct CrimeReferee {
     settings: Arc<Settings>,
     solution: u32,
     pile: SeededRng,
     /// The solution and every card drawn.
     taken: BTreeSet<u32>,
-    last_clue: Option<Clue>,
+    /// The next request as a value, which holds every card drawn and every wrong guess.
+    facts: MakeGuess,
+    /// The same request as JSON.
     request: Request,
     turn_order: TurnOrder,
     guesser: Option<usize>,
@@ -39,7 +43,14 @@ impl CrimeReferee {
             solution,
             pile,
             taken: BTreeSet::from([solution]),
-            last_clue: None,
+            facts: MakeGuess::new(
+                0,
+                0,
+                settings.suspects.clone(),
+                settings.match_length,
+                Vec::new(),
+                Vec::new(),
+            ),
             request: Request::new(&settings.suspects, settings.match_length),
             turn_order: TurnOrder::new(settings.seats, settings.max_rounds.min(settings.drawable)),
             settings,
@@ -56,8 +67,10 @@ impl CrimeReferee {
             }
         };
         let matches = (card & self.solution).count_ones() as usize;
-        self.request
-            .add_card(self.last_clue.insert(Clue::new(self.settings.names_on(card), matches)));
+        let clue = Clue::new(self.settings.names_on(card), matches);
+        self.request.add_card(&clue);
+        self.facts.cards.push(clue);
+        self.facts.round = self.turn_order.round();
     }
 
     fn check_guess(&self, numbers: &[u32]) -> Result<u32, Fault> {
@@ -90,8 +103,9 @@ impl CrimeReferee {
 impl Referee for CrimeReferee {
     fn start(&self, seating: Seating, outbox: &mut Outbox) {
         let Settings { suspects, match_length, .. } = &*self.settings;
-        let start = GameStart::new(seating, suspects.clone(), *match_length);
-        outbox.send([seating.seat], &Message::GameStart(start));
+        outbox.send_value([seating.seat], || {
+            Message::GameStart(GameStart::new(seating, suspects.clone(), *match_length))
+        });
     }
 
     fn advance(&mut self, turns: &mut Vec<Turn>, _: &mut Outbox) -> Result<()> {
@@ -111,6 +125,33 @@ impl Referee for CrimeReferee {
         Ok(())
     }
 
+    fn ask_directly(&mut self, ask: DirectAsk, numbers: &mut Vec<u32>) -> Result<(), Fault> {
+        // The facts are lent to the bot, since copying them for each request would take most of the time.
+        let empty = MakeGuess::new(0, 0, Vec::new(), 0, Vec::new(), Vec::new());
+        let mut request = Message::MakeGuess(std::mem::replace(&mut self.facts, empty));
+        let guess = ask_for::<Guess>(ask, &mut request);
+        if let Message::MakeGuess(facts) = request {
+            self.facts = facts;
+        }
+        self.read_value(&guess?, numbers)
+    }
+
+    fn read_value(&self, reply: &dyn Any, numbers: &mut Vec<u32>) -> Result<(), Fault> {
+        for suspect in &downcast_reply::<Guess>(reply)?.suspects {
+            numbers.push(find_name(&self.settings.suspects, suspect, "suspect")?);
+        }
+        Ok(())
+    }
+
+    fn visit_legal_moves(&self, _seat: usize, visit: MoveVisitor) -> Option<ControlFlow<()>> {
+        let Settings { suspects, match_length, .. } = &*self.settings;
+        Some(visit_combinations(&mut Vec::new(), 0..suspects.len() as u32, *match_length, visit))
+    }
+
+    fn try_clone(&self) -> Option<Box<dyn Referee>> {
+        Some(Box::new(self.clone()))
+    }
+
     fn play(&mut self, _seat: usize, numbers: &[u32], _: &mut Outbox) -> Result<(), Fault> {
         let guess = self.check_guess(numbers)?;
         let Some(seat) = self.guesser.take() else { return Ok(()) };
@@ -118,7 +159,9 @@ impl Referee for CrimeReferee {
         if self.solved {
             self.turn_order.guessed(seat, true);
         } else {
-            self.request.add_guess(&self.settings.names_on(guess));
+            let suspects = self.settings.names_on(guess);
+            self.request.add_guess(&suspects);
+            self.facts.previous_guesses.push(suspects);
         }
         Ok(())
     }
@@ -127,18 +170,20 @@ impl Referee for CrimeReferee {
         self.turn_order.forfeit(seat);
         self.guesser = None;
         let exit = PlayerExit::new(self.turn_order.round(), seat, ExitReason::Forfeit, None);
-        outbox.send(self.turn_order.playing(), &Message::PlayerExit(exit));
+        outbox.send_value(self.turn_order.playing(), || Message::PlayerExit(exit.clone()));
     }
 
     fn finish(&self, outbox: &mut Outbox) -> Outcome {
         let (outcome, end) = self.turn_order.end(self.settings.names_on(self.solution));
-        outbox.send(self.turn_order.finishers(), &Message::GameEnd(end));
+        outbox.send_value(self.turn_order.finishers(), || Message::GameEnd(end.clone()));
         outcome
     }
 
     fn describe(&self, _seat: usize, numbers: &[u32], _in_public: bool) -> String {
         let guess = list(numbers.iter().filter_map(|&n| self.settings.suspects.get(n as usize)));
-        let Some(Clue { suspects, match_count, .. }) = &self.last_clue else { return guess };
+        let Some(Clue { suspects, match_count, .. }) = self.facts.cards.last() else {
+            return guess;
+        };
         format!("draws {} ({match_count} in the solution) and guesses {guess}", list(suspects))
     }
 

@@ -3,6 +3,7 @@
 
 use dealer_protocol::{Name, three_of_a_crime::Clue};
 
+#[derive(Clone)]
 pub struct Request {
     /// The fields that never change, and the cards so far.
     settings_and_cards: Vec<u8>,

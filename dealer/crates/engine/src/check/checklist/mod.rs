@@ -81,7 +81,7 @@ impl<'a> Checklist<'a> {
         let is_one_shot = matches!(participant.bot, Bot::OneShot(_));
         cells.sort_by_key(|cell| (cell.max_rounds, cell.seats));
         let expected_games = USUAL_GAMES + cells.len().min(MAX_CELLS);
-        let probe = Probe::new(subject, situations(&*game, is_one_shot));
+        let probe = Probe::new(subject, situations(&*game, &participant.bot));
         Ok(Self {
             drills: DrillContext { game, seed, context, subject: participant.bot.clone() },
             cells,
@@ -103,8 +103,8 @@ impl<'a> Checklist<'a> {
     pub fn complete(mut self, greeting: Duration, verdict: &mut Verdict) -> Result<()> {
         let (game, limits) = (self.drills.game.clone(), &self.drills.context.limits);
         self.play_ordinary_games()?;
-        // A Speed Clue entry is sent no JSON, other deck or seed, and may print what it likes.
-        let talks_json = !self.drills.subject.is_speed_clue();
+        // A bot on a socket is sent no JSON, other deck or seed, and may print what it likes.
+        let talks_json = !self.drills.subject.uses_socket();
         let mut later = Vec::new();
         if talks_json {
             later = self.try_unusual_games()?;
@@ -247,7 +247,7 @@ impl<'a> Checklist<'a> {
 }
 
 /// The situations that this kind of player can meet.
-fn situations(game: &dyn Game, is_one_shot: bool) -> Vec<Situation> {
+fn situations(game: &dyn Game, bot: &Bot) -> Vec<Situation> {
     let mut all = vec![Situation::new("a new game", "game_start", SentAs::Notice)];
     all.extend(game.drills().situations());
     if game.drills().announces_forfeits() {
@@ -256,7 +256,7 @@ fn situations(game: &dyn Game, is_one_shot: bool) -> Vec<Situation> {
                 .with("the reason `forfeit`", |notice| notice["reason"] == "forfeit"),
         );
     }
-    if is_one_shot && game.dialect().is_some() {
+    if matches!(bot, Bot::OneShot(_)) && !bot.gets_messages_verbatim(game) {
         all.retain(|situation| situation.sent_as != SentAs::Notice);
     }
     all

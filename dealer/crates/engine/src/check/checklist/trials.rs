@@ -37,7 +37,7 @@ impl Checklist<'_> {
             )?);
         }
         let usual = [usual];
-        if !(self.is_one_shot && game.dialect().is_some()) {
+        if self.drills.subject.gets_messages_verbatim(&*game) {
             let advice = "ignore fields that you do not know";
             checks.push(self.try_out(
                 "an unknown field",

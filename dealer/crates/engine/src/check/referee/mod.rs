@@ -1,8 +1,8 @@
 //! `dealer check-referee`: plays a referee's game, and says what is wrong with the referee.
 
+mod lineup;
 mod repeats;
 mod seats;
-mod table;
 mod trials;
 
 use std::{
@@ -23,7 +23,7 @@ use dealer_protocol::referee::Step;
 use dealer_results::{Cell, Record};
 use serde_json::Value;
 
-use self::{seats::SeatAdvantage, table::Table};
+use self::{lineup::Lineup, seats::SeatAdvantage};
 use super::verdict::{Check, Status, Verdict};
 use crate::{
     bots::{self, BotContext, Participant},
@@ -148,23 +148,23 @@ impl Session<'_> {
         let specs = if settings.bots.is_empty() { &random[..] } else { &settings.bots };
         let bots: Vec<Participant> = bots::resolve_all(specs, &*game, &settings.context)?;
         let seed = settings.options.seed.as_deref().unwrap_or("check");
-        let table = |cell: &Cell| Table::new(&game, cell.clone(), seed, &bots, &settings.context);
-        let mut tables: Vec<Table> = cells.iter().map(table).collect::<Result<_>>()?;
-        let mut cut_short = table(&Cell { max_rounds: Some(1), ..cells[0].clone() });
+        let lineup = |cell: &Cell| Lineup::new(&game, cell.clone(), seed, &bots, &settings.context);
+        let mut lineups: Vec<Lineup> = cells.iter().map(lineup).collect::<Result<_>>()?;
+        let mut cut_short = lineup(&Cell { max_rounds: Some(1), ..cells[0].clone() });
         let (seats, names) =
             (cells.iter().map(|it| it.seats), bots.iter().map(|it| &it.entrant.name));
         self.conditions = format!("{} seats; played by {}", list(seats), list(names));
 
-        self.play_ordinary_games(&mut tables)?;
+        self.play_ordinary_games(&mut lineups)?;
         self.try_repeating()?;
         match &mut cut_short {
-            Ok(table) => self.try_stopping(table)?,
+            Ok(lineup) => self.try_stopping(lineup)?,
             // A referee may refuse so short a game.
             Err(Error::Input(_)) => {}
             Err(_) => return cut_short.map(drop),
         }
-        self.try_forfeits(&mut tables)?;
-        self.try_nonsense(&mut tables[0])?;
+        self.try_forfeits(&mut lineups)?;
+        self.try_nonsense(&mut lineups[0])?;
         self.judge_fields();
 
         self.trial = ("end of input", String::new());
@@ -178,19 +178,19 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn play_ordinary_games(&mut self, tables: &mut [Table]) -> Result<()> {
+    fn play_ordinary_games(&mut self, lineups: &mut [Lineup]) -> Result<()> {
         let (mut played, mut stopped, mut faults, mut kept_bytes) = (0u64, 0, Vec::new(), 0);
-        let total = u64::from(self.settings.games) * tables.len() as u64;
-        for table in tables {
-            let mut advantage = SeatAdvantage::new(table.seats());
+        let total = u64::from(self.settings.games) * lineups.len() as u64;
+        for lineup in lineups {
+            let mut advantage = SeatAdvantage::new(lineup.seats());
             for number in 1..=self.settings.games {
                 let progress = Event::Progress { done: played, total, message: "" };
                 self.settings.context.runtime.monitor().send(progress);
                 self.trial = (
                     "whole games",
-                    format!("in game {number}, with {}", count(table.seats(), "seat")),
+                    format!("in game {number}, with {}", count(lineup.seats(), "seat")),
                 );
-                let (record, transcript) = self.play(table, number, None)?;
+                let (record, transcript) = self.play(lineup, number, None)?;
                 played += 1;
                 stopped += u64::from(
                     transcript.iter().any(|(sent, _)| sent.starts_with(br#"{"type":"stop""#)),
@@ -244,12 +244,12 @@ impl Session<'_> {
 
     fn play(
         &self,
-        table: &mut Table,
+        lineup: &mut Lineup,
         number: u32,
-        mischief: Option<table::Mischief>,
+        mischief: Option<lineup::Mischief>,
     ) -> Result<(Record, Transcript)> {
         self.pool.watch(|watch| (watch.transcript, watch.mistake) = (Vec::new(), None));
-        let record = table.play(number, mischief)?;
+        let record = lineup.play(number, mischief)?;
         let mut transcript = Vec::new();
         self.pool.watch(|watch| transcript = std::mem::take(&mut watch.transcript));
         Ok((record, transcript))

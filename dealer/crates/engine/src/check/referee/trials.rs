@@ -6,7 +6,7 @@ use dealer_protocol::referee::Step;
 
 use super::{
     Session,
-    table::{Mischief, Table},
+    lineup::{Lineup, Mischief},
 };
 
 /// Mischief is tried at each of a seat's first few requests.
@@ -27,27 +27,27 @@ const NONSENSE: [&str; 12] = [
 ];
 
 impl Session<'_> {
-    pub(super) fn try_stopping(&mut self, table: &mut Table) -> Result<()> {
+    pub(super) fn try_stopping(&mut self, lineup: &mut Lineup) -> Result<()> {
         self.trial = ("the round limit", "with --max-rounds 1".to_owned());
-        self.play(table, 1, None)?;
+        self.play(lineup, 1, None)?;
         self.pass("a game that was cut short got its points");
         Ok(())
     }
 
-    pub(super) fn try_forfeits(&mut self, tables: &mut [Table]) -> Result<()> {
-        for table in tables {
-            for seat in 0..table.seats() {
+    pub(super) fn try_forfeits(&mut self, lineups: &mut [Lineup]) -> Result<()> {
+        for lineup in lineups {
+            for seat in 0..lineup.seats() {
                 for (number, request) in (1..).zip(0..REQUESTS) {
                     self.trial = ("forfeits", format!("after seat {seat} forfeited"));
                     self.play(
-                        table,
+                        lineup,
                         number,
                         Some(Mischief { seat: Some(seat), request, reply: None }),
                     )?;
                 }
             }
             self.trial = ("forfeits", "after every seat forfeited".to_owned());
-            self.play(table, 1, Some(Mischief { seat: None, request: 0, reply: None }))?;
+            self.play(lineup, 1, Some(Mischief { seat: None, request: 0, reply: None }))?;
         }
         if self.lapses().contains(&Lapse::AskedForfeiter) {
             self.fail(
@@ -61,19 +61,19 @@ impl Session<'_> {
     }
 
     /// Where no legal moves are listed, a bot may send anything.
-    pub(super) fn try_nonsense(&mut self, table: &mut Table) -> Result<()> {
+    pub(super) fn try_nonsense(&mut self, lineup: &mut Lineup) -> Result<()> {
         if !self.has_free_moves {
             return Ok(());
         }
         let mut refused = Vec::new();
         for (number, nonsense) in (1..).zip(NONSENSE) {
             for (seat, request) in
-                (0..table.seats()).flat_map(|seat| (0..REQUESTS).map(move |it| (seat, it)))
+                (0..lineup.seats()).flat_map(|seat| (0..REQUESTS).map(move |it| (seat, it)))
             {
                 let what = format!("any bot may send the move {nonsense}; when seat {seat} did");
                 self.trial = ("nonsense moves", what);
                 let mischief = Mischief { seat: Some(seat), request, reply: Some(nonsense) };
-                let (_, mut game) = self.play(table, number, Some(mischief))?;
+                let (_, mut game) = self.play(lineup, number, Some(mischief))?;
                 let length = game.len();
                 game.retain(|(_, got)| {
                     serde_json::from_slice::<Step>(got).map_or(true, |it| it.illegal.is_empty())

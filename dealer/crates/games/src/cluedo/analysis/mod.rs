@@ -2,7 +2,6 @@
 
 mod critic;
 
-use dealer_example_players::cluedo::best_move;
 use dealer_protocol::cluedo::GameStart;
 use dealer_sdk::cluedo::{Card, Message, Move, View};
 use serde_json::json;
@@ -11,8 +10,8 @@ use super::MAX_CARDS;
 use crate::{
     Rules,
     analysis::{
-        Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written, check_seat,
-        names, parse, parse_written,
+        Advisor, Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written,
+        check_seat, names, parse, parse_written,
     },
 };
 
@@ -87,9 +86,9 @@ impl SeatTracker for Seat {
         Sheet::of(view.notebook(), &(1..=view.num_cards()).collect::<Vec<_>>(), view.players())
     }
 
-    fn outlook(&self) -> Option<Outlook> {
+    fn advise(&self, advisor: &Advisor) -> Option<Outlook> {
         let view = self.view.as_ref()?;
-        let ((likeliest, chance), best) = (self.likeliest()?, best_move(view));
+        let ((likeliest, chance), best) = (self.likeliest()?, (advisor.cluedo)(view));
         let advice = match &best {
             Move::Ask { ask, cards, .. } => format!("ask seat {ask} about {}", in_ranges(cards)),
             Move::Guess { guess, .. } => format!("guess {}", in_ranges(guess)),

@@ -4,15 +4,14 @@ pub mod critic;
 pub mod shared;
 
 use dealer_common::text::list;
-use dealer_example_players::deduction::best_move;
 use dealer_sdk::deduction::{Message, View};
 use serde_json::{Value, json};
 
 use crate::{
     Rules,
     analysis::{
-        Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written, check_seat,
-        parse, parse_written,
+        Advisor, Analysis, BadMessage, Choice, Judgement, Outlook, SeatTracker, Sheet, Written,
+        check_seat, parse, parse_written,
     },
     cards::deck::CATEGORIES,
 };
@@ -89,10 +88,10 @@ impl SeatTracker for Seat {
         self.view.as_ref().map(shared::sheet).unwrap_or_default()
     }
 
-    fn outlook(&self) -> Option<Outlook> {
+    fn advise(&self, advisor: &Advisor) -> Option<Outlook> {
         let view = self.view.as_ref()?;
         let (likeliest, chance) = self.likeliest()?;
-        let best = best_move(view);
+        let best = (advisor.deduction)(view);
         Some(Outlook {
             categories: self.categories(),
             likeliest,

@@ -4,16 +4,12 @@ mod critic;
 
 use std::cell::OnceCell;
 
-use dealer_common::{
-    shape::{self, FromValue, Located},
-    text::list,
-};
-use dealer_example_players::three_of_a_crime::best_move;
+use dealer_common::text::list;
 use dealer_protocol::{
     Name,
     three_of_a_crime::{Clue, GameStart, Guess, MakeGuess, Message, NAME},
 };
-use dealer_sdk::three_of_a_crime::View;
+use dealer_sdk::three_of_a_crime::{View, best_guess};
 use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
@@ -21,8 +17,8 @@ use super::MAX_SUSPECTS;
 use crate::{
     Rules,
     analysis::{
-        Analysis, BadMessage, Judgement, Outlook, SeatTracker, Sheet, Written, check_cards, names,
-        parse, parse_written,
+        Advisor, Analysis, BadMessage, Judgement, Outlook, SeatTracker, Sheet, Written,
+        check_cards, names, parse, parse_written,
     },
 };
 
@@ -65,8 +61,7 @@ impl Analysis for super::ThreeOfACrime {
                 messages.push(written(fact.get(), json!({"type": "make_guess", key: [value]}))?);
             }
         }
-        // With cached keys, this crate's sorts by a number share one compiled copy.
-        messages.sort_by_cached_key(|message| message.source.as_ptr().addr());
+        messages.sort_by_key(|message| message.source.as_ptr().addr());
         Some(messages)
     }
 
@@ -110,12 +105,6 @@ impl Seat {
             cards: Vec<Clue>,
             #[serde(default)]
             previous_guesses: Vec<Vec<Name>>,
-        }
-
-        impl FromValue for Facts {
-            fn from_value(value: &Value) -> Result<Self, Located> {
-                shape::read(value)
-            }
         }
 
         let suspects = &self.start.as_ref().ok_or_else(BadMessage::not_started)?.base_suspects;
@@ -190,10 +179,10 @@ impl SeatTracker for Seat {
         }
     }
 
-    fn outlook(&self) -> Option<Outlook> {
+    fn advise(&self, _: &Advisor) -> Option<Outlook> {
         let view = self.view()?;
         // Every solution that fits is equally likely, so the best guess has the same chance.
-        let ((_, chance), best) = (view.notebook().likeliest()?, best_move(view));
+        let ((_, chance), best) = (view.notebook().likeliest()?, best_guess(view));
         Some(Outlook {
             categories: Vec::new(),
             likeliest: names(&best),
@@ -201,6 +190,12 @@ impl SeatTracker for Seat {
             advice: format!("guess {}", list(&best)),
             best_move: json!(Guess::new(best)),
         })
+    }
+
+    fn likeliest(&self) -> Option<(Vec<String>, f64)> {
+        let view = self.view()?;
+        let (_, chance) = view.notebook().likeliest()?;
+        Some((names(&best_guess(view)), chance))
     }
 
     fn judge(&self, numbers: &[u32]) -> Judgement {

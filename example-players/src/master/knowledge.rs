@@ -6,7 +6,7 @@ use dealer_sdk::Holder;
 
 /// An *owner* is a seat, or the solution, whose number is [`solution`](Self::solution).
 #[derive(Default)]
-pub struct Table {
+pub struct Knowledge {
     pub seat: usize,
     pub hand_sizes: Vec<usize>,
     pub hand: Vec<usize>,
@@ -38,7 +38,7 @@ pub struct Round {
     pub is_bluff: bool,
 }
 
-impl Table {
+impl Knowledge {
     pub fn new(seat: usize, hand_sizes: Vec<usize>, hand: Vec<usize>, parts: Vec<Part>) -> Self {
         let (cards, seats) = (parts.last().map_or(0, |part| part.cards.end), hand_sizes.len());
         Self {

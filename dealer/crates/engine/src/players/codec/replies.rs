@@ -4,10 +4,10 @@ use dealer_games::fault::Fault;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::diagnostics;
+use crate::players::diagnostics;
 
 /// The most bytes in a line, in the chatter for one request, or in a one-shot player's output.
-pub const FLOOD: usize = 1 << 20;
+pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
 
 pub fn is_reply(line: &[u8]) -> bool {
     memchr::memmem::find(line, br#""id""#).is_some()
@@ -38,8 +38,7 @@ pub fn check_reply(reply: &[u8], expected: u32) -> Result<&str, Fault> {
     }
 }
 
-/// Nearly every reply starts with its id, and then need not be parsed twice. This also accepts a
-/// reply that repeats its id further on, which serde would refuse.
+/// Nearly every reply starts with its id. Checking for that first saves parsing the reply twice.
 fn starts_with_id(text: &str, id: u32) -> bool {
     text.strip_prefix(r#"{"id":"#)
         .and_then(|rest| rest.trim_ascii_start().strip_prefix(itoa::Buffer::new().format(id)))
@@ -52,12 +51,7 @@ mod tests {
 
     #[test]
     fn only_the_right_id_passes() {
-        for right in [
-            r#"{"id":12}"#,
-            r#"{"id": 12, "a": 1}"#,
-            r#"{"a":{"id":1},"id":12.0}"#,
-            r#"{"id":12,"id":12}"#,
-        ] {
+        for right in [r#"{"id":12}"#, r#"{"id": 12, "a": 1}"#, r#"{"a":{"id":1},"id":12.0}"#] {
             assert!(check_reply(right.as_bytes(), 12).is_ok(), "{right}");
         }
         for wrong in [r#"{"id":123}"#, r#"{"id":"12"}"#, r#"{"a":{"id":12}}"#, r#"[12,"id"]"#] {

@@ -30,7 +30,7 @@ pub fn objection(seats: usize, category_sizes: [usize; 3]) -> Option<(String, &'
 }
 
 /// What an entry must answer.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Due {
     Alive,
     Ok,
@@ -42,6 +42,7 @@ pub enum Due {
 }
 
 /// What to do about one of the dealer's messages.
+#[derive(Debug, PartialEq)]
 pub enum Step {
     Skip,
     /// The entry is not asked.
@@ -50,6 +51,7 @@ pub enum Step {
 }
 
 /// What has been received so far.
+#[derive(Debug, PartialEq)]
 pub enum Answer {
     /// The numbers of the cards that it names.
     Whole(Vec<usize>),
@@ -196,5 +198,67 @@ impl Translator {
                 |card: &usize| self.deck.get(*card).is_some_and(|it| !self.seen.contains(it));
             cards.filter(|card| category.contains(card)).find(is_unseen).unwrap_or(category.start)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dealer_protocol::{
+        Seating,
+        clue::{CheckSuggestion, Deck},
+    };
+
+    use super::*;
+
+    fn name(card: &str) -> Name {
+        format!("the {card}").parse().unwrap()
+    }
+
+    fn start(seats: usize) -> Message {
+        let [people, weapons, locations] =
+            [0..6, 6..12, 12..21].map(|range| CARDS[range].iter().copied().map(name).collect());
+        let (deck, hand) = (Deck::new(people, weapons, locations), vec![name("Gr"), name("Kn")]);
+        Message::GameStart(GameStart::new(
+            Seating::new(1, 1, seats, 9, None, 0),
+            deck,
+            hand,
+            vec![],
+        ))
+    }
+
+    #[test]
+    fn an_answer_is_whole_as_soon_as_it_makes_sense() {
+        assert_eq!(Due::Suggestion.read(b"SUGGEST li Pl kn\r\n\0"), Answer::Whole(vec![3, 7, 18]));
+        assert_eq!(Due::Decision.read(b"-"), Answer::Whole(vec![]));
+        for unfinished in ["", "sugg", "suggest Pl K"] {
+            assert_eq!(Due::Suggestion.read(unfinished.as_bytes()), Answer::Unfinished);
+        }
+        for wrong in ["-", "ok", "suggest Pl Gr Li", "suggest Pl Kn Xx"] {
+            assert_eq!(Due::Suggestion.read(wrong.as_bytes()), Answer::Wrong);
+        }
+    }
+
+    #[test]
+    fn an_entry_is_asked_to_disprove_only_if_it_has_a_choice() {
+        let mut translator = Translator::default();
+        assert_eq!(translator.step(&start(3)), Ok(Step::Send("reset 3 1 Gr Kn".into(), Due::Ok)));
+        let mut check = |options: &[&str]| {
+            let (named, options) =
+                (["Gr", "Kn", "Li"].map(name), options.iter().copied().map(name));
+            let request = CheckSuggestion::new(2, 1, 0, named.into(), options.collect());
+            translator.step(&Message::CheckSuggestion(request)).unwrap()
+        };
+        assert_eq!(check(&["Gr"]), Step::Reply(json!({"card": "the Gr"})));
+        assert_eq!(check(&["Gr", "Kn"]), Step::Send("disprove 0 Gr Kn Li".into(), Due::Card));
+        assert_eq!(translator.step(&start(2)).unwrap_err().cause, "other table");
+    }
+
+    #[test]
+    fn an_entry_that_passes_a_forced_guess_names_the_unseen_cards_that_it_suggested_last() {
+        let mut translator = Translator::default();
+        translator.step(&start(3)).unwrap();
+        translator.reply(Due::Suggestion, &[3, 7, 18]);
+        let guess = json!({"person": "the Pl", "weapon": "the Ca", "location": "the Li"});
+        assert_eq!(translator.reply(Due::Guess, &[]), guess);
     }
 }

@@ -26,14 +26,14 @@ pub struct Mischief {
     pub reply: Option<&'static str>,
 }
 
-pub struct Table<'a> {
+pub struct Lineup<'a> {
     config: RunConfig,
     context: &'a BotContext,
     /// By entrant.
     players: Vec<Puppet>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Lineup<'a> {
     pub fn new(
         game: &SharedGame,
         cell: Cell,

@@ -7,7 +7,7 @@ use dealer_sdk::{Holder, Name, deduction::View};
 /// The seat that holds each card. A card in the solution has the number of seats as its value.
 pub type Deal = [u16];
 
-pub struct Table {
+pub struct NumberedView {
     pub seat: usize,
     pub seats: usize,
     pub names: Vec<Name>,
@@ -30,7 +30,7 @@ pub struct Round {
     pub shown: Option<usize>,
 }
 
-impl Table {
+impl NumberedView {
     /// The view's facts must not contradict each other.
     pub fn new(view: &View) -> Self {
         let (notebook, seats) = (view.notebook(), view.players());

@@ -1,13 +1,13 @@
 //! The rules that Deduction and Clue share: a seat names three cards, and the others are asked in
 //! turn to show one.
 
-use std::sync::Arc;
+use std::{any::Any, ops::ControlFlow, sync::Arc};
 
 use dealer_common::{Result, json::write_line, text::list};
 use dealer_protocol::{
-    self as wire, ExitReason, PlayerExit, Reveal, Seating,
+    self as wire, ExitReason, GameEnd, PlayerExit, Reveal, Seating,
     clue::Decision,
-    deduction::{Accusation, GameStart, Message},
+    deduction::{Accusation, Deck},
 };
 use serde::Serialize;
 
@@ -15,33 +15,58 @@ use super::{
     dealing::Dealing,
     deck::CATEGORIES,
     impossible_deal,
-    moves::{Text, check_reveal, describe_reveal, find_name},
+    moves::{Text, check_reveal, describe_reveal, find_name, visit_reveals},
     turn_order::TurnOrder,
 };
-use crate::{DirectAsk, Hands, Outbox, Outcome, Referee, Turn, fault::Fault, reply::parse_reply};
+use crate::{
+    DirectAsk, Hands, MoveVisitor, Outbox, Outcome, Referee, Turn,
+    fault::Fault,
+    reply::{ask_for, downcast_reply, parse_reply},
+};
 
 /// What sets one of the two games apart.
-pub trait Variant: Send + 'static {
+pub trait Variant: Clone + Send + 'static {
     /// What a seat does when it names three cards on its turn, as in "accuses".
     const VERB: &str;
 
-    type Message: Serialize + 'static;
+    type Message: Serialize + Clone + Send + 'static;
+
+    /// The two games have these three notices in common, but each has its own type for them.
+    const PLAYER_EXIT: fn(PlayerExit) -> Self::Message;
+    const GAME_END: fn(GameEnd<Accusation>) -> Self::Message;
+    fn game_start(
+        seating: Seating,
+        deck: Deck,
+        hand: Vec<wire::Name>,
+        hand_sizes: Vec<usize>,
+    ) -> Self::Message;
 
     /// The request of any phase in which a seat must move.
-    fn request(&self, table: &Table, id: u32) -> Self::Message;
+    fn request(&self, position: &Position, id: u32) -> Self::Message;
 
     /// Whether `seat` may name these cards, which are one of each category.
-    fn check_named(&self, _table: &Table, _seat: usize, _named: [u32; 3]) -> Result<(), Fault> {
+    fn check_named(
+        &self,
+        _position: &Position,
+        _seat: usize,
+        _named: [u32; 3],
+    ) -> Result<(), Fault> {
         Ok(())
     }
 
+    /// Whether the rules let `seat` make this move when it names cards or decides whether to accuse.
+    /// It gives the same verdict as the checks, without the cost of wording a fault.
+    fn allows(&self, _position: &Position, _seat: usize, _named: Option<[u32; 3]>) -> bool {
+        true
+    }
+
     /// Tells the seats what came of the cards that were named, and gives the next phase.
-    fn answered(&mut self, table: &mut Table, answer: Answer, outbox: &mut Outbox) -> Phase;
+    fn answered(&mut self, position: &mut Position, answer: Answer, outbox: &mut Outbox) -> Phase;
 
     /// Checks and makes the move of [`Phase::Deciding`], and gives the next phase.
     fn decided(
         &mut self,
-        _table: &mut Table,
+        _position: &mut Position,
         _seat: usize,
         _accusation: Option<[u32; 3]>,
         _outbox: &mut Outbox,
@@ -79,8 +104,9 @@ pub struct Answer {
     pub shown: Option<(usize, u32)>,
 }
 
-/// One game in progress.
-pub struct Table {
+/// The state of a game in progress.
+#[derive(Clone)]
+pub struct Position {
     pub dealing: Arc<Dealing>,
     owners: Vec<u32>,
     pub solution: [u32; 3],
@@ -92,15 +118,15 @@ pub struct Table {
     unannounced: Vec<usize>,
 }
 
-impl Table {
+impl Position {
     /// The referee of `variant`, unless the deal does not fit.
     pub fn referee(
         dealing: Arc<Dealing>,
         deal: &[u32],
         variant: impl Variant,
     ) -> Result<Box<dyn Referee>> {
-        let table = Self::new(dealing, deal).ok_or_else(impossible_deal)?;
-        Ok(Box::new(TableReferee { table, variant }))
+        let position = Self::new(dealing, deal).ok_or_else(impossible_deal)?;
+        Ok(Box::new(CardReferee { position, variant }))
     }
 
     fn new(dealing: Arc<Dealing>, owners: &[u32]) -> Option<Self> {
@@ -159,10 +185,10 @@ impl Table {
         }
     }
 
-    fn announce_forfeits(&mut self, outbox: &mut Outbox) {
+    fn announce_forfeits<V: Variant>(&mut self, outbox: &mut Outbox) {
         for seat in self.unannounced.drain(..) {
             let exit = PlayerExit::new(self.turn_order.round(), seat, ExitReason::Forfeit, None);
-            outbox.send(self.turn_order.finishers(), &Message::PlayerExit(exit));
+            outbox.send_value(self.turn_order.finishers(), || V::PLAYER_EXIT(exit.clone()));
         }
     }
 
@@ -187,16 +213,16 @@ impl Table {
     }
 }
 
-/// It writes the messages that both games have with the types of Deduction.
-struct TableReferee<V> {
-    table: Table,
+#[derive(Clone)]
+struct CardReferee<V> {
+    position: Position,
     variant: V,
 }
 
-impl<V: Variant> TableReferee<V> {
+impl<V: Variant> CardReferee<V> {
     /// Asks the seat after `previous`, unless all have been asked.
     fn pass_on(&mut self, asker: usize, named: [u32; 3], previous: usize, outbox: &mut Outbox) {
-        let Table { turn_order, options, owners, phase, .. } = &mut self.table;
+        let Position { turn_order, options, owners, phase, .. } = &mut self.position;
         let seat = turn_order.after(previous);
         if seat == asker {
             return self.answer(Answer { asker, named, shown: None }, outbox);
@@ -206,55 +232,88 @@ impl<V: Variant> TableReferee<V> {
         *phase = Phase::Checking { asker, named, seat };
     }
 
+    fn visit_moves(&self, seat: usize, visit: MoveVisitor) -> ControlFlow<()> {
+        let allows = |named| self.variant.allows(&self.position, seat, named);
+        match self.position.phase {
+            Phase::Checking { .. } => return visit_reveals(&self.position.options, visit),
+            Phase::Deciding { .. } if allows(None) => visit(&[])?,
+            _ => {}
+        }
+        let [people, weapons, locations] = &self.position.dealing.cards.categories;
+        for person in people.clone() {
+            for weapon in weapons.clone() {
+                for named in locations.clone().map(|location| [person, weapon, location]) {
+                    if allows(Some(named)) {
+                        visit(&named)?;
+                    }
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
     fn answer(&mut self, answer: Answer, outbox: &mut Outbox) {
-        self.table.phase = self.variant.answered(&mut self.table, answer, outbox);
-        self.table.announce_forfeits(outbox);
+        self.position.phase = self.variant.answered(&mut self.position, answer, outbox);
+        self.position.announce_forfeits::<V>(outbox);
     }
 }
 
-impl<V: Variant> Referee for TableReferee<V> {
+impl<V: Variant> Referee for CardReferee<V> {
     fn start(&self, seating: Seating, outbox: &mut Outbox) {
-        let dealing = &self.table.dealing;
+        let dealing = &self.position.dealing;
         outbox.send_value([seating.seat], || {
             let sizes = (0..dealing.seats).map(|seat| dealing.hand_size(seat)).collect();
             let mut hand = Vec::with_capacity(dealing.hand_size(seating.seat));
-            hand.extend(self.table.hand(seating.seat));
-            let mut start = GameStart::new(seating, dealing.cards.deck.clone(), hand, sizes);
-            dealing.game.clone_into(&mut start.game);
-            Message::GameStart(start)
+            hand.extend(self.position.hand(seating.seat));
+            V::game_start(seating, dealing.cards.deck.clone(), hand, sizes)
         });
     }
 
     fn is_response(&self) -> bool {
-        matches!(self.table.phase, Phase::Checking { .. })
+        matches!(self.position.phase, Phase::Checking { .. })
     }
 
     fn continues_turn(&self) -> bool {
-        matches!(self.table.phase, Phase::Deciding { .. })
+        matches!(self.position.phase, Phase::Deciding { .. })
     }
 
     fn choices(&self, _seat: usize) -> Option<&[u32]> {
-        self.is_response().then_some(&self.table.options)
+        self.is_response().then_some(&self.position.options)
     }
 
     fn advance(&mut self, turns: &mut Vec<Turn>, _: &mut Outbox) -> Result<()> {
-        turns.extend(self.table.next_turn());
+        turns.extend(self.position.next_turn());
         Ok(())
     }
 
     fn write_request(&self, _seat: usize, id: u32, line: &mut Vec<u8>) {
-        write_line(line, &self.variant.request(&self.table, id));
+        write_line(line, &self.variant.request(&self.position, id));
     }
 
-    fn ask_directly(&self, ask: DirectAsk, numbers: &mut Vec<u32>) -> Result<(), Fault> {
-        let request = &mut self.variant.request(&self.table, 0);
-        let (mut shown, mut named) = (None::<wire::Name>, None::<Accusation>);
-        ask(request, if self.is_response() { &mut shown } else { &mut named })?;
-        let cards = &self.table.dealing.cards;
-        if let Some(card) = &shown {
-            numbers.push(find_name(&cards.names, card, "card")?);
+    fn ask_directly(&mut self, ask: DirectAsk, numbers: &mut Vec<u32>) -> Result<(), Fault> {
+        let request = &mut self.variant.request(&self.position, 0);
+        match self.position.phase {
+            Phase::Checking { .. } => {
+                self.read_value(&ask_for::<Reveal<wire::Name>>(ask, request)?, numbers)
+            }
+            Phase::Deciding { .. } => self.read_value(&ask_for::<Decision>(ask, request)?, numbers),
+            _ => self.read_value(&ask_for::<Accusation>(ask, request)?, numbers),
         }
-        if let Some(Accusation { person, weapon, location, .. }) = &named {
+    }
+
+    fn read_value(&self, reply: &dyn Any, numbers: &mut Vec<u32>) -> Result<(), Fault> {
+        let cards = &self.position.dealing.cards;
+        let named = match self.position.phase {
+            Phase::Checking { .. } => {
+                if let Some(card) = &downcast_reply::<Reveal<wire::Name>>(reply)?.card {
+                    numbers.push(find_name(&cards.names, card, "card")?);
+                }
+                None
+            }
+            Phase::Deciding { .. } => downcast_reply::<Decision>(reply)?.accusation.as_ref(),
+            _ => Some(downcast_reply::<Accusation>(reply)?),
+        };
+        if let Some(Accusation { person, weapon, location, .. }) = named {
             for (category, card) in [person, weapon, location].into_iter().enumerate() {
                 numbers.push(cards.find(category, card)?);
             }
@@ -262,11 +321,19 @@ impl<V: Variant> Referee for TableReferee<V> {
         Ok(())
     }
 
+    fn visit_legal_moves(&self, seat: usize, visit: MoveVisitor) -> Option<ControlFlow<()>> {
+        Some(self.visit_moves(seat, visit))
+    }
+
+    fn try_clone(&self) -> Option<Box<dyn Referee>> {
+        Some(Box::new(self.clone()))
+    }
+
     fn read(&self, _seat: usize, reply: &str, numbers: &mut Vec<u32>) -> Result<(), Fault> {
         let mut add = |Text(card): Text| {
-            find_name(&self.table.dealing.cards.names, &card, "card").map(|it| numbers.push(it))
+            find_name(&self.position.dealing.cards.names, &card, "card").map(|it| numbers.push(it))
         };
-        match self.table.phase {
+        match self.position.phase {
             Phase::Checking { .. } => {
                 let reveal: Reveal<Text> = parse_reply(reply, r#"{"id":…,"card":"…"}"#)?;
                 reveal.card.map_or(Ok(()), &mut add)
@@ -284,15 +351,16 @@ impl<V: Variant> Referee for TableReferee<V> {
     }
 
     fn play(&mut self, _seat: usize, numbers: &[u32], outbox: &mut Outbox) -> Result<(), Fault> {
-        let table = &mut self.table;
-        match table.phase {
+        let position = &mut self.position;
+        match position.phase {
             Phase::Naming { seat } => {
-                let named = table.one_of_each(numbers)?;
-                self.variant.check_named(table, seat, named)?;
+                let named = position.one_of_each(numbers)?;
+                self.variant.check_named(position, seat, named)?;
                 self.pass_on(seat, named, seat, outbox);
             }
             Phase::Checking { asker, named, seat } => {
-                match check_reveal(numbers, &table.options, |c| table.dealing.cards.label(c))? {
+                match check_reveal(numbers, &position.options, |c| position.dealing.cards.label(c))?
+                {
                     Some(card) => {
                         self.answer(Answer { asker, named, shown: Some((seat, card)) }, outbox);
                     }
@@ -301,13 +369,13 @@ impl<V: Variant> Referee for TableReferee<V> {
             }
             Phase::Deciding { seat } => {
                 let named =
-                    (!numbers.is_empty()).then(|| table.one_of_each(numbers)).transpose()?;
-                table.phase = self.variant.decided(table, seat, named, outbox)?;
+                    (!numbers.is_empty()).then(|| position.one_of_each(numbers)).transpose()?;
+                position.phase = self.variant.decided(position, seat, named, outbox)?;
             }
             Phase::Forced { seat } => {
-                let right = table.one_of_each(numbers)? == table.solution;
-                table.turn_order.was_forced(seat, right);
-                table.phase = Phase::BetweenRounds;
+                let right = position.one_of_each(numbers)? == position.solution;
+                position.turn_order.was_forced(seat, right);
+                position.phase = Phase::BetweenRounds;
             }
             Phase::BetweenRounds | Phase::Over => {}
         }
@@ -315,33 +383,33 @@ impl<V: Variant> Referee for TableReferee<V> {
     }
 
     fn forfeit(&mut self, seat: usize, outbox: &mut Outbox) {
-        let table = &mut self.table;
-        table.turn_order.forfeit(seat);
-        match table.phase {
-            Phase::Checking { .. } => table.unannounced.push(seat),
-            Phase::Forced { .. } => table.phase = Phase::BetweenRounds,
+        let position = &mut self.position;
+        position.turn_order.forfeit(seat);
+        match position.phase {
+            Phase::Checking { .. } => position.unannounced.push(seat),
+            Phase::Forced { .. } => position.phase = Phase::BetweenRounds,
             _ => {
-                table.unannounced.push(seat);
-                table.announce_forfeits(outbox);
-                table.phase = Phase::BetweenRounds;
+                position.unannounced.push(seat);
+                position.announce_forfeits::<V>(outbox);
+                position.phase = Phase::BetweenRounds;
             }
         }
     }
 
     fn finish(&self, outbox: &mut Outbox) -> Outcome {
-        let Table { turn_order, solution, .. } = &self.table;
-        let (outcome, end) = turn_order.end(self.table.names(*solution));
-        outbox.send_value(turn_order.finishers(), || Message::GameEnd(end.clone()));
+        let Position { turn_order, solution, .. } = &self.position;
+        let (outcome, end) = turn_order.end(self.position.names(*solution));
+        outbox.send_value(turn_order.finishers(), || V::GAME_END(end.clone()));
         outcome
     }
 
     fn describe(&self, _seat: usize, numbers: &[u32], in_public: bool) -> String {
-        let label = |card| self.table.dealing.cards.label(card);
+        let label = |card| self.position.dealing.cards.label(card);
         let named = list(numbers.iter().copied().map(label));
-        match self.table.phase {
+        match self.position.phase {
             Phase::Checking { .. } => describe_reveal(numbers, in_public, label),
             Phase::Deciding { .. } if numbers.is_empty() => "does not accuse".to_owned(),
-            Phase::Deciding { .. } if numbers == self.table.solution => {
+            Phase::Deciding { .. } if numbers == self.position.solution => {
                 format!("accuses {named}, and is right")
             }
             Phase::Deciding { .. } => format!("accuses {named}, and is wrong"),
@@ -352,6 +420,6 @@ impl<V: Variant> Referee for TableReferee<V> {
     }
 
     fn hands(&self) -> Option<Hands> {
-        Some(Hands::new(self.table.dealing.seats, |place| self.table.hand(place)))
+        Some(Hands::new(self.position.dealing.seats, |place| self.position.hand(place)))
     }
 }

@@ -7,7 +7,6 @@ use std::{
 
 use dealer_common::Monitor;
 use dealer_games::{
-    Builtin, LocalBot,
     fault::{Fault, Kind},
     messages::{HELLO_ID, hello, next_id},
     parse_reply,
@@ -15,7 +14,9 @@ use dealer_games::{
 use dealer_process::Clock;
 use dealer_protocol::Profile;
 
-use super::{Player, PlayerError, Preferences, Request, diagnostics};
+use super::{
+    Builtin, Player, PlayerError, Preferences, Request, builtin_bots::LocalBot, diagnostics,
+};
 
 pub struct InProcess {
     name: String,
@@ -23,7 +24,7 @@ pub struct InProcess {
     bot: Builtin,
     monitor: Monitor,
     /// `None` until the first game, and after a panic.
-    session: Option<Box<dyn LocalBot>>,
+    session: Option<LocalBot>,
     preferences: Preferences,
     id: u32,
     request: Vec<u8>,
@@ -59,14 +60,18 @@ impl InProcess {
 
 /// Ends the session if the bot fails or panics.
 fn call(
-    session: &mut Option<Box<dyn LocalBot>>,
-    work: impl FnOnce(&mut dyn LocalBot) -> Option<()>,
+    session: &mut Option<LocalBot>,
+    work: impl FnOnce(&mut LocalBot) -> Option<()>,
 ) -> Result<(), Fault> {
-    let guarded =
-        |bot: &mut Box<dyn LocalBot>| catch_unwind(AssertUnwindSafe(|| work(&mut **bot))).ok()?;
+    let guarded = |bot: &mut LocalBot| catch_unwind(AssertUnwindSafe(|| work(bot))).ok()?;
     session.as_mut().and_then(guarded).ok_or_else(|| {
-        let excuse = session.take().map_or("the built-in bot failed", |bot| bot.excuse());
-        Fault::new(Kind::Crash, "built-in", excuse)
+        let detail = match session.take() {
+            Some(LocalBot::Random(_)) => {
+                "builtin:random can answer only a request that lists its `legal` moves"
+            }
+            _ => "the built-in bot failed",
+        };
+        Fault::new(Kind::Crash, "built-in", detail)
     })
 }
 

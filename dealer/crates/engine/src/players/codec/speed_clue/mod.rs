@@ -1,5 +1,5 @@
-//! Lets an entry of the Speed Clue contest play `clue`. It stands between a resident player and its
-//! process: each message becomes one of the contest's, on a socket, and is answered before the next.
+//! The protocol of the Speed Clue contest, whose entries can play `clue`. Each of the dealer's messages
+//! becomes one of the contest's. It is sent on a socket, and must be answered before the next is sent.
 
 mod faults;
 mod wire;
@@ -11,35 +11,34 @@ use serde_json::Value;
 
 use self::wire::{Answer, Due, Step, Translator};
 pub use self::wire::{IDENTIFIER, objection};
-use super::{Launcher, PlayerError};
+use super::{Channel, Codec};
+use crate::players::{Launcher, PlayerError};
 
 /// No answer is this long, whatever it is padded with.
 const MAX_ANSWER_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
-pub struct Adapter {
+pub struct SpeedClue {
     translator: Translator,
     /// The latest message to the entry, and as much of its answer as has come.
-    pub sent: Vec<u8>,
-    pub received: Vec<u8>,
+    sent: Vec<u8>,
+    received: Vec<u8>,
 }
 
-impl Adapter {
-    /// Delivers the dealer's `lines`, and gives the reply to the last one as if it had the id `id`.
-    /// The entry's time for all of them goes on `clock`.
-    pub fn exchange(
+impl Codec for SpeedClue {
+    /// The entry's time for all of the messages is charged to the clock.
+    fn exchange(
         &mut self,
-        process: &mut Connection,
-        launcher: &Launcher,
+        Channel { process, launcher, clock }: Channel,
         lines: &[u8],
         id: Option<u32>,
-        clock: &mut Clock,
-    ) -> Result<String, PlayerError> {
-        let mut reply = Value::Null;
+        reply: &mut String,
+    ) -> Result<(), PlayerError> {
+        let mut answer = Value::Null;
         process.begin_turn(clock);
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
             let message = String::from_utf8_lossy(line).parse().unwrap_or(Message::Unknown);
-            reply = match self.translator.step(&message)? {
+            answer = match self.translator.step(&message)? {
                 Step::Skip => Value::Null,
                 Step::Reply(reply) => reply,
                 Step::Send(text, due) => {
@@ -50,16 +49,30 @@ impl Adapter {
             };
         }
         process.end_turn(clock);
-        reply["id"] = id.into();
-        Ok(reply.to_string())
+        answer["id"] = id.into();
+        *reply = answer.to_string();
+        Ok(())
     }
 
-    /// Tells the entry to exit. Its answer does not matter.
-    pub fn dismiss(&mut self, process: &mut Connection, launcher: &Launcher) {
+    fn last_exchange(&self) -> Option<(&[u8], &[u8])> {
+        Some((&self.sent, &self.received))
+    }
+
+    fn is_verbatim(&self) -> bool {
+        false
+    }
+
+    fn uses_stdio(&self) -> bool {
+        false
+    }
+
+    fn say_goodbye(&mut self, process: &mut Connection, launcher: &Launcher) {
         process.begin_turn(&mut Clock::start(None));
         self.send(process, launcher, "done");
     }
+}
 
+impl SpeedClue {
     fn send(&mut self, process: &mut Connection, launcher: &Launcher, text: &str) {
         (self.sent, self.received) = (text.into(), Vec::new());
         if !text.is_empty() {

@@ -1,8 +1,11 @@
 //! Invariants that every game must keep, at every number of seats. A failure panics.
 
+mod matches;
+
 use std::{collections::BTreeSet, sync::Arc};
 
 use dealer_protocol::Seating;
+use dealer_sdk::Session;
 
 use crate::{
     Game, Outbox, Outcome, Referee, Rules, Setup, Turn,
@@ -11,14 +14,29 @@ use crate::{
     set_up,
 };
 
-/// A `mishaps` so large that nobody forfeits.
+pub use matches::check_matches;
+
+/// Seats forfeit with a chance of one in `mishaps`. With this value, that never happens in practice.
 const NEVER: usize = 1 << 30;
 
-/// Holds `game` to every invariant, and gives how many numbers of seats it takes.
-pub fn check(game: &dyn Game) -> usize {
-    let sizes = (0..=33).filter(|&seats| check_tables(game, seats)).count();
-    (0..60).for_each(|index| check_secrecy(game, 2 + index % 4, index as u64));
+/// Starts a bot that can play the game. The battery asks for `naive` and `random`; a game that has
+/// only one bot may return it for both.
+pub type StartBot<'a> = &'a dyn Fn(&str) -> Session;
+
+/// Checks every invariant of `game`, and returns how many different numbers of seats it accepts.
+pub fn check(game: &dyn Game, bots: StartBot) -> usize {
+    let sizes = (0..=33).filter(|&seats| check_tables(game, bots, seats)).count();
+    (0..60).for_each(|index| check_secrecy(game, bots, 2 + index % 4, index as u64));
+    check_matches(game, bots, &Rules::new());
     sizes
+}
+
+/// Plays a short game with forfeits, and returns all its messages and moves for a person to read.
+pub fn playthrough(game: &dyn Game, bots: StartBot) -> String {
+    let setup = set_up(game, 3, &Rules::new(), Some(4)).expect("three seats");
+    let rng = &mut Seed::new("story").rng(Purpose::Deal, 2);
+    let deal = setup.deal(rng);
+    play(game, bots, &setup, 3, &deal, rng, 9).game.story
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -116,6 +134,7 @@ struct Played {
 /// Built-in bots play, with one turn in `mishaps` forfeited, and nonsense tried before each move.
 fn play(
     game: &dyn Game,
+    start: StartBot,
     setup: &Arc<dyn Setup>,
     seats: usize,
     deal: &[u32],
@@ -123,10 +142,9 @@ fn play(
     mishaps: usize,
 ) -> Played {
     let mut driven = Driven::new(setup, seats, deal, rng.word() / 2).expect("its own deal");
-    let builtins = game.builtins();
     let mut start_bot = |_| {
         let name = ["naive", "naive", "random"][rng.below(3)];
-        let mut bot = builtins.iter().find(|bot| bot.name == name).unwrap_or(&builtins[0]).start();
+        let mut bot = start(name);
         bot.receive(&hello(game.name()), &mut Vec::new()).expect("an answer to hello");
         bot
     };
@@ -185,7 +203,7 @@ fn play(
 }
 
 /// Plays long and short games, with and without forfeits. False if the game refuses so many seats.
-fn check_tables(game: &dyn Game, seats: usize) -> bool {
+fn check_tables(game: &dyn Game, bots: StartBot, seats: usize) -> bool {
     for (max_rounds, mishaps) in [(None, NEVER), (Some(3), NEVER), (None, 12), (Some(2), 2)] {
         // Large tables are cut short, for speed.
         let max_rounds = max_rounds.or((seats > 6).then_some(40));
@@ -193,7 +211,7 @@ fn check_tables(game: &dyn Game, seats: usize) -> bool {
         let rng = &mut Seed::new(game.name()).rng(Purpose::Deal, (seats * mishaps) as u64);
         let deal = setup.deal(rng);
         let Played { game: driven, outcome, forfeited } =
-            play(game, &setup, seats, &deal, rng, mishaps);
+            play(game, bots, &setup, seats, &deal, rng, mishaps);
         let ranks = &outcome.ranks;
         for (seat, &rank) in ranks.iter().enumerate() {
             assert_eq!(rank as usize, 1 + ranks.iter().filter(|&&other| other < rank).count());
@@ -212,11 +230,11 @@ fn check_tables(game: &dyn Game, seats: usize) -> bool {
 }
 
 /// In a game with hands, dealing a seat's unseen cards differently changes nothing that it is sent.
-fn check_secrecy(game: &dyn Game, seats: usize, index: u64) {
+fn check_secrecy(game: &dyn Game, bots: StartBot, seats: usize, index: u64) {
     let Ok(setup) = set_up(game, seats, &Rules::new(), Some(25)) else { return };
     let rng = &mut Seed::new("unseen").rng(Purpose::Deal, index);
     let (deal, seat) = (setup.deal(rng), rng.below(seats));
-    let played = play(game, &setup, seats, &deal, rng, NEVER).game;
+    let played = play(game, bots, &setup, seats, &deal, rng, NEVER).game;
     if played.referee.hands().is_none() {
         return;
     }
@@ -275,26 +293,4 @@ fn both_views(
         views = [first.sent[seat].clone(), second.sent[seat].clone()];
     }
     Some(views)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_game_keeps_the_invariants_at_every_number_of_seats() {
-        for game in crate::all() {
-            assert!(check(&*game) >= 18, "{} takes too few sizes of table", game.name());
-        }
-    }
-
-    #[test]
-    fn a_playthrough_of_each_game_reads_as_it_should() {
-        for game in crate::all() {
-            let setup = set_up(&*game, 3, &Rules::new(), Some(4)).unwrap();
-            let rng = &mut Seed::new("story").rng(Purpose::Deal, 2);
-            let deal = setup.deal(rng);
-            insta::assert_snapshot!(game.name(), play(&*game, &setup, 3, &deal, rng, 9).game.story);
-        }
-    }
 }
