@@ -71,7 +71,7 @@ macro_rules! messages {
         #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
         #[serde(tag = "type")]
         #[non_exhaustive]
-        // Boxing would cost an allocation a message.
+        // Boxing the large variants would cost an allocation for each message.
         #[allow(clippy::large_enum_variant)]
         pub enum Message {
             $($(#[$meta])* #[serde(rename = $tag)] $variant($body),)*

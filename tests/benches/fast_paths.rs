@@ -1,5 +1,5 @@
-//! What each hand-written fast path gains: `cargo bench --bench fast_paths`. One that gains less
-//! than a tenth should go, unless docs/figures.md gives a reason.
+//! Measures what each hand-written fast path gains: `cargo bench --bench fast_paths`. A path stays
+//! only if its gain is worth its lines.
 
 use std::{
     hint::black_box,
@@ -12,7 +12,7 @@ use dealer_common::{Monitor, json::write_line};
 use dealer_engine::{
     Runtime, options::GameOptions, runner::PlayOptions, single_table::SingleTable,
 };
-use dealer_games::{CrimeRequest, Match, Seat};
+use dealer_games::{CrimeRequest, Match, Seat, SharedGame};
 use dealer_protocol::{GameEnd, cluedo, three_of_a_crime};
 use dealer_results::{GameSink, Journal, Record, RunConfig, read_plan, schedule::Design};
 use dealer_tests::{
@@ -52,18 +52,22 @@ fn play(arguments: &str) -> f64 {
     measure(&scratch, scratch.command(&format!("5000 {arguments} --seed fast --jobs 1 -q"))).seconds
 }
 
+/// The seconds that [`GAMES`] games of `game` take between naive bots that are processes. Built-in
+/// bots would not do, since they are sent no JSON.
+fn play_processes(game: &str) -> f64 {
+    play(&format!("'{0}' '{0}' --game {game}", binary("naive"))) * f64::from(GAMES) / 5000.0
+}
+
 /// Plays the same games with a fast path and without, in turns.
 fn compare(name: &str, fast: &str, plain: &str) {
     let [ratio] = repeated(ROUNDS, || [play(plain) / play(fast)]).map(median);
     report(name, ratio - 1.0);
 }
 
-/// Plays as the naive bot. `slow` names the fast path to avoid, which a space is enough to do.
+/// Plays as the naive bot. `slow` names the fast path to avoid. An extra space in a message is
+/// enough to avoid one.
 fn be_a_bot(game: &str, slow: &str) -> io::Result<()> {
-    let bots = match game {
-        "deduction" => dealer_example_players::deduction::BUILTINS,
-        _ => dealer_example_players::three_of_a_crime::BUILTINS,
-    };
+    let bots = dealer_example_players::builtins(game);
     let mut bot = (bots.iter().find(|bot| bot.name == "naive").expect("a naive bot").start)();
     let prefix = if slow == "reader" { " " } else { "" };
     let (mut input, mut line, mut output) = (io::stdin().lock(), prefix.to_owned(), Vec::new());
@@ -92,7 +96,7 @@ fn compare_spellings(name: &str, game: &str, path: &str) {
 
 fn handing_over() {
     let bots = |limit| format!("'{0}' '{0}' --timeout {limit}", binary("naive"));
-    // Under a limit of 100 ms, the dealer does not do it.
+    // The dealer does not hand over the core when the time limit is below 100 ms.
     compare("handing the core to the bot", &bots("100ms"), &bots("99ms"));
 }
 
@@ -127,14 +131,14 @@ fn writing_three_of_a_crime(transcripts: &[Vec<String>]) {
         }
     };
     let round = || {
-        let whole = play("builtin:naive builtin:naive --game three-of-a-crime") / 50.0;
+        let whole = play_processes("three-of-a-crime");
         [(seconds(&mut plain) - seconds(&mut fast)) / whole]
     };
     let [gain] = repeated(ROUNDS, round).map(median);
-    report("writing three-of-a-crime for built-in bots", gain);
+    report("the dealer writing three-of-a-crime", gain);
 }
 
-/// Timed alone, beside the reader that serde derives.
+/// This path has no switch, so it is timed alone and compared with the reader that serde derives.
 fn reading_the_type_first(transcripts: &[Vec<String>]) {
     #[derive(Deserialize)]
     #[serde(tag = "type", rename_all = "snake_case")]
@@ -156,7 +160,7 @@ fn reading_the_type_first(transcripts: &[Vec<String>]) {
     }
 
     let round = || {
-        let whole = play("builtin:naive builtin:naive --game cluedo") / 50.0;
+        let whole = play_processes("cluedo");
         [(reading::<Derived>(transcripts) - reading::<cluedo::Message>(transcripts)) / whole]
     };
     let [gain] = repeated(ROUNDS, round).map(median);
@@ -176,14 +180,19 @@ impl GameSink for Records {
     }
 }
 
-/// A monitor that wants the traffic gets lines. Splitting them for it overstates the gain.
-fn passing_values() {
+/// Built-in bots are sent lines when a monitor wants the traffic. Passing the lines to the monitor
+/// takes time too, so this overstates the gain.
+fn passing_values(game: SharedGame) {
     let play = |with_lines| {
         let monitor = Monitor::default().with_traffic(with_lines);
         let table = SingleTable {
             bots: vec!["builtin:naive".to_owned(); 2],
             design: Design::OneTable { games: 5000, fixed_seats: false },
-            game: GameOptions { seed: Some("fast".to_owned()), ..GameOptions::default() },
+            game: GameOptions {
+                game: Some(game.clone()),
+                seed: Some("fast".to_owned()),
+                ..GameOptions::default()
+            },
             limits: Default::default(),
             folder: Default::default(),
             only: None,
@@ -195,7 +204,7 @@ fn passing_values() {
         start.elapsed().as_secs_f64()
     };
     let [ratio] = repeated(ROUNDS, || [play(true) / play(false)]).map(median);
-    report("giving built-in bots values, and not lines", ratio - 1.0);
+    report(&format!("values for built-in bots in {}", game.name()), ratio - 1.0);
 }
 
 fn finding_a_game() {
@@ -259,7 +268,7 @@ fn main() -> io::Result<()> {
     compare_spellings("the SDK reading three-of-a-crime", "three-of-a-crime", "reader");
     reading_the_type_first(&transcripts("cluedo"));
     writing_three_of_a_crime(&transcripts("three-of-a-crime"));
-    passing_values();
+    dealer_games::all().into_iter().for_each(passing_values);
     finding_a_game();
     checking_without_notices();
     Ok(())

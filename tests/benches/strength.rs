@@ -16,7 +16,8 @@ use std::process::{Command, ExitCode};
 
 use dealer_tests::{Scratch, binary};
 
-/// A part's name, its usual number of games, and what plays it and says whether all targets are met.
+/// A part of the benchmark: its name, its usual number of games, and a function that plays it and
+/// returns whether all targets are met.
 type Part = (&'static str, u32, fn(u32) -> bool);
 
 const PARTS: [Part; 3] = [

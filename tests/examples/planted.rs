@@ -31,7 +31,8 @@ impl cluedo::Bot for Planted {
         match self.0.as_str() {
             "open_hand" => Move::ask(seat, cards),
             "one_card" => Move::ask(seat, [vec![rng.pick(&cards)], view.hand().to_vec()].concat()),
-            // Every card that the seat cannot hold pads the list, so that it tells nothing.
+            // Pad the list with every card that the seat cannot hold, so that the list reveals
+            // nothing.
             _ => {
                 let is_listed = |&card: &Card| notebook.holder(card) != Some(Holder::Seat(seat));
                 Move::ask(seat, (1..=view.num_cards()).filter(is_listed).collect::<Vec<_>>())
@@ -51,7 +52,7 @@ impl cluedo::Bot for Planted {
     }
 }
 
-/// Takes it that a seat always shows its lowest card, for as long as the facts allow.
+/// Assumes that a seat always shows its lowest card, for as long as the facts allow that.
 struct ShowReader(Planted);
 
 impl cluedo::Bot for ShowReader {

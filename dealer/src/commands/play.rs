@@ -13,7 +13,7 @@ use crate::{
     reporter::{Reporter, same_command},
 };
 
-/// More than any game takes.
+/// This is more seats than any game takes.
 const MAX_SEATS: usize = 256;
 
 #[derive(clap::Args)]

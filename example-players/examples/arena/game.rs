@@ -1,4 +1,4 @@
-//! What the arena needs of a game.
+//! The interface of a game in the arena, and the loop that plays one game on the real rules.
 
 use std::any::Any;
 
@@ -106,7 +106,7 @@ impl Outcome {
         self.places[seat] == Some(0)
     }
 
-    /// Mostly for winning, and a little for each seat that is beaten.
+    /// The reward of a seat, which is mostly for winning and a little for each seat that it beats.
     pub fn reward(&self, seat: usize) -> f64 {
         let rivals = (self.places.len() - 1) as f64;
         let beaten = self.places[seat].map_or(0.0, |place| 1.0 - place as f64 / rivals);

@@ -1,4 +1,4 @@
-//! Fits the master's picture of each habit, by counting what such players name.
+//! Fits the master's model of each habit, by counting which cards players with that habit name.
 
 use dealer_example_players::master::{HABITS, ROLES, Tuning, tally};
 
@@ -8,9 +8,10 @@ use crate::{
     players::Players,
 };
 
-/// No habit is taken to be surer than this, either way.
+/// The odds of a habit are kept within this factor of 1.
 const SUREST: f64 = 200.0;
-/// A state that was seldom seen leans on its role's odds over all states, with this weight.
+/// The odds of a seldom-seen state are pulled towards those of its role over all states, with this
+/// weight.
 const PRIOR: f64 = 3.0;
 /// The expert is slow, so it plays this many times fewer games.
 const SLOW: usize = 10;

@@ -18,7 +18,7 @@ pub struct Share {
     pub wins: usize,
     games: usize,
     seats: usize,
-    /// The time of all the games over the moves of all the seats.
+    /// The time of all the games, divided by the number of moves of all the seats.
     ms_a_move: f64,
 }
 

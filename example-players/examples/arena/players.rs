@@ -10,7 +10,7 @@ use crate::{Result, game::Game, style::Style};
 pub struct Players<G> {
     pub seats: usize,
     pub master: Arc<Tuning>,
-    /// The mirrors that have been trained, the latest last. Only that one is saved.
+    /// The mirrors that have been trained, oldest first. Only the latest is saved.
     pub mirrors: Vec<Arc<Tuning>>,
     /// The style that each search has found, the latest last.
     pub searched: Vec<String>,
@@ -61,7 +61,7 @@ impl<G: Game> Players<G> {
         let style = match name {
             "master" => return Ok(Self::tuned(&self.master, None)),
             "mirror" => return Ok(Self::tuned(self.mirrors.last().ok_or_else(missing)?, None)),
-            // The later of two draws, since the later mirrors know the master better.
+            // Take the later of two random mirrors, since the later ones know the master better.
             "any-mirror" if !self.mirrors.is_empty() => {
                 let draw = || rng.below(self.mirrors.len());
                 return Ok(Self::tuned(&self.mirrors[draw().max(draw())], None));

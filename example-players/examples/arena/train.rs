@@ -17,7 +17,7 @@ use crate::{
 };
 
 const BATCH: usize = 1000;
-/// Keeps a weight still while the games say little about it.
+/// Regularisation that keeps a weight from changing while the games say little about it.
 const RIDGE: f64 = 0.002;
 
 #[derive(Clone, Copy)]
@@ -25,8 +25,8 @@ pub struct Pace {
     pub steps: usize,
     /// The size of a step.
     pub rate: f64,
-    /// A move that loses this much more often is made e times more seldom. It keeps the choices
-    /// mixed wherever that is cheap.
+    /// A move whose chance of losing is higher by this much is made e times less often. This keeps
+    /// the choices mixed wherever that costs little.
     pub temperature: f64,
     /// The result is the mean of this many of the last steps, since bluffing and reading chase each
     /// other in circles.
@@ -35,13 +35,14 @@ pub struct Pace {
     pub memory: f64,
 }
 
-/// A table at which to learn.
+/// The players of a training game.
 #[derive(Clone, Copy)]
 pub struct Lineup<'a> {
     pub rival: &'a str,
     /// How many of the seats learn.
     pub learners: usize,
-    /// Whether the rivals' choices go into the last habit. In self-play the learners' do.
+    /// Whether the rivals' choices are counted towards the last habit. In self-play, the learners'
+    /// choices are.
     pub is_studied: bool,
 }
 

@@ -56,7 +56,8 @@ fn decide(view: &View, choose: fn(&NumberedView, &Belief) -> [usize; 3]) -> Accu
 fn believe(view: &View) -> Option<(NumberedView, Belief)> {
     let numbered = view.notebook().contradiction().is_none().then(|| NumberedView::new(view))?;
     let mut belief = Belief::new(view, &numbered)?;
-    // The belief's walk knows nothing of wrong accusations.
+    // The random walk behind the belief ignores wrong accusations, so drop the deals that they rule
+    // out.
     belief.worlds.retain(|world| {
         let solution = world.solution.map(|card| numbered.names[card]);
         view.accusations().iter().all(|wrong| wrong.accusation.cards() != solution)

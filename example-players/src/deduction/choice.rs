@@ -12,7 +12,7 @@ const IN_PUBLIC: f64 = 0.6;
 /// infer our hand from our accusations.
 const IN_DISGUISE: f64 = 2.0;
 
-/// Any three cards but those that are `banned`.
+/// Chooses the most promising three cards, other than those that are `banned`.
 pub fn most_promising(
     numbered: &NumberedView,
     belief: &Belief,

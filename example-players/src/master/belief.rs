@@ -34,8 +34,9 @@ struct Answer {
     seat: usize,
     cards: Vec<usize>,
     factors: Vec<f64>,
-    /// `None`: the seat holds one of the cards. Otherwise it showed us another card, which is less
-    /// likely the more it had to choose from; this is how many choices it is proven to have had.
+    /// This is `None` if the seat holds one of the cards. Otherwise the seat showed us another
+    /// card, which is less likely the more it had to choose from, and this is how many choices it
+    /// is proven to have had.
     choices: Option<usize>,
 }
 
@@ -260,7 +261,7 @@ fn answers(knowledge: &Knowledge, places: &[Option<usize>]) -> Vec<Answer> {
     let answers = knowledge.rounds.iter().enumerate().rev().filter_map(|(index, round)| {
         let seat = round.refuter.or(round.is_bluff.then_some(round.asker))?;
         let proven = round.cards.iter().filter(|&&card| places[card] == Some(seat)).count();
-        // A seat that can show us a card again will, whatever else it holds.
+        // A seat that can show us the same card again will do so, whatever else it holds.
         let is_repeat = || {
             (knowledge.rounds[..index].iter())
                 .any(|it| it.asker == round.asker && it.shown == round.shown)

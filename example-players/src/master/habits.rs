@@ -20,7 +20,8 @@ const MAX_COLUMNS: usize = 12;
 /// Likelihoods stay within this factor of 1, so that long games do not overflow.
 const RANGE: f32 = 1e9;
 
-/// The reading of one seat. Owners that it cannot tell apart share a column.
+/// What one seat's choices say about each card. Owners that its choices cannot tell apart share a
+/// column.
 pub(super) struct Reading {
     pub seat: usize,
     pub columns: Vec<Column>,
@@ -105,9 +106,9 @@ fn named(knowledge: &Knowledge, round: &Round) -> Vec<bool> {
     named
 }
 
-/// For fitting a habit: adds the choices of the table's own seat to `counts`, given each card's
-/// true owner. The ratio of a pair of counts estimates an entry of [`Tuning::odds`], as in the
-/// method of Mantel and Haenszel.
+/// Used for fitting a habit. Adds the choices of the seat that has this `knowledge` to `counts`,
+/// given each card's true owner. The ratio of a pair of counts estimates an entry of
+/// [`Tuning::odds`], as in the method of Mantel and Haenszel.
 pub fn tally(model: &Model, knowledge: &Knowledge, owners: &[usize], counts: &mut [[f64; 2]]) {
     let mut seen = vec![false; knowledge.cards()];
     let own_rounds =

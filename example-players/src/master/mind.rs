@@ -25,7 +25,8 @@ impl Mind {
         Self { is_custom: false, ..Self::custom(model, model.tuning(2), None) }
     }
 
-    /// Plays by other numbers than the built-in ones, and adds to `gradient` as it does.
+    /// Makes a mind that plays with `tuning` instead of the built-in numbers, and adds to
+    /// `gradient` as it plays.
     pub fn custom(model: &'static Model, tuning: Arc<Tuning>, gradient: Option<Gradient>) -> Self {
         let (knowledge, readings) = Default::default();
         Self { knowledge, model, tuning, is_custom: true, gradient, readings, rounds_read: 0 }
@@ -39,7 +40,7 @@ impl Mind {
         (self.knowledge, self.readings, self.rounds_read) = (knowledge, Vec::new(), 0);
     }
 
-    /// What to believe now. The table's facts must not contradict each other.
+    /// The current belief. The known facts must not contradict each other.
     pub fn belief(&mut self) -> Belief {
         let Self { knowledge, readings, .. } = self;
         for (index, round) in knowledge.rounds.iter().enumerate().skip(self.rounds_read) {

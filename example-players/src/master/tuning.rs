@@ -51,7 +51,8 @@ pub struct Tuning {
     pub priors: PerHabit,
     /// The evidence for a habit is raised to this power, since no real player fits one exactly.
     pub trust: f32,
-    /// The weight of "its choices mean nothing" beside the habits. It bounds what a bluff can do.
+    /// The weight of the possibility that a seat's choices mean nothing, beside the habits. It
+    /// limits how far a bluff can mislead.
     pub doubt: f32,
     /// Each feature's weight at the start of a game, and what is added to it by the end.
     pub weights: Vec<[f32; 2]>,

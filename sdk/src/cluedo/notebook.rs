@@ -6,7 +6,7 @@ use dealer_protocol::{
 };
 
 use super::Round;
-use crate::notebook::{Dialect, MAX_CARDS, MAX_SEATS};
+use crate::notebook::{CardCoding, MAX_CARDS, MAX_SEATS};
 
 /// The [notebook](crate::Notebook) of this game. A solution lists its cards in rising order.
 pub type Notebook = crate::Notebook<Card, Vec<Card>>;
@@ -22,14 +22,14 @@ pub(super) fn seats(start: &GameStart) -> impl Iterator<Item = usize> + use<> {
 }
 
 pub(super) fn open(start: &GameStart) -> Notebook {
-    let dialect = Dialect {
+    let coding = CardCoding {
         find: |deck, card: Card| (card as usize).checked_sub(1).filter(|&place| place < deck.len()),
         solution: |cards| cards,
     };
     let deck: Vec<_> = deck(start).collect();
     let hand_sizes: Vec<_> = seats(start).map(|_| start.cards_per_player).collect();
     let parts = [(deck.len(), start.hidden)];
-    let mut notebook = Notebook::blank(dialect, deck, &hand_sizes, &parts);
+    let mut notebook = Notebook::blank(coding, deck, &hand_sizes, &parts);
     notebook.learn_hand(start.seat, &start.hand);
     notebook
 }

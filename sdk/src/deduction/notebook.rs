@@ -6,19 +6,19 @@ use dealer_protocol::{
 };
 
 use super::Round;
-use crate::{Name, notebook::Dialect};
+use crate::{Name, notebook::CardCoding};
 
 /// The [notebook](crate::Notebook) of this game.
 pub type Notebook = crate::Notebook<Name, Accusation>;
 
 pub(super) fn open(start: &GameStart) -> Notebook {
-    let dialect = Dialect {
+    let coding = CardCoding {
         find: |deck, card| deck.iter().position(|&other| other == card),
         solution: |cards: Vec<Name>| [cards[0], cards[1], cards[2]].into(),
     };
     let parts = start.deck.categories().map(|cards| (cards.len(), 1));
     let mut notebook =
-        Notebook::blank(dialect, start.deck.cards().collect(), &start.hand_sizes, &parts);
+        Notebook::blank(coding, start.deck.cards().collect(), &start.hand_sizes, &parts);
     notebook
         .require(start.hand_sizes.len() == start.players, "there is not one hand for each seat");
     notebook.learn_hand(start.seat, &start.hand);

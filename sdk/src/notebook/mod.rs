@@ -68,14 +68,14 @@ pub struct Deal<Card, Solution> {
 #[derive(Clone, Debug)]
 pub struct Notebook<Card, Solution> {
     deck: Vec<Card>,
-    dialect: Dialect<Card, Solution>,
+    coding: CardCoding<Card, Solution>,
     /// The engine, or the reason why the first invalid fact was rejected.
     engine: Result<Engine, &'static str>,
 }
 
-/// How a game names its cards and solutions.
+/// Converts between a game's own cards and solutions and the numbers that the notebook uses.
 #[derive(Clone, Debug)]
-pub(crate) struct Dialect<Card, Solution> {
+pub(crate) struct CardCoding<Card, Solution> {
     /// A card's place in the deck.
     pub find: fn(&[Card], Card) -> Option<usize>,
     /// The solution that has these cards, given in deck order.
@@ -155,7 +155,7 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
         for (&card, owner) in self.deck.iter().zip(owners) {
             hands.get_mut(owner).unwrap_or(&mut solution).push(card);
         }
-        Some(Deal { hands, solution: (self.dialect.solution)(solution) })
+        Some(Deal { hands, solution: (self.coding.solution)(solution) })
     }
 
     /// Whether the probabilities are exact and no proof was missed.
@@ -195,7 +195,7 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
     /// A notebook that knows only the sizes of the hands. `parts` gives, for each stretch of the
     /// deck in turn, its length and how many of its cards are in the solution.
     pub(crate) fn blank(
-        dialect: Dialect<Card, Solution>,
+        coding: CardCoding<Card, Solution>,
         deck: Vec<Card>,
         hand_sizes: &[usize],
         parts: &[(usize, usize)],
@@ -207,7 +207,7 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
             Err("there are too many cards or seats")
         } else if sizes.iter().try_fold(cards, |left, &size| left.checked_sub(size)) != Some(0) {
             Err("the hands and the solution do not add up to the deck")
-        } else if (0..cards).any(|place| (dialect.find)(&deck, deck[place]) != Some(place)) {
+        } else if (0..cards).any(|place| (coding.find)(&deck, deck[place]) != Some(place)) {
             Err("a card is in the deck twice")
         } else {
             let (mut may, mut start) = (vec![Set::below(cards); seats], 0);
@@ -217,10 +217,10 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
             }
             Ok(Engine::new(Facts::new(cards, seats, sizes, may)))
         };
-        Self { deck, dialect, engine }
+        Self { deck, coding, engine }
     }
 
-    /// Records a contradiction unless `fine`.
+    /// Records `otherwise` as a contradiction unless `fine` is true.
     pub(crate) fn require(&mut self, fine: bool, otherwise: &'static str) {
         if !fine && self.engine.is_ok() {
             self.engine = Err(otherwise);
@@ -271,7 +271,7 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
     }
 
     fn find(&self, card: Card) -> Option<usize> {
-        self.engine().and((self.dialect.find)(&self.deck, card))
+        self.engine().and((self.coding.find)(&self.deck, card))
     }
 
     fn set(&self, cards: &[Card]) -> Option<Set> {
@@ -283,7 +283,7 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
     }
 
     fn name(&self, solution: Set) -> Solution {
-        (self.dialect.solution)(self.cards(solution))
+        (self.coding.solution)(self.cards(solution))
     }
 
     fn owners(&self, holder: Holder) -> Range<usize> {

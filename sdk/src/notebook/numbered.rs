@@ -1,6 +1,6 @@
 //! A notebook that belongs to no seat, for tools that follow a game from outside.
 
-use super::{Dialect, MAX_CARDS, Notebook};
+use super::{CardCoding, MAX_CARDS, Notebook};
 
 impl Notebook<usize, Vec<usize>> {
     /// A notebook that knows only how many cards each category and each hand has. The cards are
@@ -15,13 +15,13 @@ impl Notebook<usize, Vec<usize>> {
     /// ```
     #[doc(hidden)]
     pub fn numbered(categories: &[usize], hand_sizes: &[usize]) -> Self {
-        let dialect = Dialect {
+        let coding = CardCoding {
             find: |deck: &[usize], card| (card < deck.len()).then_some(card),
             solution: |cards| cards,
         };
         let cards = categories.iter().fold(0, |all: usize, &some| all.saturating_add(some));
         let parts: Vec<_> = categories.iter().map(|&length| (length, 1)).collect();
-        Self::blank(dialect, (0..cards.min(MAX_CARDS + 1)).collect(), hand_sizes, &parts)
+        Self::blank(coding, (0..cards.min(MAX_CARDS + 1)).collect(), hand_sizes, &parts)
     }
 
     /// Lets the exact count take up to `times` its usual time and memory, and at most 100 times.

@@ -148,8 +148,7 @@ fn order<const W: usize>(facts: &Facts<W>, open: Set<W>) -> Vec<usize> {
         // Take the set with the fewest cards left. Within it, prefer the cards that also belong to
         // other sets, which brings those closer to being finished.
         sets.retain(|set| set.meets(left));
-        // With cached keys, every width of set shares one copy of the sort.
-        sets.sort_by_cached_key(|&set| ((set & left).len(), Reverse(set.len())));
+        sets.sort_by_key(|&set| ((set & left).len(), Reverse(set.len())));
         let next =
             sets.iter().fold(left, |next, &set| if next.meets(set) { next & set } else { next });
         order.extend(next.iter());

@@ -144,7 +144,8 @@ impl Prover {
                 let hidden = facts.hidden(&hands);
                 let wrong = facts.wrong.iter().find(|cards| cards.is_within(hidden));
                 let Some(card) = wrong.and_then(|cards| cards.first()) else { return Ok(hands) };
-                // The solution is a wrong accusation: one of its cards is with a seat, or is not.
+                // The solution equals a wrong accusation, so try both cases for one of its cards:
+                // that a seat holds it, and that none does.
                 let mut trial = facts.clone();
                 trial.none_hidden(Set::of(card));
                 match self.search(trial, hands.clone()) {

@@ -7,7 +7,8 @@ use dealer_protocol::Name;
 pub(super) struct Rest<'a>(pub(super) &'a str);
 
 impl Rest<'_> {
-    /// Inlined, so that the comparison is with a constant.
+    /// Skips `expected`. It is always inlined so that the comparison is with a constant, which is
+    /// faster.
     #[inline(always)]
     pub(super) fn skip(&mut self, expected: &str) -> Option<&mut Self> {
         self.0 = self.0.strip_prefix(expected)?;

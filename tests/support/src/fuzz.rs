@@ -33,7 +33,7 @@ use dealer_report::{
 use dealer_results::{HandIn, Journal, RunConfig, read_plan, replay::replay, roster::Roster};
 use tempfile::TempDir;
 
-/// Gives whether the input was accepted.
+/// A fuzz target, which returns whether the input was accepted.
 pub type Target = fn(&[u8]) -> bool;
 
 pub const TARGETS: [(&str, Target); 12] = [
@@ -110,8 +110,8 @@ fn assert_is_message(line: &[u8]) {
     serde_json::from_str::<&serde_json::value::RawValue>(text).expect(text);
 }
 
-/// A referee's output, in a game of two seats. Seat 0 has `full_state`. Each makes its first legal
-/// move, or else says 1.
+/// Treats the input as a referee's output in a game of two seats. Seat 0 has `full_state`. Each
+/// seat makes its first legal move, or the move 1 if none is listed.
 pub fn referee(output: &[u8]) -> bool {
     let lines = output.split(|&byte| byte == b'\n').map(|line| line.trim_ascii().to_vec());
     let mut lines = lines.collect::<Vec<_>>().into_iter();
@@ -154,7 +154,7 @@ fn saved(name: &str, bytes: &[u8]) -> (TempDir, PathBuf) {
     (dir, path)
 }
 
-/// `run.json`, a form feed, and `games.jsonl`.
+/// Treats the input as `run.json`, a form feed, and `games.jsonl`.
 pub fn run_folder(input: &[u8]) -> bool {
     let mut parts = input.splitn(2, |&byte| byte == 0x0c);
     let (dir, _) = saved("run.json", parts.next().unwrap_or_default());

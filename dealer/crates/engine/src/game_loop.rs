@@ -13,7 +13,7 @@ use dealer_results::{Limits, Record, RunConfig, Timing, schedule::ScheduledGame}
 
 use crate::players::{Player, PlayerError, Preferences, split_fault};
 
-/// It keeps buffers that one worker reuses from game to game.
+/// Plays games one after another. A worker keeps one, so that its buffers are reused.
 #[derive(Default)]
 pub struct GameLoop {
     /// Each seat's reply times, in microseconds.
@@ -21,7 +21,7 @@ pub struct GameLoop {
 }
 
 struct Seated<'a> {
-    /// `None` once it has forfeited.
+    /// This is `None` once the seat has forfeited.
     player: Option<&'a mut dyn Player>,
     preferences: Preferences,
     takes_values: bool,

@@ -61,7 +61,7 @@ pub fn check_early<T>(
     })
 }
 
-/// What the game says of the rule `key`, if it has one.
+/// Returns the description of the rule `key`, or an error with advice if the game has no such rule.
 pub fn check_rule(game: &dyn Game, key: &str) -> Result<RuleInfo> {
     let find = |game: &dyn Game| game.rules().into_iter().find(|rule| rule.key == key);
     find(game).ok_or_else(|| {

@@ -79,7 +79,7 @@ impl Situation {
             && self.form.is_none_or(|(_, test)| test(message))
     }
 
-    /// "`question` with no options".
+    /// Describes the situation, as in "`question` with no options".
     pub fn words(&self) -> String {
         let form = self.form.map(|(words, _)| format!(" with {words}")).unwrap_or_default();
         match self.message {

@@ -10,7 +10,7 @@ use dealer_common::text::{excerpt, printable};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 /// The most bytes of a request or reply that a fault quotes.
-const QUOTED: usize = 400;
+const MAX_QUOTED_BYTES: usize = 400;
 pub const ONE_LINE: &str =
     "print exactly one JSON object on one line, and send debug text to stderr";
 
@@ -66,7 +66,7 @@ impl Fault {
         Self(Box::new(FaultDetails {
             kind,
             cause: cause.into(),
-            detail: excerpt(detail.as_ref().as_bytes(), 2 * QUOTED),
+            detail: excerpt(detail.as_ref().as_bytes(), 2 * MAX_QUOTED_BYTES),
             fix: None,
             request: None,
             reply: None,
@@ -110,19 +110,19 @@ impl Fault {
 
     #[must_use]
     pub fn with_fix(mut self, advice: impl AsRef<str>) -> Self {
-        self.0.fix = Some(excerpt(advice.as_ref().as_bytes(), 2 * QUOTED));
+        self.0.fix = Some(excerpt(advice.as_ref().as_bytes(), 2 * MAX_QUOTED_BYTES));
         self
     }
 
     #[must_use]
     pub fn asked(mut self, request: &[u8]) -> Self {
-        self.0.request = Some(excerpt(request.trim_ascii_end(), QUOTED));
+        self.0.request = Some(excerpt(request.trim_ascii_end(), MAX_QUOTED_BYTES));
         self
     }
 
     #[must_use]
     pub fn replied(mut self, reply: &[u8]) -> Self {
-        self.0.reply = Some(excerpt(reply.trim_ascii_end(), QUOTED));
+        self.0.reply = Some(excerpt(reply.trim_ascii_end(), MAX_QUOTED_BYTES));
         self
     }
 

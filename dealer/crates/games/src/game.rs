@@ -1,6 +1,6 @@
-//! What the dealer needs of a game.
+//! The traits that a game implements.
 //!
-//! A deal and a move are each a list of numbers whose meaning is the game's own. The journal stores
+//! A deal and a move are each a list of numbers whose meaning is up to the game. The journal stores
 //! them, so their meaning may never change.
 
 use std::{
@@ -30,7 +30,7 @@ pub type SharedGame = Arc<dyn Game>;
 /// type to fill in.
 pub type DirectAsk<'a> = &'a mut dyn FnMut(&mut dyn Any, &mut dyn Any) -> Result<(), Fault>;
 
-/// Is called with the numbers of one legal move after another, until it breaks off.
+/// A function that is called with the numbers of each legal move in turn, until it returns `Break`.
 pub type MoveVisitor<'a> = &'a mut dyn FnMut(&[u32]) -> ControlFlow<()>;
 
 /// A game, before any settings are chosen. Only the first three methods are required.
@@ -40,7 +40,8 @@ pub trait Game: Any + Send + Sync {
     /// What it is and how many can play, in a line.
     fn summary(&self) -> &str;
 
-    /// Every key of `rules` is one of [`Self::rules`].
+    /// Checks the settings. The caller has made sure that every key of `rules` is one of
+    /// [`Self::rules`].
     fn set_up(
         &self,
         seats: usize,
@@ -48,7 +49,8 @@ pub trait Game: Any + Send + Sync {
         max_rounds: Option<u32>,
     ) -> Result<Arc<dyn Setup>>;
 
-    /// The sizes of table, if the usual default of three may not be among them.
+    /// The allowed numbers of seats. A game needs to give them only if the default of three may not
+    /// be allowed.
     fn seats(&self) -> Option<RangeInclusive<usize>> {
         None
     }
@@ -142,17 +144,20 @@ pub trait Referee: Send {
         None
     }
 
-    /// Checks and makes a move. Any numbers may come; a refused move changes nothing.
+    /// Checks and makes a move. It must cope with any numbers, and a refused move must change
+    /// nothing.
     fn play(&mut self, seat: usize, numbers: &[u32], outbox: &mut Outbox) -> Result<(), Fault>;
 
-    /// `seat` is one that must move now, or any seat before the first turn.
+    /// Takes `seat` out of the game. It is a seat that must move now, or any seat before the first
+    /// turn.
     fn forfeit(&mut self, seat: usize, outbox: &mut Outbox);
 
     /// Sends `game_end`.
     fn finish(&self, outbox: &mut Outbox) -> Outcome;
 
-    /// The moves, of one number each, from which the dealer may pick for `seat`. With none listed
-    /// it makes the empty move. A seat that has forfeited may be given a turn only with choices.
+    /// The moves, of one number each, from which the dealer may pick on behalf of `seat`. If the
+    /// list is empty, the dealer makes the empty move. A seat that has forfeited may be given a
+    /// turn only if this or [`Self::random_move`] returns something.
     fn choices(&self, _seat: usize) -> Option<&[u32]> {
         None
     }
@@ -167,8 +172,9 @@ pub trait Referee: Send {
         false
     }
 
-    /// Why the last move of `seat` was refused after all, once every simultaneous move was in.
-    /// [`Self::advance`] has given it the turn again, to forfeit or to make another move.
+    /// Why the last move of `seat` was refused after all, once every simultaneous move was in. In
+    /// that case [`Self::advance`] has given the seat another turn, in which it forfeits or moves
+    /// again.
     fn objection(&self, _seat: usize) -> Option<Fault> {
         None
     }
@@ -195,8 +201,8 @@ pub trait Referee: Send {
         false
     }
 
-    /// A move in words, to follow its seat's name: "shows Laptop". Any numbers may come.
-    /// `in_public` leaves out what bystanders are not told.
+    /// Describes a move in words that follow the seat's name, such as "shows Laptop". It must cope
+    /// with any numbers. With `in_public`, it leaves out what bystanders are not told.
     fn describe(&self, _seat: usize, numbers: &[u32], in_public: bool) -> String {
         if in_public { "moves".to_owned() } else { format!("plays {}", list(numbers)) }
     }
@@ -221,7 +227,8 @@ pub struct Hands {
 }
 
 impl Hands {
-    /// `cards_of` gives a seat's cards, or for the number of seats those of the solution.
+    /// Collects the hands. `cards_of` returns the cards of a seat, or those of the solution when it
+    /// is called with the number of seats.
     pub(crate) fn new<Card: ToString, Cards: IntoIterator<Item = Card>>(
         seats: usize,
         cards_of: impl Fn(usize) -> Cards,

@@ -18,12 +18,12 @@ use crate::{
 /// How one seat takes part.
 pub struct Seat {
     pub seating: Seating,
-    /// The dealer shows a card for it wherever it has no choice.
+    /// Whether the dealer shows a card for this seat when there is no choice to make.
     pub auto_reveal: bool,
-    /// Each of its requests carries all that it has been told.
+    /// Whether each of the seat's requests repeats everything that it has been told.
     pub full_state: bool,
-    /// A built-in bot, which may be given messages that were never encoded. Drive such a match with
-    /// [`Match::poll_notices`] and [`Match::ask_directly`].
+    /// Whether the seat is given messages as values and not as JSON, as built-in bots are. Drive
+    /// such a match with [`Match::poll_notices`] and [`Match::ask_directly`].
     pub takes_values: bool,
     /// Why it forfeits before the first turn, if it does.
     pub absent: Option<Fault>,
@@ -57,11 +57,12 @@ pub struct Match {
     seats: Vec<SeatState>,
     /// Picks the moves of seats that have forfeited. `None` in a replay, where the record has them.
     stand_in: Option<SeededRng>,
-    /// The seats that forfeit before the first turn and have yet to do so, the next one last.
+    /// The seats that are still to be forfeited before the first turn, in reverse order.
     absent: Vec<(usize, Fault)>,
     waiting: Vec<Turn>,
     is_simultaneous: bool,
-    /// Simultaneous steps with their seats. They are recorded in seat order, however they came.
+    /// The simultaneous steps so far, with their seats. They are recorded in seat order, whatever
+    /// order they came in.
     held: Vec<(usize, Step<Vec<u32>>)>,
     outbox: Outbox,
     numbers: Vec<u32>,
@@ -71,7 +72,7 @@ pub struct Match {
 }
 
 impl Match {
-    /// `referee` was made from `deal`.
+    /// Starts a match. `referee` must have been made from `deal`.
     pub fn new(
         referee: Box<dyn Referee>,
         deal: &[u32],
@@ -90,7 +91,7 @@ impl Match {
         Self::with_outbox(referee, deal, seats, Outbox::default())
     }
 
-    /// As [`Self::for_replay`], but quicker, since it writes no notices.
+    /// Works like [`Self::for_replay`], but is quicker because it writes no notices.
     pub fn for_outcome(
         referee: Box<dyn Referee>,
         deal: &[u32],
@@ -133,9 +134,10 @@ impl Match {
         }
     }
 
-    /// Plays on until some seats must answer, and gives those; none means that the game is over.
-    /// `deliver` gets each notice on the way, with its seat. While some of several seats have yet to
-    /// answer, nothing is delivered, so that none learns of another's move first.
+    /// Plays on until some seats must answer, and returns their turns. An empty list means that the
+    /// game is over. `deliver` is called with each notice and its seat. Nothing is delivered until
+    /// all simultaneous moves are in, so that no seat learns of another's move before making its
+    /// own.
     pub fn poll(&mut self, deliver: &mut dyn FnMut(usize, &[u8])) -> Result<&[Turn]> {
         self.poll_notices(&mut |seat, notice| {
             if let Notice::Line(line) = notice {
@@ -144,7 +146,7 @@ impl Match {
         })
     }
 
-    /// As [`Self::poll`], where some seats take values.
+    /// Works like [`Self::poll`] for a match in which some seats take values.
     pub fn poll_notices(&mut self, deliver: &mut dyn FnMut(usize, Notice)) -> Result<&[Turn]> {
         while self.waiting.is_empty() && self.outcome.is_none() {
             self.record_held_steps();
@@ -333,12 +335,12 @@ impl Match {
         Some(())
     }
 
-    /// For describing the game as it stands.
+    /// The referee, which can describe the game as it stands.
     pub fn referee(&self) -> &dyn Referee {
         &*self.referee
     }
 
-    /// `None` until [`Self::poll`] has said that the game is over.
+    /// Returns the result, or `None` if [`Self::poll`] has not yet reported the end of the game.
     pub fn finish(self) -> Option<Finished> {
         Some(Finished { outcome: self.outcome?, play: self.play, faults: self.faults })
     }

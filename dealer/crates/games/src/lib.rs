@@ -1,8 +1,7 @@
 //! The rules of the games, and [`Match`], which plays one. There are no bots, I/O, clocks or
 //! threads here.
 //!
-//! This library is internal to `dealer`, and changes without notice. No other crate knows which game
-//! it is running.
+//! This library is internal to `dealer`, and changes without notice.
 
 mod cards;
 mod clue;

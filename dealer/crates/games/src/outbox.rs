@@ -25,7 +25,7 @@ impl<Message: Any + Send + Clone> AnyMessage for Message {
 }
 
 enum Pending {
-    /// Where it lies in [`Outbox::bytes`].
+    /// The position of the line in [`Outbox::bytes`].
     Line(Range<usize>),
     Value(Box<dyn AnyMessage>),
 }
@@ -44,13 +44,13 @@ pub struct Outbox {
     bytes: Vec<u8>,
     /// Each notice with its seat.
     notices: Vec<(usize, Pending)>,
-    /// By seat.
+    /// Whether each seat takes values.
     pub(crate) takes_values: Vec<bool>,
     is_muted: bool,
 }
 
 impl Outbox {
-    /// It drops every notice unwritten.
+    /// Makes an outbox that drops every notice without encoding it.
     pub(crate) fn muted() -> Self {
         Self { is_muted: true, ..Self::default() }
     }
@@ -60,7 +60,7 @@ impl Outbox {
         self.send_with(seats, |line| write_line(line, notice));
     }
 
-    /// As [`Self::send`], for a notice that `write` appends to a buffer, with its line end.
+    /// Works like [`Self::send`] for a notice that `write` appends to a buffer, with its line end.
     pub fn send_with(
         &mut self,
         seats: impl IntoIterator<Item = usize>,
@@ -70,7 +70,7 @@ impl Outbox {
         seats.into_iter().for_each(|seat| self.add_line(seat, start, &write));
     }
 
-    /// As [`Self::send`], but a seat that takes values gets the notice without its being encoded.
+    /// Works like [`Self::send`], except that a seat that takes values gets the notice unencoded.
     pub(crate) fn send_value<Message: Serialize + Any + Send + Clone>(
         &mut self,
         seats: impl IntoIterator<Item = usize>,
@@ -90,13 +90,14 @@ impl Outbox {
         !self.is_muted && self.takes_values.get(seat) == Some(&true)
     }
 
-    /// The line begins at `start`, and is written unless it is there already.
+    /// Adds the line that begins at `start` for `seat`. The line is written only for its first
+    /// seat.
     fn add_line(&mut self, seat: usize, start: usize, write: &dyn Fn(&mut Vec<u8>)) {
         if self.is_muted {
             return;
         }
         if self.bytes.len() == start {
-            // Room for the start of a usual game.
+            // This is enough room for the first messages of a typical game.
             self.bytes.reserve(1024);
             write(&mut self.bytes);
         }

@@ -4,11 +4,12 @@ use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Outcome {
-    /// By seat. 1 is best, and ties share a rank.
+    /// The rank of each seat. 1 is best, and ties share a rank.
     pub ranks: Vec<u32>,
     pub winners: Vec<usize>,
     pub rounds: u32,
-    /// By seat, also for one that has forfeited. Empty in a game that has only ranks.
+    /// The points of each seat, including those that have forfeited. It is empty in a game that has
+    /// only ranks.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub points: Vec<f64>,
 }

@@ -63,12 +63,12 @@ impl Play {
         self.moves.push(';');
     }
 
-    /// `None` if it is damaged.
+    /// The deal, or `None` if the record is damaged.
     pub fn deal(&self) -> Option<Vec<u32>> {
         read_numbers(&self.deal)
     }
 
-    /// `None` for a step that is damaged.
+    /// The steps in order, with `None` for one that is damaged.
     pub fn steps(&self) -> impl Iterator<Item = Option<Step<Vec<u32>>>> {
         self.moves.split_terminator(';').map(|text| match text.split_at_checked(1) {
             Some(("x", seat)) => seat.parse().ok().map(Step::Forfeit),

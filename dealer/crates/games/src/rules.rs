@@ -31,7 +31,7 @@ pub fn positive(rules: &Rules, key: &str, default: usize) -> Result<usize> {
     }
 }
 
-/// The rule `key` as `true` or `false`, which is the default.
+/// The rule `key` as `true` or `false`. The default is `false`.
 pub fn switch(rules: &Rules, key: &str) -> Result<bool> {
     let Some(text) = text(rules, key) else { return Ok(false) };
     (text.trim().to_lowercase().parse())

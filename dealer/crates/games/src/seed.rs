@@ -6,7 +6,8 @@ use chacha20::{
 };
 use sha2::{Digest, Sha256};
 
-/// What a stream of numbers is for. Each has its own key, so none tells anything of another.
+/// What a stream of random numbers is used for. Each purpose has its own key, so that one stream
+/// reveals nothing about another.
 #[derive(Clone, Copy)]
 pub enum Purpose {
     Deal,
@@ -31,7 +32,8 @@ impl Seed {
     }
 }
 
-/// A ChaCha20 stream, with sampling of our own since `rand`'s changes between releases.
+/// A ChaCha20 stream. It does its own sampling, because that of the `rand` crate changes between
+/// releases.
 pub struct SeededRng(ChaCha20Rng);
 
 impl Clone for SeededRng {
@@ -47,7 +49,7 @@ impl SeededRng {
         Self(chacha)
     }
 
-    /// 31 bits, since every integer on the wire is below 2^31.
+    /// Returns 31 random bits, since every integer in the protocol is below 2^31.
     pub fn word(&mut self) -> u32 {
         self.0.next_u32() >> 1
     }

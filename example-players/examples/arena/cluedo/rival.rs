@@ -1,4 +1,4 @@
-//! A short script of the kind that students write, with a dial for each of its ideas.
+//! A simple rival of the kind that students write, with an adjustable trait for each of its ideas.
 
 use dealer_example_players::cluedo::{Expert, Naive};
 use dealer_sdk::{
@@ -22,11 +22,11 @@ pub const TRAITS: [&str; 13] = [
     // The chance of adding each card of its own, and each other card that the seat cannot hold.
     "pad-own",
     "pad-known",
-    // Over a half: pads with the same cards each time.
+    // If this is above 0.5, it pads with the same cards each time.
     "loyal",
-    // Over a half: swaps one of its own cards for another, to fake a different hand.
+    // If this is above 0.5, it swaps one of its own cards for another, to fake a different hand.
     "lie",
-    // Over a half: asks one seat until it is done with it.
+    // If this is above 0.5, it keeps asking one seat until it knows that seat's hand.
     "focus",
     // Guesses when a rival has fewer than 4 × nerve − 1 cards left to see...
     "nerve",
@@ -45,7 +45,7 @@ impl Rival {
         Self { style, luck: Vec::new() }
     }
 
-    /// `cards`, the likeliest to be hidden first.
+    /// Sorts `cards` so that those most likely to be hidden come first.
     fn ranked(&self, view: &View, cards: Vec<Card>) -> Vec<Card> {
         let [watch, keep, omissions, padding, forced] = self.style.values();
         let mut suspicion = vec![0.0; self.luck.len()];

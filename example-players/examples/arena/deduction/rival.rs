@@ -1,4 +1,4 @@
-//! A short script of the kind that students write, with a dial for each of its ideas.
+//! A simple rival of the kind that students write, with an adjustable trait for each of its ideas.
 
 use dealer_example_players::deduction::Expert;
 use dealer_sdk::{
@@ -9,7 +9,8 @@ use dealer_sdk::{
 use crate::style::Style;
 
 pub const TRAITS: [&str; 12] = [
-    // Over a half: leaves out the cards that the notebook rules out, and favours its odds.
+    // If this is above 0.5, it leaves out the cards that the notebook rules out, and follows the
+    // notebook's odds.
     "logic",
     "odds",
     // Favours the cards that rivals have named, that it has itself, and that nobody refuted.
@@ -27,7 +28,7 @@ pub const TRAITS: [&str; 12] = [
     "loyal",
     // Names no decoy once few solutions are left, up to 30.
     "honest-end",
-    // Over a half: shows cards as the expert does.
+    // If this is above 0.5, it shows cards as the expert does.
     "discreet",
 ];
 

@@ -8,7 +8,7 @@ use crate::{
     master::{Belief, Knowledge, Mind, flag},
 };
 
-/// Those of accusing. Passing has none.
+/// The features of accusing. Passing has no features.
 pub const FEATURES: [&str; 9] = [
     "accuse",
     "accuse-chance",
@@ -66,7 +66,7 @@ pub fn is_worth_it(mind: &Mind, belief: &Belief, chance: f32, rng: &Rng) -> bool
     for rival in knowledge.rivals() {
         let [random, naive, ..] = belief.habits[rival];
         let blind = (1.0 - random) / solutions_left(knowledge, belief, &denied, rival);
-        // Its next suggestion rules out more, so it does better than a blind guess.
+        // The rival's next suggestion rules out more, so it does better than a blind guess.
         (none_guesses, none_wins) =
             (none_guesses * (1.0 - blind), none_wins * (1.0 - blind.sqrt()));
         weak += (random + naive) / rivals;

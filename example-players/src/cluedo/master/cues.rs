@@ -1,8 +1,8 @@
-//! What in a card's public past changes how readily a seat lists it.
+//! The parts of a card's public history that change how readily a seat lists it.
 
 use crate::master::{Cue, Knowledge};
 
-/// The card's past, and whether the list has most of the cards.
+/// A state combines the card's history with whether the list has most of the cards.
 pub const STATES: usize = (DENIED + 1) * 2;
 
 /// The past of a card that the asked seat has denied holding. Other pasts say whether the card was

@@ -7,7 +7,8 @@ pub struct Race {
     pub threats: [f32; 3],
     /// The chance that some rival has a proof.
     pub proven: f32,
-    /// The first threat, counting only the rivals that seem to be as good as the expert.
+    /// The same as the first of the threats, but counting only the rivals that seem to be as good
+    /// as the expert.
     pub from_strong: f32,
     /// The share of the other hands that the leading rival has seen.
     pub progress: f32,

@@ -1,5 +1,5 @@
-//! The questions worth weighing. Each kind of list takes our own cards about as often as the hidden
-//! ones, so that a reader cannot tell them apart.
+//! Generates the questions that are worth considering. Each kind of list includes our own cards
+//! about as often as the hidden ones, so that an observer cannot tell them apart.
 
 use dealer_sdk::Rng;
 

@@ -50,7 +50,7 @@ impl Master {
         Self { mind }
     }
 
-    /// What to believe, or else the guess to make because the notebook leaves nothing to choose.
+    /// Returns the current belief, or the guess to make if the notebook leaves nothing to choose.
     fn belief(&mut self, view: &View) -> Result<Belief, Vec<Card>> {
         let notebook = view.notebook();
         if notebook.contradiction().is_some() {
@@ -99,7 +99,7 @@ impl Bot for Master {
     }
 }
 
-/// The view as a table, without the notebook's proofs.
+/// Converts the view to numbered cards, without the notebook's proofs.
 pub fn knowledge(view: &View) -> Knowledge {
     let part = Part { cards: 0..view.num_cards() as usize, hidden: view.hidden() };
     let hand_sizes = vec![view.cards_per_player(); view.players()];

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::master::{Belief, Knowledge, Mind, flag};
 
-/// Those of a question, and then those of the guess.
+/// The features of a question, followed by those of the guess.
 pub const FEATURES: [&str; OF_A_QUESTION + OF_THE_GUESS] = [
     "learns-relative",
     "learns-if-shown",
@@ -134,13 +134,14 @@ impl Target {
         let listed = expected / self.room as f32 * self.spread;
         let draws =
             (0..self.room).map(|draw| (1.0 - listed / (self.spread - draw as f32)).max(0.0));
-        // Drawing overstates it where one listed card is nearly sure to be held.
+        // The estimate from random draws is too high when one listed card is nearly sure to be
+        // held.
         draws.product::<f32>().min(unanswered_alone)
     }
 }
 
-/// How our lists have treated the hidden cards, our own and the rest. A reader learns from any
-/// difference between them.
+/// How often our lists have included the hidden cards, our own cards and the rest. An observer
+/// learns from any difference between them.
 struct Secrets {
     /// For each card, its share of each of the three groups.
     shares: Vec<[f32; 3]>,

@@ -1,8 +1,9 @@
-//! What in a card's public past changes how readily a seat names it.
+//! The parts of a card's public history that change how readily a seat names it.
 
 use crate::master::{Cue, Knowledge};
 
-/// The seat's own past with the card, the other seats' past with it, and whether it is late.
+/// A state combines the seat's own history with the card, the other seats' history with it, and
+/// whether it is late in the game.
 pub const STATES: usize = 6 * 3 * 2;
 
 /// From this turn on, counting from 0, a seat often knows part of the solution.

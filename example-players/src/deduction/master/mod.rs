@@ -113,7 +113,7 @@ impl Bot for Master {
     }
 }
 
-/// The view as a table, without the notebook's proofs.
+/// Converts the view to numbered cards, without the notebook's proofs.
 pub fn knowledge(view: &View) -> Knowledge {
     let names: Vec<_> = view.deck().cards().collect();
     let mut end = 0;

@@ -6,7 +6,8 @@ use dealer_sdk::Rng;
 use super::NAMING;
 use crate::master::{Belief, Knowledge, Mind, Part, flag};
 
-/// Thirteen of the three cards together, and then those that are summed over the cards.
+/// The first thirteen features describe the three cards together. The others are summed over the
+/// cards.
 pub const FEATURES: [&str; 13 + OF_A_CARD] = [
     "wins",
     "wins-relative",
@@ -57,7 +58,7 @@ struct Pick {
     features: [f32; OF_A_CARD],
 }
 
-/// Any three cards but those that are `banned`.
+/// Chooses three cards to name, other than those that are `banned`.
 pub fn choose(mind: &Mind, belief: &Belief, banned: &[&[usize]], rng: &Rng) -> Vec<usize> {
     let knowledge = &mind.knowledge;
     let (threat, mentions) = (threat(knowledge, belief), knowledge.mentions(knowledge.seat));

@@ -4,7 +4,8 @@ use dealer_common::{Result, text::printable};
 
 use super::{Bot, BotContext, Participant, cannot_play, naming::name_of, resolve, split_name};
 
-/// As [`resolve`], but a file runs in a folder of its own, as if it had been handed in.
+/// Works like [`resolve`], except that a single file runs in a folder of its own, as it would if it
+/// had been handed in.
 pub fn resolve_as_submission(spec: &str, context: &BotContext) -> Result<Participant> {
     let workdir = context.runtime.workdir();
     let (chosen, given) = split_name(spec, workdir);

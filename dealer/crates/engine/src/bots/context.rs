@@ -14,7 +14,7 @@ use crate::{
     players::{InProcess, Launcher},
 };
 
-/// For each game in play, idle bots may together hold this many times one bot's limit on memory.
+/// Idle bots may together hold this many times one bot's memory limit, for each game in progress.
 const IDLE_SHARES: u64 = 2;
 
 #[derive(Clone)]
@@ -78,7 +78,8 @@ impl BotContext {
     pub fn launcher(&self, program: &Program, log: &Arc<Log>, game: &SharedGame) -> Arc<Launcher> {
         let idle_cpu =
             self.limits.suspend_burners.then(|| IdleCpu::of(log, self.runtime.monitor()));
-        // Elsewhere a bot's author may want to find the files that it has written.
+        // Outside a sandbox or tournament the bot gets no private home, because its author may want
+        // to find the files that it has written.
         let home = program.home.clone().filter(|_| self.sandbox.is_some() || self.is_tournament());
         Arc::new(Launcher {
             runtime: self.runtime.clone(),

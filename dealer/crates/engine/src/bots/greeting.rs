@@ -1,4 +1,4 @@
-//! Tells whether a program is a bot, for a submission that has several.
+//! Tests whether a program is a bot, for a submission that contains several programs.
 
 use dealer_classroom::Builder;
 use dealer_common::Result;
@@ -15,7 +15,7 @@ impl BotContext {
     }
 }
 
-/// Until a game is named, a bot for any game counts.
+/// If no game has been named, a bot that answers `hello` passes whichever game it plays.
 fn answers_hello(program: &Program, context: &BotContext) -> Result<bool> {
     let mut alone = [Participant::new(TRIAL, "", Bot::Resident(program.clone()))];
     let game = context.named_game.as_ref();

@@ -20,21 +20,23 @@ use dealer_process::{Clock, InputProbe, Log, StartSlot};
 use super::{Bot, BotContext, Participant, split_host_trouble};
 use crate::players::{Launcher, OneShot, Player, Preferences, Resident, codec, split_fault};
 
-/// How many bots are greeted in parallel for each core, since a silent one takes the whole start-up
-/// limit. Only those that are asleep make way for others; see [`StartSlot`].
+/// How many bots are greeted in parallel for each core. It is more than one because a silent bot
+/// takes the whole start-up limit. A bot gives up its turn on the core only while it sleeps; see
+/// [`StartSlot`].
 const AT_ONCE_PER_CORE: usize = 4;
 /// Only this many entrants keep their process from the handshake for the first games.
-const KEPT_WARM: usize = 96;
+const MAX_KEPT_PROCESSES: usize = 96;
 /// How long a bot may be silent and idle before it is tried as a one-shot player. The second, shorter limit
 /// applies once it has read `hello`.
 const ONE_SHOT_DELAY: Duration = Duration::from_millis(500);
 const ONE_SHOT_DELAY_AFTER_READ: Duration = Duration::from_millis(20);
 
-/// How many one-shot players of a game it takes to choose that game, where none was named.
+/// How many one-shot players of a game it takes to choose that game when the user has named none.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quorum {
     One,
-    /// One stray submission must not change the game for a whole class.
+    /// At least half of the programs are needed, so that one stray submission cannot change the
+    /// game for a whole class.
     Half,
 }
 
@@ -45,12 +47,12 @@ impl Quorum {
 }
 
 enum HandshakeResult {
-    /// There is nothing to start.
+    /// The bot needs no handshake, as is the case for a built-in bot.
     Assumed,
     Resident(Box<Resident>),
     OneShot(SharedGame),
     Failed(Fault),
-    /// What the host lacks.
+    /// The host cannot run the bot. The text says what the host lacks.
     Postponed(String),
 }
 
@@ -68,7 +70,8 @@ pub fn handshake(
     }
 }
 
-/// As [`handshake`], but a bot that the host cannot run is postponed, and has no fault.
+/// Works like [`handshake`], except that a bot that the host cannot run is postponed and has no
+/// fault.
 pub fn handshake_or_postpone(
     participants: &mut [Participant],
     named_game: Option<&SharedGame>,
@@ -158,7 +161,7 @@ fn call_all(
 ) -> Result<Vec<HandshakeResult>> {
     // Each greeting may need a second process, for the trial.
     let at_once = participants.len().min(AT_ONCE_PER_CORE * cores());
-    let wanted = participants.len().min(KEPT_WARM) + 2 * at_once;
+    let wanted = participants.len().min(MAX_KEPT_PROCESSES) + 2 * at_once;
     let allowed = dealer_process::process_allowance(wanted, context.sandbox.is_some());
     let at_once = at_once.min(allowed / 2).max(1);
     let kept_warm = allowed.saturating_sub(2 * at_once);
@@ -184,7 +187,7 @@ fn call_all(
     let mut answers =
         parallel::map(&calls, at_once, |&(index, (bot, log))| greet(bot, log, index < kept_warm))?;
 
-    // A host that is short may still manage one bot at a time.
+    // A host that is short of resources may still manage to start one bot at a time.
     let is_postponed = |answer: &HandshakeResult| matches!(answer, HandshakeResult::Postponed(_));
     if answers.iter().any(is_postponed) {
         for answer in &mut answers {
@@ -272,7 +275,8 @@ fn call(launcher: Arc<Launcher>, trial: Option<Arc<Launcher>>) -> Result<Handsha
     })
 }
 
-/// A bot that is still computing gets no trial yet, which would double the load of its start-up.
+/// Waits until the bot has been idle for a while. Trying it as a one-shot player while it is still
+/// computing would double the load of its start-up.
 fn wait_before_trial(input: Option<InputProbe>, slot: &StartSlot, greeting_over: &AtomicBool) {
     let mut idle_since = Instant::now();
     while !greeting_over.load(Ordering::SeqCst) {

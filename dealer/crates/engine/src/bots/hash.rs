@@ -27,7 +27,8 @@ pub fn content_hash(given: &str, workdir: &Path) -> Result<String> {
     })
 }
 
-/// The words that are the bot's own code. Other files on its command line may be its output.
+/// The files on the command line that are the bot's own code. Other files are left out, since the
+/// bot may write to them.
 fn sources_of(words: &[String], workdir: &Path) -> Vec<PathBuf> {
     let is_code = |(place, word): &(usize, &String)| {
         let path = &workdir.join(word);
@@ -37,7 +38,7 @@ fn sources_of(words: &[String], workdir: &Path) -> Vec<PathBuf> {
             path.is_file() && script::is_code(path)
         }
     };
-    // `env A=1 ./folder` stands for the folder.
+    // For `env A=1 ./folder`, the code is in the folder.
     let (_, command) = split_env(words, workdir);
     let words = if workdir.join(&command[0]).is_dir() { command } else { words };
     words.iter().enumerate().filter(is_code).map(|(_, word)| workdir.join(word)).collect()

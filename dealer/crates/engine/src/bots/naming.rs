@@ -7,7 +7,7 @@ use dealer_process::script;
 
 use super::{Participant, prefix::without_prefix};
 
-/// Gives repeats of a name `#2`, `#3`.
+/// Appends `#2`, `#3` and so on to names that are repeated.
 pub fn number_repeats(participants: &mut [Participant]) {
     for index in 1..participants.len() {
         let (earlier, rest) = participants.split_at_mut(index);
@@ -61,7 +61,8 @@ pub fn name_of(words: &[String], workdir: &Path) -> String {
     last_runner.to_owned()
 }
 
-/// False for an option or an assignment, unless a file has that name.
+/// Whether `word` could name the program. An option or an assignment cannot, unless a file has that
+/// name.
 fn can_be_program(word: &str, workdir: &Path) -> bool {
     workdir.join(word).exists() || !(word.starts_with('-') || word.contains('='))
 }
@@ -69,7 +70,8 @@ fn can_be_program(word: &str, workdir: &Path) -> bool {
 /// A longer difference would crowd the tables, so such variants are numbered instead.
 const MAX_DIFFERENCE_LENGTH: usize = 60;
 
-/// An option with its value, or another word with its place among such words.
+/// One argument of a command. An option is kept with its value, and any other word comes with its
+/// index among such words.
 type Argument = (Option<usize>, String);
 
 /// Names variants of one command by what differs: `bot --depth 2` and `bot --depth 3`.
@@ -96,14 +98,15 @@ pub fn name_variants(participants: &mut [Participant], is_unnamed: &[bool], work
     }
 }
 
-/// The word after which the bot is named, and the other arguments.
+/// Splits a command into the word after which the bot is named and the other arguments.
 fn split(words: &[String], name: &str, workdir: &Path) -> Option<(String, Vec<Argument>)> {
     let program = words.iter().position(|word| {
         can_be_program(word, workdir) && name_of(std::slice::from_ref(word), workdir) == name
     })?;
     let is_option = |word: &str| word.starts_with('-') && word.parse::<f64>().is_err();
     let (mut arguments, mut plain_words) = (Vec::new(), 0);
-    // Before the program, only variables make a variant; `python3 -u` does not.
+    // Of the words before the program, only environment variables tell variants apart. An
+    // interpreter's options, as in `python3 -u`, do not.
     let variables: Vec<_> =
         words[..program].iter().filter(|it| it.contains('=')).cloned().collect();
     for part in [&variables[..], &words[program + 1..]] {
@@ -158,5 +161,13 @@ mod tests {
             name_variants(&mut participants, &[true; 2], Path::new("/"));
             assert_eq!(participants.map(|it| it.entrant.name), names);
         }
+    }
+
+    #[test]
+    fn a_repeated_name_gets_the_first_free_number() {
+        let mut participants =
+            ["a", "a#2", "a", "b", "a"].map(|it| Participant::new(it, it, Bot::Human));
+        number_repeats(&mut participants);
+        assert_eq!(participants.map(|it| it.entrant.name), ["a", "a#2", "a#3", "b", "a#4"]);
     }
 }

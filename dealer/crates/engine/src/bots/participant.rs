@@ -1,4 +1,4 @@
-//! An entrant, and the means to make it play.
+//! An entrant together with the bot that plays for it.
 
 use std::sync::Arc;
 
@@ -70,7 +70,7 @@ impl Participant {
     }
 }
 
-/// Moves the host's trouble into the inner result, so that `?` passes on only other errors.
+/// Moves a host error into the inner result, so that `?` passes on only the other errors.
 pub fn split_host_trouble<T>(result: Result<T>) -> Result<Result<T, String>> {
     match result {
         Err(error @ (Error::Host(_) | Error::Io { .. })) => Ok(Err(error.to_string())),

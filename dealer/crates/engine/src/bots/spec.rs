@@ -18,7 +18,7 @@ use super::{
 };
 use crate::players::Builtin;
 
-/// Resolves every BOT, and tells repeated names apart.
+/// Resolves every BOT, and gives different names to bots that would have the same one.
 pub fn resolve_all(
     specs: &[String],
     game: &dyn Game,
@@ -61,7 +61,8 @@ pub fn resolve(spec: &str, context: &BotContext) -> Result<Participant> {
     Ok(Participant::new(&chosen.map_or_else(|| printable(&name), str::to_owned), given, bot))
 }
 
-/// In a shell, `A=1 ./bot` sets a variable. Here it names a bot whose command is `1 ./bot`.
+/// In a shell, `A=1 ./bot` sets a variable, but here it names a bot whose command is `1 ./bot`.
+/// This adds a hint for users who expected the former.
 fn check_not_a_variable(
     spec: &str,
     name: Option<&str>,
@@ -71,7 +72,7 @@ fn check_not_a_variable(
     let Some(name) = name.filter(|_| spec.contains(' ')) else { return words };
     let hint = format!("`{name}=` names the bot; to set a variable, write \"env {spec}\"");
     let words = words.map_err(|error| bad_input!("{error}; {hint}"))?;
-    // These values happen to be programs too.
+    // These common values of variables are also programs, so the mistake would go unnoticed.
     if ["true", "false", "yes", "test"].contains(&words[0].as_str()) {
         context.runtime.monitor().warn(&printable(&hint));
     }
@@ -108,7 +109,7 @@ pub fn rebase(spec: &str, folder: &Path) -> String {
     format!("{prefix}{}", moved(given).or_else(as_command).as_deref().unwrap_or(given))
 }
 
-/// The chosen name, if there is one, and the rest.
+/// Splits `NAME=BOT` into the name, if there is one, and the BOT.
 pub fn split_name<'a>(spec: &'a str, workdir: &Path) -> (Option<&'a str>, &'a str) {
     let in_name = |letter: char| letter.is_alphanumeric() || "_.-".contains(letter);
     match spec.split_once('=') {
@@ -125,7 +126,7 @@ pub fn split_name<'a>(spec: &'a str, workdir: &Path) -> (Option<&'a str>, &'a st
 pub fn words_of(given: &str, workdir: &Path) -> Result<Vec<String>> {
     let existing =
         |path: &str| script::complete(path, |path| !path.is_empty() && workdir.join(path).exists());
-    // A run that began on Windows may go on elsewhere.
+    // A run that began on Windows may be resumed on another system.
     if let Some(path) = existing(given).or_else(|| existing(&given.replace('\\', "/"))) {
         return Ok(vec![path]);
     }
@@ -216,5 +217,55 @@ mod tests {
     fn only_a_plain_word_before_the_sign_is_a_name() {
         assert_eq!(split_name("v1.2=./bot --a=1", Path::new("/")), (Some("v1.2"), "./bot --a=1"));
         assert_eq!(split_name("env A=1 ./bot", Path::new("/")), (None, "env A=1 ./bot"));
+    }
+
+    fn folder_with(files: &[&str]) -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        files.iter().for_each(|file| std::fs::write(folder.path().join(file), "").unwrap());
+        folder
+    }
+
+    #[test]
+    fn an_existing_file_is_taken_whole_whatever_its_name_contains() {
+        let folder = folder_with(&["my bot.py", "a=b.py"]);
+        assert_eq!(words_of("my bot.py", folder.path()).unwrap(), ["my bot.py"]);
+        assert_eq!(words_of("'my bot.py' -x", folder.path()).unwrap(), ["my bot.py", "-x"]);
+        assert_eq!(split_name("a=b.py", folder.path()), (None, "a=b.py"));
+    }
+
+    #[test]
+    fn a_bot_that_is_not_found_gets_a_suggestion() {
+        let folder = folder_with(&["sleuth.py"]);
+        for (given, advice) in [
+            ("naiv", "did you mean builtin:naive?"),
+            ("slueth.py", "did you mean sleuth.py?"),
+            ("my+bot=sleuth.py", "a new name before `=`"),
+            ("'sleuth.py", "cannot read the command"),
+            ("", "a bot is empty"),
+        ] {
+            let error = words_of(given, folder.path()).unwrap_err().to_string();
+            assert!(error.contains(advice), "{given}: {error}");
+        }
+    }
+
+    #[test]
+    fn env_is_split_off_only_before_a_file_or_folder() {
+        let folder = folder_with(&["bot.py"]);
+        let variables =
+            |command| split_env(&shell::split(command).unwrap(), folder.path()).0.to_vec();
+        assert_eq!(variables("env A=1 B=2 bot.py C=3"), ["A=1", "B=2"]);
+        assert!(variables("env A=1 python3 bot.py").is_empty());
+    }
+
+    #[test]
+    fn rebasing_moves_the_paths_and_keeps_the_name_and_the_prefix() {
+        let folder = folder_with(&["bot.py"]);
+        let moved = folder.path().join("bot.py").display().to_string();
+        assert_eq!(rebase("a=oneshot:bot.py", folder.path()), format!("a=oneshot:{moved}"));
+        assert_eq!(
+            shell::split(&rebase("python3 bot.py", folder.path())).unwrap(),
+            ["python3", &moved]
+        );
+        assert_eq!(rebase("builtin:naive", folder.path()), "builtin:naive");
     }
 }

@@ -23,7 +23,7 @@ pub fn entry(mut program: Program, given: &str, context: &BotContext) -> Result<
     Ok(Bot::Resident(Program { takes_port: true, ..program }))
 }
 
-/// Fails if there is an entry that could only forfeit its games in one of `cells`.
+/// Fails if a Speed Clue entry takes part and one of `cells` has settings that it cannot play.
 pub fn check_tables(
     participants: &[Participant],
     game: &dyn Game,

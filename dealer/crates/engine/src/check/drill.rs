@@ -111,7 +111,7 @@ impl DrillContext<'_> {
     }
 }
 
-/// A player of its own for `bot`, outside any run.
+/// Makes a new player for `bot` that belongs to no run.
 pub fn new_player(
     bot: &Bot,
     log: &Arc<Log>,

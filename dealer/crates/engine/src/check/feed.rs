@@ -22,7 +22,7 @@ use crate::{
 /// How long the bot gets to read the last notices and exit.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// How a bot fared.
+/// The result of feeding a recording to a bot.
 pub enum Fed {
     Answered { requests: usize },
     Faulted(Fault),

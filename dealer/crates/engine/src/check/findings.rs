@@ -113,3 +113,53 @@ pub fn timing(name: &'static str, took: Duration, what: &str, limit: Option<Dura
     }
     Check::new(name, Status::Passed, detail)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A fault after the situations 0, 1 and 2, of which the last is the request.
+    fn incident(kind: Kind, cause: &'static str) -> Incident {
+        Incident { fault: Fault::new(kind, cause, ""), suspects: vec![0, 1, 2] }
+    }
+
+    #[test]
+    fn a_crash_is_blamed_on_the_first_situation_that_the_bot_has_not_survived_before() {
+        let crash = incident(Kind::Crash, "exit status");
+        assert_eq!(crash.culprit(&[], &[true, false, false]), Some(1));
+        assert_eq!(crash.culprit(&[], &[true; 3]), Some(2));
+    }
+
+    #[test]
+    fn a_timeout_or_a_wrong_reply_is_blamed_on_the_request() {
+        assert_eq!(incident(Kind::Timeout, "silent").culprit(&[], &[false; 3]), Some(2));
+        let mut illegal = incident(Kind::Illegal, "unknown card");
+        illegal.fault = illegal.fault.replied(b"{}");
+        assert_eq!(illegal.culprit(&[], &[false; 3]), Some(2));
+    }
+
+    #[test]
+    fn a_situation_that_caused_another_fault_alone_is_the_likeliest_cause() {
+        let crash = || incident(Kind::Crash, "exit status");
+        let known = [Incident { suspects: vec![1], ..crash() }];
+        assert_eq!(crash().culprit(&known, &[false; 3]), Some(1));
+        assert!(crash().is_among(&known, &[false; 3]));
+        assert!(!incident(Kind::Crash, "signal").is_among(&known, &[false; 3]));
+    }
+
+    #[test]
+    fn an_extra_reply_belongs_to_no_situation() {
+        assert_eq!(incident(Kind::Malformed, "second reply").culprit(&[], &[false; 3]), None);
+    }
+
+    #[test]
+    fn over_half_the_time_limit_is_a_warning() {
+        let status = |took, limit: Option<u64>| {
+            timing("hello", Duration::from_millis(took), "", limit.map(Duration::from_millis))
+                .status
+        };
+        assert!(status(500, Some(1000)) == Status::Passed);
+        assert!(status(501, Some(1000)) == Status::Warning);
+        assert!(status(9000, None) == Status::Passed);
+    }
+}

@@ -9,7 +9,8 @@ use dealer_results::Cell;
 use super::{checklist::Checklist, verdict::Verdict};
 use crate::bots::{BotContext, Participant};
 
-/// The bot `took` so long to answer `hello`. It gets the deals that `dealer check` gives by default.
+/// Checks a bot that needed the time `took` to answer `hello`. It gets the deals that `dealer
+/// check` gives by default.
 pub fn check_greeted(
     participant: &mut Participant,
     game: &SharedGame,

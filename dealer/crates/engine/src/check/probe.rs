@@ -19,7 +19,7 @@ pub enum Subject {
     Other(Box<dyn Player>),
 }
 
-/// What a later version of the protocol might add.
+/// Something that a later version of the protocol might add, which a bot must ignore.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum ProtocolExtension {
     #[default]
@@ -34,13 +34,14 @@ pub struct Probe {
     pub addition: ProtocolExtension,
     /// For each situation, whether the bot has made a legal move in it or after it.
     pub survived: Vec<bool>,
-    /// The situations since the reply before last, oldest first; see [`Self::settle`].
+    /// The situations that the bot has met since its second-to-last reply, oldest first; see
+    /// [`Self::settle`].
     pending: Vec<usize>,
     /// How many of `pending` led up to the last reply.
     answered: usize,
     /// How many of `pending` were left over when this game began.
     from_last_game: usize,
-    /// What was pending at the latest fault.
+    /// The situations that were pending when the latest fault occurred.
     pub suspects: Vec<usize>,
     /// The lines sent to the present process, or to the one that has just faulted.
     pub recording: Vec<u8>,
@@ -167,7 +168,8 @@ impl Player for Probe {
         if let (Subject::Resident(resident), Some(last)) = (&self.subject, sent.last_mut())
             && resident.last_request().len() > last.len()
         {
-            // It has gained the notebook.
+            // The resident has added the `notebook` field, so record the request as it was really
+            // sent.
             resident.last_request().clone_into(last);
         }
         // A request is written twice only when it goes to a second process.

@@ -11,14 +11,14 @@ use crate::{bots::Bot, players::codec};
 
 pub struct Recording {
     pub game: SharedGame,
-    /// From the first `game_start` on.
+    /// The messages from the first `game_start` on.
     pub(super) messages: Vec<Message>,
 }
 
 pub(super) struct Message {
     /// The message, including its newline.
     pub line: String,
-    /// Where a request has its id.
+    /// For a request, the position of its id in `line`.
     pub id: Option<Range<usize>>,
 }
 
@@ -58,7 +58,8 @@ impl Recording {
         Ok(Self { game, messages })
     }
 
-    /// All that `bot` reads on its stdin; for a one-shot player, at the last request.
+    /// Everything that `bot` would read on its stdin. For a one-shot player, this is its input for
+    /// the last request.
     pub fn input_of(&self, bot: &Bot) -> Result<String> {
         if let Bot::OneShot(_) = bot {
             let last = self.messages.iter().rfind(|message| message.id.is_some());

@@ -12,9 +12,9 @@ use dealer_common::{
 use dealer_process::Log;
 
 /// The most bytes of a line that are shown.
-const SHOWN: usize = 2000;
+const MAX_SHOWN_BYTES: usize = 2000;
 
-/// Takes the text of a conversation as it comes. An error ends the conversation.
+/// Receives the text of a conversation as it happens. An error ends the conversation.
 pub type Print<'a> = &'a (dyn Fn(&str) -> Result<()> + Sync);
 
 /// Shows the messages and replies, interleaved with everything else that the bot prints.
@@ -34,7 +34,7 @@ impl<'a> Screen<'a> {
 
     pub fn show(&self, mark: char, line: &str) -> Result<()> {
         self.catch_up()?;
-        (self.print)(&format!("{mark} {}\n", excerpt(line.trim_end().as_bytes(), SHOWN)))
+        (self.print)(&format!("{mark} {}\n", excerpt(line.trim_end().as_bytes(), MAX_SHOWN_BYTES)))
     }
 
     pub fn catch_up(&self) -> Result<()> {

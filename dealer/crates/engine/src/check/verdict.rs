@@ -23,10 +23,10 @@ pub enum Status {
 pub struct Check {
     pub name: &'static str,
     pub status: Status,
-    /// Safe to print; lines after the first are indented.
+    /// The text is safe to print, and the lines after the first are indented.
     detail: String,
     fault: Option<Fault>,
-    /// It tries something that no game with these settings has.
+    /// Whether the check tries something that cannot happen in a game with these settings.
     is_unusual: bool,
 }
 
@@ -127,7 +127,7 @@ impl Verdict {
                 1 => check.name.to_owned(),
                 _ => format!("{}: {}", section.game, check.name),
             };
-            // An autograder must not give credit for what a fault kept the bot from reaching.
+            // An autograder must not give credit for a check that was skipped because of a fault.
             let is_excused = check.status == Status::Skipped && self.passed();
             let passed = is_excused || matches!(check.status, Status::Passed | Status::Warning);
             json!({

@@ -1,4 +1,4 @@
-//! Names the likely mistake behind a fault of framing, time or exit.
+//! Diagnoses the likely mistake when a bot's output is malformed, or it times out or exits.
 
 use std::time::Duration;
 

@@ -2,18 +2,19 @@
 
 use std::{collections::VecDeque, fmt, str::FromStr};
 
-/// Bounds the memory, and the length of a command that spells the history out.
+/// This limits both the memory used and the length of a command that lists the history.
 const MAX_RANGES: usize = 1000;
 
 /// Game numbers in the order played, written as `1-6,9`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct History {
-    /// Each with its first and last number.
+    /// Each range has its first and last game number.
     ranges: VecDeque<(u32, u32)>,
 }
 
 impl History {
-    /// In a very long history, the oldest games give way to as many of their neighbours.
+    /// Adds a game. When there are too many ranges, the oldest is dropped and the next is extended
+    /// backwards by as many games, so that the number of games stays about the same.
     pub fn push(&mut self, number: u32) {
         match self.ranges.back_mut() {
             Some((_, last)) if *last + 1 == number => *last = number,

@@ -23,7 +23,7 @@ pub struct InProcess {
     game: String,
     bot: Builtin,
     monitor: Monitor,
-    /// `None` until the first game, and after a panic.
+    /// This is `None` before the first game, and after the bot has failed.
     session: Option<LocalBot>,
     preferences: Preferences,
     id: u32,

@@ -16,7 +16,8 @@ use dealer_process::{
 
 use super::{PlayerError, diagnostics};
 
-/// The name of a program that is only tried out. If it is chosen, it warns under its own name.
+/// The name of a program that is only being tried out. It gives no warnings, since it will give
+/// them under its own name if it is chosen.
 pub const TRIAL: &str = "(trial)";
 
 #[derive(Clone)]
@@ -30,7 +31,7 @@ pub struct Launcher {
     /// The time limit for reading held-back notices when no request follows them.
     pub timeout: Option<Duration>,
     pub timing: Timing,
-    /// The limit in the sandbox, in bytes.
+    /// The memory limit in the sandbox, in bytes.
     pub memory: Option<u64>,
     pub activity: Arc<Mutex<Activity>>,
 }
@@ -78,18 +79,19 @@ impl Launcher {
         self.runtime.monitor().traffic(self.log.name(), direction, bytes);
     }
 
-    /// Warns once for each entrant.
+    /// Warns that the bot has printed something other than a reply, once for each entrant.
     pub(super) fn warn_of_chatter(&self, line: &[u8]) {
         if self.log.name() != TRIAL && self.log.note_chatter() {
             self.runtime.monitor().warn(&diagnostics::chatter_warning(self.log.name(), line));
         }
     }
 
-    /// Why a process's output has ended. `chatter` is the last that it printed there.
+    /// Works out why a process's output has ended. `chatter` is the last thing that it printed on
+    /// stdout.
     pub(super) fn exit_fault(&self, process: &Connection, chatter: &[u8]) -> PlayerError {
         let ending = match process.exit_reason() {
             Ok(Exit::Breach(breach)) => return diagnostics::breach(breach).into(),
-            // It left of its own accord, as many do after a game.
+            // It exited by itself with status 0, as many bots do after a game.
             Ok(Exit::Ended(Ending::Exited(0))) => {
                 return diagnostics::crash(Some(Ending::Exited(0))).into();
             }
@@ -108,7 +110,8 @@ impl Launcher {
         }
     }
 
-    /// The `fault` of a process whose time is up, unless the host is to blame.
+    /// Returns `fault` for a process that has run out of time, or a host error if the host is to
+    /// blame.
     pub(super) fn late(&self, process: &Connection, clock: &Clock, fault: Fault) -> PlayerError {
         let is_tournament = self.timing.idle_cpu.is_some();
         if is_tournament && clock.is_starved() {

@@ -22,7 +22,7 @@ pub trait PersonScreen: SeatScreen {
     /// Takes each line that the seat is sent, before it is put into words.
     fn observe(&mut self, _line: &str) {}
 
-    /// The result is about to be told.
+    /// Called just before the result of the game is shown.
     fn reach_end(&mut self) {}
 }
 

@@ -1,4 +1,4 @@
-//! What the game loop needs of whoever sits in a seat.
+//! The interface between the game loop and whoever sits in a seat.
 
 use std::any::Any;
 
@@ -20,7 +20,8 @@ pub trait Player {
     /// The reply to a request: a JSON object whose id has been checked.
     fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError>;
 
-    /// Whether it has [`Self::take_value`] for the game that has begun. Only a built-in bot can.
+    /// Whether [`Self::take_value`] can be used in the game that has begun. That is true only of
+    /// built-in bots.
     fn takes_values(&self) -> bool {
         false
     }
@@ -40,7 +41,8 @@ pub trait Player {
     /// Called when the player forfeits. Ends its process, and adds any evidence to the fault.
     fn dismiss(&mut self, fault: Fault) -> Fault;
 
-    /// The rules have refused its reply. A person may be asked again, and a bot forfeits.
+    /// Called when the rules have refused a reply. Returns true for a person, who is asked again,
+    /// and false for a bot, which forfeits.
     fn may_retry(&mut self, _fault: &Fault) -> bool {
         false
     }

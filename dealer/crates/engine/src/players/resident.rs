@@ -23,15 +23,16 @@ use super::{
 
 /// In `games`, this stands for every game that has its own referee.
 const ANY_GAME: &str = "*";
-/// Notices are held back until the next request, or until a game begins with this many bytes held.
-const BACKLOG: usize = 16 * 1024;
+/// Notices are held back until the next request. If more than this many bytes are held when a game
+/// begins, they are sent then.
+const MAX_HELD_BYTES: usize = 16 * 1024;
 
 pub struct Resident {
     launcher: Arc<Launcher>,
     process: Option<Connection>,
     codec: Box<dyn Codec>,
     profile: Profile,
-    /// For a bot that has asked for it.
+    /// This is set if the bot has asked for the `notebook` field.
     notebook: Option<NotebookField>,
     id: u32,
     held: Vec<u8>,
@@ -47,7 +48,7 @@ pub struct Resident {
 }
 
 impl Resident {
-    /// Its process starts when its first game begins.
+    /// Makes a player whose process will start when its first game begins.
     pub fn new(launcher: Arc<Launcher>) -> Self {
         Self {
             codec: codec::for_resident(&launcher.program),
@@ -88,8 +89,8 @@ impl Resident {
         self.process = None;
     }
 
-    /// Notes that game `number` is over. If it ended in a `fault`, adds to that what the process had
-    /// played before.
+    /// Notes that game `number` is over. If it ended in a `fault`, the games that the process had
+    /// played before are added to the fault.
     pub fn end_game(&mut self, number: u32, fault: Option<&mut Fault>) {
         match fault {
             Some(fault) => {
@@ -176,7 +177,8 @@ impl Resident {
         }
     }
 
-    /// After [`Self::hang_up`]: how it ended, if it did so by itself before `clock` ran out.
+    /// Waits for the process to exit after [`Self::hang_up`]. Returns how it ended, or `None` if
+    /// `clock` ran out first.
     pub fn await_exit(&mut self, clock: &mut Clock) -> Result<Option<Ending>> {
         let Some(process) = &mut self.process else { return Ok(None) };
         while !clock.slice().is_zero() && process.wait(&mut &[][..], clock)? == Event::Progress {
@@ -186,7 +188,7 @@ impl Resident {
         process.await_ending(clock)
     }
 
-    /// Lets processes finish by themselves for a moment, and ends those that do not.
+    /// Gives the processes a moment to exit by themselves, and ends those that do not.
     pub fn retire(mut residents: Vec<Self>) {
         const GRACE: Duration = Duration::from_millis(500);
         let mut clock = Clock::strict(GRACE);
@@ -196,7 +198,8 @@ impl Resident {
         for resident in &mut residents {
             let ending = resident.await_exit(&mut clock).ok().flatten();
             if ending.is_some_and(|ending| ending != Ending::Exited(0)) {
-                // Many a sound bot fails at the end of its input, which is worth no warning.
+                // Many otherwise correct bots fail at the end of their input, which deserves no
+                // warning.
                 let stderr = resident.process.take().map(Connection::end).unwrap_or_default();
                 if warnings::mentions_game_end(&stderr) {
                     warnings::crashed_between_games(&resident.launcher, &stderr);
@@ -205,7 +208,8 @@ impl Resident {
         }
     }
 
-    /// Ends a process that has stopped between games. Unless it just left, gives its stderr.
+    /// Cleans up a process that has stopped between games. Returns its stderr if it crashed, and
+    /// `None` if it exited normally.
     fn end_crashed(&mut self, fault: &Fault) -> Option<Vec<String>> {
         let stderr = self.process.take()?.end();
         ["exit status", "signal"].contains(&&*fault.cause).then_some(stderr)
@@ -234,7 +238,7 @@ fn check_game(profile: &Profile, game: &str) -> Result<(), Fault> {
 
 impl Player for Resident {
     fn begin(&mut self) -> Result<Preferences, PlayerError> {
-        if self.held.len() > BACKLOG {
+        if self.held.len() > MAX_HELD_BYTES {
             self.request.clear();
             match split_fault(self.send_held(None, &mut Clock::start(self.launcher.timeout)))? {
                 Err(fault) if fault.kind == Kind::Crash => {

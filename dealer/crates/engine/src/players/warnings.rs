@@ -1,4 +1,4 @@
-//! A bot's mistakes that cost it no game, but that its author must hear of.
+//! Warnings about mistakes that cost a bot no game, but that its author should know about.
 
 use dealer_common::text::excerpt;
 use dealer_games::fault::evidence_line;
@@ -29,7 +29,7 @@ pub fn relay_sdk_warnings(launcher: &Launcher, reply: &str) {
     }
 }
 
-/// Tells of a process that crashed after a game, and before its first reply in another.
+/// Warns that a process crashed after one game and before its first reply in the next.
 pub fn crashed_between_games(launcher: &Launcher, stderr: &[String]) {
     let name = launcher.log.name();
     launcher.log.write(format!("\n{}\n", RunFolder::CRASH_NOTE).as_bytes());

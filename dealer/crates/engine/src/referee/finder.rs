@@ -40,14 +40,15 @@ impl<'a> GameFinder<'a> {
         })
     }
 
-    /// The referee that `name` names, if any, not yet started.
+    /// A pool of processes for the referee called `name`, or `None` if there is no such referee. No
+    /// process is started yet.
     pub fn pool(&self, name: &str) -> Result<Option<Pool>> {
         let timeout_ms = self.timeout.map_or(Some(DEFAULT_TIMEOUT_MS), |limit| limit.0);
         let source = Source::find(name, self.runtime, self.runtime.workdir())?;
         Ok(source.map(|source| Pool::new(self.runtime, source, timeout_ms)))
     }
 
-    /// Notes in `plan` that the original of its referee is now what `name` names.
+    /// Records in `plan` that the user's own copy of the referee is now at `name`.
     pub fn relocate(&self, plan: &mut Plan, name: &str) -> Result<()> {
         let game = self.find(name)?;
         match plan.referee.as_mut().filter(|_| game.name() == plan.game) {

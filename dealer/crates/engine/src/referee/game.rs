@@ -40,9 +40,9 @@ pub struct Pool {
     pub source: Source,
     pub timeout_ms: Option<u32>,
     runtime: Runtime,
-    /// Set once it has been built.
+    /// The referee's program, which is built when it is first needed.
     program: Mutex<Option<(Program, Runtime)>>,
-    /// Set while the referee is being checked.
+    /// What the referee has done. This is recorded only while it is being checked.
     pub watch: Option<Mutex<Watch>>,
 }
 
@@ -78,7 +78,7 @@ impl RefereeGame {
         Ok(Self { accepted: Some(Mutex::default()), ..Self::known(pool, description) })
     }
 
-    /// A referee whose answer to `hello` is on record.
+    /// Makes a game from a recorded answer to `hello`, without starting the referee.
     pub fn known(pool: Arc<Pool>, description: Description) -> Self {
         Self { drills: AnyGame(description.name.clone()), description, pool, accepted: None }
     }

@@ -39,7 +39,7 @@ pub fn keep(config: &RunConfig, folder: &RunFolder, runtime: &Runtime) -> Result
     keep_in(config, folder.dir(), runtime)
 }
 
-/// As [`keep`], for a folder that the caller has locked in another way.
+/// Works like [`keep`], for a folder that the caller has locked in another way.
 pub fn keep_in(config: &RunConfig, dir: &Path, runtime: &Runtime) -> Result<()> {
     let Some((game, kept)) = RefereeGame::of(&*config.game).zip(config.plan.referee.as_ref())
     else {
@@ -74,7 +74,8 @@ pub fn original(runtime: &Runtime, plan: &Plan, kept: &KeptReferee) -> Option<(S
     Some((source, hash))
 }
 
-/// The original while it is unchanged, since it may need files that were not copied; else the copy.
+/// Opens the user's own referee if it is unchanged, since it may need files that were not copied.
+/// Otherwise opens the run folder's copy.
 pub fn reopen(
     runtime: &Runtime,
     dir: &Path,

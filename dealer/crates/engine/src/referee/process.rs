@@ -14,14 +14,14 @@ use dealer_process::{Clock, Connection, Event, Exit, Log, Program, Runtime, Timi
 
 const NAME: &str = "referee";
 /// The most bytes of a line that an error quotes.
-const QUOTED: usize = 400;
+const MAX_QUOTED_BYTES: usize = 400;
 /// How long a referee has to exit once its input has ended.
 pub const GRACE: Duration = Duration::from_millis(500);
 
 pub struct Process {
     connection: Connection,
     runtime: Runtime,
-    /// The latest line each way.
+    /// The latest line that was sent, and the latest that was received.
     request: Vec<u8>,
     pub answer: Vec<u8>,
 }
@@ -109,7 +109,7 @@ impl Process {
         self.connection.close_input();
     }
 
-    /// After [`Self::close_input`]: whether it exits before `clock` runs out.
+    /// Returns whether the process exits before `clock` runs out. Call [`Self::close_input`] first.
     pub fn exits(&self, clock: &mut Clock) -> bool {
         matches!(self.connection.await_ending(clock), Ok(Some(_)))
     }
@@ -119,7 +119,7 @@ impl Process {
         let mut text = format!("the referee {}", printable(mistake.words()));
         for (label, line) in [("sent", &self.request), ("got", &self.answer)] {
             if !line.is_empty() {
-                text += &evidence_line(label, &excerpt(line.trim_ascii_end(), QUOTED));
+                text += &evidence_line(label, &excerpt(line.trim_ascii_end(), MAX_QUOTED_BYTES));
             }
         }
         text.extend(self.connection.end().iter().map(|line| evidence_line("stderr", line)));

@@ -27,18 +27,19 @@ const MAX_COPY_BYTES: u64 = 256 << 20;
 pub struct Source {
     /// What the user typed.
     pub given: String,
-    /// The words that start a copy, in the copy's folder.
+    /// The command that starts a copy of the referee from within the copy's folder.
     pub kept_command: Vec<String>,
     command: Vec<String>,
     workdir: PathBuf,
     /// Files and folders, each with its name in a copy.
     parts: Vec<(PathBuf, PathBuf)>,
-    /// Holds the Python helper, and the referee of OpenSpiel.
+    /// A temporary folder with the Python helper and the OpenSpiel referee.
     supplies: Scratch,
 }
 
 impl Source {
-    /// `None` if `given` names nothing. Its paths are relative to `workdir`.
+    /// Finds the referee that `given` names, with paths relative to `workdir`. Returns `None` if
+    /// there is none.
     pub fn find(given: &str, runtime: &Runtime, workdir: &Path) -> Result<Option<Self>> {
         let supplies = supplies(runtime)?;
         let path = workdir.join(given);
@@ -83,7 +84,8 @@ impl Source {
             if place == 0 && command.len() > 1 && !path.is_file() {
                 continue;
             }
-            // An interpreter works only where it is installed, and `-cp .` would take in everything.
+            // Two kinds of path are not copied: an interpreter, which works only where it is
+            // installed, and the working directory, as in `-cp .`, which would bring in everything.
             let holds_workdir = workdir.real_path().is_ok_and(|dir| dir.starts_with(&path));
             let is_special = !path.is_file() && !path.is_dir();
             if (place == 0 && has_interpreter) || (place > 0 && holds_workdir) || is_special {
@@ -108,7 +110,8 @@ impl Source {
         dealer_classroom::needs_preparing(&self.workdir.join(&self.command[0]))
     }
 
-    /// Builds it if need be, as a bot would be built. It runs in the runtime that is returned.
+    /// Builds the referee if necessary, in the same way as a bot. Returns the program and the
+    /// runtime in which to run it.
     pub fn program(&self, runtime: &Runtime) -> Result<(Program, Runtime)> {
         let runtime = runtime.in_folder(&self.workdir);
         let limits = LimitOptions::default().limits(false, runtime.monitor())?;

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use super::Sheet;
 
-/// How often rows and columns are rescaled in turn. More changes a chance by under a hundredth.
+/// How many times the rows and columns are rescaled in turn. Further rounds would change a chance
+/// by less than a hundredth.
 const BALANCING_ROUNDS: usize = 6;
 /// A card this likely is taken to be in the solution when the chance of a guess is worked out.
 const NEARLY_SURE: f64 = 0.99;
 
-/// A place is a seat, or for the number of seats the solution.
+/// The chances of every card. A place is the number of a seat, and the place after the last seat is
+/// the solution.
 #[derive(Clone, Debug)]
 pub struct Chances {
     places: usize,
@@ -46,8 +48,9 @@ impl Chances {
         self.table[(card + 1) * self.places - 1].into()
     }
 
-    /// The chances once `weigh` has multiplied each card's row by how well each place explains some
-    /// evidence. They are rescaled until each card is somewhere and each hand has its size again.
+    /// Returns the chances after some evidence. `weigh` multiplies each card's row by how well each
+    /// place explains the evidence. The result is rescaled until each card's chances add up to 1
+    /// and each hand has its size again.
     #[must_use]
     pub fn weighed(&self, mut weigh: impl FnMut(usize, &mut [f32])) -> Self {
         let (mut after, sizes) = (self.clone(), self.column_sums());

@@ -1,4 +1,4 @@
-//! What a game says of one move, from what its seat had been told.
+//! The verdict on one move, given what its seat had been told.
 
 use std::fmt::Display;
 
@@ -49,7 +49,8 @@ static NEEDLESS_SHOW: Habit = Habit {
     phrase: "gave a card away needlessly: you could have shown one that the asker had seen",
 };
 
-/// Judges showing `shown` of `options` to `asker`, who has seen these cards in these rounds.
+/// Judges a seat that showed `asker` the card `shown` out of `options`. `seen` lists the cards that
+/// the asker had already seen, each with its round.
 pub fn needless_show<Card: Display + PartialEq>(
     shown: &Card,
     options: &[Card],

@@ -32,7 +32,7 @@ pub struct Sheet {
     pub exact: bool,
 }
 
-/// What a seat should make of its notebook.
+/// What a seat can conclude from its notebook, and what it should do next.
 #[derive(Clone, Debug)]
 pub struct Outlook {
     /// The places in the deck at which a new category begins.
@@ -50,8 +50,9 @@ pub trait SeatTracker: Send {
     /// Takes the next line that the seat was sent, from `game_start` on, or says what is wrong.
     fn take(&mut self, line: &str) -> Result<(), BadMessage>;
 
-    /// As [`Self::take`], for a message that a person may have written: it is checked, and fields
-    /// that tell nothing may be missing. Gives a warning if it may not mean what was intended.
+    /// Works like [`Self::take`] for a message that a person may have written. The message is
+    /// checked, and fields that carry no facts may be missing. Returns a warning if it may not mean
+    /// what was intended.
     fn take_written(&mut self, message: &Written) -> Result<Option<String>, BadMessage>;
 
     /// Why the messages cannot all be true, if they cannot.
@@ -85,7 +86,8 @@ pub trait SeatTracker: Send {
     /// Judges a legal move, numbered as in the journal, that answers the last line taken.
     fn judge(&self, numbers: &[u32]) -> Judgement;
 
-    /// What such a move amounts to. A game without hands keeps the default.
+    /// Classifies a legal move that answers the last line taken. A game without hands keeps the
+    /// default.
     fn choice(&self, _numbers: &[u32]) -> Choice {
         Choice::Other
     }
@@ -113,8 +115,8 @@ pub trait Analysis {
         rounds * (10 + seats)
     }
 
-    /// Likewise for working out all the chances of one seat once. `None` in a game without hands,
-    /// where choices give nothing away.
+    /// Roughly how many microseconds it takes to work out all the chances of one seat once. This is
+    /// `None` in a game without hands, where choices give nothing away.
     fn sheet_cost(&self, _rules: &Rules, _seats: u64) -> Option<u64> {
         None
     }

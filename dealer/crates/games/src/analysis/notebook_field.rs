@@ -7,7 +7,8 @@ use crate::Game;
 
 const KEY: &[u8] = br#","notebook":"#;
 
-/// Follows the lines that one seat is sent, and nothing else, so it can tell the seat no secret.
+/// Builds the field from the lines that one seat is sent and nothing else, so it cannot leak a
+/// secret to that seat.
 pub struct NotebookField(Box<dyn SeatTracker>);
 
 impl NotebookField {
@@ -41,7 +42,7 @@ impl NotebookField {
     }
 }
 
-/// A notebook as bots and `dealer solve --format json` have it.
+/// A notebook in the form that bots are sent and that `dealer solve --format json` prints.
 #[derive(Serialize)]
 pub struct NotebookJson<'a> {
     exact: bool,

@@ -9,7 +9,7 @@ use dealer_common::{
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-/// Why a message cannot be taken. The caller adds where the message stands.
+/// Why a message is invalid. The caller adds its position in the file.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BadMessage(pub String);
@@ -80,7 +80,7 @@ pub fn check_seat(seat: usize, players: usize) -> Result<(), BadMessage> {
     Err(BadMessage(format!("there is no seat {seat}; the {players} seats are numbered from 0")))
 }
 
-/// Every one of `cards` must be among `known`, which are called `noun`.
+/// Fails unless all of `cards` are among `known`. `noun` is what the error calls them.
 pub fn check_cards<Card: Display + PartialEq>(
     cards: &[Card],
     known: &[Card],

@@ -131,7 +131,8 @@ struct Played {
     forfeited: BTreeSet<usize>,
 }
 
-/// Built-in bots play, with one turn in `mishaps` forfeited, and nonsense tried before each move.
+/// Lets bots play a game. One turn in `mishaps` is forfeited, and nonsensical moves are tried
+/// before each real one.
 fn play(
     game: &dyn Game,
     start: StartBot,
@@ -202,7 +203,8 @@ fn play(
     Played { game: driven, outcome, forfeited }
 }
 
-/// Plays long and short games, with and without forfeits. False if the game refuses so many seats.
+/// Plays long and short games, with and without forfeits. Returns false if the game refuses this
+/// number of seats.
 fn check_tables(game: &dyn Game, bots: StartBot, seats: usize) -> bool {
     for (max_rounds, mishaps) in [(None, NEVER), (Some(3), NEVER), (None, 12), (Some(2), 2)] {
         // Large tables are cut short, for speed.
@@ -239,7 +241,8 @@ fn check_secrecy(game: &dyn Game, bots: StartBot, seats: usize, index: u64) {
         return;
     }
     let views = (0..400).filter_map(|_| {
-        // Two places trade owners; or in a deal that is no list of owners, one is dealt anew.
+        // Swap the owners of two cards. If the deal is not a list of owners, deal one of its
+        // numbers again instead.
         let (mut other, [a, b]) = (deal.clone(), [(); 2].map(|()| rng.below(deal.len())));
         other.swap(a, b);
         if setup.clone().referee(&other).is_err() {
@@ -251,8 +254,9 @@ fn check_secrecy(game: &dyn Game, bots: StartBot, seats: usize, index: u64) {
     assert!(views.take(6).inspect(|[one, two]| assert_eq!(one, two)).count() > 0);
 }
 
-/// The lines that `seat` is sent, up to the first move that tells the two deals apart: one that is
-/// refused, or that looks different in public. Between two other seats any fitting card is shown.
+/// Plays the same moves on two deals, and returns the lines that `seat` is sent in each. It stops
+/// at the first move that is refused or that looks different in public. When one other seat shows a
+/// card to another, any card that fits is used.
 fn both_views(
     setup: &Arc<dyn Setup>,
     deals: [&[u32]; 2],

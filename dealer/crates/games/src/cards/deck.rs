@@ -46,7 +46,8 @@ impl Cards {
         Self::check(file.parse()?, &format!("the deck {}", file.name()))
     }
 
-    /// The rule holds the lists themselves, as a run folder keeps them.
+    /// Reads the deck from the rule's value, which holds the lists of cards, as it does in a run
+    /// folder.
     pub fn from_rule(rule: Option<&Value>, default: DefaultDeck) -> Result<Self> {
         let Some(lists) = rule else {
             let [person, weapon, location] =
@@ -102,7 +103,8 @@ impl Cards {
         self.names[card as usize]
     }
 
-    /// The number of a card, which is looked for first in the category where it should be.
+    /// Finds the number of a card. The expected `category` is searched first, because that is
+    /// faster.
     pub fn find(&self, category: usize, name: &str) -> Result<u32, Fault> {
         let usual = self.categories[category].clone().find(|&it| self.names[it as usize] == name);
         usual.map_or_else(|| find_name(&self.names, name, "card"), Ok)

@@ -24,7 +24,7 @@ use crate::{
     reply::{ask_for, downcast_reply, parse_reply},
 };
 
-/// What sets one of the two games apart.
+/// The rules in which Deduction and Clue differ.
 pub trait Variant: Clone + Send + 'static {
     /// What a seat does when it names three cards on its turn, as in "accuses".
     const VERB: &str;
@@ -119,7 +119,7 @@ pub struct Position {
 }
 
 impl Position {
-    /// The referee of `variant`, unless the deal does not fit.
+    /// Makes a referee for `variant`. Fails if the deal does not fit the settings.
     pub fn referee(
         dealing: Arc<Dealing>,
         deal: &[u32],

@@ -15,7 +15,7 @@ use crate::{
     deduction::{Deduction, analysis::shared},
 };
 
-/// A round has two decisions, where Deduction has one.
+/// A round of Clue has two decisions where Deduction has one, so the costs are doubled.
 impl Analysis for super::Clue {
     fn tracker(&self) -> Option<Box<dyn SeatTracker>> {
         Some(Box::new(Seat { view: None, last: Message::Unknown }))
@@ -52,7 +52,7 @@ impl SeatTracker for Seat {
     }
 
     fn take_written(&mut self, written: &Written) -> Result<Option<String>, BadMessage> {
-        // A request tells no fact, but says which move is wanted.
+        // A request carries no fact, but it says which move is wanted.
         let turn = dealer_protocol::Turn::new(0, 1);
         let message = match written.kind() {
             "check_suggestion" => return Ok(None),

@@ -72,7 +72,7 @@ fn decide(view: &View, screen: &mut dyn SeatScreen) -> Result<Decision> {
         Some(named) if yes_or_no(screen, "With the cards that you suggested (yes/no)? ")? => named,
         _ => name_cards(view, "Make your accusation.", screen)?,
     };
-    // An accusation cannot be taken back, so a slip of the finger must not be one.
+    // An accusation cannot be taken back, so one that may be a typing mistake has to be confirmed.
     let is_meant = Some(named) == view.unrefuted()
         || yes_or_no(screen, &format!("Accuse {} (yes/no)? ", list(named.cards())))?;
     if is_meant { Ok(Decision::new(Some(named))) } else { decide(view, screen) }

@@ -53,7 +53,7 @@ impl Played {
         self.reply(seat, "make_suggestion", cards(named))
     }
 
-    /// An empty text passes.
+    /// Makes `seat` accuse, or pass if `named` is empty.
     #[track_caller]
     fn accuse(&mut self, seat: usize, named: &str) -> Result<(), String> {
         let reply = if named.is_empty() { json!({}) } else { json!({"accusation": cards(named)}) };

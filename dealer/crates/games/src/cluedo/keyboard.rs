@@ -127,7 +127,7 @@ fn cards_on_line(typed: &str, view: &View) -> Result<Vec<Card>, Retry> {
             cards.extend(low.min(high)..=low.max(high));
         }
     }
-    // The order is public, and should not tell which cards matter.
+    // The order of the cards is public, so it must not reveal which of them matter.
     cards.sort_unstable();
     cards.dedup();
     if cards.is_empty() { Err(advice()) } else { Ok(cards) }

@@ -117,7 +117,7 @@ impl CluedoReferee {
             .with_fix(format!("ask one of `opponents`: {}", list(self.opponents(seat)))))
     }
 
-    /// Whether a move, if it is a legal guess, is right.
+    /// Checks that a move is a legal guess, and returns whether it is right.
     fn judge(&self, numbers: &[u32]) -> Result<bool, Fault> {
         let Some(guess) = numbers.strip_prefix(&[self.settings.seats as u32]) else {
             return Err(Fault::illegal("not a guess", "the move is not a guess"));

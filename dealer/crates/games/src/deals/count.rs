@@ -1,8 +1,9 @@
-//! Counts the deals: by the notebook, or one whole hand at a time if the facts are too tangled for it.
+//! Counts the deals that fit some facts. It uses the notebook if it can, and otherwise deals one
+//! whole hand at a time.
 //!
-//! The notebook deals card by card and keeps track of every unseen refutation, so a spectator's long
-//! notes overwhelm it. Here only the cards that are left matter, and the hands still to be dealt can
-//! tell few of those apart.
+//! The notebook deals card by card and tracks every refutation whose card was not seen, so a
+//! spectator's long notes are too much for it. Dealing whole hands needs to track only the cards
+//! that are left, and most of those are interchangeable for the remaining hands.
 
 use std::collections::HashMap;
 
@@ -10,14 +11,15 @@ use dealer_sdk::Holder;
 
 use super::facts::{Fact, Layout, Notebook};
 
-/// The most steps that are taken in choosing hands. It is some seconds' work.
+/// The most steps that are spent on choosing hands. They take a few seconds.
 const BUDGET: usize = 300_000_000;
 /// The most counts that are remembered, which bounds the memory.
 const MAX_KEPT: usize = 6_000_000;
 
-/// With more open cards than this, whole hands are so many that the notebook is worth a longer try.
+/// With more open cards than this, there are so many possible hands that it is better to let the
+/// notebook try for longer.
 const FEW_CARDS: usize = 21;
-/// How much longer; that takes up to about 500 MB.
+/// How many times its usual budget the notebook then gets. That takes up to about 500 MB.
 const EFFORT: usize = 60;
 
 /// A bit for each card whose place is not proven.
@@ -37,7 +39,8 @@ struct Owner {
     not_all: Vec<Cards>,
 }
 
-/// The exact count by whichever way finishes, or `None`. `notebook` has `facts` in it.
+/// Counts exactly with whichever method finishes, or returns `None`. `notebook` must already
+/// contain `facts`.
 pub fn count(layout: &Layout, facts: &[&Fact], notebook: &Notebook) -> Option<Count> {
     let open = (0..layout.cards()).filter(|&card| notebook.holder(card).is_none()).count();
     let effort = if open > FEW_CARDS { EFFORT } else { 1 };
@@ -50,7 +53,8 @@ fn count_by_card(layout: &Layout, notebook: &Notebook) -> Option<Count> {
     Some(Count { chances: layout.by_card(&|card, at| notebook.probability(card, at)), likeliest })
 }
 
-/// `None` if it is too much work, or if no deal fits. `notebook` has `facts` in it.
+/// Counts hand by hand. Returns `None` if that is too much work or no deal fits. `notebook` must
+/// already contain `facts`.
 pub fn count_by_hand(layout: &Layout, facts: &[&Fact], notebook: &Notebook) -> Option<Count> {
     let holders = layout.holders();
     let placed: Vec<_> = (0..layout.cards()).map(|card| notebook.holder(card)).collect();
@@ -61,12 +65,14 @@ pub fn count_by_hand(layout: &Layout, facts: &[&Fact], notebook: &Notebook) -> O
     let owner = |&holder: &Holder| Owner::new(layout, facts, notebook, &open, holder);
     let owners: Vec<Owner> = holders.iter().map(owner).collect();
     let mut order: Vec<usize> = (0..owners.len()).collect();
-    // Hands of which little is known come last, where they can tell few cards apart.
+    // Hands of which little is known are dealt last, because most cards are interchangeable for
+    // them.
     order.sort_by(|&a, &b| owners[a].freedom().total_cmp(&owners[b].freedom()));
 
     let mut chances = layout.by_card(&|card, holder| f64::from(placed[card] == Some(holder)));
     let (mut counter, mut likeliest) = (Counter::new(&owners, open.len()), (0, 0.0));
-    // Only the first hand is dealt from cards that keep their identity, so each has its turn there.
+    // Only the first hand is dealt before interchangeable cards are merged, so each owner is put
+    // first in turn to get its own chances.
     for &first in &order {
         counter.put_first(first, &order);
         let (classes, mut total, mut best) = (counter.stages[0].classes.clone(), 0.0, (0, 0.0));
@@ -178,7 +184,8 @@ struct Counter<'a> {
     work: usize,
 }
 
-/// Takes a hand, the number of hands that are like it, and the ways to deal the later hands.
+/// Receives a hand, the number of hands that are equivalent to it, and the number of ways to deal
+/// the later hands.
 type Visit<'a> = &'a mut dyn FnMut(Cards, f64, f64);
 
 impl<'a> Counter<'a> {
@@ -248,7 +255,8 @@ impl<'a> Counter<'a> {
             }
             return;
         }
-        // The next card may as well be one that meets a refutation.
+        // The order of the choices does not matter, so choose next a card that satisfies a
+        // refutation.
         let unmet = owner.one_of.iter().find(|&cards| cards & hand == 0).unwrap_or(&Cards::MAX);
         for place in 0..self.stages[stage].classes.len() {
             let class = self.stages[stage].classes[place] & offered & unmet;

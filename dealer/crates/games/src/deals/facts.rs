@@ -1,4 +1,5 @@
-//! What lines say about the deal, and the notebook that follows from some of them.
+//! The facts that lines of notes state about a deal, and the notebook that follows from some of
+//! them.
 
 use std::ops::Range;
 
@@ -12,7 +13,7 @@ pub struct Layout {
     pub hand_sizes: Vec<usize>,
 }
 
-/// Each but the last is about one hand.
+/// A fact about the deal. Every kind except the last is about one hand.
 #[derive(Clone, Debug)]
 pub enum Fact {
     HoldsNone(usize, Vec<usize>),

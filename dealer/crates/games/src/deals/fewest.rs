@@ -1,8 +1,9 @@
-//! Finds the fewest lines that no deal fits.
+//! Finds the smallest set of lines that contradict each other.
 //!
-//! Such lines must include one that is false of each deal. So the search keeps, for some deals, the
-//! lines that each makes false, and looks for a smaller choice that has one from every such list. If
-//! a deal fits that choice after all, it adds a list.
+//! For every deal, such a set must include a line that is false of that deal. The search therefore
+//! keeps, for some deals, the list of lines that each makes false, and looks for a smaller set that
+//! has a line from every list. If a deal fits that set after all, its list is added and the search
+//! goes on.
 
 use std::fmt;
 
@@ -21,11 +22,11 @@ const DEAL_COST: usize = 400;
 pub struct Lines {
     /// In ascending order.
     pub numbers: Vec<usize>,
-    /// False if the search was cut short, so that fewer lines may do.
+    /// This is false if the search was cut short, in which case fewer lines might be enough.
     pub are_fewest: bool,
 }
 
-/// "line 3", or "lines 3, 5 and 8".
+/// Writes "line 3", or "lines 3, 5 and 8".
 impl fmt::Display for Lines {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let numbers = self.numbers.iter().map(usize::to_string).collect();
@@ -34,7 +35,7 @@ impl fmt::Display for Lines {
     }
 }
 
-/// No deal may fit all of `notes` together with `assumed`.
+/// Finds the fewest `notes` that contradict `assumed`. All of them together must contradict it.
 pub fn fewest(layout: &Layout, notes: &[Note], assumed: &[Fact]) -> Lines {
     let mut search = Search { layout, notes, assumed, lists: Vec::new(), work: 0 };
     let mut best = search.irreducible((0..notes.len()).collect());
@@ -84,7 +85,7 @@ impl Search<'_> {
         is_proven
     }
 
-    /// Leaves out all that `chosen` can do without, many at a time at first.
+    /// Removes every note that is not needed for the contradiction, trying many at a time at first.
     fn irreducible(&mut self, mut chosen: Vec<usize>) -> Vec<usize> {
         let mut stride = chosen.len();
         while stride > 0 {
@@ -132,8 +133,9 @@ impl Search<'_> {
         None
     }
 
-    /// Among the lists from which nothing is taken: the open notes of the one that has fewest, and
-    /// how many more notes must be taken at least. `None` if there is no such list.
+    /// Looks at the lists from which no note has been taken. Returns the open notes of the list
+    /// that has fewest, and a lower bound on how many more notes must be taken. Returns `None` if
+    /// there is no such list.
     fn tightest(&mut self, choices: &[Choice]) -> Option<(Vec<usize>, usize)> {
         let (mut tightest, mut needed) = (None, 0);
         let mut is_counted = vec![false; choices.len()];

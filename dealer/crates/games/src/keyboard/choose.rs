@@ -9,7 +9,7 @@ use dealer_common::{
 
 use super::screen::{Offer, Prompter, SeatScreen};
 
-/// What was typed makes no sense. The text says what to type instead.
+/// The answer was not understood. The text says what to type instead.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Retry(String);
@@ -20,7 +20,8 @@ impl Retry {
     }
 }
 
-/// `understand` gives the choice, or says what to type instead.
+/// Asks until `understand` accepts the answer. That function returns the choice, or says what to
+/// type instead.
 pub fn until_valid<T>(
     prompter: &mut dyn Prompter,
     prompt: &str,
@@ -75,7 +76,7 @@ pub fn by_name<Name: Display + Copy>(typed: &str, names: &[Name]) -> Result<Name
     }))
 }
 
-/// As [`by_name`], for any number of names with commas or blanks between them.
+/// Works like [`by_name`] for any number of names with commas or blanks between them.
 pub fn names_on_line<Name: Display + Copy>(
     typed: &str,
     names: &[Name],
@@ -95,7 +96,8 @@ pub fn names_on_line<Name: Display + Copy>(
     Ok(chosen)
 }
 
-/// Exactly `wanted` different things, typed on one line or several. `None` after `back`.
+/// Asks for exactly `wanted` different things, typed on one line or several. Returns `None` if the
+/// person types `back`.
 pub fn several<T: Display + PartialEq>(
     prompter: &mut dyn Prompter,
     prompt: &str,

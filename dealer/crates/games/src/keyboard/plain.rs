@@ -1,4 +1,4 @@
-//! How a person plays a game that has no words of its own.
+//! The keyboard for a game that does not describe its messages in words.
 
 use dealer_common::{Result, text::list};
 use serde_json::{Map, Value, json};

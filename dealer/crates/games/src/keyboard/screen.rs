@@ -1,9 +1,9 @@
-//! What stands between the protocol and a person.
+//! The interfaces through which a person reads the game and types moves.
 
 use dealer_common::{Error, Result};
 use serde_json::Value;
 
-/// Stands between the protocol and one person.
+/// Turns one seat's messages into words, and a person's answers into replies.
 pub trait Interpreter {
     /// Takes the next line that the seat is sent. For a request, gives a legal reply without its id.
     fn receive(&mut self, line: &str, screen: &mut dyn SeatScreen) -> Result<Option<Value>>;
@@ -35,8 +35,8 @@ pub trait Prompter {
     fn advise(&mut self, advice: &str) -> Result<()> {
         self.show(&format!("  {advice}"))
     }
-    /// It holds for the prompts that follow, until the next offer or the end of the move. A word
-    /// that a prompt has in backticks, such as `back`, need not be offered.
+    /// Offers answers for the prompts that follow, until the next offer or the end of the move. A
+    /// word that a prompt has in backticks, such as `back`, need not be offered.
     fn offer(&mut self, _offer: Offer) {}
     /// The next line typed, trimmed.
     fn read(&mut self, prompt: &str) -> Result<String>;
@@ -50,7 +50,7 @@ pub trait Prompter {
 pub trait SeatScreen: Prompter {
     /// Adds to the story of the game, which the person reads now or when next at the terminal.
     fn tell(&mut self, text: &str);
-    /// "you", "seat 2" or "Ann (seat 2)".
+    /// How to refer to `seat`: "you", "seat 2" or "Ann (seat 2)".
     fn who(&self, seat: usize) -> String;
     /// Whether other people play at this terminal.
     fn is_shared(&self) -> bool;

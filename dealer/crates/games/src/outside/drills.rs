@@ -1,4 +1,4 @@
-//! What can be said of a game without knowing its rules.
+//! A stand-in for a game whose rules are not known.
 
 use std::sync::Arc;
 

@@ -15,7 +15,7 @@ pub use settings::{Settings, deal, read_description, read_refusal, rule_infos};
 /// The most bytes in one of a referee's lines.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
 
-/// The way to a referee.
+/// The connection to a referee.
 pub trait Link: Send {
     /// Sends a line that has its line end, and gives the answer.
     fn exchange(&mut self, line: &[u8]) -> Result<&[u8]>;
@@ -23,7 +23,7 @@ pub trait Link: Send {
     /// Gives up on the referee, whose latest answer is wrong.
     fn reject(&mut self, mistake: Mistake) -> Error;
 
-    /// The game has ended in good order, so the referee can judge another.
+    /// Called when the game has ended normally, so that the referee can judge another.
     fn release(&mut self) {}
 
     fn note(&mut self, _lapse: Lapse) {}
@@ -38,14 +38,14 @@ pub enum Mistake {
     Unflushed,
     /// It did not end the game when told to.
     IgnoredStop,
-    /// The rest say what happened.
+    /// This variant and the following ones carry a description of what happened.
     BadAnswer(String),
     Silence(String),
     Exit(String),
 }
 
 impl Mistake {
-    /// What the referee did, to follow "it".
+    /// Describes what the referee did, in words that follow "it".
     pub fn words(&self) -> &str {
         match self {
             Self::Chatter => {

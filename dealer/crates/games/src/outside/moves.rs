@@ -29,7 +29,7 @@ pub fn compact(json: &str) -> String {
 
 /// The moves that a seat may make.
 pub struct Legal {
-    /// With commas between them.
+    /// The moves as JSON, with commas between them.
     text: String,
     ends: Vec<usize>,
 }
@@ -71,7 +71,8 @@ impl Legal {
     }
 }
 
-/// As `==`, except that 2.0 is 2, since some JSON libraries write every number that way.
+/// Compares like `==`, except that 2.0 equals 2, since some JSON libraries write every number that
+/// way.
 fn is_same(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => {

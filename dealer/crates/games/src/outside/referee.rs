@@ -24,19 +24,20 @@ use crate::{
     seed::SeededRng,
 };
 
-/// Limits on moves that the dealer cannot check, since the journal keeps them all.
+/// The journal keeps every move, so those that are not from a list of legal moves are limited in
+/// size.
 const MAX_MOVE_LENGTH: usize = 64 << 10;
 const MAX_MOVE_BYTES: usize = 8 << 20;
 /// The most that a referee may say in a game, counting a notice once for each of its seats.
 const MAX_GAME_BYTES: usize = 256 << 20;
 /// The most bytes of a move, or of a list of them, that are quoted.
-const QUOTED: usize = 200;
+const MAX_QUOTED_BYTES: usize = 200;
 
 pub struct OutsideReferee {
     link: Box<dyn Link>,
     settings: Arc<Settings>,
     start: Vec<String>,
-    /// The first step, until the seats have been told of the game.
+    /// The first step, which is held here until the seats have been sent `game_start`.
     opening: Option<Step>,
     questions: Vec<Question>,
     seats: Vec<SeatState>,
@@ -192,14 +193,15 @@ impl OutsideReferee {
         self.questions.iter().find(|question| question.seat == seat)
     }
 
-    /// The move as the referee is to be sent it.
+    /// Checks a move, and returns it in the form in which the referee is sent it.
     fn check<'a>(&'a self, seat: usize, json: &'a str) -> Result<&'a str, Fault> {
         let Some(question) = self.question(seat) else {
             return Err(Fault::illegal("out of turn", "it is not this seat's turn"));
         };
         if let Some(legal) = &question.legal {
             return legal.find(json).ok_or_else(|| {
-                let [json, legal] = [json, legal.text()].map(|it| excerpt(it.as_bytes(), QUOTED));
+                let [json, legal] =
+                    [json, legal.text()].map(|it| excerpt(it.as_bytes(), MAX_QUOTED_BYTES));
                 Fault::illegal("not legal", format!("{json} is not a legal move"))
                     .with_fix(format!("reply with one of the request's `legal`: {legal}"))
             });
@@ -210,7 +212,8 @@ impl OutsideReferee {
             let detail = format!("a move may have {one} KiB, and a seat's moves {all} MiB a game");
             return Err(Fault::new(Kind::Flood, "long move", detail));
         }
-        // Parsed as deep as it will lie in the referee's line, so that no move can upset its parser.
+        // Parse the move nested as deeply as it will be in the referee's line, so that no move can
+        // exceed the depth that the referee's parser allows.
         match format!("[[[{json}]]]").parse::<Value>() {
             Ok(_) if serde_json::from_str::<&RawValue>(json).is_ok() => Ok(json),
             _ => Err(Fault::malformed(
@@ -344,7 +347,54 @@ impl Referee for OutsideReferee {
     fn describe(&self, _seat: usize, numbers: &[u32], in_public: bool) -> String {
         match in_public {
             true => "moves".to_owned(),
-            false => format!("plays {}", excerpt(json_of(numbers).as_bytes(), QUOTED)),
+            false => format!("plays {}", excerpt(json_of(numbers).as_bytes(), MAX_QUOTED_BYTES)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Match, Rules, Seat};
+
+    /// Asks seat 0 for one of two moves, and seat 1 for any move.
+    struct AsksBoth;
+
+    impl Link for AsksBoth {
+        fn exchange(&mut self, _line: &[u8]) -> Result<&[u8]> {
+            Ok(br#"{"ask":[{"seat":0,"message":{"type":"go"},"legal":[1,"up"]},{"seat":1,"message":{"type":"go"}}]}"#)
+        }
+
+        fn reject(&mut self, mistake: Mistake) -> Error {
+            Error::Game(mistake.words().to_owned())
+        }
+    }
+
+    #[test]
+    fn a_match_lists_only_the_moves_that_the_referee_lists_and_cannot_be_copied() {
+        let settings =
+            Settings { name: "go".to_owned(), seats: 2, rules: Rules::new(), max_rounds: 9 };
+        let referee =
+            OutsideReferee::begin(Box::new(AsksBoth), Arc::new(settings), &[0; 4]).unwrap();
+        let seats = (0..2).map(|seat| Seat {
+            seating: Seating::new(1, seat, 2, 9, None, 0),
+            auto_reveal: false,
+            full_state: false,
+            takes_values: false,
+            absent: None,
+        });
+        let mut game = Match::new(Box::new(referee), &[0; 4], seats, SeededRng::new([0; 32], 0));
+        game.poll(&mut |_, _| {}).unwrap();
+
+        let listed = game.legal_moves(0, usize::MAX).unwrap();
+        assert_eq!(
+            listed.iter().map(|numbers| json_of(numbers)).collect::<Vec<_>>(),
+            ["1", r#""up""#]
+        );
+        assert_eq!(game.legal_moves(1, usize::MAX), None);
+        assert!(game.try_clone().is_none());
+        assert!(game.reply_value(0, &1).is_err());
+        assert!(game.play(0, &[u32::from(b'2')]).is_err());
+        assert_eq!(game.play(0, &listed[1]), Ok(()));
     }
 }

@@ -88,7 +88,7 @@ fn kind_of(default: &Value) -> &'static str {
     }
 }
 
-/// Gives `value`, which is text if a user typed it, the type of `default`.
+/// Converts `value` to the type of `default`. A value that a user has typed is always text.
 fn convert(value: &Value, default: &Value) -> Option<Value> {
     let parsed = match (value.as_str().map(str::trim), default) {
         (None, _) | (_, Value::String(_)) => value.clone(),

@@ -1,4 +1,5 @@
-//! Reads a referee's answers, and refuses any that a bot could be blamed for.
+//! Reads a referee's answers. It refuses any answer that would make a bot fail through no fault of
+//! its own.
 
 use std::{borrow::Cow, fmt};
 
@@ -15,7 +16,7 @@ use super::{
     moves::{Legal, compact, push_compact},
 };
 
-/// The largest size of a seat's points, so that sums of them stay exact.
+/// The largest absolute value of a seat's points.
 const MAX_POINTS: f64 = 1e18;
 /// The fields that the dealer writes itself.
 const START_FIELDS: &[&str] = &[
@@ -39,7 +40,8 @@ pub enum Answer {
 }
 
 pub struct Step {
-    /// For each seat, or for none: the fields to add to `game_start`, each after a comma.
+    /// The fields to add to each seat's `game_start`, each after a comma. It is empty if the
+    /// referee gave none.
     pub start: Vec<String>,
     /// Each notice's seats, and its line.
     pub notices: Vec<(Vec<usize>, String)>,
@@ -169,7 +171,8 @@ pub fn bad(problem: impl fmt::Display) -> Mistake {
     Mistake::BadAnswer(format!("gave a wrong answer: {problem}"))
 }
 
-/// Parses a line as `T`. `Shape` has the same fields, and serves to say which one is wrong.
+/// Parses a line as `T`. If that fails, it is read as `Shape`, which has the same fields, to find
+/// the one that is wrong.
 pub fn parse<'a, T: Deserialize<'a>, Shape: DeserializeOwned>(
     line: &'a [u8],
 ) -> Result<T, Mistake> {
@@ -243,7 +246,8 @@ fn checked_points(points: Vec<f64>, seats: usize) -> Result<Vec<f64>, Mistake> {
     Ok(points)
 }
 
-/// `sorted` are the seats that the field `place` names.
+/// Fails if `sorted`, the seats named in the field `place`, has one that is repeated or does not
+/// exist.
 fn check_seats(
     sorted: impl Iterator<Item = usize>,
     seats: usize,

@@ -40,7 +40,7 @@ impl Request {
     }
 }
 
-/// Readies an open list for one more item.
+/// Prepares an unclosed JSON list for one more item, by adding a comma if it needs one.
 fn next_item(list: &mut Vec<u8>) -> &mut Vec<u8> {
     if !list.ends_with(b"[") {
         list.push(b',');
@@ -48,7 +48,7 @@ fn next_item(list: &mut Vec<u8>) -> &mut Vec<u8> {
     list
 }
 
-/// No name needs an escape.
+/// Writes a list of names. They need no escaping, since a `Name` cannot contain such characters.
 fn put_names(text: &mut Vec<u8>, names: &[Name]) {
     text.push(b'[');
     for name in names {

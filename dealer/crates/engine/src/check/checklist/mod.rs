@@ -31,7 +31,7 @@ use crate::{
 const MAX_CELLS: usize = 8;
 /// Roughly how many games a check plays, plus one for each cell. It sizes the progress bar.
 const USUAL_GAMES: usize = 12;
-/// Games added in the hope that the rarest situations arise.
+/// Up to this many more games are played if some situations have not arisen yet.
 const FURTHER_GAMES: usize = 12;
 /// Play stops after this many timeouts, since each one takes the whole time limit.
 const MAX_TIMEOUTS: usize = 3;
@@ -103,7 +103,8 @@ impl<'a> Checklist<'a> {
     pub fn complete(mut self, greeting: Duration, verdict: &mut Verdict) -> Result<()> {
         let (game, limits) = (self.drills.game.clone(), &self.drills.context.limits);
         self.play_ordinary_games()?;
-        // A bot on a socket is sent no JSON, other deck or seed, and may print what it likes.
+        // A bot on a socket is sent no JSON, custom deck or seed, and may print what it likes, so
+        // the checks of those things are skipped.
         let talks_json = !self.drills.subject.uses_socket();
         let mut later = Vec::new();
         if talks_json {
@@ -207,7 +208,7 @@ impl<'a> Checklist<'a> {
         Ok(self.play(drill)?.and_then(|played| played.map_err(|i| self.incidents.push(i)).ok()))
     }
 
-    /// `None` if the game tells nothing about what the drill was meant to try.
+    /// Plays one drill. Returns `None` without playing once the bot has timed out too often.
     fn play(&mut self, drill: &Drill) -> Result<Option<Result<Play, Incident>>> {
         if self.timeouts >= MAX_TIMEOUTS {
             return Ok(None);

@@ -18,9 +18,9 @@ use crate::{
 /// What a seat does in place of one of its bot's moves.
 #[derive(Clone, Copy)]
 pub struct Mischief {
-    /// `None` for every seat.
+    /// The seat that misbehaves, or `None` if every seat does.
     pub seat: Option<usize>,
-    /// Which of its requests, from 0.
+    /// The index of the request at which it misbehaves.
     pub request: usize,
     /// The JSON of a move, or `None` to forfeit.
     pub reply: Option<&'static str>,
@@ -29,7 +29,7 @@ pub struct Mischief {
 pub struct Lineup<'a> {
     config: RunConfig,
     context: &'a BotContext,
-    /// By entrant.
+    /// One player for each entrant.
     players: Vec<Puppet>,
 }
 

@@ -33,20 +33,20 @@ use crate::{
 
 /// Once this many games have all run to the round limit, no more are played.
 const ENDLESS_GAMES: u32 = 10;
-/// The most bytes of conversation that are kept for repeating.
+/// The most bytes of conversation that are kept in order to be sent to the referee again.
 const KEPT_BYTES: usize = 64 << 20;
 const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct RefereeCheck<'a> {
     pub referee: &'a str,
     pub finder: GameFinder<'a>,
-    /// Its `game` is not used.
+    /// The game's options. Their `game` field is not used.
     pub options: GameOptions,
-    /// Empty for the smallest table and a larger one.
+    /// The numbers of seats to try. If it is empty, the smallest number and a larger one are tried.
     pub seats: Vec<usize>,
-    /// For each size of table.
+    /// How many games are played for each number of seats.
     pub games: u32,
-    /// Empty for `builtin:random`.
+    /// The bots that play. If it is empty, `builtin:random` plays.
     pub bots: Vec<String>,
     pub context: BotContext,
 }
@@ -81,7 +81,8 @@ struct Session<'a> {
     transcripts: Vec<Transcript>,
     /// Whether some request did not list the legal moves.
     has_free_moves: bool,
-    /// What is being tried: the name of its check, and words that say what led to a failure.
+    /// The name of the check in progress, and a description of the circumstances to report if it
+    /// fails.
     trial: (&'static str, String),
     name: String,
     conditions: String,
@@ -133,7 +134,7 @@ impl RefereeCheck<'_> {
 }
 
 impl Session<'_> {
-    /// An [`Error::Game`] is a failure of the present trial.
+    /// Runs every check. An [`Error::Game`] means that the check in progress has failed.
     fn run(&mut self) -> Result<()> {
         let settings = self.settings;
         let game = RefereeGame::greet(self.pool.clone())?;
@@ -276,7 +277,8 @@ impl Session<'_> {
         self.warn(&what, "give the field another name; `legal` goes beside `message`, not in it");
     }
 
-    /// Names a failure by the referee's mistake where that says more than the trial does.
+    /// Records a failed check. It is named after the referee's mistake if that is more specific
+    /// than the check in progress.
     fn note_failure(&mut self, why: &str) {
         let (mut name, circumstances) = self.trial.clone();
         self.pool.watch(|watch| match watch.mistake {

@@ -1,4 +1,4 @@
-//! Whether a referee gives the same steps for the same seed and moves.
+//! Checks that a referee gives the same steps for the same seed and moves.
 
 use dealer_common::{Error, Result, text::excerpt};
 use dealer_games::{fault::evidence_line, outside::Link};

@@ -1,4 +1,4 @@
-//! How much each seat of a game is worth.
+//! Measures the advantage of each seat in a game.
 
 use dealer_common::{
     json::rounded,
@@ -11,7 +11,7 @@ use crate::check::verdict::{Check, Status};
 
 const NAME: &str = "seat advantage";
 
-/// By seat, over the games without a fault at one size of table.
+/// A tally for each seat, over the games without a fault at one number of seats.
 pub struct SeatAdvantage(Vec<Tally>);
 
 impl SeatAdvantage {

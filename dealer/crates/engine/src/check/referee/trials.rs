@@ -1,4 +1,5 @@
-//! What a referee must survive in a class: the round limit, forfeits and nonsense.
+//! Checks that a referee survives what happens in a class: the round limit, forfeits and
+//! nonsensical moves.
 
 use dealer_common::Result;
 use dealer_games::outside::Lapse;
@@ -81,7 +82,7 @@ impl Session<'_> {
                 refused.extend((game.len() < length).then_some(game));
             }
         }
-        // Without this, a referee that does not repeat would be blamed twice.
+        // Without this test, a referee whose games are not repeatable would be blamed twice.
         let repeats = self.checks.iter().all(|check| check.status != super::Status::Failed);
         match self.resend(&refused)?.filter(|_| repeats) {
             Some(difference) => self.fail(

@@ -57,7 +57,8 @@ impl Codec for JsonLines {
                     continue;
                 }
                 log.write(&[line, b"\n"].concat());
-                // Until `hello` is answered this may be a one-shot player, which does not chatter.
+                // Until `hello` is answered, this may be a one-shot player printing its answer,
+                // which deserves no warning.
                 if id != Some(HELLO_ID) || diagnostics::may_be_meant_as_reply(line) {
                     launcher.warn_of_chatter(line);
                 }

@@ -1,4 +1,4 @@
-//! Tells replies from chatter, and checks their ids.
+//! Tells replies from other output ("chatter"), and checks their ids.
 
 use dealer_games::fault::Fault;
 use serde::Deserialize;

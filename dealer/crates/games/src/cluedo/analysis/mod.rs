@@ -160,7 +160,7 @@ fn check_cards(cards: &[Card], last: Card) -> Result<(), BadMessage> {
     }
 }
 
-/// "1, 2, 5-9": in rising order, and each card once.
+/// Writes the cards in rising order and without repeats, as in "1, 2, 5-9".
 pub fn in_ranges(cards: &[Card]) -> String {
     let mut cards = cards.to_vec();
     cards.sort_unstable();

@@ -39,7 +39,8 @@ pub fn in_showing(view: &View, asker: usize, options: &[Name], shown: &Name) -> 
     needless_show(shown, options, asker, earlier.filter_map(|it| Some((it.card?, it.round))))
 }
 
-/// The habits are those of naming a card that was shown, and one that could be ruled out.
+/// Finds a mistake in naming `cards`. The two `habits` are naming a card that was shown, and naming
+/// one that could be ruled out.
 pub fn in_naming(view: &View, cards: &[Name], habits: &'static [Habit; 2]) -> Option<Lapse> {
     // A seat that names one of its own cards is bluffing or probing, not trying to win.
     if cards.iter().any(|card| view.hand().contains(card)) {

@@ -1,4 +1,4 @@
-//! What the trackers of Deduction and Clue both ask of a view.
+//! The questions about a view that the trackers of Deduction and Clue have in common.
 
 use dealer_protocol::{
     Name,

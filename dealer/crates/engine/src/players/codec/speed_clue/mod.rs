@@ -9,12 +9,12 @@ use dealer_process::{Clock, Connection, Event};
 use dealer_protocol::clue::Message;
 use serde_json::Value;
 
-use self::wire::{Answer, Due, Step, Translator};
+use self::wire::{Answer, Expected, Step, Translator};
 pub use self::wire::{IDENTIFIER, objection};
 use super::{Channel, Codec};
 use crate::players::{Launcher, PlayerError};
 
-/// No answer is this long, whatever it is padded with.
+/// No valid answer is this long, even with padding.
 const MAX_ANSWER_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
@@ -41,10 +41,10 @@ impl Codec for SpeedClue {
             answer = match self.translator.step(&message)? {
                 Step::Skip => Value::Null,
                 Step::Reply(reply) => reply,
-                Step::Send(text, due) => {
+                Step::Send(text, expected) => {
                     self.send(process, launcher, &text);
-                    let cards = self.await_answer(process, launcher, due, clock)?;
-                    self.translator.reply(due, &cards)
+                    let cards = self.await_answer(process, launcher, expected, clock)?;
+                    self.translator.reply(expected, &cards)
                 }
             };
         }
@@ -85,7 +85,7 @@ impl SpeedClue {
         &mut self,
         process: &mut Connection,
         launcher: &Launcher,
-        due: Due,
+        expected: Expected,
         clock: &mut Clock,
     ) -> Result<Vec<usize>, PlayerError> {
         loop {
@@ -93,19 +93,19 @@ impl SpeedClue {
             // Its stdout carries no answers, and many entries print there.
             let printed = std::mem::take(&mut process.output);
             launcher.log.write(printed.rest());
-            let answer = due.read(&self.received);
+            let answer = expected.read(&self.received);
             let outcome = match (answer, event) {
                 (Answer::Whole(cards), _) => Ok(cards),
                 (Answer::Unfinished, Event::Closed) => {
-                    Err(faults::gone(launcher.exit_fault(process, printed.rest()), due))
+                    Err(faults::gone(launcher.exit_fault(process, printed.rest()), expected))
                 }
                 (Answer::Unfinished, Event::Expired) => {
-                    let fault = faults::late(process, clock, due, &self.received);
+                    let fault = faults::late(process, clock, expected, &self.received);
                     Err(launcher.late(process, clock, fault))
                 }
                 (Answer::Unfinished, _) if self.received.len() <= MAX_ANSWER_BYTES => continue,
                 _ => Err(Fault::malformed("not Speed Clue", "this is not the answer that was due")
-                    .with_fix(due.advice())
+                    .with_fix(expected.advice())
                     .into()),
             };
             launcher.traffic('<', &self.received);

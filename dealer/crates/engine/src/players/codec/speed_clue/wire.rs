@@ -7,9 +7,11 @@ use dealer_protocol::{
 };
 use serde_json::{Value, json};
 
-/// The first argument of an entry, which it must repeat. Some name a log file after it.
+/// The first argument of an entry, which it must send back when it connects. Some entries name a
+/// log file after it.
 pub const IDENTIFIER: &str = "speedclue";
-/// In deck order. Any deck with as many cards in each category is mapped to these by place.
+/// The contest's cards, in deck order. Any deck with as many cards in each category is mapped to
+/// these by position.
 const CARDS: [&str; 21] = [
     "Gr", "Mu", "Pe", "Pl", "Sc", "Wh", "Ca", "Kn", "Pi", "Re", "Ro", "Wr", "Ba", "Bi", "Co", "Di",
     "Ha", "Ki", "Li", "Lo", "St",
@@ -31,7 +33,7 @@ pub fn objection(seats: usize, category_sizes: [usize; 3]) -> Option<(String, &'
 
 /// What an entry must answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Due {
+pub enum Expected {
     Alive,
     Ok,
     Suggestion,
@@ -45,9 +47,9 @@ pub enum Due {
 #[derive(Debug, PartialEq)]
 pub enum Step {
     Skip,
-    /// The entry is not asked.
+    /// The dealer knows the reply, so the entry is not asked.
     Reply(Value),
-    Send(String, Due),
+    Send(String, Expected),
 }
 
 /// What has been received so far.
@@ -59,7 +61,7 @@ pub enum Answer {
     Wrong,
 }
 
-impl Due {
+impl Expected {
     /// The answer's keyword, and how many cards follow it.
     fn form(self) -> (String, usize) {
         match self {
@@ -84,7 +86,8 @@ impl Due {
         }
     }
 
-    /// There is no framing, so an answer is whole as soon as it makes sense.
+    /// Reads the answer so far. The protocol has no message boundaries, so an answer counts as
+    /// complete as soon as it makes sense.
     pub fn read(self, received: &[u8]) -> Answer {
         let text =
             String::from_utf8_lossy(received).to_lowercase().replace(['\0', '\u{feff}'], " ");
@@ -122,16 +125,16 @@ pub struct Translator {
 
 impl Translator {
     pub fn step(&mut self, message: &Message) -> Result<Step, Fault> {
-        let (text, due) = match message {
-            Message::Hello(_) => (String::new(), Due::Alive),
-            Message::GameStart(start) => (self.reset(start)?, Due::Ok),
-            Message::MakeSuggestion(_) => ("suggest".to_owned(), Due::Suggestion),
+        let (text, expected) = match message {
+            Message::Hello(_) => (String::new(), Expected::Alive),
+            Message::GameStart(start) => (self.reset(start)?, Expected::Ok),
+            Message::MakeSuggestion(_) => ("suggest".to_owned(), Expected::Suggestion),
             Message::CheckSuggestion(check) if check.options.len() < 2 => {
                 return Ok(Step::Reply(json!({"card": check.options.first()})));
             }
             Message::CheckSuggestion(check) => {
                 let cards = self.short(&check.suggestion.cards());
-                (format!("disprove {} {cards}", check.suggester), Due::Card)
+                (format!("disprove {} {cards}", check.suggester), Expected::Card)
             }
             Message::Suggested(it) => {
                 self.seen.extend(it.card);
@@ -139,18 +142,18 @@ impl Translator {
                 let (cards, shown) =
                     (self.short(&it.suggestion.cards()), self.short(it.card.as_slice()));
                 let text = format!("suggestion {} {cards} {refuter} {shown}", it.suggester);
-                (text.trim_end().to_owned(), Due::Ok)
+                (text.trim_end().to_owned(), Expected::Ok)
             }
-            Message::MayAccuse(_) => ("accuse".to_owned(), Due::Decision),
-            Message::ForcedGuess(_) => ("accuse".to_owned(), Due::Guess),
+            Message::MayAccuse(_) => ("accuse".to_owned(), Expected::Decision),
+            Message::ForcedGuess(_) => ("accuse".to_owned(), Expected::Guess),
             Message::Accused(it) => {
                 let (cards, sign) =
                     (self.short(&it.accusation.cards()), if it.correct { '+' } else { '-' });
-                (format!("accusation {} {cards} {sign}", it.accuser), Due::Ok)
+                (format!("accusation {} {cards} {sign}", it.accuser), Expected::Ok)
             }
             _ => return Ok(Step::Skip),
         };
-        Ok(Step::Send(text, due))
+        Ok(Step::Send(text, expected))
     }
 
     fn reset(&mut self, start: &GameStart) -> Result<String, Fault> {
@@ -169,21 +172,21 @@ impl Translator {
     }
 
     /// The reply, without its id, that a [whole](Answer::Whole) answer stands for.
-    pub fn reply(&mut self, due: Due, cards: &[usize]) -> Value {
+    pub fn reply(&mut self, expected: Expected, cards: &[usize]) -> Value {
         let three = |cards: &[usize]| match cards {
             &[person, weapon, location] => {
                 json!(Accusation::from([person, weapon, location].map(|it| self.deck.get(it))))
             }
             _ => Value::Null,
         };
-        match due {
-            Due::Alive => json!({"auto_reveal": true, "games": [NAME]}),
-            Due::Ok => json!({}),
-            Due::Card => json!({"card": cards.first().and_then(|&card| self.deck.get(card))}),
-            Due::Decision => json!({"accusation": three(cards)}),
-            Due::Guess if cards.is_empty() => three(&self.guess()),
-            Due::Guess => three(cards),
-            Due::Suggestion => {
+        match expected {
+            Expected::Alive => json!({"auto_reveal": true, "games": [NAME]}),
+            Expected::Ok => json!({}),
+            Expected::Card => json!({"card": cards.first().and_then(|&card| self.deck.get(card))}),
+            Expected::Decision => json!({"accusation": three(cards)}),
+            Expected::Guess if cards.is_empty() => three(&self.guess()),
+            Expected::Guess => three(cards),
+            Expected::Suggestion => {
                 self.suggested.extend(cards);
                 three(cards)
             }
@@ -228,20 +231,26 @@ mod tests {
 
     #[test]
     fn an_answer_is_whole_as_soon_as_it_makes_sense() {
-        assert_eq!(Due::Suggestion.read(b"SUGGEST li Pl kn\r\n\0"), Answer::Whole(vec![3, 7, 18]));
-        assert_eq!(Due::Decision.read(b"-"), Answer::Whole(vec![]));
+        assert_eq!(
+            Expected::Suggestion.read(b"SUGGEST li Pl kn\r\n\0"),
+            Answer::Whole(vec![3, 7, 18])
+        );
+        assert_eq!(Expected::Decision.read(b"-"), Answer::Whole(vec![]));
         for unfinished in ["", "sugg", "suggest Pl K"] {
-            assert_eq!(Due::Suggestion.read(unfinished.as_bytes()), Answer::Unfinished);
+            assert_eq!(Expected::Suggestion.read(unfinished.as_bytes()), Answer::Unfinished);
         }
         for wrong in ["-", "ok", "suggest Pl Gr Li", "suggest Pl Kn Xx"] {
-            assert_eq!(Due::Suggestion.read(wrong.as_bytes()), Answer::Wrong);
+            assert_eq!(Expected::Suggestion.read(wrong.as_bytes()), Answer::Wrong);
         }
     }
 
     #[test]
     fn an_entry_is_asked_to_disprove_only_if_it_has_a_choice() {
         let mut translator = Translator::default();
-        assert_eq!(translator.step(&start(3)), Ok(Step::Send("reset 3 1 Gr Kn".into(), Due::Ok)));
+        assert_eq!(
+            translator.step(&start(3)),
+            Ok(Step::Send("reset 3 1 Gr Kn".into(), Expected::Ok))
+        );
         let mut check = |options: &[&str]| {
             let (named, options) =
                 (["Gr", "Kn", "Li"].map(name), options.iter().copied().map(name));
@@ -249,7 +258,7 @@ mod tests {
             translator.step(&Message::CheckSuggestion(request)).unwrap()
         };
         assert_eq!(check(&["Gr"]), Step::Reply(json!({"card": "the Gr"})));
-        assert_eq!(check(&["Gr", "Kn"]), Step::Send("disprove 0 Gr Kn Li".into(), Due::Card));
+        assert_eq!(check(&["Gr", "Kn"]), Step::Send("disprove 0 Gr Kn Li".into(), Expected::Card));
         assert_eq!(translator.step(&start(2)).unwrap_err().cause, "other table");
     }
 
@@ -257,8 +266,8 @@ mod tests {
     fn an_entry_that_passes_a_forced_guess_names_the_unseen_cards_that_it_suggested_last() {
         let mut translator = Translator::default();
         translator.step(&start(3)).unwrap();
-        translator.reply(Due::Suggestion, &[3, 7, 18]);
+        translator.reply(Expected::Suggestion, &[3, 7, 18]);
         let guess = json!({"person": "the Pl", "weapon": "the Ca", "location": "the Li"});
-        assert_eq!(translator.reply(Due::Guess, &[]), guess);
+        assert_eq!(translator.reply(Expected::Guess, &[]), guess);
     }
 }
