@@ -182,7 +182,7 @@ pub fn run_folder(input: &[u8]) -> bool {
 pub fn solve(input: &[u8]) -> bool {
     let Ok(position) = position::read(&String::from_utf8_lossy(input)) else { return false };
     assert!(position.tracker.sheet().solution.iter().all(|chance| (0.0..=1.0).contains(chance)));
-    position.tracker.outlook().is_some()
+    position.tracker.advise(&dealer_engine::players::EXPERT).is_some()
 }
 
 pub fn notes(input: &[u8]) -> bool {
