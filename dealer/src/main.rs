@@ -9,6 +9,7 @@ mod debugger;
 mod fault_digest;
 mod input;
 mod keyboard;
+mod logging;
 mod outcome;
 mod reporter;
 mod run_folder;
@@ -46,6 +47,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: Vec<OsString>) -> Result<()> {
     let cli = commands::parse(arguments)?;
+    logging::start();
     let monitor = console::monitor(cli.verbose);
     signals::cancel_on_signal(&monitor)?;
     let workdir = env::current_dir().context("cannot find the working directory")?;

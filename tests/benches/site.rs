@@ -13,7 +13,7 @@ use dealer_tests::{
 };
 
 const CLIENTS: u32 = 50;
-/// What a browser asks for to show the standings.
+/// What a browser asks for to show the standings, once it has the modules in its cache.
 const PAGE: [&str; 5] = ["/", "/site.css", "/site.js", "/api/me", "/api/standings"];
 
 /// The milliseconds, in order, of each load of `paths` by clients that each begin one every

@@ -1,6 +1,7 @@
 //! What the end-to-end tests and the benchmarks share.
 
 mod binaries;
+pub mod browser;
 pub mod fuzz;
 pub mod ladder;
 pub mod measure;

@@ -85,6 +85,7 @@ impl Client {
         let usual = [
             format!("Host: {}", self.host),
             format!("Content-Length: {}", body.len()),
+            "Content-Type: application/x-www-form-urlencoded".to_owned(),
             format!("Authorization: Bearer {}", self.token),
         ];
         let is_replaced =

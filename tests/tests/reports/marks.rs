@@ -49,7 +49,7 @@ run(Mine())";
     run.says("flaky scores above random").says("but is rated lower: it forfeited");
     let feedback = scratch.read("cup/feedback/flaky.txt");
     assert!(feedback.contains("other bots but is rated lower: it forfeited"), "{feedback}");
-    if let Some(mut browser) = crate::browser::Browser::start() {
+    if let Some(mut browser) = dealer_tests::browser::Browser::start() {
         browser.open(&scratch.path("cup/report.html"), "");
         assert!(browser.text("#disagreements").contains("but is rated lower: it forfeited"));
     }

@@ -1,9 +1,7 @@
 //! `report.html` in a real browser.
 
-use dealer_tests::{Scratch, eventually};
+use dealer_tests::{Scratch, browser::Browser, eventually};
 use serde_json::{Value, json};
-
-use crate::browser::Browser;
 
 const ATTACK: &str = "</script><img src=x onerror=console.error(1)>";
 

@@ -1,9 +1,7 @@
 //! Each page of `report.html` leads on to the next question, and the way back loses nothing.
 
-use dealer_tests::{Scratch, eventually, misfit};
+use dealer_tests::{Scratch, browser::Browser, eventually, misfit};
 use serde_json::{Value, json};
-
-use crate::browser::Browser;
 
 /// Opens the report of a grid in which `misfit` always crashes.
 fn open_grid() -> Option<(Browser, Scratch)> {
@@ -106,7 +104,8 @@ fn faults_names_and_cells_lead_on() {
     browser.press("ArrowRight");
     let shown = browser.text(".current small");
     assert!(browser.text(".readout").contains("95% interval") && shown.contains('–'), "{shown}");
-    let intervals = "[4, 400].map((games) => percentRange(shareInterval(0.75, games)))";
+    let intervals = "import('shared/numbers.js').then(({percentRange, shareInterval}) =>
+        [4, 400].map((games) => percentRange(shareInterval(0.75, games))))";
     assert_eq!(browser.evaluate(intervals), json!(["30–95", "71–79"]));
     browser.click(".readout a", "See these games");
     let met = games_where(&scratch, |game| seats(game, &names[0]) && seats(game, &names[1]));

@@ -1,7 +1,7 @@
-//! Who is who: the roster, and the hashes of the tokens in sign-in links.
+//! Identifies visitors by the roster and by the hashes of the tokens in their sign-in links.
 //!
-//! A token is 256 random bits, so a plain hash protects it. Both are also kept in memory, so that a
-//! request is admitted or refused without the database.
+//! A token is 256 random bits, so an unsalted hash protects it. The roster and the hashes are also
+//! kept in memory, so that a request is admitted or refused without reading the database.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -14,7 +14,7 @@ use dealer_results::Student;
 use sha2::{Digest, Sha256};
 
 pub const ORGANISER: &str = "organiser";
-/// Each start makes a link for the organiser. So many stay valid, to keep their browsers signed in.
+/// Each start makes a link for the organiser. This many stay valid, so browsers stay signed in.
 const ORGANISER_LINKS: usize = 10;
 
 const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS site_links \
@@ -28,7 +28,7 @@ pub enum Visitor {
 }
 
 impl Visitor {
-    /// What tells one visitor from another. All who are not signed in count as one.
+    /// Identifies the visitor. Everyone who is not signed in has the same key.
     pub fn key(&self) -> String {
         match self {
             Self::Nobody => String::new(),
@@ -38,7 +38,8 @@ impl Visitor {
     }
 }
 
-/// What a student's links belong to. It outlasts a new roster that corrects a name or a team.
+/// The key under which a student's links are stored. It is their id or email if they have one, so
+/// that a roster which corrects a name or a team breaks no link.
 pub fn key_of(Student { id, email, name, .. }: &Student) -> String {
     let given = [("id", id), ("email", email)].into_iter().find(|(_, value)| !value.is_empty());
     let (kind, value) = given.unwrap_or(("name", name));
@@ -51,7 +52,7 @@ pub fn check_distinct(students: &[Student]) -> Result<()> {
     match students.iter().find(|student| !seen.insert(key_of(student))) {
         None => Ok(()),
         Some(Student { name, .. }) => Err(bad_input!(
-            "{name} cannot be told from another student on the roster; give each an id"
+            "{name} cannot be told apart from another student on the roster; give each an id"
         )),
     }
 }
@@ -61,7 +62,7 @@ pub fn sign_in_link(base: &str, token: &str) -> String {
     format!("{base}#sign-in={token}")
 }
 
-/// What the `curl` line carries. It can only upload, since it ends up in shells' histories.
+/// The key in the `curl` line. It allows only uploads, since it ends up in shell histories.
 pub fn upload_key(token: &str) -> String {
     hash(&format!("upload/{token}"))
 }
@@ -84,7 +85,7 @@ struct Link {
 }
 
 impl Link {
-    /// With its token.
+    /// Returns a new link and its token.
     fn new(person: &str) -> Result<(Self, String)> {
         let token = hex(&random_bytes()?);
         let (hash, upload_hash) = (hash(&token), hash(&upload_key(&token)));
@@ -96,10 +97,10 @@ pub struct Accounts {
     /// Browsers share cookies between the ports of a host, so each ladder has its own name.
     pub cookie_name: String,
     ladder: Ladder,
-    /// Oldest first.
+    /// The oldest is first.
     links: Mutex<Vec<Link>>,
     students: Mutex<HashMap<String, Student>>,
-    /// Held through each change, so that `links` need not be held while the disk is written.
+    /// This is held during each change, so that `links` need not be held while the disk is written.
     changing: Mutex<()>,
 }
 
@@ -125,7 +126,7 @@ impl Accounts {
         Ok(accounts)
     }
 
-    /// Gives the ladder's roster, and from now on admits just those on it.
+    /// Returns the ladder's roster. From then on, only the students on it can sign in.
     pub fn read_roster(&self) -> Result<Vec<Student>> {
         let _changing = lock(&self.changing);
         let roster = self.ladder.roster()?;
@@ -135,15 +136,15 @@ impl Accounts {
 
     pub fn holder_of_link(&self, token: &str) -> Option<Visitor> {
         let hash = hash(token);
-        self.holder(&|link| link.hash == hash)
+        self.holder(|link| link.hash == hash)
     }
 
     pub fn holder_of_upload_key(&self, key: &str) -> Option<Visitor> {
         let hash = hash(key);
-        self.holder(&|link| link.upload_hash == hash)
+        self.holder(|link| link.upload_hash == hash)
     }
 
-    fn holder(&self, is_wanted: &dyn Fn(&Link) -> bool) -> Option<Visitor> {
+    fn holder(&self, is_wanted: impl Fn(&Link) -> bool) -> Option<Visitor> {
         let person = lock(&self.links).iter().find(|link| is_wanted(link))?.person.clone();
         if person == ORGANISER {
             return Some(Visitor::Organiser);
@@ -155,7 +156,7 @@ impl Accounts {
         lock(&self.links).iter().map(|link| link.person.clone()).collect()
     }
 
-    /// A new token for each of `people`. Their earlier ones stay valid.
+    /// Makes a new token for each of `people`. Their earlier ones stay valid.
     pub fn issue(&self, people: &[String]) -> Result<Vec<String>> {
         let issued = people.iter().map(|person| Link::new(person)).collect::<Result<Vec<_>>>()?;
         let (links, tokens) = issued.into_iter().unzip();
@@ -163,8 +164,8 @@ impl Accounts {
         Ok(tokens)
     }
 
-    /// A token for the organiser. If it cannot be stored it still works, since they may have come
-    /// to see why the disk is full.
+    /// Makes a token for the organiser. It works even if it cannot be stored, since they may be
+    /// signing in to see why the disk is full.
     pub fn issue_for_start(&self, monitor: &Monitor) -> Result<String> {
         let (link, token) = Link::new(ORGANISER)?;
         if let Err(error) = self.change(vec![link.clone()], ORGANISER, ORGANISER_LINKS - 1) {
@@ -178,7 +179,7 @@ impl Accounts {
         self.change(Vec::new(), person, 0)
     }
 
-    /// Revokes all links of `person`, and gives the token of a new one.
+    /// Revokes all links of `person`, and returns the token of a new one.
     pub fn replace(&self, person: &str) -> Result<String> {
         let (link, token) = Link::new(person)?;
         self.change(vec![link], person, 0).map(|()| token)

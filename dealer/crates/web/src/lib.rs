@@ -3,16 +3,22 @@
 //! This library is internal to `dealer`, and changes without notice.
 
 mod accounts;
+mod address;
 mod api;
+mod browser_game;
 mod cache;
-mod http;
+mod connections;
+mod guards;
 mod limits;
 mod names;
 mod page;
-mod routes;
+mod refusal;
+mod request;
+mod router;
 mod server;
 mod site;
-mod table;
+mod typescript;
+mod user;
 
-pub use routes::all_routes;
+pub use router::{all_routes, typescript_declarations};
 pub use server::{Options, Server};

@@ -8,28 +8,28 @@ use std::{
 
 use dealer_common::lock;
 
-pub const CONNECTIONS: usize = 500;
-pub const CONNECTION_TIME: Duration = Duration::from_secs(600);
-pub const HEADER_BYTES: usize = 64 << 10;
-/// It also ends a connection that is idle.
-pub const HEADER_TIME: Duration = Duration::from_secs(15);
-pub const BODY_TIME: Duration = Duration::from_secs(180);
-pub const FORM_BYTES: u64 = 16 << 10;
-pub const SHEET_BYTES: u64 = 2 << 20;
-pub const CHANGES_A_MINUTE: u32 = 300;
+pub const MAX_CONNECTIONS: usize = 500;
+pub const CONNECTION_LIFETIME: Duration = Duration::from_secs(600);
+pub const MAX_HEADER_BYTES: usize = 64 << 10;
+/// An idle connection is also closed after this time.
+pub const HEADER_TIMEOUT: Duration = Duration::from_secs(15);
+pub const BODY_TIMEOUT: Duration = Duration::from_secs(180);
+pub const MAX_FORM_BYTES: u64 = 16 << 10;
+pub const MAX_ROSTER_BYTES: u64 = 2 << 20;
+pub const MAX_CHANGES_PER_MINUTE: u32 = 300;
 
-/// The most that the organiser can allow, since an upload is held in memory.
+/// The organiser cannot allow larger uploads than this, since an upload is held in memory.
 pub const MAX_UPLOAD_BYTES: u64 = 64 << 20;
-pub const TRANSFERS: usize = 16;
+pub const MAX_TRANSFERS: usize = 16;
 
-/// Replays, reviews and marks that are being worked out: in all, and for one visitor.
-pub const COSTLY_REQUESTS: usize = 6;
-pub const COSTLY_REQUESTS_OF_ONE: usize = 2;
-pub const CHALLENGES: usize = 4;
-pub const CHALLENGE_GAMES: u32 = 10;
-pub const CHALLENGES_AN_HOUR: u32 = 30;
-pub const TABLES: usize = 40;
-pub const TABLE_IDLE_TIME: Duration = Duration::from_secs(15 * 60);
+/// How many replays, reviews and marks may be computed at once, in all and for one visitor.
+pub const MAX_COSTLY_REQUESTS: usize = 6;
+pub const MAX_COSTLY_REQUESTS_PER_VISITOR: usize = 2;
+pub const MAX_CHALLENGES: usize = 4;
+pub const MAX_CHALLENGE_GAMES: u32 = 10;
+pub const MAX_CHALLENGES_PER_HOUR: u32 = 30;
+pub const MAX_BROWSER_GAMES: usize = 40;
+pub const MOVE_TIMEOUT: Duration = Duration::from_secs(15 * 60);
 
 /// Limits how many of something there are at once, in all and for each holder.
 pub struct Slots {
@@ -38,7 +38,7 @@ pub struct Slots {
     holders: Arc<Mutex<Vec<String>>>,
 }
 
-/// Dropping it makes room for another.
+/// One taken slot, which is freed when this is dropped.
 pub struct Slot {
     holder: String,
     holders: Arc<Mutex<Vec<String>>>,
@@ -73,15 +73,15 @@ impl Drop for Slot {
 
 /// Limits how often each person may do something.
 pub struct Rate {
-    most: u32,
+    max: u32,
     period: Duration,
     /// When each person's current period began, and their count in it.
     counts: Mutex<HashMap<String, (Instant, u32)>>,
 }
 
 impl Rate {
-    pub fn new(most: u32, seconds: u64) -> Self {
-        Self { most, period: Duration::from_secs(seconds), counts: Mutex::default() }
+    pub fn new(max: u32, seconds: u64) -> Self {
+        Self { max, period: Duration::from_secs(seconds), counts: Mutex::default() }
     }
 
     pub fn allow(&self, person: &str) -> bool {
@@ -95,11 +95,11 @@ impl Rate {
             (*start, *count) = (now, 0);
         }
         *count += 1;
-        *count <= self.most
+        *count <= self.max
     }
 }
 
-/// The challenges of each bot, by its name.
+/// The limits and failures of challenges, each kept under the challenging bot's name.
 pub struct Challenges {
     pub running: Slots,
     pub rate: Rate,
@@ -109,7 +109,8 @@ pub struct Challenges {
 
 impl Default for Challenges {
     fn default() -> Self {
-        let (running, rate) = (Slots::new(CHALLENGES, 1), Rate::new(CHALLENGES_AN_HOUR, 3600));
+        let (running, rate) =
+            (Slots::new(MAX_CHALLENGES, 1), Rate::new(MAX_CHALLENGES_PER_HOUR, 3600));
         Self { running, rate, failures: Mutex::default() }
     }
 }

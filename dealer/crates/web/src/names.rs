@@ -4,12 +4,8 @@
 
 use dealer_common::Result;
 use dealer_engine::ladder::{Bot, Ladder, VersionId};
-use hyper::StatusCode;
 
-use crate::{
-    accounts::Visitor,
-    http::{Call, Refusal},
-};
+use crate::{accounts::Visitor, refusal::Refusal};
 
 pub struct Names<'a> {
     ladder: &'a Ladder,
@@ -26,38 +22,38 @@ impl<'a> Names<'a> {
         if self.has_aliases && !bot.is_staff { &bot.alias } else { &bot.name }
     }
 
-    /// `name` is the ladder's own. A bot that is newer than this list has no name yet.
+    /// Takes a bot's real name. A bot that was added after this list was read gets a placeholder.
     pub fn shown_for(&self, name: &str) -> &str {
         self.bots.iter().find(|bot| bot.name == name).map_or("a new bot", |bot| self.shown(bot))
     }
 
     pub fn find(&self, shown: &str) -> Result<&Bot, Refusal> {
-        let missing = || Refusal::missing("There is no such bot. The standings list them all.");
+        let missing = || Refusal::not_found("There is no such bot. The standings list them all.");
         self.bots.iter().find(|bot| self.shown(bot) == shown).ok_or_else(missing)
     }
 
-    /// A bot that can take a seat, with the version that would.
+    /// Finds a bot that is playing, and its current version.
     pub fn find_playing(&self, shown: &str) -> Result<(&Bot, VersionId), Refusal> {
         let bot = self.find(shown)?;
-        let idle = || Refusal::not_now("That bot does not play. Choose one from the standings.");
+        let idle = || Refusal::conflict("That bot does not play. Choose one from the standings.");
         Ok((bot, bot.playing.filter(|_| !bot.is_removed).ok_or_else(idle)?))
     }
 
-    /// `None` for all but a student who has uploaded.
+    /// Finds the visitor's bot. Only a student who has uploaded has one.
     pub fn own(&self, visitor: &Visitor) -> Result<Option<&Bot>> {
         let Visitor::Student(student) = visitor else { return Ok(None) };
         let name = self.ladder.bot_of(student)?;
         Ok(self.bots.iter().find(|bot| Some(&bot.name) == name.as_ref()))
     }
 
-    /// The bot in the field `name`, if the visitor may read what is private to it.
-    pub fn find_private(&self, call: &Call) -> Result<&Bot, Refusal> {
-        let bot = self.find(call.text("name")?)?;
-        let is_own = self.own(&call.visitor)?.is_some_and(|own| own.name == bot.name);
-        if is_own || matches!(call.visitor, Visitor::Organiser) {
+    /// Finds a bot, but only if the visitor may read what is private to it.
+    pub fn find_private(&self, visitor: &Visitor, shown: &str) -> Result<&Bot, Refusal> {
+        let bot = self.find(shown)?;
+        let is_own = self.own(visitor)?.is_some_and(|own| own.name == bot.name);
+        if is_own || matches!(visitor, Visitor::Organiser) {
             return Ok(bot);
         }
         let why = "Only a bot's authors and the organiser may see that.";
-        Err(Refusal::new(StatusCode::FORBIDDEN, why))
+        Err(Refusal::forbidden(why))
     }
 }

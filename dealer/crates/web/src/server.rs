@@ -12,13 +12,9 @@ use std::{
 use dealer_common::{Context, Error, Result, bad_input};
 use dealer_engine::Runtime;
 
-use crate::{
-    accounts::sign_in_link,
-    http::{self, Address},
-    site::Site,
-};
+use crate::{accounts::sign_in_link, address::Address, connections, site::Site};
 
-/// The help of `dealer serve` describes each.
+/// The help of `dealer serve` describes these options.
 pub struct Options {
     pub host: String,
     pub port: u16,
@@ -30,7 +26,7 @@ pub struct Options {
 pub struct Server {
     site: Arc<Site>,
     listener: TcpListener,
-    /// Where it listens.
+    /// The URL at which it listens.
     pub address: String,
     pub organiser_link: String,
 }
@@ -61,7 +57,7 @@ impl Server {
         thread::scope(|scope| {
             let play = || {
                 let played = site.arena.as_ref().map_or(Ok(()), |arena| arena.serve());
-                // A site that has silently stopped playing would be worse than none.
+                // If the games stop, the site stops too, so that the organiser notices.
                 played.inspect_err(|_| site.monitor.cancel())
             };
             let games = thread::Builder::new().name("games".into()).spawn_scoped(scope, play);
@@ -69,9 +65,9 @@ impl Server {
             let follow = || follow_roster(site);
             let follower = thread::Builder::new().name("roster".into()).spawn_scoped(scope, follow);
             let served = follower.context("cannot start a thread");
-            let served = served.and_then(|_| http::serve(site, self.listener));
+            let served = served.and_then(|_| connections::serve(site, self.listener));
             site.monitor.cancel();
-            site.tables.close_all();
+            site.browser_games.close_all();
             let failed = |_| Err(Error::Host("the ladder's games have stopped".into()));
             games.join().unwrap_or_else(failed).and(served)
         })
@@ -85,7 +81,7 @@ fn follow_roster(site: &Site) {
         if tick % 10 == 0
             && let Err(error) = site.accounts.read_roster()
         {
-            site.note_trouble(format!("cannot read the roster: {error}"));
+            site.record_host_error(format!("cannot read the roster: {error}"));
         }
     }
 }

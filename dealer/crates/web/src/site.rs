@@ -1,4 +1,4 @@
-//! What every request shares.
+//! The state that all requests share.
 
 use std::{
     collections::VecDeque,
@@ -18,37 +18,41 @@ use dealer_games::SharedGame;
 
 use crate::{
     accounts::Accounts,
+    address::Address,
+    api::{
+        session::Me,
+        standings::{HeadToHead, Standings},
+    },
+    browser_game::BrowserGames,
     cache::Cache,
-    http::{Address, Refusal},
-    limits::Challenges,
-    limits::{self, Rate, Slots},
-    table::Tables,
+    limits::{self, Challenges, Rate, Slots},
+    refusal::Refusal,
 };
 
 const LOCK_FILE: &str = "site.lock";
-const MAX_TROUBLES: usize = 50;
+const MAX_HOST_ERRORS: usize = 50;
 
 pub struct Site {
     pub ladder: Ladder,
     pub game: SharedGame,
-    /// `None` where the ladder's sandbox cannot be had. The site then only shows what has been played.
+    /// It is `None` if this host lacks the ladder's sandbox. The site then only shows earlier games.
     pub arena: Option<Arena>,
     pub monitor: Monitor,
     pub address: Address,
     pub accounts: Accounts,
-    pub standings: Cache,
-    pub head_to_head: Cache,
-    /// Every page asks who its visitor is, and finding a student's bot reads all bots.
-    pub visitors: Cache,
+    pub standings: Cache<Standings>,
+    pub head_to_head: Cache<HeadToHead>,
+    /// This is cached because every page asks for it, and finding a student's bot reads all bots.
+    pub visitors: Cache<Me>,
     pub change_rate: Rate,
     pub transfers: Slots,
     pub costly_requests: Slots,
     pub challenges: Challenges,
-    pub tables: Tables,
-    /// Held while marks.csv is written and read back.
+    pub browser_games: BrowserGames,
+    /// This is held while marks.csv is written and read back.
     pub marking: Mutex<()>,
-    /// Newest first.
-    troubles: Mutex<VecDeque<(Time, String)>>,
+    /// The newest is first.
+    host_errors: Mutex<VecDeque<(Time, String)>>,
     _lock: File,
 }
 
@@ -66,7 +70,7 @@ impl Site {
             Ok(arena) => arena.config().game.clone(),
             Err(_) => ladder.game(runtime)?,
         };
-        let trouble = match &arena {
+        let problem = match &arena {
             Err(error) => Some(format!("no game is played, and uploads are refused: {error}")),
             Ok(_) if ladder.plan().limits.sandbox.is_none() => {
                 Some("uploads are refused, since this ladder was made without the sandbox".into())
@@ -83,22 +87,25 @@ impl Site {
             standings: Cache::new(Duration::from_millis(500)),
             head_to_head: Cache::new(Duration::from_secs(5)),
             visitors: Cache::new(Duration::from_secs(30)),
-            change_rate: Rate::new(limits::CHANGES_A_MINUTE, 60),
-            transfers: Slots::new(limits::TRANSFERS, 1),
-            costly_requests: Slots::new(limits::COSTLY_REQUESTS, limits::COSTLY_REQUESTS_OF_ONE),
+            change_rate: Rate::new(limits::MAX_CHANGES_PER_MINUTE, 60),
+            transfers: Slots::new(limits::MAX_TRANSFERS, 1),
+            costly_requests: Slots::new(
+                limits::MAX_COSTLY_REQUESTS,
+                limits::MAX_COSTLY_REQUESTS_PER_VISITOR,
+            ),
             challenges: Challenges::default(),
-            tables: Tables::default(),
+            browser_games: BrowserGames::default(),
             marking: Mutex::default(),
-            troubles: Mutex::default(),
+            host_errors: Mutex::default(),
             _lock: lock,
         };
-        trouble.into_iter().for_each(|text| site.note_trouble(text));
+        problem.into_iter().for_each(|text| site.record_host_error(text));
         Ok(site)
     }
 
     pub fn arena(&self) -> Result<&Arena, Refusal> {
         let advice = "This host cannot run bots in a sandbox, so it runs none. Tell the organiser.";
-        self.arena.as_ref().ok_or_else(|| Refusal::not_now(advice))
+        self.arena.as_ref().ok_or_else(|| Refusal::conflict(advice))
     }
 
     /// Makes a change show on the next request.
@@ -108,31 +115,31 @@ impl Site {
         self.visitors.clear();
     }
 
-    /// Keeps it for the organiser's page, and warns of it unless it is there already.
-    pub fn note_trouble(&self, text: String) {
-        let mut troubles = lock(&self.troubles);
-        let earlier = troubles.iter().position(|(_, other)| *other == text);
-        if earlier.and_then(|place| troubles.remove(place)).is_none() {
+    /// Keeps an error for the organiser's page, and prints a warning unless it is listed already.
+    pub fn record_host_error(&self, text: String) {
+        let mut host_errors = lock(&self.host_errors);
+        let earlier = host_errors.iter().position(|(_, other)| *other == text);
+        if earlier.and_then(|place| host_errors.remove(place)).is_none() {
             self.monitor.warn(&text);
         }
-        troubles.push_front((now(), text));
-        troubles.truncate(MAX_TROUBLES);
+        host_errors.push_front((now(), text));
+        host_errors.truncate(MAX_HOST_ERRORS);
     }
 
-    /// The site's own and those of the games, newest first.
-    pub fn troubles(&self) -> Vec<(Time, String)> {
+    /// Lists the errors met by requests and by the ladder's games, newest first.
+    pub fn host_errors(&self) -> Vec<(Time, String)> {
         let mut all = self.arena.as_ref().map(Arena::troubles).unwrap_or_default();
-        all.extend(lock(&self.troubles).iter().cloned());
+        all.extend(lock(&self.host_errors).iter().cloned());
         all.sort_by_key(|(time, _)| -time);
         all
     }
 }
 
-/// A second site would not see the links that this one revokes.
+/// Only one site may serve a ladder, since a second would go on accepting links that this one revokes.
 fn lock_out_other_sites(dir: &Path) -> Result<File> {
     let path = dir.join(LOCK_FILE);
     let file = File::create(&path).with_context(|| cannot_write(&path))?;
-    // A site that has just been killed may take a moment to let go.
+    // A site that has just been killed may take a moment to release the lock.
     for _ in 0..20 {
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(50)),

@@ -35,10 +35,10 @@ pub fn aliases(dir: &Path, plan: &Plan) -> Result<Vec<String>> {
     aliases.iter_mut().for_each(|alias| *alias = alias.filter(|&number| taken.insert(number)));
 
     let key = |(name, hash)| Sha256::digest(format!("dealer/alias/{}/{hash}/{name}", plan.seed));
-    let mut sample_keys: Vec<_> = everyone(plan).map(key).zip(0..).collect();
-    sample_keys.sort();
+    let mut shuffle_keys: Vec<_> = everyone(plan).map(key).zip(0..).collect();
+    shuffle_keys.sort();
     let mut free = (1..).filter(|number| !taken.contains(number));
-    for (_, index) in sample_keys {
+    for (_, index) in shuffle_keys {
         aliases[index] = aliases[index].or_else(|| free.next());
     }
     let width = aliases.len().to_string().len();

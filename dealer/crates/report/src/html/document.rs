@@ -4,8 +4,12 @@ use std::{fs::File, io::Read, path::Path};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use dealer_results::{Plan, schedule::Design};
+use include_dir::{Dir, include_dir};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
+
+use super::modules::{import_map, modules};
 
 /// An upper bound on the bytes that the template adds around each game.
 pub const WRAPPING: usize = 100;
@@ -16,40 +20,15 @@ pub const STYLE: &str = concat!(
     include_str!("style/replay.css"),
 );
 
-/// The start of the report's script, and of the site's. A file may use what any other declares.
-pub const SHARED_SCRIPT: &str = concat!(
-    "\"use strict\";\n",
-    include_str!("script/shared/dom.js"),
-    include_str!("script/shared/labels.js"),
-    include_str!("script/shared/navigation.js"),
-    include_str!("script/shared/theme.js"),
-    include_str!("script/shared/tables.js"),
-    include_str!("script/shared/heat-map.js"),
-    include_str!("script/shared/head-to-head.js"),
-    include_str!("script/shared/coach.js"),
-    include_str!("script/shared/viewpoint.js"),
-    include_str!("script/shared/table-view.js"),
-    include_str!("script/shared/notebook.js"),
-    include_str!("script/shared/scene.js"),
-    include_str!("script/shared/replay.js"),
-);
+static REPORT_MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/html/script/report");
 
-/// The rest of the report's script. `main.js` starts it all.
-const OWN_SCRIPT: &str = concat!(
-    include_str!("script/data.js"),
-    include_str!("script/game-filter.js"),
-    include_str!("script/standings.js"),
-    include_str!("script/comparisons.js"),
-    include_str!("script/bot.js"),
-    include_str!("script/games.js"),
-    include_str!("script/replay-notes.js"),
-    include_str!("script/main.js"),
-);
+/// The characters of a script that a `data:` URL would drop or misread.
+const ESCAPED_IN_URL: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'?');
 
 pub struct EmbeddedGames {
     /// The list of the games, as JSON.
     pub index: String,
-    /// In the order of that list.
+    /// The games themselves, in the order of that list.
     pub games_json: Vec<EmbeddedGame>,
 }
 
@@ -67,27 +46,41 @@ pub fn render(plan: &Plan, anonymous: bool, overview: &str, embedded: &EmbeddedG
         Design::League { .. } | Design::Gauntlet { .. } => "tournament",
         Design::Ladder { .. } => "ladder",
     };
-    // Browsers convert CRLF before hashing a script or style, and a checkout may have CRLF.
-    let [style, script] =
-        [STYLE, &[SHARED_SCRIPT, OWN_SCRIPT].concat()].map(|text| text.replace("\r\n", "\n"));
-    let [style_hash, script_hash] =
-        [&style, &script].map(|text| BASE64_STANDARD.encode(Sha256::digest(text)));
+    // Browsers convert CRLF before hashing a style sheet, and a checkout may have CRLF.
+    let style = STYLE.replace("\r\n", "\n");
+    let import_map = import_map(&modules("report", &REPORT_MODULES), |module| {
+        let source = format!("{}//# sourceURL={}", module.source, module.name);
+        format!(
+            "data:text/javascript;charset=utf-8,{}",
+            utf8_percent_encode(&source, ESCAPED_IN_URL)
+        )
+    });
     let title = format!("{} {kind}", plan.game).replace('&', "&amp;").replace('<', "&lt;");
     let game = |EmbeddedGame { story, notebooks }: &EmbeddedGame| {
         format!("<script type=\"application/json\" class=\"game\">[{story},{notebooks}]</script>\n")
     };
+    let games: String = embedded.games_json.iter().map(game).collect();
+    // The policy admits scripts by a nonce, because imported modules inherit a nonce but not a hash.
+    // It is the hash of all the data, so no text in that data can contain it, and the same results
+    // still give the same file.
+    let nonce = sha256_base64(&[&title, overview, &embedded.index, &games].concat());
     format!(
         include_str!("page.html"),
         anonymous = if anonymous { " data-anonymous" } else { "" },
         title = title,
         style = style,
-        style_hash = style_hash,
-        script = script,
-        script_hash = script_hash,
+        style_hash = sha256_base64(&style),
+        nonce = nonce,
+        import_map = import_map,
         overview = overview,
         index = embedded.index,
-        games = embedded.games_json.iter().map(game).collect::<String>(),
+        games = games,
     )
+}
+
+/// The hash of `text`, written as a content security policy takes it.
+pub fn sha256_base64(text: &str) -> String {
+    BASE64_STANDARD.encode(Sha256::digest(text))
 }
 
 /// Whether the file at `path` was rendered as anonymous.

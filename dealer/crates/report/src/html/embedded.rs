@@ -1,15 +1,16 @@
-//! The embedded games: as many of the picked ones as fit a budget of bytes and one of work.
+//! Embeds as many of the picked games as fit within the limits on file size and computing time.
 //!
-//! Moves come first. Notebooks, which cost far more, share what is left.
+//! The moves of the games are fitted first. Notebooks cost far more, and share the room that is left.
 
 use std::collections::HashMap;
 
 use dealer_common::{Result, parallel};
 use dealer_results::{Record, replay::replay};
-use serde_json::json;
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::{
-    Run,
+    GameResult, Run,
     document::{EmbeddedGame, EmbeddedGames, WRAPPING, embed},
     notebooks::{Cost, MIN_FRAMES, Notebooks},
     sample::{Pick, Priority},
@@ -17,15 +18,15 @@ use super::{
     story::Story,
 };
 
-/// The work that all notebooks may take, in the microseconds of [`Cost`].
-const NOTEBOOK_WORK: f64 = 5e6;
+/// The limit on the time for computing all notebooks, as [`Cost`] estimates it.
+const MAX_NOTEBOOK_MICROSECONDS: f64 = 5e6;
 /// The most bytes of messages that replaying may generate, for one game and for all games.
-const MESSAGES_A_GAME: usize = 64 << 20;
-const MESSAGES: usize = 400 << 20;
+const MAX_GAME_MESSAGE_BYTES: usize = 64 << 20;
+const MAX_MESSAGE_BYTES: usize = 400 << 20;
 pub const MAX_ROUNDS: u32 = 3000;
 /// A referee may be slow, so it replays only this many games, apart from those that are asked for.
 const MAX_REFEREED: usize = 500;
-/// Each failure may take its whole time limit.
+/// Replaying stops after this many failures of a referee, since each may take its whole time limit.
 const MAX_FAILURES: usize = 3;
 
 struct ChosenGame {
@@ -58,7 +59,7 @@ pub fn fill(run: Run, picks: Vec<Pick>, room: usize) -> Result<EmbeddedGames> {
         games_json.push((record, EmbeddedGame { story, notebooks }));
     }
 
-    games_json.sort_by_cached_key(|(record, _)| run.names.game_number(record.number));
+    games_json.sort_by_key(|(record, _)| run.names.game_number(record.number));
     let (records, games_json): (Vec<_>, _) = games_json.into_iter().unzip();
     for &number in &run.options.with_games {
         let shown = run.names.game_number(number);
@@ -74,7 +75,7 @@ pub fn fill(run: Run, picks: Vec<Pick>, room: usize) -> Result<EmbeddedGames> {
     Ok(EmbeddedGames { index: embed(&entries), games_json })
 }
 
-/// The games whose moves fit, and the room that is left.
+/// Returns the games whose moves fit into `room` bytes, and how many bytes are left.
 fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, usize)> {
     let (mut games, mut bytes, mut messages) = (Vec::new(), 0, 0);
     let mut frame_costs = HashMap::new();
@@ -94,12 +95,12 @@ fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, u
             Priority::Example => room / 2,
             Priority::Spare => room / 4,
         };
-        if pick.need == Priority::Spare && (bytes > limit || messages > MESSAGES / 4) {
+        if pick.need == Priority::Spare && (bytes > limit || messages > MAX_MESSAGE_BYTES / 4) {
             break;
         }
         if record.rounds > MAX_ROUNDS
-            || expected > MESSAGES_A_GAME
-            || (messages > MESSAGES && pick.need != Priority::Requested)
+            || expected > MAX_GAME_MESSAGE_BYTES
+            || (messages > MAX_MESSAGE_BYTES && pick.need != Priority::Requested)
         {
             continue;
         }
@@ -138,7 +139,8 @@ fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, u
 fn share_frames(games: &[ChosenGame], room: usize) -> Vec<usize> {
     // A frame's price is the larger of its shares of the two budgets.
     let price = |game: &ChosenGame| {
-        let share = |f: Cost| (f.bytes / room as f64).max(f.microseconds / NOTEBOOK_WORK);
+        let share =
+            |f: Cost| (f.bytes / room as f64).max(f.microseconds / MAX_NOTEBOOK_MICROSECONDS);
         game.frame.map_or(f64::INFINITY, share)
     };
     let in_full = |game: &ChosenGame| price(game) * game.frames as f64;
@@ -149,7 +151,7 @@ fn share_frames(games: &[ChosenGame], room: usize) -> Vec<usize> {
         let is_due = |game: &ChosenGame| needs.contains(&game.pick.need) && game.frame.is_some();
         let mut queue: Vec<_> = games.iter().enumerate().filter(|(_, game)| is_due(game)).collect();
         queue.sort_by(|(_, a), (_, b)| in_full(a).total_cmp(&in_full(b)));
-        // Requested games leave one share for all the others.
+        // When games were requested, one more share is set aside for all the other games.
         let shares = queue.len() + usize::from(needs == [Priority::Requested]);
         for (place, (index, game)) in queue.into_iter().enumerate() {
             let affordable = (left / price(game)) as usize;
@@ -166,12 +168,21 @@ fn share_frames(games: &[ChosenGame], room: usize) -> Vec<usize> {
 }
 
 /// A game's line in the list of games.
-fn entry(run: Run, record: &Record) -> serde_json::Value {
-    let seats: Vec<usize> = record.seats.iter().map(|&entrant| run.names.places[entrant]).collect();
-    let faults: Vec<_> = record.faults.iter().map(|one| (one.seat, one.fault.kind)).collect();
-    json!({
-        "number": run.names.game_number(record.number), "cell": record.cell,
-        "rounds": record.rounds, "seats": seats, "ranks": record.ranks, "winners": record.winners,
-        "faults": faults,
-    })
+#[derive(Serialize, TS)]
+pub struct ListedGame {
+    number: u64,
+    cell: usize,
+    /// For each seat, the place of its bot in the standings.
+    seats: Vec<usize>,
+    #[serde(flatten)]
+    result: GameResult,
+}
+
+fn entry(run: Run, record: &Record) -> ListedGame {
+    ListedGame {
+        number: run.names.game_number(record.number),
+        cell: record.cell,
+        seats: record.seats.iter().map(|&entrant| run.names.places[entrant]).collect(),
+        result: GameResult::of(record),
+    }
 }

@@ -4,11 +4,14 @@
 //! [`story`] for each embedded game. Whatever the options keep private is not in that data.
 
 mod anonymity;
+mod declarations;
 mod document;
 mod embedded;
+mod modules;
 mod names;
 mod notebooks;
 mod overview;
+mod report_data;
 mod run;
 mod sample;
 mod scene;
@@ -26,13 +29,17 @@ use sample::Sample;
 
 use crate::faults::FaultExamples;
 
-pub use document::{SHARED_SCRIPT, STYLE};
+pub use declarations::Declarations;
+pub use document::{STYLE, sha256_base64};
+pub use modules::{Module, import_map, modules};
+pub use notebooks::Notebooks;
 pub use overview::proof_counts;
+pub use report_data::{CoachFinding, CoachReview};
 pub use run::{Options, Results};
-pub use viewer::{game_json, notebook_json};
+pub use viewer::{GameResult, ReplayData};
 
 pub const FILE: &str = "report.html";
-/// The most bytes of data. With the program, the file stays under 10 MB.
+/// The limit on the embedded data, which keeps the whole file under 10 MB.
 const DATA_LIMIT: usize = 9_500_000;
 
 impl Options {
@@ -47,7 +54,7 @@ impl Options {
 pub struct Page {
     options: Options,
     sample: Sample,
-    /// By entrant.
+    /// One for each entrant.
     paces: Vec<ReplyTimeHistogram>,
 }
 
@@ -73,7 +80,7 @@ impl Page {
         }
     }
 
-    /// The whole file. With `--anonymous`, this also writes the key to the aliases.
+    /// Returns the whole file. With `--anonymous`, this also writes the key to the aliases.
     pub fn render(self, results: Results, faults: &FaultExamples) -> Result<String> {
         let Results { dir, config, journal, summary, reviews, monitor } = results;
         let Self { options, sample, paces } = &self;

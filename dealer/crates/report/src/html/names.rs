@@ -13,17 +13,19 @@ use super::anonymity::{Renumbering, aliases};
 const NAME_LIMIT: usize = 255;
 
 /// How one bot is shown.
-#[derive(serde::Serialize)]
+#[derive(Clone, serde::Serialize, ts_rs::TS)]
 pub struct Label {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     display_name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     color: Option<String>,
 }
 
 pub struct Names {
-    /// By entrant, and then by excluded submission.
+    /// One for each entrant, followed by one for each excluded submission.
     labels: Vec<Label>,
     /// Each entrant with its rank, best first.
     pub ranking: Vec<(usize, usize)>,
@@ -89,10 +91,10 @@ impl Label {
     }
 
     fn of(entrant: &Entrant) -> Self {
-        let is_news = |text: &&str| !text.trim().is_empty() && *text != entrant.name;
+        let is_distinct = |text: &&str| !text.trim().is_empty() && *text != entrant.name;
         Self {
             name: short(&entrant.name),
-            display_name: entrant.display_name.as_deref().filter(is_news).map(short),
+            display_name: entrant.display_name.as_deref().filter(is_distinct).map(short),
             color: entrant.color.clone().filter(|color| is_color(color)),
         }
     }

@@ -5,25 +5,26 @@ use std::collections::BTreeSet;
 use dealer_games::{Game, analysis::Sheet};
 use dealer_results::replay::Replay;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::story::Story;
 
 /// A seat with fewer frames than this is not worth showing, unless the game is that short.
 pub const MIN_FRAMES: usize = 5;
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, TS)]
 pub struct Notebooks {
     cards: Vec<String>,
     /// The number of chances for each card in a frame: one for the solution, then any for seats.
     columns: usize,
-    /// By seat. It is empty for a seat that there was no room for.
+    /// The frames of each seat. A seat has none if there was no room for them.
     frames: Vec<Vec<Frame>>,
     /// The seats that lack frames for some steps.
     thinned: Vec<usize>,
 }
 
 /// How many steps have been played, whether the chances are exact, and the [`changes`].
-#[derive(Serialize)]
+#[derive(Clone, Serialize, TS)]
 struct Frame(usize, bool, Vec<i32>);
 
 /// What one frame is expected to take.
@@ -87,6 +88,7 @@ impl Notebooks {
         notebooks
     }
 
+    /// A notebook of one moment. Its only frame is stored under seat 0.
     pub fn of_sheet(sheet: &Sheet) -> Self {
         let frames = vec![vec![Frame(0, sheet.exact, changes(&[], &percentages(sheet)))]];
         Self { cards: sheet.cards.clone(), columns: columns(sheet), frames, thinned: Vec::new() }
@@ -134,10 +136,10 @@ fn played_by(story: &Story, round: u32) -> usize {
     story.steps.partition_point(|step| step.round < round) + 1
 }
 
-/// `most` evenly spaced moments, and those just before and after each of the `cited` steps.
-fn thin_out(all: &[Moment], most: usize, cited: impl Iterator<Item = usize>) -> BTreeSet<Moment> {
-    let (most, last) = (most.min(all.len()), all.len().saturating_sub(1));
-    let even = (0..most).map(|place| all[place * last / (most - 1).max(1)]);
+/// `count` evenly spaced moments, and those just before and after each of the `cited` steps.
+fn thin_out(all: &[Moment], count: usize, cited: impl Iterator<Item = usize>) -> BTreeSet<Moment> {
+    let (count, last) = (count.min(all.len()), all.len().saturating_sub(1));
+    let even = (0..count).map(|place| all[place * last / (count - 1).max(1)]);
     let around = cited.flat_map(|steps| all.iter().rev().filter(move |m| m.steps <= steps).take(2));
     even.chain(around.copied()).collect()
 }
@@ -159,7 +161,8 @@ fn percentages(sheet: &Sheet) -> Vec<u8> {
     sheet.solution.iter().enumerate().flat_map(row).collect()
 }
 
-/// The new cells in order, where `-n` stands for n that are as before. At first all are 0.
+/// Lists the new values of the cells in order, where `-n` skips n unchanged cells. Before the first
+/// frame every cell is 0.
 fn changes(before: &[u8], after: &[u8]) -> Vec<i32> {
     let (mut changes, mut same) = (Vec::new(), 0);
     for (place, &cell) in after.iter().enumerate() {

@@ -10,18 +10,26 @@ use dealer_common::{
 };
 use dealer_games::SeatFault;
 use dealer_results::{RunFolder, Timing, schedule::Design, stats::Tally};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Run, document::embed, sample::Sample};
+use super::{
+    Run,
+    document::embed,
+    report_data::{
+        BotDetails, CoachFinding, CoachReview, ExcludedBot, ExclusionReason, FaultEvidence,
+        PackedTally, ReportBot, ReportData, ReportFault,
+    },
+    sample::Sample,
+};
 use crate::{
-    coach::Proof,
+    coach::{Finding, Proof},
     disagreements,
     faults::{Example, FaultExamples},
     feedback_files::FeedbackFiles,
 };
 
 const LIMIT: usize = 4_000_000;
-/// The bytes that all logs share.
+/// The limit in bytes on all logs together.
 const LOGS_LIMIT: usize = 1_500_000;
 /// A larger heat map can be neither read nor drawn quickly.
 const MAX_COMPARED: usize = 150;
@@ -49,7 +57,7 @@ pub struct Overview<'a> {
 }
 
 impl Overview<'_> {
-    /// At most [`LIMIT`] bytes. In a field too large for that, only the best bots have details,
+    /// Returns at most [`LIMIT`] bytes. If there are too many bots for that, only the best bots have details,
     /// and if need be only the best are listed.
     pub fn json(&self) -> String {
         let mut listed = self.run.names.ranking.len().max(self.run.config.plan.excluded.len());
@@ -58,9 +66,7 @@ impl Overview<'_> {
         let shown: Vec<&str> = self.run.names.shown_names().collect();
         let notes = disagreements::notes(self.run.summary, |entrant| shown[entrant]);
         loop {
-            let mut document = self.document(listed, detailed, &files);
-            document["disagreements"] = json!(notes);
-            let json = embed(&document);
+            let json = embed(&self.document(listed, detailed, &files, &notes));
             if json.len() <= LIMIT || listed == 0 {
                 return json;
             }
@@ -69,26 +75,33 @@ impl Overview<'_> {
         }
     }
 
-    fn document(&self, listed: usize, detailed: usize, files: &FeedbackFiles) -> Value {
+    fn document(
+        &self,
+        listed: usize,
+        detailed: usize,
+        files: &FeedbackFiles,
+        disagreements: &[String],
+    ) -> ReportData {
         let Run { config, summary, options, names, .. } = self.run;
         let (plan, standings) = (&config.plan, &summary.standings);
         let bots =
             names.ranking.iter().take(listed).enumerate().map(|(place, &(entrant, rank))| {
-                let mut bot = self.row(entrant, rank);
-                bot["feedback"] =
-                    json!(self.feedback_file(files.file(config.name(entrant), false)));
-                if place < detailed {
-                    bot["details"] = self.details(entrant);
+                ReportBot {
+                    feedback: self.feedback_file(files.file(config.name(entrant), false)),
+                    details: (place < detailed).then(|| self.details(entrant)),
+                    ..self.row(entrant, rank)
                 }
-                bot
             });
         let excluded = names.excluded().into_iter().take(listed).map(|(index, name)| {
-            // A reason can quote the bot, or name its files.
-            let private = options.with_logs.then(|| &plan.excluded[index]).map(
-                |one| json!({"reason": short(&one.reason), "output": self.log_text(&one.output)}),
-            );
-            let feedback = self.feedback_file(files.file(&plan.excluded[index].name, true));
-            json!({"name": name, "feedback": feedback, "private": private})
+            let bot = &plan.excluded[index];
+            ExcludedBot {
+                name: name.to_owned(),
+                feedback: self.feedback_file(files.file(&bot.name, true)),
+                private: options.with_logs.then(|| ExclusionReason {
+                    reason: short(&bot.reason),
+                    output: self.log_text(&bot.output),
+                }),
+            }
         });
         let compared = &names.ranking[..names.ranking.len().min(MAX_COMPARED).min(listed)];
         let meetings = compared.iter().map(|&(entrant, _)| {
@@ -98,28 +111,29 @@ impl Overview<'_> {
         let cells = plan.cell_labels().into_iter().map(|label| excerpt(label.as_bytes(), 120));
         let retired = names.shown_names().take(plan.entrants.len()).skip(plan.listed());
         let has_fixed_length = !matches!(plan.design, Design::Paired { .. });
-        json!({
-            "games": standings.games,
-            "planned": has_fixed_length.then(|| config.schedule.total()),
-            "mean_rounds": standings.mean_rounds(),
-            "timeout_ms": plan.limits.timeout_ms,
-            "rules": self.common_rules(),
-            "seed": options.with_seed.then(|| short(&plan.seed)),
-            "anonymous": options.anonymous,
-            "with_logs": options.with_logs,
-            "has_feedback": plan.is_tournament(),
-            "renumbered": names.renumbers_games(),
-            "rated": summary.ratings.is_some(),
-            "has_points": standings.has_points(),
-            "by_points": standings.is_ranked_by_points(),
-            "entrants": plan.listed(),
-            "ladder": plan.is_ladder(),
-            "retired": retired.collect::<Vec<_>>(),
-            "cells": cells.collect::<Vec<_>>(),
-            "bots": bots.collect::<Vec<_>>(),
-            "excluded": excluded.collect::<Vec<_>>(),
-            "meetings": meetings.collect::<Vec<_>>(),
-        })
+        ReportData {
+            games: standings.games,
+            planned: has_fixed_length.then(|| config.schedule.total()),
+            mean_rounds: standings.mean_rounds(),
+            timeout_ms: plan.limits.timeout_ms,
+            rules: self.common_rules(),
+            seed: options.with_seed.then(|| short(&plan.seed)),
+            anonymous: options.anonymous,
+            with_logs: options.with_logs,
+            has_feedback: plan.is_tournament(),
+            renumbered: names.renumbers_games(),
+            rated: summary.ratings.is_some(),
+            has_points: standings.has_points(),
+            by_points: standings.is_ranked_by_points(),
+            entrants: plan.listed(),
+            ladder: plan.is_ladder(),
+            retired: retired.map(str::to_owned).collect(),
+            cells: cells.collect(),
+            bots: bots.collect(),
+            excluded: excluded.collect(),
+            meetings: meetings.collect(),
+            disagreements: disagreements.to_vec(),
+        }
     }
 
     /// Where in the run folder a bot's feedback is, unless that would give its name away.
@@ -129,20 +143,23 @@ impl Overview<'_> {
     }
 
     /// The rules that are numbers, and the same in every cell.
-    fn common_rules(&self) -> BTreeMap<&String, &Value> {
+    fn common_rules(&self) -> BTreeMap<String, Value> {
         let cells = &self.run.config.plan.cells;
         let rules = cells.iter().take(1).flat_map(|cell| &cell.rules);
         let is_common = |key, value| cells.iter().all(|cell| cell.rules.get(key) == Some(value));
         let is_short = |value: &Value| value.is_number() || *value == true;
-        rules.filter(|&(key, value)| is_short(value) && is_common(key, value)).collect()
+        rules
+            .filter(|&(key, value)| is_short(value) && is_common(key, value))
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect()
     }
 
-    /// What the leaderboard shows. Times are in microseconds.
-    fn row(&self, entrant: usize, rank: usize) -> Value {
+    /// The bot's row of the standings, without its details.
+    fn row(&self, entrant: usize, rank: usize) -> ReportBot {
         let summary = self.run.summary;
         let thinking = &summary.standings.thinking[entrant];
         let rating = summary.ratings.as_ref().map(|all| all[entrant]);
-        // A reason can name the bot.
+        // The reason can name the bot, so an anonymous report leaves it out.
         let postponed = self.run.config.plan.entrants[entrant].postponed.as_ref().map(|it| {
             if self.run.options.anonymous {
                 "see its feedback file".to_owned()
@@ -150,55 +167,66 @@ impl Overview<'_> {
                 short(&it.reason)
             }
         });
-        json!({
-            "postponed": postponed,
-            "billing": self.run.names.label(entrant),
-            "rank": rank,
-            "rating": rating.map(|it| [it.value, it.low, it.high]),
-            "tier": rating.map(|it| it.tier),
-            "tally": tally(&summary.standings.tallies[entrant]),
-            "faults": summary.standings.faults[entrant],
-            "replies": thinking.requests,
-            "median": thinking.median().as_micros() as u64,
-            "slowest": thinking.slowest().as_micros() as u64,
-            "thought": thinking.total().as_micros() as u64,
-        })
+        ReportBot {
+            postponed,
+            billing: self.run.names.label(entrant).clone(),
+            rank,
+            rating: rating.map(|it| [it.value, it.low, it.high]),
+            tier: rating.map(|it| it.tier),
+            tally: tally(&summary.standings.tallies[entrant]),
+            faults: summary.standings.faults[entrant]
+                .iter()
+                .map(|(kind, times)| (kind.to_string(), *times))
+                .collect(),
+            replies: thinking.requests,
+            median: thinking.median().as_micros() as u64,
+            slowest: thinking.slowest().as_micros() as u64,
+            thought: thinking.total().as_micros() as u64,
+            feedback: None,
+            details: None,
+        }
     }
 
-    fn details(&self, entrant: usize) -> Value {
+    fn details(&self, entrant: usize) -> BotDetails {
         let Run { summary, reviews, names, .. } = self.run;
-        let findings = reviews[entrant].findings.iter().map(|finding| {
-            json!({
-                "sentence": short(&finding.sentence), "game": names.game_number(finding.game),
-                "seat": finding.seat, "round": finding.round, "detail": short(&finding.detail),
-            })
-        });
+        let review = &reviews[entrant];
+        let findings = review.findings.iter();
+        let findings = findings.map(|it| CoachFinding::new(it, names.game_number(it.game)));
         let cell_games = self.sample.cell_games(entrant).iter();
         let cell_games = cell_games.map(|game| game.map(|number| names.game_number(number)));
-        json!({
-            "cell_games": cell_games.collect::<Vec<_>>(),
-            "by_seat": summary.by_seat[entrant].iter().map(tally).collect::<Vec<_>>(),
-            "by_cell": summary.by_cell[entrant].iter().map(tally).collect::<Vec<_>>(),
-            "pace": self.paces[entrant].0,
-            "scope": short(&reviews[entrant].scope),
-            "proofs": proof_counts(&reviews[entrant].proofs),
-            "findings": findings.collect::<Vec<_>>(),
-            "faults": self.faults.of(entrant).map(|one| self.fault(one)).collect::<Vec<_>>(),
-            "log": self.run.options.with_logs.then(|| self.log(entrant)),
-        })
+        BotDetails {
+            cell_games: cell_games.collect(),
+            by_seat: summary.by_seat[entrant].iter().map(tally).collect(),
+            by_cell: summary.by_cell[entrant].iter().map(tally).collect(),
+            pace: self.paces[entrant].0.clone(),
+            review: CoachReview {
+                scope: short(&review.scope),
+                proofs: proof_counts(&review.proofs),
+                findings: findings.collect(),
+            },
+            faults: self.faults.of(entrant).map(|one| self.fault(one)).collect(),
+            log: self.run.options.with_logs.then(|| self.log(entrant)),
+        }
     }
 
-    fn fault(&self, Example { times, game, instance, .. }: &Example) -> Value {
+    fn fault(&self, Example { times, game, instance, .. }: &Example) -> ReportFault {
         let SeatFault { seat, round, fault } = instance;
         let private = self.run.options.with_logs.then(|| {
             let evidence = fault.evidence();
-            json!({"detail": short(&fault.detail), "evidence": clip(evidence.trim_matches('\n'), 6000)})
+            FaultEvidence {
+                detail: short(&fault.detail),
+                evidence: clip(evidence.trim_matches('\n'), 6000),
+            }
         });
-        json!({
-            "kind": fault.kind, "cause": short(&fault.cause), "times": times,
-            "game": self.run.names.game_number(*game), "seat": seat, "round": round,
-            "private": private,
-        })
+        ReportFault {
+            kind: fault.kind.to_string(),
+            cause: short(&fault.cause),
+            times: *times,
+            game: self.run.names.game_number(*game),
+            seat: *seat,
+            round: *round,
+            private,
+        }
     }
 
     fn log(&self, entrant: usize) -> String {
@@ -213,22 +241,29 @@ impl Overview<'_> {
         self.log_text(&String::from_utf8_lossy(&bytes))
     }
 
-    /// As much of `text` as one submission's share allows.
+    /// Shortens `text` to one submission's share of the room for logs.
     fn log_text(&self, text: &str) -> String {
         let plan = &self.run.config.plan;
         clip(text, LOGS_LIMIT / (plan.listed() + plan.excluded.len()))
     }
 }
 
-/// Games, wins, the score, the interval of the win rate, and any mean points with their margin.
-fn tally(tally: &Tally) -> Value {
+impl CoachFinding {
+    /// `game` is the number under which the finding's game is shown.
+    pub fn new(finding: &Finding, game: u64) -> Self {
+        let (sentence, detail) = (short(&finding.sentence), short(&finding.detail));
+        Self { sentence, game, seat: finding.seat, round: finding.round, detail }
+    }
+}
+
+fn tally(tally: &Tally) -> PackedTally {
     let (low, high) = tally.win_interval();
     let [score, low, high] = [tally.score(), low, high].map(|share| (share * 1e4).round() / 1e4);
     let Some(points) = tally.points() else {
-        return json!([tally.games, tally.wins, score, low, high]);
+        return PackedTally::WithoutPoints(tally.games, tally.wins, score, low, high);
     };
     let margin = dealer_common::json::rounded(tally.points_margin().unwrap_or(0.0));
-    json!([tally.games, tally.wins, score, low, high, points, margin])
+    PackedTally::WithPoints(tally.games, tally.wins, score, low, high, points, margin)
 }
 
 /// Counts the games in which the solution was named without a proof, as soon as provable, or later;

@@ -23,7 +23,7 @@ pub struct Results<'a> {
     pub config: &'a RunConfig,
     pub journal: &'a Journal,
     pub summary: &'a Summary,
-    /// By entrant.
+    /// One for each entrant.
     pub reviews: &'a [Review],
     pub monitor: &'a Monitor,
 }

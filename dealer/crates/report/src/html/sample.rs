@@ -17,18 +17,18 @@ const ANY_GAMES: usize = 200;
 /// The most games that are added so that each bot can be watched under each combination of settings.
 const GRID_GAMES: usize = 400;
 
-/// The `MOST` games with the lowest keys, each as its key, its number and a seat.
+/// The `COUNT` games with the lowest keys, each as its key, its number and a seat.
 #[derive(Clone, Default)]
-struct Lowest<const MOST: usize>(Vec<(u64, u32, usize)>);
+struct Lowest<const COUNT: usize>(Vec<(u64, u32, usize)>);
 
-impl<const MOST: usize> Lowest<MOST> {
+impl<const COUNT: usize> Lowest<COUNT> {
     fn offer(&mut self, sample_key: u64, number: u32, seat: usize) {
-        if self.0.get(MOST - 1).is_none_or(|highest| sample_key < highest.0) {
+        if self.0.get(COUNT - 1).is_none_or(|highest| sample_key < highest.0) {
             self.0.insert(
                 self.0.partition_point(|kept| kept.0 < sample_key),
                 (sample_key, number, seat),
             );
-            self.0.truncate(MOST);
+            self.0.truncate(COUNT);
         }
     }
 
@@ -38,7 +38,7 @@ impl<const MOST: usize> Lowest<MOST> {
 }
 
 pub struct Sample {
-    /// By entrant.
+    /// The wins and losses are kept for each entrant.
     wins: Vec<Lowest<EXAMPLES>>,
     losses: Vec<Lowest<EXAMPLES>>,
     cells: Vec<Lowest<1>>,
@@ -47,7 +47,7 @@ pub struct Sample {
     any: Lowest<ANY_GAMES>,
 }
 
-/// Why a game is wanted, the most pressing first.
+/// Why a game is wanted. Earlier reasons take precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
     Requested,

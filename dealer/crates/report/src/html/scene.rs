@@ -5,17 +5,18 @@
 use dealer_common::text::{excerpt, printable_lines};
 use dealer_results::{Record, replay::Replay};
 use serde::Serialize;
+use ts_rs::TS;
 
 /// The most bytes that are kept of a message, and of a `show`'s text.
 const MESSAGE_LIMIT: usize = 4000;
 const TEXT_LIMIT: usize = 16_000;
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Scene {
     points: Vec<f64>,
-    /// Each with the position from which it holds.
+    /// Each `show` as the position from which it applies, its text and its SVG picture.
     shows: Vec<(usize, String, Option<String>)>,
-    /// By seat, each line with the position by which it has been sent.
+    /// For each seat, the lines that it was sent, each after the position at which it was sent.
     sent: Vec<Vec<(usize, String)>>,
 }
 

@@ -8,43 +8,48 @@ use dealer_results::{
     replay::{Event, Replay},
 };
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::scene::Scene;
 
-/// The most bytes of a move's words: enough for a list of 130 numbers.
+/// The limit in bytes on the description of a move. It is enough for a list of 130 numbers.
 const TEXT_LIMIT: usize = 560;
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Story {
     hands: Vec<Vec<String>>,
     solution: Vec<String>,
     pub steps: Vec<Step>,
     /// Only a referee's game has one.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub scene: Option<Scene>,
 }
 
 /// One seat's turn, with the answers to it.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Step {
     pub round: u32,
     moves: Vec<Move>,
     /// The seats not told of this step at once, each with the step at which it is told, if any.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[ts(as = "Option<BTreeMap<usize, Option<usize>>>", optional)]
     late: BTreeMap<usize, Option<usize>>,
     /// For each seat, the lines that it was sent during this step.
     #[serde(skip)]
     pub lines: Vec<Range<usize>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 struct Move {
     seat: usize,
     text: String,
     /// What the other seats are told, if that is less than `text`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     public: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
     forfeit: bool,
 }
 

@@ -1,9 +1,9 @@
-//! The data of the replay viewer and the notebook, for pages other than `report.html`.
+//! The data that the replay viewer takes, both in `report.html` and on the site.
 
 use dealer_common::{Result, bad_input};
-use dealer_games::analysis::Sheet;
 use dealer_results::{Record, RunConfig, replay::replay};
-use serde_json::{Value, json};
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::{
     embedded::MAX_ROUNDS,
@@ -12,33 +12,54 @@ use super::{
     story::Story,
 };
 
-/// What the notebooks of one game may take.
+/// The most that the notebooks of one game may cost.
 const BUDGET: Cost = Cost { bytes: 1e6, microseconds: 5e5 };
 
-/// One game as `replayViewer` takes it, but for its `players`. It has no evidence of faults.
-pub fn game_json(config: &RunConfig, record: &Record) -> Result<Value> {
-    if record.rounds > MAX_ROUNDS {
-        return Err(bad_input!("a game of over {MAX_ROUNDS} rounds is too long to show here"));
-    }
-    let replay = replay(config, record, false)?;
-    let mut story = Story::new(record, &replay);
-    if config.plan.referee.is_some() {
-        story.scene = Some(Scene::new(record, &replay, record.number.into()));
-    }
-    let notebooks = Cost::of_frame(&*config.game, &replay).map(|frame| {
-        let frames = (BUDGET.bytes / frame.bytes).min(BUDGET.microseconds / frame.microseconds);
-        Notebooks::new(&*config.game, &replay, &story, &[], frames as usize)
-    });
-    let mut game = json!(story);
-    game["notebooks"] = json!(notebooks);
-    game["ranks"] = json!(record.ranks);
-    game["winners"] = json!(record.winners);
-    game["rounds"] = json!(record.rounds);
-    game["faults"] = record.faults.iter().map(|one| json!([one.seat, one.fault.kind])).collect();
-    Ok(game)
+/// How a game ended. Anyone may see this, since it has no evidence of faults.
+#[derive(Serialize, TS)]
+pub struct GameResult {
+    ranks: Vec<u32>,
+    winners: Vec<usize>,
+    rounds: u32,
+    /// Each seat that forfeited, with the kind of its fault.
+    faults: Vec<(usize, String)>,
 }
 
-/// One sheet as `Notebook` takes it, with a single frame that stands as that of seat 0.
-pub fn notebook_json(sheet: &Sheet) -> Value {
-    json!(Notebooks::of_sheet(sheet))
+impl GameResult {
+    pub fn of(record: &Record) -> Self {
+        Self {
+            ranks: record.ranks.clone(),
+            winners: record.winners.clone(),
+            rounds: record.rounds,
+            faults: record.faults.iter().map(|it| (it.seat, it.fault.kind.to_string())).collect(),
+        }
+    }
+}
+
+/// All that the replay viewer shows of one game, apart from who played it.
+#[derive(Serialize, TS)]
+pub struct ReplayData {
+    #[serde(flatten)]
+    story: Story,
+    #[serde(flatten)]
+    result: GameResult,
+    notebooks: Option<Notebooks>,
+}
+
+impl ReplayData {
+    pub fn new(config: &RunConfig, record: &Record) -> Result<Self> {
+        if record.rounds > MAX_ROUNDS {
+            return Err(bad_input!("a game of over {MAX_ROUNDS} rounds is too long to show here"));
+        }
+        let replay = replay(config, record, false)?;
+        let mut story = Story::new(record, &replay);
+        if config.plan.referee.is_some() {
+            story.scene = Some(Scene::new(record, &replay, record.number.into()));
+        }
+        let notebooks = Cost::of_frame(&*config.game, &replay).map(|frame| {
+            let frames = (BUDGET.bytes / frame.bytes).min(BUDGET.microseconds / frame.microseconds);
+            Notebooks::new(&*config.game, &replay, &story, &[], frames as usize)
+        });
+        Ok(Self { story, result: GameResult::of(record), notebooks })
+    }
 }

@@ -1,34 +1,57 @@
-//! Unrated games that a student asks for. They are played on a thread, and the page asks how it goes.
+//! Unrated games that a student asks for. They are played on a thread, while the page polls for them.
 
 use std::{sync::Arc, thread};
 
+use axum::{Json, extract::State};
 use dealer_common::{Context, lock, text::count};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::games::entry;
+use super::{Reply, SiteState, blocking, done, games::GameEntry};
 use crate::{
-    http::{Answer, Call, Refusal, Reply},
-    limits::{CHALLENGE_GAMES, CHALLENGES_AN_HOUR, Challenges},
+    limits::{Challenges, MAX_CHALLENGE_GAMES, MAX_CHALLENGES_PER_HOUR},
     names::Names,
+    refusal::Refusal,
+    request::Fields,
     site::Site,
+    user::{SignedInStudent, User},
 };
 
-const LISTED: usize = 2 * CHALLENGE_GAMES as usize;
+const MAX_LISTED: usize = 2 * MAX_CHALLENGE_GAMES as usize;
 
-pub fn start(site: &Arc<Site>, call: &Call) -> Answer {
+#[derive(Deserialize, TS)]
+pub struct NewChallenge {
+    opponent: String,
+    games: u32,
+}
+
+pub async fn start(
+    State(site): SiteState,
+    SignedInStudent(user, _): SignedInStudent,
+    Fields(form): Fields<NewChallenge>,
+) -> Reply<String> {
+    blocking(move || start_games(&site, &user, form)).await
+}
+
+fn start_games(
+    site: &Arc<Site>,
+    user: &User,
+    NewChallenge { opponent, games }: NewChallenge,
+) -> Reply<String> {
     site.arena()?;
-    let games: u32 = call.parsed("games")?;
-    if !(1..=CHALLENGE_GAMES).contains(&games) {
-        return Err(Refusal::bad(format!("A challenge has from 1 to {CHALLENGE_GAMES} games.")));
+    if !(1..=MAX_CHALLENGE_GAMES).contains(&games) {
+        return Err(Refusal::bad_request(format!(
+            "A challenge has from 1 to {MAX_CHALLENGE_GAMES} games."
+        )));
     }
     let names = Names::of(&site.ladder)?;
-    let own = names.own(&call.visitor)?.filter(|bot| bot.playing.is_some() && !bot.is_removed);
+    let own = names.own(&user.visitor)?.filter(|bot| bot.playing.is_some() && !bot.is_removed);
     let own =
-        own.ok_or_else(|| Refusal::not_now("You have no bot that plays. Upload one first."))?;
-    let (opponent, _) = names.find_playing(call.text("opponent")?)?;
+        own.ok_or_else(|| Refusal::conflict("You have no bot that plays. Upload one first."))?;
+    let (opponent, _) = names.find_playing(&opponent)?;
     let (own, opponent) = (own.name.clone(), opponent.name.clone());
     if own == opponent {
-        return Err(Refusal::bad("Choose another bot than your own."));
+        return Err(Refusal::bad_request("Choose a bot other than your own."));
     }
     let Challenges { running, rate, failures } = &site.challenges;
     let slot = running.take(&own).ok_or_else(|| match running.is_held_by(&own) {
@@ -36,8 +59,9 @@ pub fn start(site: &Arc<Site>, call: &Call) -> Answer {
         false => Refusal::too_many("Other challenges are being played. Try again in a minute."),
     })?;
     if !rate.allow(&own) {
-        let advice =
-            format!("A bot may make {CHALLENGES_AN_HOUR} challenges an hour. Try again later.");
+        let advice = format!(
+            "A bot may make {MAX_CHALLENGES_PER_HOUR} challenges an hour. Try again later."
+        );
         return Err(Refusal::too_many(advice));
     }
     lock(failures).remove(&own);
@@ -46,27 +70,41 @@ pub fn start(site: &Arc<Site>, call: &Call) -> Answer {
         let played =
             site.arena.iter().try_for_each(|it| it.challenge(&own, &opponent, games).map(drop));
         if let Err(error) = played {
-            // The ladder's words may name the opponent, whom an alias is to hide.
+            // The error itself may have the opponent's real name, so the student is not shown it.
             let advice =
                 "The challenge could not be played. Try again, and tell the organiser if it lasts.";
             lock(&site.challenges.failures).insert(own.clone(), advice.to_owned());
-            site.note_trouble(format!("a challenge by {own} failed: {error}"));
+            site.record_host_error(format!("a challenge by {own} failed: {error}"));
         }
         drop(slot);
     };
     thread::Builder::new().name("challenge".into()).spawn(play).context("cannot start a thread")?;
-    Ok(Reply::done(format!("Asked for {}.", count(games, "unrated game"))))
+    done(format!("Asked for {}.", count(games, "unrated game")))
 }
 
-pub fn list(site: &Arc<Site>, call: &Call) -> Answer {
-    let names = Names::of(&site.ladder)?;
-    let own = names.own(&call.visitor)?.map(|bot| &*bot.name);
-    // This comes first, so that a challenge that has ended is never without its games.
-    let is_running = own.is_some_and(|own| site.challenges.running.is_held_by(own));
-    let games = own.map_or(Ok(Vec::new()), |own| site.ladder.challenges(own, LISTED))?;
-    Ok(Reply::json(&json!({
-        "running": is_running,
-        "failure": own.and_then(|own| lock(&site.challenges.failures).get(own).cloned()),
-        "games": games.iter().map(|game| entry(&names, game)).collect::<Value>(),
-    })))
+#[derive(Serialize, TS)]
+pub struct ChallengeList {
+    running: bool,
+    /// Why the latest challenge could not be played.
+    failure: Option<String>,
+    games: Vec<GameEntry>,
+}
+
+pub async fn list(
+    State(site): SiteState,
+    SignedInStudent(user, _): SignedInStudent,
+) -> Reply<Json<ChallengeList>> {
+    blocking(move || {
+        let names = Names::of(&site.ladder)?;
+        let own = names.own(&user.visitor)?.map(|bot| &*bot.name);
+        // This is read before the games, so that a challenge reported as ended has all its games.
+        let running = own.is_some_and(|own| site.challenges.running.is_held_by(own));
+        let games = own.map_or(Ok(Vec::new()), |own| site.ladder.challenges(own, MAX_LISTED))?;
+        Ok(Json(ChallengeList {
+            running,
+            failure: own.and_then(|own| lock(&site.challenges.failures).get(own).cloned()),
+            games: games.iter().map(|game| GameEntry::new(&names, game)).collect(),
+        }))
+    })
+    .await
 }

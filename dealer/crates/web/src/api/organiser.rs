@@ -1,113 +1,241 @@
-//! The organiser's page: settings, bots, the queue, the host's trouble and marks.
+//! The organiser's page: settings, bots, the queue, errors of the host, and marks.
 
 use std::sync::{Arc, Mutex};
 
+use axum::{Json, extract::State};
 use dealer_common::{Event, Monitor, files::read_text, lock, text::printable_lines};
-use dealer_engine::ladder::{Bot, Settings, Shown, Version, parse_time};
+use dealer_engine::ladder::{Bot, Settings, Shown, Time, Version, parse_time};
 use dealer_report::grading::{self, Measure, ScaleSpec};
 use dealer_results::Student;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
+use super::{
+    Reply, SiteState, blocking, costly, done, private::BotName, take_slot, uploads::UploadState,
+};
 use crate::{
-    accounts::key_of,
-    http::{Answer, Call, Refusal, Reply},
-    limits::MAX_UPLOAD_BYTES,
-    names::Names,
-    site::Site,
+    accounts::key_of, limits::MAX_UPLOAD_BYTES, names::Names, refusal::Refusal, request::Fields,
+    site::Site, user::Organiser,
 };
 
 const MAX_MARKS_BYTES: u64 = 16 << 20;
 
-pub fn overview(site: &Arc<Site>, _: &Call) -> Answer {
+#[derive(Serialize, TS)]
+pub struct OrganiserOverview {
+    settings: LadderSettings,
+    has_url: bool,
+    students: Vec<RosterRow>,
+    bots: Vec<ManagedBot>,
+    queue: Vec<QueuedUpload>,
+    /// The time and text of each error of the host, newest first.
+    troubles: Vec<(Time, String)>,
+}
+
+#[derive(Serialize, TS)]
+struct LadderSettings {
+    deadline: Option<Time>,
+    paused: bool,
+    aliases: bool,
+    upload_bytes: u64,
+    uploads_per_hour: u32,
+    queue_length: u32,
+}
+
+#[derive(Serialize, TS)]
+struct RosterRow {
+    name: String,
+    id: String,
+    team: String,
+    has_link: bool,
+    /// What identifies the student in a request about their links.
+    key: String,
+}
+
+#[derive(Serialize, TS)]
+struct ManagedBot {
+    name: String,
+    /// The name or the alias, whichever the other pages use.
+    shown: String,
+    alias: String,
+    staff: bool,
+    removed: bool,
+    works: bool,
+}
+
+#[derive(Serialize, TS)]
+struct QueuedUpload {
+    bot: String,
+    version: u32,
+    time: Time,
+    state: UploadState,
+    /// The error of the host that keeps it from being built.
+    trouble: Option<String>,
+}
+
+pub async fn overview(State(site): SiteState, _: Organiser) -> Reply<Json<OrganiserOverview>> {
+    blocking(move || read_overview(&site).map(Json)).await
+}
+
+fn read_overview(site: &Site) -> Reply<OrganiserOverview> {
     let (names, with_links) = (Names::of(&site.ladder)?, site.accounts.people_with_links());
-    let student = |student: &Student| {
-        let (Student { name, id, team, .. }, key) = (student, key_of(student));
-        json!({"name": name, "id": id, "team": team, "has_link": with_links.contains(&key), "key": key})
+    let student = |student: Student| {
+        let (key, Student { name, id, team, .. }) = (key_of(&student), student);
+        RosterRow { name, id, team, has_link: with_links.contains(&key), key }
     };
-    let bot = |bot: &Bot| {
-        json!({
-            "name": bot.name, "shown": names.shown(bot), "alias": bot.alias, "staff": bot.is_staff,
-            "removed": bot.is_removed, "works": bot.playing.is_some(),
-        })
+    let bot = |bot: &Bot| ManagedBot {
+        name: bot.name.clone(),
+        shown: names.shown(bot).to_owned(),
+        alias: bot.alias.clone(),
+        staff: bot.is_staff,
+        removed: bot.is_removed,
+        works: bot.playing.is_some(),
     };
-    let upload = |Version { bot, number, time, state, trouble, .. }: &Version| json!({"bot": bot, "version": number, "time": time, "state": state.name(), "trouble": trouble});
-    let troubles =
-        site.troubles().into_iter().map(|(time, text)| json!([time, printable_lines(&text)]));
-    Ok(Reply::json(&json!({
-        "settings": site.ladder.settings()?,
-        "has_url": site.address.is_public(),
-        "students": site.accounts.read_roster()?.iter().map(student).collect::<Value>(),
-        "bots": names.bots.iter().map(bot).collect::<Value>(),
-        "queue": site.ladder.queue()?.iter().map(upload).collect::<Value>(),
-        "troubles": troubles.collect::<Value>(),
-    })))
+    let upload = |Version { bot, number, time, state, trouble, .. }| QueuedUpload {
+        bot,
+        version: number,
+        time,
+        state: state.into(),
+        trouble,
+    };
+    let host_errors = site.host_errors().into_iter();
+    let Settings {
+        deadline, paused, aliases, upload_bytes, uploads_per_hour, queue_length, ..
+    } = site.ladder.settings()?;
+    Ok(OrganiserOverview {
+        settings: LadderSettings {
+            deadline,
+            paused,
+            aliases,
+            upload_bytes,
+            uploads_per_hour,
+            queue_length,
+        },
+        has_url: site.address.is_public(),
+        students: site.accounts.read_roster()?.into_iter().map(student).collect(),
+        bots: names.bots.iter().map(bot).collect(),
+        queue: site.ladder.queue()?.into_iter().map(upload).collect(),
+        troubles: host_errors.map(|(time, text)| (time, printable_lines(&text))).collect(),
+    })
 }
 
-/// Changes the settings that are given. A `deadline` of `none` removes it.
-pub fn change_settings(site: &Arc<Site>, call: &Call) -> Answer {
-    let deadline = call.optional("deadline").map(|text| (text != "none").then(|| parse_time(text)));
+/// Only the settings that are given are changed.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct SettingsChange {
+    /// A time, or `none` to remove the deadline.
+    deadline: Option<String>,
+    paused: Option<bool>,
+    aliases: Option<bool>,
+    upload_bytes: Option<u64>,
+    uploads_per_hour: Option<u32>,
+    queue_length: Option<u32>,
+}
+
+pub async fn change_settings(
+    State(site): SiteState,
+    _: Organiser,
+    Fields(change): Fields<SettingsChange>,
+) -> Reply<String> {
+    let deadline = change.deadline.map(|text| (text != "none").then(|| parse_time(&text)));
     let deadline = deadline.map(Option::transpose).transpose()?;
-    let (paused, aliases) = (call.parsed_if_given("paused")?, call.parsed_if_given("aliases")?);
-    let upload_bytes = within(call, "upload_bytes", MAX_UPLOAD_BYTES)?;
-    let uploads_per_hour = within(call, "uploads_per_hour", 1000)?;
-    let queue_length = within(call, "queue_length", 10_000)?;
-    site.ladder.change_settings(|settings| {
-        *settings = Settings {
-            deadline: deadline.unwrap_or(settings.deadline),
-            paused: paused.unwrap_or(settings.paused),
-            aliases: aliases.unwrap_or(settings.aliases),
-            upload_bytes: upload_bytes.unwrap_or(settings.upload_bytes),
-            uploads_per_hour: uploads_per_hour.map_or(settings.uploads_per_hour, |it| it as u32),
-            queue_length: queue_length.map_or(settings.queue_length, |it| it as u32),
-            ..settings.clone()
-        }
-    })?;
-    site.clear_caches();
-    Ok(Reply::done("Saved."))
+    check_range("upload_bytes", change.upload_bytes, MAX_UPLOAD_BYTES)?;
+    check_range("uploads_per_hour", change.uploads_per_hour, 1000)?;
+    check_range("queue_length", change.queue_length, 10_000)?;
+    blocking(move || {
+        site.ladder.change_settings(|settings| {
+            *settings = Settings {
+                deadline: deadline.unwrap_or(settings.deadline),
+                paused: change.paused.unwrap_or(settings.paused),
+                aliases: change.aliases.unwrap_or(settings.aliases),
+                upload_bytes: change.upload_bytes.unwrap_or(settings.upload_bytes),
+                uploads_per_hour: change.uploads_per_hour.unwrap_or(settings.uploads_per_hour),
+                queue_length: change.queue_length.unwrap_or(settings.queue_length),
+                ..settings.clone()
+            }
+        })?;
+        site.clear_caches();
+        done("Saved.")
+    })
+    .await
 }
 
-fn within(call: &Call, key: &str, most: u64) -> Result<Option<u64>, Refusal> {
-    match call.parsed_if_given(key)? {
-        Some(value) if !(1..=most).contains(&value) => {
-            Err(Refusal::bad(format!("`{key}` must be from 1 to {most}.")))
-        }
-        value => Ok(value),
+fn check_range(field: &str, value: Option<impl Into<u64>>, max: u64) -> Reply<()> {
+    match value.is_none_or(|value| (1..=max).contains(&value.into())) {
+        true => Ok(()),
+        false => Err(Refusal::bad_request(format!("`{field}` must be from 1 to {max}."))),
     }
 }
 
-/// `name` is the bot's real name, here and in [`restore`].
-pub fn remove(site: &Arc<Site>, call: &Call) -> Answer {
-    let name = call.text("name")?;
-    site.ladder.remove(name)?;
-    site.clear_caches();
-    Ok(Reply::done(format!("{name} plays no more, and takes no uploads. Its games stay.")))
+/// This and [`restore`] take the bot's real name, even while aliases are on.
+pub async fn remove(
+    State(site): SiteState,
+    _: Organiser,
+    Fields(BotName { name }): Fields<BotName>,
+) -> Reply<String> {
+    blocking(move || {
+        site.ladder.remove(&name)?;
+        site.clear_caches();
+        done(format!("{name} no longer plays or takes uploads. Its games are kept."))
+    })
+    .await
 }
 
-pub fn restore(site: &Arc<Site>, call: &Call) -> Answer {
-    let name = call.text("name")?;
-    site.ladder.restore(name)?;
-    site.clear_caches();
-    Ok(Reply::done(format!("{name} is back on the ladder.")))
+pub async fn restore(
+    State(site): SiteState,
+    _: Organiser,
+    Fields(BotName { name }): Fields<BotName>,
+) -> Reply<String> {
+    blocking(move || {
+        site.ladder.restore(&name)?;
+        site.clear_caches();
+        done(format!("{name} is back on the ladder."))
+    })
+    .await
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct MarksRequest {
+    by: Option<String>,
+    scale: Option<String>,
 }
 
 /// What `dealer grade` writes as marks.csv, and its warnings.
-pub fn marks(site: &Arc<Site>, call: &Call) -> Answer {
-    let by = call.optional("by").unwrap_or("rating");
+#[derive(Serialize, TS)]
+pub struct Marks {
+    csv: String,
+    warnings: Vec<String>,
+}
+
+pub async fn marks(
+    State(site): SiteState,
+    Organiser(user): Organiser,
+    Fields(form): Fields<MarksRequest>,
+) -> Reply<Json<Marks>> {
+    let slot = take_slot(&site.costly_requests, &user.visitor.key())?;
+    costly(slot, move || grade(&site, &form).map(Json)).await
+}
+
+fn grade(site: &Site, form: &MarksRequest) -> Reply<Marks> {
+    let by = form.by.as_deref().unwrap_or("rating");
     let by = Measure::ALL.into_iter().find(|measure| measure.name() == by);
-    let by = by.ok_or_else(|| Refusal::bad("Marks go by rating, score, win_rate or points."))?;
-    let scale = call.optional("scale").map(|text| ScaleSpec::parse(text, by)).transpose()?;
+    let by =
+        by.ok_or_else(|| Refusal::bad_request("Marks go by rating, score, win_rate or points."))?;
+    let scale = form.scale.as_deref().filter(|text| !text.is_empty());
+    let scale = scale.map(|text| ScaleSpec::parse(text, by)).transpose()?;
     let options = grading::Options { by, scale, sheet: None, column: None, partial: false };
 
     let warnings = Arc::new(Mutex::new(Vec::new()));
-    let heard = warnings.clone();
+    let collected = warnings.clone();
     let monitor = Monitor::new(move |event| {
         if let Event::Warning(text) = event {
-            lock(&heard).push(text.to_owned());
+            lock(&collected).push(text.to_owned());
         }
     });
     let (_marking, dir) = (lock(&site.marking), site.ladder.dir());
     let config = Arc::new(site.ladder.as_run(&site.game, Shown::None)?);
     grading::grade(dir, &config, &options, &monitor)?;
     let csv = read_text(&dir.join("marks.csv"), MAX_MARKS_BYTES)?;
-    Ok(Reply::json(&json!({"csv": csv, "warnings": *lock(&warnings)})))
+    let warnings = lock(&warnings).clone();
+    Ok(Marks { csv, warnings })
 }

@@ -1,109 +1,153 @@
-//! A person's game against a bot. Each person has one table, and can see no other.
+//! A person's game against a bot. Each person has one game at a time, and can see no one else's.
 
 use std::{sync::Arc, thread};
 
+use axum::{Json, extract::State};
 use dealer_common::{Context, Result};
 use dealer_engine::{
     ladder::{Arena, GameId, PlayedGame, VersionId, now},
     players::{Person, Player},
 };
 use dealer_results::Record;
-use serde_json::{Value, json};
+use serde::Deserialize;
+use ts_rs::TS;
 
-use super::games::story;
+use super::{
+    Reply, SiteState, blocking, costly,
+    games::{GameReplay, SeatedPlayer},
+    take_slot,
+};
 use crate::{
     accounts::random_bytes,
-    http::{Answer, Call, Refusal, Reply},
+    browser_game::{BrowserGame, BrowserScreen, GameView, Seating},
     names::Names,
+    refusal::Refusal,
+    request::Fields,
     site::Site,
-    table::{BrowserScreen, Setting, Table},
+    user::SignedIn,
 };
 
-/// Every other seat goes to a copy of the bot in `opponent`.
-pub fn start(site: &Arc<Site>, call: &Call) -> Answer {
-    site.arena()?;
-    let names = Names::of(&site.ladder)?;
-    let (bot, version) = names.find_playing(call.text("opponent")?)?;
-    let cell: usize = call.parsed_if_given("cell")?.unwrap_or(0);
-    let seats = site.ladder.plan().cells.get(cell).map(|cell| cell.seats);
-    let seats = seats.ok_or_else(|| Refusal::bad("This ladder has no such settings."))?;
-    let seat = usize::from(random_bytes()?[0]) % seats;
-    let setting = Setting { opponent: bot.name.clone(), version, cell, seats, seat };
-    let (table, slot) = site.tables.open(&call.visitor.key(), setting)?;
+/// It is `null` if the visitor has no game.
+type ViewReply = Reply<Json<Option<GameView>>>;
 
-    let (own_site, own_table) = (site.clone(), table.clone());
-    let run = move || {
-        let Some(arena) = &own_site.arena else { return };
-        own_table.finish(play(arena, &own_table), &|cause| own_site.note_trouble(cause));
-        drop(slot);
-    };
-    let started = thread::Builder::new().name("table".into()).spawn(run);
-    started
-        .inspect_err(|_| site.tables.leave(&call.visitor.key()))
-        .context("cannot start a thread")?;
-    table.wait_briefly();
-    view(site, call)
+#[derive(Deserialize, TS)]
+pub struct NewGame {
+    /// A copy of this bot takes every seat but the person's.
+    opponent: String,
+    #[ts(optional)]
+    cell: Option<usize>,
 }
 
-fn play(arena: &Arena, table: &Arc<Table>) -> Result<Record> {
-    let (game, Setting { version, cell, seats, seat, .. }) =
-        (&*arena.config().game, &table.setting);
+pub async fn start(
+    State(site): SiteState,
+    SignedIn(user): SignedIn,
+    Fields(form): Fields<NewGame>,
+) -> ViewReply {
+    blocking(move || start_game(&site, &user.visitor.key(), &form)).await
+}
+
+fn start_game(site: &Arc<Site>, person: &str, form: &NewGame) -> ViewReply {
+    site.arena()?;
+    let names = Names::of(&site.ladder)?;
+    let (bot, version) = names.find_playing(&form.opponent)?;
+    let cell = form.cell.unwrap_or(0);
+    let seats = site.ladder.plan().cells.get(cell).map(|cell| cell.seats);
+    let seats = seats.ok_or_else(|| Refusal::bad_request("This ladder has no such settings."))?;
+    let seat = usize::from(random_bytes()?[0]) % seats;
+    let seating = Seating { opponent: bot.name.clone(), version, cell, seats, seat };
+    let (game, slot) = site.browser_games.open(person, seating)?;
+
+    let (own_site, own_game) = (site.clone(), game.clone());
+    let run = move || {
+        let Some(arena) = &own_site.arena else { return };
+        own_game.finish(play(arena, &own_game), |cause| own_site.record_host_error(cause));
+        drop(slot);
+    };
+    let started = thread::Builder::new().name("browser game".into()).spawn(run);
+    started.inspect_err(|_| site.browser_games.leave(person)).context("cannot start a thread")?;
+    game.wait_briefly();
+    view_of(site, person)
+}
+
+fn play(arena: &Arena, browser_game: &Arc<BrowserGame>) -> Result<Record> {
+    let (game, Seating { version, cell, seats, seat, .. }) =
+        (&*arena.config().game, &browser_game.seating);
     let player = |place| -> Result<Box<dyn Player>> {
         if place != *seat {
             return arena.player(*version);
         }
-        let screen = BrowserScreen::new(table.clone(), game);
+        let screen = BrowserScreen::new(browser_game.clone(), game);
         Ok(Box::new(Person::new(game.keyboard().interpreter(), Box::new(screen))))
     };
     let mut players = (0..*seats).map(player).collect::<Result<Vec<_>>>()?;
-    arena.exhibition(*cell, &mut players, &table.monitor)
+    arena.exhibition(*cell, &mut players, &browser_game.monitor)
 }
 
-/// `null` if the visitor has no table.
-pub fn view(site: &Arc<Site>, call: &Call) -> Answer {
-    let Some(table) = site.tables.of(&call.visitor.key()) else {
-        return Ok(Reply::json(&Value::Null));
-    };
-    let mut view = table.view();
-    view["opponent"] = Names::of(&site.ladder)?.shown_for(&table.setting.opponent).into();
-    Ok(Reply::json(&view))
+pub async fn view(State(site): SiteState, SignedIn(user): SignedIn) -> ViewReply {
+    blocking(move || view_of(&site, &user.visitor.key())).await
 }
 
-fn own_table(site: &Site, call: &Call) -> Result<Arc<Table>, Refusal> {
+fn view_of(site: &Site, person: &str) -> ViewReply {
+    let Some(game) = site.browser_games.of(person) else { return Ok(Json(None)) };
+    let opponent = Names::of(&site.ladder)?.shown_for(&game.seating.opponent).to_owned();
+    Ok(Json(Some(game.view(opponent))))
+}
+
+fn game_of(site: &Site, person: &str) -> Reply<Arc<BrowserGame>> {
     let advice = "You have no game, perhaps because the site was restarted. Start a new one.";
-    site.tables.of(&call.visitor.key()).ok_or_else(|| Refusal::missing(advice))
+    site.browser_games.of(person).ok_or_else(|| Refusal::not_found(advice))
 }
 
-/// `turn` names the prompt, so that a second click or an old tab answers no other.
-pub fn answer(site: &Arc<Site>, call: &Call) -> Answer {
-    let table = own_table(site, call)?;
-    table.answer(call.text("turn")?, call.optional("text").unwrap_or_default());
-    table.wait_briefly();
-    view(site, call)
+#[derive(Deserialize, TS)]
+pub struct PromptAnswer {
+    /// It names the prompt, so that a second click or an old tab cannot answer a later one.
+    turn: String,
+    #[serde(default)]
+    text: String,
 }
 
-pub fn leave(site: &Arc<Site>, call: &Call) -> Answer {
-    site.tables.leave(&call.visitor.key());
-    view(site, call)
+pub async fn answer(
+    State(site): SiteState,
+    SignedIn(user): SignedIn,
+    Fields(form): Fields<PromptAnswer>,
+) -> ViewReply {
+    blocking(move || {
+        let person = user.visitor.key();
+        let game = game_of(&site, &person)?;
+        game.answer(&form.turn, &form.text);
+        game.wait_briefly();
+        view_of(&site, &person)
+    })
+    .await
 }
 
-/// Everyone's cards, and so only once the game is over.
-pub fn replay(site: &Arc<Site>, call: &Call) -> Answer {
-    let table = own_table(site, call)?;
-    let unfinished = || Refusal::not_now("The replay is shown once the game has been played out.");
-    let record = table.record().ok_or_else(unfinished)?;
-    let Setting { opponent, version, cell, seats, seat } = &table.setting;
-    let played = PlayedGame {
-        id: GameId::Challenge(0),
-        time: now(),
-        record: record.with_seats::<VersionId>(vec![*version; *seats]),
-        seats: vec![(opponent.clone(), 0); *seats],
-    };
-    let names = Names::of(&site.ladder)?;
-    let player = |place| match place == *seat {
-        true => json!({"name": "You", "person": true}),
-        false => json!({"name": names.shown_for(opponent)}),
-    };
-    let entry = json!({"number": "own", "cell": cell, "players": (0..*seats).map(player).collect::<Value>()});
-    Ok(Reply::json(&json!({"entry": entry, "story": story(site, &played)?})))
+pub async fn leave(State(site): SiteState, SignedIn(user): SignedIn) -> ViewReply {
+    site.browser_games.leave(&user.visitor.key());
+    Ok(Json(None))
+}
+
+/// The replay shows everyone's cards, so it is refused until the game is over.
+pub async fn replay(State(site): SiteState, SignedIn(user): SignedIn) -> Reply<Json<GameReplay>> {
+    let person = user.visitor.key();
+    let game = game_of(&site, &person)?;
+    let unfinished = || Refusal::conflict("The replay is shown once the game has been played out.");
+    let record = game.record().ok_or_else(unfinished)?;
+    costly(take_slot(&site.costly_requests, &person)?, move || {
+        let Seating { opponent, version, seats, seat, .. } = &game.seating;
+        let played = PlayedGame {
+            id: GameId::Challenge(0),
+            time: now(),
+            record: record.with_seats::<VersionId>(vec![*version; *seats]),
+            seats: vec![(opponent.clone(), 0); *seats],
+        };
+        let (names, number) = (Names::of(&site.ladder)?, site.ladder.version(*version)?.number);
+        let player = |place| match place == *seat {
+            true => SeatedPlayer { name: "You".to_owned(), version: None },
+            false => {
+                SeatedPlayer { name: names.shown_for(opponent).to_owned(), version: Some(number) }
+            }
+        };
+        GameReplay::new(&site, &played, (0..*seats).map(player).collect()).map(Json)
+    })
+    .await
 }

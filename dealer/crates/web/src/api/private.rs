@@ -2,84 +2,160 @@
 
 use std::{collections::HashSet, sync::Arc};
 
+use axum::{Json, extract::State};
 use dealer_common::text::printable_lines;
 use dealer_engine::ladder::{Shown, Version};
 use dealer_games::SeatFault;
-use dealer_report::{coach::Coach, html::proof_counts};
+use dealer_report::{
+    coach::Coach,
+    html::{CoachFinding, CoachReview, proof_counts},
+};
 use dealer_results::stats::{Detail, summarise};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::{bots::chosen_version, games::label, standings::results};
+use super::{
+    Reply, SiteState, blocking,
+    bots::{VersionQuery, chosen_version},
+    costly,
+    games::label,
+    standings::VersionResults,
+    take_slot,
+    uploads::{Check, UploadState, checks},
+};
 use crate::{
-    http::{Answer, Call, Refusal, Reply},
     names::Names,
+    refusal::Refusal,
+    request::Fields,
     site::Site,
+    user::{SignedIn, User},
 };
 
 /// How many of the latest games with a fault are searched for different mistakes.
 const FAULTY_GAMES: usize = 100;
-/// The coach reviews the latest games, and few enough to answer in a second or two.
+/// The coach reviews only this many of the latest games, so that it answers in a second or two.
 const REVIEWED_GAMES: usize = 100;
 
-/// Every upload, whether it works or not.
-pub fn versions(site: &Arc<Site>, call: &Call) -> Answer {
+#[derive(Deserialize, TS)]
+pub struct BotName {
+    pub name: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct UploadedVersion {
+    state: UploadState,
+    file: String,
+    playing: bool,
+    #[serde(flatten)]
+    results: VersionResults,
+}
+
+/// Lists every upload of a bot, whether it works or not.
+pub async fn versions(
+    State(site): SiteState,
+    SignedIn(user): SignedIn,
+    Fields(query): Fields<BotName>,
+) -> Reply<Json<Vec<UploadedVersion>>> {
+    blocking(move || {
+        let names = Names::of(&site.ladder)?;
+        let bot = names.find_private(&user.visitor, &query.name)?;
+        let describe = |version: &Version| UploadedVersion {
+            state: version.state.into(),
+            file: version.file.clone(),
+            playing: bot.playing == Some(version.id) && !bot.is_removed,
+            results: VersionResults::of(version),
+        };
+        Ok(Json(site.ladder.versions(&bot.name)?.iter().map(describe).collect()))
+    })
+    .await
+}
+
+fn find_version(site: &Site, user: &User, query: &VersionQuery) -> Reply<Version> {
     let names = Names::of(&site.ladder)?;
-    let bot = names.find_private(call)?;
-    let describe = |version: &Version| {
-        let mut described = results(version);
-        described["state"] = version.state.name().into();
-        described["file"] = version.file.clone().into();
-        described["playing"] = (bot.playing == Some(version.id) && !bot.is_removed).into();
-        described
-    };
-    Ok(Reply::json(&site.ladder.versions(&bot.name)?.iter().map(describe).collect()))
+    let versions = site.ladder.versions(&names.find_private(&user.visitor, &query.name)?.name)?;
+    let chosen = chosen_version(&versions, query.version)?.cloned();
+    chosen.ok_or_else(|| Refusal::not_found("This bot has no version yet."))
 }
 
-fn find_version(site: &Site, call: &Call) -> Result<Version, Refusal> {
-    let names = Names::of(&site.ladder)?;
-    let versions = site.ladder.versions(&names.find_private(call)?.name)?;
-    let chosen = chosen_version(&versions, call)?.cloned();
-    chosen.ok_or_else(|| Refusal::missing("This bot has no version yet."))
+#[derive(Serialize, TS)]
+pub struct VersionDetails {
+    /// Why the version does not work. It is empty if it does.
+    reason: String,
+    output: String,
+    /// What the dealer had to guess in order to build it.
+    choices: Vec<String>,
+    checks: Vec<Check>,
+    faults: Vec<FaultExample>,
+    stderr: String,
 }
 
-pub fn version(site: &Arc<Site>, call: &Call) -> Answer {
-    let version = find_version(site, call)?;
-    let outcome = site.ladder.outcome(version.id)?;
-    Ok(Reply::json(&json!({
-        "reason": printable_lines(&outcome.reason),
-        "output": printable_lines(&outcome.output),
-        "choices": outcome.choices,
-        "checks": outcome.check.as_ref().map(|check| &check["checks"]),
-        "faults": faults(site, &version)?,
-        "stderr": printable_lines(&site.ladder.log(version.id)?),
-    })))
+#[derive(Serialize, TS)]
+struct FaultExample {
+    game: String,
+    seat: usize,
+    round: u32,
+    kind: String,
+    detail: String,
+    evidence: String,
 }
 
-/// The latest example of each of its mistakes.
-fn faults(site: &Site, version: &Version) -> Result<Vec<Value>, Refusal> {
+pub async fn version(
+    State(site): SiteState,
+    SignedIn(user): SignedIn,
+    Fields(query): Fields<VersionQuery>,
+) -> Reply<Json<VersionDetails>> {
+    blocking(move || {
+        let version = find_version(&site, &user, &query)?;
+        let outcome = site.ladder.outcome(version.id)?;
+        Ok(Json(VersionDetails {
+            reason: printable_lines(&outcome.reason),
+            output: printable_lines(&outcome.output),
+            checks: checks(&outcome),
+            choices: outcome.choices,
+            faults: fault_examples(&site, &version)?,
+            stderr: printable_lines(&site.ladder.log(version.id)?),
+        }))
+    })
+    .await
+}
+
+/// Finds the latest example of each different mistake that the version has made.
+fn fault_examples(site: &Site, version: &Version) -> Reply<Vec<FaultExample>> {
     let (mut examples, mut seen) = (Vec::new(), HashSet::new());
     for game in site.ladder.recent_games(version.id, true, None, FAULTY_GAMES)? {
         for SeatFault { seat, round, fault } in &game.record.faults {
             let is_own = game.record.seats[*seat] == version.id;
             if is_own && seen.insert((fault.kind, fault.cause.clone())) {
-                examples.push(json!({
-                    "game": label(game.id), "seat": seat, "round": round, "kind": fault.kind,
-                    "detail": fault.detail, "evidence": fault.evidence().trim_matches('\n'),
-                }));
+                examples.push(FaultExample {
+                    game: label(game.id),
+                    seat: *seat,
+                    round: *round,
+                    kind: fault.kind.to_string(),
+                    detail: fault.detail.clone(),
+                    evidence: fault.evidence().trim_matches('\n').to_owned(),
+                });
             }
         }
     }
     Ok(examples)
 }
 
-pub fn coach(site: &Arc<Site>, call: &Call) -> Answer {
-    let Version { id, bot, number, tally, .. } = find_version(site, call)?;
+pub async fn coach(
+    State(site): SiteState,
+    SignedIn(user): SignedIn,
+    Fields(query): Fields<VersionQuery>,
+) -> Reply<Json<CoachReview>> {
+    let slot = take_slot(&site.costly_requests, &user.visitor.key())?;
+    costly(slot, move || review(&site, find_version(&site, &user, &query)?).map(Json)).await
+}
+
+fn review(site: &Site, Version { id, bot, number, tally, .. }: Version) -> Reply<CoachReview> {
     let config = Arc::new(site.ladder.as_run(&site.game, Shown::LatestOf(id, REVIEWED_GAMES))?);
     let replaced = format!("{bot}@{number}");
     let entrant = config.plan.entrants.iter().position(|entrant| {
         entrant.revision == number && (entrant.name == bot || entrant.name == replaced)
     });
-    let entrant = entrant.ok_or(Refusal::not_now("This version has played no games yet."))?;
+    let entrant = entrant.ok_or(Refusal::conflict("This version has played no games yet."))?;
     let mut coach = Coach::for_one(&config, entrant, None);
     let (dir, monitor) = (site.ladder.dir(), &site.monitor);
     let (_, journal) = summarise(dir, &config, monitor, Detail::Totals, &mut coach)?;
@@ -88,9 +164,6 @@ pub fn coach(site: &Arc<Site>, call: &Call) -> Answer {
         true => format!("Only the latest {REVIEWED_GAMES} games count here. {}", review.scope),
         false => review.scope,
     };
-    Ok(Reply::json(&json!({
-        "scope": scope,
-        "findings": review.findings,
-        "proofs": proof_counts(&review.proofs),
-    })))
+    let findings = review.findings.iter().map(|it| CoachFinding::new(it, it.game.into()));
+    Ok(CoachReview { scope, findings: findings.collect(), proofs: proof_counts(&review.proofs) })
 }

@@ -1,24 +1,54 @@
 //! The organiser's roster, and the sign-in links.
 
-use std::{collections::HashSet, sync::Arc};
+use std::collections::HashSet;
 
+use axum::{
+    Json,
+    body::Body,
+    extract::State,
+    http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
+    response::{IntoResponse, Response},
+};
 use dealer_common::{
     files::Sheet,
     text::{count, some_of},
 };
 use dealer_report::csv::{encode, escape_formula};
 use dealer_results::{Student, roster::Roster};
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
+use super::{Reply, SiteState, blocking, done};
 use crate::{
     accounts::{ORGANISER, check_distinct, key_of, sign_in_link},
-    http::{Answer, Call, Refusal, Reply},
+    limits::MAX_ROSTER_BYTES,
+    refusal::Refusal,
+    request::{Fields, QueryFields, read_body},
     site::Site,
+    user::Organiser,
 };
 
+#[derive(Deserialize, TS)]
+pub struct RosterQuery {
+    /// The name of the file, for error messages.
+    #[ts(optional)]
+    file: Option<String>,
+}
+
 /// Replaces the roster. Links belong to ids, so those of a student who stays or returns still work.
-pub fn load(site: &Arc<Site>, call: &Call) -> Answer {
-    let sheet = Sheet::parse(&call.file, call.optional("file").unwrap_or("The roster"))?;
+pub async fn load(
+    State(site): SiteState,
+    _: Organiser,
+    QueryFields(query): QueryFields<RosterQuery>,
+    body: Body,
+) -> Reply<String> {
+    let csv = read_body(body, MAX_ROSTER_BYTES).await?;
+    blocking(move || replace_roster(&site, &csv, query.file.as_deref().unwrap_or("The roster")))
+        .await
+}
+
+fn replace_roster(site: &Site, csv: &[u8], file_name: &str) -> Reply<String> {
+    let sheet = Sheet::parse(csv, file_name)?;
     let students = Roster::of(&sheet)?.students;
     check_distinct(&students)?;
     let earlier = site.ladder.roster()?;
@@ -35,46 +65,79 @@ pub fn load(site: &Arc<Site>, call: &Call) -> Answer {
             some_of(&gone)
         );
     }
-    Ok(Reply::done(text))
+    done(text)
 }
 
 /// Only hashes are stored, so each download makes new links.
-pub fn links_for_all(site: &Arc<Site>, call: &Call) -> Answer {
+pub async fn links_for_all(State(site): SiteState, Organiser(user): Organiser) -> Reply<Response> {
+    let csv = blocking(move || links_csv(&site, &user.base_url)).await?;
+    let headers = [
+        (CONTENT_TYPE, "text/csv; charset=utf-8"),
+        (CONTENT_DISPOSITION, "attachment; filename=\"links.csv\""),
+    ];
+    Ok((headers, csv).into_response())
+}
+
+fn links_csv(site: &Site, base_url: &str) -> Reply<Vec<u8>> {
     let students = site.accounts.read_roster()?;
     if students.is_empty() {
-        return Err(Refusal::not_now("There is no roster yet. Load one first."));
+        return Err(Refusal::conflict("There is no roster yet. Load one first."));
     }
     check_distinct(&students)?;
     let tokens = site.accounts.issue(&students.iter().map(key_of).collect::<Vec<_>>())?;
     let row = |(Student { name, id, email, team, .. }, token): (&Student, &String)| {
-        let link = sign_in_link(&call.base, token);
+        let link = sign_in_link(base_url, token);
         [name, id, email, team, &link].map(|cell| escape_formula(cell)).to_vec()
     };
     let titles = ["name", "id", "email", "team", "link"].map(str::to_owned).to_vec();
     let rows = [titles].into_iter().chain(students.iter().zip(&tokens).map(row));
-    Ok(Reply::csv("links.csv", encode(rows.collect())?))
+    Ok(encode(rows.collect())?)
+}
+
+#[derive(Deserialize, TS)]
+pub struct PersonKey {
+    person: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct NewLink {
+    link: String,
+    token: String,
 }
 
 /// Revokes one person's links, and makes a new one.
-pub fn link_for_one(site: &Arc<Site>, call: &Call) -> Answer {
-    let person = call.text("person")?;
-    if person != ORGANISER {
-        find(site, person)?;
-    }
-    let token = site.accounts.replace(person)?;
-    Ok(Reply::json(&json!({"link": sign_in_link(&call.base, &token), "token": token})))
+pub async fn link_for_one(
+    State(site): SiteState,
+    Organiser(user): Organiser,
+    Fields(PersonKey { person }): Fields<PersonKey>,
+) -> Reply<Json<NewLink>> {
+    blocking(move || {
+        if person != ORGANISER {
+            find(&site, &person)?;
+        }
+        let token = site.accounts.replace(&person)?;
+        Ok(Json(NewLink { link: sign_in_link(&user.base_url, &token), token }))
+    })
+    .await
 }
 
-pub fn revoke(site: &Arc<Site>, call: &Call) -> Answer {
-    let student = find(site, call.text("person")?)?;
-    site.accounts.revoke(&key_of(&student))?;
-    site.tables.leave(&key_of(&student));
-    Ok(Reply::done(format!("{} is signed out everywhere, and has no link.", student.name)))
+pub async fn revoke(
+    State(site): SiteState,
+    _: Organiser,
+    Fields(PersonKey { person }): Fields<PersonKey>,
+) -> Reply<String> {
+    blocking(move || {
+        let student = find(&site, &person)?;
+        site.accounts.revoke(&person)?;
+        site.browser_games.leave(&person);
+        done(format!("{} is signed out everywhere, and has no link.", student.name))
+    })
+    .await
 }
 
-fn find(site: &Site, person: &str) -> Result<Student, Refusal> {
+fn find(site: &Site, person: &str) -> Reply<Student> {
     let students = site.accounts.read_roster()?;
     check_distinct(&students)?;
     let found = students.into_iter().find(|student| key_of(student) == person);
-    found.ok_or_else(|| Refusal::missing("That student is not on the roster. Reload the page."))
+    found.ok_or_else(|| Refusal::not_found("That student is not on the roster. Reload the page."))
 }

@@ -1,63 +1,95 @@
 //! Signing in and out.
 
-use std::sync::Arc;
-
+use axum::{
+    extract::State,
+    http::{HeaderMap, header::ORIGIN},
+};
+use axum_extra::extract::{
+    CookieJar,
+    cookie::{Cookie, SameSite},
+};
 use dealer_common::Result;
-use hyper::header::SET_COOKIE;
-use serde_json::{Value, json};
+use serde::Serialize;
+use time::Duration;
+use ts_rs::TS;
 
+use super::{Reply, SiteState, blocking};
 use crate::{
     accounts::Visitor,
-    http::{Answer, Call, Reply},
+    cache::CachedJson,
     site::Site,
+    user::{SignedIn, User},
 };
 
-/// Half a year, which outlasts a term.
-const COOKIE_SECONDS: u32 = 183 * 24 * 3600;
+/// Half a year is longer than a term.
+const COOKIE_LIFETIME: Duration = Duration::days(183);
 
 /// Puts the token that came with the request into a cookie, where no script can read it.
-pub fn sign_in(site: &Arc<Site>, call: &Call) -> Answer {
-    let cookie = cookie(site, call, call.token.as_deref().unwrap_or_default(), COOKIE_SECONDS);
-    Ok(Reply::done("Signed in.").with(SET_COOKIE, &cookie))
+pub async fn sign_in(
+    State(site): SiteState,
+    SignedIn(user): SignedIn,
+    headers: HeaderMap,
+) -> (CookieJar, String) {
+    let token = user.token.unwrap_or_default();
+    (set_cookie(&site, &headers, token, COOKIE_LIFETIME), "Signed in.\n".to_owned())
 }
 
-pub fn sign_out(site: &Arc<Site>, call: &Call) -> Answer {
-    Ok(Reply::done("Signed out.").with(SET_COOKIE, &cookie(site, call, "", 0)))
+pub async fn sign_out(State(site): SiteState, headers: HeaderMap) -> (CookieJar, String) {
+    (set_cookie(&site, &headers, String::new(), Duration::ZERO), "Signed out.\n".to_owned())
 }
 
-/// Without a `Path` it holds for the folder of `sign-in`, wherever a proxy has put that.
-fn cookie(site: &Site, call: &Call, value: &str, seconds: u32) -> String {
-    let (name, secure) =
-        (&site.accounts.cookie_name, if call.is_over_tls { "; Secure" } else { "" });
-    format!("{name}={value}; Max-Age={seconds}; HttpOnly; SameSite=Strict{secure}")
+/// The cookie has no `Path`, so it applies to the folder of `sign-in`, wherever a proxy has put that.
+fn set_cookie(site: &Site, headers: &HeaderMap, token: String, lifetime: Duration) -> CookieJar {
+    let is_over_tls = headers.get(ORIGIN).is_some_and(|it| it.as_bytes().starts_with(b"https:"));
+    let cookie = Cookie::build((site.accounts.cookie_name.clone(), token))
+        .max_age(lifetime)
+        .http_only(true)
+        .same_site(SameSite::Strict)
+        .secure(is_over_tls);
+    CookieJar::new().add(cookie)
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+enum Role {
+    Nobody,
+    Student,
+    Organiser,
 }
 
 /// Who the visitor is, and what the ladder plays.
-pub fn me(site: &Arc<Site>, call: &Call) -> Answer {
-    site.visitors.answer(&call.visitor.key(), &|| describe(site, &call.visitor))
+#[derive(Serialize, TS)]
+pub struct Me {
+    role: Role,
+    name: String,
+    /// The name under which the visitor's bot is shown.
+    bot: Option<String>,
+    game: String,
+    cells: Vec<String>,
+    timeout_ms: Option<u32>,
 }
 
-fn describe(site: &Site, visitor: &Visitor) -> Result<Value> {
-    let (role, name) = match visitor {
-        Visitor::Nobody => ("nobody", ""),
-        Visitor::Student(student) => ("student", &*student.name),
-        Visitor::Organiser => ("organiser", "the organiser"),
-    };
-    let bot = match visitor {
-        Visitor::Student(student) => site.ladder.bot_of(student)?,
-        _ => None,
+pub async fn me(State(site): SiteState, User { visitor, .. }: User) -> Reply<CachedJson<Me>> {
+    blocking(move || Ok(site.visitors.get(&visitor.key(), || describe(&site, &visitor))?)).await
+}
+
+fn describe(site: &Site, visitor: &Visitor) -> Result<Me> {
+    let (role, name, bot) = match visitor {
+        Visitor::Nobody => (Role::Nobody, "", None),
+        Visitor::Student(student) => (Role::Student, &*student.name, site.ladder.bot_of(student)?),
+        Visitor::Organiser => (Role::Organiser, "the organiser", None),
     };
     let bot = match bot {
         Some(name) if site.ladder.settings()?.aliases => Some(site.ladder.bot(&name)?.alias),
         bot => bot,
     };
     let plan = site.ladder.plan();
-    Ok(json!({
-        "role": role,
-        "name": name,
-        "bot": bot,
-        "game": site.game.name(),
-        "cells": plan.cell_labels(),
-        "timeout_ms": plan.limits.timeout_ms,
-    }))
+    Ok(Me {
+        role,
+        name: name.to_owned(),
+        bot,
+        game: site.game.name().to_owned(),
+        cells: plan.cell_labels(),
+        timeout_ms: plan.limits.timeout_ms,
+    })
 }

@@ -1,75 +1,146 @@
 //! A student's upload, and what becomes of it.
 
 use std::{
+    convert::Infallible,
     sync::Arc,
     time::{Duration, Instant},
 };
 
+use axum::{
+    Json,
+    body::Body,
+    extract::{self, Path},
+    response::{IntoResponse, Response},
+};
 use bytesize::ByteSize;
 use dealer_common::{
     Error, Result,
     text::{count, printable_lines},
 };
-use dealer_engine::ladder::{Added, Outcome, State, Version, VersionId};
-use serde_json::{Value, json};
+use dealer_engine::ladder::{Added, Outcome, State, Time, Version, VersionId};
+use dealer_results::Student;
+use futures_util::{StreamExt, stream};
+use serde::{Deserialize, Serialize};
 use tokio::{task::spawn_blocking, time::sleep};
+use ts_rs::TS;
 
+use super::{Reply, SiteState, blocking, costly, done, take_slot};
 use crate::{
-    accounts::upload_key,
-    http::{Answer, Call, Refusal, Reply, Stream},
+    accounts::{key_of, upload_key},
     names::Names,
+    refusal::Refusal,
+    request::{QueryFields, read_body},
     site::Site,
+    user::{SignedInStudent, Uploader},
 };
 
-const LOOK_EVERY: Duration = Duration::from_millis(250);
-/// A proxy ends a reply that stays silent for a minute.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// An unchanged status is repeated this often, since a proxy ends a reply that is silent for a minute.
 const REPEAT_AFTER: Duration = Duration::from_secs(20);
 const FOLLOW_FOR: Duration = Duration::from_secs(300);
 
-/// Refuses what can be refused before the file is read.
-pub fn check_allowed(site: &Site, call: &Call) -> Result<(), Refusal> {
+#[derive(Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum UploadState {
+    Queued,
+    Building,
+    Works,
+    Broken,
+}
+
+impl From<State> for UploadState {
+    fn from(state: State) -> Self {
+        match state {
+            State::Queued => Self::Queued,
+            State::Building => Self::Building,
+            State::Works => Self::Works,
+            State::Broken => Self::Broken,
+        }
+    }
+}
+
+/// One line of what `dealer check` found.
+#[derive(Default, Deserialize, Serialize, TS)]
+#[serde(default)]
+pub struct Check {
+    name: String,
+    status: String,
+    detail: String,
+}
+
+pub fn checks(outcome: &Outcome) -> Vec<Check> {
+    let stored = outcome.check.as_ref().map(|verdict| &verdict["checks"]);
+    stored.and_then(|checks| Vec::deserialize(checks).ok()).unwrap_or_default()
+}
+
+/// Makes the checks that do not need the file, so that a refused upload is not read at all.
+fn check_allowed(site: &Site, student: &Student) -> Reply<()> {
     site.arena()?;
-    site.ladder.check_may_upload(call.student()?).map_err(|error| match error {
-        Error::Input(why) => Refusal::not_now(format!("You cannot upload now: {why}.")),
+    site.ladder.check_may_upload(student).map_err(|error| match error {
+        Error::Input(why) => Refusal::conflict(format!("You cannot upload now: {why}.")),
         other => other.into(),
     })
 }
 
+#[derive(Deserialize, TS)]
+pub struct UploadQuery {
+    follow: Option<bool>,
+}
+
 /// The first line of the reply acknowledges the upload. Unless `follow` is false, more lines follow
 /// until it has been built and checked.
-pub fn upload(site: &Arc<Site>, call: &Call) -> Answer {
-    let follows = call.parsed_if_given("follow")?.unwrap_or(true);
-    let Added { version, is_new } =
-        site.ladder.upload(call.student()?, call.text("file")?, &call.file)?;
-    if version.number == 1 {
-        site.visitors.clear();
-    }
+pub async fn upload(
+    extract::State(site): SiteState,
+    Uploader(student): Uploader,
+    Path(file_name): Path<String>,
+    QueryFields(query): QueryFields<UploadQuery>,
+    body: Body,
+) -> Reply<Response> {
+    let slot = take_slot(&site.transfers, &key_of(&student))?;
+    let limit = blocking({
+        let (site, student) = (site.clone(), student.clone());
+        move || {
+            check_allowed(&site, &student)?;
+            Ok(site.ladder.settings()?.upload_bytes)
+        }
+    })
+    .await?;
+    let contents = read_body(body, limit).await?;
+    let Added { version, is_new } = costly(slot, {
+        let site = site.clone();
+        move || {
+            let added = site.ladder.upload(&student, &file_name, &contents)?;
+            if added.version.number == 1 {
+                site.visitors.clear();
+            }
+            Ok(added)
+        }
+    })
+    .await?;
     let receipt = match is_new {
         true => format!("Stored as version {}.", version.number),
         false => format!("That is the same as version {}, so nothing has changed.", version.number),
     };
-    if !follows {
-        return Ok(Reply::done(receipt));
+    if query.follow == Some(false) {
+        return Ok(done(receipt).into_response());
     }
-    let mut follower = Follower {
-        site: site.clone(),
-        id: version.id,
-        receipt: Some(receipt),
-        said: (String::new(), Instant::now()),
-        began: Instant::now(),
-        is_done: false,
-    };
-    Ok(Reply::streamed(Stream::new(async move |mut sender| {
-        while let Some(line) = follower.next_line().await
-            && sender.send_data((printable_lines(&line) + "\n").into()).await.is_ok()
-        {}
-    })))
+    let now = Instant::now();
+    let follower =
+        Follower { site, id: version.id, said: (String::new(), now), began: now, is_done: false };
+    // The body owns the follower, so the polling stops as soon as the client leaves.
+    let statuses = stream::unfold(follower, async |mut it| Some((it.next_line().await?, it)));
+    let lines = stream::iter([receipt]).chain(statuses);
+    let body = Body::from_stream(lines.map(|it| Ok::<_, Infallible>(printable_lines(&it) + "\n")));
+    // Without the second header, nginx would hold the lines back until the last.
+    let headers = [("content-type", "text/plain; charset=utf-8"), ("x-accel-buffering", "no")];
+    Ok((headers, body).into_response())
 }
 
+/// Polls an upload's status until it is final.
 struct Follower {
     site: Arc<Site>,
     id: VersionId,
-    receipt: Option<String>,
+    /// The last line that was sent, and when.
     said: (String, Instant),
     began: Instant,
     is_done: bool,
@@ -77,8 +148,8 @@ struct Follower {
 
 impl Follower {
     async fn next_line(&mut self) -> Option<String> {
-        if self.receipt.is_some() || self.is_done {
-            return self.receipt.take();
+        if self.is_done {
+            return None;
         }
         while self.began.elapsed() < FOLLOW_FOR {
             let (site, id) = (self.site.clone(), self.id);
@@ -89,35 +160,38 @@ impl Follower {
                 (self.said, self.is_done) = ((line.clone(), Instant::now()), is_done);
                 return Some(line);
             }
-            sleep(LOOK_EVERY).await;
+            sleep(POLL_INTERVAL).await;
         }
         self.is_done = true;
         Some("The upload is safe. Its result will be on the site's page `My bot`.".to_owned())
     }
 }
 
-/// How a version stands, and whether that is final.
+impl Drop for Follower {
+    fn drop(&mut self) {
+        if !self.is_done {
+            tracing::debug!("the client left before its upload was checked");
+        }
+    }
+}
+
+/// Returns what to tell the client about a version, and whether that is final.
 fn report(site: &Site, id: VersionId) -> Result<(String, bool)> {
     let version = site.ladder.version(id)?;
     let status = status(site, &version)?;
     if matches!(version.state, State::Queued | State::Building) {
         return Ok((status, false));
     }
-    let Outcome { reason, output, choices, check } = site.ladder.outcome(id)?;
-    let checks = checks(check.as_ref()).map(|check| {
-        let [status, name, detail] =
-            ["status", "name", "detail"].map(|key| check[key].as_str().unwrap_or_default());
+    let outcome = site.ladder.outcome(id)?;
+    let checks = checks(&outcome).into_iter().map(|Check { status, name, detail }| {
         format!("  {status:<7} {name}{}{detail}", if detail.is_empty() { "" } else { ": " })
     });
+    let Outcome { reason, output, choices, .. } = outcome;
     let lines = choices.into_iter().chain(checks).chain([reason, output, status]);
     Ok((lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"), true))
 }
 
-fn checks(verdict: Option<&Value>) -> impl Iterator<Item = &Value> {
-    verdict.and_then(|verdict| verdict["checks"].as_array()).into_iter().flatten()
-}
-
-/// A sentence or two on a version, the same for the page and the terminal.
+/// Describes a version's state in a sentence or two, for both the page and the terminal.
 fn status(site: &Site, version: &Version) -> Result<String> {
     let number = version.number;
     Ok(match version.state {
@@ -133,8 +207,8 @@ fn status(site: &Site, version: &Version) -> Result<String> {
         }
         State::Building => format!("Version {number} is being built and checked…"),
         State::Works => {
-            let check = site.ladder.outcome(version.id)?.check;
-            match checks(check.as_ref()).filter(|one| one["status"] == "failed").count() {
+            let checks = checks(&site.ladder.outcome(version.id)?);
+            match checks.iter().filter(|check| check.status == "failed").count() {
                 0 => format!("Version {number} works."),
                 failed => format!(
                     "Version {number} works, but it failed {}, so it may forfeit games.",
@@ -154,26 +228,47 @@ fn status(site: &Site, version: &Version) -> Result<String> {
     })
 }
 
-/// How to upload, and how the latest upload stands.
-pub fn progress(site: &Arc<Site>, call: &Call) -> Answer {
-    let (names, settings) = (Names::of(&site.ladder)?, site.ladder.settings()?);
-    let bot = names.own(&call.visitor)?;
-    let latest =
-        bot.map(|bot| site.ladder.versions(&bot.name)).transpose()?.and_then(|mut it| it.pop());
-    let key = upload_key(call.token.as_deref().unwrap_or_default());
-    Ok(Reply::json(&json!({
-        "bot": bot.map(|bot| names.shown(bot)),
-        "status": latest.as_ref().map(|version| status(site, version)).transpose()?,
-        "state": latest.as_ref().map(|version| version.state.name()),
-        "version": latest.as_ref().map(|version| version.number),
-        "refusal": check_allowed(site, call).err().map(|refusal| refusal.text),
-        "most_bytes": settings.upload_bytes,
-        "most_size": ByteSize(settings.upload_bytes).to_string(),
-        "uploads_per_hour": settings.uploads_per_hour,
-        "deadline": settings.deadline,
-        "curl": format!(
-            "curl -sSN --fail-with-body -H \"Authorization: Bearer {key}\" {}upload/ -T bot.zip",
-            call.base
-        ),
-    })))
+/// How to upload, and the state of the latest upload.
+#[derive(Serialize, TS)]
+pub struct UploadProgress {
+    bot: Option<String>,
+    status: Option<String>,
+    state: Option<UploadState>,
+    version: Option<u32>,
+    /// Why an upload would be refused now.
+    refusal: Option<String>,
+    max_bytes: u64,
+    max_size: String,
+    uploads_per_hour: u32,
+    deadline: Option<Time>,
+    curl: String,
+}
+
+pub async fn progress(
+    extract::State(site): SiteState,
+    SignedInStudent(user, student): SignedInStudent,
+) -> Reply<Json<UploadProgress>> {
+    blocking(move || {
+        let (names, settings) = (Names::of(&site.ladder)?, site.ladder.settings()?);
+        let bot = names.own(&user.visitor)?;
+        let versions = bot.map(|bot| site.ladder.versions(&bot.name)).transpose()?;
+        let latest = versions.as_ref().and_then(|versions| versions.last());
+        let key = upload_key(user.token.as_deref().unwrap_or_default());
+        Ok(Json(UploadProgress {
+            bot: bot.map(|bot| names.shown(bot).to_owned()),
+            status: latest.map(|version| status(&site, version)).transpose()?,
+            state: latest.map(|version| version.state.into()),
+            version: latest.map(|version| version.number),
+            refusal: check_allowed(&site, &student).err().map(|refusal| refusal.text),
+            max_bytes: settings.upload_bytes,
+            max_size: ByteSize(settings.upload_bytes).to_string(),
+            uploads_per_hour: settings.uploads_per_hour,
+            deadline: settings.deadline,
+            curl: format!(
+                "curl -sSN --fail-with-body -H \"Authorization: Bearer {key}\" {}upload/ -T bot.zip",
+                user.base_url
+            ),
+        }))
+    })
+    .await
 }

@@ -1,40 +1,75 @@
-//! The one page, with its script and style. Both start with those of the report.
+//! The site's one page, with its style sheet and its JavaScript modules.
 
-use std::sync::Arc;
+use std::sync::LazyLock;
 
-use dealer_report::html::{SHARED_SCRIPT, STYLE};
-
-use crate::{
-    http::{Answer, Call, Reply},
-    site::Site,
+use axum::{
+    extract::Path,
+    http::header::{CACHE_CONTROL, CONTENT_TYPE},
+    response::{Html, IntoResponse, Response},
 };
+use dealer_report::html::{Module, STYLE, import_map, modules, sha256_base64};
+use include_dir::{Dir, include_dir};
 
-/// `main.js` starts it all.
-const SCRIPT: &str = concat!(
-    include_str!("script/requests.js"),
-    include_str!("script/live.js"),
-    include_str!("script/forms.js"),
-    include_str!("script/standings.js"),
-    include_str!("script/history-chart.js"),
-    include_str!("script/bot.js"),
-    include_str!("script/games.js"),
-    include_str!("script/private.js"),
-    include_str!("script/challenges.js"),
-    include_str!("script/my-bot.js"),
-    include_str!("script/play.js"),
-    include_str!("script/roster.js"),
-    include_str!("script/organiser.js"),
-    include_str!("script/main.js"),
-);
+use crate::refusal::Refusal;
 
-pub fn html(_: &Arc<Site>, _: &Call) -> Answer {
-    Ok(Reply::new("text/html; charset=utf-8", include_str!("index.html")))
+const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
+
+static SITE_MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/page/script");
+static PAGE: LazyLock<Page> = LazyLock::new(Page::new);
+
+struct Page {
+    modules: Vec<Module>,
+    html: String,
+    policy: String,
 }
 
-pub fn script(_: &Arc<Site>, _: &Call) -> Answer {
-    Ok(Reply::new("text/javascript; charset=utf-8", [SHARED_SCRIPT, SCRIPT].concat()))
+impl Page {
+    fn new() -> Self {
+        let modules = modules("site", &SITE_MODULES);
+        // A module's address changes with its source, so browsers may keep it for good. It is
+        // relative, since a proxy may put the site under a path.
+        let url = |module: &Module| {
+            let version = sha256_base64(module.source).replace(['+', '/', '='], "");
+            format!("./modules/{}?{}", module.name, &version[..12])
+        };
+        let import_map = import_map(&modules, url);
+        let preload = |module| format!("<link rel=\"modulepreload\" href=\"{}\">\n", url(module));
+        let imported = modules.iter().filter(|module| module.name != "site/main.js");
+        let preloads: String = imported.map(preload).collect();
+        let policy = format!(
+            "default-src 'none'; script-src 'self' 'sha256-{}'; style-src 'self'; \
+             connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; \
+             frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'",
+            sha256_base64(&import_map)
+        );
+        let html =
+            format!(include_str!("index.html"), import_map = import_map, preloads = preloads);
+        Self { modules, html, policy }
+    }
 }
 
-pub fn style(_: &Arc<Site>, _: &Call) -> Answer {
-    Ok(Reply::new("text/css; charset=utf-8", [STYLE, include_str!("site.css")].concat()))
+/// It lets the page load only the site's own scripts and style, and send requests only to the site.
+pub fn content_security_policy() -> &'static str {
+    &PAGE.policy
+}
+
+pub async fn html() -> Response {
+    Html(PAGE.html.as_str()).into_response()
+}
+
+/// The module that starts the page.
+pub async fn script() -> Response {
+    ([(CONTENT_TYPE, JAVASCRIPT)], include_str!("script/main.js")).into_response()
+}
+
+pub async fn module(Path(name): Path<String>) -> Result<Response, Refusal> {
+    let module = PAGE.modules.iter().find(|module| module.name == name);
+    let module = module.ok_or_else(|| Refusal::not_found("There is no such script."))?;
+    let headers = [(CONTENT_TYPE, JAVASCRIPT), (CACHE_CONTROL, "max-age=31536000, immutable")];
+    Ok((headers, module.source).into_response())
+}
+
+pub async fn style() -> Response {
+    let style = [STYLE, include_str!("site.css")].concat();
+    ([(CONTENT_TYPE, "text/css; charset=utf-8")], style).into_response()
 }

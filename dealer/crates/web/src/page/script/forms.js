@@ -1,48 +1,101 @@
-// Forms, and how each says that it is working, has failed or is done.
+// Forms that show whether they are working, have failed or are done.
 
-const field = (label, properties) => el("label", label, el("input", properties));
+import { el, fill, targetOf } from "shared/dom.js";
+import { failed, waiting } from "site/live.js";
 
-function choice(label, name, choices, chosen) {
-  const select = el("select", { name }, choices.map(([value, words]) => el("option", { value }, words)));
-  select.selectedIndex = Math.max(0, choices.findIndex(([value]) => value === chosen));
+/** @import { Child, Choice, Properties } from "shared/types" */
+
+/**
+ * @param {string} label
+ * @param {Properties} properties
+ */
+export const field = (label, properties) => el("label", label, el("input", properties));
+
+/**
+ * @param {string} label
+ * @param {string} name
+ * @param {Choice[]} choices
+ * @param {string | null} [chosen]
+ */
+export function choice(label, name, choices, chosen = null) {
+  const select = el(
+    "select",
+    { name },
+    choices.map(([value, words]) => el("option", { value }, words)),
+  );
+  select.selectedIndex = Math.max(
+    0,
+    choices.findIndex(([value]) => value === chosen),
+  );
   return el("label", label, select);
 }
 
-/** Where one action at a time is reported. `run(words, work)` shows what `work` gives. */
-function outcomeBox() {
+/** A box that reports one action at a time. Its `run(words, work)` shows what `work` returns. */
+export function outcomeBox() {
   const box = el("div.outcome", { role: "status" });
   let isBusy = false;
-  box.run = async (words, work) => {
+  /**
+   * @param {string} words
+   * @param {() => Promise<Child | void>} work
+   */
+  async function run(words, work) {
     if (isBusy) return;
     isBusy = true;
-    box.parentElement.ariaBusy = "true";
+    box.parentElement?.setAttribute("aria-busy", "true");
     fill(box, waiting(words));
     try {
-      fill(box, await work());
+      fill(box, (await work()) ?? null);
     } catch (error) {
       fill(box, failed(error));
     }
     isBusy = false;
-    box.parentElement.ariaBusy = null;
-  };
-  return box;
+    box.parentElement?.removeAttribute("aria-busy");
+  }
+  return Object.assign(box, { run });
 }
 
-/** `send(values, form)` gives what to show once it is done. `busy` is shown meanwhile. */
-function actionForm(verb, busy, fields, send) {
+/** @typedef {(values: Record<string, string>, form: HTMLFormElement) => Promise<Child | void>} SendForm */
+
+/**
+ * `send` returns what to show once it is done, and `busy` is shown meanwhile.
+ * @param {string} verb
+ * @param {string} busy
+ * @param {Child} fields
+ * @param {SendForm} send
+ */
+export function actionForm(verb, busy, fields, send) {
   const outcome = outcomeBox();
+  /** @param {Event} event */
   function submit(event) {
     event.preventDefault();
-    outcome.run(busy, () => send(Object.fromEntries(new FormData(form)), form));
+    const values = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+    outcome.run(busy, () => send(Object.fromEntries(values), form));
   }
-  const form = el("form", { submit }, el("div.fields", fields, el("button.button.primary", verb)), outcome);
+  const form = el(
+    "form",
+    { submit },
+    el("div.fields", fields, el("button.button.primary", verb)),
+    outcome,
+  );
   return form;
 }
 
-function copyable(label, text) {
+/**
+ * The file in a form's required field `file`.
+ * @param {HTMLFormElement} form
+ */
+export const chosenFile = (form) => /** @type {File} */ (new FormData(form).get("file"));
+
+/**
+ * @param {string} label
+ * @param {string} text
+ */
+export function copyable(label, text) {
   const shown = el("pre", { tabindex: 0, "aria-label": label }, text);
-  async function copy({ target }) {
-    getSelection().selectAllChildren(shown);
+  /** @param {Event} event */
+  async function copy(event) {
+    const target = targetOf(event);
+    getSelection()?.selectAllChildren(shown);
     try {
       await navigator.clipboard.writeText(text);
       target.textContent = "Copied";

@@ -1,73 +1,135 @@
 // Lists of games, and their replays.
 
-const gameTitle = (number) => (number === "own" ? "Your game" : number.startsWith("c") ? `Challenge ${number.slice(1)}` : `Game ${number}`);
+import { el, element, heading, hint, link, nameChoices } from "shared/dom.js";
+import { filterMenus, gameTitle, gamesTable } from "shared/games.js";
+import { gamesRoute } from "shared/labels.js";
+import { rewriteAddress } from "shared/navigation.js";
+import { present } from "shared/numbers.js";
+import { replayViewer } from "shared/replay.js";
+import { liveBox } from "site/live.js";
+import { get, me } from "site/requests.js";
+import { loadStandings, named } from "site/standings.js";
 
-function seatResult(game, seat) {
-  if (faultOf(game, seat)) return el("span.flag", faultOf(game, seat));
-  if (game.winners.includes(seat)) return el("span.won", "won");
-  return el("span.lost", game.winners.length > 0 ? "lost" : "no winner");
+/** @import { GameEntry, GameList, GameReplay, Standings } from "rust-types" */
+/** @import { Viewpoint } from "shared/viewpoint.js" */
+
+/**
+ * The results are those of the bot `by`, and each link opens the game from its seat.
+ * @param {string | null} by
+ * @param {string} label
+ * @param {GameEntry[]} entries
+ */
+export function gamesOf(by, label, entries) {
+  const games = entries.map((game) => ({
+    ...game,
+    players: game.players.map(({ name }) => named(name)),
+  }));
+  return gamesTable(label, games, {
+    ownSeat: (game) => game.players.findIndex(({ name }) => name === by),
+    filter: {},
+    cells: me.cells,
+    noWinner: "no winner",
+  });
 }
 
-/** The results are those of the bot `by`, and each link opens the game from its seat. */
-function gamesTable(label, games, by) {
-  const ownSeat = (game) => game.players.findIndex(({ name }) => name === by);
-  const player = ({ name }) => [botLabel(named(name)), unseen(",")];
-  const columns = [
-    { title: "Game", kind: "words", names: true, key: (game) => games.indexOf(game), cell: (game) => link({ game: game.number, seat: ownSeat(game) }, gameTitle(game.number)) },
-    { title: "Result", kind: "words", cell: (game) => seatResult(game, ownSeat(game)) },
-    { title: "Seats", kind: "players", cell: (game) => game.players.map(player) },
-    { title: "Rounds", kind: "number minor", cell: (game) => whole(game.rounds) },
-    { title: "Played", kind: "number minor", cell: (game) => dayAndTime(game.time) },
-  ];
-  return sortableTable(label, columns, games);
-}
-
-function gamesPage(route, leaving) {
-  const filter = Object.fromEntries([...route].filter(([key]) => ["by", "version", "against", "faults", "before"].includes(key)));
+/**
+ * @param {URLSearchParams} route
+ * @param {AbortSignal} leaving
+ */
+export function gamesPage(route, leaving) {
+  const filter = Object.fromEntries(
+    [...route].filter(
+      ([key, value]) => value && ["by", "version", "against", "faults", "before"].includes(key),
+    ),
+  );
+  /** @param {GameList} list */
   function drawGames({ games, before }) {
     const older = before !== null && link(gamesRoute({ ...filter, before }), "Older games");
     const none = hint(older ? "None of the latest games fits." : "There is no such game yet.");
-    return [games.length > 0 ? el("div.panel.flush", gamesTable("Games", games, filter.by)) : none, el("p", older)];
+    return [
+      games.length > 0 ? el("div.panel.flush", gamesOf(filter.by, "Games", games)) : none,
+      el("p", older),
+    ];
   }
-  const load = async () => (filter.by ? { filter, ...await get("api/games", filter, leaving) } : null);
-  const list = live("Looking for games…", leaving, load, (found) => found && drawGames(found));
+  // The filter is part of the data, so that the list is redrawn when only the filter has changed.
+  const load = async () =>
+    filter.by
+      ? { filter, ...(await get("api/games", { ...filter, by: filter.by }, leaving)) }
+      : null;
+  const list = liveBox("Looking for games…", leaving, load, (found) => found && drawGames(found));
+  /** @param {string} key */
+  function onChange(key) {
+    delete filter.before;
+    if (key === "by") delete filter.version;
+    list.reload();
+  }
+  /** @param {Standings} standings */
   function drawMenus({ standings }) {
     if (standings.length === 0) return hint("No bot is on the ladder yet.");
-    const names = [...new Set([...standings.map(({ name }) => name), filter.by, filter.against])].filter(Boolean);
-    const choose = (key) => (value) => {
-      [key, "before", key === "by" && "version"].forEach((stale) => delete filter[stale]);
-      if (value) filter[key] = value;
+    const names = present([
+      ...new Set([...standings.map(({ name }) => name), filter.by, filter.against]),
+    ]);
+    if (!filter.by) {
+      filter.by = names.find((name) => name === me.bot) ?? names[0];
+      onChange("by");
       rewriteAddress(gamesRoute(filter));
-      list.reload();
-    };
-    if (!filter.by) choose("by")(names.includes(me.bot) ? me.bot : names[0]);
-    const choices = names.sort().map((name) => [name, name]);
-    return el("div.filters",
-      menu("Played by", choices, filter.by, choose("by")),
-      menu("Against", [["", "any bot"], ...choices], filter.against ?? "", choose("against")),
-      menu("Result", [["", "any"], ["true", "its own fault"]], filter.faults ?? "", choose("faults")));
+    }
+    const choices = nameChoices(names.sort());
+    return filterMenus(
+      {
+        by: ["Played by", choices],
+        against: ["Against", [["", "any bot"], ...choices]],
+        faults: [
+          "Result",
+          [
+            ["", "any"],
+            ["true", "its own fault"],
+          ],
+        ],
+      },
+      filter,
+      onChange,
+    );
   }
-  return [heading("Games"), live("Loading the bots…", leaving, () => loadStandings(leaving), drawMenus), list];
+  return [
+    heading("Games"),
+    liveBox("Loading the bots…", leaving, () => loadStandings(leaving), drawMenus),
+    list,
+  ];
 }
 
-function replayPage(route, leaving) {
-  const number = route.get("game");
-  const load = () => (number === "own" ? get("api/table/replay", {}, leaving) : get("api/game", { game: number }, leaving));
-  function draw({ entry, story }) {
-    const players = entry.players.map(({ name, person }) => (person ? { name, color: "#f2c75c" } : named(name)));
-    function links(sight) {
-      const by = players[sight.eyes ?? 0].name;
-      return number === "own" ? link({ page: "play" }, "Back to the table") : link(gamesRoute({ by }), "Games of ", el("bdi", by));
+/**
+ * @param {URLSearchParams} route
+ * @param {AbortSignal} leaving
+ */
+export function replayPage(route, leaving) {
+  const number = route.get("game") ?? "";
+  const load = () =>
+    number === "own"
+      ? get("api/table/replay", {}, leaving)
+      : get("api/game", { game: number }, leaving);
+  /** @param {GameReplay} replay */
+  function draw({ cell, players: seated, story }) {
+    const players = seated.map(({ name, version }) =>
+      version === null ? { name, color: "#f2c75c" } : named(name),
+    );
+    /** @param {Viewpoint} viewpoint */
+    function links(viewpoint) {
+      const by = players[viewpoint.viewerSeat ?? 0].name;
+      return number === "own"
+        ? link({ page: "play" }, "Back to the table")
+        : link(gamesRoute({ by }), "Games of ", el("bdi", by));
     }
-    if (document.activeElement === title) queueMicrotask(() => document.querySelector("main h2").focus({ preventScroll: true }));
+    if (document.activeElement === title)
+      queueMicrotask(() => element("main h2").focus({ preventScroll: true }));
     title.remove();
     return replayViewer({ ...story, number, players }, route, leaving, {
-      title: [gameTitle(number), " ", el("small", me.cells[entry.cell])],
+      settings: me.cells[cell],
       filter: {},
       remarks: () => ({ element: null, show() {} }),
       links,
     });
   }
   const title = heading(gameTitle(number));
-  return [title, live("Replaying the game…", leaving, load, draw)];
+  return [title, liveBox("Replaying the game…", leaving, load, draw)];
 }

@@ -1,54 +1,118 @@
 // A student's own page: uploading, and what came of it.
 
-function myBotPage(route, leaving) {
-  const [terminalSlot, privateSlot, challengeSlot] = [el("div"), el("div"), el("div")];
-  let known = null;
+import { el, fill, heading, hint, link, panel } from "shared/dom.js";
+import { count, fullTime } from "shared/numbers.js";
+import { challengePanel } from "site/challenges.js";
+import { actionForm, chosenFile, copyable, field } from "site/forms.js";
+import { liveBox, waiting } from "site/live.js";
+import { isPending, privatePanels } from "site/private.js";
+import { Failure, get, me, sendFile } from "site/requests.js";
 
-  async function upload({ file }, form) {
-    if (known && file.size > known.most_bytes) {
-      throw new Failure(`${file.name} is over the limit of ${known.most_size}. Leave out build folders and data that the bot does not need.`, 413);
+/** @import { UploadProgress } from "rust-types" */
+
+/**
+ * @param {URLSearchParams} route
+ * @param {AbortSignal} leaving
+ */
+export function myBotPage(route, leaving) {
+  const [terminalSlot, privateSlot, challengeSlot] = [el("div"), el("div"), el("div")];
+  /** @type {UploadProgress | null} */
+  let known = null;
+  /** @type {ReturnType<typeof privatePanels> | null} */
+  let panels = null;
+
+  /**
+   * @param {Record<string, string>} _values
+   * @param {HTMLFormElement} form
+   */
+  async function upload(_values, form) {
+    const file = chosenFile(form);
+    if (known && file.size > known.max_bytes) {
+      throw new Failure(
+        `${file.name} is over the limit of ${known.max_size}. Leave out build folders and data that the bot does not need.`,
+        413,
+      );
     }
-    const receipt = await request("PUT", `upload/${encodeURIComponent(file.name)}?follow=false`, { body: await contentsOf(file) });
+    const receipt = await sendFile(
+      "PUT",
+      `upload/${encodeURIComponent(file.name)}?follow=false`,
+      file,
+    );
     form.reset();
     progress.reload();
     return receipt;
   }
 
-  /** Brings the rest of the page into line with the latest upload. */
+  /**
+   * Updates the rest of the page to match the latest upload.
+   * @param {UploadProgress} now
+   */
   function follow(now) {
     if (!known) {
-      fill(terminalSlot, el("details", el("summary", "Upload from a terminal"),
-        hint("Put your own file or zip in place of bot.zip. The key in this line uploads as you, so keep it to yourself."),
-        copyable("The curl line", now.curl)));
+      fill(
+        terminalSlot,
+        el(
+          "details",
+          el("summary", "Upload from a terminal"),
+          hint(
+            "Put your own file or zip in place of bot.zip. The key in this line uploads as you, so keep it to yourself.",
+          ),
+          copyable("The curl line", now.curl),
+        ),
+      );
     }
     me.bot = now.bot;
     if (now.bot !== (known?.bot ?? null)) {
-      fill(privateSlot, now.bot && privatePanels(now.bot, leaving));
+      panels = now.bot === null ? null : privatePanels(now.bot, leaving);
+      fill(privateSlot, panels);
       fill(challengeSlot, now.bot && challengePanel(route.get("opponent"), leaving));
     } else if (now.version !== known?.version || now.state !== known?.state) {
-      privateSlot.firstChild?.reload();
+      panels?.reload();
     }
     known = now;
   }
 
+  /** @param {UploadProgress} now */
   function draw(now) {
     follow(now);
-    const status = isPending(now.state) ? waiting(now.status) : el(now.state === "broken" ? "p.error" : "p", now.status ?? "You have uploaded nothing yet.");
+    const status = isPending(now.state)
+      ? waiting(now.status)
+      : el(
+          now.state === "broken" ? "p.error" : "p",
+          now.status ?? "You have uploaded nothing yet.",
+        );
     return [
       now.refusal && !isPending(now.state) && el("p.notice", now.refusal),
       status,
-      now.state === "works" && el("p", link({ bot: now.bot }, "See how ", el("bdi", now.bot), " does on the ladder")),
+      now.state === "works" &&
+        el("p", link({ bot: now.bot }, "See how ", el("bdi", now.bot), " does on the ladder")),
       hint(
-        `Upload one source file, or a zip of a project, of at most ${now.most_size}, up to ${count(now.uploads_per_hour, "time")} an hour. `,
+        `Upload one source file, or a zip of a project, of at most ${now.max_size}, up to ${count(now.uploads_per_hour, "time")} an hour. `,
         "One that does not work never replaces one that does. ",
-        now.deadline !== null && `The deadline is ${exactly(now.deadline)}. `,
+        now.deadline !== null && `The deadline is ${fullTime(now.deadline)}. `,
         now.bot === null && [el("code", "dealer new"), " writes a bot to start from."],
       ),
     ];
   }
 
-  const progress = live("Loading…", leaving, () => get("api/uploads", {}, leaving), draw, ({ state }) => (isPending(state) ? 700 : 4000));
+  const progress = liveBox(
+    "Loading…",
+    leaving,
+    () => get("api/uploads", {}, leaving),
+    draw,
+    ({ state }) => (isPending(state) ? 700 : 4000),
+  );
   progress.ariaLive = "polite";
-  const form = actionForm("Upload", "Sending the file…", field("File or zip", { name: "file", type: "file", required: "" }), upload);
-  return [heading("My bot"), panel("Upload", form, progress, terminalSlot), privateSlot, challengeSlot];
+  const form = actionForm(
+    "Upload",
+    "Sending the file…",
+    field("File or zip", { name: "file", type: "file", required: "" }),
+    upload,
+  );
+  return [
+    heading("My bot"),
+    panel("Upload", form, progress, terminalSlot),
+    privateSlot,
+    challengeSlot,
+  ];
 }

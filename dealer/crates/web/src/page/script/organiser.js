@@ -1,94 +1,247 @@
 // The organiser's page.
 
+import { el, fill, heading, hint, link, panel, screenReaderText } from "shared/dom.js";
+import { dayAndTime, fullTime } from "shared/numbers.js";
+import { sortableTable } from "shared/tables.js";
+import { actionForm, choice, field, outcomeBox } from "site/forms.js";
+import { liveBox, refill, textButton } from "site/live.js";
+import { downloadCsv, get, post } from "site/requests.js";
+import { rosterPanel } from "site/roster.js";
+
+/** @import { LadderSettings, ManagedBot, OrganiserOverview, QueuedUpload, SettingsChange } from "rust-types" */
+/** @import { Properties } from "shared/types" */
+/** @import { Fields } from "site/requests.js" */
+
+/** @typedef {(words: string, work: () => Promise<string>) => void} Act */
+
 const MIB = 1 << 20;
 
-/** For a `datetime-local` field, in the browser's time zone. */
+/**
+ * Formats a time for a `datetime-local` field, in the browser's time zone.
+ * @param {number} seconds
+ */
 function localTime(seconds) {
   const date = new Date(seconds * 1000);
-  return new Date(date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
+/**
+ * @param {LadderSettings} settings
+ * @param {() => void} changed
+ */
 function settingsForms(settings, changed) {
+  /**
+   * @param {Fields<SettingsChange>} fields
+   * @param {string} words
+   */
   async function save(fields, words) {
     await post("api/settings", fields);
     changed();
     return words;
   }
+  /** @param {Record<string, string>} values */
   function saveDeadline({ deadline }) {
     if (!deadline) return save({ deadline: "none" }, "There is no deadline now.");
     const date = new Date(deadline);
-    const words = `The deadline is ${exactly(date / 1000)}.${date < Date.now() ? " It has passed, so the standings are frozen." : ""}`;
+    const words = `The deadline is ${fullTime(date.getTime() / 1000)}.${date.getTime() < Date.now() ? " It has passed, so the standings are frozen." : ""}`;
     return save({ deadline: date.toISOString().replace(/\.\d+/, "") }, words);
   }
-  const saveLimits = ({ size, ...others }) => save({ ...others, upload_bytes: Math.round(size * MIB) }, "The limits are saved.");
-  const number = (label, name, value, limits) => field(label, { name, type: "number", required: "", value, min: 1, ...limits });
+  /** @param {Record<string, string>} values */
+  const saveLimits = ({ size, ...others }) =>
+    save({ ...others, upload_bytes: Math.round(Number(size) * MIB) }, "The limits are saved.");
+  /**
+   * @param {string} label
+   * @param {string} name
+   * @param {number} value
+   * @param {Properties} limits
+   */
+  const number = (label, name, value, limits) =>
+    field(label, { name, type: "number", required: "", value, min: 1, ...limits });
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const deadline = field(`In ${zone} time`, { name: "deadline", type: "datetime-local", value: settings.deadline && localTime(settings.deadline) });
-  return el("div.pair.even",
-    panel("Deadline",
+  const deadline = field(`In ${zone} time`, {
+    name: "deadline",
+    type: "datetime-local",
+    value: settings.deadline && localTime(settings.deadline),
+  });
+  return el(
+    "div.pair.even",
+    panel(
+      "Deadline",
       actionForm("Set the deadline", "Saving…", deadline, saveDeadline),
-      hint("After it, uploads are refused and the standings are frozen. Leave it empty for none.")),
-    panel("Upload limits",
-      actionForm("Save the limits", "Saving…", [
-        number("Size in MiB", "size", Number((settings.upload_bytes / MIB).toPrecision(3)), { min: 0.001, max: 64, step: "any" }),
-        number("A bot, an hour", "uploads_per_hour", settings.uploads_per_hour, { max: 1000 }),
-        number("Waiting in all", "queue_length", settings.queue_length, { max: 10000 }),
-      ], saveLimits)));
+      hint("After it, uploads are refused and the standings are frozen. Leave it empty for none."),
+    ),
+    panel(
+      "Upload limits",
+      actionForm(
+        "Save the limits",
+        "Saving…",
+        [
+          number("Size in MiB", "size", Number((settings.upload_bytes / MIB).toPrecision(3)), {
+            min: 0.001,
+            max: 64,
+            step: "any",
+          }),
+          number("A bot, an hour", "uploads_per_hour", settings.uploads_per_hour, { max: 1000 }),
+          number("Waiting in all", "queue_length", settings.queue_length, { max: 10000 }),
+        ],
+        saveLimits,
+      ),
+    ),
+  );
 }
 
+/** @param {QueuedUpload[]} queue */
 function queuePanel(queue) {
+  /** @param {QueuedUpload} upload */
   const item = ({ bot, version, time, state, trouble }) =>
-    el("li", el("bdi", bot), `, version ${version}, ${state} (uploaded ${dayAndTime(time)})`, trouble && el("p.error", trouble));
-  return panel("Queue", queue.length > 0 ? el("ul.plain", queue.map(item)) : hint("No upload is waiting."));
+    el(
+      "li",
+      el("bdi", bot),
+      `, version ${version}, ${state} (uploaded ${dayAndTime(time)})`,
+      trouble && el("p.error", trouble),
+    );
+  return panel(
+    "Queue",
+    queue.length > 0 ? el("ul.plain", queue.map(item)) : hint("No upload is waiting."),
+  );
 }
 
+/** @param {[number, string][]} troubles */
 function troublePanel(troubles) {
+  /** @param {[number, string]} parts */
   const item = ([time, text]) => el("li", el("span.flag", dayAndTime(time)), " ", text);
-  return panel("Trouble on the host", troubles.length > 0 ? el("ul.plain", troubles.map(item)) : hint("There has been none since the site started."));
+  return panel(
+    "Trouble on the host",
+    troubles.length > 0
+      ? el("ul.plain", troubles.map(item))
+      : hint("There has been none since the site started."),
+  );
 }
 
+/**
+ * @param {ManagedBot[]} bots
+ * @param {Act} act
+ */
 function botsTable(bots, act) {
   if (bots.length === 0) return hint("There is no bot yet.");
-  const state = (bot) => (bot.removed ? el("span.flag", "removed") : bot.works ? el("span.good", "plays") : el("span.lost", "none works"));
-  const remove = (name) => confirm(`Remove ${name}? It will play no more and take no uploads. Its games stay.`) && act("Removing…", "api/remove", { name });
+  /** @param {ManagedBot} bot */
+  const state = (bot) =>
+    bot.removed
+      ? el("span.flag", "removed")
+      : bot.works
+        ? el("span.good", "plays")
+        : el("span.lost", "none works");
+  /** @param {string} name */
+  const remove = (name) =>
+    confirm(`Remove ${name}? It will no longer play or take uploads. Its games are kept.`) &&
+    act("Removing…", () => post("api/remove", { name }));
+  /** @param {ManagedBot} bot */
   const action = ({ name, removed }) =>
-    removed ? textButton("Restore", () => act("Restoring…", "api/restore", { name }), `Restore ${name}`) : textButton("Remove", () => remove(name), `Remove ${name}`);
-  return sortableTable("Bots", [
-    { title: "Bot", kind: "name", names: true, key: (bot) => bot.name, cell: (bot) => el("span.bot", link({ page: "private", name: bot.shown }, el("bdi", bot.name))) },
-    { title: "Alias", kind: "words", key: (bot) => bot.alias, cell: (bot) => (bot.staff ? "(staff)" : bot.alias) },
-    { title: "State", kind: "players", cell: state },
-    { title: unseen("Actions"), kind: "actions", cell: action },
-  ], bots.toSorted((a, b) => a.name.localeCompare(b.name)));
+    removed
+      ? textButton(
+          "Restore",
+          () => act("Restoring…", () => post("api/restore", { name })),
+          `Restore ${name}`,
+        )
+      : textButton("Remove", () => remove(name), `Remove ${name}`);
+  return sortableTable(
+    "Bots",
+    [
+      {
+        title: "Bot",
+        kind: "name",
+        names: true,
+        key: (bot) => bot.name,
+        cell: (bot) =>
+          el("span.bot", link({ page: "private", name: bot.shown }, el("bdi", bot.name))),
+      },
+      {
+        title: "Alias",
+        kind: "words",
+        key: (bot) => bot.alias,
+        cell: (bot) => (bot.staff ? "(staff)" : bot.alias),
+      },
+      { title: "State", kind: "players", cell: state },
+      { title: screenReaderText("Actions"), kind: "actions", cell: action },
+    ],
+    bots.toSorted((a, b) => a.name.localeCompare(b.name)),
+  );
 }
 
 function marksPanel() {
-  async function send(values) {
-    const { csv, warnings } = await post("api/marks", values);
-    // Excel needs the byte-order mark to read UTF-8.
-    download("marks.csv", /^[ -~\r\n]*$/.test(csv) ? csv : `\ufeff${csv}`);
-    return [el("p", "marks.csv has a row for each student."), warnings.map((text) => el("p.notice", `Warning: ${text}`))];
+  /** @param {Record<string, string>} values */
+  async function send({ by, scale }) {
+    const { csv, warnings } = await post("api/marks", { by, scale });
+    downloadCsv("marks.csv", csv);
+    return [
+      el("p", "marks.csv has a row for each student."),
+      warnings.map((text) => el("p.notice", `Warning: ${text}`)),
+    ];
   }
-  return panel("Marks",
-    actionForm("Download the marks", "Working out the marks…", [
-      choice("By", "by", [["rating", "rating"], ["score", "score"], ["win_rate", "win rate"], ["points", "points"]]),
-      field("Scale", { name: "scale", placeholder: "naive=5,logic=8" }),
-    ], send),
-    hint("A scale gives the marks at some values, or at the results of named bots, with straight lines between them. These marks come from the ladder as it stands. ",
-      el("code", "dealer ladder final"), " plays a fresh tournament for marks."));
+  return panel(
+    "Marks",
+    actionForm(
+      "Download the marks",
+      "Working out the marks…",
+      [
+        choice("By", "by", [
+          ["rating", "rating"],
+          ["score", "score"],
+          ["win_rate", "win rate"],
+          ["points", "points"],
+        ]),
+        field("Scale", { name: "scale", placeholder: "naive=5,logic=8" }),
+      ],
+      send,
+    ),
+    hint(
+      "A scale gives the marks at some values, or at the results of named bots, with straight lines between them. These marks come from the ladder as it stands. ",
+      el("code", "dealer ladder final"),
+      " plays a fresh tournament for marks.",
+    ),
+  );
 }
 
-function organiserPage(route, leaving) {
+/**
+ * @param {URLSearchParams} route
+ * @param {AbortSignal} leaving
+ */
+export function organiserPage(route, leaving) {
   const [settingsSlot, switchesSlot, botsSlot] = [el("div"), el("div.fields.switches"), el("div")];
   const [switchOutcome, botsOutcome] = [outcomeBox(), outcomeBox()];
-  const changed = () => overview.reload();
+  /** @returns {void} */
+  const changed = () => void overview.reload();
   const roster = rosterPanel(changed);
-  const acting = (outcome) => (words, path, fields) => outcome.run(words, () => post(path, fields).finally(changed));
+  /**
+   * @param {ReturnType<typeof outcomeBox>} outcome
+   * @returns {Act}
+   */
+  const acting = (outcome) => (words, work) => outcome.run(words, () => work().finally(changed));
 
+  /** @param {LadderSettings} settings */
   function switches({ paused, aliases }) {
+    /**
+     * @param {string} label
+     * @param {"paused" | "aliases"} key
+     * @param {boolean} isOn
+     */
     const toggle = (label, key, isOn) =>
-      el("button.button", { type: "button", "aria-pressed": String(isOn), click: () => acting(switchOutcome)("Saving…", "api/settings", { [key]: !isOn }) }, label);
-    return [toggle("Pause rated games", "paused", paused), toggle("Show aliases in place of names", "aliases", aliases)];
+      el(
+        "button.button",
+        {
+          type: "button",
+          "aria-pressed": String(isOn),
+          click: () =>
+            acting(switchOutcome)("Saving…", () => post("api/settings", { [key]: !isOn })),
+        },
+        label,
+      );
+    return [
+      toggle("Pause rated games", "paused", paused),
+      toggle("Show aliases in place of names", "aliases", aliases),
+    ];
   }
+  /** @param {OrganiserOverview} data */
   function draw(data) {
     const { paused, aliases } = data.settings;
     if (!settingsSlot.firstChild) fill(settingsSlot, settingsForms(data.settings, changed));
@@ -96,11 +249,30 @@ function organiserPage(route, leaving) {
     refill(botsSlot, botsTable(data.bots, acting(botsOutcome)));
     roster.show(data);
     return [
-      paused && el("p.notice", "Rated games are paused. Uploads are still built, and challenges played."),
-      aliases && el("p.notice", "Everyone sees aliases in place of the names of students' bots. Only this page has the names."),
+      paused &&
+        el("p.notice", "Rated games are paused. Uploads are still built, and challenges played."),
+      aliases &&
+        el(
+          "p.notice",
+          "Everyone sees aliases in place of the names of students' bots. Only this page has the names.",
+        ),
       el("div.pair.even", queuePanel(data.queue), troublePanel(data.troubles)),
     ];
   }
-  const overview = live("Loading…", leaving, () => get("api/organiser", {}, leaving), draw, () => 2000);
-  return [heading("Organiser"), overview, panel("The ladder", switchesSlot, switchOutcome), settingsSlot, roster, panel("Bots", botsSlot, botsOutcome), marksPanel()];
+  const overview = liveBox(
+    "Loading…",
+    leaving,
+    () => get("api/organiser", {}, leaving),
+    draw,
+    () => 2000,
+  );
+  return [
+    heading("Organiser"),
+    overview,
+    panel("The ladder", switchesSlot, switchOutcome),
+    settingsSlot,
+    roster,
+    panel("Bots", botsSlot, botsOutcome),
+    marksPanel(),
+  ];
 }

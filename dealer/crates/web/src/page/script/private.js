@@ -1,85 +1,197 @@
 // What only a bot's authors and the organiser see: its uploads, builds, checks, faults, stderr and coach.
 
-const momentLink = ({ game, seat, round }) => link({ game, seat, round }, `game ${game}, seat ${seat}, round ${round}`);
-const isPending = (state) => state === "queued" || state === "building";
+import { coachPanel } from "shared/coach.js";
+import { el, fill, heading, hint, panel } from "shared/dom.js";
+import { momentLink } from "shared/games.js";
+import { count, dayAndTime } from "shared/numbers.js";
+import { sortableTable } from "shared/tables.js";
+import { actionForm } from "site/forms.js";
+import { liveBox, textButton, waiting } from "site/live.js";
+import { get } from "site/requests.js";
+import { asRow, resultColumns } from "site/standings.js";
 
-const STATES = { queued: ["lost", "waiting"], building: ["lost", "building"], works: ["lost", "retired"], broken: ["flag", "does not work"] };
+/** @import { Check, FaultExample, UploadState, UploadedVersion, VersionDetails } from "rust-types" */
+/** @import { Column } from "shared/types" */
+
+/** @param {UploadState | null} state */
+export const isPending = (state) => state === "queued" || state === "building";
+
+const STATES = {
+  queued: ["lost", "waiting"],
+  building: ["lost", "building"],
+  works: ["lost", "retired"],
+  broken: ["flag", "does not work"],
+};
+/** @type {Record<string, string>} */
 const CHECK_KINDS = { passed: "good", warning: "won", failed: "flag", skipped: "lost" };
 
+/** @param {UploadedVersion} version */
 function stateLabel({ state, playing }) {
   const [kind, words] = playing ? ["good", "plays"] : STATES[state];
   return el(`span.${kind}`, words);
 }
 
+/** @param {Check[]} checks */
 function checkList(checks) {
-  const explanation = (detail) => (detail.includes("\n") ? el("pre", { tabindex: 0 }, detail) : `: ${detail}`);
-  const item = ({ name, status, detail }) => el("li", el(`span.${CHECK_KINDS[status] ?? "lost"}`, status), " ", name, detail ? explanation(detail) : null);
+  /** @param {string} detail */
+  const explanation = (detail) =>
+    detail.includes("\n") ? el("pre", { tabindex: 0 }, detail) : `: ${detail}`;
+  /** @param {Check} check */
+  const item = ({ name, status, detail }) =>
+    el(
+      "li",
+      el(`span.${CHECK_KINDS[status] ?? "lost"}`, status),
+      " ",
+      name,
+      detail ? explanation(detail) : null,
+    );
+  /** @param {Check} check */
   const isNotable = ({ status }) => status === "failed" || status === "warning";
   const [notable, others] = [checks.filter(isNotable), checks.filter((check) => !isNotable(check))];
   const passed = others.filter(({ status }) => status === "passed").length;
   return [
     notable.length > 0 && el("ul.plain", notable.map(item)),
-    others.length > 0 && el("details", el("summary", `${count(passed, "check")} passed`), el("ul.plain", others.map(item))),
+    others.length > 0 &&
+      el(
+        "details",
+        el("summary", `${count(passed, "check")} passed`),
+        el("ul.plain", others.map(item)),
+      ),
   ];
 }
 
+/**
+ * @param {UploadedVersion} version
+ * @param {VersionDetails} details
+ */
 function versionDetails(version, { reason, output, choices, checks, faults, stderr }) {
   const title = `Build and check of version ${version.version}`;
   if (isPending(version.state)) return panel(title, waiting("The result will appear here."));
-  const hasFailed = checks?.some(({ status }) => status === "failed");
+  const hasFailed = checks.some(({ status }) => status === "failed");
+  /** @param {FaultExample} one */
   const fault = (one) =>
-    el("li", el("span.flag", one.kind), " in ", momentLink(one), ": ", one.detail, one.evidence ? el("pre", { tabindex: 0 }, one.evidence) : null);
+    el(
+      "li",
+      el("span.flag", one.kind),
+      " in ",
+      momentLink(one),
+      ": ",
+      one.detail,
+      one.evidence ? el("pre", { tabindex: 0 }, one.evidence) : null,
+    );
   return [
-    panel(title,
-      reason ? el("p.error", reason) : el("p", hasFailed ? "It was built, and it plays, but it forfeits where this happens:" : "It was built, and it can play."),
+    panel(
+      title,
+      reason
+        ? el("p.error", reason)
+        : el(
+            "p",
+            hasFailed
+              ? "It was built, and it plays, but it forfeits where this happens:"
+              : "It was built, and it can play.",
+          ),
       // The output of a failed check is in the list below.
-      output && !hasFailed ? el("pre", { tabindex: 0, "aria-label": "Output of the build" }, output) : null,
+      output && !hasFailed
+        ? el("pre", { tabindex: 0, "aria-label": "Output of the build" }, output)
+        : null,
       choices.map((words) => hint(words)),
-      checks && checkList(checks)),
+      checkList(checks),
+    ),
     version.state === "works" && [
-      panel("Faults", faults.length > 0 ? [hint("The latest example of each mistake."), el("ul.plain", faults.map(fault))] : hint("It has made none.")),
-      panel("Stderr", stderr ? el("pre", { tabindex: 0, "aria-label": "Stderr" }, stderr) : hint("It has written nothing to stderr.")),
+      panel(
+        "Faults",
+        faults.length > 0
+          ? [hint("The latest example of each mistake."), el("ul.plain", faults.map(fault))]
+          : hint("It has made none."),
+      ),
+      panel(
+        "Stderr",
+        stderr
+          ? el("pre", { tabindex: 0, "aria-label": "Stderr" }, stderr)
+          : hint("It has written nothing to stderr."),
+      ),
     ],
   ];
 }
 
+/**
+ * @param {string} name
+ * @param {number} version
+ * @param {AbortSignal} leaving
+ */
 function coachBox(name, version, leaving) {
-  const ask = async () => coachPanel(await get("api/coach", { name, version }, leaving), momentLink);
-  return actionForm(`Ask the coach about version ${version}`, "The coach is going through its latest games…", [], ask);
+  const ask = async () =>
+    coachPanel(await get("api/coach", { name, version }, leaving), momentLink);
+  return actionForm(
+    `Ask the coach about version ${version}`,
+    "The coach is going through its latest games…",
+    [],
+    ask,
+  );
 }
 
-/** It follows the latest version, until another is chosen. Its `reload()` returns to the latest. */
-function privatePanels(name, leaving) {
+/**
+ * It follows the latest version, until another is chosen. Its `reload()` returns to the latest.
+ * @param {string} name
+ * @param {AbortSignal} leaving
+ */
+export function privatePanels(name, leaving) {
+  /** @type {(number | null)[]} */
   let [chosen, coached] = [null, null];
   const coachSlot = el("div");
   async function load() {
     const versions = await get("api/versions", { name }, leaving);
-    const version = versions.find((one) => one.version === chosen) ?? versions.at(-1);
-    return { versions, version, details: await get("api/version", { name, version: version.version }, leaving) };
+    const version = versions.find((one) => one.version === chosen) ?? versions[versions.length - 1];
+    return {
+      versions,
+      version,
+      details: await get("api/version", { name, version: version.version }, leaving),
+    };
   }
+  /** @param {number | null} number */
   function show(number) {
     chosen = number;
     box.reload();
   }
+  /** @param {Awaited<ReturnType<typeof load>>} parts */
   function draw({ versions, version, details }) {
     const reviewed = version.games > 0 ? version.version : null;
     if (reviewed !== coached) fill(coachSlot, reviewed && coachBox(name, reviewed, leaving));
     coached = reviewed;
     const rows = versions.map((one) => asRow(one, name)).reverse();
+    /** @type {Column<(typeof rows)[number]>[]} */
     const columns = [
-      { title: "Version", kind: "words", names: true, key: (row) => -row.version, cell: (row) => textButton(`Version ${row.version}`, () => show(row.version)) },
+      {
+        title: "Version",
+        kind: "words",
+        names: true,
+        key: (row) => -row.version,
+        cell: (row) => textButton(`Version ${row.version}`, () => show(row.version)),
+      },
       { title: "State", kind: "words", cell: stateLabel },
-      { title: "File", kind: "players minor", cell: (row) => [el("bdi", row.file), ` (${dayAndTime(row.time)})`] },
+      {
+        title: "File",
+        kind: "players minor",
+        cell: (row) => [el("bdi", row.file), ` (${dayAndTime(row.time)})`],
+      },
       ...resultColumns(rows).filter((column) => column.kind !== "bars"),
     ];
-    const table = sortableTable("Uploads", columns, rows, (row) => (row.version === version.version ? "own" : null));
+    const table = sortableTable("Uploads", columns, rows, (row) =>
+      row.version === version.version ? "own" : null,
+    );
     return [panel("Uploads", table), versionDetails(version, details)];
   }
-  const box = live("Loading the uploads…", leaving, load, draw, ({ version }) => (isPending(version.state) ? 1000 : 4000));
+  const box = liveBox("Loading the uploads…", leaving, load, draw, ({ version }) =>
+    isPending(version.state) ? 1000 : 4000,
+  );
   return Object.assign(el("div", box, coachSlot), { reload: () => show(null) });
 }
 
-function privatePage(route, leaving) {
+/**
+ * @param {URLSearchParams} route
+ * @param {AbortSignal} leaving
+ */
+export function privatePage(route, leaving) {
   const name = route.get("name") ?? "";
   return [heading("Builds, faults and coach of ", el("bdi", name)), privatePanels(name, leaving)];
 }

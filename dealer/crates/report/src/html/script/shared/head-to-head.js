@@ -1,8 +1,25 @@
 // The heat map of bot against bot.
 
-/** `meetings[row][column]` is `[ahead, level, behind]`, for the best of `bots`. */
-function headToHead(bots, meetings, entrants) {
+import { hint } from "shared/dom.js";
+import { HEAT_MAP_HINT, heatMap } from "shared/heat-map.js";
+import { botLabel } from "shared/labels.js";
+import { count, intervalWords, percent, shareInterval, whole } from "shared/numbers.js";
+
+/** @import { Bot, HeatCell } from "shared/types" */
+
+/**
+ * `meetings[row][column]` is `[ahead, level, behind]`, for the best of `bots`.
+ * @param {Bot[]} bots
+ * @param {number[][][]} meetings
+ * @param {number} entrants
+ */
+export function headToHead(bots, meetings, entrants) {
   const compared = bots.slice(0, meetings.length);
+  /**
+   * @param {number} row
+   * @param {number} column
+   * @returns {HeatCell}
+   */
   function read(row, column) {
     const [ahead, level, behind] = meetings[row][column];
     const [met, own, other] = [ahead + level + behind, bots[row].name, bots[column].name];
@@ -13,14 +30,19 @@ function headToHead(bots, meetings, entrants) {
     const words = `${own} against ${other}: ${percent(share)} (${intervalWords(interval)}), ${results} of ${count(met, "game")}.`;
     return { share, interval, words, filter: { by: own, against: other } };
   }
-  const rowLabels = compared.map((bot) => botLabel(bot, { brief: true }));
+  const rowLabels = compared.map((bot) => botLabel({ ...bot, display_name: null }));
   return [
-    heading("Head to head"),
     hint(
       "How often the bot of each row ranked ahead of the bot of each column, in percent of the games that they shared. A tie counts half. ",
       HEAT_MAP_HINT,
       compared.length < entrants && ` Only the best ${compared.length} are shown.`,
     ),
-    heatMap({ label: "Head to head", rowLabels, columns: compared, read, ends: ["row behind", "row ahead"] }),
+    heatMap({
+      label: "Head to head",
+      rowLabels,
+      columns: compared,
+      read,
+      ends: ["row behind", "row ahead"],
+    }),
   ];
 }

@@ -1,22 +1,44 @@
 // How a bot is shown, and where its games are listed.
 
-/** Hues step by the golden angle, so that neighbouring bots look different. */
-const defaultColor = (index) => `oklch(0.68 0.13 ${(250 + index * 137.5) % 360})`;
+import { el, link } from "shared/dom.js";
 
-const dot = (bot) => el("span.dot", { css: { background: bot.color } });
+/** @import { GameResult } from "rust-types" */
+/** @import { Bot, Route } from "shared/types" */
 
-/** A bot's name, as a link if the bot has a page. */
-function botLink(bot) {
+/**
+ * Hues step by the golden angle, so that neighbouring bots look different.
+ * @param {number} index
+ */
+export const defaultColor = (index) => `oklch(0.68 0.13 ${(250 + index * 137.5) % 360})`;
+
+/** @param {Bot} bot */
+export const dot = (bot) => el("span.dot", { css: { background: bot.color } });
+
+/**
+ * A bot's name, as a link if the bot has a page.
+ * @param {Bot} bot
+ */
+export function botLink(bot) {
   const name = el("bdi", { title: bot.name }, bot.name);
   return bot.place === undefined ? name : link({ bot: bot.name }, name);
 }
 
-/** A link with the name that the organiser gave the bot, beside the colour and name that the bot
-    chose. */
-function botLabel(bot, { brief = false } = {}) {
-  const ownName = !brief && bot.display_name && el("bdi.own-name", { title: bot.display_name }, bot.display_name);
+/**
+ * A link with the name that the organiser gave the bot, beside the colour and name that the bot
+ * chose.
+ * @param {Bot} bot
+ */
+export function botLabel(bot) {
+  const ownName =
+    bot.display_name && el("bdi.own-name", { title: bot.display_name }, bot.display_name);
   return el("span.bot", dot(bot), botLink(bot), " ", ownName || null);
 }
 
-const gamesRoute = (filter) => ({ page: "games", ...filter });
-const faultOf = (game, seat) => game.faults.find(([faulty]) => faulty === seat)?.[1];
+/** @param {Route} filter */
+export const gamesRoute = (filter) => ({ page: "games", ...filter });
+
+/**
+ * @param {GameResult} game
+ * @param {number} seat
+ */
+export const faultOf = (game, seat) => game.faults.find(([faulty]) => faulty === seat)?.[1];

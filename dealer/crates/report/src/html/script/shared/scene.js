@@ -1,24 +1,45 @@
 // What a referee's game has in place of cards and notebooks (scene.rs).
 
-/** The referee's `show` at `position`. No seat sees it. The picture is an image, so nothing in it runs. */
-function sceneView(sight, position) {
-  const [, text, svg] = sight.game.scene.shows.findLast(([from]) => from <= position) ?? [];
-  if (!sight.isAbove) return null;
+import { el, fill, panel, scrolling } from "shared/dom.js";
+
+/** @import { Viewpoint } from "shared/viewpoint.js" */
+
+/**
+ * The referee's `show` at `position`. No seat sees it. The picture is an image, so nothing in it runs.
+ * @param {Viewpoint} viewpoint
+ * @param {number} position
+ */
+export function sceneView(viewpoint, position) {
+  const [, text, svg] = viewpoint.game.scene?.shows.findLast(([from]) => from <= position) ?? [];
+  if (!viewpoint.isAbove) return null;
   return [
-    svg ? el("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: "The referee's picture of the game" }) : null,
+    svg
+      ? el("img", {
+          src: `data:image/svg+xml,${encodeURIComponent(svg)}`,
+          alt: "The referee's picture of the game",
+        })
+      : null,
     text ? el("pre", { tabindex: 0 }, text) : null,
   ];
 }
 
-/** The lines that one seat has been sent, the latest first. From above, it is the seat that has just moved. */
-function messagesPanel(sight) {
-  const { scene, steps } = sight.game;
+/**
+ * The lines that one seat has been sent, the latest first. From above, it is the seat that has just moved.
+ * @param {Viewpoint} viewpoint
+ */
+export function messagesPanel(viewpoint) {
+  const { scene, steps } = viewpoint.game;
   const [title, list] = [el("span"), el("ol.messages")];
+  /** @param {number} position */
   function show(position) {
-    const seat = sight.eyes ?? steps[Math.min(position, steps.length) - 1]?.moves[0].seat ?? 0;
-    const lines = scene.sent[seat].filter(([from]) => from <= position).reverse();
+    const seat =
+      viewpoint.viewerSeat ?? steps[Math.min(position, steps.length) - 1]?.moves[0].seat ?? 0;
+    const lines = (scene?.sent[seat] ?? []).filter(([from]) => from <= position).reverse();
     fill(title, `Sent to seat ${seat}`);
-    fill(list, lines.map(([from, line]) => el(from === position ? "li.now" : "li", el("code", line))));
+    fill(
+      list,
+      lines.map(([from, line]) => el(from === position ? "li.now" : "li", el("code", line))),
+    );
   }
   return { element: panel(title, scrolling("Messages", list)), show };
 }

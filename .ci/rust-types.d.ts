@@ -1,0 +1,366 @@
+// Generated from the Rust types by `UPDATE_TYPES=1 cargo test --workspace --test site types::`.
+
+export type BotDetails = {
+/**
+ * For each cell of a grid, the number of one game that the bot played there.
+ */
+cell_games: Array<number | null>, by_seat: Array<PackedTally>, by_cell: Array<PackedTally>, pace: Array<number>, faults: Array<ReportFault>, log: string | null, scope: string,
+/**
+ * See `proof_counts`.
+ */
+proofs: [number, number, number, number, number], findings: Array<CoachFinding>, };
+
+export type BotName = { name: string, };
+
+export type ChallengeList = { running: boolean,
+/**
+ * Why the latest challenge could not be played.
+ */
+failure: string | null, games: Array<GameEntry>, };
+
+export type Check = { name: string, status: string, detail: string, };
+
+export type CoachFinding = { sentence: string, game: number, seat: number, round: number, detail: string, };
+
+export type CoachReview = { scope: string,
+/**
+ * See `proof_counts`.
+ */
+proofs: [number, number, number, number, number], findings: Array<CoachFinding>, };
+
+export type ExcludedBot = { name: string, feedback: string | null,
+/**
+ * Only a report with logs has this, since it can quote the bot or name its files.
+ */
+private: ExclusionReason | null, };
+
+export type ExclusionReason = { reason: string, output: string, };
+
+export type FaultEvidence = { detail: string, evidence: string, };
+
+export type FaultExample = { game: string, seat: number, round: number, kind: string, detail: string, evidence: string, };
+
+export type Frame = [number, boolean, Array<number>];
+
+export type GameEnd = GameResult | { failure: string, };
+
+export type GameEntry = { number: string, time: number, cell: number, players: Array<SeatedPlayer>, ranks: Array<number>, winners: Array<number>, rounds: number,
+/**
+ * Each seat that forfeited, with the kind of its fault.
+ */
+faults: Array<[number, string]>, };
+
+export type GameList = { games: Array<GameEntry>,
+/**
+ * What to send as `before` for the next page, if there may be older games.
+ */
+before: number | null, };
+
+export type GameQuery = { game: string, };
+
+export type GameReplay = { cell: number, players: Array<SeatedPlayer>, story: ReplayData, };
+
+export type GameResult = { ranks: Array<number>, winners: Array<number>, rounds: number,
+/**
+ * Each seat that forfeited, with the kind of its fault.
+ */
+faults: Array<[number, string]>, };
+
+export type GameView = { opponent: string, seat: number, seats: number,
+/**
+ * It identifies the open prompt, and must be sent back with the answer.
+ */
+turn: string, story: Array<string>,
+/**
+ * The end of the story, which the person has not read yet.
+ */
+news: Array<string>, question: string, advice: string, prompt: string | null, answers: Array<string>,
+/**
+ * Whether several of the answers can be given together.
+ */
+several: boolean, notebook: Notebooks | null, sizes: Array<number>, end: GameEnd | null, };
+
+export type GamesQuery = { by: string, version?: number, against?: string,
+/**
+ * Whether to list only the games in which the bot `by` made a fault.
+ */
+faults?: boolean, before?: number, };
+
+export type HeadToHead = { names: Array<string>,
+/**
+ * For each pair of bots, how often the first ranked ahead of, level with and behind the second.
+ */
+meetings: Array<Array<[number, number, number]>>,
+/**
+ * How many bots there are, including those that are not compared.
+ */
+entrants: number, };
+
+export type HistoryPoint = { time: number, version: number, value: number, low: number, high: number, };
+
+export type Label = { name: string, display_name?: string, color?: string, };
+
+export type LadderSettings = { deadline: number | null, paused: boolean, aliases: boolean, upload_bytes: number, uploads_per_hour: number, queue_length: number, };
+
+export type ListedGame = { number: number, cell: number,
+/**
+ * For each seat, the place of its bot in the standings.
+ */
+seats: Array<number>, ranks: Array<number>, winners: Array<number>, rounds: number,
+/**
+ * Each seat that forfeited, with the kind of its fault.
+ */
+faults: Array<[number, string]>, };
+
+export type ManagedBot = { name: string,
+/**
+ * The name or the alias, whichever the other pages use.
+ */
+shown: string, alias: string, staff: boolean, removed: boolean, works: boolean, };
+
+export type Marks = { csv: string, warnings: Array<string>, };
+
+export type MarksRequest = { by?: string, scale?: string, };
+
+export type Me = { role: Role, name: string,
+/**
+ * The name under which the visitor's bot is shown.
+ */
+bot: string | null, game: string, cells: Array<string>, timeout_ms: number | null, };
+
+export type Move = { seat: number, text: string,
+/**
+ * What the other seats are told, if that is less than `text`.
+ */
+public?: string, forfeit?: boolean, };
+
+export type NewChallenge = { opponent: string, games: number, };
+
+export type NewGame = {
+/**
+ * A copy of this bot takes every seat but the person's.
+ */
+opponent: string, cell?: number, };
+
+export type NewLink = { link: string, token: string, };
+
+export type Notebooks = { cards: Array<string>,
+/**
+ * The number of chances for each card in a frame: one for the solution, then any for seats.
+ */
+columns: number,
+/**
+ * The frames of each seat. A seat has none if there was no room for them.
+ */
+frames: Array<Array<Frame>>,
+/**
+ * The seats that lack frames for some steps.
+ */
+thinned: Array<number>, };
+
+export type OpponentResults = { name: string, version: number,
+/**
+ * How often the bot ranked ahead of, level with and behind this opponent.
+ */
+met: [number, number, number], };
+
+export type OrganiserOverview = { settings: LadderSettings, has_url: boolean, students: Array<RosterRow>, bots: Array<ManagedBot>, queue: Array<QueuedUpload>,
+/**
+ * The time and text of each error of the host, newest first.
+ */
+troubles: Array<[number, string]>, };
+
+export type PackedTally = [number, number, number, number, number] | [number, number, number, number, number, number, number];
+
+export type PersonKey = { person: string, };
+
+export type PromptAnswer = {
+/**
+ * It names the prompt, so that a second click or an old tab cannot answer a later one.
+ */
+turn: string, text: string, };
+
+export type PublicBot = { staff: boolean, removed: boolean,
+/**
+ * Only the versions that work are public.
+ */
+versions: Array<VersionResults>,
+/**
+ * The version whose opponents are listed.
+ */
+version: number | null, history: Array<HistoryPoint>, opponents: Array<OpponentResults>, };
+
+export type QueuedUpload = { bot: string, version: number, time: number, state: UploadState,
+/**
+ * The error of the host that keeps it from being built.
+ */
+trouble: string | null, };
+
+export type ReplayData = { notebooks: Notebooks | null, hands: Array<Array<string>>, solution: Array<string>, steps: Array<Step>,
+/**
+ * Only a referee's game has one.
+ */
+scene?: Scene, ranks: Array<number>, winners: Array<number>, rounds: number,
+/**
+ * Each seat that forfeited, with the kind of its fault.
+ */
+faults: Array<[number, string]>, };
+
+export type ReportBot = {
+/**
+ * The name and colour under which the bot is shown.
+ */
+billing: Label, postponed: string | null, rank: number,
+/**
+ * The rating, and the two ends of its interval.
+ */
+rating: [number, number, number] | null, tier: number | null, tally: PackedTally, faults: { [key in string]: number }, replies: number, median: number, slowest: number, thought: number, feedback: string | null, details: BotDetails | null, };
+
+export type ReportData = { games: number,
+/**
+ * How many games the run is to have. A comparison does not know that in advance.
+ */
+planned: number | null, mean_rounds: number, timeout_ms: number | null, rules: Record<string, number | boolean>, seed: string | null, anonymous: boolean, with_logs: boolean, has_feedback: boolean, renumbered: boolean, rated: boolean, has_points: boolean, by_points: boolean, entrants: number, ladder: boolean,
+/**
+ * The names of the versions that a ladder has replaced.
+ */
+retired: Array<string>, cells: Array<string>, bots: Array<ReportBot>, excluded: Array<ExcludedBot>,
+/**
+ * For each pair of bots, how often the first ranked ahead of, level with and behind the second.
+ */
+meetings: Array<Array<[number, number, number]>>, disagreements: Array<string>, };
+
+export type ReportFault = { kind: string, cause: string, times: number, game: number, seat: number, round: number,
+/**
+ * Only a report with logs has this.
+ */
+private: FaultEvidence | null, };
+
+export type Role = "nobody" | "student" | "organiser";
+
+export type RosterQuery = {
+/**
+ * The name of the file, for error messages.
+ */
+file?: string, };
+
+export type RosterRow = { name: string, id: string, team: string, has_link: boolean,
+/**
+ * What identifies the student in a request about their links.
+ */
+key: string, };
+
+export type Scene = { points: Array<number>,
+/**
+ * Each `show` as the position from which it applies, its text and its SVG picture.
+ */
+shows: Array<[number, string, string | null]>,
+/**
+ * For each seat, the lines that it was sent, each after the position at which it was sent.
+ */
+sent: Array<Array<[number, string]>>, };
+
+export type SeatedPlayer = { name: string,
+/**
+ * A person has no version.
+ */
+version: number | null, };
+
+export type SettingsChange = {
+/**
+ * A time, or `none` to remove the deadline.
+ */
+deadline?: string, paused?: boolean, aliases?: boolean, upload_bytes?: number, uploads_per_hour?: number, queue_length?: number, };
+
+export type Standings = { games: number, frozen: boolean, by_points: boolean, paused: boolean, deadline: number | null, standings: Array<StandingsRow>, };
+
+export type StandingsRow = { name: string, rank: number,
+/**
+ * How many places the bot has risen lately.
+ */
+change: number, staff: boolean, provisional: boolean, version: number, time: number, games: number, wins: number, score: number,
+/**
+ * The rating, and the two ends of its interval.
+ */
+rating: [number, number, number] | null, points: number | null, margin: number | null, faults: { [key in string]: number }, };
+
+export type Step = { round: number, moves: Array<Move>,
+/**
+ * The seats not told of this step at once, each with the step at which it is told, if any.
+ */
+late?: { [key in number]: number | null }, };
+
+export type Story = { hands: Array<Array<string>>, solution: Array<string>, steps: Array<Step>,
+/**
+ * Only a referee's game has one.
+ */
+scene?: Scene, };
+
+export type UploadProgress = { bot: string | null, status: string | null, state: UploadState | null, version: number | null,
+/**
+ * Why an upload would be refused now.
+ */
+refusal: string | null, max_bytes: number, max_size: string, uploads_per_hour: number, deadline: number | null, curl: string, };
+
+export type UploadState = "queued" | "building" | "works" | "broken";
+
+export type UploadedVersion = { state: UploadState, file: string, playing: boolean, version: number, time: number, games: number, wins: number, score: number,
+/**
+ * The rating, and the two ends of its interval.
+ */
+rating: [number, number, number] | null, points: number | null, margin: number | null, faults: { [key in string]: number }, };
+
+export type VersionDetails = {
+/**
+ * Why the version does not work. It is empty if it does.
+ */
+reason: string, output: string,
+/**
+ * What the dealer had to guess in order to build it.
+ */
+choices: Array<string>, checks: Array<Check>, faults: Array<FaultExample>, stderr: string, };
+
+export type VersionQuery = { name: string,
+/**
+ * The default is the latest version.
+ */
+version?: number, };
+
+export type VersionResults = { version: number, time: number, games: number, wins: number, score: number,
+/**
+ * The rating, and the two ends of its interval.
+ */
+rating: [number, number, number] | null, points: number | null, margin: number | null, faults: { [key in string]: number }, };
+
+export type GetRoutes = {
+  "api/me": { fields: Record<string, never>; reply: Me };
+  "api/standings": { fields: Record<string, never>; reply: Standings };
+  "api/head-to-head": { fields: Record<string, never>; reply: HeadToHead };
+  "api/bot": { fields: VersionQuery; reply: PublicBot };
+  "api/games": { fields: GamesQuery; reply: GameList };
+  "api/game": { fields: GameQuery; reply: GameReplay };
+  "api/uploads": { fields: Record<string, never>; reply: UploadProgress };
+  "api/versions": { fields: BotName; reply: Array<UploadedVersion> };
+  "api/version": { fields: VersionQuery; reply: VersionDetails };
+  "api/coach": { fields: VersionQuery; reply: CoachReview };
+  "api/challenges": { fields: Record<string, never>; reply: ChallengeList };
+  "api/table": { fields: Record<string, never>; reply: GameView | null };
+  "api/table/replay": { fields: Record<string, never>; reply: GameReplay };
+  "api/organiser": { fields: Record<string, never>; reply: OrganiserOverview };
+};
+export type PostRoutes = {
+  "sign-in": { fields: Record<string, never>; reply: string };
+  "sign-out": { fields: Record<string, never>; reply: string };
+  "api/challenges": { fields: NewChallenge; reply: string };
+  "api/table": { fields: NewGame; reply: GameView | null };
+  "api/table/answer": { fields: PromptAnswer; reply: GameView | null };
+  "api/table/leave": { fields: Record<string, never>; reply: GameView | null };
+  "api/settings": { fields: SettingsChange; reply: string };
+  "api/remove": { fields: BotName; reply: string };
+  "api/restore": { fields: BotName; reply: string };
+  "api/marks": { fields: MarksRequest; reply: Marks };
+  "api/roster": { fields: RosterQuery; reply: string };
+  "api/links": { fields: Record<string, never>; reply: string };
+  "api/link": { fields: PersonKey; reply: NewLink };
+  "api/revoke": { fields: PersonKey; reply: string };
+};

@@ -1,0 +1,114 @@
+// The data that is embedded in the report, and the ways of referring to a game.
+
+import { el, element } from "shared/dom.js";
+import { momentLink, momentWords } from "shared/games.js";
+import { defaultColor } from "shared/labels.js";
+
+/** @import { ListedGame, Notebooks, PackedTally, ReportData, Story } from "rust-types" */
+/** @import { Bot, Game, Measure, Moment, Tally } from "shared/types" */
+
+/** @param {Element} script */
+const readJson = (script) => JSON.parse(script.textContent ?? "");
+
+/** @type {ReportData} */
+export const run = readJson(element("#overview"));
+
+/** @type {Measure} */
+export const measure = run.by_points ? "points" : run.rated ? "rating" : "rate";
+
+/**
+ * @param {PackedTally} tally
+ * @returns {Tally}
+ */
+export function readTally([games, wins, score, low, high, points, margin]) {
+  return {
+    games,
+    wins,
+    score,
+    low,
+    high,
+    points: points ?? null,
+    margin: margin ?? 0,
+    rate: wins / Math.max(games, 1),
+  };
+}
+
+export const bots = run.bots.map(({ billing, tally, ...rest }, place) => ({
+  color: defaultColor(place),
+  ...billing,
+  ...rest,
+  ...readTally(tally),
+  place,
+}));
+
+/** @typedef {(typeof bots)[number]} ReportedBot */
+
+/**
+ * A ladder's retired versions come after its bots, and have no pages.
+ * @param {number} place
+ * @returns {Bot & Partial<ReportedBot>}
+ */
+export const botAt = (place) =>
+  bots[place] ?? { name: run.retired[place - run.entrants] ?? `No. ${place + 1}`, color: "gray" };
+
+/** @param {string | null} name */
+export const botNamed = (name) => bots.find((bot) => bot.name === name);
+
+/** @type {ListedGame[]} */
+const listedGames = readJson(element("#games"));
+export const games = listedGames.map((game) => ({ ...game, players: game.seats.map(botAt) }));
+export const gamesByNumber = new Map(games.map((game) => [game.number, game]));
+
+/** @typedef {(typeof games)[number]} ReportedGame */
+
+/**
+ * A game's moves and notebooks are parsed only when it is opened.
+ * @param {ReportedGame} game
+ * @returns {Game}
+ */
+export function readGame(game) {
+  /** @type {[Story, Notebooks | null]} */
+  const [story, notebooks] = readJson(
+    document.querySelectorAll("script.game")[games.indexOf(game)],
+  );
+  const moreAdvice = !run.renumbered && [
+    el("code", `--with-game ${game.number}`),
+    " gives this game more.",
+  ];
+  return { ...game, ...story, notebooks, moreAdvice };
+}
+
+/**
+ * Names a game, seat and round, as a link if that game is in the file.
+ * @param {Moment} moment
+ */
+export function citeMoment(moment) {
+  if (gamesByNumber.has(Number(moment.game))) return momentLink(moment);
+  return [
+    momentWords(moment),
+    " (not in this file",
+    !run.renumbered && ["; ", el("code", `--with-game ${moment.game}`), " adds it"],
+    ")",
+  ];
+}
+
+/**
+ * Where to read what a report without logs leaves out about a bot, or about its fault in `game`.
+ * @param {Partial<ReportedBot>} bot
+ * @param {number | string} game
+ */
+export function faultAdvice({ feedback }, game) {
+  const places = [
+    run.has_feedback && ["its feedback file", feedback && [", ", el("code", feedback)]],
+    game && !run.renumbered && ["the output of ", el("code", `dealer replay DIR ${game}`)],
+  ].filter(Boolean);
+  return [
+    "The reason is in ",
+    places.map((place, index) => [index > 0 && ", and in ", place]),
+    ". ",
+    !run.with_logs && [
+      el("code", "dealer report DIR --with-logs"),
+      " adds reasons and logs to this report.",
+    ],
+  ];
+}
