@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::{Scratch, eventually};
 
-/// It is killed when dropped, as by `kill -9`. Its stderr is added to `site.log`.
+/// A running site, which is killed with SIGKILL when dropped. Its stderr is added to `site.log`.
 pub struct Site {
     pub process: Child,
     /// The address and port.
@@ -29,7 +29,7 @@ pub struct Client {
 
 pub struct Response {
     pub status: u16,
-    /// In lower case.
+    /// The status line and the headers, in lower case.
     pub headers: String,
     pub body: String,
 }

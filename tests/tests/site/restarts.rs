@@ -28,7 +28,7 @@ fn kill_9_loses_no_acknowledged_upload_and_no_game_that_was_shown() {
         let (sender, receipts) = mpsc::channel();
         let uploader = thread::spawn(move || {
             for (name, client) in STUDENTS.into_iter().zip(clients) {
-                // It is no bot, which is quick to find out. Its name shows that it was kept.
+                // This file is not a bot, so its check ends quickly. Its name shows later that it was kept.
                 let file = format!("{round}.txt");
                 let request = format!("PUT /upload/{file}?follow=false");
                 let Ok(receipt) = client.try_send(&request, &[], file.as_bytes()) else { break };

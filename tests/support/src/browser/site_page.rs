@@ -68,8 +68,8 @@ impl Browser {
         }
     }
 
-    /// Complains on the console if anything sticks out at a phone's width. With `SCREENSHOTS` set to a folder, it also
-    /// saves a picture at that width and at a desktop's.
+    /// Complains on the console if anything sticks out at a phone's width. With `SCREENSHOTS` set to
+    /// a folder, it also saves a picture at that width and at a desktop's.
     #[track_caller]
     pub fn try_at_phone_width(&mut self, name: &str) {
         for width in [360, 1280] {

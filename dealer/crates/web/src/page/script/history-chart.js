@@ -33,7 +33,7 @@ export function historyChart(points, measure) {
   ];
   const margin = (Math.max(...ends) - Math.min(...ends)) / 8 || 1;
   const [bottom, top] = [Math.min(...ends) - margin, Math.max(...ends) + margin];
-  // The last tenth shows the latest result, which holds until now.
+  // The last tenth of the width extends the latest result, which is still current.
   /** @param {number} time */
   const x = (time) =>
     last.time > first.time ? ((time - first.time) / (last.time - first.time)) * 90 : 0;

@@ -24,7 +24,8 @@ import { loadStandings } from "site/standings.js";
 /** @import { GameEnd, GameView, Standings } from "rust-types" */
 
 /**
- * What the notebook has proven to be in a place, and card backs for the rest. Column 0 is the solution.
+ * Shows the cards that the notebook has proven to be in a place, and card backs for the rest.
+ * Column 0 is the solution.
  * @param {GameView} view
  * @param {Notebook | null} notebook
  * @param {number} column
@@ -131,7 +132,8 @@ function movePanel(view, send) {
   const words = [...`${view.question} ${view.prompt}`.matchAll(/`([a-z]+)`/g)].map(
     (match) => match[1],
   );
-  // What follows the first line goes below the buttons, with any last words that introduce it.
+  // The question's first line goes above the buttons and the rest below. If that line ends with a
+  // phrase that introduces the rest, the phrase goes below too.
   const [first, ...rest] = view.question.split("\n");
   const [, headline, lead] = (rest.length > 0 && first.match(/^(.*\.) ([^.]*:)$/)) || [
     null,

@@ -131,7 +131,7 @@ function coachBox(name, version, leaving) {
 }
 
 /**
- * It follows the latest version, until another is chosen. Its `reload()` returns to the latest.
+ * The panels show the latest version until another is chosen. `reload()` returns to the latest.
  * @param {string} name
  * @param {AbortSignal} leaving
  */

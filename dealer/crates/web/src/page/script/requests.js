@@ -106,7 +106,7 @@ export const sendFile = async (method, path, file) =>
   request(method, path, { body: await contentsOf(file) });
 
 /**
- * The bytes of a chosen file. One that has changed on the disk must be chosen again.
+ * Reads a chosen file. Browsers refuse to read one that has changed since it was chosen.
  * @param {File} file
  */
 function contentsOf(file) {

@@ -13,7 +13,7 @@ import { get, me } from "site/requests.js";
 /** @import { Column, Measure, Results } from "shared/types" */
 
 /**
- * A bot for `botLabel`. Its colour follows from its name, so that it stays as the ranks change.
+ * Makes a `Bot` whose colour depends only on its name, so that it is kept when the ranks change.
  * @param {string} name
  */
 export function named(name) {

@@ -93,7 +93,7 @@ export function citeMoment(moment) {
 }
 
 /**
- * Where to read what a report without logs leaves out about a bot, or about its fault in `game`.
+ * Tells the reader where to find the reason for a bot's fault, which a report without logs omits.
  * @param {Partial<ReportedBot>} bot
  * @param {number | string} game
  */

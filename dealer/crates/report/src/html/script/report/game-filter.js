@@ -38,7 +38,7 @@ export function filterChoices() {
 }
 
 /**
- * The filter of a route, without any value that is not a choice.
+ * Reads the filter from a route, and ignores values that the menus do not offer.
  * @param {URLSearchParams} route
  */
 export function readFilter(route) {

@@ -13,7 +13,8 @@ import { addingAdvice } from "report/games.js";
 /** @import { Viewpoint } from "shared/viewpoint.js" */
 
 /**
- * The coach's findings and the faults of one seat in this game. `seats` has the place of each seat's bot.
+ * Lists the coach's findings and the faults of one seat in this game. `seats` has the place of each
+ * seat's bot in the standings.
  * @param {Game} game
  * @param {number[]} seats
  * @param {number} seat
@@ -72,7 +73,8 @@ function remarksPanel(entry, viewpoint, goToRound) {
 }
 
 /**
- * The filter that a replay follows. A seat's view follows the bot in that seat.
+ * Returns the filter that chooses the previous and next game. In the view from a seat, those are
+ * games of the bot in that seat.
  * @param {Filter} filter
  * @param {Viewpoint} viewpoint
  */

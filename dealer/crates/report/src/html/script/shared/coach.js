@@ -6,7 +6,7 @@ import { count, sum } from "shared/numbers.js";
 /** @import { CoachFinding, CoachReview } from "rust-types" */
 /** @import { Child, Moment } from "shared/types" */
 
-/** In the order of `proof_counts` in overview.rs, each with its shade. */
+/** The label and the CSS classes of each count of `proof_counts` in overview.rs. */
 const PROOF_OUTCOMES = [
   ["Named it without a proof", "ahead by-3"],
   ["Named it as soon as provable", "ahead by-7"],

@@ -83,7 +83,7 @@ export function heatMap({ label, rowLabels, columns, read, ends }) {
     if (filter) location.hash = address(gamesRoute(filter));
   }
   /**
-   * A finger cannot point, so a tap only shows the cell's figures, and the link beside them.
+   * A touch screen has no hovering, so a tap shows the cell's figures instead of opening its games.
    * @param {PointerEvent} event
    */
   function click(event) {

@@ -5,7 +5,8 @@ import { el, fill, panel, scrolling } from "shared/dom.js";
 /** @import { Viewpoint } from "shared/viewpoint.js" */
 
 /**
- * The referee's `show` at `position`. No seat sees it. The picture is an image, so nothing in it runs.
+ * Draws the referee's `show` at `position`, but only in the view from above. The SVG is put in an
+ * `img` element, where scripts in it cannot run.
  * @param {Viewpoint} viewpoint
  * @param {number} position
  */
@@ -24,7 +25,8 @@ export function sceneView(viewpoint, position) {
 }
 
 /**
- * The lines that one seat has been sent, the latest first. From above, it is the seat that has just moved.
+ * Lists the lines that one seat has been sent, the latest first. In the view from above, that is the
+ * seat that has just moved.
  * @param {Viewpoint} viewpoint
  */
 export function messagesPanel(viewpoint) {

@@ -75,7 +75,7 @@ export class Viewpoint {
   }
 
   /**
-   * The cards of `seat`, or with null of the solution. A card is null while it cannot be known.
+   * Returns the cards of `seat`, or of the solution if `seat` is null. An unknown card is null.
    * @param {number | null} seat
    * @param {number} position
    */
