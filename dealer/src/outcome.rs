@@ -1,6 +1,6 @@
 //! What is printed and written when a run ends.
 
-use std::{fmt, path::Path, sync::Arc};
+use std::{fmt, path::Path};
 
 use anyhow::Result;
 use dealer_common::{
@@ -11,7 +11,7 @@ use dealer_common::{
 };
 use dealer_engine::runner::{Conclusion, Run};
 use dealer_report::{Reports, html};
-use dealer_results::{RunConfig, schedule::Design, stats::Summary};
+use dealer_results::{Results, RunConfig, schedule::Design, stats::Summary};
 
 use crate::{
     args::{FormatArg, OutputArgs},
@@ -68,9 +68,9 @@ pub fn play_out(
         reporter.reports = Some(Reports::new(&run.config, &html::Options::for_refreshing(dir)));
     }
     let conclusion = reporter.play(run)?;
-    let Conclusion { config, summary, journal, cancelled, .. } = &conclusion;
-    if let Some((reports, journal)) = reporter.reports.take().zip(journal.as_ref()) {
-        reports.write(dir, config, summary, journal, monitor)?;
+    let Conclusion { config, summary, results, cancelled, .. } = &conclusion;
+    if let Some((reports, results)) = reporter.reports.take().zip(results.as_ref()) {
+        reports.write(results, summary, monitor)?;
         print_published(dir, config, summary, output.format)?;
         if config.plan.has_postponed() {
             let without = count(config.plan.postponed().count(), "entrant");
@@ -97,14 +97,13 @@ pub fn play_out(
 
 /// Writes a run folder's reports and prints its standings.
 pub fn publish(
-    dir: &Path,
-    config: RunConfig,
+    results: &dyn Results,
     format: FormatArg,
     page: &html::Options,
     monitor: &Monitor,
 ) -> Result<()> {
-    let config = Arc::new(config);
-    print_published(dir, &config, &Reports::write_for(dir, &config, page, monitor)?, format)
+    let summary = Reports::write_for(results, page, monitor)?;
+    print_published(results.dir(), results.config(), &summary, format)
 }
 
 fn print_published(

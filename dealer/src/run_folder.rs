@@ -1,44 +1,50 @@
-//! Opens a run folder that is named on the command line.
+//! Opens a run folder or a ladder that is named on the command line.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use anyhow::Result;
 use dealer_common::bad_input;
-use dealer_engine::{
-    Runtime,
-    ladder::{Ladder, Shown},
-    referee::GameFinder,
+use dealer_engine::{Runtime, referee::GameFinder};
+use dealer_results::{
+    Plan, Results, RunConfig, RunResults,
+    ladder::{GameFilter, Ladder},
+    read_plan,
 };
-use dealer_results::{RunConfig, read_plan};
 
-/// The plan of the run folder or ladder `dir`, with its game.
+/// The plan of the run folder `dir`, with its game.
 pub fn read_run(dir: &Path, runtime: &Runtime) -> Result<RunConfig> {
-    if Ladder::is_ladder(dir) {
-        let ladder = Ladder::open(dir)?;
-        ladder.catch_up()?;
-        return Ok(ladder.as_run(&ladder.game(runtime)?, Shown::All)?);
-    }
     let plan = read_plan(dir)?;
     let game = GameFinder::new(runtime).of_run(dir, &plan)?;
     Ok(RunConfig::new(plan, game)?)
 }
 
-/// As [`read_run`], with the game that `--game` names in place of the run's own.
-pub fn read_run_with(dir: &Path, game: &str, runtime: &Runtime) -> Result<RunConfig> {
-    let ladder = Ladder::is_ladder(dir).then(|| Ladder::open(dir)).transpose()?;
-    let plan = ladder.as_ref().map_or_else(|| read_plan(dir), |it| Ok(it.plan().clone()))?;
-    let game = GameFinder::new(runtime).find(game)?;
-    if game.name() != plan.game {
-        return Err(bad_input!(
-            "{} holds games of {}, not {}",
-            dir.display(),
-            plan.game,
-            game.name()
-        )
-        .into());
+/// The results in the run folder or ladder `dir`. `referee` names one to use in place of its own.
+pub fn open_results(
+    dir: &Path,
+    referee: Option<&str>,
+    runtime: &Runtime,
+) -> Result<Box<dyn Results>> {
+    let find_game = |plan: &Plan| {
+        let finder = GameFinder::new(runtime);
+        let Some(referee) = referee else { return finder.of_run(dir, plan) };
+        let game = finder.find(referee)?;
+        if game.name() != plan.game {
+            return Err(bad_input!(
+                "{} holds games of {}, not {}",
+                dir.display(),
+                plan.game,
+                game.name()
+            ));
+        }
+        Ok(game)
+    };
+    if Ladder::exists(dir) {
+        let ladder = Ladder::open(dir)?;
+        ladder.catch_up()?;
+        let game = find_game(ladder.plan())?;
+        return Ok(Box::new(ladder.results(&game, GameFilter::All, runtime.monitor())?));
     }
-    Ok(match ladder {
-        Some(ladder) => ladder.as_run(&game, Shown::All)?,
-        None => RunConfig::new(plan, game)?,
-    })
+    let plan = read_plan(dir)?;
+    let game = find_game(&plan)?;
+    Ok(Box::new(RunResults::new(dir, Arc::new(RunConfig::new(plan, game)?), runtime.monitor())))
 }

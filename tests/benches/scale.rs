@@ -6,7 +6,7 @@ use std::{fs::OpenOptions, time::Instant};
 use dealer_games::seed::Seed;
 use dealer_results::{
     schedule::{Design, Schedule},
-    stats::Results,
+    stats::{Place, Rankings, Tally},
 };
 use dealer_sdk::Rng;
 use dealer_tests::{
@@ -103,15 +103,16 @@ fn ratings() {
     ] {
         let schedule =
             Schedule::new(&design, ENTRANTS, vec![3], Seed::new("")).expect("a schedule");
-        let mut results = Results::default();
+        let mut rankings = Rankings::default();
         for game in (1..=schedule.total()).map(|number| schedule.scheduled(number)) {
             let finish = |&bot: &usize| (-(1.0 - rng.fraction()).ln() / rates[bot], bot);
             let mut order: Vec<_> = game.seats.iter().map(finish).collect();
             order.sort_by(|a, b| a.0.total_cmp(&b.0));
-            results.add_ranks(order.iter().map(|(_, bot)| *bot).zip([1, 2, 2]), game.deal);
+            let place = |(&(_, bot), rank): (&(f64, usize), u32)| Place { rank, bot: bot as u32 };
+            rankings.add(order.iter().zip([1, 2, 2]).map(place), game.deal);
         }
         let start = Instant::now();
-        let rated = results.rate(ENTRANTS, &design).len();
+        let rated = rankings.rate(&vec![Tally::default(); ENTRANTS], &design).len();
         let seconds = start.elapsed().as_secs_f64();
         println!("Ratings of {rated} entrants in {label} games each: {seconds:.1} s");
     }

@@ -6,6 +6,10 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use dealer_classroom::{
+    autograder::{self, Autograder},
+    marks::{Measure, ScaleSpec},
+};
 use dealer_common::{
     bad_input,
     files::{copy_folder, temporary_folder, write_atomically},
@@ -17,11 +21,8 @@ use dealer_engine::{
     runner::{PlayOptions, Run},
     tournament::{Portable, Settings, Tournament},
 };
-use dealer_report::{
-    gradescope::{self, Autograder},
-    grading::{Measure, ScaleSpec},
-};
-use dealer_results::Plan;
+use dealer_report::feedback::Collector;
+use dealer_results::{Plan, Results, RunResults, stats::Detail};
 use serde_json::Value;
 
 use super::{doctor, grade::MarkingArgs};
@@ -41,7 +42,7 @@ pub struct Args {
     #[command(flatten)]
     marking: MarkingArgs,
     /// The languages whose tools are installed; c includes C++
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = gradescope::LANGUAGES)]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = autograder::LANGUAGES)]
     #[arg(default_value = "python,c,java,javascript")]
     languages: Vec<String>,
     /// A further file or folder to pack, such as a module that a staff bot imports; repeatable
@@ -170,9 +171,14 @@ fn grade(
 
     let plan = rehearse(&settings, scratch, runtime)?;
     if let Some(excluded) = plan.excluded.first() {
-        return Ok(gradescope::results_of_excluded(excluded, scale));
+        return Ok(autograder::results_of_excluded(excluded, scale));
     }
     let conclusion = prepare(settings, &dir, runtime)?.play(&mut ())?;
     outcome::status(&conclusion)?;
-    Ok(gradescope::results(&dir, &conclusion.config, by, scale, runtime.monitor())?)
+    let (run, monitor) =
+        (RunResults::new(&dir, conclusion.config, runtime.monitor()), runtime.monitor());
+    let mut collector = Collector::new(run.config());
+    let summary = run.read(Detail::Full, &mut collector)?;
+    let feedback = collector.finish(&run, &summary, monitor)?;
+    Ok(autograder::results(&run, &summary, &feedback, by, scale)?)
 }

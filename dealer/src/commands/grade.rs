@@ -1,13 +1,13 @@
 //! `dealer grade`.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dealer_classroom::marks::{self, Measure, ScaleSpec};
 use dealer_engine::Runtime;
-use dealer_report::grading::{self, Measure, ScaleSpec};
 
-use crate::{console, run_folder::read_run};
+use crate::{console, run_folder::open_results};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,12 +49,9 @@ pub fn execute(
 ) -> Result<()> {
     let MarkingArgs { scale, by } = marking;
     let scale = scale.map(|text| ScaleSpec::parse(&text, by)).transpose()?;
-    let options = grading::Options { by, scale, sheet, column, partial };
-    let config = Arc::new(read_run(&dir, runtime)?);
-    let marks = grading::grade(&dir, &config, &options, runtime.monitor())?;
-    // A ladder takes in such changes when bots are added.
-    if !config.plan.is_ladder() {
-        dealer_engine::tournament::warn_if_stale(&config.plan, &dir, runtime.monitor());
-    }
+    let options = marks::Options { by, scale, sheet, column, partial };
+    let (results, monitor) = (open_results(&dir, None, runtime)?, runtime.monitor());
+    let marks = dealer_report::grade(&*results, &options, monitor)?;
+    dealer_engine::tournament::warn_if_stale(&results.config().plan, &dir, monitor);
     Ok(console::print(&marks)?)
 }

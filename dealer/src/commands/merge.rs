@@ -6,6 +6,8 @@ use anyhow::Result;
 use dealer_engine::{Runtime, merge::merge};
 use dealer_report::html;
 
+use dealer_results::{RunResults, ladder::Ladder};
+
 use crate::{args::FormatArg, outcome::publish, run_folder::read_run};
 
 #[derive(clap::Args)]
@@ -25,7 +27,7 @@ pub struct Args {
 }
 
 pub fn execute(Args { dirs, out, partial, format }: Args, runtime: &Runtime) -> Result<()> {
-    if let Some(dir) = dirs.iter().find(|dir| dealer_engine::ladder::Ladder::is_ladder(dir)) {
+    if let Some(dir) = dirs.iter().find(|dir| Ladder::exists(dir)) {
         return Err(dealer_common::bad_input!(
             "{} is a ladder, which has no shards",
             dir.display()
@@ -35,5 +37,6 @@ pub fn execute(Args { dirs, out, partial, format }: Args, runtime: &Runtime) -> 
     let open = |dir: PathBuf| read_run(&dir, runtime).map(|config| (dir, Arc::new(config)));
     let shards: Vec<_> = dirs.into_iter().map(open).collect::<Result<_>>()?;
     let config = merge(&shards, &out, partial, runtime.monitor())?;
-    publish(&out, config, format, &html::Options::default(), runtime.monitor())
+    let results = RunResults::new(&out, Arc::new(config), runtime.monitor());
+    publish(&results, format, &html::Options::default(), runtime.monitor())
 }

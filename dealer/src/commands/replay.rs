@@ -1,6 +1,6 @@
 //! `dealer replay`.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use dealer_common::{
@@ -10,16 +10,12 @@ use dealer_common::{
 };
 use dealer_engine::Runtime;
 use dealer_results::{
-    Journal, Record, RunConfig,
+    Record, RunConfig,
     replay::{Replay, replay},
 };
 use serde_json::json;
 
-use crate::{
-    args::TextOrJson,
-    console,
-    run_folder::{read_run, read_run_with},
-};
+use crate::{args::TextOrJson, console, run_folder::open_results};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,17 +34,14 @@ pub struct Args {
 }
 
 pub fn execute(Args { dir, number, seat, format, game }: Args, runtime: &Runtime) -> Result<()> {
-    let config = Arc::new(match game {
-        Some(game) => read_run_with(&dir, &game, runtime)?,
-        None => read_run(&dir, runtime)?,
-    });
-    let record = Journal::index(&dir, &config, runtime.monitor())?.get(number)?;
-    let seat = seat.map(|given| find_seat(&config, &record, &given)).transpose()?;
-    let replay = replay(&config, &record, true)?;
+    let results = open_results(&dir, game.as_deref(), runtime)?;
+    let (config, record) = (results.config(), results.game(number)?);
+    let seat = seat.map(|given| find_seat(config, &record, &given)).transpose()?;
+    let replay = replay(config, &record, true)?;
     Ok(console::print(&match (format, seat) {
-        (TextOrJson::Text, _) => printable_lines(&story(&config, &record, &replay, seat)) + "\n",
+        (TextOrJson::Text, _) => printable_lines(&story(config, &record, &replay, seat)) + "\n",
         (_, Some(seat)) => replay.sent[seat].iter().map(|line| format!("{line}\n")).collect(),
-        (_, None) => document(&config, &record, &replay),
+        (_, None) => document(config, &record, &replay),
     })?)
 }
 

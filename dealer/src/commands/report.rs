@@ -6,7 +6,7 @@ use anyhow::Result;
 use dealer_engine::Runtime;
 use dealer_report::html;
 
-use crate::{args::FormatArg, outcome::publish, run_folder::read_run};
+use crate::{args::FormatArg, outcome::publish, run_folder::open_results};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,5 +42,5 @@ pub fn execute(Args { dir, format, page }: Args, runtime: &Runtime) -> Result<()
     }
     let PageArgs { anonymous, with_logs, with_seed, with_games } = page;
     let page = html::Options { anonymous, with_logs, with_seed, with_games };
-    publish(&dir, read_run(&dir, runtime)?, format, &page, runtime.monitor())
+    publish(&*open_results(&dir, None, runtime)?, format, &page, runtime.monitor())
 }

@@ -3,7 +3,6 @@
 use std::{
     num::NonZeroUsize,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 use anyhow::Result;
@@ -15,13 +14,10 @@ use dealer_common::{
 };
 use dealer_engine::Runtime;
 use dealer_report::coach::{Coach, Finding, Review};
-use dealer_results::{
-    Plan,
-    stats::{Detail, summarise},
-};
+use dealer_results::{Plan, stats::Detail};
 use serde::Serialize;
 
-use crate::{args::TextOrJson, console, run_folder::read_run};
+use crate::{args::TextOrJson, console, run_folder::open_results};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,13 +45,14 @@ struct Document<'a> {
 }
 
 pub fn execute(Args { dir, name, all, sample, format }: Args, runtime: &Runtime) -> Result<()> {
-    let config = Arc::new(read_run(&dir, runtime)?);
+    let results = open_results(&dir, None, runtime)?;
+    let config = results.config();
     let entrant = find(&config.plan, &name)?;
     let games = if all { Some(usize::MAX) } else { sample.map(NonZeroUsize::get) };
-    let mut coach = Coach::for_one(&config, entrant, games);
-    let (_, journal) = summarise(&dir, &config, runtime.monitor(), Detail::Totals, &mut coach)?;
+    let mut coach = Coach::for_one(config, entrant, games);
+    results.read(Detail::Totals, &mut coach)?;
     let (name, review) =
-        (config.name(entrant), &coach.review(&config, &journal, runtime.monitor())?[entrant]);
+        (config.name(entrant), &coach.review(&*results, runtime.monitor())?[entrant]);
     Ok(console::print(&match format {
         TextOrJson::Text => printable_lines(&text(&dir, name, review)) + "\n",
         TextOrJson::Json => {

@@ -9,6 +9,7 @@ use std::{
     sync::Arc,
 };
 
+use dealer_classroom::marks::Column;
 use dealer_classroom::{discover, inspect_bot_toml, inspect_files, inspect_zip};
 use dealer_common::{Error, Monitor, Result, files::Sheet};
 use dealer_engine::{
@@ -26,11 +27,10 @@ use dealer_process::Lines;
 use dealer_protocol::Seating;
 use dealer_report::{
     Format, Reports,
-    grading::Column,
     notes::{Notes, Refusal},
     position, standings,
 };
-use dealer_results::{HandIn, Journal, RunConfig, read_plan, replay::replay, roster::Roster};
+use dealer_results::{HandIn, Journal, RunConfig, read_plan, replay::replay};
 use tempfile::TempDir;
 
 /// A fuzz target, which returns whether the input was accepted.
@@ -170,7 +170,11 @@ pub fn run_folder(input: &[u8]) -> bool {
             Ok(())
         })
     });
-    let Ok(summary) = Reports::write_for(dir.path(), &config, &Default::default(), monitor) else {
+    let Ok(summary) = Reports::write_for(
+        &dealer_results::RunResults::new(dir.path(), config.clone(), monitor),
+        &Default::default(),
+        monitor,
+    ) else {
         return false;
     };
     for format in [Format::Text, Format::Json, Format::Classic] {
@@ -226,7 +230,7 @@ pub fn tournament_file(input: &[u8]) -> bool {
 pub fn sheet(input: &[u8]) -> bool {
     let Ok(mut sheet) = Sheet::parse(input, "it") else { return false };
     assert_eq!(sheet.to_bytes(), input);
-    let Ok(roster) = Roster::of(&sheet) else { return false };
+    let Ok(roster) = dealer_classroom::read_roster(&sheet) else { return false };
     let own_work = |student| HandIn { students: vec![student], ..HandIn::default() };
     let hand_ins: Vec<_> = roster.students.iter().take(20).cloned().map(own_work).collect();
     roster.owners(None, &hand_ins.iter().collect::<Vec<_>>());

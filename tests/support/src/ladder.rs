@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use dealer_engine::ladder::Ladder;
 use dealer_games::seed::SeededRng;
 use dealer_results::{
     Record,
-    schedule::ladder::{Contender, choose_tables},
-    stats::{Estimate, Pair, PairTotals, PairwiseFit, Tally},
+    ladder::Ladder,
+    schedule::ladder::{Contender, choose_pairings},
+    stats::{Estimate, Place, Rankings},
 };
 
-/// Adds so many games, by giving some that have been played to random tables of the bots.
+/// Adds `games` games to a ladder. They are copies of played ones, with random bots in the seats.
 pub fn fill(dir: &Path, games: u32) {
     let ladder = Ladder::open(dir).expect("a ladder");
     let samples = ladder.latest_games(None, 200).expect("games");
@@ -31,15 +31,27 @@ pub fn fill(dir: &Path, games: u32) {
     ladder.catch_up().expect("ratings");
 }
 
+/// How a simulated game ends.
+#[derive(Clone, Copy, Debug)]
+pub enum Ending {
+    /// Every seat has a rank of its own.
+    AllRanked,
+    /// All but the winner share second place.
+    OneWinner,
+    /// Nine games in ten are draws.
+    MostlyDraws,
+    /// The last bot wins four games in five, but loses nine in ten to those of negative strength.
+    Cycle,
+}
+
 /// Bots of known strengths. Each finishes after an exponential time, whose rate is e^strength.
 #[derive(Clone)]
 pub struct Simulation {
     pub strengths: Vec<f64>,
-    pub tallies: Vec<Tally>,
-    pairs: PairTotals,
+    contenders: Vec<Contender>,
+    games: Vec<Vec<Place>>,
     seats: usize,
-    /// If not, all but the winner share second place.
-    ranks_all: bool,
+    ending: Ending,
 }
 
 fn uniform(rng: &mut SeededRng) -> f64 {
@@ -47,96 +59,85 @@ fn uniform(rng: &mut SeededRng) -> f64 {
 }
 
 impl Simulation {
-    pub fn new(bots: usize, seats: usize, ranks_all: bool, rng: &mut SeededRng) -> Self {
-        let (strengths, tallies, pairs) = Default::default();
-        let mut simulation = Self { strengths, tallies, pairs, seats, ranks_all };
+    pub fn new(bots: usize, seats: usize, ending: Ending, rng: &mut SeededRng) -> Self {
+        let (strengths, contenders, games) = Default::default();
+        let mut simulation = Self { strengths, contenders, games, seats, ending };
         (0..bots).for_each(|_| simulation.add_bot(rng));
         simulation
     }
 
-    /// Its strength is normal, with a standard deviation of 174 rating points.
+    /// The new bot's strength is normal, with a standard deviation of 174 rating points.
     pub fn add_bot(&mut self, rng: &mut SeededRng) {
-        let radius = (-2.0 * uniform(rng).ln()).sqrt();
+        let (id, radius) = (self.strengths.len(), (-2.0 * uniform(rng).ln()).sqrt());
         self.strengths.push(radius * (std::f64::consts::TAU * uniform(rng)).cos());
-        self.tallies.push(Tally::default());
+        self.contenders.push(Contender { id, games: 0, meetings: Vec::new() });
+        self.contenders.iter_mut().for_each(|one| one.meetings.resize(id + 1, 0));
     }
 
-    fn play(&mut self, seats: Vec<usize>, rng: &mut SeededRng) {
-        let time = |&bot: &usize| -uniform(rng).ln() / self.strengths[bot].exp();
-        let times: Vec<f64> = seats.iter().map(time).collect();
-        let last = if self.ranks_all { u32::MAX } else { 2 };
-        let rank = |own: &f64| (1 + times.iter().filter(|it| *it < own).count() as u32).min(last);
-        let ranks: Vec<u32> = times.iter().map(rank).collect();
-        let winners = (0..seats.len()).filter(|&seat| ranks[seat] == 1).collect();
-        let (points, faults, times, play) = Default::default();
-        let (number, rounds, cell, deal, edition) = Default::default();
-        let record = Record {
-            number,
-            seats,
-            ranks,
-            winners,
-            rounds,
-            points,
-            faults,
-            cell,
-            deal,
-            edition,
-            times,
-            play,
-        };
-        self.pairs.add(&record);
-        record
-            .seats
-            .iter()
-            .enumerate()
-            .for_each(|(seat, &bot)| self.tallies[bot].add(&record, seat));
-    }
-
-    /// Every table is equally likely.
-    pub fn play_uniformly(&mut self, games: usize, rng: &mut SeededRng) {
-        for _ in 0..games {
-            self.play(rng.permutation(self.strengths.len())[..self.seats].to_vec(), rng);
+    fn strength_at(&self, bot: usize, seats: &[usize]) -> f64 {
+        let opponent = seats.iter().find(|&&it| it != bot).map_or(0.0, |&it| self.strengths[it]);
+        match self.ending {
+            Ending::Cycle if bot + 1 == self.strengths.len() => {
+                opponent + if opponent < 0.0 { -(9f64.ln()) } else { 4f64.ln() }
+            }
+            _ => self.strengths[bot],
         }
     }
 
-    /// At the tables that a ladder would choose.
+    fn play(&mut self, seats: &[usize], rng: &mut SeededRng) {
+        let time = |&bot: &usize| -uniform(rng).ln() / self.strength_at(bot, seats).exp();
+        let times: Vec<f64> = seats.iter().map(time).collect();
+        let last_rank = match self.ending {
+            Ending::OneWinner => 2,
+            Ending::MostlyDraws if uniform(rng) < 0.9 => 1,
+            _ => u32::MAX,
+        };
+        let place = |(&bot, own): (&usize, &f64)| {
+            let rank = 1 + times.iter().filter(|time| *time < own).count() as u32;
+            Place { rank: rank.min(last_rank), bot: bot as u32 }
+        };
+        self.games.push(seats.iter().zip(&times).map(place).collect());
+        for &own in seats {
+            let contender = &mut self.contenders[own];
+            contender.games += 1;
+            seats.iter().filter(|&&it| it != own).for_each(|&it| contender.meetings[it] += 1);
+        }
+    }
+
+    /// Plays at random tables, as a round robin does in the long run.
+    pub fn play_uniformly(&mut self, games: usize, rng: &mut SeededRng) {
+        for _ in 0..games {
+            self.play(&rng.permutation(self.strengths.len())[..self.seats], rng);
+        }
+    }
+
+    /// Plays at the tables that a ladder would choose.
     pub fn play_as_ladder(&mut self, mut games: usize, rng: &mut SeededRng) {
         while games > 0 {
-            let PairwiseFit { strengths, precisions, .. } = self.fit();
-            let contender = |id: usize| Contender {
-                id,
-                games: self.tallies[id].games,
-                strength: strengths[id],
-                variance: 1.0 / precisions[id],
-                is_anchor: id == 0,
-            };
-            let contenders: Vec<_> = (0..strengths.len()).map(contender).collect();
-            for table in choose_tables(&contenders, &[(0, self.seats)], games.min(500), rng) {
-                (0..table.games).for_each(|game| self.play(table.seats_in(game), rng));
-                games -= table.games;
+            for pairing in choose_pairings(self.contenders.clone(), &[(0, self.seats)], games, rng)
+            {
+                (0..pairing.games).for_each(|game| self.play(&pairing.seats_in(game), rng));
+                games -= pairing.games;
             }
         }
     }
 
-    fn fit(&self) -> PairwiseFit {
-        let pairs =
-            self.pairs.0.iter().map(|(&(own, other), &met)| (own as u32, other as u32, met));
-        PairwiseFit::new(self.strengths.len(), &pairs.collect::<Vec<Pair>>())
-    }
-
-    /// Anchored on the first bot.
+    /// The ratings, with the first bot as the anchor.
     pub fn estimates(&self) -> Vec<Estimate> {
-        self.fit().estimates(&self.tallies, &[0])
+        let mut rankings = Rankings::default();
+        self.games.iter().for_each(|places| rankings.add_independent(places.iter().copied(), 1));
+        rankings.rate_against(self.strengths.len(), &[0])
     }
 
     /// By how many places the ratings misplace the last bot.
     pub fn rank_error(&self) -> f64 {
         let rank = |all: &[f64]| all.iter().filter(|it| Some(*it) > all.last()).count();
-        rank(&self.fit().strengths).abs_diff(rank(&self.strengths)) as f64
+        let ratings: Vec<f64> = self.estimates().iter().map(|it| it.rating).collect();
+        rank(&ratings).abs_diff(rank(&self.strengths)) as f64
     }
 }
 
-/// The mean rank error of a newcomer among so many `bots` at three seats, each with 200 games. The
+/// The mean rank error of a newcomer among `bots` others at three seats, each with 200 games. The
 /// first list is after each of `chosen` games of the ladder's choice, the second after each of
 /// `uniform` games.
 pub fn rank_errors(bots: usize, trials: u64, chosen: &[usize], uniform: &[usize]) -> [Vec<f64>; 2] {
@@ -146,7 +147,7 @@ pub fn rank_errors(bots: usize, trials: u64, chosen: &[usize], uniform: &[usize]
     let mut errors = [chosen, uniform].map(|stops| vec![0.0; stops.len()]);
     for trial in 0..trials {
         let rng = &mut SeededRng::new([1; 32], trial);
-        let mut settled = Simulation::new(bots, 3, false, rng);
+        let mut settled = Simulation::new(bots, 3, Ending::OneWinner, rng);
         settled.play_uniformly(bots * 200 / 3, rng);
         settled.add_bot(rng);
         for ((play, stops), errors) in ways.iter().zip(&mut errors) {

@@ -192,7 +192,10 @@ fn no_damage_to_a_file_panics_the_reader() {
         text.replace_range(place..=place, SPLINTERS[rng.below(SPLINTERS.len())]);
         match read_position(&text) {
             Ok(position) => {
-                assert!(position.tracker.outlook().is_some(), "{text}");
+                assert!(
+                    position.tracker.advise(&dealer_engine::players::EXPERT).is_some(),
+                    "{text}"
+                );
                 assert!(position.tracker.sheet().solution.iter().all(|p| (0.0..=1.0).contains(p)));
                 accepted += 1;
             }

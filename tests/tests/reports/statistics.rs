@@ -2,8 +2,9 @@
 
 use dealer_games::seed::Seed;
 use dealer_results::{
+    Record,
     schedule::{Design, Schedule},
-    stats::{Rating, Results, SequentialTest, Verdict},
+    stats::{Place, Rankings, Rating, SequentialTest, Tally, Verdict},
 };
 use dealer_sdk::Rng;
 use dealer_tests::{Scratch, command, skip};
@@ -30,15 +31,24 @@ fn simulate(strengths: &[f64], seats: usize, games_per_bot: u32, rng: &Rng) -> V
     (1..=schedule.total()).map(finish).collect()
 }
 
+fn ranked_game(seats: &[usize], ranks: &[u32]) -> Record {
+    let game = json!({"number": 1, "seats": seats, "ranks": ranks, "winners": [0], "rounds": 1});
+    serde_json::from_value(game).unwrap()
+}
+
 /// Sees each order only as far as `ranks` tells places apart, and counts each game `copies` times.
 fn rate(orders: &[Vec<usize>], ranks: &[u32], bots: usize, copies: usize) -> Vec<Rating> {
-    let mut results = Results::default();
+    let record = ranked_game(&orders[0], ranks);
+    let (mut rankings, mut tallies) = (Rankings::default(), vec![Tally::default(); bots]);
     for (order, deal) in orders.iter().zip(0..) {
-        (0..copies).for_each(|_| {
-            results.add_ranks(order.iter().copied().zip(ranks.iter().copied()), deal)
-        });
+        let places = order.iter().zip(ranks).map(|(&bot, &rank)| Place { rank, bot: bot as u32 });
+        for _ in 0..copies {
+            rankings.add(places.clone(), deal);
+
+            order.iter().enumerate().for_each(|(seat, &bot)| tallies[bot].add(&record, seat));
+        }
     }
-    results.rate(bots, &LEAGUE)
+    rankings.rate(&tallies, &LEAGUE)
 }
 
 #[test]

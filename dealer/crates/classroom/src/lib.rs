@@ -1,4 +1,4 @@
-//! Turns what students hand in into programs.
+//! A course's side of the dealer: course sites, rosters, submissions, marks and the autograder.
 //!
 //! A submission is read into memory (`tree`), a `recipe` is chosen for it (`detect`), it is built in
 //! a `build_folder`, and the result is written to its home with a note of how to `launch` it.
@@ -6,6 +6,7 @@
 //! This library is internal to `dealer`, and changes without notice.
 
 mod archive;
+pub mod autograder;
 mod bot_toml;
 mod build_context;
 mod build_folder;
@@ -19,16 +20,20 @@ mod detect;
 mod disk;
 mod download;
 mod error;
+pub mod feedback;
 mod findings;
 mod inspection;
 mod languages;
 mod launch;
 mod layout;
 mod likeness;
+pub mod marks;
 mod normalize;
+mod pack;
 mod paths;
 mod programs;
 mod recipe;
+mod roster;
 pub mod sdk_copy;
 mod signs;
 mod sites;
@@ -50,5 +55,6 @@ pub use download::Download;
 pub use error::Rejection;
 pub use findings::Findings;
 pub use inspection::{content_hash, inspect_bot_toml, inspect_files, inspect_zip};
+pub use roster::read_roster;
 pub use snapshot::{Files, read_files, write_files};
-pub use submission::{Submission, claim_name};
+pub use submission::Submission;

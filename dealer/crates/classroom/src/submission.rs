@@ -6,7 +6,7 @@ use std::{
 };
 
 use dealer_common::text::printable;
-use dealer_results::{HandIn, Override};
+use dealer_results::{HandIn, Override, claim_name};
 
 use crate::{archive::Lost, cache::digest, disk, inspection::content_hash, layout};
 
@@ -98,12 +98,4 @@ pub fn with_distinct_names(found: Vec<Submission>) -> Vec<Submission> {
     }
     submissions.sort_by(|a, b| a.name.cmp(&b.name));
     submissions
-}
-
-/// Returns `base`, with a number added if it is already `taken`, and records the result. `taken`
-/// holds names in lower case.
-pub fn claim_name(base: String, taken: &mut HashSet<String>) -> String {
-    let numbered = (2..).map(|repeat| format!("{base}#{repeat}"));
-    let mut names = [base.clone()].into_iter().chain(numbered);
-    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 //!
 //! This library is internal to `dealer`, and changes without notice.
 
+pub mod csv;
 mod error;
 pub mod files;
 pub mod json;
@@ -9,7 +10,6 @@ mod monitor;
 pub mod parallel;
 pub mod shape;
 pub mod shell;
-pub mod sort;
 pub mod text;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

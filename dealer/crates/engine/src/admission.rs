@@ -64,7 +64,7 @@ pub fn admit(
     for (one @ &(Submission { name, origin, .. }, revision), outcome) in
         submissions.iter().zip(outcomes)
     {
-        // A host that is short may still manage one build at a time.
+        // A host that is short of memory or processes may still manage one build at a time.
         let (hash, outcome) = if outcome.1.is_err() { prepare(one)? } else { outcome };
         let mut participant = Participant::new(name, name, Bot::Unavailable);
         match outcome {

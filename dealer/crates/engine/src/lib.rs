@@ -15,6 +15,8 @@ pub mod referee;
 pub mod resume;
 pub mod runner;
 pub mod single_table;
+#[cfg(test)]
+mod testing;
 pub mod tournament;
 pub mod tuning;
 

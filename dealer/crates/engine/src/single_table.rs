@@ -47,7 +47,7 @@ impl SingleTable {
         let (game, faults) =
             bots::handshake(&mut participants, self.game.game.as_ref(), Quorum::One, &context)?;
         let cells = vec![self.cell(&*game)?];
-        bots::speed_clue::check_tables(&participants, &*game, &cells, runtime.monitor())?;
+        bots::check_tables(&participants, &*game, &cells, runtime.monitor())?;
         bots::require_all(&participants, faults)?;
         for participant in participants.iter_mut().filter(|_| out.is_some()) {
             participant.entrant.hash =

@@ -1,12 +1,13 @@
 //! Results for a gradebook or a spreadsheet.
 
-use dealer_common::{Context, Result, text::printable};
+use dealer_common::{
+    Result,
+    csv::{encode, escape_formula},
+};
 use dealer_results::{
     RunConfig,
-    stats::{Summary, Tally},
+    stats::{Summary, Tally, describe_faults},
 };
-
-use crate::text;
 
 /// A row for each entrant, best first, and one for each excluded submission.
 pub fn standings(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
@@ -23,7 +24,7 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
             rating.map(|it| [it.value, it.low, it.high, it.tier as f64].map(|n| n.to_string()));
         row.extend(rating.unwrap_or_default());
         let faults = &standings.faults[entrant];
-        row.extend([faults.values().sum::<u64>().to_string(), text::faults(faults)]);
+        row.extend([faults.values().sum::<u64>().to_string(), describe_faults(faults)]);
         row.extend(
             [thinking.median(), thinking.slowest()]
                 .map(|t| (t.as_micros() as f64 / 1e3).to_string()),
@@ -124,58 +125,4 @@ pub fn head_to_head(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
 pub fn aliases<'a>(aliases: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Vec<u8>> {
     let rows = aliases.map(|(name, alias)| vec![escape_formula(name), alias.to_owned()]);
     encode([vec!["name".to_owned(), "alias".to_owned()]].into_iter().chain(rows).collect())
-}
-
-/// Text in which a spreadsheet will find no formula. One that expects another separator ignores our
-/// quotes and starts a cell after each of its own, so those places get a `'` too.
-pub fn escape_formula(text: &str) -> String {
-    // Tabs and line ends do not survive `printable`.
-    const SEPARATORS: [char; 6] = [',', ';', '|', '，', '；', '｜'];
-    // East Asian editions of Excel read the full-width and small forms as the plain signs.
-    const SIGNS: &str = "=+-@＝＋－＠﹦﹢﹣﹫−";
-    let is_skipped = |letter: char| {
-        letter.is_whitespace() || matches!(letter, '"' | '\u{feff}' | '\u{200b}'..='\u{200f}')
-    };
-    let mut safe = String::with_capacity(text.len());
-    for cell in printable(text).split_inclusive(SEPARATORS) {
-        if cell.trim_start_matches(is_skipped).starts_with(|first| SIGNS.contains(first)) {
-            safe.push('\'');
-        }
-        safe.push_str(cell);
-    }
-    safe
-}
-
-pub fn encode(rows: Vec<Vec<String>>) -> Result<Vec<u8>> {
-    // Excel needs the byte-order mark to read UTF-8. Other programs take it for part of the first
-    // column's name, so it is there only when it is needed.
-    let is_ascii = rows.iter().flatten().all(|cell| cell.is_ascii());
-    let start = if is_ascii { Vec::new() } else { "\u{feff}".into() };
-    let mut writer =
-        ::csv::WriterBuilder::new().terminator(::csv::Terminator::CRLF).from_writer(start);
-    rows.iter().try_for_each(|row| writer.write_record(row)).context("cannot encode a CSV file")?;
-    Ok(writer.into_inner().map_err(::csv::IntoInnerError::into_error)?)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_separator_uncovers_a_formula() {
-        for (text, safe) in [
-            ("=1+1", "'=1+1"),
-            ("a;=1+1", "a;'=1+1"),
-            ("a, @b|-c", "a,' @b|'-c"),
-            ("a;\"=1\"", "a;'\"=1\""),
-            ("\u{3000}＝1；＋2", "'\u{3000}＝1；'＋2"),
-            ("\t=1\n=2", "'    =1\\n=2"),
-        ] {
-            assert_eq!(escape_formula(text), safe);
-            assert_eq!(escape_formula(safe), safe);
-        }
-        for plain in ["Team 1 - Ada", "Byron, Ada; Bo", "a=b", "ada@example.org", ""] {
-            assert_eq!(escape_formula(plain), plain);
-        }
-    }
 }

@@ -5,14 +5,15 @@ use std::{
     path::{MAIN_SEPARATOR, Path},
 };
 
+use dealer_classroom::feedback::{Feedback, Recording, section};
 use dealer_common::{
     Context, Monitor, Result,
     files::{RealPath, cannot_write},
-    text::{count, duration, percent, printable, printable_lines, table},
+    text::{count, duration, percent, printable, table},
 };
 use dealer_games::SeatFault;
 use dealer_results::{
-    BOTS_FOLDER, Excluded, GameSink, Journal, Plan, Record, RunConfig, RunFolder,
+    BOTS_FOLDER, Excluded, GameSink, Plan, Record, Results, RunConfig, RunFolder,
     stats::{Summary, Tally},
 };
 
@@ -21,40 +22,8 @@ use crate::{
     disagreements,
     faults::{Example, FaultExamples},
     feedback_files::FeedbackFiles,
-    recordings::{self, Lesson, Recorder, Recording},
+    recordings::{self, Lesson, Recorder},
 };
-
-/// All that one entrant is given.
-pub struct Feedback {
-    pub name: String,
-    pub text: String,
-    pub recordings: Vec<Recording>,
-    is_excluded: bool,
-}
-
-impl Feedback {
-    fn new(name: &str, choices: &[String], body: &str, recordings: Vec<Recording>) -> Self {
-        let choices: String = choices.iter().map(|choice| format!("Note: {choice}\n\n")).collect();
-        let text = printable_lines(&format!("Feedback for {name}\n\n{choices}{body}")) + "\n";
-        Self { name: name.to_owned(), text, recordings, is_excluded: false }
-    }
-
-    pub fn of_excluded(
-        Excluded { name, reason, output, .. }: &Excluded,
-        choices: &[String],
-    ) -> Self {
-        let body = format!("Your submission could not play: {reason}\n\n{output}");
-        Self { is_excluded: true, ..Self::new(name, choices, &body, Vec::new()) }
-    }
-
-    /// With the recordings at its end, for a site that takes only one file.
-    pub fn as_one_text(&self) -> String {
-        let appendix = |Recording { file, text }: &Recording| {
-            section(&format!("Save the lines below as {file}"), text.clone(), "")
-        };
-        self.text.clone() + &self.recordings.iter().map(appendix).collect::<String>()
-    }
-}
 
 /// Collects what feedback needs while games go by.
 pub struct Collector {
@@ -69,14 +38,11 @@ impl Collector {
 
     pub fn finish(
         self,
-        dir: &Path,
-        config: &RunConfig,
+        results: &dyn Results,
         summary: &Summary,
-        journal: &Journal,
         monitor: &Monitor,
     ) -> Result<Vec<Feedback>> {
-        let reviews = self.coach.review(config, journal, monitor)?;
-        compose(&Recorder { dir, config, journal }, summary, &self.faults, &reviews)
+        compose(results, summary, &self.faults, &self.coach.review(results, monitor)?)
     }
 }
 
@@ -93,10 +59,10 @@ impl GameSink for Collector {
 }
 
 /// Writes the folder `feedback`.
-pub fn write_all(dir: &Path, plan: &Plan, all: &[Feedback]) -> Result<()> {
+pub(crate) fn write_all(dir: &Path, plan: &Plan, all: &[Feedback]) -> Result<()> {
     let folder = dir.join("feedback");
     fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    // They may be of faults that a new version no longer has.
+    // Old recordings are removed, since they may show faults that a new version no longer has.
     for path in fs::read_dir(&folder)?.flatten().map(|entry| entry.path()) {
         if path.extension().is_some_and(|it| it == recordings::EXTENSION) {
             fs::remove_file(&path).with_context(|| cannot_write(&path))?;
@@ -114,16 +80,17 @@ pub fn write_all(dir: &Path, plan: &Plan, all: &[Feedback]) -> Result<()> {
     Ok(())
 }
 
-/// For each entrant, and each excluded submission.
-pub fn compose(
-    recorder: &Recorder,
+/// The feedback for each entrant, and for each excluded submission.
+pub(crate) fn compose(
+    stored: &dyn Results,
     summary: &Summary,
     faults: &FaultExamples,
     reviews: &[Review],
 ) -> Result<Vec<Feedback>> {
-    let Recorder { dir, config, .. } = *recorder;
+    let (dir, config) = (stored.dir(), &**stored.config());
+    let recorder = &Recorder { dir, config, results: stored };
     let (plan, mut all) = (&config.plan, Vec::new());
-    let (mut logs, disagreements) = (RunFolder::logs(dir), summary.disagreements());
+    let disagreements = summary.disagreements();
     for (entrant, rank) in summary.order().into_iter().zip(summary.ranks()) {
         let name = config.name(entrant);
         if let Some(postponed) = &plan.entrants[entrant].postponed {
@@ -135,11 +102,7 @@ pub fn compose(
             all.push(Feedback::new(name, &[], &body, Vec::new()));
             continue;
         }
-        let log = match &config.store {
-            Some(store) => store.log(entrant),
-            None => fs::read(logs.find(name, ".log")).unwrap_or_default(),
-        };
-        let log = String::from_utf8_lossy(&log).into_owned();
+        let log = stored.log(entrant);
         let (faults, recordings) = explain_faults(recorder, entrant, faults);
         let disagreement = disagreements.iter().find(|it| it.entrant == entrant);
         let sections = [
@@ -187,11 +150,6 @@ fn cautions(config: &RunConfig, summary: &Summary, entrant: usize) -> String {
         );
     }
     text
-}
-
-fn section(title: &str, body: String, if_empty: &str) -> String {
-    let body = if body.trim().is_empty() { if_empty } else { &body };
-    format!("\n{title}\n{}\n{body}", "-".repeat(title.len()))
 }
 
 fn results(config: &RunConfig, summary: &Summary, entrant: usize, rank: usize) -> String {
@@ -247,7 +205,7 @@ fn tallies(title: &str, labels: impl Iterator<Item = String>, tallies: &[Tally])
     table(&[title, ">Games", ">Wins", ">Score", ">Points"][..4 + usize::from(has_points)], rows)
 }
 
-/// These are in no game's record, so the log is the only account of them.
+/// Crashes between games are in no game's record, so they are counted from the log.
 fn crashes_between_games(log: &str) -> Option<String> {
     let times = log.lines().filter(|&line| line == RunFolder::CRASH_NOTE).count();
     (times > 0).then(|| {

@@ -10,11 +10,12 @@ use dealer_results::Plan;
 
 const SUFFIX: &str = ".txt";
 
-/// By name, and by whether it was excluded, since such a submission may have a staff bot's name.
+/// The key is the name and whether it was excluded, since an excluded submission may have a staff
+/// bot's name.
 pub struct FeedbackFiles(HashMap<(String, bool), String>);
 
 impl FeedbackFiles {
-    /// Where two would share a file, a student's goes by the plain name before a staff bot's.
+    /// If two would get the same file name, the student keeps it and the staff bot gets another.
     pub fn of(dir: &Path, plan: &Plan) -> Self {
         let entrants = |submitted| {
             let those = plan.entrants.iter().filter(move |it| it.submitted == submitted);

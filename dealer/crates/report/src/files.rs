@@ -1,15 +1,13 @@
-//! The files that are derived from a run folder's journal.
-
-use std::{path::Path, sync::Arc};
+//! The files that are derived from the results of a run or a ladder.
 
 use dealer_common::{Monitor, Result, files::write_atomically};
 use dealer_results::{
-    GameSink, Journal, Record, RunConfig,
-    stats::{Detail, Summary, summarise},
+    GameSink, Record, Results, RunConfig,
+    stats::{Detail, Summary},
 };
 
 use crate::{
-    coach::Coach, csv, disagreements, faults::FaultExamples, feedback, html, recordings::Recorder,
+    coach::Coach, csv, disagreements, faults::FaultExamples, feedback, html,
     staff_faults::StaffFaults,
 };
 
@@ -32,28 +30,21 @@ impl Reports {
         }
     }
 
-    /// Reads the run folder `dir`, and writes its reports.
+    /// Reads all games, and writes their reports.
     pub fn write_for(
-        dir: &Path,
-        config: &Arc<RunConfig>,
+        results: &dyn Results,
         options: &html::Options,
         monitor: &Monitor,
     ) -> Result<Summary> {
-        let mut reports = Self::new(config, options);
-        let (summary, journal) = summarise(dir, config, monitor, Detail::Full, &mut reports)?;
-        reports.write(dir, config, &summary, &journal, monitor)?;
+        let mut reports = Self::new(results.config(), options);
+        let summary = results.read(Detail::Full, &mut reports)?;
+        reports.write(results, &summary, monitor)?;
         Ok(summary)
     }
 
     /// Writes `standings.csv`, `report.html` and a tournament's feedback files.
-    pub fn write(
-        self,
-        dir: &Path,
-        config: &RunConfig,
-        summary: &Summary,
-        journal: &Journal,
-        monitor: &Monitor,
-    ) -> Result<()> {
+    pub fn write(self, results: &dyn Results, summary: &Summary, monitor: &Monitor) -> Result<()> {
+        let (dir, config) = (results.dir(), &**results.config());
         let Self { coach, page, staff_faults, faults } = self;
         // Write the grades first, so that they exist even if a later step fails.
         write_atomically(&dir.join("standings.csv"), &csv::standings(config, summary)?)?;
@@ -61,20 +52,20 @@ impl Reports {
             write_atomically(&dir.join("cells.csv"), &csv::cells(config, summary)?)?;
         }
         staff_faults.write(dir, config, monitor)?;
-        let reviews = coach.review(config, journal, monitor)?;
+        let reviews = coach.review(results, monitor)?;
         if config.plan.is_tournament() {
             write_atomically(&dir.join("head-to-head.csv"), &csv::head_to_head(config, summary)?)?;
-            let recorder = Recorder { dir, config, journal };
+
             feedback::write_all(
                 dir,
                 &config.plan,
-                &feedback::compose(&recorder, summary, &faults, &reviews)?,
+                &feedback::compose(results, summary, &faults, &reviews)?,
             )?;
             let notes = disagreements::notes(summary, |entrant| config.name(entrant));
             notes.iter().for_each(|note| monitor.warn(note));
         }
-        let results = html::Results { dir, config, journal, summary, reviews: &reviews, monitor };
-        write_atomically(&dir.join(html::FILE), page.render(results, &faults)?.as_bytes())
+        let findings = html::Findings { results, summary, reviews: &reviews, monitor };
+        write_atomically(&dir.join(html::FILE), page.render(findings, &faults)?.as_bytes())
     }
 }
 

@@ -99,8 +99,8 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
             win_rate_low: rounded(low),
             win_rate_high: rounded(high),
             submitted: plan.is_tournament().then_some(plan.entrants[entrant].submitted),
-            version: plan.is_ladder().then_some(plan.entrants[entrant].revision),
-            change: summary.changes.as_ref().map(|all| all[entrant]),
+            version: summary.versions.as_ref().map(|all| all[entrant].number),
+            change: summary.versions.as_ref().map(|all| all[entrant].change),
             rating: summary.ratings.as_ref().map(|all| all[entrant]).map(|it| {
                 json!({"rating": it.value, "rating_low": it.low, "rating_high": it.high, "tier": it.tier})
             }),

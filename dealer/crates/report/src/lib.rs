@@ -8,11 +8,11 @@ mod comparison;
 pub mod csv;
 mod disagreements;
 mod faults;
-mod feedback;
+pub mod feedback;
 mod feedback_files;
 mod files;
-pub mod gradescope;
-pub mod grading;
+
+mod grading;
 pub mod html;
 pub mod json;
 pub mod notes;
@@ -21,11 +21,11 @@ mod recordings;
 mod staff_faults;
 pub mod text;
 pub mod tuning;
-mod zip;
 
 use dealer_results::{RunConfig, stats::Summary};
 
 pub use files::Reports;
+pub use grading::grade;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {

@@ -7,9 +7,10 @@
 
 use std::{fs, path::Path};
 
+use dealer_classroom::feedback::Recording;
 use dealer_common::{shell, text::duration};
 use dealer_games::{SeatFault, fault::Kind};
-use dealer_results::{Journal, Record, RunConfig, RunFolder, replay::replay};
+use dealer_results::{Record, Results, RunConfig, RunFolder, replay::replay};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -21,12 +22,6 @@ pub const EXTENSION: &str = "jsonl";
 const MAX_ROUNDS: u32 = 1000;
 const MAX_BYTES: usize = 1 << 20;
 
-pub struct Recording {
-    pub file: String,
-    /// The messages, one on each line.
-    pub text: String,
-}
-
 /// Advice to a student about one fault, with the recording that the advice refers to.
 pub struct Lesson {
     pub advice: String,
@@ -36,7 +31,7 @@ pub struct Lesson {
 pub struct Recorder<'a> {
     pub dir: &'a Path,
     pub config: &'a RunConfig,
-    pub journal: &'a Journal,
+    pub results: &'a dyn Results,
 }
 
 /// One seat's messages up to its fault.
@@ -119,7 +114,7 @@ impl Recorder<'_> {
     }
 
     fn excerpt(&self, entrant: usize, game: u32) -> Option<Excerpt> {
-        let record = self.journal.get(game).ok().filter(|it| it.rounds <= MAX_ROUNDS)?;
+        let record = self.results.game(game).ok().filter(|it| it.rounds <= MAX_ROUNDS)?;
         let is_own = |fault: &&SeatFault| record.seats[fault.seat] == entrant && fault.round > 0;
         let fault = record.faults.iter().find(is_own)?.clone();
         let mut lines = replay(self.config, &record, true).ok()?.sent.swap_remove(fault.seat);

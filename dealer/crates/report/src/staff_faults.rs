@@ -3,14 +3,12 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use dealer_common::{
-    Monitor, Result,
+    Monitor, Result, csv,
     files::write_atomically,
     text::{count, list},
 };
 use dealer_games::fault::Kind;
-use dealer_results::{Record, RunConfig, schedule::Design};
-
-use crate::{csv, text};
+use dealer_results::{Record, RunConfig, schedule::Design, stats::describe_faults};
 
 const FILE: &str = "staff-faults.csv";
 
@@ -75,7 +73,7 @@ impl StaffFaults {
 
         let lines = totals.iter().map(|(&(student, staff), kinds)| {
             let (staff, student) = (config.name(staff), config.name(student));
-            format!("\n  {staff} against {student}: {}", text::faults(kinds))
+            format!("\n  {staff} against {student}: {}", describe_faults(kinds))
         });
         let mut names: Vec<usize> = self.faults.iter().map(|one| one.staff).collect();
         names.sort_unstable();

@@ -1,11 +1,14 @@
 //! Results for people.
 
-use std::{collections::BTreeMap, fmt::Write};
+use std::fmt::Write;
 
 use anstyle::Style;
 use dealer_common::text::{count, duration, list, percent, printable, table};
-use dealer_games::fault::Kind;
-use dealer_results::{Record, RunConfig, stats::Summary};
+
+use dealer_results::{
+    Record, RunConfig,
+    stats::{Summary, VersionStanding, describe_faults},
+};
 
 /// Adds the line for one game.
 pub fn game(out: &mut String, config: &RunConfig, record: &Record) {
@@ -40,15 +43,10 @@ pub fn points(points: f64) -> String {
     ((points * 1e3).round() / 1e3 + 0.0).to_string()
 }
 
-/// "2 timeout, 1 crash".
-pub fn faults(faults: &BTreeMap<Kind, u64>) -> String {
-    list(faults.iter().map(|(kind, times)| format!("{times} {kind}")))
-}
-
 pub fn standings(config: &RunConfig, summary: &Summary) -> String {
     let standings = &summary.standings;
     let mut headers = vec![">#", "Bot"];
-    if summary.changes.is_some() {
+    if summary.versions.is_some() {
         headers.extend([">Version", ">Change"]);
     }
     let by_points = standings.is_ranked_by_points();
@@ -63,17 +61,20 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
     headers.extend((!by_points).then_some(">Score"));
     headers.extend(with_points.then_some(">Points"));
     headers.extend([">Median reply", ">Slowest", "Faults"]);
-    // After `resume --only`, most of a class has not played.
+    // After `resume --only`, which gives only totals, most of a class has not played.
+    let is_one_game = standings.games == 1 && summary.by_cell.is_empty();
     let is_shown = |&(entrant, _): &(usize, usize)| {
-        (standings.games != 1 || config.plan.is_ladder() || standings.tallies[entrant].games > 0)
+        (!is_one_game || standings.tallies[entrant].games > 0)
             && config.plan.entrants[entrant].postponed.is_none()
     };
     let rows =
         summary.order().into_iter().zip(summary.ranks()).filter(is_shown).map(|(entrant, rank)| {
             let (tally, thinking) = (&standings.tallies[entrant], &standings.thinking[entrant]);
             let mut row = vec![rank.to_string(), config.name(entrant).to_owned()];
-            if let Some(change) = summary.changes.as_ref().map(|all| all[entrant]) {
-                row.push(config.plan.entrants[entrant].revision.to_string());
+            if let Some(VersionStanding { number, change }) =
+                summary.versions.as_ref().map(|all| all[entrant])
+            {
+                row.push(number.to_string());
                 row.push(if change == 0 { "-".into() } else { format!("{change:+}") });
             }
             let wins = [tally.games.to_string(), tally.wins.to_string(), percent(tally.win_rate())];
@@ -96,7 +97,7 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
             row.extend(with_points.then_some(mean));
             row.extend([duration(thinking.median()), duration(thinking.slowest())]);
             row.push(
-                Some(faults(&standings.faults[entrant]))
+                Some(describe_faults(&standings.faults[entrant]))
                     .filter(|f| !f.is_empty())
                     .unwrap_or("-".into()),
             );
@@ -120,8 +121,8 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
         text += &format!("  {}: {}\n", printable(&excluded.name), printable(&excluded.reason));
     }
     let (games, game) = (count(standings.games, "game"), &config.plan.game);
-    // A ladder's standings are passed around while its later deals must still be secret.
-    let seed = match config.plan.is_ladder() {
+    // Standings are passed around, so they must not have a seed that is still dealing games.
+    let seed = match config.plan.design.is_open_ended() {
         true => String::new(),
         false => format!(" Seed: {}", printable(&config.plan.seed)),
     };

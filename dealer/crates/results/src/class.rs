@@ -1,6 +1,10 @@
-//! What `run.json` says of the people behind the submissions.
+//! The students behind the submissions, as `run.json` records them.
 
-use std::{collections::BTreeMap, fmt, path::PathBuf};
+use std::{
+    collections::{BTreeMap, HashSet},
+    fmt,
+    path::PathBuf,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,19 +13,19 @@ use serde::{Deserialize, Serialize};
 pub struct Class {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub site: Option<Site>,
-    /// By the submission's name, whether it plays or is excluded.
+    /// One for each submission, by its name. Excluded submissions are listed too.
     pub hand_ins: BTreeMap<String, HandIn>,
     /// Those on the roster who handed in nothing.
     pub absent: Vec<Student>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub roster: Option<PathBuf>,
-    /// The roster as it was last read, for when its file is gone.
+    /// The roster as it was last read, which is used if its file is gone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub enrolled: Vec<Student>,
     /// The tournament file, from which `resume` reads the overrides again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<PathBuf>,
-    /// By an entrant's name or a student's id.
+    /// The key is an entrant's name or a student's id.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub overrides: BTreeMap<String, Override>,
 }
@@ -40,7 +44,7 @@ pub enum Site {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct HandIn {
-    /// Empty for the work of one student.
+    /// This is empty for the work of one student.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub team: String,
     pub students: Vec<Student>,
@@ -62,7 +66,7 @@ pub struct Student {
     /// The id in the site's download, or else the roster's.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
-    /// Such as a login or a student number.
+    /// Further ids, such as a login or a student number.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_ids: Vec<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -82,7 +86,7 @@ pub enum Override {
     Main(String),
     /// The text of a `bot.toml` that takes the place of the submission's own.
     Commands(String),
-    /// The reason.
+    /// The submission is excluded, for this reason.
     Exclude(String),
 }
 
@@ -97,7 +101,8 @@ impl Student {
         Self { name: name.to_owned(), id: id.to_owned(), ..Self::default() }
     }
 
-    /// Takes what the roster says of this student. The site's own id stays first.
+    /// Copies this student's details from their row of the roster. The course site's id remains the
+    /// main one.
     pub fn take_details(&mut self, listed: &Self) {
         if listed.name != listed.id {
             self.name.clone_from(&listed.name);
@@ -127,6 +132,14 @@ impl Student {
         let all = [&self.id, &self.email].into_iter().chain(&self.other_ids);
         all.map(String::as_str).filter(|id| !id.is_empty())
     }
+}
+
+/// Takes `base` as an entrant's name, or `base#2` and so on if it is taken. `taken` is in lower
+/// case, because entrants' folders may lie on a file system that ignores case.
+pub fn claim_name(base: String, taken: &mut HashSet<String>) -> String {
+    let numbered = (2..).map(|repeat| format!("{base}#{repeat}"));
+    let mut names = [base.clone()].into_iter().chain(numbered);
+    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }
 
 impl fmt::Display for Site {

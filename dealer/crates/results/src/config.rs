@@ -12,7 +12,6 @@ use dealer_protocol::Seating;
 use crate::{
     plan::Plan,
     schedule::{Schedule, ScheduledGame},
-    store::GameStore,
 };
 
 /// Limited because the head-to-head results grow with the square of the number of entrants.
@@ -26,8 +25,6 @@ pub struct RunConfig {
     pub setups: Vec<Arc<dyn Setup>>,
     pub seed: Seed,
     pub schedule: Schedule,
-    /// Set for a ladder, whose games are in no journal.
-    pub store: Option<Arc<dyn GameStore>>,
 }
 
 impl RunConfig {
@@ -52,10 +49,11 @@ impl RunConfig {
         let seed = Seed::new(&plan.seed);
         let seats = plan.cells.iter().map(|cell| cell.seats).collect();
         let schedule = Schedule::new(&plan.design, plan.entrants.len(), seats, seed.clone())?;
-        Ok(Self { plan, game, setups, seed, schedule, store: None })
+        Ok(Self { plan, game, setups, seed, schedule })
     }
 
-    /// Game `number`, on a fresh deal if one of its bots has been replaced.
+    /// The seats and the deal of game `number`. It gets a fresh deal if one of its bots has been
+    /// replaced.
     pub fn scheduled(&self, number: u32) -> ScheduledGame {
         let mut scheduled = self.schedule.scheduled(number);
         scheduled.edition = self.edition(&scheduled.seats);
@@ -72,7 +70,7 @@ impl RunConfig {
             .fold(first, |sum, &index| sum.wrapping_add(self.plan.entrants[index].revision))
     }
 
-    /// What each seat is told of a game, whatever the rules.
+    /// The part of each seat's `game_start` that is the same in every game.
     pub fn seatings(&self, scheduled: &ScheduledGame) -> impl Iterator<Item = Seating> + use<> {
         let (number, players) = (scheduled.number, scheduled.seats.len());
         let max_rounds = self.setups[scheduled.cell].max_rounds();
@@ -113,7 +111,7 @@ impl RunConfig {
         }
     }
 
-    /// Deals a scheduled game. `seat` says how the seat with each seating takes part.
+    /// Deals a scheduled game. `seat` adds each player's preferences to its seating.
     pub fn start_match(
         &self,
         scheduled: &ScheduledGame,

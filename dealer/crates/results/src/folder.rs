@@ -43,12 +43,12 @@ pub struct RunFolder {
     dir: PathBuf,
     /// `games.jsonl`, which also serves as the folder's lock file.
     games: File,
-    /// Stands in for that lock on a file system that has no locks.
+    /// Takes the place of that lock on a file system that has no locks.
     stand_in: Option<LockFile>,
     unwritten: Vec<u8>,
     /// Where in the journal the next line goes.
     end: u64,
-    /// Listed when the first log is written.
+    /// The folder of logs is listed once, when the first log is written.
     logs: Mutex<Option<FileNames>>,
 }
 
@@ -56,7 +56,7 @@ impl RunFolder {
     /// The line in a bot's log that marks a crash which cost it no game.
     pub const CRASH_NOTE: &str = "[dealer] The bot crashed here, between games.";
 
-    /// Takes the folder, making it if need be.
+    /// Locks the folder for this dealer, and makes it if it does not exist.
     pub fn claim(dir: &Path) -> Result<Self> {
         if dir.exists() && !dir.is_dir() {
             return Err(bad_input!("{} is a file, not a folder", dir.display()));
@@ -105,7 +105,7 @@ impl RunFolder {
         dir.join(PLAN_FILE).exists() || dir.join(GAMES_FILE).metadata().is_ok_and(|m| m.len() > 0)
     }
 
-    /// Takes a folder for a new run.
+    /// Locks a folder for a new run, and fails if it already holds one.
     pub fn claim_new(dir: &Path) -> Result<Self> {
         let folder = Self::claim(dir)?;
         if Self::holds_a_run(dir) {
@@ -118,8 +118,6 @@ impl RunFolder {
     }
 
     /// Fails unless the run in this folder is the same shard of the same run as `plan`.
-    // Inline, as `read_plan` is.
-    #[inline]
     pub fn check_same_shard(&self, plan: &Plan) -> Result<()> {
         let earlier = read_plan(&self.dir)?;
         let other_shard = (earlier.shard != plan.shard).then(|| "another shard".to_owned());
@@ -157,8 +155,6 @@ impl RunFolder {
         FileNames::of(&dir.join("logs"))
     }
 
-    // Inline, as `read_plan` is.
-    #[inline]
     pub fn write_plan(&self, plan: &Plan) -> Result<()> {
         self.check_still_held()?;
         let text = serde_json::to_string_pretty(plan).context("cannot encode run.json")? + "\n";

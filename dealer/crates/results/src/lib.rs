@@ -1,28 +1,32 @@
-//! What is to be played and what has been: plans, schedules, the run folder and statistics.
+//! What is to be played and what has been: plans, schedules, run folders, ladders and statistics.
 //!
 //! This library is internal to `dealer`, and changes without notice. It starts no process.
 
 mod class;
 mod config;
 mod folder;
+mod interface;
 mod journal;
+pub mod ladder;
 mod plan;
 mod postponed;
 mod record;
 pub mod replay;
 pub mod roster;
+mod run_results;
 pub mod schedule;
 pub mod stats;
-mod store;
+
 pub mod tuning;
 
-pub use class::{Class, HandIn, Override, Site, Student};
+pub use class::{Class, HandIn, Override, Site, Student, claim_name};
 pub use config::{MAX_CELLS, MAX_ENTRANTS, RunConfig};
 pub use folder::{BOTS_FOLDER, RunFolder};
+pub use interface::{Results, Unfinished};
 pub use journal::{GAMES_FILE, GameSink, Journal};
 pub use plan::{
     Cell, Entrant, Excluded, KeptReferee, LADDER_FILE, Limits, PLAN_FILE, Plan, Postponed,
     SandboxSettings, Shard, read_plan,
 };
 pub use record::{Record, Timing};
-pub use store::GameStore;
+pub use run_results::RunResults;

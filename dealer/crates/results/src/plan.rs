@@ -19,7 +19,7 @@ pub const PLAN_FILE: &str = "run.json";
 /// The file that makes a folder a ladder.
 pub const LADDER_FILE: &str = "ladder.sqlite";
 const FORMAT: u32 = 1;
-/// Room for the most entrants, all excluded with the longest output.
+/// This is enough for the largest class, even if every entrant is excluded with the longest output.
 const PLAN_LIMIT: u64 = 1 << 30;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,7 +72,7 @@ pub struct KeptReferee {
     pub revision: u32,
     /// The time for each of its answers.
     pub timeout_ms: Option<u32>,
-    /// Its answer to `hello`.
+    /// The referee's answer to `hello`.
     pub description: Description,
 }
 
@@ -128,7 +128,7 @@ pub struct Entrant {
     /// A later version that was tried in its place, and could not play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub broken_version: Option<Excluded>,
-    /// Set while it has no result because of the host.
+    /// This is set while the host's trouble leaves it without a result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub postponed: Option<Postponed>,
     #[serde(default)]
@@ -175,7 +175,7 @@ pub struct Shard {
 pub struct Postponed {
     /// What the host lacked, and how to put that right.
     pub reason: String,
-    /// Whether it has been built and has answered `hello`. If not, it may yet be excluded.
+    /// Whether it has been built and has answered `hello`. Until then it can still be excluded.
     #[serde(default)]
     pub is_admitted: bool,
 }
@@ -212,7 +212,7 @@ impl Plan {
         }
     }
 
-    /// Who handed in the submission of this name. The first release recorded only its `origin`.
+    /// Who handed in the submission of this name. Some stored runs record only its `origin`.
     pub fn hand_in(&self, submission: &str) -> HandIn {
         self.class.hand_ins.get(submission).cloned().unwrap_or_else(|| {
             let entrants = self.entrants.iter().filter(|it| it.submitted);
@@ -225,11 +225,10 @@ impl Plan {
     }
 
     pub fn is_tournament(&self) -> bool {
-        matches!(self.design, Design::League { .. } | Design::Gauntlet { .. }) || self.is_ladder()
-    }
-
-    pub fn is_ladder(&self) -> bool {
-        matches!(self.design, Design::Ladder { .. })
+        matches!(
+            self.design,
+            Design::League { .. } | Design::Gauntlet { .. } | Design::Ladder { .. }
+        )
     }
 
     /// How many entrants are not retired.
@@ -291,8 +290,6 @@ impl Plan {
     }
 }
 
-// Inline, so that it is compiled in the crates that call it, which are not optimised.
-#[inline]
 pub fn read_plan(dir: &Path) -> Result<Plan> {
     #[derive(Deserialize)]
     struct Head {
@@ -325,7 +322,7 @@ pub fn read_plan(dir: &Path) -> Result<Plan> {
         ));
     }
     let plan: Plan = serde_json::from_str(&text).map_err(damaged)?;
-    if plan.is_ladder() {
+    if matches!(plan.design, Design::Ladder { .. }) {
         return Err(bad_input!("{} is damaged: only a ladder has this design", path.display()));
     }
     Ok(plan)

@@ -18,8 +18,8 @@ impl Plan {
 }
 
 impl Summary {
-    /// Counts no games for a postponed entrant, so that a part of its result is never taken for
-    /// the whole.
+    /// Removes the games of each postponed entrant, so that a partial result is never mistaken for
+    /// its final one.
     pub fn withhold_postponed(&mut self, plan: &Plan) {
         for (index, _) in plan.entrants.iter().enumerate().filter(|(_, it)| it.postponed.is_some())
         {

@@ -78,13 +78,14 @@ impl<Seat> Record<Seat> {
         }
     }
 
-    /// Whether these are its points. Reading a number from JSON may change its last digit.
+    /// Whether the record has these points. The comparison is not exact, since reading a number
+    /// from JSON may change its last digit.
     pub fn has_points(&self, points: &[f64]) -> bool {
         let is_same = |(a, b): (&f64, &f64)| (a - b).abs() <= a.abs() * 1e-14;
         self.points.len() == points.len() && self.points.iter().zip(points).all(is_same)
     }
 
-    /// Whether it has so many seats, and names no other seat or rank.
+    /// Whether the record has `size` seats, and every seat and rank that it names is in range.
     pub fn fits_table_of(&self, size: usize) -> bool {
         self.seats.len() == size
             && self.ranks.len() == size

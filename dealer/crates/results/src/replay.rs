@@ -23,7 +23,7 @@ pub struct Event {
     pub seat: usize,
     /// The move in words, to follow the seat's name.
     pub text: String,
-    /// The same, as far as bystanders are told.
+    /// The move in words, without what the other seats are not told.
     pub public_text: String,
     /// The move as its game numbers it; `None` for a forfeit.
     pub numbers: Option<Vec<u32>>,

@@ -10,10 +10,10 @@ pub struct Tuning {
     pub format: u32,
     pub game: String,
     pub seed: String,
-    /// With its placeholders.
+    /// The bot's command, with its placeholders.
     pub command: String,
     pub against: Vec<String>,
-    /// In all rounds, and the confirmation.
+    /// The games of all rounds and of the confirmation.
     pub games: u64,
     /// How many of those games an opponent forfeited.
     pub opponent_forfeits: u64,
@@ -50,7 +50,7 @@ pub struct Score {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Confirmation {
     pub verdict: Verdict,
-    /// For each of the two.
+    /// How many games each of the two played.
     pub games: u64,
     pub best: Finalist,
     pub runner_up: Finalist,

@@ -9,16 +9,13 @@ use std::{
 };
 
 use dealer_common::{Error, Monitor, Result, bad_input, lock, text::hex};
-use dealer_engine::ladder::Ladder;
 use dealer_results::Student;
+use dealer_results::ladder::{Ladder, Link};
 use sha2::{Digest, Sha256};
 
 pub const ORGANISER: &str = "organiser";
 /// Each start makes a link for the organiser. This many stay valid, so browsers stay signed in.
 const ORGANISER_LINKS: usize = 10;
-
-const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS site_links \
-                      (hash TEXT NOT NULL, upload_hash TEXT NOT NULL, person TEXT NOT NULL)";
 
 #[derive(Clone)]
 pub enum Visitor {
@@ -77,20 +74,11 @@ pub fn random_bytes() -> Result<[u8; 32]> {
     Ok(bytes)
 }
 
-#[derive(Clone)]
-struct Link {
-    hash: String,
-    upload_hash: String,
-    person: String,
-}
-
-impl Link {
-    /// Returns a new link and its token.
-    fn new(person: &str) -> Result<(Self, String)> {
-        let token = hex(&random_bytes()?);
-        let (hash, upload_hash) = (hash(&token), hash(&upload_key(&token)));
-        Ok((Self { hash, upload_hash, person: person.to_owned() }, token))
-    }
+/// A new link for `person`, and its token.
+fn new_link(person: &str) -> Result<(Link, String)> {
+    let token = hex(&random_bytes()?);
+    let (hash, upload_hash) = (hash(&token), hash(&upload_key(&token)));
+    Ok((Link { hash, upload_hash, person: person.to_owned() }, token))
 }
 
 pub struct Accounts {
@@ -106,15 +94,7 @@ pub struct Accounts {
 
 impl Accounts {
     pub fn open(ladder: &Ladder) -> Result<Self> {
-        let links = ladder.write(|database| {
-            database.execute(SCHEMA, [])?;
-            let mut query = database
-                .prepare("SELECT hash, upload_hash, person FROM site_links ORDER BY rowid")?;
-            let links = query.query_map([], |row| {
-                Ok(Link { hash: row.get(0)?, upload_hash: row.get(1)?, person: row.get(2)? })
-            })?;
-            Ok(links.collect::<Result<Vec<_>, _>>()?)
-        })?;
+        let links = ladder.links()?;
         let accounts = Self {
             cookie_name: format!("dealer-{}", &hash(&ladder.dir().to_string_lossy())[..8]),
             ladder: ladder.clone(),
@@ -158,7 +138,7 @@ impl Accounts {
 
     /// Makes a new token for each of `people`. Their earlier ones stay valid.
     pub fn issue(&self, people: &[String]) -> Result<Vec<String>> {
-        let issued = people.iter().map(|person| Link::new(person)).collect::<Result<Vec<_>>>()?;
+        let issued = people.iter().map(|person| new_link(person)).collect::<Result<Vec<_>>>()?;
         let (links, tokens) = issued.into_iter().unzip();
         self.change(links, "", usize::MAX)?;
         Ok(tokens)
@@ -167,7 +147,7 @@ impl Accounts {
     /// Makes a token for the organiser. It works even if it cannot be stored, since they may be
     /// signing in to see why the disk is full.
     pub fn issue_for_start(&self, monitor: &Monitor) -> Result<String> {
-        let (link, token) = Link::new(ORGANISER)?;
+        let (link, token) = new_link(ORGANISER)?;
         if let Err(error) = self.change(vec![link.clone()], ORGANISER, ORGANISER_LINKS - 1) {
             monitor.warn(&format!("the organiser's link works only until the site stops: {error}"));
             lock(&self.links).push(link);
@@ -181,7 +161,7 @@ impl Accounts {
 
     /// Revokes all links of `person`, and returns the token of a new one.
     pub fn replace(&self, person: &str) -> Result<String> {
-        let (link, token) = Link::new(person)?;
+        let (link, token) = new_link(person)?;
         self.change(vec![link], person, 0).map(|()| token)
     }
 
@@ -193,18 +173,7 @@ impl Accounts {
             let own = links.iter().rev().filter(|link| link.person == person);
             own.skip(kept).map(|link| link.hash.clone()).collect()
         };
-        self.ladder.write(|database| {
-            for hash in &removed {
-                database.execute("DELETE FROM site_links WHERE hash = ?", [hash])?;
-            }
-            for Link { hash, upload_hash, person } in &added {
-                database.execute(
-                    "INSERT INTO site_links VALUES (?, ?, ?)",
-                    [hash, upload_hash, person],
-                )?;
-            }
-            Ok(())
-        })?;
+        self.ladder.change_links(&removed, &added)?;
         let mut links = lock(&self.links);
         links.retain(|link| !removed.contains(&link.hash));
         links.extend(added);

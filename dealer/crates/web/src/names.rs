@@ -3,7 +3,7 @@
 //! While aliases are on, a student's bot is shown and found only by its alias.
 
 use dealer_common::Result;
-use dealer_engine::ladder::{Bot, Ladder, VersionId};
+use dealer_results::ladder::{Bot, Ladder, VersionId};
 
 use crate::{accounts::Visitor, refusal::Refusal};
 

@@ -10,11 +10,9 @@ use std::{
 };
 
 use dealer_common::{Context, Monitor, Result, bad_input, files::cannot_write, lock};
-use dealer_engine::{
-    Runtime,
-    ladder::{Arena, Ladder, Time, now},
-};
+use dealer_engine::{Runtime, ladder::Arena};
 use dealer_games::SharedGame;
+use dealer_results::ladder::{Ladder, Time, now};
 
 use crate::{
     accounts::Accounts,
@@ -68,7 +66,7 @@ impl Site {
         let arena = Arena::new(&ladder, runtime, jobs);
         let game = match &arena {
             Ok(arena) => arena.config().game.clone(),
-            Err(_) => ladder.game(runtime)?,
+            Err(_) => dealer_engine::ladder::game_of(&ladder, runtime)?,
         };
         let problem = match &arena {
             Err(error) => Some(format!("no game is played, and uploads are refused: {error}")),

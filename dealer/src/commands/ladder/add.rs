@@ -11,9 +11,10 @@ use dealer_common::{
 };
 use dealer_engine::{
     Runtime,
-    ladder::{Added, Arena, Intake, Ladder, State, Version},
+    ladder::{self, Arena, Intake},
     tournament::{Grid, Settings},
 };
+use dealer_results::ladder::{Added, Ladder, State, Version};
 use serde_json::json;
 
 use crate::{
@@ -21,7 +22,7 @@ use crate::{
     console,
 };
 
-/// From each end of what a build or a check says, for one of a whole class.
+/// When a whole class is added, this many lines are shown from each end of a failure's output.
 const SHOWN_LINES: usize = 5;
 
 #[derive(clap::Args)]
@@ -65,7 +66,7 @@ pub struct Args {
 
 pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     let (dir, settings) = (&args.dir, args.settings(runtime)?);
-    let is_new = !Ladder::is_ladder(dir);
+    let is_new = !Ladder::exists(dir);
     let names_nothing = settings.bots.is_empty()
         && settings.entrants.is_empty()
         && [&settings.submissions, &settings.roster, &settings.file].iter().all(|it| it.is_none());
@@ -76,7 +77,7 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
         .into());
     }
     let intake = Intake::find(runtime, dir, &settings)?;
-    let ladder = if is_new { Ladder::create(runtime, dir, &settings)? } else { Ladder::open(dir)? };
+    let ladder = if is_new { ladder::create(runtime, dir, &settings)? } else { Ladder::open(dir)? };
     if is_new {
         console::note(&format!("Made a ladder of {} in {}", ladder.plan().game, dir.display()));
     }

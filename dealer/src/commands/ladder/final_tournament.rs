@@ -6,8 +6,9 @@ use anyhow::Result;
 use clap::value_parser;
 use dealer_engine::{
     Runtime,
-    ladder::{FinalOptions, Ladder},
+    ladder::{FinalOptions, final_tournament},
 };
+use dealer_results::ladder::Ladder;
 
 use crate::{
     args::{OutputArgs, SeedArgs},
@@ -39,6 +40,6 @@ pub fn execute(
 ) -> Result<()> {
     let options =
         FinalOptions { games_per_bot, gauntlet, seed: seed.read()?, play: output.play_options() };
-    let run = Ladder::open(&dir)?.final_tournament(runtime, &out, &options)?;
+    let run = final_tournament(&Ladder::open(&dir)?, runtime, &out, &options)?;
     play_out(run, &out, None, &output, runtime.monitor())
 }

@@ -9,7 +9,8 @@ mod show;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dealer_engine::{Runtime, ladder::Ladder};
+use dealer_engine::Runtime;
+use dealer_results::ladder::Ladder;
 
 use crate::console;
 
@@ -17,7 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   dealer ladder add term builtin:logic my-bot    make a ladder
   dealer ladder add term --submissions class     add what is new in a class
-  dealer ladder play term --for 10m              play where games tell most
+  dealer ladder play term --for 10m              play rated games for ten minutes
   dealer ladder show term                        print the standings";
 
 #[derive(clap::Args)]
@@ -28,12 +29,12 @@ pub struct Args {
 }
 
 #[derive(clap::Subcommand)]
-// There is only ever one.
+// Only one command is ever made, so the size of the largest does not matter.
 #[allow(clippy::large_enum_variant)]
 enum Command {
     /// Add bots, or new versions of them. The first call makes the ladder
     Add(add::Args),
-    /// Play more games, where they tell most
+    /// Play more games, between the versions that have met least
     Play(play::Args),
     /// Print the standings, or one bot's versions
     Show(show::Args),

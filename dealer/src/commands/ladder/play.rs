@@ -9,10 +9,13 @@ use dealer_common::{
 };
 use dealer_engine::{
     Runtime,
-    ladder::{Arena, Ladder, State, Until, Version},
+    ladder::{Arena, Until},
     options::TimeLimit,
 };
-use dealer_results::schedule::MAX_GAMES;
+use dealer_results::{
+    ladder::{Ladder, State, Version},
+    schedule::MAX_GAMES,
+};
 
 use super::show::print_standings;
 use crate::{args::OutputArgs, console};
@@ -66,7 +69,7 @@ pub fn execute(Args { dir, games, time, output }: Args, runtime: &Runtime) -> Re
     if played.cancelled {
         return Err(Error::Cancelled.into());
     }
-    print_standings(&ladder, &arena.config().game, output.format)?;
+    print_standings(&ladder, &arena.config().game, output.format, runtime.monitor())?;
     match (played.unscored.games, waiting + played.postponed) {
         (0, 0) => Ok(()),
         (0, left_out) => Err(Error::Host(format!(

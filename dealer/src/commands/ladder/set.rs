@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::value_parser;
+use dealer_classroom::read_roster;
 use dealer_common::{files::Sheet, text::count};
-use dealer_engine::ladder::{Ladder, format_time, parse_time};
-use dealer_results::roster::Roster;
+use dealer_results::ladder::{Ladder, format_time, parse_time};
 
 use crate::console;
 
@@ -38,7 +38,7 @@ pub fn execute(Args { dir, deadline, roster, pause, resume, games_per_bot }: Arg
     };
     let deadline = deadline.map(read).transpose()?;
     if let Some(file) = roster {
-        ladder.set_roster(&Roster::of(&Sheet::read(&file)?)?.students)?;
+        ladder.set_roster(&read_roster(&Sheet::read(&file)?)?.students)?;
     }
     let settings = ladder.change_settings(|settings| {
         settings.deadline = deadline.unwrap_or(settings.deadline);

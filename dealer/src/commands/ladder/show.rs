@@ -4,14 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use dealer_common::{
+    Monitor,
     json::FORMAT,
     text::{printable, table},
 };
-use dealer_engine::{
-    Runtime,
-    ladder::{Ladder, Point, Shown, State, Version, format_time},
-};
+use dealer_engine::{Runtime, ladder::game_of};
 use dealer_games::SharedGame;
+use dealer_results::{
+    Results, RunConfig,
+    ladder::{GameFilter, Ladder, Point, State, Version, format_time},
+    stats::Detail,
+};
 use serde_json::{Value, json};
 
 use crate::{args::FormatArg, console};
@@ -34,7 +37,9 @@ pub fn execute(Args { dir, name, format }: Args, runtime: &Runtime) -> Result<()
         console::warn(&format!("the ratings leave out the last few games: {error}"));
     }
     match (name, format) {
-        (None, _) => print_standings(&ladder, &ladder.game(runtime)?, format),
+        (None, _) => {
+            print_standings(&ladder, &game_of(&ladder, runtime)?, format, runtime.monitor())
+        }
         (Some(name), FormatArg::Json) => {
             Ok(console::print(&format!("{}\n", document(&ladder, &name)?))?)
         }
@@ -42,15 +47,18 @@ pub fn execute(Args { dir, name, format }: Args, runtime: &Runtime) -> Result<()
     }
 }
 
-pub fn print_standings(ladder: &Ladder, game: &SharedGame, format: FormatArg) -> Result<()> {
-    let (mut config, bots) = (ladder.as_run(game, Shown::None)?, ladder.bots()?);
-    config
-        .plan
-        .excluded
-        .retain(|one| !bots.iter().any(|bot| bot.is_removed && bot.name == one.name));
-    if let Some(store) = &config.store {
-        console::print(&dealer_report::standings(format.into(), &config, &store.summary()))?;
-    }
+pub fn print_standings(
+    ladder: &Ladder,
+    game: &SharedGame,
+    format: FormatArg,
+    monitor: &Monitor,
+) -> Result<()> {
+    let results = ladder.results(game, GameFilter::None, monitor)?;
+    let (summary, bots) = (results.read(Detail::Full, &mut ())?, ladder.bots()?);
+    let mut plan = results.config().plan.clone();
+    plan.excluded.retain(|one| !bots.iter().any(|bot| bot.is_removed && bot.name == one.name));
+    let config = RunConfig::new(plan, game.clone())?;
+    console::print(&dealer_report::standings(format.into(), &config, &summary))?;
     let settings = ladder.settings()?;
     if let Some(deadline) = settings.deadline {
         let state = if settings.is_frozen() { "have been frozen since" } else { "will freeze at" };

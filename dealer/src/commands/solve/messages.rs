@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use dealer_common::{bad_input, json::FORMAT, text::printable};
+use dealer_engine::players::EXPERT;
 use dealer_games::analysis::{NotebookJson, Outlook, Sheet};
 use dealer_report::position::{self, Position};
 use serde::Serialize;
@@ -17,7 +18,7 @@ pub fn solve(name: &str, text: &str, format: TextOrJson) -> Result<String> {
     for warning in &position.warnings {
         console::warn(&printable(&format!("{name}, {warning}")));
     }
-    let (sheet, outlook) = (position.tracker.sheet(), position.tracker.outlook());
+    let (sheet, outlook) = (position.tracker.sheet(), position.tracker.advise(&EXPERT));
     let outlook = outlook.ok_or_else(|| bad_input!("{name}: the facts contradict each other"))?;
     Ok(match format {
         TextOrJson::Text => page(&position, &sheet, &outlook),

@@ -1,6 +1,6 @@
 //! Freezing the standings, and the tournament for marks.
 
-use dealer_engine::ladder::{Ladder, format_time, now, rusqlite};
+use dealer_results::ladder::{Ladder, format_time, now};
 use dealer_tests::Scratch;
 
 use super::{CALM, bot, column, play, show, term};

@@ -6,7 +6,7 @@ use std::{
     process::{Child, Stdio},
 };
 
-use dealer_engine::ladder::{Ladder, State};
+use dealer_results::ladder::{Ladder, State};
 use dealer_tests::{Run, Scratch, binary, eventually};
 
 use super::{bot, play, show, term};
@@ -19,10 +19,10 @@ fn open(scratch: &Scratch) -> Ladder {
 /// Returns the number of games.
 #[track_caller]
 fn assert_whole(ladder: &Ladder) -> u64 {
-    let check = |db: &dealer_engine::ladder::rusqlite::Connection| {
-        Ok(db.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0))?)
-    };
-    assert_eq!(ladder.read(check).unwrap(), "ok");
+    let database = rusqlite::Connection::open(ladder.dir().join("ladder.sqlite")).unwrap();
+    let integrity: String =
+        database.query_row("PRAGMA integrity_check", [], |row| row.get(0)).unwrap();
+    assert_eq!(integrity, "ok");
     let (games, standings) =
         (ladder.latest_games(None, usize::MAX).unwrap(), ladder.standings().unwrap());
     assert_eq!(

@@ -1,12 +1,12 @@
 //! A ladder, from the command line and as the site uses it.
 
-mod as_run;
 mod deadline;
 mod durability;
 mod games;
 mod host;
 mod pairing;
 
+mod results;
 mod uploads;
 mod versions;
 

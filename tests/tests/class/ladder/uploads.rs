@@ -4,11 +4,12 @@
 use std::thread;
 
 use dealer_common::{Error, Monitor};
-use dealer_engine::{
-    Runtime,
-    ladder::{Arena, Ladder, State, now},
+use dealer_engine::{Runtime, ladder::Arena};
+use dealer_results::{
+    Student,
+    ladder::{Ladder, State, now},
+    replay::replay,
 };
-use dealer_results::{Student, replay::replay};
 use dealer_tests::{Scratch, eventually, has_sandbox};
 
 use super::{CALM, bot, play};

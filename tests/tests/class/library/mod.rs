@@ -18,7 +18,7 @@ use dealer_engine::{
 use dealer_games::{Game, Match, Rules, Seat, SharedGame, battery, seed::SeededRng};
 use dealer_protocol::Seating;
 use dealer_report::Reports;
-use dealer_results::{GameSink, Record, RunConfig, replay::replay};
+use dealer_results::{GameSink, Record, Results, RunConfig, replay::replay};
 use dealer_sdk::any_game::{self, Bot, View};
 use dealer_tests::{Scratch, blocks, eventually, in_checkout, is_running, require};
 use lowest_bid::LowestBid;
@@ -90,17 +90,25 @@ fn a_new_game_plays_a_tournament_with_a_report() {
     scratch.write("bidder.py", BIDDER);
     let bots = ["low=bidder.py 1", "cheat=bidder.py 9", "builtin:random", "builtin:random"];
     let run = tournament(&scratch, &monitor, Arc::new(LowestBid), &bots, 6);
-    let Conclusion { config, journal, .. } = run.play(&mut ()).unwrap();
-    let summary =
-        Reports::write_for(&scratch.path("out"), &config, &Default::default(), &monitor).unwrap();
+    let Conclusion { config, results, .. } = run.play(&mut ()).unwrap();
+    let summary = Reports::write_for(
+        &dealer_results::RunResults::new(
+            &scratch.path("out"),
+            (&config).clone(),
+            &Monitor::default(),
+        ),
+        &Default::default(),
+        &monitor,
+    )
+    .unwrap();
 
     assert_eq!(summary.standings.games, 8);
     assert_eq!(summary.order().last(), Some(&1));
     assert!(scratch.read("out/feedback/cheat.txt").contains("a bid is from 1 to 5"));
     assert_eq!(scratch.read("out/report.html").matches(r#"class="game""#).count(), 8);
-    let journal = journal.unwrap();
+    let results = results.unwrap();
     for number in 1..=8 {
-        let events = replay(&config, &journal.get(number).unwrap(), false).unwrap().events;
+        let events = replay(&config, &results.game(number).unwrap(), false).unwrap().events;
         assert!(events.len() > 20);
     }
 }
@@ -188,6 +196,6 @@ fn cancelling_one_of_two_tournaments_in_a_process_leaves_the_other_alone() {
     assert_eq!(pids(kept).len(), 4, "no bot had to be started again");
     assert_eq!(conclusion.summary.standings.games, 60);
     assert_eq!(conclusion.summary.standings.tallies, expected.summary.standings.tallies);
-    let moves = |it: &Conclusion, number| it.journal.as_ref().unwrap().get(number).unwrap().play;
+    let moves = |it: &Conclusion, number| it.results.as_ref().unwrap().game(number).unwrap().play;
     (1..=60).for_each(|number| assert_eq!(moves(&conclusion, number), moves(&expected, number)));
 }

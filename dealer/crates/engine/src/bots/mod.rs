@@ -9,7 +9,7 @@ mod naming;
 mod participant;
 mod prefix;
 mod spec;
-pub mod speed_clue;
+mod speed_clue;
 
 pub use as_submission::resolve_as_submission;
 pub use context::BotContext;

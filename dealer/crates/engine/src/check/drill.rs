@@ -13,8 +13,9 @@ use dealer_results::{
 use super::probe::{Probe, ProtocolExtension};
 use crate::{
     bots::{Bot, BotContext},
+    executor::Entry,
     game_loop::GameLoop,
-    players::{Builtin, InProcess, OneShot, Player, PlayerError, Preferences, Request, Resident},
+    players::{Builtin, InProcess, Player, PlayerError, Preferences, Request},
     referee::is_outside,
 };
 
@@ -118,14 +119,10 @@ pub fn new_player(
     game: &SharedGame,
     context: &BotContext,
 ) -> Result<Box<dyn Player>> {
-    Ok(match bot {
-        Bot::Builtin(name) => Box::new(context.builtin(&**game, name, log.name())?),
-        Bot::Resident(program) => Box::new(Resident::new(context.launcher(program, log, game))),
-        Bot::OneShot(program) => Box::new(OneShot::new(context.launcher(program, log, game))),
-        Bot::Human | Bot::Unavailable => {
-            return Err(bad_input!("only programs can play here; try `dealer play`"));
-        }
-    })
+    if matches!(bot, Bot::Human | Bot::Unavailable) {
+        return Err(bad_input!("only programs can play here; try `dealer play`"));
+    }
+    Ok(Entry::of_bot(bot, log, game, context)?.lease()?.into_player())
 }
 
 struct Quitter;

@@ -14,7 +14,7 @@ mod screen;
 mod verdict;
 
 pub use checker::Checker;
-pub(crate) use drill::new_player;
+
 pub use feed::Fed;
 pub(crate) use greeted::check_greeted;
 pub use referee::{RefereeCheck, RefereeVerdict};

@@ -1,6 +1,6 @@
 //! Stops spending time on a bot that keeps failing.
 
-use std::{collections::BTreeMap, sync::Mutex};
+use std::sync::Mutex;
 
 use dealer_common::lock;
 use dealer_games::fault::Kind;
@@ -8,20 +8,23 @@ use dealer_results::{
     Plan, Record,
     schedule::{Design, ScheduledGame},
 };
+use rustc_hash::FxHashMap;
+
+/// Where games go on without end, a benched bot gets another chance after this many of them.
+const BENCH_GAMES: u64 = 5000;
 
 /// One entrant's counts of faults in one cell.
 #[derive(Clone, Default)]
-pub struct FaultCounts {
+struct FaultCounts {
     games: u64,
     timeouts: u64,
     timeouts_in_a_row: u32,
     faults_in_a_row: u32,
-    benched: bool,
 }
 
 impl FaultCounts {
     /// Counts a game. If that benches the bot, returns the reason.
-    pub fn add(&mut self, fault: Option<Kind>) -> Option<&'static str> {
+    fn add(&mut self, fault: Option<Kind>) -> Option<&'static str> {
         let timed_out = fault == Some(Kind::Timeout);
         self.games += 1;
         self.timeouts += u64::from(timed_out);
@@ -38,90 +41,116 @@ impl FaultCounts {
 }
 
 pub struct Bench {
-    entrants: usize,
     /// How many of the entrants are a gauntlet's staff.
-    staff: usize,
+    gauntlet_staff: usize,
+    /// On a ladder, benching ends after [`BENCH_GAMES`]. It also spares the staff there, since one
+    /// student's moves must not cost a staff bot its games with the others.
+    is_open_ended: bool,
     /// `None` if benching is turned off.
-    counts: Option<Mutex<Counts>>,
+    state: Option<Mutex<State>>,
 }
 
-struct Counts {
-    /// By cell, then entrant.
-    of_entrants: Vec<FaultCounts>,
-    /// By cell, candidate and staff bot, since one candidate's games must not affect another's.
-    of_staff: BTreeMap<[usize; 3], FaultCounts>,
+#[derive(Default)]
+struct State {
+    games: u64,
+    counts: FxHashMap<Scope, FaultCounts>,
+    /// With the value of `games` at which the benching ends.
+    benched: FxHashMap<Scope, u64>,
+}
+
+/// The games over which an entrant's faults are counted, and from which it is benched.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Scope {
+    entrant: usize,
+    cell: usize,
+    /// A gauntlet's staff bot has a count for each candidate, so that one candidate's games cannot
+    /// affect another's.
+    against: Option<usize>,
 }
 
 /// An entrant that has just been benched.
 pub struct Benching {
-    pub entrant: usize,
-    /// The only candidate against which a gauntlet's staff bot is benched.
-    pub against: Option<usize>,
-    pub why: &'static str,
+    scope: Scope,
+    why: &'static str,
+    is_temporary: bool,
+}
+
+impl Benching {
+    pub fn describe(&self, label: &dyn Fn(usize) -> String) -> String {
+        let (name, why) = (label(self.scope.entrant), self.why);
+        if self.is_temporary {
+            return format!("{name} is benched for {BENCH_GAMES} games, as {why}");
+        }
+        let against = self.scope.against.map(|it| format!(" against {}", label(it)));
+        let against = against.unwrap_or_default();
+        format!(
+            "{name} is benched{against}, as {why}; it forfeits its remaining games{against} at these \
+             settings (--no-bench would let it play on)"
+        )
+    }
 }
 
 impl Bench {
     pub fn new(plan: &Plan) -> Self {
-        let entrants = plan.entrants.len();
-        let staff = if let Design::Gauntlet { staff, .. } = plan.design { staff } else { 0 };
-        let counts = plan.limits.bench.then(|| {
-            let of_entrants = vec![FaultCounts::default(); entrants * plan.cells.len()];
-            Mutex::new(Counts { of_entrants, of_staff: BTreeMap::new() })
-        });
-        Self { entrants, staff, counts }
-    }
-
-    pub fn clear(&self) {
-        if let Some(mut counts) = self.counts.as_ref().map(lock) {
-            counts.of_entrants.fill(FaultCounts::default());
-            counts.of_staff.clear();
+        Self {
+            gauntlet_staff: if let Design::Gauntlet { staff, .. } = plan.design {
+                staff
+            } else {
+                0
+            },
+            is_open_ended: plan.design.is_open_ended(),
+            state: plan.limits.bench.then(Mutex::default),
         }
     }
 
-    pub fn holds(&self, game: &ScheduledGame, entrant: usize) -> bool {
-        let Some(mut counts) = self.counts.as_ref().map(lock) else { return false };
-        self.counts_of(&mut counts, game.cell, &game.seats, entrant).benched
+    /// A bench that never holds anyone.
+    pub fn off() -> Self {
+        Self { gauntlet_staff: 0, is_open_ended: false, state: None }
     }
 
-    /// The entrants that this game benches.
-    pub fn note(&self, record: &Record) -> Vec<Benching> {
-        let mut benched = Vec::new();
-        let Some(mut all_counts) = self.counts.as_ref().map(lock) else { return benched };
+    /// Whether `entrant` forfeits `game` without playing.
+    pub fn holds(&self, game: &ScheduledGame, entrant: usize) -> bool {
+        let scope = self.scope(game.cell, &game.seats, entrant);
+        self.state.as_ref().is_some_and(|state| lock(state).benched.contains_key(&scope))
+    }
+
+    /// Whether `entrant` is benched in any cell.
+    pub fn holds_anywhere(&self, entrant: usize) -> bool {
+        let state = self.state.as_ref().map(lock);
+        state.is_some_and(|state| state.benched.keys().any(|scope| scope.entrant == entrant))
+    }
+
+    /// Counts a finished game, and gives the entrants that it benches.
+    pub fn note(&self, record: &Record, is_staff: &dyn Fn(usize) -> bool) -> Vec<Benching> {
+        let mut benchings = Vec::new();
+        let Some(mut state) = self.state.as_ref().map(lock) else { return benchings };
+        let State { games, counts, benched } = &mut *state;
+        *games += 1;
         for (seat, &entrant) in record.seats.iter().enumerate() {
+            let scope = self.scope(record.cell, &record.seats, entrant);
             let fault = record.fault(seat).map(|fault| fault.fault.kind);
             let took_part = fault.is_some() || record.timing(seat).requests > 0;
-            let counts = self.counts_of(&mut all_counts, record.cell, &record.seats, entrant);
-            if took_part
-                && !counts.benched
-                && let Some(why) = counts.add(fault)
-            {
-                counts.benched = true;
-                benched.push(Benching {
-                    entrant,
-                    against: self.against(&record.seats, entrant),
-                    why,
-                });
+            if !took_part || benched.contains_key(&scope) {
+                continue;
+            }
+            let Some(why) = counts.entry(scope).or_default().add(fault) else { continue };
+            counts.remove(&scope);
+            let is_temporary = self.is_open_ended;
+            if !(is_temporary && is_staff(entrant)) {
+                benched.insert(scope, if is_temporary { *games + BENCH_GAMES } else { u64::MAX });
+                benchings.push(Benching { scope, why, is_temporary });
             }
         }
-        benched
-    }
-
-    /// The candidate at this table, if `entrant` is one of the staff.
-    fn against(&self, seats: &[usize], entrant: usize) -> Option<usize> {
-        (entrant < self.staff).then(|| seats.iter().copied().max())?
-    }
-
-    fn counts_of<'c>(
-        &self,
-        counts: &'c mut Counts,
-        cell: usize,
-        seats: &[usize],
-        entrant: usize,
-    ) -> &'c mut FaultCounts {
-        match self.against(seats, entrant) {
-            Some(candidate) => counts.of_staff.entry([cell, candidate, entrant]).or_default(),
-            None => &mut counts.of_entrants[cell * self.entrants + entrant],
+        if self.is_open_ended {
+            benched.retain(|_, until| until > games);
         }
+        benchings
+    }
+
+    fn scope(&self, cell: usize, seats: &[usize], entrant: usize) -> Scope {
+        // A gauntlet numbers its staff first, so the candidate is the highest number at the table.
+        let against = seats.iter().copied().max().filter(|_| entrant < self.gauntlet_staff);
+        Scope { entrant, cell, against }
     }
 }
 

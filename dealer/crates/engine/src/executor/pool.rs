@@ -1,24 +1,34 @@
 //! The processes that are between games.
 
-use std::{collections::VecDeque, sync::Mutex};
+use std::{
+    collections::VecDeque,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
 
 use dealer_common::lock;
 
 use crate::players::Resident;
 
+/// How long fewer processes are kept after the host was short of something. A ladder runs for a
+/// whole term, and a host that was short once need not stay so.
+const SHORTAGE: Duration = Duration::from_secs(600);
+
 pub struct Pool {
-    /// Longest idle first.
+    /// The one that has been idle longest comes first.
     idle: Mutex<VecDeque<Idle>>,
-    room: Mutex<Room>,
+    limits: IdleLimits,
+    /// A lower limit on processes, and when the host's shortage called for it.
+    shrunk: Mutex<Option<(usize, Instant)>>,
 }
 
 /// How much the pool may hold.
-#[derive(Clone, Copy)]
-pub struct Room {
+#[derive(Clone, Copy, Debug)]
+pub struct IdleLimits {
     pub processes: usize,
-    /// Of any one entrant.
+    /// The most processes of any one entrant.
     pub copies: usize,
-    /// In bytes, for all together.
+    /// The most bytes that all of them may hold together.
     pub memory: Option<u64>,
 }
 
@@ -32,23 +42,37 @@ struct Idle {
 }
 
 impl Pool {
-    pub fn new(room: Room) -> Self {
-        Self { idle: Mutex::default(), room: Mutex::new(room) }
+    pub(super) fn new(limits: IdleLimits) -> Self {
+        Self { idle: Mutex::default(), limits, shrunk: Mutex::default() }
     }
 
-    /// Ends every idle process, and keeps half as many from now on, for a host that is short.
-    pub fn shrink(&self) {
+    fn current_limits(&self) -> IdleLimits {
+        let shrunk = lock(&self.shrunk).filter(|(_, since)| since.elapsed() < SHORTAGE);
+        IdleLimits { processes: shrunk.map_or(self.limits.processes, |it| it.0), ..self.limits }
+    }
+
+    /// Ends the idle processes of the entrants that play no more.
+    pub fn retain(&self, plays: impl Fn(usize) -> bool) {
+        let mut idle = lock(&self.idle);
+        let (kept, gone): (VecDeque<_>, VecDeque<_>) =
+            idle.drain(..).partition(|one| plays(one.entrant));
+        *idle = kept;
+        drop(idle);
+        Resident::retire(gone.into_iter().map(|one| *one.resident).collect());
+    }
+
+    /// Ends every idle process and keeps half as many for a while, because the host is short.
+    pub(super) fn shrink(&self) {
         let idle: Vec<_> = lock(&self.idle).drain(..).map(|one| *one.resident).collect();
-        let mut room = lock(&self.room);
-        room.processes = room.processes.min(idle.len() / 2);
-        drop(room);
+        let processes = self.current_limits().processes.min(idle.len() / 2);
+        *lock(&self.shrunk) = Some((processes, Instant::now()));
         Resident::retire(idle);
     }
 
     /// Takes an idle process of `entrant`, preferring one that `worker` used before, since they
     /// share a core. If `unseen` is a deal's index, the process must have played only earlier
     /// deals.
-    pub fn take(
+    pub(super) fn take(
         &self,
         entrant: usize,
         worker: usize,
@@ -71,12 +95,12 @@ impl Pool {
         if !resident.is_running() {
             return;
         }
-        let room = *lock(&self.room);
-        let memory = room.memory.map_or(0, |_| resident.memory());
+        let limits = self.current_limits();
+        let memory = limits.memory.map_or(0, |_| resident.memory());
         let mut idle = lock(&self.idle);
         idle.push_back(Idle { entrant, worker, deal, memory, resident });
         let mut evicted = Vec::new();
-        while let Some(one) = surplus(&idle, room, entrant).and_then(|place| idle.remove(place)) {
+        while let Some(one) = surplus(&idle, limits, entrant).and_then(|place| idle.remove(place)) {
             evicted.push(*one.resident);
         }
         drop(idle);
@@ -86,15 +110,16 @@ impl Pool {
     }
 }
 
-/// The process to end, if there is no room since one of `newest` came.
-fn surplus(idle: &VecDeque<Idle>, room: Room, newest: usize) -> Option<usize> {
+/// The place of the process to end, if the pool is over a limit now that a process of the entrant
+/// `newest` has joined it.
+fn surplus(idle: &VecDeque<Idle>, limits: IdleLimits, newest: usize) -> Option<usize> {
     let copies = |entrant| idle.iter().filter(|one| one.entrant == entrant).count();
-    if copies(newest) > room.copies {
+    if copies(newest) > limits.copies {
         idle.iter().position(|one| one.entrant == newest)
-    } else if idle.len() > room.processes {
+    } else if idle.len() > limits.processes {
         // Prefer to evict a process whose entrant has another idle one.
         idle.iter().position(|one| copies(one.entrant) > 1).or(Some(0))
-    } else if idle.iter().map(|one| one.memory).sum::<u64>() > room.memory? {
+    } else if idle.iter().map(|one| one.memory).sum::<u64>() > limits.memory? {
         // Ending the largest keeps the most bots from having to start again.
         (0..idle.len()).max_by_key(|&place| idle[place].memory * copies(idle[place].entrant) as u64)
     } else {

@@ -3,112 +3,151 @@
 use dealer_common::{Error, Result};
 use dealer_results::{Record, schedule::ScheduledGame};
 
-use super::{Lineup, bench::Bench, lineup::Lease};
-use crate::{game_loop::GameLoop, players::Resident};
+use super::{Entrants, Executor, Lease, OnHostTrouble, Sink};
+use crate::game_loop::GameLoop;
 
-/// How often a game is begun before the host's trouble with it is taken to last.
-pub const ATTEMPTS: usize = 3;
+/// How often a game is begun before the host's trouble with it is taken to be lasting.
+const ATTEMPTS: usize = 3;
 
 pub struct Worker<'a> {
     index: usize,
-    lineup: &'a Lineup,
-    bench: &'a Bench,
+    executor: &'a Executor,
+    entrants: &'a dyn Entrants,
     game_loop: GameLoop,
-    /// By entrant: the players that stay with this worker. In a gauntlet all do, for one sitting.
-    kept: Vec<Option<Lease>>,
-    is_gauntlet: bool,
+    /// By entrant: the players that stay with this worker between games. Those are the ones
+    /// without a process, and all those of a private table.
+    kept: Vec<Vec<Lease>>,
+    is_private: bool,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(index: usize, lineup: &'a Lineup, bench: &'a Bench) -> Self {
-        let kept = lineup.config.plan.entrants.iter().map(|_| None).collect();
-        let is_gauntlet = lineup.config.schedule.sitting(1).is_some();
-        Self { index, lineup, bench, game_loop: GameLoop::default(), kept, is_gauntlet }
+    pub fn new(index: usize, executor: &'a Executor, entrants: &'a dyn Entrants) -> Self {
+        let (game_loop, kept) = Default::default();
+        Self { index, executor, entrants, game_loop, kept, is_private: false }
     }
 
-    /// Ends a gauntlet's players, so that nothing they remember reaches the next candidate, and so
-    /// that what a bot remembers does not depend on which worker it has.
-    pub fn end_batch(&mut self) {
-        if self.is_gauntlet {
-            let residents = self.kept.iter_mut().filter_map(|lease| match lease.take()? {
-                Lease::Resident(resident) => Some(*resident),
-                Lease::Local(_) => None,
-            });
-            Resident::retire(residents.collect());
+    /// Says whether the next games are those of a [private table](super::Table::is_private).
+    pub fn set_private(&mut self, is_private: bool) {
+        self.is_private = is_private;
+    }
+
+    /// Ends the players of a private table.
+    pub fn leave_table(&mut self) {
+        if self.is_private {
+            Lease::retire_all(self.kept.drain(..).flatten());
         }
     }
 
-    /// `None` if the game is left for `resume`, because the host cannot run one of its bots.
-    pub fn play_or_postpone(&mut self, number: u32) -> Result<Option<Record>> {
-        let (lineup, mut attempts) = (self.lineup, 0);
-        let may_postpone = lineup.config.plan.is_tournament();
-        loop {
-            let scheduled = lineup.config.scheduled(number);
-            if may_postpone && scheduled.seats.iter().any(|&it| lineup.postponed(it).is_some()) {
-                return Ok(None);
-            }
-            let reason = match self.play(scheduled) {
-                Err(Error::Host(reason)) if may_postpone => reason,
+    /// Gives `None` if the game is skipped because the host cannot run one of its bots.
+    pub(super) fn play_or_postpone(
+        &mut self,
+        game: &ScheduledGame,
+        candidate: Option<usize>,
+        sink: &dyn Sink,
+    ) -> Result<Option<Record>> {
+        let Executor { postponed, pool, .. } = self.executor;
+        let mut attempts = 0;
+        while !postponed.has_any(&game.seats) {
+            let reason = match self.play(game) {
+                Err(Error::Host(reason)) if postponed.policy != OnHostTrouble::Stop => reason,
                 played => return played.map(Some),
             };
-            let mut failed = lineup.config.scheduled(number).seats;
-            let candidate = lineup.config.schedule.sitting(number).map(|sitting| sitting.candidate);
-            failed.retain(|&it| lineup.launcher(it).is_some_and(|it| it.take_host_trouble()));
             attempts += 1;
-            if attempts < ATTEMPTS {
-                lineup.pool.shrink();
-            } else if let Some(candidate) = candidate {
-                lineup.postpone(candidate, &reason);
-            } else if failed.is_empty() {
-                return Err(Error::Host(reason));
-            } else {
-                failed.iter().for_each(|&entrant| lineup.postpone(entrant, &reason));
+            let (culprits, is_lasting) = self.blame(game);
+            if attempts < ATTEMPTS && !is_lasting {
+                // The host may be short of processes or memory, which idle bots hold.
+                pool.shrink();
+                continue;
             }
+            let culprits = candidate.map_or(culprits, |candidate| vec![candidate]);
+            if culprits.is_empty() {
+                return Err(Error::Host(reason));
+            }
+            for entrant in culprits {
+                postponed.add(entrant, &reason);
+                sink.postponed(entrant, &reason);
+            }
+            break;
         }
+        Ok(None)
     }
 
-    fn play(&mut self, scheduled: ScheduledGame) -> Result<Record> {
-        let (config, monitor) = (&self.lineup.config, self.lineup.runtime().monitor());
+    /// The entrants of `game` that the host has just failed, and whether one of them cannot even
+    /// be loaded, which another attempt would not cure.
+    fn blame(&self, game: &ScheduledGame) -> (Vec<usize>, bool) {
+        let (mut culprits, mut is_lasting) = (Vec::new(), false);
+        for &entrant in &game.seats {
+            let entry = self.entrants.entry(entrant);
+            is_lasting |= entry.is_err();
+            if entry.ok().is_none_or(|it| it.launcher().is_some_and(|it| it.take_host_trouble())) {
+                culprits.push(entrant);
+            }
+        }
+        (culprits, is_lasting)
+    }
+
+    /// Plays one game, without a second attempt. A benched entrant forfeits it.
+    pub fn play(&mut self, game: &ScheduledGame) -> Result<Record> {
+        let Executor { config, runtime, bench, .. } = self.executor;
+        let monitor = runtime.monitor();
         monitor.check_cancelled()?;
-        let mut leases = Vec::with_capacity(scheduled.seats.len());
-        for &entrant in &scheduled.seats {
-            leases.push(if self.bench.holds(&scheduled, entrant) {
-                None
-            } else if let Some(lease) = self.kept[entrant].take() {
-                Some(lease)
-            } else {
-                Some(self.lineup.lease(entrant, self.index, &scheduled)?)
-            });
+        let mut leases = Vec::with_capacity(game.seats.len());
+        for &entrant in &game.seats {
+            let plays = !bench.holds(game, entrant);
+            leases.push(plays.then(|| self.lease(entrant, game)).transpose()?);
         }
         let players = leases.iter_mut().map(|lease| lease.as_mut().map(Lease::player));
-        let mut record = self.game_loop.play(config, monitor, scheduled, players)?;
-        end_game(&mut record, &mut leases);
-        let fresh = config.plan.limits.fresh;
-        let residents =
-            record.seats.iter().zip(leases).filter_map(|(&entrant, lease)| match lease? {
-                Lease::Resident(resident) if fresh || !self.is_gauntlet => {
-                    Some((entrant, resident))
-                }
-                lease => {
-                    self.kept[entrant] = Some(lease).filter(|_| !fresh);
-                    None
-                }
-            });
-        self.lineup.release(residents, self.index, record.deal);
-        // A fault at the moment of an interrupt may be its doing.
+        let mut record = self.game_loop.play(config, monitor, game.clone(), players)?;
+
+        let mut spent = Vec::new();
+        for (seat, lease) in leases.into_iter().enumerate() {
+            let Some(mut lease) = lease else { continue };
+            if let Lease::Resident(resident) = &mut lease {
+                let fault = record.faults.iter_mut().find(|fault| fault.seat == seat);
+                resident.end_game(record.number, fault.map(|it| &mut it.fault));
+            }
+            match config.plan.limits.fresh {
+                true => spent.push(lease),
+                false => self.release(game.seats[seat], game, lease),
+            }
+        }
+        Lease::retire_all(spent);
+        // An interrupt also reaches the bots, so a fault at that moment may not be their own.
         if !record.faults.is_empty() {
             monitor.check_cancelled()?;
         }
         Ok(record)
     }
+
+    /// A player of `entrant` for `game`: one that this worker has kept, an idle one, or a new one.
+    pub fn lease(&mut self, entrant: usize, game: &ScheduledGame) -> Result<Lease> {
+        if let Some(lease) = self.kept.get_mut(entrant).and_then(Vec::pop) {
+            return Ok(lease);
+        }
+        let Executor { config, pool, .. } = self.executor;
+        let unseen = config.schedule.shares_deals().then_some(game.deal);
+        match pool.take(entrant, self.index, unseen) {
+            Some(resident) => Ok(Lease::Resident(resident)),
+            None => self.entrants.entry(entrant)?.lease(),
+        }
+    }
+
+    /// Takes back a player that has finished `game`.
+    pub fn release(&mut self, entrant: usize, game: &ScheduledGame, lease: Lease) {
+        match lease {
+            Lease::Resident(resident) if !self.is_private => {
+                self.executor.pool.give_back(entrant, self.index, Some(game.deal), resident);
+            }
+            lease => {
+                self.kept.resize_with(self.kept.len().max(entrant + 1), Vec::new);
+                self.kept[entrant].push(lease);
+            }
+        }
+    }
 }
 
-/// Adds a game to the history of each process that played it, and their histories to its faults.
-pub fn end_game(record: &mut Record, leases: &mut [Option<Lease>]) {
-    for (seat, lease) in leases.iter_mut().enumerate() {
-        if let Some(Lease::Resident(resident)) = lease {
-            let fault = record.faults.iter_mut().find(|fault| fault.seat == seat);
-            resident.end_game(record.number, fault.map(|it| &mut it.fault));
-        }
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        self.leave_table();
     }
 }

@@ -1,4 +1,4 @@
-//! Makes a BOT that is a command independent of the files that it names, so that it cannot change.
+//! Copies the code that a BOT's command names, so that a stored version cannot change later.
 
 use std::path::Path;
 
@@ -23,13 +23,14 @@ pub fn detach(words: &[String], workdir: &Path, monitor: &Monitor) -> Result<(St
         let is_class_path =
             place > 0 && ["-cp", "-classpath", "--class-path"].contains(&&*words[place - 1]);
         if place == program || is_class_path || (path.is_file() && script::is_code(&path)) {
-            // The number keeps equal names apart, and the word from being taken for a program's name.
+            // The numbered folder keeps files with equal names apart. It also keeps the word from
+            // being looked up on the PATH.
             let copy = format!("{place}/{name}");
             let read = read_files(&path, &copy)?;
             files.extend(read.map_err(|it| cannot_play(word, &it.reason, &it.output))?);
             detached.push(copy);
         } else {
-            // It may be where the bot writes.
+            // The path is not copied, since the bot may write to it.
             monitor.warn(&format!(
                 "the ladder keeps no copy of {}, so leave it unchanged, or put it in the bot's folder",
                 printable(word)

@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use dealer_classroom::{Findings, Submission};
 use dealer_common::{Error, Result, bad_input, files::FileNames, text::count};
 use dealer_process::Runtime;
-use dealer_results::{Class, Entrant, Plan, RunConfig, RunFolder, schedule::Design};
+use dealer_results::{
+    Class, Entrant, Plan, RunConfig, RunFolder,
+    ladder::{Bot, Ladder, Recipe, StoredVersion, Time},
+    schedule::Design,
+};
 
 use super::{
-    arena::Arena,
-    store::{Bot, Kept, Ladder, Recipe},
-    time::Time,
+    arena::{Arena, unpack},
+    setup::game_of,
 };
 use crate::{
     admission::{admit, announce, exclusion},
@@ -34,145 +37,133 @@ pub struct FinalOptions {
     pub play: PlayOptions,
 }
 
-impl Ladder {
-    /// The run has the ladder's game, rules and limits, and needs nothing of the ladder later.
-    pub fn final_tournament(
-        &self,
-        runtime: &Runtime,
-        out: &Path,
-        options: &FinalOptions,
-    ) -> Result<Run> {
-        let (game, monitor) = (self.game(runtime)?, runtime.monitor());
-        let seed = GameOptions { seed: options.seed.clone(), ..GameOptions::default() }
-            .seed_or_random()?;
-        if seed == self.plan().seed {
-            return Err(bad_input!(
-                "the bots have seen the deals of the ladder's seed; choose another"
-            ));
-        }
-        let bots = self.finalists(runtime, options)?;
-        let mut plan =
-            Plan { seed, class: self.class()?, secrets: self.secrets()?, ..self.plan().clone() };
-        let folder = RunFolder::claim_new(out)?;
-        let secrets = plan.secrets.iter().map(PathBuf::as_path).chain([folder.dir()]);
-        let context = BotContext {
-            named_game: Some(game.clone()),
-            forbid_notebook: plan.forbid_notebook,
-            ..BotContext::new(runtime, plan.limits.clone(), &secrets.collect::<Vec<_>>())?
-        };
-
-        let largest = plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(1);
-        let mut staff: Vec<&Bot> =
-            bots.iter().filter(|it| it.is_staff && it.playing.is_some()).collect();
-        if options.gauntlet {
-            staff = staff.iter().copied().cycle().take(staff.len().max(largest - 1)).collect();
-        }
-        let mut participants = Vec::new();
-        let mut names = FileNames::of(&folder.dir().join(SOURCES));
-        let (mut submissions, mut notes) = (Vec::new(), Vec::new());
-        for bot in staff.iter().copied().chain(bots.iter().filter(|bot| !bot.is_staff)) {
-            let Some(kept) = bot.playing.map(|id| self.kept(id)).transpose()? else {
-                plan.excluded.extend(self.absence_of(bot)?.ok());
-                continue;
-            };
-            let source = names.find(&bot.name, "");
-            let submission = self.unpack(&kept, &source)?;
-            let submission =
-                submission.map_err(|it| cannot_play(&bot.name, &it.reason, &it.output))?;
-            notes.push(self.entrant_of(bot, &kept, &mut plan.class)?);
-            match &kept.recipe {
-                Recipe::Submission(_) if !bot.is_staff => submissions.push(submission),
-                Recipe::Submission(_) => {
-                    participants.push(command(
-                        &kept,
-                        &submission.path.to_string_lossy(),
-                        &context,
-                    )?);
-                }
-                Recipe::Command(text) => {
-                    participants.push(command(&kept, &bots::rebase(text, &source), &context)?);
-                    leave_unmarked(bot, &mut plan.class, runtime);
-                }
-            }
-        }
-        let required = participants.len();
-        monitor.note(&format!("Preparing {}…", count(submissions.len(), "submission")));
-        let (built, mut excluded) =
-            admit(&Vec::from_iter(submissions.iter().map(|it| (it, 0))), &folder, &context)?;
-        participants.extend(built);
-        bots::number_repeats(&mut participants);
-        let (_, faults) =
-            bots::handshake_or_postpone(&mut participants, Some(&game), Quorum::Half, &context)?;
-        bots::require_all(&participants, faults[..required].to_vec())?;
-        let mut present = Vec::new();
-        for (mut participant, fault) in participants.into_iter().zip(faults) {
-            let note = notes.iter().find(|it| it.name == participant.entrant.name);
-            participant.entrant.broken_version = note.and_then(|it| it.broken_version.clone());
-            match fault {
-                None => present.push(participant),
-                Some(fault) => excluded.push(exclusion(participant, &fault)),
-            }
-        }
-        note_findings(&mut submissions, folder.dir(), &mut plan.class);
-        class::announce(monitor, &plan.class, &Class::default());
-        plan.excluded.extend(excluded);
-        plan.excluded.iter().for_each(|one| announce(monitor, one, "is excluded"));
-
-        let games_per_bot = options.games_per_bot.unwrap_or(DEFAULT_GAMES_PER_BOT);
-        plan.design = match options.gauntlet {
-            true => Design::Gauntlet { games_per_bot, staff: staff.len() },
-            false => Design::League { games_per_bot },
-        };
-        if present.is_empty() && self.settings()?.passed_deadline().is_some() {
-            return Err(bad_input!(
-                "no bot had a working version by the deadline; `dealer ladder set --deadline` changes it"
-            ));
-        }
-        if present.len() < largest {
-            let spare = self.plan_with_spare_cell().cells.split_off(plan.cells.len());
-            plan.cells = Some(spare).filter(|it| !it.is_empty()).unwrap_or(plan.cells);
-        }
-        (plan.entrants, plan.protections) = (bots::entrants(&present), context.protections());
-        let config = RunConfig::new(plan, game)?;
-        referee::keep(&config, &folder, runtime)?;
-        folder.write_plan(&config.plan)?;
-        Ok(Run::new(line_up(config, present, &context, options.play.clone())?, Some(folder), None))
+/// The run has the ladder's game, rules and limits, and needs nothing of the ladder later.
+pub fn final_tournament(
+    ladder: &Ladder,
+    runtime: &Runtime,
+    out: &Path,
+    options: &FinalOptions,
+) -> Result<Run> {
+    let (game, monitor) = (game_of(ladder, runtime)?, runtime.monitor());
+    let seed =
+        GameOptions { seed: options.seed.clone(), ..GameOptions::default() }.seed_or_random()?;
+    if seed == ladder.plan().seed {
+        return Err(bad_input!(
+            "the bots have seen the deals of the ladder's seed; choose another"
+        ));
     }
+    let bots = finalists(ladder, runtime, options)?;
+    let mut plan =
+        Plan { seed, class: ladder.class()?, secrets: ladder.secrets()?, ..ladder.plan().clone() };
+    let folder = RunFolder::claim_new(out)?;
+    let secrets = plan.secrets.iter().map(PathBuf::as_path).chain([folder.dir()]);
+    let context = BotContext {
+        named_game: Some(game.clone()),
+        forbid_notebook: plan.forbid_notebook,
+        ..BotContext::new(runtime, plan.limits.clone(), &secrets.collect::<Vec<_>>())?
+    };
 
-    /// Every bot, by name, once all that came in time has been built.
-    fn finalists(&self, runtime: &Runtime, options: &FinalOptions) -> Result<Vec<Bot>> {
-        let deadline = self.settings()?.passed_deadline();
-        if deadline.is_none() {
-            runtime
-                .monitor()
-                .warn("no deadline has passed, so these are the versions that play now");
-        }
-        let built = Arena::new(self, runtime, options.play.jobs)?.build_queued()?;
-        let mut bots = self.bots()?;
-        for version in built.iter().filter(|it| it.time <= deadline.unwrap_or(Time::MAX)) {
-            let is_overtaken =
-                |bot: &Bot| bot.name == version.bot && bot.playing > Some(version.id);
-            if let Some(trouble) =
-                version.trouble.as_ref().filter(|_| !bots.iter().any(is_overtaken))
-            {
-                return Err(Error::Host(format!(
-                    "{}'s version {} came in time, but this host cannot build it: {trouble}",
-                    version.bot, version.number
-                )));
+    let largest = plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(1);
+    let mut staff: Vec<&Bot> =
+        bots.iter().filter(|it| it.is_staff && it.playing.is_some()).collect();
+    if options.gauntlet {
+        staff = staff.iter().copied().cycle().take(staff.len().max(largest - 1)).collect();
+    }
+    let mut participants = Vec::new();
+    let mut names = FileNames::of(&folder.dir().join(SOURCES));
+    let (mut submissions, mut notes) = (Vec::new(), Vec::new());
+    for bot in staff.iter().copied().chain(bots.iter().filter(|bot| !bot.is_staff)) {
+        let Some(stored) = bot.playing.map(|id| ladder.stored_version(id)).transpose()? else {
+            plan.excluded.extend(ladder.absence_of(bot)?.ok());
+            continue;
+        };
+        let source = names.find(&bot.name, "");
+        let submission = unpack(ladder, &stored, &source)?;
+        let submission = submission.map_err(|it| cannot_play(&bot.name, &it.reason, &it.output))?;
+        notes.push(ladder.entrant_of(bot, &stored, &mut plan.class)?);
+        match &stored.recipe {
+            Recipe::Submission(_) if !bot.is_staff => submissions.push(submission),
+            Recipe::Submission(_) => {
+                participants.push(command(&stored, &submission.path.to_string_lossy(), &context)?);
+            }
+            Recipe::Command(text) => {
+                participants.push(command(&stored, &bots::rebase(text, &source), &context)?);
+                leave_unmarked(bot, &mut plan.class, runtime);
             }
         }
-        if options.gauntlet && !bots.iter().any(|bot| bot.is_staff && bot.playing.is_some()) {
-            return Err(bad_input!("a gauntlet needs staff bots, and this ladder has none"));
-        }
-        bots.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(bots)
     }
+    let required = participants.len();
+    monitor.note(&format!("Preparing {}…", count(submissions.len(), "submission")));
+    let (built, mut excluded) =
+        admit(&Vec::from_iter(submissions.iter().map(|it| (it, 0))), &folder, &context)?;
+    participants.extend(built);
+    bots::number_repeats(&mut participants);
+    let (_, faults) =
+        bots::handshake_or_postpone(&mut participants, Some(&game), Quorum::Half, &context)?;
+    bots::require_all(&participants, faults[..required].to_vec())?;
+    let mut present = Vec::new();
+    for (mut participant, fault) in participants.into_iter().zip(faults) {
+        let note = notes.iter().find(|it| it.name == participant.entrant.name);
+        participant.entrant.broken_version = note.and_then(|it| it.broken_version.clone());
+        match fault {
+            None => present.push(participant),
+            Some(fault) => excluded.push(exclusion(participant, &fault)),
+        }
+    }
+    note_findings(&mut submissions, folder.dir(), &mut plan.class);
+    class::announce(monitor, &plan.class, &Class::default());
+    plan.excluded.extend(excluded);
+    plan.excluded.iter().for_each(|one| announce(monitor, one, "is excluded"));
+
+    let games_per_bot = options.games_per_bot.unwrap_or(DEFAULT_GAMES_PER_BOT);
+    plan.design = match options.gauntlet {
+        true => Design::Gauntlet { games_per_bot, staff: staff.len() },
+        false => Design::League { games_per_bot },
+    };
+    if present.is_empty() && ladder.settings()?.passed_deadline().is_some() {
+        return Err(bad_input!(
+            "no bot had a working version by the deadline; `dealer ladder set --deadline` changes it"
+        ));
+    }
+    if present.len() < largest {
+        let spare = ladder.plan_with_spare_cell().cells.split_off(plan.cells.len());
+        plan.cells = Some(spare).filter(|it| !it.is_empty()).unwrap_or(plan.cells);
+    }
+    (plan.entrants, plan.protections) = (bots::entrants(&present), context.protections());
+    let config = RunConfig::new(plan, game)?;
+    referee::keep(&config, &folder, runtime)?;
+    folder.write_plan(&config.plan)?;
+    Ok(Run::new(line_up(config, present, &context, options.play.clone())?, Some(folder), None))
 }
 
-/// An entrant that the run starts from a BOT, as it does a tournament's staff.
-fn command(kept: &Kept, given: &str, context: &BotContext) -> Result<Participant> {
+/// Builds every version that came in time, and gives all bots, sorted by name.
+fn finalists(ladder: &Ladder, runtime: &Runtime, options: &FinalOptions) -> Result<Vec<Bot>> {
+    let deadline = ladder.settings()?.passed_deadline();
+    if deadline.is_none() {
+        runtime.monitor().warn("no deadline has passed, so these are the versions that play now");
+    }
+    let built = Arena::new(ladder, runtime, options.play.jobs)?.build_queued()?;
+    let mut bots = ladder.bots()?;
+    for version in built.iter().filter(|it| it.time <= deadline.unwrap_or(Time::MAX)) {
+        let is_overtaken = |bot: &Bot| bot.name == version.bot && bot.playing > Some(version.id);
+        if let Some(trouble) = version.trouble.as_ref().filter(|_| !bots.iter().any(is_overtaken)) {
+            return Err(Error::Host(format!(
+                "{}'s version {} came in time, but this host cannot build it: {trouble}",
+                version.bot, version.number
+            )));
+        }
+    }
+    if options.gauntlet && !bots.iter().any(|bot| bot.is_staff && bot.playing.is_some()) {
+        return Err(bad_input!("a gauntlet needs staff bots, and this ladder has none"));
+    }
+    bots.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(bots)
+}
+
+/// An entrant that is started from a BOT argument, as a tournament's staff bots are.
+fn command(stored: &StoredVersion, given: &str, context: &BotContext) -> Result<Participant> {
     let mut participant = bots::resolve(&format!("it={given}"), context)?;
-    participant.rename(&kept.version.bot);
+    participant.rename(&stored.version.bot);
     let hash = bots::content_hash(given, context.runtime.workdir())?;
     participant.entrant = Entrant { hash, ..participant.entrant };
     Ok(participant)

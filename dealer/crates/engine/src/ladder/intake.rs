@@ -5,11 +5,15 @@ use std::path::{Path, PathBuf};
 use dealer_classroom::{Download, Files, Rejection, Submission};
 use dealer_common::{Result, bad_input, files, text::printable};
 use dealer_process::Runtime;
-use dealer_results::{Class, HandIn, Override, Student};
+use dealer_results::{
+    Class, HandIn, Override, Student,
+    ladder::{Added, Ladder, NewVersion, Outcome, Owner, Recipe},
+};
 
 use super::{
     command,
-    store::{Added, Ladder, NewVersion, Owner, Recipe, read_class},
+    matching::match_submissions,
+    setup::{check_same_settings, game_of},
 };
 use crate::{
     admission::find_submissions,
@@ -17,7 +21,8 @@ use crate::{
     tournament::{Settings, class},
 };
 
-/// The bots that one call adds. A mistake among them shows before anything is stored.
+/// The bots that one call adds. They are all found first, so that a mistake is reported before
+/// anything is stored.
 pub struct Intake<'a> {
     runtime: &'a Runtime,
     settings: &'a Settings,
@@ -32,13 +37,13 @@ impl<'a> Intake<'a> {
     /// The settings' `bots` are staff, and their `entrants` and `submissions` are the students'.
     /// The ladder in `dir` need not exist yet.
     pub fn find(runtime: &'a Runtime, dir: &Path, settings: &'a Settings) -> Result<Self> {
-        let ladder = Ladder::is_ladder(dir).then(|| Ladder::open(dir)).transpose()?;
+        let ladder = Ladder::exists(dir).then(|| Ladder::open(dir)).transpose()?;
         let mut class = class::begin(settings)?;
         let mut game = settings.game.game.clone().unwrap_or_else(dealer_games::default_game);
         if let Some(ladder) = &ladder {
-            ladder.check_same_settings(settings, runtime.monitor())?;
-            game = ladder.game(runtime)?;
-            let earlier = ladder.read(read_class)?;
+            check_same_settings(ladder, settings, runtime.monitor())?;
+            game = game_of(ladder, runtime)?;
+            let earlier = ladder.class_settings()?;
             if settings.roster.is_none() {
                 class.enrolled = earlier.enrolled;
             }
@@ -86,7 +91,7 @@ impl<'a> Intake<'a> {
         let named = named.into_iter().map(|one| ladder.add(one)).collect::<Result<_>>()?;
 
         let mut added = Vec::new();
-        let bots = ladder.match_submissions(&download.submissions)?;
+        let bots = match_submissions(ladder, &download.submissions)?;
         for (submission, bot) in download.submissions.iter().zip(bots) {
             runtime.monitor().check_cancelled()?;
             let is_excluded = matches!(submission.ruling, Some(Override::Exclude(_)));
@@ -182,6 +187,10 @@ fn of_submission(
         origin: submission.origin.clone(),
         file: submission.origin.clone(),
         recipe: Recipe::Submission(submission.ruling.clone()),
-        files,
+        files: files.map_err(|Rejection { reason, output }| Outcome {
+            reason,
+            output,
+            ..Outcome::default()
+        }),
     }
 }

@@ -1,22 +1,16 @@
-//! A run that stays open: bots get new versions, and games go where they tell most.
+//! A run that stays open, in which bots get new versions.
 //!
-//! A [`Ladder`] is the stored state, which any number of processes may have open. An [`Arena`]
-//! builds its bots and plays its games.
+//! What a ladder stores is in [`dealer_results::ladder`]. Here it is set up and takes in bots, and
+//! an [`Arena`] builds those bots and has the executor play their games.
 
 mod arena;
 mod command;
 mod final_tournament;
 mod intake;
-mod locks;
-mod store;
-mod time;
+mod matching;
+mod setup;
 
 pub use arena::{Arena, Played, Until};
-pub use final_tournament::FinalOptions;
+pub use final_tournament::{FinalOptions, final_tournament};
 pub use intake::Intake;
-pub use rusqlite;
-pub use store::{
-    Added, Bot, DbError, DbResult, GameId, Ladder, Opponent, Outcome, PlayedGame, Point, Row,
-    Settings, Shown, Standings, State, Version, VersionId,
-};
-pub use time::{Time, format_time, now, parse_time};
+pub use setup::{create, game_of};

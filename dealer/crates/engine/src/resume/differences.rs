@@ -30,7 +30,7 @@ pub struct Differences {
     /// Each changed entrant's index, with its new version if it is a submission.
     pub(super) changed: Vec<(usize, Option<Submission>)>,
     pub(super) late: Vec<Submission>,
-    /// Those that the host could not build or start, each with its revision.
+    /// The submissions that the host could not build or start, each with its revision.
     pub(super) waiting: Vec<(Submission, u32)>,
     has_postponed: bool,
     withdrawn: Vec<String>,
@@ -81,7 +81,8 @@ impl Differences {
                     }
                     differences.waiting.push((submission, *revision));
                 }
-                // Its games cannot be taken back, so only its mark is withheld.
+                // The instructor has excluded it. Its games cannot be taken back, so only its mark
+                // is withheld.
                 _ if matches!(submission.ruling, Some(Override::Exclude(_))) => {}
                 Some(index) if plan.entrants[index].hash != hash => {
                     differences.changed.push((index, Some(submission)))
@@ -153,7 +154,7 @@ fn restore_names(submissions: &mut [Submission], plan: &Plan) {
             (None, Some((_, origin)))
                 if present.contains(*origin) || submission.is_surely_not(origin) =>
             {
-                dealer_classroom::claim_name(submission.longer_name(), &mut taken)
+                dealer_results::claim_name(submission.longer_name(), &mut taken)
             }
             (Some((name, _)), _) | (None, Some((name, _))) => (*name).clone(),
         };

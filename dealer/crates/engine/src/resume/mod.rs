@@ -32,7 +32,8 @@ pub struct Resume {
 }
 
 impl Resume {
-    /// Tells of the bots that have changed since. Bots are started only if there is a game to play.
+    /// Warns of the bots that have changed since the run began. Bots are started only if there is a
+    /// game to play.
     pub fn prepare(self, runtime: &Runtime, options: PlayOptions) -> Result<Run> {
         let Self { mut folder, mut config, changes, only } = self;
         let recorded = config.plan.class.clone();

@@ -13,8 +13,8 @@ use dealer_results::{Journal, KeptReferee, Plan, RunConfig, RunFolder, replay::r
 use super::differences::Changes;
 use crate::referee::{RefereeGame, Source, describe, keep, original};
 
-/// Takes up a changed referee if it judges the finished games as before, or if `changes` say so. With
-/// `is_trial` it is taken up without being recorded.
+/// Switches to a changed referee if it judges the finished games as before, or if `changes` ask for
+/// that. With `is_trial` the switch is not recorded.
 pub fn follow_changes(
     config: RunConfig,
     folder: &RunFolder,

@@ -1,4 +1,5 @@
-//! Puts the journal in step with a plan that has lost entrants, and so numbers its games anew.
+//! Rewrites the journal for a plan that has lost entrants, and whose games therefore have new
+//! numbers.
 
 use std::{fs, sync::Arc};
 

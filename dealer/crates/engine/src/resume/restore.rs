@@ -185,7 +185,8 @@ impl Restorer<'_> {
     }
 }
 
-/// The exclusion of a postponed submission for which the user will wait no longer.
+/// Turns a postponed submission into an excluded one, because the user will not wait for it any
+/// longer.
 fn given_up(Entrant { name, origin, hash, postponed, .. }: Entrant) -> Option<Excluded> {
     Some(Excluded { name, origin, reason: postponed?.reason, output: String::new(), hash })
 }

@@ -1,13 +1,19 @@
-//! Takes a run from its participants to its conclusion.
+//! Takes a run with a fixed schedule from its participants to its conclusion. It gives the executor
+//! a scheduler that follows the plan, and a sink that keeps the journal and the standings.
 
-mod options;
+mod lineup;
+mod lookahead;
+mod observer;
+mod pace;
 mod postponement;
 mod rerun;
 mod run;
+mod scheduler;
+mod scorekeeper;
 
-pub use crate::executor::{
-    ATTEMPTS, FaultCounts, Lease, Lineup, Observer, People, Unscored, end_game,
-};
-pub use options::{MAX_IDLE, PlayOptions, line_up};
+pub use lineup::{Lineup, People, PlayOptions, line_up};
+pub use observer::Observer;
 pub use rerun::{After, Rerun};
 pub use run::{Conclusion, Run};
+
+pub use crate::executor::Unscored;

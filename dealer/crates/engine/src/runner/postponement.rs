@@ -1,12 +1,12 @@
-//! Records which entrants the host has kept from playing.
+//! Records in the plan which entrants could not play because of the host.
 
 use std::sync::Arc;
 
 use dealer_common::Result;
 use dealer_results::{Journal, Postponed, RunConfig, stats::Standings};
 
-/// The run with these `reasons`, which are by entrant, in its plan. If an error of the host
-/// `stopped` the run, all who have games left are postponed for that.
+/// Gives the run with each entrant's reason for being postponed in its plan. If an error of the
+/// host `stopped` the run, every entrant with games left is postponed for that reason.
 pub fn record(
     config: Arc<RunConfig>,
     mut reasons: Vec<Option<String>>,

@@ -10,9 +10,9 @@ use dealer_common::{
 use dealer_process::Clock;
 use dealer_results::{Journal, Record, RunConfig, replay::replay};
 
-use super::{Lease, Lineup, end_game};
+use super::Lineup;
 use crate::{
-    game_loop::GameLoop,
+    executor::{Lease, Worker},
     players::{History, Player, PlayerError, Resident, split_fault},
 };
 
@@ -50,23 +50,24 @@ impl Rerun {
     /// Plays game `number` with new processes. If a fault does not come back that way, plays it once
     /// more, after the games that the process at fault had played.
     pub(super) fn play(&self, lineup: &Lineup, number: u32) -> Result<Record> {
-        let (config, monitor) = (&*lineup.config, lineup.runtime().monitor());
+        let (config, monitor) = (&*lineup.executor.config, lineup.executor.runtime.monitor());
         let recorded = self.journal.as_ref().map(|journal| journal.get(number));
         let mut suspects = self.suspects(config, number, recorded.iter().flatten().next())?;
 
-        let mut record = Table::new(lineup).play(number)?;
+        let game = config.scheduled(number);
+        let mut record = lineup.private_worker().play(&game)?;
         suspects.retain(|suspect| !has_forfeited(&record, suspect.entrant));
         if !suspects.is_empty() {
-            let mut table = Table::new(lineup);
+            let mut worker = lineup.private_worker();
             for suspect in &suspects {
                 let (name, games) = (config.name(suspect.entrant), suspect.games());
                 monitor.note(&format!(
                     "In a new process, {name} does not forfeit game {number}. Trying again, after the \
                      {games} that its process had played…"
                 ));
-                table.catch_up(suspect, self.journal.as_ref())?;
+                self.repeat_history(lineup, &mut worker, suspect)?;
             }
-            record = table.play(number)?;
+            record = worker.play(&game)?;
             suspects.iter().for_each(|suspect| suspect.judge(config, &record, monitor));
         }
         match recorded {
@@ -75,6 +76,36 @@ impl Rerun {
             None => {}
         }
         Ok(record)
+    }
+
+    /// Takes the suspect's process through its history. It is sent a game's recorded messages if
+    /// there are any, since its opponents might play differently now.
+    fn repeat_history(
+        &self,
+        lineup: &Lineup,
+        worker: &mut Worker,
+        suspect: &Suspect,
+    ) -> Result<()> {
+        let (config, entrant) = (&lineup.executor.config, suspect.entrant);
+        for number in suspect.history.numbers() {
+            lineup.executor.runtime.monitor().check_cancelled()?;
+            let game = config.scheduled(number);
+            let Some(seat) = game.seats.iter().position(|&it| it == entrant) else { continue };
+            let record = self.journal.as_ref().and_then(|journal| journal.get(number).ok());
+            let Some(replay) = record.and_then(|it| replay(config, &it, true).ok()) else {
+                worker.play(&game)?;
+                continue;
+            };
+            let mut lease = worker.lease(entrant, &game)?;
+            if let Lease::Resident(resident) = &mut lease {
+                match split_fault(send(resident, &replay.sent[seat], config))? {
+                    Ok(()) => resident.end_game(number, None),
+                    Err(_) => resident.stop(),
+                }
+            }
+            worker.release(entrant, &game, lease);
+        }
+        Ok(())
     }
 
     fn suspects(
@@ -159,74 +190,6 @@ fn result(config: &RunConfig, record: &Record) -> String {
         text.extend(record.fault(seat).map(|it| format!(" ({})", it.fault.kind)));
         text
     }))
-}
-
-/// Players that stay from one game to the next, whatever a run would do with them.
-struct Table<'a> {
-    lineup: &'a Lineup,
-    /// By entrant.
-    players: Vec<Option<Lease>>,
-}
-
-impl<'a> Table<'a> {
-    fn new(lineup: &'a Lineup) -> Self {
-        Self { lineup, players: lineup.config.plan.entrants.iter().map(|_| None).collect() }
-    }
-
-    fn take(&mut self, entrant: usize, number: u32) -> Result<Lease> {
-        let lease = || self.lineup.lease(entrant, 0, &self.lineup.config.scheduled(number));
-        self.players[entrant].take().map_or_else(lease, Ok)
-    }
-
-    fn play(&mut self, number: u32) -> Result<Record> {
-        let (config, monitor) = (&self.lineup.config, self.lineup.runtime().monitor());
-        let scheduled = config.scheduled(number);
-        let leases = scheduled.seats.iter().map(|&entrant| self.take(entrant, number).map(Some));
-        let mut leases: Vec<_> = leases.collect::<Result<_>>()?;
-        let players = leases.iter_mut().map(|lease| lease.as_mut().map(Lease::player));
-        let mut record = GameLoop::default().play(config, monitor, scheduled, players)?;
-        monitor.check_cancelled()?;
-        end_game(&mut record, &mut leases);
-        for (&entrant, lease) in record.seats.iter().zip(leases) {
-            self.players[entrant] = lease;
-        }
-        Ok(record)
-    }
-
-    /// Takes the suspect's process through its history. It is sent a game's recorded messages if
-    /// there are any, since its opponents might play differently now.
-    fn catch_up(&mut self, suspect: &Suspect, journal: Option<&Journal>) -> Result<()> {
-        let (config, entrant) = (&self.lineup.config, suspect.entrant);
-        for number in suspect.history.numbers() {
-            self.lineup.runtime().monitor().check_cancelled()?;
-            let seats = config.scheduled(number).seats;
-            let Some(seat) = seats.iter().position(|&it| it == entrant) else { continue };
-            let record = journal.and_then(|journal| journal.get(number).ok());
-            let Some(replay) = record.and_then(|it| replay(config, &it, true).ok()) else {
-                self.play(number)?;
-                continue;
-            };
-            let mut lease = self.take(entrant, number)?;
-            if let Lease::Resident(resident) = &mut lease {
-                match split_fault(send(resident, &replay.sent[seat], config))? {
-                    Ok(()) => resident.end_game(number, None),
-                    Err(_) => resident.stop(),
-                }
-            }
-            self.players[entrant] = Some(lease);
-        }
-        Ok(())
-    }
-}
-
-impl Drop for Table<'_> {
-    fn drop(&mut self) {
-        let residents = self.players.drain(..).filter_map(|lease| match lease? {
-            Lease::Resident(resident) => Some(*resident),
-            Lease::Local(_) => None,
-        });
-        Resident::retire(residents.collect());
-    }
 }
 
 /// Sends one game's messages, and ignores the replies.

@@ -1,18 +1,25 @@
 //! A run that is ready to be played.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use crate::executor::{Lineup, Observer, Pace, Scorekeeper, Totals, Unscored, play_all};
-use dealer_common::{Error, Result};
+use dealer_common::{Error, Result, lock};
 use dealer_process::Runtime;
 use dealer_results::{
-    Journal, RunConfig, RunFolder,
+    Journal, RunConfig, RunFolder, RunResults,
     stats::{Detail, Scorer, Summary},
 };
 
-use super::{postponement, rerun::Rerun};
+use super::{
+    Lineup, Observer,
+    pace::Pace,
+    postponement,
+    rerun::Rerun,
+    scheduler::PlanScheduler,
+    scorekeeper::{EarlierGames, Scorekeeper, Totals},
+};
+use crate::executor::{Bench, Sink, Unscored};
 
-/// Gets the bots ready. It is not called if no game is left to play.
+/// Gets the bots ready. It is called only if there is a game left to play.
 type MakeLineup = Box<dyn FnOnce(Option<&mut RunFolder>) -> Result<Lineup>>;
 
 pub struct Run {
@@ -29,11 +36,11 @@ pub struct Run {
 /// How far a run got.
 pub struct Conclusion {
     pub config: Arc<RunConfig>,
-    /// It has details and ratings if [`Self::journal`] is there.
+    /// It has details and ratings if [`Self::results`] are there.
     pub summary: Summary,
-    /// For the reports, once a tournament has played all its games.
-    pub journal: Option<Journal>,
-    /// Still locked, so that reports can be written into it.
+    /// This is set once a tournament has played all its games, for its reports.
+    pub results: Option<RunResults>,
+    /// The folder is still locked, so that reports can be written into it.
     pub folder: Option<RunFolder>,
     pub cancelled: bool,
     pub unscored: Unscored,
@@ -41,7 +48,7 @@ pub struct Conclusion {
 
 impl Run {
     pub fn new(lineup: Lineup, folder: Option<RunFolder>, only: Option<u32>) -> Self {
-        let (config, runtime) = (lineup.config.clone(), lineup.runtime().clone());
+        let (config, runtime) = (lineup.executor.config.clone(), lineup.executor.runtime.clone());
         Self {
             config,
             runtime,
@@ -52,7 +59,7 @@ impl Run {
         }
     }
 
-    /// Whether [`Self::play`] ends with a journal, unless it is cancelled.
+    /// Whether [`Self::play`] ends with results for reports, unless it is cancelled.
     pub fn has_reports(&self) -> bool {
         self.config.plan.is_tournament() && self.folder.is_some()
     }
@@ -63,49 +70,54 @@ impl Run {
         let Self { mut config, runtime, mut folder, only, rerun, lineup } = self;
         let scorer =
             Scorer::new(&config, if has_reports { Detail::Full } else { Detail::Totals }, observer);
-        let mut totals =
-            Totals::new(&config, if only.is_some() { scorer.without_test() } else { scorer });
+        let scorer = if only.is_some() { scorer.without_test() } else { scorer };
+        let (mut totals, mut bench) = (Totals { scorer, games: 0 }, Bench::new(&config.plan));
         let mut journal = None;
         if let Some(folder) = &mut folder {
             folder.drop_torn_line()?;
-            journal = Some(Journal::read(folder.dir(), &config, runtime.monitor(), &mut totals)?);
+            let mut earlier =
+                EarlierGames { config: &config, totals: &mut totals, bench: &mut bench };
+            journal = Some(Journal::read(folder.dir(), &config, runtime.monitor(), &mut earlier)?);
         }
 
         let planned = only.map_or(config.games_in_shard(), |_| 1);
         let mut played = Ok(());
-        let mut reasons = Vec::new();
+        let (mut reasons, mut unscored) = (Vec::new(), Unscored::default());
         if only.is_some() || (totals.games < planned && !totals.scorer.is_decided()) {
-            let lineup = lineup(folder.as_mut())?;
-            config = lineup.config.clone();
+            let mut lineup = lineup(folder.as_mut())?;
+            lineup.executor.continue_from(totals.games, bench);
+            let Lineup { executor, entries } = &lineup;
+            config = executor.config.clone();
             let earlier = journal.clone();
-            let unplayed = |&number: &u32| !earlier.as_ref().is_some_and(|it| it.has(number));
-            let mut numbers = config.numbers().filter(unplayed);
-            let entrants = 0..config.plan.entrants.len();
-            let launchers = entrants.clone().map(|entrant| lineup.launcher(entrant).cloned());
-            let left = planned.saturating_sub(totals.games);
-            let mut keeper = Scorekeeper {
+            let is_unplayed = |&number: &u32| !earlier.as_ref().is_some_and(|it| it.has(number));
+            let numbers = config.numbers().filter(is_unplayed);
+            let scheduler = PlanScheduler::new(&config, numbers, lineup.lookahead());
+            let launchers = entries.iter().map(|entry| entry.launcher().cloned());
+            let left = planned.saturating_sub(totals.games) as usize;
+            totals.scorer.sink.starting(&config);
+            let keeper = Mutex::new(Scorekeeper {
                 config: &config,
                 monitor: runtime.monitor(),
                 totals: &mut totals,
                 planned,
                 folder: folder.as_mut(),
-                // Without reports, memory need not grow with the games.
+                // Without reports no index is needed, so memory need not grow with the games.
                 journal: journal.as_mut().filter(|_| has_reports),
-                logs: lineup.logs(),
+                logs: entries.iter().map(|entry| entry.log.clone()).collect(),
                 pace: has_reports.then(|| Pace::new(launchers)),
-            };
-            keeper.start();
+            });
             played = match only {
                 Some(number) => {
-                    rerun.play(&lineup, number).and_then(|it| keeper.record(it)).map(drop)
+                    rerun.play(&lineup, number).and_then(|it| keeper.played(it)).map(drop)
                 }
-                None => play_all(&lineup, &mut numbers, left, &mut keeper),
+                None => executor.run(entries, &scheduler, &keeper, left),
             };
-            reasons.extend(entrants.map(|entrant| lineup.postponed(entrant).cloned()));
-            // Bots may write to their logs as they exit.
+            reasons.extend((0..entries.len()).map(|entrant| executor.postponed.reason(entrant)));
+            unscored = executor.unscored();
+            // The bots are ended before their logs are saved, since they may write as they exit.
             drop(lineup);
             runtime.end_strays();
-            let finished = keeper.finish();
+            let finished = lock(&keeper).finish();
             if matches!(played, Ok(()) | Err(Error::Cancelled | Error::Host(_))) {
                 finished?;
             }
@@ -126,11 +138,14 @@ impl Run {
             Err(Error::Cancelled) => true,
             other => other.map(|()| false)?,
         };
-        let unscored = totals.unscored;
+
         let mut summary =
             if cancelled { totals.scorer.finish_quickly() } else { totals.scorer.finish() };
         summary.withhold_postponed(&config.plan);
         let journal = journal.filter(|_| has_reports && !cancelled && unscored.gave_up.is_none());
-        Ok(Conclusion { config, summary, journal, folder, cancelled, unscored })
+        let results = journal.zip(folder.as_ref()).map(|(journal, folder)| {
+            RunResults::new(folder.dir(), config.clone(), runtime.monitor()).with_journal(journal)
+        });
+        Ok(Conclusion { config, summary, results, folder, cancelled, unscored })
     }
 }

@@ -14,7 +14,7 @@ use dealer_common::{
 };
 use dealer_results::{
     Class, HandIn, Override, Plan, RunFolder, Student,
-    roster::{Roster, is_same_id, is_same_name},
+    roster::{is_same_id, is_same_name},
 };
 
 use super::{Settings, overrides};
@@ -33,10 +33,11 @@ pub fn begin(settings: &Settings) -> Result<Class> {
 }
 
 fn read_roster(path: &Path) -> Result<Vec<Student>> {
-    Ok(Roster::of(&Sheet::read(path)?)?.students)
+    Ok(dealer_classroom::read_roster(&Sheet::read(path)?)?.students)
 }
 
-/// Reads the tournament file and the roster again. What one that is gone said still holds.
+/// Reads the tournament file and the roster again. If one of them is gone, what it last said still
+/// holds.
 pub fn refresh(plan: &mut Plan) -> Result<()> {
     let class = &mut plan.class;
     if let Some(file) = class.file.as_ref().filter(|file| file.exists()) {
@@ -183,7 +184,7 @@ pub fn record(plan: &mut Plan, dir: &Path, download: Option<&Download>) {
             plan.class.hand_ins.insert(name.clone(), hand_in);
         }
         earlier.retain(|name, _| hash_of(plan, name).is_some());
-        // One who has withdrawn a submission is still ranked.
+        // A student who has withdrawn a submission is still ranked, and so is not absent.
         let has_played = |listed: &Student| {
             earlier.values().flat_map(|it| &it.students).any(|it| it.is_listed_as(listed))
         };

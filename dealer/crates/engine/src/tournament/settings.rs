@@ -34,14 +34,14 @@ pub struct Grid {
 pub struct Settings {
     /// The tournament file that they came from, if any.
     pub file: Option<PathBuf>,
-    /// Its rules are empty; they are in `grids`.
+    /// The rules are in `grids`, and not in here.
     pub game: GameOptions,
     pub limits: LimitOptions,
-    /// At least one.
+    /// There is always at least one grid.
     pub grids: Vec<Grid>,
     pub submissions: Option<PathBuf>,
     pub roster: Option<PathBuf>,
-    /// By an entrant's name or a student's id.
+    /// The key is an entrant's name or a student's id.
     pub overrides: BTreeMap<String, Override>,
     /// Further entrants; in a gauntlet, the staff.
     pub bots: Vec<String>,

@@ -110,8 +110,8 @@ impl Tournament {
         })
     }
 
-    /// Builds and greets the entrants, and writes the plan. A shard that finds its own earlier self
-    /// in the folder goes on from there.
+    /// Builds and greets the entrants, and writes the plan. If the folder already holds this same
+    /// shard, it is resumed.
     pub fn prepare(self, options: PlayOptions) -> Result<Run> {
         let Self { runtime, settings, limits, .. } = &self;
         let out = self.folder.out.as_deref();
@@ -139,7 +139,7 @@ impl Tournament {
         let Admitted { game, participants, excluded } = self.admit(&folder, &context)?;
         let entrants = bots::entrants(&participants);
         let mut plan = settings.plan(runtime.workdir(), &*game, limits.clone(), entrants)?;
-        bots::speed_clue::check_tables(&participants, &*game, &plan.cells, runtime.monitor())?;
+        bots::check_tables(&participants, &*game, &plan.cells, runtime.monitor())?;
         plan.excluded = excluded;
         plan.shard = self.folder.shard;
         plan.submissions = settings.submissions.as_deref().map(std::path::absolute).transpose()?;

@@ -64,17 +64,6 @@ pub trait SeatTracker: Send {
     /// `game_start` and after a contradiction.
     fn advise(&self, advisor: &Advisor) -> Option<Outlook>;
 
-    /// Calls [`Self::advise`] with the expert.
-    fn outlook(&self) -> Option<Outlook> {
-        use dealer_example_players::{clue, cluedo, deduction};
-        self.advise(&Advisor {
-            deduction: deduction::best_move,
-            clue_suggestion: clue::best_suggestion,
-            clue_accusation: clue::best_accusation,
-            cluedo: cluedo::best_move,
-        })
-    }
-
     /// The likeliest solution and its probability, which take less time than the advice.
     fn likeliest(&self) -> Option<(Vec<String>, f64)>;
 

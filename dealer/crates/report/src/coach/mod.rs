@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use dealer_common::{Monitor, Result, parallel};
 use dealer_games::{Rules, SharedGame};
-use dealer_results::{GameSink, Journal, Record, RunConfig, replay::replay};
+use dealer_results::{GameSink, Record, Results, RunConfig, replay::replay};
 use sample::{Budget, Sample};
 use strategy::{StudiedGame, Weakness};
 use trace::Trace;
@@ -96,12 +96,8 @@ impl Coach {
     }
 
     /// A review for each entrant.
-    pub fn review(
-        self,
-        config: &RunConfig,
-        journal: &Journal,
-        monitor: &Monitor,
-    ) -> Result<Vec<Review>> {
+    pub fn review(self, results: &dyn Results, monitor: &Monitor) -> Result<Vec<Review>> {
+        let config = results.config();
         if config.plan.referee.is_some() {
             let scope = "The coach knows only the built-in games.";
             let review = |sample| Review {
@@ -118,7 +114,7 @@ impl Coach {
         let wanted: Vec<_> = wanted.into_iter().collect();
         let studied = parallel::map(&wanted, parallel::cores(), |(number, wanted)| {
             monitor.check_cancelled()?;
-            Ok(study(config, journal, *number, wanted).unwrap_or_default())
+            Ok(study(config, results, *number, wanted).unwrap_or_default())
         })?;
         let mut by_entrant: Vec<(_, Vec<_>, Vec<_>)> =
             self.samples.iter().map(|sample| (sample, Vec::new(), Vec::new())).collect();
@@ -161,11 +157,11 @@ type Studied = (usize, Option<game::Notes>, Option<StudiedGame>);
 /// Replays and studies one game. Returns `None` if it cannot be replayed.
 fn study(
     config: &RunConfig,
-    journal: &Journal,
+    results: &dyn Results,
     number: u32,
     wanted: &Wanted,
 ) -> Option<Vec<Studied>> {
-    let record = journal.get(number).ok()?;
+    let record = results.game(number).ok()?;
     let replay = replay(config, &record, false).ok()?;
     let mut reviewed: Vec<usize> = (0..record.seats.len()).collect();
     reviewed.retain(|&seat| wanted.notes.contains(&record.seats[seat]));

@@ -29,7 +29,7 @@ fn everyone(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
 pub fn aliases(dir: &Path, plan: &Plan) -> Result<Vec<String>> {
     let mut given = read_key(&dir.join(KEY))?;
     let mut aliases: Vec<Option<usize>> = everyone(plan)
-        .map(|(name, _)| given.get_mut(&csv::escape_formula(name))?.pop_front())
+        .map(|(name, _)| given.get_mut(&dealer_common::csv::escape_formula(name))?.pop_front())
         .collect();
     let mut taken = HashSet::new();
     aliases.iter_mut().for_each(|alias| *alias = alias.filter(|&number| taken.insert(number)));

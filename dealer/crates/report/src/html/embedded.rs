@@ -86,7 +86,7 @@ fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, u
         if has_referee && (is_over_limit || failures == MAX_FAILURES) {
             continue;
         }
-        let Ok(record) = run.journal.get(pick.number) else { continue };
+        let Ok(record) = run.results.game(pick.number) else { continue };
         // Every seat is told every move, in a message of some 150 bytes more.
         let moves = embed(&record.play).len();
         let expected = record.seats.len() * (moves + 150 * record.rounds as usize);

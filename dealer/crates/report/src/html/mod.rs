@@ -35,7 +35,7 @@ pub use modules::{Module, import_map, modules};
 pub use notebooks::Notebooks;
 pub use overview::proof_counts;
 pub use report_data::{CoachFinding, CoachReview};
-pub use run::{Options, Results};
+pub use run::{Findings, Options};
 pub use viewer::{GameResult, ReplayData};
 
 pub const FILE: &str = "report.html";
@@ -81,14 +81,15 @@ impl Page {
     }
 
     /// Returns the whole file. With `--anonymous`, this also writes the key to the aliases.
-    pub fn render(self, results: Results, faults: &FaultExamples) -> Result<String> {
-        let Results { dir, config, journal, summary, reviews, monitor } = results;
+    pub fn render(self, findings: Findings, faults: &FaultExamples) -> Result<String> {
+        let Findings { results, summary, reviews, monitor } = findings;
+        let (dir, config) = (results.dir(), &**results.config());
         let Self { options, sample, paces } = &self;
         for &number in &options.with_games {
-            journal.get(number)?;
+            results.game(number)?;
         }
         let names = &Names::new(dir, config, summary, options.anonymous)?;
-        let run = Run { dir, config, journal, summary, reviews, monitor, options, names };
+        let run = Run { dir, config, results, summary, reviews, monitor, options, names };
         let overview = Overview { run, faults, paces, sample }.json();
         let embedded = embedded::fill(run, sample.picks(run, faults), DATA_LIMIT - overview.len())?;
         if options.anonymous {

@@ -2,14 +2,11 @@
 //!
 //! Bots are listed best first, and refer to each other by their places in that list.
 
-use std::{collections::BTreeMap, fs::File, io::Read};
+use std::collections::BTreeMap;
 
-use dealer_common::{
-    LOG_LIMIT,
-    text::{excerpt, printable, printable_lines},
-};
+use dealer_common::text::{excerpt, printable, printable_lines};
 use dealer_games::SeatFault;
-use dealer_results::{RunFolder, Timing, schedule::Design, stats::Tally};
+use dealer_results::{Timing, schedule::Design, stats::Tally};
 use serde_json::Value;
 
 use super::{
@@ -126,7 +123,7 @@ impl Overview<'_> {
             has_points: standings.has_points(),
             by_points: standings.is_ranked_by_points(),
             entrants: plan.listed(),
-            ladder: plan.is_ladder(),
+            ladder: summary.has_uneven_opponents,
             retired: retired.map(str::to_owned).collect(),
             cells: cells.collect(),
             bots: bots.collect(),
@@ -230,15 +227,7 @@ impl Overview<'_> {
     }
 
     fn log(&self, entrant: usize) -> String {
-        if let Some(store) = &self.run.config.store {
-            return self.log_text(&String::from_utf8_lossy(&store.log(entrant)));
-        }
-        let path = RunFolder::log_path(self.run.dir, self.run.config.name(entrant));
-        let mut bytes = Vec::new();
-        // A bot that wrote nothing has no file.
-        let _ =
-            File::open(path).and_then(|file| file.take(LOG_LIMIT as u64).read_to_end(&mut bytes));
-        self.log_text(&String::from_utf8_lossy(&bytes))
+        self.log_text(&self.run.results.log(entrant))
     }
 
     /// Shortens `text` to one submission's share of the room for logs.

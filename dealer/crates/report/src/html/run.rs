@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use dealer_common::Monitor;
-use dealer_results::{Journal, RunConfig, stats::Summary};
+use dealer_results::{Results, RunConfig, stats::Summary};
 
 use super::names::Names;
 use crate::coach::Review;
@@ -17,23 +17,21 @@ pub struct Options {
     pub with_games: Vec<u32>,
 }
 
-/// A run folder whose journal has been read.
-pub struct Results<'a> {
-    pub dir: &'a Path,
-    pub config: &'a RunConfig,
-    pub journal: &'a Journal,
+/// Results whose games have all been read, with what was found in them.
+pub struct Findings<'a> {
+    pub results: &'a dyn Results,
     pub summary: &'a Summary,
     /// One for each entrant.
     pub reviews: &'a [Review],
     pub monitor: &'a Monitor,
 }
 
-/// [`Results`], with how they are to be shown.
+/// [`Findings`], with how they are to be shown.
 #[derive(Clone, Copy)]
 pub(super) struct Run<'a> {
     pub dir: &'a Path,
     pub config: &'a RunConfig,
-    pub journal: &'a Journal,
+    pub results: &'a dyn Results,
     pub summary: &'a Summary,
     pub reviews: &'a [Review],
     pub monitor: &'a Monitor,

@@ -2,20 +2,26 @@
 
 use std::{collections::BTreeMap, fmt, path::Path};
 
-use dealer_common::{Monitor, text::count};
+use dealer_common::{Error, Monitor, bad_input, text::count};
 
 const MAX_NAMED: usize = 20;
 
-/// What is wrong with a line.
+/// The reason why a line of the journal cannot be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Flaw {
     Unreadable,
-    /// This field is not as the plan has it.
+    /// This field contradicts the plan.
     AgainstPlan(&'static str),
     IllegalMoves,
-    /// This field is not what the rest of the record leads to.
+    /// This field contradicts the moves in the record.
     AgainstMoves(&'static str),
     AgainstPoints,
+}
+
+impl Flaw {
+    pub fn in_game(self, number: u32) -> Error {
+        bad_input!("the record of game {number} is damaged: {self}")
+    }
 }
 
 impl fmt::Display for Flaw {

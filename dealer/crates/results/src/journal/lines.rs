@@ -8,11 +8,12 @@ use std::{
 
 use dealer_common::{Context, Monitor, Result};
 
-/// A line is read in pieces of this size. Only a game's record is kept beyond the first.
+/// A line is read in pieces of this size. Later pieces are kept only if the line can be a game's
+/// record.
 const PIECE: u64 = 1 << 20;
 
 pub struct Line<'a> {
-    /// From 1.
+    /// Lines are numbered from 1.
     pub number: u64,
     pub offset: u64,
     pub bytes: &'a [u8],
@@ -73,8 +74,9 @@ fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
-/// Gives the line's length in the file, or `None` if it has no end. A record may have any length,
-/// since a game may. Of anything else, such as the zeros that a crash can leave, the start is kept.
+/// Gives the line's length in the file, or `None` if it has no line end. A record is read whole,
+/// however long its game was. Of any other line, such as the zeros that a crash can leave, only the
+/// start is kept.
 fn read_line(file: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<Option<u64>> {
     line.clear();
     let mut length = 0;
@@ -86,7 +88,7 @@ fn read_line(file: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<Option<u
             return Ok((read > 0).then_some(length));
         }
         if kept > 0 && (line[0] != b'{' || memchr::memchr(0, &line[kept..]).is_some()) {
-            // A zero keeps what is left from passing for a record.
+            // Writing a zero makes sure that the part which is kept cannot be parsed as a record.
             line.truncate(kept);
             line[0] = 0;
         }

@@ -12,16 +12,17 @@ use std::{
 };
 
 use damage::{Damage, Flaw};
-use dealer_common::{Monitor, Result, bad_input, text::some_of};
+use dealer_common::{Monitor, Result, bad_input};
 use lines::{Line, Lines};
 use serde::Deserialize;
+pub(crate) use verify::check_moves;
 
-use crate::{config::RunConfig, plan::LADDER_FILE, record::Record, store::GameStore};
+use crate::{config::RunConfig, record::Record};
 
 const PAGE: u32 = 1024;
 pub const GAMES_FILE: &str = "games.jsonl";
 
-/// Is shown a run's games, one at a time.
+/// Takes a run's games, one at a time.
 pub trait GameSink {
     fn add(&mut self, record: &Record);
 
@@ -60,9 +61,7 @@ impl Journal {
     /// Only finds where each game is, for [`Self::get`] and [`Self::visit`].
     pub fn index(dir: &Path, config: &Arc<RunConfig>, monitor: &Monitor) -> Result<Self> {
         let mut journal = Self::empty(dir, config);
-        if config.store.is_some() {
-            return Ok(journal);
-        }
+
         let mut lines = Lines::open(&journal.path, monitor)?;
         while let Some(line) = lines.next()? {
             if let Some(number) = journal.number_of(line.bytes) {
@@ -81,15 +80,13 @@ impl Journal {
         sink: &mut dyn GameSink,
     ) -> Result<Self> {
         let mut journal = Self::empty(dir, config);
-        if let Some(store) = &config.store {
-            return journal.read_store(&**store, monitor, sink).map(|()| journal);
-        }
+
         let (mut lines, mut damage) = (Lines::open(&journal.path, monitor)?, Damage::default());
         while let Some(line) = lines.next()? {
             let number = journal.number_of(line.bytes);
             if number.is_some_and(|number| journal.has(number)) {
-                // The dealer never writes a second line for a game that counts, but people join
-                // files. The last line counts, and only an index can tell which that is.
+                // The dealer never writes a game twice, but people concatenate journals. The last
+                // line for a game counts, so the file is indexed first and then read again.
                 sink.clear();
                 return Self::index(dir, config, monitor)?.visit(monitor, &mut |record| {
                     sink.add(&record);
@@ -105,33 +102,7 @@ impl Journal {
         Ok(journal)
     }
 
-    /// A ladder's totals were added up as its games ended, so a record that has been damaged since
-    /// changes no result.
-    fn read_store(
-        &self,
-        store: &dyn GameStore,
-        monitor: &Monitor,
-        sink: &mut dyn GameSink,
-    ) -> Result<()> {
-        let mut damaged = Vec::new();
-        store.visit(&mut |number, record| {
-            match record.filter(|record| verify::check_moves(&self.config, record).is_ok()) {
-                Some(record) => sink.add(&record),
-                None => damaged.push(number.to_string()),
-            }
-            monitor.check_cancelled()
-        })?;
-        if !damaged.is_empty() {
-            let (path, numbers) = (self.path.with_file_name(LADDER_FILE), some_of(&damaged));
-            monitor.warn(&format!(
-                "{} has damaged records, which count as they were played but cannot be shown: {numbers}",
-                path.display()
-            ));
-        }
-        Ok(())
-    }
-
-    /// Gives `visit` each game of an index that counts, and drops the others from it.
+    /// Calls `visit` with each indexed game that counts, and drops the other games from the index.
     pub fn visit(
         mut self,
         monitor: &Monitor,
@@ -189,11 +160,7 @@ impl Journal {
     }
 
     pub fn get(&self, number: u32) -> Result<Record> {
-        let damaged = |flaw| bad_input!("the record of game {number} is damaged: {flaw}");
-        if let Some(store) = &self.config.store {
-            let record = store.get(number)?;
-            return verify::check_moves(&self.config, &record).map(|()| record).map_err(damaged);
-        }
+        let damaged = |flaw: Flaw| flaw.in_game(number);
         self.config.check_number(Some(number))?;
         let missing = || bad_input!("game {number} has not been played");
         let offset = self.offset(number).ok_or_else(missing)?;

@@ -1,14 +1,15 @@
-//! Holds a record against the plan, and against its own moves.
+//! Checks a record against the plan, and against its own moves.
 
 use dealer_games::{Finished, Match, Outcome, Seat, SeatFault, Step, Turn, seed::Purpose};
 
 use super::damage::Flaw;
 use crate::{Record, RunConfig, schedule::ScheduledGame};
 
-/// Whether a sound record counts, which it does not once one of its bots has been replaced.
+/// Checks a record, and says whether it counts. It does not count if one of its bots has been replaced.
 pub fn counts(config: &RunConfig, record: &Record) -> Result<bool, Flaw> {
     let scheduled = config.scheduled(record.number);
-    // An edition has its own deals, so an edited one cannot pass for that of a replaced bot.
+    // Each edition has deals of its own. So editing a record's `edition` is noticed, and cannot
+    // make the game look like one of a replaced bot.
     let deal = (scheduled.deal & u64::from(u32::MAX)) + (u64::from(record.edition) << 32);
     let differences = [
         ("seats", record.seats != scheduled.seats),
@@ -23,7 +24,7 @@ pub fn counts(config: &RunConfig, record: &Record) -> Result<bool, Flaw> {
     check_moves(config, record).map(|()| true)
 }
 
-/// Holds a record against its deal and its moves.
+/// Checks a record against its deal and its moves.
 pub fn check_moves(config: &RunConfig, record: &Record) -> Result<(), Flaw> {
     if config.plan.referee.is_some() {
         return check_without_rules(record);
@@ -48,7 +49,7 @@ pub fn check_moves(config: &RunConfig, record: &Record) -> Result<(), Flaw> {
     first_of(differences).map_err(Flaw::AgainstMoves)
 }
 
-/// An outside referee is a process, which is too slow to ask about every line. So the ranks are held
+/// An outside referee is a process, which is too slow to ask about every line. So the ranks are checked
 /// against the points, and the faults against the forfeits. A replay checks the rest.
 fn check_without_rules(record: &Record) -> Result<(), Flaw> {
     let Record { seats, ranks, winners, points, faults, .. } = record;
@@ -78,7 +79,7 @@ fn first_of<const N: usize>(differences: [(&'static str, bool); N]) -> Result<()
     differences.iter().find(|(_, differs)| *differs).map_or(Ok(()), |(field, _)| Err(field))
 }
 
-/// As a [`replay`](crate::replay::replay), but it keeps nothing, since it runs for every line.
+/// Like [`replay`](crate::replay::replay), but keeps nothing, since it runs for every line.
 fn play_moves(
     config: &RunConfig,
     scheduled: &ScheduledGame,

@@ -7,7 +7,7 @@ use dealer_games::seed::{Purpose, Seed};
 
 use super::interleave::interleave;
 
-/// The games in a row that one of a gauntlet's candidates plays with one set of processes.
+/// A stretch of games that one of a gauntlet's candidates plays with one set of processes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sitting {
     pub candidate: usize,

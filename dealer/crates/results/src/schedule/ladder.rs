@@ -1,36 +1,34 @@
-//! Chooses a ladder's next games, where they tell most.
+//! Chooses a ladder's next games.
 //!
-//! A table is made for the version whose rank a game would settle most. It gets opponents of about
-//! its own strength, since a foregone result tells nothing.
+//! The ladder is a round robin that never ends: the next table seats the versions that have met
+//! least. A new version has met nobody, so it plays until it has caught up with the rest. Opponents
+//! are never chosen by strength, because a bot that loses only to the weakest would then be ranked
+//! too high.
 
 use dealer_games::seed::SeededRng;
 
-/// A version with fewer games goes before all others.
+/// A version with fewer games than this goes before all others.
 pub const PROVISIONAL_GAMES: u64 = 30;
-/// Every opponent keeps this much weight, which ties the ends of the scale together.
-const MIN_CLOSENESS: f64 = 0.03;
 
 /// A version that can be seated.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Contender {
     pub id: usize,
     pub games: u64,
-    /// In log-odds.
-    pub strength: f64,
-    pub variance: f64,
-    pub is_anchor: bool,
+    /// How many games it has shared with each of the contenders, in their order.
+    pub meetings: Vec<u32>,
 }
 
-/// Games that one worker plays in a row with the same processes.
+/// Versions that play some games in a row.
 #[derive(Debug)]
-pub struct Table {
+pub struct Pairing {
     pub cell: usize,
     /// The versions in the first game. They move one seat along with each game.
     pub seats: Vec<usize>,
     pub games: usize,
 }
 
-impl Table {
+impl Pairing {
     pub fn seats_in(&self, game: usize) -> Vec<usize> {
         let mut seats = self.seats.clone();
         seats.rotate_right(game % self.seats.len());
@@ -38,97 +36,102 @@ impl Table {
     }
 }
 
-/// Up to `most` games: fewer, if the ratings ought to be fitted again before then. `cells` has the
-/// index and the seats of each cell, none with more seats than there are contenders.
-pub fn choose_tables(
-    contenders: &[Contender],
+/// Plans up to `games` games. `cells` has the index and the number of seats of each cell, and none
+/// of them has more seats than there are contenders.
+///
+/// The plan ends early once a version's games have grown by half. A new version may turn out to be
+/// faulty, and it can be left out only from the next plan on.
+pub fn choose_pairings(
+    mut contenders: Vec<Contender>,
     cells: &[(usize, usize)],
-    mut most: usize,
+    mut games: usize,
     rng: &mut SeededRng,
-) -> Vec<Table> {
-    let stakes: Vec<f64> = contenders.iter().map(|one| stake(one, contenders)).collect();
-    let mut games: Vec<u64> = contenders.iter().map(|one| one.games).collect();
-    let mut tables = Vec::new();
-    while most > 0 {
-        let need = |it: usize| stakes[it] / (games[it] + 1) as f64;
-        let urgency = |it: usize| (games[it] < PROVISIONAL_GAMES, need(it));
-        let neediest = (0..games.len()).reduce(|a, b| if urgency(b) > urgency(a) { b } else { a });
-        let has_outgrown_its_rating = |it: usize| games[it] >= contenders[it].games * 3 / 2 + 6;
-        let Some(focus) = neediest.filter(|&it| !has_outgrown_its_rating(it)) else { break };
-
+) -> Vec<Pairing> {
+    let total = |one: &Contender| one.meetings.iter().map(|&it| u64::from(it)).sum();
+    let mut totals: Vec<u64> = contenders.iter().map(total).collect();
+    let limits: Vec<u64> = contenders.iter().map(|one| one.games * 3 / 2 + 6).collect();
+    let mut pairings = Vec::new();
+    while games > 0 {
         let (cell, size) = cells[rng.below(cells.len())];
-        let weight = |it: usize| closeness(&contenders[focus], &contenders[it]) * need(it);
-        let mut weights: Vec<f64> = (0..games.len()).map(weight).collect();
-        let mut seated = vec![focus];
+        // Among equals the first is taken, so the order is random.
+        let mut unseated = rng.permutation(contenders.len());
+        let mut seated: Vec<usize> = Vec::with_capacity(size);
         while seated.len() < size {
-            weights[seated[seated.len() - 1]] = 0.0;
-            seated.push(draw(&weights, rng));
+            let priority = |&place: &usize| {
+                let (one, total) = (&contenders[unseated[place]], totals[unseated[place]]);
+                let met: u64 = seated.iter().map(|&it| u64::from(one.meetings[it])).sum();
+                (met, one.games.min(PROVISIONAL_GAMES), total, one.games)
+            };
+            let Some(place) = (0..unseated.len()).min_by_key(priority) else { return pairings };
+            seated.push(unseated.swap_remove(place));
         }
-        rng.shuffle(&mut seated);
-        // Starting a process can cost more than a game, so settled versions sit for longer.
-        let length = (size * (1 + games[focus] as usize / 300).min(4)).min(most);
-        seated.iter().for_each(|&it| games[it] += length as u64);
-        most -= length;
-        let seats = seated.into_iter().map(|it| contenders[it].id).collect();
-        tables.push(Table { cell, seats, games: length });
-    }
-    tables
-}
-
-/// Grows with the number of others from which a version cannot yet be told. An anchor's rating
-/// matters to everyone.
-fn stake(own: &Contender, all: &[Contender]) -> f64 {
-    let doubt = |other: &Contender| {
-        (-0.5 * (own.strength - other.strength).powi(2) / (own.variance + other.variance)).exp()
-    };
-    all.iter().map(doubt).sum::<f64>().sqrt() * if own.is_anchor { 1.5 } else { 1.0 }
-}
-
-/// 1 for an even match, and nearly 0 for a foregone one. A gap counts for less while it is unsure.
-fn closeness(own: &Contender, other: &Contender) -> f64 {
-    let gap = (own.strength - other.strength) / (1.0 + own.variance + other.variance).sqrt();
-    (gap / 2.0).cosh().powi(-4).max(MIN_CLOSENESS)
-}
-
-/// An index, with a chance in proportion to its weight.
-fn draw(weights: &[f64], rng: &mut SeededRng) -> usize {
-    let mut left = weights.iter().sum::<f64>() * f64::from(rng.word()) / 2f64.powi(31);
-    let mut chosen = 0;
-    for (index, &weight) in weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
-        (chosen, left) = (index, left - weight);
-        if left < 0.0 {
+        if contenders[seated[0]].games >= limits[seated[0]] {
             break;
         }
+        // Starting a process can cost more than a game, so versions with many games sit for longer.
+        let rotations = (1 + contenders[seated[0]].games as usize / 300).min(4);
+        let length = (size * rotations).min(games);
+        for &own in &seated {
+            contenders[own].games += length as u64;
+            totals[own] += (length * (size - 1)) as u64;
+            for &other in seated.iter().filter(|&&other| other != own) {
+                let met = &mut contenders[own].meetings[other];
+                *met = met.saturating_add(length as u32);
+            }
+        }
+        games -= length;
+        rng.shuffle(&mut seated);
+        let seats = seated.into_iter().map(|it| contenders[it].id).collect();
+        pairings.push(Pairing { cell, seats, games: length });
     }
-    chosen
+    pairings
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn settled(id: usize, strength: f64) -> Contender {
-        Contender { id, games: 1000, strength, variance: 0.004, is_anchor: false }
+    fn field(size: usize, games: u64, meetings: u32) -> Vec<Contender> {
+        let meetings = |id| (0..size).map(|other| meetings * u32::from(other != id)).collect();
+        (0..size).map(|id| Contender { id, games, meetings: meetings(id) }).collect()
     }
 
     #[test]
     fn a_new_version_sits_at_every_table_and_in_every_seat() {
-        let mut all: Vec<_> = (0..20).map(|id| settled(id, 0.0)).collect();
-        all[7] = Contender { games: 0, variance: 4.0, ..all[7] };
-        let tables = choose_tables(&all, &[(0, 3)], 1000, &mut SeededRng::new([0; 32], 0));
-        assert_eq!(tables.len(), 2);
-        for table in tables {
-            assert!((0..3).all(|seat| (0..table.games).any(|it| table.seats_in(it)[seat] == 7)));
+        let mut all = field(20, 1000, 100);
+        all.iter_mut().for_each(|one| one.meetings[7] = 0);
+        all[7] = Contender { id: 7, games: 0, meetings: vec![0; 20] };
+        let pairings = choose_pairings(all, &[(0, 3)], 300, &mut SeededRng::new([0; 32], 0));
+        assert_eq!(pairings.iter().map(|pairing| pairing.games).sum::<usize>(), 6);
+        for pairing in pairings {
+            assert!(
+                (0..3).all(|seat| (0..pairing.games).any(|it| pairing.seats_in(it)[seat] == 7))
+            );
         }
     }
 
     #[test]
-    fn opponents_are_mostly_of_like_strength() {
-        let all: Vec<_> = (0..20).map(|id| settled(id, if id < 10 { 0.0 } else { 4.0 })).collect();
-        let tables = choose_tables(&all, &[(0, 2)], 3001, &mut SeededRng::new([0; 32], 0));
-        assert_eq!(tables.iter().map(|table| table.games).sum::<usize>(), 3001);
-        assert!(tables.iter().all(|table| table.seats[0] != table.seats[1]));
-        let uneven = tables.iter().filter(|it| (it.seats[0] < 10) != (it.seats[1] < 10)).count();
-        assert!((1..tables.len() / 10).contains(&uneven), "{uneven} of {}", tables.len());
+    fn all_pairs_meet_about_equally_often() {
+        for seats in [2, 3, 5] {
+            let rng = &mut SeededRng::new([0; 32], 0);
+            let mut met = [[0; 12]; 12];
+            for pairing in choose_pairings(field(12, 10_000, 0), &[(0, seats)], 9000, rng) {
+                for &own in &pairing.seats {
+                    pairing.seats.iter().for_each(|&other| met[own][other] += pairing.games);
+                }
+            }
+            let even = 9000 * seats * (seats - 1) / (12 * 11);
+            for (own, other) in (0..12).flat_map(|own| (0..own).map(move |other| (own, other))) {
+                assert!(met[own][other].abs_diff(even) <= even / 5, "{seats} seats: {met:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn in_a_game_for_one_the_version_with_the_fewest_games_plays() {
+        let mut all = field(3, 100, 0);
+        all[1].games = 90;
+        let pairings = choose_pairings(all, &[(0, 1)], 10, &mut SeededRng::new([0; 32], 0));
+        assert!(pairings.iter().all(|pairing| pairing.seats == [1]));
     }
 }

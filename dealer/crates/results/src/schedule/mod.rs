@@ -1,4 +1,5 @@
-//! Game number → settings, seats and deal. It is a pure function, so any game can be played alone.
+//! Turns a game's number into its settings, seats and deal. This is a pure function, so any game
+//! can be played by itself.
 
 mod gauntlet;
 mod interleave;
@@ -26,7 +27,7 @@ pub enum Design {
     Paired {
         games: u32,
         margin: f64,
-        /// The two take turns in one seat, and never meet.
+        /// The two entrants take turns in one seat, and never meet.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         apart: bool,
     },
@@ -34,8 +35,15 @@ pub enum Design {
     League { games_per_bot: u32 },
     /// The first `staff` entrants meet each of the others, on the same deals.
     Gauntlet { games_per_bot: u32, staff: usize },
-    /// So many games have been played, at tables that were chosen as they went.
+    /// A ladder, which has played this many games so far. Its tables are chosen as it goes.
     Ladder { games: u32 },
+}
+
+impl Design {
+    /// Whether games are added for as long as the organiser likes.
+    pub fn is_open_ended(&self) -> bool {
+        matches!(self, Self::Ladder { .. })
+    }
 }
 
 /// One game to be played.
@@ -86,7 +94,7 @@ impl Schedule {
                 (games.into(), Shape::Apart)
             }
             Design::Paired { games, .. } => one_table(games, 2, Shape::Paired)?,
-            // Its records say who sat where, so only the total is of use.
+            // A ladder's records say who sat where, so its schedule serves only to give the total.
             Design::Ladder { games } => {
                 return Ok(Self { seed, entrants, total: games, shape: Shape::Fixed });
             }

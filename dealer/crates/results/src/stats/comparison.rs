@@ -69,7 +69,8 @@ fn difference(first: &Record, second: &Record) -> f64 {
     if first.points.is_empty() {
         return score(first, 0) - score(second, 1);
     }
-    // The test needs bounds, which points lack, so it is told only who got more. A forfeit loses.
+    // The test needs bounded values, and points have no bounds. So it is told only who got more,
+    // and a forfeit counts as less.
     let points = |game: &Record, bot| {
         let seat = seat(game, bot).filter(|&seat| game.fault(seat).is_none())?;
         game.points.get(seat).copied()

@@ -1,6 +1,6 @@
 //! Finds the entrants whose rating and score tell different stories, and why.
 
-use super::{Rating, Summary, rating::threshold_for_all_pairs};
+use super::{Rating, Summary, tiers::threshold_for_all_pairs};
 
 /// Below these differences, forfeits and opponents do not explain a disagreement.
 const FORFEIT_SHARE: f64 = 0.02;
@@ -27,8 +27,8 @@ pub enum Reason {
 impl Summary {
     /// Best score first.
     pub fn disagreements(&self) -> Vec<Disagreement> {
-        // On a ladder the scores are against different opponents, and rank nobody.
-        let Some(ratings) = self.ratings.as_ref().filter(|_| self.changes.is_none()) else {
+        // Scores against different opponents are expected to disagree with the ratings.
+        let Some(ratings) = self.ratings.as_ref().filter(|_| !self.has_uneven_opponents) else {
             return Vec::new();
         };
         let tallies = &self.standings.tallies;
@@ -42,7 +42,8 @@ impl Summary {
             .collect();
         let mut found = Vec::new();
         for (place, &(score, rating)) in figures.iter().enumerate() {
-            // Both gaps are in standard errors. Without a cause they would have the same sign.
+            // Both gaps are in standard errors. If score and rating agreed, they would have the
+            // same sign.
             let lead = |[a, a_variance]: [f64; 2], [b, b_variance]: [f64; 2]| {
                 (a - b) / (a_variance + b_variance).sqrt()
             };
@@ -63,7 +64,7 @@ impl Summary {
     }
 
     fn reason(&self, entrant: usize, others: &[usize], ratings: &[Rating]) -> Reason {
-        // A few of the others stand for them all, since a large field has thousands.
+        // Only a few of the others are looked at, since a large field has thousands.
         let others = &others[..others.len().min(10)];
         let compare = |figure: &dyn Fn(usize) -> f64| {
             let sum: f64 = others.iter().map(|&other| figure(other)).sum();

@@ -1,56 +1,56 @@
 //! The little linear algebra that ratings need. Most pairs in a large field never meet, so the
 //! matrices are sparse.
 
-/// Far more steps than conjugate gradients take on the matrices of ratings.
+use rustc_hash::FxHashMap;
+
+/// This is far more steps than conjugate gradients take on the matrices of ratings.
 const MAX_STEPS: usize = 2000;
 
-/// A square matrix. Its cost follows the number of cells that have been added to.
+/// A symmetric matrix. Its cost follows the number of cells that have been added to.
 pub struct Matrix {
-    size: usize,
-    /// For each cell, one more than its place in `cells`, or 0. The pages that stay 0 are free.
-    places: Vec<u32>,
-    /// Row, column and value. The diagonal comes first.
+    diagonal: Vec<f64>,
+    /// The row, column and value of each cell above the diagonal.
     cells: Vec<(u32, u32, f64)>,
+    /// The index in `cells` for a row and a column.
+    places: FxHashMap<(u32, u32), u32>,
 }
 
 impl Matrix {
     pub fn diagonal(size: usize, value: f64) -> Self {
-        let mut matrix = Self { size, places: vec![0; size * size], cells: Vec::new() };
-        (0..size).for_each(|index| matrix.add(index, index, value));
-        matrix
-    }
-
-    /// One that is never added to. `cells` start with the whole diagonal, in order.
-    pub fn fixed(size: usize, cells: Vec<(u32, u32, f64)>) -> Self {
-        Self { size, places: Vec::new(), cells }
+        Self { diagonal: vec![value; size], cells: Vec::new(), places: FxHashMap::default() }
     }
 
     /// Makes it a diagonal matrix again.
     pub fn reset(&mut self, value: f64) {
-        for cell in &mut self.cells {
-            cell.2 = if cell.0 == cell.1 { value } else { 0.0 };
-        }
+        self.diagonal.fill(value);
+        self.cells.iter_mut().for_each(|cell| cell.2 = 0.0);
     }
 
+    /// Adds to one cell. Callers add whole symmetric blocks, so what they add below the diagonal
+    /// is already known, and is dropped.
     pub fn add(&mut self, row: usize, column: usize, value: f64) {
-        let place = &mut self.places[row * self.size + column];
-        if *place == 0 {
-            self.cells.push((row as u32, column as u32, 0.0));
-            *place = self.cells.len() as u32;
+        if row == column {
+            self.diagonal[row] += value;
+        } else if row < column {
+            let (row, column) = (row as u32, column as u32);
+            let place = *self.places.entry((row, column)).or_insert_with(|| {
+                self.cells.push((row, column, 0.0));
+                self.cells.len() as u32 - 1
+            });
+            self.cells[place as usize].2 += value;
         }
-        self.cells[*place as usize - 1].2 += value;
     }
 
     pub fn cells_per_row(&self) -> usize {
-        self.cells.len() / self.size
+        1 + 2 * self.cells.len() / self.diagonal.len()
     }
 
     /// The product with a vector.
     pub fn times(&self, vector: &[f64]) -> Vec<f64> {
-        let mut product = vec![0.0; self.size];
-        let sums = &mut product[..];
+        let mut product: Vec<f64> = self.diagonal.iter().zip(vector).map(|(a, b)| a * b).collect();
         for &(row, column, value) in &self.cells {
-            sums[row as usize] += value * vector[column as usize];
+            product[row as usize] += value * vector[column as usize];
+            product[column as usize] += value * vector[row as usize];
         }
         product
     }
@@ -59,9 +59,9 @@ impl Matrix {
     /// the method of conjugate gradients, so the matrix must be symmetric and positive definite.
     pub fn solve(&self, target: &[f64], tolerance: f64) -> Vec<f64> {
         let scaled = |vector: &[f64]| -> Vec<f64> {
-            vector.iter().zip(&self.cells).map(|(part, diagonal)| part / diagonal.2).collect()
+            vector.iter().zip(&self.diagonal).map(|(part, diagonal)| part / diagonal).collect()
         };
-        let (mut solution, mut rest) = (vec![0.0; self.size], target.to_vec());
+        let (mut solution, mut rest) = (vec![0.0; self.diagonal.len()], target.to_vec());
         let mut direction = scaled(&rest);
         let mut error = dot(&rest, &direction);
         let enough = error * tolerance * tolerance;

@@ -4,7 +4,7 @@ mod comparison;
 mod disagreement;
 mod interval;
 mod matrix;
-mod pairwise;
+
 mod plackett_luce;
 mod points;
 mod rating;
@@ -12,17 +12,18 @@ mod scorer;
 mod sequential;
 mod standings;
 mod summary;
+mod tiers;
 mod version_totals;
 
 pub use disagreement::{Disagreement, Reason};
 pub use interval::mean_interval;
-pub use pairwise::{Estimate, Pair, PairwiseFit};
+pub use plackett_luce::Place;
 pub use points::Points;
-pub use rating::{Rating, Results};
-pub use scorer::{Detail, Scorer, summarise};
+pub use rating::{Estimate, Rankings, Rating, places_of};
+pub use scorer::{Detail, Scorer};
 pub use sequential::{SequentialTest, Verdict};
-pub use standings::{Standings, Tally};
-pub use summary::{Meetings, Summary};
+pub use standings::{Standings, Tally, describe_faults};
+pub use summary::{Meetings, Summary, VersionStanding};
 pub use version_totals::{LadderTotals, PairTotals, VersionTotals};
 
 /// The standard normal quantile for a 95% interval.

@@ -4,6 +4,9 @@
 //! order of finishing. A tie says only that the order within it was not seen, so a game's
 //! likelihood is a product over its tied groups of the chance that the whole group finishes before
 //! all who rank below it. That is concave in the strengths, and Newton's method finds the maximum.
+//!
+//! A draw of the whole table would say nothing in that model, however often a bot held its own
+//! that way. So a draw counts as an equal share of a win for each bot, as in chess.
 
 use super::matrix::{Matrix, dot};
 use crate::schedule::sample_key;
@@ -17,12 +20,15 @@ const ROUGH: f64 = 1e-3;
 /// The number of groups that share a solution, times a bot's opponents. The relative error of a
 /// variance is about one over its square root.
 const PROBING_EFFORT: usize = 1000;
+/// Bots that met mostly each other, as the versions of one week do on a ladder, have large
+/// covariances. This many groups keep most of them apart.
+const MIN_GROUPS: usize = 8;
 
 /// A bot's place in one game. A game lists these best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
-    pub rank: u16,
-    pub bot: u16,
+    pub rank: u32,
+    pub bot: u32,
 }
 
 /// A ranking, and the independent unit (a deal) that it belongs to.
@@ -30,12 +36,21 @@ pub struct Place {
 pub struct Ranking<'a> {
     pub places: &'a [Place],
     pub unit: u64,
+    /// How many games ended this way. Each of them is a unit of its own.
+    pub times: u32,
+}
+
+fn is_draw(places: &[Place]) -> bool {
+    places.first().map(|it| it.rank) == places.last().map(|it| it.rank)
 }
 
 pub struct Fit {
     strengths: Vec<f64>,
     /// The inverse of the strengths' covariance.
     information: Matrix,
+    /// The part of `information` that comes from draws. The model takes a draw for a win of a
+    /// random bot, and so expects a variance from it that a draw does not have.
+    drawn: Matrix,
     scatter: Scatter,
 }
 
@@ -45,19 +60,25 @@ impl Fit {
         rankings.sort_unstable();
         let mut strengths = vec![0.0; bots];
         let mut information = Matrix::diagonal(bots, PRIOR_PRECISION);
+        let mut drawn = Matrix::diagonal(bots, 0.0);
         let mut terms = Terms::default();
         for _ in 0..100 {
             let rates: Vec<f64> = strengths.iter().map(|strength: &f64| strength.exp()).collect();
             let mut gradient: Vec<f64> = strengths.iter().map(|s| -PRIOR_PRECISION * s).collect();
             information.reset(PRIOR_PRECISION);
+            drawn.reset(0.0);
             for alike in rankings.chunk_by(|a, b| a.places == b.places) {
-                let (places, times) = (alike[0].places, alike.len() as f64);
+                let places = alike[0].places;
+                let times: f64 = alike.iter().map(|ranking| f64::from(ranking.times)).sum();
                 terms.compute(places, &rates);
-                for (row, own) in places.iter().map(|place| usize::from(place.bot)).enumerate() {
+                for (row, own) in places.iter().map(|place| place.bot as usize).enumerate() {
                     gradient[own] += times * terms.gradient[row];
                     for (column, other) in places.iter().enumerate() {
                         let curvature = terms.hessian[row * places.len() + column];
-                        information.add(own, other.bot.into(), -times * curvature);
+                        information.add(own, other.bot as usize, -times * curvature);
+                        if is_draw(places) {
+                            drawn.add(own, other.bot as usize, -times * curvature);
+                        }
                     }
                 }
             }
@@ -71,7 +92,7 @@ impl Fit {
             }
         }
         let scatter = Scatter::new(&strengths, rankings);
-        Self { strengths, information, scatter }
+        Self { strengths, information, drawn, scatter }
     }
 
     /// A weighted sum of strengths, and its variance: the model's own or, where it is larger, the
@@ -79,7 +100,17 @@ impl Fit {
     pub fn contrast(&self, weights: &[f64]) -> (f64, f64) {
         let influence = self.information.solve(weights, EXACT);
         let seen = dot(&influence, &self.scatter.times(&influence));
-        (dot(weights, &self.strengths), dot(weights, &influence).max(seen).max(0.0))
+        let modelled = dot(weights, &influence) - dot(&influence, &self.drawn.times(&influence));
+        (dot(weights, &self.strengths), modelled.max(seen).max(0.0))
+    }
+
+    /// A [`Self::contrast`], and its covariance with each strength. The covariances are the model's
+    /// own, scaled so that they agree with the contrast's variance.
+    pub fn contrast_with_covariances(&self, weights: &[f64]) -> ((f64, f64), Vec<f64>) {
+        let (contrast, influence) =
+            (self.contrast(weights), self.information.solve(weights, EXACT));
+        let scale = contrast.1 / dot(weights, &influence).max(f64::MIN_POSITIVE);
+        (contrast, influence.into_iter().map(|part| part * scale).collect())
     }
 
     /// Estimates the [`Self::contrast`] of each of the first `bots` with their mean, in far less
@@ -92,7 +123,7 @@ impl Fit {
             vector
         };
         let sign = |bot: usize| if sample_key(bot as u32) & 1 == 0 { 1.0 } else { -1.0 };
-        let groups = (PROBING_EFFORT / self.information.cells_per_row()).max(4).min(bots);
+        let groups = (PROBING_EFFORT / self.information.cells_per_row()).max(MIN_GROUPS).min(bots);
         let mut variances = vec![0.0; bots];
         for group in 0..groups {
             let members = (group..bots).step_by(groups);
@@ -100,7 +131,8 @@ impl Fit {
             members.clone().for_each(|bot| signs[bot] = sign(bot));
             let influence = self.information.solve(&centred(signs), ROUGH);
             let seen = centred(self.information.solve(&self.scatter.times(&influence), ROUGH));
-            let modelled = centred(influence);
+            let drawn = self.information.solve(&self.drawn.times(&influence), ROUGH);
+            let modelled = centred(influence.iter().zip(drawn).map(|(all, it)| all - it).collect());
             for bot in members {
                 variances[bot] = (sign(bot) * modelled[bot]).max(sign(bot) * seen[bot]).max(0.0);
             }
@@ -129,8 +161,10 @@ impl Scatter {
             parts.clear();
             for ranking in unit {
                 terms.compute(ranking.places, &rates);
-                let bots = ranking.places.iter().map(|place| usize::from(place.bot));
-                parts.extend(bots.zip(terms.gradient.iter().copied()));
+                let bots = ranking.places.iter().map(|place| place.bot as usize);
+                // The products of independent games add up, so each factor takes the root of their count.
+                let scale = f64::from(ranking.times).sqrt();
+                parts.extend(bots.zip(terms.gradient.iter().map(|part| part * scale)));
             }
             if parts.len() > Self::WIDEST && unit.len() > 1 {
                 wide.push(parts.clone());
@@ -166,7 +200,17 @@ impl Terms {
         let size = places.len();
         zero(&mut self.gradient, size);
         zero(&mut self.hessian, size * size);
-        let rate = |place: usize| rates[usize::from(places[place].bot)];
+        let rate = |place: usize| rates[places[place].bot as usize];
+        if is_draw(places) {
+            let total: f64 = (0..size).map(rate).sum();
+            for (i, row) in self.hessian.chunks_mut(size).enumerate() {
+                let share = rate(i) / total;
+                self.gradient[i] = 1.0 / size as f64 - share;
+                row.iter_mut().enumerate().for_each(|(j, cell)| *cell = share * rate(j) / total);
+                row[i] -= share;
+            }
+            return;
+        }
         let mut first = 0;
         for tied in places.chunk_by(|a, b| a.rank == b.rank).map(<[Place]>::len) {
             let below = first + tied..size;
@@ -264,7 +308,7 @@ mod tests {
     use super::*;
 
     /// Adds up the chances of all full orders that agree with the ranks.
-    fn likelihood(left: &[(u16, f64)]) -> f64 {
+    fn likelihood(left: &[(u32, f64)]) -> f64 {
         let Some(best) = left.iter().map(|(rank, _)| *rank).min() else { return 1.0 };
         let total: f64 = left.iter().map(|(_, strength)| strength.exp()).sum();
         let next = (0..left.len()).filter(|&index| left[index].0 == best);
@@ -279,11 +323,12 @@ mod tests {
             let table = |game: u32| {
                 let key = sample_key(game + 1) as usize;
                 let steps = [0, 1 + (key >> 16) % 100, 101 + (key >> 32) % 100];
-                let bot = |seat: usize| ((key % BOTS + steps[seat]) % BOTS) as u16;
+                let bot = |seat: usize| ((key % BOTS + steps[seat]) % BOTS) as u32;
                 [(1, 0), (2, 1), (2, 2)].map(|(rank, seat)| Place { rank, bot: bot(seat) })
             };
             let tables: Vec<_> = (0..games).map(table).collect();
-            let rankings = tables.iter().zip(0..).map(|(places, unit)| Ranking { places, unit });
+            let rankings =
+                tables.iter().zip(0..).map(|(places, unit)| Ranking { places, unit, times: 1 });
             let fit = Fit::new(BOTS + 1, rankings.collect());
             let mut errors = Vec::new();
             for (bot, estimate) in fit.contrasts_with_mean(BOTS).into_iter().enumerate().step_by(4)
@@ -308,7 +353,7 @@ mod tests {
             [[1, 2, 3, 4, 5, 6], [1, 2, 2, 2, 2, 2], [1, 1, 1, 4, 4, 6], [1, 2, 2, 2, 2, 6]]
         {
             let log_likelihood = |nudges: &[(usize, f64)]| {
-                let mut bots: Vec<(u16, f64)> = ranks.into_iter().zip(strengths).collect();
+                let mut bots: Vec<(u32, f64)> = ranks.into_iter().zip(strengths).collect();
                 nudges.iter().for_each(|&(bot, nudge)| bots[bot].1 += nudge);
                 likelihood(&bots).ln()
             };

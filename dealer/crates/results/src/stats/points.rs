@@ -23,14 +23,14 @@ impl Points {
         self.squares = (self.squares + points * points).min(1e300);
     }
 
-    /// To six decimals. `None` before the first game with points.
+    /// The mean to six decimals, or `None` before the first game with points.
     pub fn mean(&self) -> Option<f64> {
         let mean = self.units as f64 / UNIT / self.games as f64;
         // Adding zero turns -0 into 0.
         (self.games > 0).then(|| (mean * 1e6).round() / 1e6 + 0.0)
     }
 
-    /// Half the width of the mean's 95% interval. It takes two games.
+    /// Half the width of the mean's 95% interval, or `None` with fewer than two games.
     pub fn margin(&self) -> Option<f64> {
         let (mean, games) = (self.units as f64 / UNIT / self.games as f64, self.games as f64);
         let variance = (self.squares / games - mean * mean).max(0.0);
@@ -38,7 +38,8 @@ impl Points {
     }
 }
 
-/// Tells from a run's games whether its seats compete, since a referee does not say.
+/// Works out from a run's games whether its seats compete with each other, since a referee does not
+/// say so.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Rivalry {
     /// Games in which all seats got the same points.

@@ -1,16 +1,14 @@
 //! Adds a run's games up to a [`Summary`], whether they come from the journal or are being played.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
-use dealer_common::{Monitor, Result};
-
-use super::{comparison::Comparison, rating::Results, standings::Standings, summary::Summary};
-use crate::{
-    config::RunConfig,
-    journal::{GameSink, Journal},
-    record::Record,
-    schedule::Design,
+use super::{
+    comparison::Comparison,
+    rating::{Rankings, places_of},
+    standings::Standings,
+    summary::Summary,
 };
+use crate::{config::RunConfig, journal::GameSink, record::Record, schedule::Design};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -20,7 +18,7 @@ pub enum Detail {
     Full,
 }
 
-/// It passes the games that count on to its sink.
+/// Adds up games, and passes those that count on to its sink.
 pub struct Scorer<'a, Sink: ?Sized> {
     config: Arc<RunConfig>,
     detail: Detail,
@@ -30,7 +28,7 @@ pub struct Scorer<'a, Sink: ?Sized> {
 
 struct Totals {
     summary: Summary,
-    results: Option<Results>,
+    rankings: Option<Rankings>,
     comparison: Option<Comparison>,
 }
 
@@ -45,8 +43,8 @@ impl Totals {
             Design::Paired { margin, .. } => Some(Comparison::new(margin)),
             _ => None,
         };
-        let results = (detail == Detail::Full && plan.is_tournament()).then(Results::default);
-        Self { summary, results, comparison }
+        let rankings = (detail == Detail::Full && plan.is_tournament()).then(Rankings::default);
+        Self { summary, rankings, comparison }
     }
 }
 
@@ -55,7 +53,8 @@ impl<'a, Sink: GameSink + ?Sized> Scorer<'a, Sink> {
         Self { config: config.clone(), detail, totals: Totals::new(config, detail), sink }
     }
 
-    /// Counts every game, also in a comparison. For a game that is played by itself.
+    /// Makes it count every game, even in a comparison. This is for a game that is played by
+    /// itself.
     #[must_use]
     pub fn without_test(mut self) -> Self {
         self.totals.comparison = None;
@@ -77,30 +76,31 @@ impl<'a, Sink: GameSink + ?Sized> Scorer<'a, Sink> {
     }
 
     pub fn finish(self) -> Summary {
-        let (Totals { summary, results, comparison }, plan) = (self.totals, &self.config.plan);
-        let results = results.filter(|_| !summary.standings.is_ranked_by_points());
-        let ratings = results.map(|results| results.rate(plan.entrants.len(), &plan.design));
+        let (Totals { summary, rankings, comparison }, plan) = (self.totals, &self.config.plan);
+        let rankings = rankings.filter(|_| !summary.standings.is_ranked_by_points());
+        let ratings =
+            rankings.map(|rankings| rankings.rate(&summary.standings.tallies, &plan.design));
         let mut summary = Summary { ratings, test: comparison.map(|it| it.test), ..summary };
         summary.withhold_postponed(plan);
         summary
     }
 
-    /// As [`Self::finish`] without the ratings, which can take seconds.
+    /// Like [`Self::finish`], but without the ratings, which can take seconds.
     pub fn finish_quickly(mut self) -> Summary {
-        self.totals.results = None;
+        self.totals.rankings = None;
         self.finish()
     }
 }
 
 impl<Sink: GameSink + ?Sized> GameSink for Scorer<'_, Sink> {
     fn add(&mut self, record: &Record) {
-        let Totals { summary, results, comparison } = &mut self.totals;
+        let Totals { summary, rankings, comparison } = &mut self.totals;
         let mut count = |record: &Record| {
             summary.standings.add(record);
             if self.detail == Detail::Full {
                 summary.add_details(record);
             }
-            results.iter_mut().for_each(|results| results.add(record));
+            rankings.iter_mut().for_each(|rankings| rankings.add(places_of(record), record.deal));
             self.sink.add(record);
         };
         match comparison {
@@ -113,20 +113,4 @@ impl<Sink: GameSink + ?Sized> GameSink for Scorer<'_, Sink> {
         self.totals = Totals::new(&self.config, self.detail);
         self.sink.clear();
     }
-}
-
-/// Reads a run folder. `sink` is shown each game that counts.
-pub fn summarise(
-    dir: &Path,
-    config: &Arc<RunConfig>,
-    monitor: &Monitor,
-    detail: Detail,
-    sink: &mut dyn GameSink,
-) -> Result<(Summary, Journal)> {
-    if let Some(store) = &config.store {
-        return Ok((store.summary(), Journal::read(dir, config, monitor, sink)?));
-    }
-    let mut scorer = Scorer::new(config, detail, sink);
-    let journal = Journal::read(dir, config, monitor, &mut scorer)?;
-    Ok((scorer.finish(), journal))
 }

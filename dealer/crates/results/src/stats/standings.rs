@@ -1,8 +1,8 @@
 //! Totals for each entrant. They are kept in whole numbers, so the order of games cannot matter.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
-use dealer_common::sort::{highest_first, sort_indices};
+use dealer_common::text::list;
 use dealer_games::fault::Kind;
 use serde::{Deserialize, Serialize};
 
@@ -121,6 +121,11 @@ impl ReplyTimes {
     }
 }
 
+/// Counts of faults in words, such as "2 timeout, 1 crash".
+pub fn describe_faults(faults: &BTreeMap<Kind, u64>) -> String {
+    list(faults.iter().map(|(kind, times)| format!("{times} {kind}")))
+}
+
 /// Each list is by entrant.
 #[derive(Clone, Debug)]
 pub struct Standings {
@@ -171,10 +176,10 @@ impl Standings {
     pub fn by_wins(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.tallies.len()).collect();
         let merit = |index: usize| (self.tallies[index].wins, self.tallies[index].score_units);
-        sort_indices(&mut order, &|a, b| merit(b).cmp(&merit(a)));
+        order.sort_by_key(|&index| Reverse(merit(index)));
         if self.is_ranked_by_points() {
             let points = |index: usize| self.tallies[index].points().unwrap_or(f64::NEG_INFINITY);
-            highest_first(&mut order, &points);
+            order.sort_by(|&a, &b| points(b).total_cmp(&points(a)));
         }
         order
     }

@@ -1,8 +1,6 @@
 //! Everything that a report says in numbers.
 
-use dealer_common::sort::highest_first;
-
-use super::{Rating, SequentialTest, Standings, Tally, rating::sort_by_score};
+use super::{Rating, SequentialTest, Standings, Tally, tiers::sort_by_score};
 use crate::{Record, plan::Plan};
 
 /// How one entrant fared in the games that it shared with another.
@@ -25,7 +23,15 @@ impl Meetings {
     }
 }
 
-/// Each list is by entrant first.
+/// Which version of a bot is ranked, where bots have versions.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct VersionStanding {
+    pub number: u32,
+    /// How many places the bot has risen lately.
+    pub change: i64,
+}
+
+/// The first index of each list is the entrant.
 #[derive(Clone)]
 pub struct Summary {
     pub standings: Standings,
@@ -36,8 +42,11 @@ pub struct Summary {
     pub by_cell: Vec<Vec<Tally>>,
     pub by_seat: Vec<Vec<Tally>>,
     pub head_to_head: Vec<Vec<Meetings>>,
-    /// Only a ladder has them: how many places each has risen.
-    pub changes: Option<Vec<i64>>,
+    /// Set where bots get new versions while the games go on, as on a ladder.
+    pub versions: Option<Vec<VersionStanding>>,
+    /// The entrants have met different opponents, so their scores cannot be compared, and the rank
+    /// follows the rating.
+    pub has_uneven_opponents: bool,
 }
 
 impl Summary {
@@ -50,11 +59,12 @@ impl Summary {
             by_cell: vec![],
             by_seat: vec![],
             head_to_head: vec![],
-            changes: None,
+            versions: None,
+            has_uneven_opponents: false,
         }
     }
 
-    /// With room for the details of a run, and no games yet.
+    /// A summary without games, which has room for the details of a run.
     pub(super) fn empty(plan: &Plan) -> Self {
         let (entrants, cells) = (plan.entrants.len(), plan.cells.len());
         let seats = plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(0);
@@ -89,15 +99,15 @@ impl Summary {
         let mut order = self.standings.by_wins();
         if let Some(ratings) = &self.ratings {
             sort_by_score(&mut order, &self.standings.tallies, ratings);
-            if self.changes.is_some() {
-                highest_first(&mut order, &|entrant| ratings[entrant].value);
+            if self.has_uneven_opponents {
+                order.sort_by(|&a, &b| ratings[b].value.total_cmp(&ratings[a].value));
             }
         }
-        highest_first(&mut order, &|entrant| (self.standings.tallies[entrant].games > 0).into());
+        order.sort_by_key(|&entrant| self.standings.tallies[entrant].games == 0);
         order
     }
 
-    /// The rank of each place in [`Self::order`]. Equals share one, as in 1, 2, 2, 4.
+    /// The rank of each place in [`Self::order`]. Equal entrants share a rank, as in 1, 2, 2, 4.
     pub fn ranks(&self) -> Vec<usize> {
         let merit = |entrant: usize| {
             let tally = self.standings.tallies[entrant];

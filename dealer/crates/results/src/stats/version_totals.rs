@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Standings, Summary, Tally,
-    pairwise::{Estimate, with_tiers},
     points::Rivalry,
+    rating::Estimate,
     standings::ReplyTimes,
-    summary::Meetings,
+    summary::{Meetings, VersionStanding},
+    tiers,
 };
 use crate::{Cell, Record};
 
@@ -65,7 +66,7 @@ impl LadderTotals {
         self.rivalry.is_absent()
     }
 
-    /// With `versions` as its entrants. The head-to-head results and the changes are left empty.
+    /// A summary with `versions` as its entrants, and without their head-to-head results.
     pub fn summary(&self, cells: &[Cell], versions: &[(&VersionTotals, Estimate)]) -> Summary {
         let seats = cells.iter().map(|cell| cell.seats).max().unwrap_or(0);
         let padded = |tallies: &[Tally], length: usize| -> Vec<Tally> {
@@ -80,19 +81,20 @@ impl LadderTotals {
             thinking: totals().map(|it| it.thinking.clone()).collect(),
             rivalry: self.rivalry,
         };
-        let estimates: Vec<_> = versions.iter().map(|(it, one)| (*one, it.tally.games)).collect();
+        let estimates: Vec<Estimate> = versions.iter().map(|(_, estimate)| *estimate).collect();
         Summary {
-            ratings: (!self.is_ranked_by_points()).then(|| with_tiers(&estimates)),
+            ratings: (!self.is_ranked_by_points())
+                .then(|| tiers::by_rating(&estimates, &standings.tallies)),
             by_cell: totals().map(|it| padded(&it.by_cell, cells.len())).collect(),
             by_seat: totals().map(|it| padded(&it.by_seat, seats)).collect(),
-            changes: Some(vec![0; versions.len()]),
+            has_uneven_opponents: true,
             ..Summary::of_totals(standings)
         }
     }
 }
 
 impl Summary {
-    /// Lengthens a ladder's summary to so many `entrants`.
+    /// Adds entrants without games to a ladder's summary, until it has `entrants` of them.
     pub fn add_entrants_without_games(&mut self, entrants: usize, cells: &[Cell]) {
         let nothing = (&VersionTotals::default(), Estimate::default());
         let more = vec![nothing; entrants - self.by_cell.len()];
@@ -101,14 +103,11 @@ impl Summary {
         self.standings.faults.extend(more.standings.faults);
         self.standings.thinking.extend(more.standings.thinking);
         self.ratings.iter_mut().zip(more.ratings).for_each(|(own, more)| own.extend(more));
-        self.changes.iter_mut().for_each(|changes| changes.resize(entrants, 0));
+        self.versions.iter_mut().for_each(|all| all.resize(entrants, VersionStanding::default()));
         self.by_cell.extend(more.by_cell);
         self.by_seat.extend(more.by_seat);
     }
 }
-
-/// Stands for the puzzle, against which a lone seat is rated. Versions are numbered from 1.
-const PUZZLE: usize = 0;
 
 /// How each two versions have fared against each other, by the lower id and then the higher.
 #[derive(Clone, Default)]
@@ -117,10 +116,7 @@ pub struct PairTotals(pub BTreeMap<(usize, usize), Meetings>);
 impl PairTotals {
     pub fn add(&mut self, record: &Record) {
         let seated = || record.seats.iter().copied().zip(record.ranks.iter().copied());
-        if let [alone] = record.seats[..] {
-            let ranks = if record.winners.is_empty() { (1, 2) } else { (2, 1) };
-            return self.add_pair((PUZZLE, alone), ranks);
-        }
+
         for (own, rank) in seated() {
             for (other, its_rank) in seated().filter(|&(other, _)| own < other) {
                 self.add_pair((own, other), (rank, its_rank));

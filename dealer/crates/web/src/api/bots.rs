@@ -2,7 +2,7 @@
 
 use axum::{Json, extract::State};
 use dealer_common::json::rounded;
-use dealer_engine::ladder::{self, Opponent, Point, Time, Version};
+use dealer_results::ladder::{self, Opponent, Point, Time, Version};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

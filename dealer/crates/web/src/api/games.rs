@@ -1,8 +1,8 @@
 //! Lists of finished games, and their replays. Neither has the evidence of a fault.
 
 use axum::{Json, extract::State};
-use dealer_engine::ladder::{GameId, PlayedGame, Time};
 use dealer_report::html::{GameResult, ReplayData};
+use dealer_results::ladder::{GameId, PlayedGame, Time};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use axum::{Json, extract::State};
+use dealer_classroom::marks::{self, Measure, ScaleSpec};
 use dealer_common::{Event, Monitor, files::read_text, lock, text::printable_lines};
-use dealer_engine::ladder::{Bot, Settings, Shown, Time, Version, parse_time};
-use dealer_report::grading::{self, Measure, ScaleSpec};
 use dealer_results::Student;
+use dealer_results::ladder::{Bot, GameFilter, Settings, Time, Version, parse_time};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -223,7 +223,7 @@ fn grade(site: &Site, form: &MarksRequest) -> Reply<Marks> {
         by.ok_or_else(|| Refusal::bad_request("Marks go by rating, score, win_rate or points."))?;
     let scale = form.scale.as_deref().filter(|text| !text.is_empty());
     let scale = scale.map(|text| ScaleSpec::parse(text, by)).transpose()?;
-    let options = grading::Options { by, scale, sheet: None, column: None, partial: false };
+    let options = marks::Options { by, scale, sheet: None, column: None, partial: false };
 
     let warnings = Arc::new(Mutex::new(Vec::new()));
     let collected = warnings.clone();
@@ -233,8 +233,8 @@ fn grade(site: &Site, form: &MarksRequest) -> Reply<Marks> {
         }
     });
     let (_marking, dir) = (lock(&site.marking), site.ladder.dir());
-    let config = Arc::new(site.ladder.as_run(&site.game, Shown::None)?);
-    grading::grade(dir, &config, &options, &monitor)?;
+    let results = site.ladder.results(&site.game, GameFilter::None, &monitor)?;
+    dealer_report::grade(&results, &options, &monitor)?;
     let csv = read_text(&dir.join("marks.csv"), MAX_MARKS_BYTES)?;
     let warnings = lock(&warnings).clone();
     Ok(Marks { csv, warnings })

@@ -5,10 +5,11 @@ use std::{sync::Arc, thread};
 use axum::{Json, extract::State};
 use dealer_common::{Context, Result};
 use dealer_engine::{
-    ladder::{Arena, GameId, PlayedGame, VersionId, now},
+    ladder::Arena,
     players::{Person, Player},
 };
 use dealer_results::Record;
+use dealer_results::ladder::{GameId, PlayedGame, VersionId, now};
 use serde::Deserialize;
 use ts_rs::TS;
 

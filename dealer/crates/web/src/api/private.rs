@@ -1,16 +1,17 @@
 //! What only a bot's authors and the organiser may read: builds, checks, faults, stderr and the coach.
 
-use std::{collections::HashSet, sync::Arc};
+use std::collections::HashSet;
 
 use axum::{Json, extract::State};
 use dealer_common::text::printable_lines;
-use dealer_engine::ladder::{Shown, Version};
 use dealer_games::SeatFault;
 use dealer_report::{
     coach::Coach,
     html::{CoachFinding, CoachReview, proof_counts},
 };
-use dealer_results::stats::{Detail, summarise};
+use dealer_results::Results;
+use dealer_results::ladder::{GameFilter, Version};
+use dealer_results::stats::Detail;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -150,16 +151,17 @@ pub async fn coach(
 }
 
 fn review(site: &Site, Version { id, bot, number, tally, .. }: Version) -> Reply<CoachReview> {
-    let config = Arc::new(site.ladder.as_run(&site.game, Shown::LatestOf(id, REVIEWED_GAMES))?);
+    let filter = GameFilter::LatestOf(id, REVIEWED_GAMES);
+    let results = site.ladder.results(&site.game, filter, &site.monitor)?;
+    let config = results.config();
     let replaced = format!("{bot}@{number}");
     let entrant = config.plan.entrants.iter().position(|entrant| {
         entrant.revision == number && (entrant.name == bot || entrant.name == replaced)
     });
     let entrant = entrant.ok_or(Refusal::conflict("This version has played no games yet."))?;
-    let mut coach = Coach::for_one(&config, entrant, None);
-    let (dir, monitor) = (site.ladder.dir(), &site.monitor);
-    let (_, journal) = summarise(dir, &config, monitor, Detail::Totals, &mut coach)?;
-    let review = coach.review(&config, &journal, monitor)?.swap_remove(entrant);
+    let mut coach = Coach::for_one(config, entrant, None);
+    results.read(Detail::Totals, &mut coach)?;
+    let review = coach.review(&results, &site.monitor)?.swap_remove(entrant);
     let scope = match tally.games > REVIEWED_GAMES as u64 {
         true => format!("Only the latest {REVIEWED_GAMES} games count here. {}", review.scope),
         false => review.scope,

@@ -9,12 +9,13 @@ use axum::{
     http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
     response::{IntoResponse, Response},
 };
+use dealer_classroom::read_roster;
+use dealer_common::csv::{encode, escape_formula};
 use dealer_common::{
     files::Sheet,
     text::{count, some_of},
 };
-use dealer_report::csv::{encode, escape_formula};
-use dealer_results::{Student, roster::Roster};
+use dealer_results::Student;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -49,7 +50,7 @@ pub async fn load(
 
 fn replace_roster(site: &Site, csv: &[u8], file_name: &str) -> Reply<String> {
     let sheet = Sheet::parse(csv, file_name)?;
-    let students = Roster::of(&sheet)?.students;
+    let students = read_roster(&sheet)?.students;
     check_distinct(&students)?;
     let earlier = site.ladder.roster()?;
     site.ladder.set_roster(&students)?;

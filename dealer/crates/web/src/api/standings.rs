@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use axum::extract::State;
 use dealer_common::{Result, json::rounded};
-use dealer_engine::ladder::{Row, Settings, Time, Version};
+use dealer_results::ladder::{Row, Settings, Time, Version};
 use serde::Serialize;
 use ts_rs::TS;
 

@@ -17,8 +17,8 @@ use dealer_common::{
     Error, Result,
     text::{count, printable_lines},
 };
-use dealer_engine::ladder::{Added, Outcome, State, Time, Version, VersionId};
 use dealer_results::Student;
+use dealer_results::ladder::{Added, Outcome, State, Time, Version, VersionId};
 use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use tokio::{task::spawn_blocking, time::sleep};

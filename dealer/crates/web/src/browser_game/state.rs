@@ -6,10 +6,10 @@ use std::{
 };
 
 use dealer_common::{Error, Monitor, Result, lock, text::hex};
-use dealer_engine::ladder::VersionId;
 use dealer_games::keyboard::Offer;
 use dealer_report::html::{GameResult, Notebooks};
 use dealer_results::Record;
+use dealer_results::ladder::VersionId;
 use serde::Serialize;
 use ts_rs::TS;
 

@@ -10,46 +10,44 @@ use std::{
 use dealer_classroom::{Findings, Rejection, Submission, content_hash, write_files};
 use dealer_common::{Error, Result, lock, parallel, text::hex};
 use dealer_process::Log;
-use dealer_results::RunFolder;
+use dealer_results::{
+    RunFolder,
+    ladder::{Built, Ladder, Lock, Outcome, Recipe, State, StoredVersion, Version, VersionId},
+};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::state::{Arena, Ready};
+use super::shared::Arena;
 use crate::{
     admission::exclusion,
     bots::{self, Bot, Participant, Quorum, split_host_trouble},
     check::check_greeted,
-    ladder::{
-        locks::Lock,
-        store::{Built, Kept, Ladder, Outcome, Recipe, State, Version, VersionId},
-    },
+    executor::{Entrants, Entry},
 };
 
-/// One bot's versions are built one at a time, by whichever process comes first.
+/// The name of the lock that lets only one process at a time build a bot's versions.
 pub(super) fn lock_name(bot: &str) -> String {
     format!("build-{}", hex(&Sha256::digest(bot)[..8]))
 }
 
-impl Ladder {
-    /// Writes a version's files into `folder`, and gives them as a submission.
-    pub(in crate::ladder) fn unpack(
-        &self,
-        kept: &Kept,
-        folder: &Path,
-    ) -> Result<Result<Submission, Rejection>> {
-        let files = self.source(kept.version.id)?;
-        let written = write_files(&files, folder)?;
-        // An upload is opened as the one file that it is, whatever its name.
-        let path = match &files[..] {
-            [(name, _)] if !name.contains('/') && folder.join(name).is_file() => folder.join(name),
-            _ => folder.to_owned(),
-        };
-        let mut submission = Submission::new(&kept.version.bot, "", path);
-        if let Recipe::Submission(ruling) = &kept.recipe {
-            submission.ruling.clone_from(ruling);
-        }
-        Ok(written.map(|()| submission))
+/// Writes a version's files into `folder`, and gives them as a submission.
+pub(in crate::ladder) fn unpack(
+    ladder: &Ladder,
+    stored: &StoredVersion,
+    folder: &Path,
+) -> Result<Result<Submission, Rejection>> {
+    let files = ladder.source(stored.version.id)?;
+    let written = write_files(&files, folder)?;
+    // An upload is opened as the one file that it is, whatever its name.
+    let path = match &files[..] {
+        [(name, _)] if !name.contains('/') && folder.join(name).is_file() => folder.join(name),
+        _ => folder.to_owned(),
+    };
+    let mut submission = Submission::new(&stored.version.bot, "", path);
+    if let Recipe::Submission(ruling) = &stored.recipe {
+        submission.ruling.clone_from(ruling);
     }
+    Ok(written.map(|()| submission))
 }
 
 impl Arena {
@@ -65,8 +63,8 @@ impl Arena {
             let _lock = Lock::take(self.ladder.dir(), &lock_name(bot), self.monitor())?;
             ids.iter().map(|&id| self.build(id)).collect::<Result<Vec<_>>>()
         };
-        let mut built = parallel::map(&bots, self.jobs, build)?;
-        // A host that is short may still manage one build at a time.
+        let mut built = parallel::map(&bots, self.build_jobs(), build)?;
+        // A host that is short of memory or processes may still manage one build at a time.
         for (versions, bot) in built.iter_mut().zip(&bots).filter(|_| bots.len() > 1) {
             if versions.iter().any(|version| version.state.is_waiting()) {
                 *versions = build(bot)?;
@@ -75,18 +73,18 @@ impl Arena {
         Ok(built.concat())
     }
 
-    /// The caller holds the bot's lock.
+    /// Builds and checks one version. The caller holds the bot's lock.
     pub(super) fn build(&self, id: VersionId) -> Result<Version> {
-        let kept = self.ladder.kept(id)?;
-        if !kept.version.state.is_waiting() {
-            return Ok(kept.version);
+        let stored = self.ladder.stored_version(id)?;
+        if !stored.version.state.is_waiting() {
+            return Ok(stored.version);
         }
-        self.ladder.set_waiting(id, State::Building, kept.version.trouble.as_deref())?;
-        let mut outcome = Outcome::default();
-        let tried = self.try_out(&kept, &mut outcome);
-        // A fault at the moment of an interrupt may be its doing.
+        self.ladder.set_waiting(id, State::Building, stored.version.trouble.as_deref())?;
+        let (mut outcome, began) = (Outcome::default(), Instant::now());
+        let tried = self.try_out(&stored, &mut outcome);
+        // An interrupt also reaches the bot, so a fault at that moment may not be its own.
         self.monitor().check_cancelled()?;
-        match tried {
+        let version = match tried {
             Ok(built) => {
                 outcome.output = self.ladder.without_host_paths(&outcome.output);
                 self.ladder.settle(id, built, outcome)
@@ -95,14 +93,17 @@ impl Arena {
                 self.ladder.set_waiting(id, State::Queued, Some(&trouble.to_string()))?;
                 self.ladder.version(id)
             }
-        }
+        }?;
+        let Version { bot, number, state, trouble, .. } = &version;
+        tracing::info!(bot, number, state = state.name(), trouble, elapsed = ?began.elapsed(), "built a version");
+        Ok(version)
     }
 
-    /// `None` if the version cannot play at all, for which `outcome` gets the reason. An error is no
-    /// fault of the version.
-    fn try_out(&self, kept: &Kept, outcome: &mut Outcome) -> Result<Option<Built>> {
-        let (name, home) = (&kept.version.bot, self.home(kept));
-        let installed = self.install(kept, &home)?;
+    /// Builds, greets and checks a version. Gives `None` if it cannot play at all, with the reason
+    /// in `outcome`. An error comes from the host, and is no fault of the version.
+    fn try_out(&self, stored: &StoredVersion, outcome: &mut Outcome) -> Result<Option<Built>> {
+        let (name, home) = (&stored.version.bot, self.home(stored));
+        let installed = self.install(stored, &home)?;
         outcome.choices = Findings::of_copy(&home).choices;
         let mut alone = match installed {
             Ok(bot) => [Participant::new(name, name, bot)],
@@ -112,7 +113,7 @@ impl Arena {
             }
         };
         let (game, cells) = (&self.config.game, &self.ladder.plan().cells);
-        if let Err(unfit) = bots::speed_clue::check_tables(&alone, &**game, cells, self.monitor()) {
+        if let Err(unfit) = bots::check_tables(&alone, &**game, cells, self.monitor()) {
             outcome.reason = unfit.to_string();
             return Ok(None);
         }
@@ -147,21 +148,21 @@ impl Arena {
         Ok(Some(Built { entrant: participant.entrant, built_hash: hash_of(&home)?, forfeit }))
     }
 
-    fn home(&self, Kept { version, .. }: &Kept) -> PathBuf {
+    fn home(&self, StoredVersion { version, .. }: &StoredVersion) -> PathBuf {
         RunFolder::home(self.ladder.dir(), &version.bot, version.number)
     }
 
     /// Makes a version's folder anew from its stored files.
-    fn install(&self, kept: &Kept, home: &Path) -> Result<Result<Bot, Rejection>> {
-        match &kept.recipe {
-            Recipe::Command(command) if command.starts_with("builtin:") => self.open(kept, home),
-            Recipe::Command(_) => match self.ladder.unpack(kept, home)? {
-                Ok(_) => self.open(kept, home),
+    fn install(&self, stored: &StoredVersion, home: &Path) -> Result<Result<Bot, Rejection>> {
+        match &stored.recipe {
+            Recipe::Command(command) if command.starts_with("builtin:") => self.open(stored, home),
+            Recipe::Command(_) => match unpack(&self.ladder, stored, home)? {
+                Ok(_) => self.open(stored, home),
                 Err(rejection) => Ok(Err(rejection)),
             },
             Recipe::Submission(_) => {
                 let scratch = self.context.runtime.scratch()?;
-                let program = match self.ladder.unpack(kept, &scratch.path().join("source"))? {
+                let program = match unpack(&self.ladder, stored, &scratch.path().join("source"))? {
                     Ok(submission) => self.context.builder().prepare(&submission, home)?,
                     Err(rejection) => Err(rejection),
                 };
@@ -170,8 +171,8 @@ impl Arena {
         }
     }
 
-    fn open(&self, kept: &Kept, home: &Path) -> Result<Result<Bot, Rejection>> {
-        let Recipe::Command(command) = &kept.recipe else {
+    fn open(&self, stored: &StoredVersion, home: &Path) -> Result<Result<Bot, Rejection>> {
+        let Recipe::Command(command) = &stored.recipe else {
             return Ok(self.context.builder().reopen(home)?.map(Bot::Resident));
         };
         match bots::resolve(&bots::rebase(&format!("it={command}"), home), &self.context) {
@@ -180,49 +181,53 @@ impl Arena {
         }
     }
 
-    /// A version that works. If its folder is gone or has changed, it is built again.
-    pub(super) fn ready(&self, id: VersionId) -> Result<Arc<Ready>> {
-        if let Some(ready) = lock(&self.ready).get(&id) {
-            return Ok(ready.clone());
-        }
-        let kept = self.ladder.kept(id)?;
-        let (Version { bot: name, number, .. }, home) = (&kept.version, self.home(&kept));
+    /// Loads a version that works. If its folder is gone or has changed, it is built again.
+    pub(super) fn load(&self, id: VersionId) -> Result<Entry> {
+        let stored = self.ladder.stored_version(id)?;
+        let (Version { bot: name, number, .. }, home) = (&stored.version, self.home(&stored));
         let label = format!("{name} (version {number})");
-        let opened = split_host_trouble(self.reopen(&kept, &home))?;
-        // It has worked before, so it is not to blame now.
+        let opened = split_host_trouble(self.reopen(&stored, &home))?;
+        // The version has worked before, so a failure now is the host's and not its own.
         let bot = opened.and_then(|opened| opened.map_err(|rejection| rejection.reason));
         let bot = match bot.map_err(|why| Error::Host(format!("cannot run {label}: {why}")))? {
-            Bot::Resident(program) if kept.entrant.one_shot => Bot::OneShot(program),
+            Bot::Resident(program) if stored.entrant.one_shot => Bot::OneShot(program),
             bot => bot,
         };
-        let launcher = match &bot {
-            Bot::Resident(program) | Bot::OneShot(program) => {
-                Some(self.context.launcher(program, &Log::new(name), &self.config.game))
-            }
-            _ => None,
-        };
-        let ready = Ready { bot, label, is_staff: self.ladder.is_staff(name)?, launcher };
-        Ok(lock(&self.ready).entry(id).or_insert(Arc::new(ready)).clone())
+        let mut entry = Entry::of_bot(&bot, &Log::new(name), &self.config.game, &self.context)?;
+        (entry.label, entry.is_staff) = (label, self.ladder.is_staff(name)?);
+        Ok(entry)
     }
 
-    fn reopen(&self, kept: &Kept, home: &Path) -> Result<Result<Bot, Rejection>> {
-        let is_intact = |kept: &Kept| hash_of(home).is_ok_and(|hash| hash == kept.built_hash);
-        if is_intact(kept) {
-            return self.open(kept, home);
+    fn reopen(&self, stored: &StoredVersion, home: &Path) -> Result<Result<Bot, Rejection>> {
+        let is_intact =
+            |stored: &StoredVersion| hash_of(home).is_ok_and(|hash| hash == stored.built_hash);
+        if is_intact(stored) {
+            return self.open(stored, home);
         }
-        let _lock = Lock::take(self.ladder.dir(), &lock_name(&kept.version.bot), self.monitor())?;
-        if is_intact(&self.ladder.kept(kept.version.id)?) {
-            return self.open(kept, home);
+        let _lock = Lock::take(self.ladder.dir(), &lock_name(&stored.version.bot), self.monitor())?;
+        if is_intact(&self.ladder.stored_version(stored.version.id)?) {
+            return self.open(stored, home);
         }
-        let installed = self.install(kept, home)?;
+        let installed = self.install(stored, home)?;
         if installed.is_ok() {
-            self.ladder.set_built_hash(kept.version.id, &hash_of(home)?)?;
+            self.ladder.set_built_hash(stored.version.id, &hash_of(home)?)?;
         }
         Ok(installed)
     }
 }
 
-/// Empty for a version without a folder.
+impl Entrants for Arena {
+    fn entry(&self, id: VersionId) -> Result<Arc<Entry>> {
+        if let Some(entry) = lock(&self.entries).get(&id) {
+            return Ok(entry.clone());
+        }
+        // Loading may take a build, so the lock is not held meanwhile.
+        let entry = Arc::new(self.load(id)?);
+        Ok(lock(&self.entries).entry(id).or_insert(entry).clone())
+    }
+}
+
+/// The hash is empty for a version without a folder.
 fn hash_of(home: &Path) -> Result<String> {
     if home.exists() { content_hash(home) } else { Ok(String::new()) }
 }

@@ -1,11 +1,12 @@
-//! Builds a ladder's bots, and plays its games.
+//! Builds a ladder's bots, and gives the executor its games.
 
 mod building;
-mod play;
 mod round;
-mod stable;
-mod state;
+mod serving;
+mod session;
+mod shared;
 mod unrated;
 
-pub use play::{Played, Until};
-pub use state::Arena;
+pub(super) use building::unpack;
+pub use session::{Played, Until};
+pub use shared::Arena;

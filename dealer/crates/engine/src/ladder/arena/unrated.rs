@@ -1,17 +1,20 @@
 //! Games that change no rating. They get processes of their own, so that nothing which a student
 //! does in one can reach a rated game.
 
-use dealer_common::{Error, Monitor, Result, bad_input};
-use dealer_process::Log;
-use dealer_results::{Record, schedule::ScheduledGame};
+use std::sync::Mutex;
 
-use super::state::Arena;
+use dealer_common::{Error, Monitor, Result, bad_input, lock};
+use dealer_results::{
+    Record,
+    ladder::{PlayedGame, State, VersionId},
+    schedule::ScheduledGame,
+};
+
+use super::shared::Arena;
 use crate::{
-    check::new_player,
+    executor::{Bench, Entrants, Flow, OnHostTrouble, Sink, Table},
     game_loop::GameLoop,
-    ladder::store::{PlayedGame, State, VersionId},
     players::Player,
-    runner::{Lease, end_game},
 };
 
 const MAX_CHALLENGE_GAMES: u32 = 20;
@@ -37,31 +40,26 @@ impl Arena {
         let others = staff.chain(std::iter::repeat(pair[1]));
         let mut seats: Vec<VersionId> = pair.into_iter().chain(others).take(size).collect();
 
-        let mut seated = seats.iter().map(|&id| self.ready(id)).collect::<Result<Vec<_>>>()?;
-        let (mut leases, mut played) = (Vec::new(), Vec::new());
+        // Holding the entries keeps their logs from being dropped before they are saved below.
+        let _entries = seats.iter().map(|&id| self.entry(id)).collect::<Result<Vec<_>>>()?;
+        let mut table = Table { is_private: true, ..Table::default() };
         for number in 1..=games {
-            if leases.is_empty() || self.config.plan.limits.fresh {
-                leases = seated.iter().map(|it| self.lease(it).map(Some)).collect::<Result<_>>()?;
-            }
-            let game = ScheduledGame {
-                number,
-                cell,
-                deal: unrated_deal()?,
-                edition: 0,
-                seats: seats.clone(),
-            };
-            let players = leases.iter_mut().map(|lease| lease.as_mut().map(Lease::player));
-            let mut record =
-                GameLoop::default().play(&self.config, self.monitor(), game, players)?;
-            self.monitor().check_cancelled()?;
-            end_game(&mut record, &mut leases);
-            played.push(self.ladder.played(self.ladder.record_challenge(bot, &record)?)?);
+            let (deal, edition) = (unrated_deal()?, 0);
+            table.games.push(ScheduledGame { number, cell, deal, edition, seats: seats.clone() });
             seats.rotate_right(1);
-            seated.rotate_right(1);
-            leases.rotate_right(1);
         }
-        drop(leases);
-        self.save_logs().map(|()| played)
+        let sink = ChallengeSink { arena: self, bot, played: Mutex::default() };
+        let mut executor = self.executor(1, OnHostTrouble::Stop)?;
+        // A challenge is short, and its author wants to see every fault.
+        executor.bench = Bench::off();
+        executor.run(self, &Mutex::new(vec![table].into_iter()), &sink, 1)?;
+        self.save_logs()?;
+        if executor.unscored().games > 0 {
+            return Err(Error::Game(
+                "the referee failed in this challenge; the organiser's page says how".into(),
+            ));
+        }
+        Ok(std::mem::take(&mut lock(&sink.played)))
     }
 
     /// A new player for a version that works. Its stderr is not kept.
@@ -70,7 +68,7 @@ impl Arena {
         if version.state != State::Works {
             return Err(bad_input!("that version cannot play"));
         }
-        new_player(&self.ready(id)?.bot, &Log::new(&version.bot), &self.config.game, &self.context)
+        Ok(self.load(id)?.lease()?.into_player())
     }
 
     /// The built-in bot with the name that follows `builtin:`.
@@ -78,7 +76,8 @@ impl Arena {
         Ok(Box::new(self.context.builtin(&*self.config.game, name, name)?))
     }
 
-    /// One game, which is not stored. The record's seats are the places in `players`.
+    /// Plays one game between these players, on the caller's thread, and does not store it. The
+    /// record's seats are indices into `players`.
     pub fn exhibition(
         &self,
         cell: usize,
@@ -95,7 +94,27 @@ impl Arena {
     }
 }
 
-/// Rated games count their deals from 0, and so never get one of these.
+/// Stores the games of a challenge under the bot that asked for them.
+struct ChallengeSink<'a> {
+    arena: &'a Arena,
+    bot: &'a str,
+    played: Mutex<Vec<PlayedGame>>,
+}
+
+impl Sink for ChallengeSink<'_> {
+    fn played(&self, record: Record) -> Result<Flow> {
+        let ladder = &self.arena.ladder;
+        lock(&self.played).push(ladder.played(ladder.record_challenge(self.bot, &record)?)?);
+        Ok(Flow::Continue)
+    }
+
+    fn warn(&self, text: &str) {
+        self.arena.note_trouble(&format!("in a challenge, {text}"));
+    }
+}
+
+/// A random deal with its highest bit set. Rated games count their deals from 0, so they never
+/// get the same one.
 fn unrated_deal() -> Result<u64> {
     let drawn =
         getrandom::u64().map_err(|why| Error::Host(format!("cannot draw a deal: {why}")))?;

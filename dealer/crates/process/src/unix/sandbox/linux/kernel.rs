@@ -61,13 +61,9 @@ impl Kernel {
         let signals = if self.scopes_signals() { "Landlock and seccomp" } else { "seccomp" };
         let limit = if self.cgroups.is_some() { "a cgroup" } else { "polling" };
         let Quota { memory, processes, threads, disk, files } = quota;
+        // `resume` keeps a protection in `run.json` only if these words match the stored ones.
         let holding = [
-            (
-                "files",
-                format!(
-                    "reads only its own and its runtime's files, and writes only scratch files ({landlock})"
-                ),
-            ),
+            ("files", format!("reads its own and its runtime's, writes only scratch ({landlock})")),
             ("metadata", "cannot truncate, chmod or touch other files (seccomp)".to_owned()),
             ("network", "no network and no local sockets (seccomp)".to_owned()),
             ("signals", format!("cannot signal, trace or re-limit others ({signals})")),
@@ -87,7 +83,7 @@ impl Kernel {
         };
         let cgroups = self
             .cgroups
-            .map(|_| "the kernel enforces the limits on memory and threads without delay")
+            .map(|_| "the kernel enforces memory and threads at once")
             .ok_or("none is delegated, so a bot can pass a limit for a moment before it is ended");
         for (name, state) in [("builds", builds), ("cgroups", cgroups)] {
             let (Ok(detail) | Err(detail)) = state;

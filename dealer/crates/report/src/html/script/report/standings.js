@@ -106,7 +106,7 @@ export function standingsPage() {
         : "Score is the mean share of opponents ranked below the bot, and Reply its median time to answer.",
       run.ladder &&
         run.rated &&
-        " On a ladder, bots meet others of their own strength, so the rank follows the rating.",
+        " On a ladder, bots have met different opponents, so the rank follows the rating.",
     ),
     run.disagreements.length > 0 &&
       panel(

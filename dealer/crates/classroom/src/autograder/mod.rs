@@ -1,0 +1,103 @@
+//! A Gradescope autograder: its zip, and the `results.json` of one submission.
+
+use std::collections::BTreeMap;
+
+use dealer_common::{Error, Result, shell};
+use dealer_results::{Excluded, Results, stats::Summary};
+use serde_json::{Value, json};
+
+use crate::{
+    feedback::Feedback,
+    marks::{Measure, ScaleSpec, scale_for},
+    pack::pack,
+};
+
+/// Those whose tools `setup.sh` can install. `c` includes C++.
+pub const LANGUAGES: [&str; 6] = ["python", "c", "java", "javascript", "go", "rust"];
+
+pub struct Autograder<'a> {
+    /// A build of the dealer for Linux.
+    pub dealer: Vec<u8>,
+    /// The tournament file and what it names, by path.
+    pub course: BTreeMap<String, Vec<u8>>,
+    /// The paths in `course` that need a run bit.
+    pub programs: &'a [String],
+    pub languages: &'a [String],
+    /// The options of `dealer autograder --grade` that say how to mark.
+    pub marking: &'a [String],
+}
+
+impl Autograder<'_> {
+    pub fn zip(self) -> Result<Vec<u8>> {
+        let in_course = |path: &String| format!("course/{path}");
+        let programs: Vec<String> = self.programs.iter().map(in_course).collect();
+        // A checkout may have CRLF, which a shell cannot read.
+        let [setup, run] = [include_str!("setup.sh"), include_str!("run_autograder")]
+            .map(|it| it.replace('\r', ""));
+        let setup = setup.replace("@LANGUAGES@", &shell::join(self.languages));
+        let setup = setup.replace("@PROGRAMS@", &shell::join(&programs));
+        let run = run.replace("@MARKING@", &shell::join(self.marking));
+
+        let own =
+            [("setup.sh", setup.into()), ("run_autograder", run.into()), ("dealer", self.dealer)];
+        let executables: Vec<&str> =
+            own.iter().map(|it| it.0).chain(programs.iter().map(String::as_str)).collect();
+        let course = self.course.into_iter().map(|(path, bytes)| (in_course(&path), bytes));
+        let own = own.into_iter().map(|(name, bytes)| (name.to_owned(), bytes));
+        pack(&course.chain(own).collect(), &executables)
+    }
+}
+
+/// The `results.json` for the one submission in a finished run.
+pub fn results(
+    run: &dyn Results,
+    summary: &Summary,
+    feedback: &[Feedback],
+    by: Measure,
+    scale: &ScaleSpec,
+) -> Result<Value> {
+    let (config, top_mark) = (run.config(), scale.top_mark());
+    let entrant = config.plan.entrants.iter().position(|entrant| entrant.submitted);
+    let is_finished = run.unfinished(summary).is_none();
+    let scale = scale_for(config, summary, by, Some(scale))?.filter(|_| is_finished);
+    let result = entrant.and_then(|entrant| Some((entrant, by.of(summary, entrant)?)));
+    let (Some(scale), Some((entrant, value))) = (scale, result) else {
+        return Err(Error::Host("not all games could be played, so there is no score".into()));
+    };
+    let mut entrants = config.plan.entrants.iter().zip(&summary.standings.faults);
+    if let Some((staff, _)) = entrants.find(|(it, faults)| !it.submitted && !faults.is_empty()) {
+        let name = &staff.name;
+        return Err(Error::Host(format!("the staff bot {name} forfeited, so there is no score")));
+    }
+
+    let own = feedback.iter().find(|it| it.name == config.name(entrant));
+    let (mark, measure) = (scale.mark(value), by.name());
+    Ok(json!({
+        "score": mark,
+        "output": format!("Your bot's {measure} is {value:.3}. The scale is: {scale}."),
+        "tests": [{
+            "name": "Games against the staff's bots",
+            "score": mark,
+            "max_score": top_mark,
+            "output": own.map(Feedback::as_one_text),
+        }],
+        "leaderboard": [{"name": measure, "value": value}],
+    }))
+}
+
+/// The results of a submission that cannot play. Gradescope demands a score, and the student can
+/// read why it is 0 and hand in again.
+pub fn results_of_excluded(excluded: &Excluded, scale: &ScaleSpec) -> Value {
+    json!({
+        "score": 0,
+        "output": "Your submission could not play. Fix it, and hand it in again.",
+        "tests": [{
+            "name": "The bot builds and answers hello",
+            "score": 0,
+            "max_score": scale.top_mark(),
+            "status": "failed",
+            "output": Feedback::of_excluded(excluded, &[]).text,
+        }],
+        "leaderboard": [],
+    })
+}

@@ -1,0 +1,231 @@
+//! `dealer grade`: marks from a run's results, in the files that course sites take.
+
+mod assignment;
+mod column;
+mod gradebook;
+mod outcomes;
+mod scale;
+mod upload;
+mod warnings;
+
+use std::path::{Path, PathBuf};
+
+pub use assignment::Mark;
+pub use column::Column;
+use dealer_common::{
+    Monitor, Result, bad_input, csv,
+    files::{RealPath, write_atomically},
+    text::{count, printable, table},
+};
+use dealer_results::{
+    Results, RunConfig, Unfinished,
+    schedule::Design,
+    stats::{Summary, describe_faults},
+};
+use gradebook::Gradebook;
+pub use scale::{Measure, Scale, ScaleSpec};
+use warnings::Warnings;
+
+use crate::feedback::Feedback;
+
+const MARKS_FILE: &str = "marks.csv";
+const GRADEBOOK_FILE: &str = "gradebook.csv";
+const FEEDBACK_FILE: &str = "feedback.zip";
+
+/// The help of `dealer grade` describes each.
+pub struct Options {
+    pub by: Measure,
+    pub scale: Option<ScaleSpec>,
+    pub sheet: Option<PathBuf>,
+    pub column: Option<String>,
+    pub partial: bool,
+}
+
+/// Writes `marks.csv` beside the results, with the files that the sheet and the course site call
+/// for, and gives the marks as a table. Nothing is written unless all of it can be. `feedback` is
+/// called only if the site takes feedback files.
+pub fn grade(
+    results: &dyn Results,
+    summary: &Summary,
+    options: &Options,
+    feedback: impl FnOnce() -> Result<Vec<Feedback>>,
+    monitor: &Monitor,
+) -> Result<String> {
+    let (dir, config) = (results.dir(), results.config());
+    let plan = &config.plan;
+    if plan.excluded.is_empty() && !plan.entrants.iter().any(|entrant| entrant.submitted) {
+        return Err(bad_input!(
+            "{} has no students to grade: it is not a tournament of submissions",
+            dir.display()
+        ));
+    }
+    let read = |sheet: &PathBuf| read_gradebook(dir, sheet, options.column.as_deref());
+    let mut gradebook = options.sheet.as_ref().map(read).transpose()?;
+    let provisional = check_finished(results, summary, options.partial)?;
+    let scale = scale_for(config, summary, options.by, options.scale.as_ref())?;
+
+    let mut outcomes = outcomes::of_run(plan, summary, options.by, scale.as_ref());
+    for outcome in outcomes.iter_mut().filter(|outcome| outcome.mark.is_some()) {
+        outcome.notes.extend(provisional.clone());
+    }
+    let mut warnings = Warnings::default();
+    let roster = gradebook.as_ref().map(|it| &it.roster);
+    let marks = assignment::assign(plan, &outcomes, roster, &mut warnings);
+    let mut files = vec![(MARKS_FILE, marks_csv(&marks)?, String::new())];
+    if let Some(gradebook) = &mut gradebook {
+        let (bytes, filled) = gradebook.fill(&marks, &mut warnings)?;
+        if filled == 0 && marks.iter().all(|mark| mark.entrant.is_empty() || mark.place.is_none()) {
+            return Err(bad_input!(
+                "nobody who handed in is on the sheet; is it this course's? The run has {}, and the sheet {}",
+                outcomes[0].entrant,
+                gradebook.roster.students[0].name
+            ));
+        }
+        let maximum =
+            gradebook.column.maximum.map(|it| format!(", out of {it}")).unwrap_or_default();
+        let about = format!(": {} in `{}`{maximum}", count(filled, "mark"), gradebook.column.title);
+        files.push((GRADEBOOK_FILE, bytes, about));
+    }
+    if let Some(site) = plan.class.site.filter(|&site| upload::takes_feedback(site)) {
+        let bytes = upload::feedback_zip(site, &outcomes, &feedback()?, &mut warnings)?;
+        files.push((FEEDBACK_FILE, bytes, format!(", to upload to {site}")));
+    }
+
+    for (name, bytes, about) in files {
+        write_atomically(&dir.join(name), &bytes)?;
+        monitor.note(&format!("Wrote {}{about}", dir.join(name).display()));
+    }
+    provisional.inspect(|note| monitor.warn(&format!("these marks are {note}")));
+    warn_of_choices(results, summary, options, scale.as_ref(), &marks, monitor);
+    for (entrant, faults) in plan.entrants.iter().zip(&summary.standings.faults) {
+        if !entrant.submitted && !faults.is_empty() {
+            let who = format!("{} ({})", entrant.name, describe_faults(faults));
+            warnings.add("the marks include games that a staff bot forfeited", who);
+        }
+    }
+    warnings.announce(monitor);
+    let scale = scale.map(|it| format!("\nBy {}: {it}.\n", options.by.name())).unwrap_or_default();
+    Ok(marks_table(&marks, options.by) + &scale)
+}
+
+/// Looks up the results that a scale names. Fails if the run has no such measure.
+pub fn scale_for(
+    config: &RunConfig,
+    summary: &Summary,
+    by: Measure,
+    spec: Option<&ScaleSpec>,
+) -> Result<Option<Scale>> {
+    let entrants = 0..config.plan.listed();
+    let results: Vec<_> = entrants.map(|it| (config.name(it), by.of(summary, it))).collect();
+    if summary.standings.games > 0 && results.iter().all(|(_, result)| result.is_none()) {
+        return Err(bad_input!("this run has no {}; choose another --by", by.name()));
+    }
+    if summary.standings.is_ranked_by_points() && by == Measure::Score {
+        return Err(bad_input!(
+            "in this game nobody beats anybody, so the score tells nothing; pass --by points"
+        ));
+    }
+    spec.map(|spec| spec.resolve(&results)).transpose()
+}
+
+fn read_gradebook(dir: &Path, sheet: &Path, column: Option<&str>) -> Result<Gradebook> {
+    if sheet.real_path().is_ok_and(|it| dir.join(MARKS_FILE).real_path().ok() == Some(it)) {
+        return Err(bad_input!("{MARKS_FILE} is written anew; --sheet takes the site's own sheet"));
+    }
+    Gradebook::read(sheet, column)
+}
+
+/// Fails if games are missing, unless that is allowed. Then it gives the note for each mark.
+fn check_finished(
+    results: &dyn Results,
+    summary: &Summary,
+    is_allowed: bool,
+) -> Result<Option<String>> {
+    let Some(Unfinished { state, remedy }) = results.unfinished(summary) else { return Ok(None) };
+    if is_allowed {
+        return Ok(Some(format!("provisional: {state}")));
+    }
+
+    let waiting = results.config().plan.postponed().map(|(entrant, reason)| {
+        format!("\n  {} has no result because of the host: {}", entrant.name, printable(reason))
+    });
+    let waiting: String = waiting.collect();
+    Err(bad_input!(
+        "the run is unfinished: {state}; {remedy}, or --partial grades it as it is{waiting}"
+    ))
+}
+
+/// Warns of options that are allowed, but may not be meant.
+fn warn_of_choices(
+    results: &dyn Results,
+    summary: &Summary,
+    options: &Options,
+    scale: Option<&Scale>,
+    marks: &[Mark],
+    monitor: &Monitor,
+) {
+    let (dir, config) = (results.dir(), results.config());
+    let by = options.by.name();
+    let given: Vec<_> = marks.iter().filter_map(|it| it.mark.zip(it.value)).collect();
+    let is_level =
+        given.iter().all(|it| it.0 == given[0].0) && given.iter().any(|it| *it != given[0]);
+    let is_gauntlet = matches!(config.plan.design, Design::Gauntlet { .. });
+    let is_by_name = options.scale.as_ref().is_some_and(|it| it.names().next().is_some());
+    let cautions = [
+        (
+            summary.has_uneven_opponents && options.by.is_share(),
+            format!(
+                "on a ladder, bots have met different opponents, so the {by} does not compare \
+                 them fairly; pass --by rating, or grade the tournament that `dealer ladder final` plays"
+            ),
+        ),
+        (scale.is_none(), format!("without --scale, each mark is the {by} itself")),
+        (scale.is_some_and(Scale::falls), format!("this scale gives a better {by} a lower mark")),
+        (is_level, format!("everyone gets the same mark; does --scale fit the {by}?")),
+        (
+            is_gauntlet && is_by_name,
+            "in a gauntlet a staff bot's result depends on the class, so late entrants move this scale"
+                .to_owned(),
+        ),
+        (
+            is_gauntlet && marks.iter().any(|it| it.mark.is_none()),
+            "a late entrant would play the same deals, so hand out feedback only after the last one"
+                .to_owned(),
+        ),
+        (
+            options.sheet.is_none() && dir.join(GRADEBOOK_FILE).exists(),
+            format!("{GRADEBOOK_FILE} is from an earlier grading; --sheet writes it again"),
+        ),
+    ];
+    cautions.iter().filter(|(holds, _)| *holds).for_each(|(_, caution)| monitor.warn(caution));
+}
+
+fn marks_table(marks: &[Mark], by: Measure) -> String {
+    let row = |Mark { student, entrant, value, mark, late, notes, .. }: &Mark| {
+        let value = value.map(|value| format!("{value:.3}")).unwrap_or_default();
+        let mark = mark.map(|mark| mark.to_string()).unwrap_or_default();
+        let notes: Vec<&str> =
+            late.then_some("late").into_iter().chain(notes.iter().map(String::as_str)).collect();
+        vec![student.name.clone(), entrant.clone(), value, mark, notes.join("; ")]
+    };
+    let measure = format!(">{}", by.name());
+    table(&["Student", "Entrant", &measure, ">Mark", "Note"], marks.iter().map(row))
+}
+
+/// A row for each student.
+fn marks_csv(marks: &[Mark]) -> Result<Vec<u8>> {
+    let header = ["name", "id", "entrant", "mark", "late", "note"].map(str::to_owned).to_vec();
+    let row = |Mark { student, entrant, mark, late, notes, .. }: &Mark| {
+        let [name, id, entrant, note] = [&student.name, &student.id, entrant, &notes.join("; ")]
+            .map(|it| csv::escape_formula(it));
+        vec![
+            name,
+            id,
+            entrant,
+            mark.map(|it| it.to_string()).unwrap_or_default(),
+            late.to_string(),
+            note,
+        ]
+    };
+    csv::encode([header].into_iter().chain(marks.iter().map(row)).collect())
+}

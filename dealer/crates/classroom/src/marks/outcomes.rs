@@ -1,0 +1,113 @@
+//! What became of each submission: its mark, or why it has none.
+
+use dealer_common::text::count;
+use dealer_results::{
+    HandIn, Plan, Student,
+    stats::{Summary, describe_faults},
+};
+
+use super::scale::{Measure, Scale};
+
+#[derive(Default)]
+pub struct Outcome {
+    pub entrant: String,
+    pub hand_in: HandIn,
+    pub value: Option<f64>,
+    pub mark: Option<f64>,
+    pub lack: Option<Lack>,
+    /// For the instructor.
+    pub notes: Vec<String>,
+}
+
+/// Why there is no mark.
+#[derive(Clone, Copy)]
+pub enum Lack {
+    Absent,
+    Unmatched,
+    Excluded,
+    Host,
+    NotPlayed,
+}
+
+impl Lack {
+    pub fn warning(self) -> &'static str {
+        match self {
+            Self::Absent => "no mark, since they handed in nothing",
+            Self::Unmatched => "no mark, since they are on the sheet but in no submission",
+            Self::Excluded => "no mark, since the submission is excluded",
+            Self::Host => "no mark because of this host, which is not the student's fault",
+            Self::NotPlayed => "no mark, since the bot has no result yet",
+        }
+    }
+}
+
+impl Outcome {
+    pub fn absent(student: &Student) -> Self {
+        let hand_in = HandIn { students: vec![student.clone()], ..HandIn::default() };
+        Self { hand_in, ..Self::lacking(Lack::Absent, "handed in nothing".into()) }
+    }
+
+    pub fn unmatched() -> Self {
+        Self::lacking(Lack::Unmatched, "on the sheet, but no submission was found".into())
+    }
+
+    fn lacking(lack: Lack, note: String) -> Self {
+        Self { lack: Some(lack), notes: vec![note], ..Self::default() }
+    }
+
+    fn of_submission(mut self, entrant: &str, hand_in: HandIn) -> Self {
+        self.notes.extend_from_slice(&hand_in.flags);
+        Self { entrant: entrant.to_owned(), hand_in, ..self }
+    }
+}
+
+/// One for each submission, and none for staff bots. Without a scale, the mark is the result itself.
+pub fn of_run(plan: &Plan, summary: &Summary, by: Measure, scale: Option<&Scale>) -> Vec<Outcome> {
+    let submitted = plan.entrants.iter().enumerate().filter(|(_, entrant)| entrant.submitted);
+    let played = submitted.map(|(index, entrant)| {
+        let hand_in = plan.hand_in(&entrant.bot);
+        let mut outcome = match (&entrant.postponed, by.of(summary, index)) {
+            // The reason is already among the hand-in's flags.
+            (_, value) if hand_in.withheld => {
+                Outcome { value, lack: Some(Lack::Excluded), ..Outcome::default() }
+            }
+            (Some(postponed), _) => Outcome::lacking(
+                Lack::Host,
+                format!("no result because of the host: {}", postponed.reason),
+            ),
+            (None, None) => Outcome::lacking(Lack::NotPlayed, "has no result yet".into()),
+            (None, Some(value)) => {
+                let mark = scale.map_or((value * 1e6).round() / 1e6, |scale| scale.mark(value));
+                Outcome { value: Some(value), mark: Some(mark), ..Outcome::default() }
+            }
+        };
+        let (tally, faults) = (&summary.standings.tallies[index], &summary.standings.faults[index]);
+        if !faults.is_empty() && outcome.mark.is_some() {
+            let (forfeits, games) = (faults.values().sum::<u64>(), count(tally.games, "game"));
+            outcome
+                .notes
+                .push(format!("forfeited {forfeits} of {games} ({})", describe_faults(faults)));
+        }
+        if let Some(newest) = &entrant.broken_version {
+            let why = &newest.reason;
+            outcome
+                .notes
+                .push(format!("marked on an earlier version; the newest cannot play: {why}"));
+        }
+        outcome.of_submission(&entrant.name, hand_in)
+    });
+    let excluded = plan.excluded.iter().map(|one| {
+        let outcome = Outcome::lacking(Lack::Excluded, format!("excluded: {}", one.reason));
+        outcome.of_submission(&one.name, plan.hand_in(&one.name))
+    });
+    let is_known = |name: &String| {
+        plan.entrants.iter().any(|it| it.submitted && it.bot == *name)
+            || plan.excluded.iter().any(|it| it.name == *name)
+    };
+    let late = plan.class.hand_ins.iter().filter(|(name, _)| !is_known(name));
+    let late = late.map(|(name, hand_in)| {
+        let lack = Some(if hand_in.withheld { Lack::Excluded } else { Lack::NotPlayed });
+        Outcome { lack, ..Outcome::default() }.of_submission(name, hand_in.clone())
+    });
+    played.chain(excluded).chain(late).collect()
+}

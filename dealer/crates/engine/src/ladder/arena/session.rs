@@ -1,0 +1,243 @@
+//! Plays round after round, and stores the games and the ratings.
+
+use std::{
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use dealer_common::{Error, Event, Result, bad_input, lock, text::count};
+use dealer_results::{
+    Record,
+    ladder::{Lock, VersionId, format_time},
+};
+
+use super::{
+    round::{RoundSink, plan_round},
+    shared::{Arena, RETRY_DELAY},
+};
+use crate::executor::{Executor, OnHostTrouble, Unscored};
+
+/// The ratings are stored this often, or less often if that would take over a tenth of the time.
+const RATING_INTERVAL: Duration = Duration::from_millis(500);
+/// On the site, the time between two tables once every version has had its games.
+const REST: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, Debug)]
+pub enum Until {
+    Games(u32),
+    /// Games that have begun by then are finished.
+    Elapsed(Duration),
+}
+
+/// How far a call of [`Arena::play`] got.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Played {
+    pub games: u32,
+    pub unscored: Unscored,
+    /// How many versions the host could not run.
+    pub postponed: usize,
+    pub cancelled: bool,
+}
+
+/// All the rounds of one command, or of the site for as long as it runs.
+pub(super) struct Session<'a> {
+    pub arena: &'a Arena,
+    pub executor: Executor,
+    /// Finished games that are not in the database yet.
+    pub unsaved: Mutex<Vec<Record>>,
+    /// `None` for the site, which plays without end.
+    until: Option<Until>,
+    began: Instant,
+    rest_until: Instant,
+    progress: Mutex<Progress>,
+}
+
+struct Progress {
+    saved_games: u32,
+    rating_due: Instant,
+}
+
+impl Arena {
+    /// Plays rated games with the versions that work now.
+    pub fn play(&self, until: Until) -> Result<Played> {
+        if let Some(deadline) = self.ladder.settings()?.passed_deadline() {
+            return Err(bad_input!(
+                "the standings have been frozen since {}; `dealer ladder set DIR --deadline none` \
+                 opens the ladder again",
+                format_time(deadline)
+            ));
+        }
+        let mut session = Session::new(self, Some(until))?;
+        self.ladder.catch_up()?;
+        let result = session.play_to_the_end();
+        self.monitor().send(Event::ProgressEnded);
+        let played = Played {
+            games: session.saved_games(),
+            unscored: session.executor.unscored(),
+            postponed: session.executor.postponed.count(),
+            cancelled: matches!(result, Err(Error::Cancelled)),
+        };
+        let finished = session.finish();
+        if played.cancelled { finished } else { result.and(finished) }.map(|()| played)
+    }
+}
+
+impl<'a> Session<'a> {
+    pub fn new(arena: &'a Arena, until: Option<Until>) -> Result<Self> {
+        let policy = match until {
+            Some(_) => OnHostTrouble::POSTPONE_FOR_GOOD,
+            None => OnHostTrouble::Postpone(RETRY_DELAY),
+        };
+        let began = Instant::now();
+        Ok(Self {
+            arena,
+            executor: arena.executor(usize::MAX, policy)?,
+            unsaved: Mutex::default(),
+            until,
+            began,
+            rest_until: began,
+            progress: Mutex::new(Progress { saved_games: 0, rating_due: began }),
+        })
+    }
+
+    fn play_to_the_end(&mut self) -> Result<()> {
+        self.check_enough_bots()?;
+        self.arena.ladder.reset_changes()?;
+        while self.games_left() > 0
+            && !self.is_out_of_time()
+            && self.executor.unscored().gave_up.is_none()
+            && self.play_round()?
+        {}
+        Ok(())
+    }
+
+    fn saved_games(&self) -> u32 {
+        lock(&self.progress).saved_games
+    }
+
+    fn games_left(&self) -> usize {
+        match self.until {
+            Some(Until::Games(games)) => (games - self.saved_games()) as usize,
+            _ => usize::MAX,
+        }
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        matches!(self.until, Some(Until::Elapsed(time)) if self.began.elapsed() >= time)
+    }
+
+    /// The index and the number of seats of each cell that this many versions can fill. The spare
+    /// cell is used only if no other can be.
+    fn cells_for(&self, versions: usize) -> Vec<(usize, usize)> {
+        let cells = self.arena.config.plan.cells.iter().map(|cell| cell.seats).enumerate();
+        let mut cells: Vec<_> = cells.filter(|&(_, seats)| seats <= versions).collect();
+        let regular = self.arena.ladder.plan().cells.len();
+        if cells.len() > 1 {
+            cells.retain(|&(index, _)| index < regular);
+        }
+        cells
+    }
+
+    fn check_enough_bots(&self) -> Result<()> {
+        let bots = self.arena.ladder.playing()?.len();
+        if !self.cells_for(bots).is_empty() {
+            return Ok(());
+        }
+        let seats = self.arena.config.plan.cells.iter().map(|cell| cell.seats).min().unwrap_or(1);
+        Err(bad_input!(
+            "a game needs {}, but this ladder has {bots} that can play; `dealer ladder add` adds more",
+            count(seats, "bot")
+        ))
+    }
+
+    /// The versions that play, or none if no rated game may begin.
+    pub fn lineup(&self) -> Result<Vec<VersionId>> {
+        let settings = self.arena.ladder.settings()?;
+        let is_closed = settings.is_frozen() || (settings.paused && self.until.is_none());
+        if is_closed { Ok(Vec::new()) } else { self.arena.ladder.playing() }
+    }
+
+    /// The versions of `lineup` that can be seated now.
+    fn available(&self, lineup: &[VersionId]) -> Vec<VersionId> {
+        let Executor { postponed, bench, .. } = &self.executor;
+        let able: Vec<_> = lineup.iter().copied().filter(|&id| !postponed.has_any(&[id])).collect();
+        let unbenched: Vec<_> =
+            able.iter().copied().filter(|&id| !bench.holds_anywhere(id)).collect();
+        // A benched version would only forfeit, so it is seated only if a table needs it.
+        if self.cells_for(unbenched.len()) == self.cells_for(able.len()) { unbenched } else { able }
+    }
+
+    /// Plays one round, and says whether there was anything to play.
+    pub fn play_round(&mut self) -> Result<bool> {
+        let (arena, ladder, lineup) = (self.arena, &self.arena.ladder, self.lineup()?);
+        self.executor.pool.retain(|id| lineup.contains(&id));
+        arena.forget_all_but(&lineup)?;
+        let versions = self.available(&lineup);
+        let cells = self.cells_for(versions.len());
+        let is_resting = self.until.is_none()
+            && !cells.is_empty()
+            && ladder.fewest_games(&versions)? >= ladder.settings()?.games_per_bot.into();
+        if cells.is_empty() || (is_resting && Instant::now() < self.rest_until) {
+            return Ok(false);
+        }
+        let _lock = Lock::take_round(ladder.dir(), arena.monitor())?;
+        ladder.choose_anchors()?;
+        // Planning takes time in proportion to the pairs of versions, so a round grows with them.
+        let size = (8 * versions.len()).max(versions.len().pow(2) / 16).max(300);
+        let games = if is_resting { cells[0].1 } else { size.min(self.games_left()) };
+        let tables = plan_round(arena, &versions, &cells, games)?;
+
+        let sink = RoundSink { session: self, lineup: &lineup, began: Instant::now() };
+        let (before, workers) = (self.saved_games(), tables.len());
+        let played = self.executor.run(arena, &Mutex::new(tables.into_iter()), &sink, workers);
+        let saved = self.save_at_end_of_round();
+        let (versions, games) = (versions.len(), self.saved_games().wrapping_sub(before));
+        tracing::info!(versions, games, elapsed = ?sink.began.elapsed(), "played a round");
+        self.rest_until = Instant::now() + REST;
+        played.and(saved).map(|()| true)
+    }
+
+    /// A command gives up if the games cannot be stored. The site keeps them, and the round's lock,
+    /// until the disk has room again.
+    fn save_at_end_of_round(&self) -> Result<()> {
+        if self.until.is_some() {
+            return self.save();
+        }
+        while self.arena.log_error(self.save())?.is_none() && !lock(&self.unsaved).is_empty() {
+            self.arena.wait(Duration::from_secs(1))?;
+        }
+        Ok(())
+    }
+
+    /// Stores the finished games, and the ratings if they are due.
+    pub fn save(&self) -> Result<()> {
+        let (arena, mut progress) = (self.arena, lock(&self.progress));
+        // The games are taken out first, so that the workers need not wait for the disk.
+        let records = std::mem::take(&mut *lock(&self.unsaved));
+        if !records.is_empty()
+            && let Err(error) = arena.ladder.record(&records)
+        {
+            lock(&self.unsaved).extend(records);
+            return Err(error);
+        }
+        progress.saved_games = progress.saved_games.wrapping_add(records.len() as u32);
+        if let Some(Until::Games(total)) = self.until {
+            let (done, total) = (progress.saved_games.into(), total.into());
+            arena.monitor().send(Event::Progress { done, total, message: "" });
+        }
+        let began = Instant::now();
+        if began >= progress.rating_due {
+            arena.ladder.rate().and_then(|()| arena.save_logs())?;
+            progress.rating_due = Instant::now() + RATING_INTERVAL.max(began.elapsed() * 10);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let arena = self.arena;
+        // The bots are ended before their logs are saved, since they may write as they exit.
+        drop(self);
+        arena.context.runtime.end_strays();
+        arena.ladder.rate().and_then(|()| arena.save_logs())
+    }
+}

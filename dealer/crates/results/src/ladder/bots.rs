@@ -1,0 +1,283 @@
+//! Bots and their versions.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    Entrant, HandIn, Override,
+    stats::{Estimate, Rating, Tally, VersionTotals},
+};
+use dealer_common::{
+    LOG_LIMIT, Result, bad_input,
+    text::{printable, suggestion},
+};
+use dealer_games::fault::Kind;
+use rusqlite::{Connection, Row, ToSql};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::time::Time;
+use super::{
+    database::{DbResult, execute, json, raise_revision, rows, value},
+    folder::Ladder,
+    settings::read_settings,
+};
+
+/// Ids start at 1, and are unique in the ladder.
+pub type VersionId = usize;
+
+/// The paths and contents of the files that were handed in.
+pub type Files = Vec<(String, Vec<u8>)>;
+
+#[derive(Clone, Debug)]
+pub struct Bot {
+    pub name: String,
+    pub alias: String,
+    pub is_staff: bool,
+    pub is_removed: bool,
+    pub hand_in: HandIn,
+    /// Its latest version that works and came before the deadline.
+    pub playing: Option<VersionId>,
+    /// See [`Entrant::origin`].
+    pub origin: String,
+    pub(super) earlier_rank: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Queued,
+    /// It is being built or checked, or a dealer died while doing that.
+    Building,
+    Works,
+    Broken,
+}
+
+impl State {
+    const ALL: [Self; 4] = [Self::Queued, Self::Building, Self::Works, Self::Broken];
+
+    pub fn name(self) -> &'static str {
+        ["queued", "building", "works", "broken"][self as usize]
+    }
+
+    pub fn is_waiting(self) -> bool {
+        matches!(self, Self::Queued | Self::Building)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Version {
+    pub id: VersionId,
+    pub bot: String,
+    /// Each bot numbers its versions from 1.
+    pub number: u32,
+    pub time: Time,
+    pub state: State,
+    /// The name of the file or command that was handed in.
+    pub file: String,
+    /// What the host lacks to build it.
+    pub trouble: Option<String>,
+    pub tally: Tally,
+    pub faults: BTreeMap<Kind, u64>,
+    /// `None` before its first game. Only the standings set the tier.
+    pub rating: Option<Rating>,
+}
+
+/// What building and checking a version found.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Outcome {
+    /// Why it is broken, or else empty.
+    pub reason: String,
+    /// What its compiler or the bot itself said.
+    pub output: String,
+    /// See [`HandIn::choices`].
+    pub choices: Vec<String>,
+    /// As `dealer check --format json` prints it, but with each fault only in its `detail`.
+    pub check: Option<Value>,
+}
+
+/// How a version's files become a player.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Recipe {
+    Submission(Option<Override>),
+    /// A BOT, whose paths are relative to the files.
+    Command(String),
+}
+
+/// All that is stored of a version, except for its files, its log and its outcome.
+pub struct StoredVersion {
+    pub version: Version,
+    pub recipe: Recipe,
+    /// What the handshake told of it, with its name, revision and hash.
+    pub entrant: Entrant,
+    pub built_hash: String,
+    pub totals: VersionTotals,
+    pub estimate: Estimate,
+}
+
+/// The versions that meet an SQL `condition`, oldest first.
+pub(super) fn stored_versions(
+    db: &Connection,
+    condition: &str,
+    parameters: &[&dyn ToSql],
+) -> DbResult<Vec<StoredVersion>> {
+    let sql = format!(
+        "SELECT versions.id, name, number, time, state, file, trouble, totals, rating, error,
+            own_error, recipe, entrant, built_hash, hash
+        FROM versions JOIN bots ON bots.id = bot WHERE {condition} ORDER BY versions.id"
+    );
+    rows(db, &sql, parameters, version_of_row)
+}
+
+fn version_of_row(row: &Row) -> rusqlite::Result<StoredVersion> {
+    let (state, totals): (String, VersionTotals) = (row.get(4)?, json(row, 7)?);
+    let estimate = match row.get(8)? {
+        Some(rating) => Some(Estimate { rating, error: row.get(9)?, own_error: row.get(10)? }),
+        None => None,
+    };
+    let version = Version {
+        id: row.get(0)?,
+        bot: printable(&row.get::<_, String>(1)?),
+        number: row.get(2)?,
+        time: row.get(3)?,
+        state: State::ALL.into_iter().find(|it| it.name() == state).unwrap_or(State::Broken),
+        file: row.get(5)?,
+        trouble: row.get(6)?,
+        tally: totals.tally,
+        faults: totals.faults.clone(),
+        rating: estimate.map(|estimate| estimate.with_tier(0)),
+    };
+    let entrant = Entrant {
+        name: version.bot.clone(),
+        bot: version.bot.clone(),
+        revision: version.number,
+        hash: row.get(14)?,
+        ..json::<Option<Entrant>>(row, 12)?.unwrap_or_default()
+    };
+    let (recipe, built_hash, estimate) =
+        (json(row, 11)?, row.get(13)?, estimate.unwrap_or_default());
+    Ok(StoredVersion { version, recipe, entrant, built_hash, totals, estimate })
+}
+
+pub(super) fn stored_version(db: &Connection, id: VersionId) -> DbResult<StoredVersion> {
+    let found = stored_versions(db, "versions.id = ?", &[&i64::try_from(id).unwrap_or(0)])?.pop();
+    Ok(found.ok_or_else(|| bad_input!("this ladder has no version {id}"))?)
+}
+
+/// All bots, in the order in which they were added.
+pub(super) fn read_bots(db: &Connection) -> DbResult<Vec<Bot>> {
+    let sql = "SELECT name, alias, is_staff, is_removed, hand_in, origin, earlier_rank,
+        (SELECT max(id) FROM versions WHERE bot = bots.id AND state = 'works' AND time <= ?)
+        FROM bots ORDER BY id";
+    rows(db, sql, [read_settings(db)?.passed_deadline().unwrap_or(Time::MAX)], |row| {
+        let is_removed = row.get(3)?;
+        Ok(Bot {
+            name: row.get(0)?,
+            alias: row.get(1)?,
+            is_staff: row.get(2)?,
+            is_removed,
+            hand_in: json(row, 4)?,
+            origin: row.get(5)?,
+            earlier_rank: row.get(6)?,
+            playing: row.get::<_, Option<_>>(7)?.filter(|_| !is_removed),
+        })
+    })
+}
+
+fn find_bot(db: &Connection, name: &str) -> DbResult<Bot> {
+    let mut bots = read_bots(db)?;
+    let place = bots.iter().position(|bot| bot.name == name).ok_or_else(|| {
+        let advice = suggestion(name, bots.iter().map(|bot| bot.name.as_str()));
+        bad_input!("this ladder has no bot `{}`; {advice}", printable(name))
+    })?;
+    Ok(bots.swap_remove(place))
+}
+
+impl Ladder {
+    pub fn bots(&self) -> Result<Vec<Bot>> {
+        self.read(read_bots)
+    }
+
+    pub fn bot(&self, name: &str) -> Result<Bot> {
+        self.read(|db| find_bot(db, name))
+    }
+
+    pub fn is_staff(&self, bot: &str) -> Result<bool> {
+        let sql = "SELECT is_staff FROM bots WHERE name = ?";
+        Ok(self.read(|db| value(db, sql, [bot]))? == Some(true))
+    }
+
+    /// Stops a bot from playing. Its games stay.
+    pub fn remove(&self, bot: &str) -> Result<()> {
+        self.set_removed(bot, true)
+    }
+
+    pub fn restore(&self, bot: &str) -> Result<()> {
+        self.set_removed(bot, false)
+    }
+
+    fn set_removed(&self, bot: &str, is_removed: bool) -> Result<()> {
+        self.write(|db| {
+            find_bot(db, bot)?;
+            execute(db, "UPDATE bots SET is_removed = ? WHERE name = ?", &[&is_removed, &bot])?;
+            raise_revision(db)
+        })
+    }
+
+    /// A bot's versions, oldest first.
+    pub fn versions(&self, bot: &str) -> Result<Vec<Version>> {
+        let all = self.read(|db| stored_versions(db, "name = ?", &[&bot]))?;
+        if all.is_empty() {
+            self.bot(bot)?;
+        }
+        Ok(all.into_iter().map(|it| it.version).collect())
+    }
+
+    pub fn version(&self, id: VersionId) -> Result<Version> {
+        Ok(self.stored_version(id)?.version)
+    }
+
+    pub fn stored_version(&self, id: VersionId) -> Result<StoredVersion> {
+        self.read(|db| stored_version(db, id))
+    }
+
+    pub fn outcome(&self, id: VersionId) -> Result<Outcome> {
+        let sql = "SELECT outcome FROM outcomes WHERE version = ?";
+        Ok(self.read(|db| rows(db, sql, [id], |row| json(row, 0)))?.pop().unwrap_or_default())
+    }
+
+    /// The files that were handed in.
+    pub fn source(&self, id: VersionId) -> Result<Files> {
+        let sql = "SELECT path, bytes FROM files WHERE version = ? ORDER BY path";
+        self.read(|db| rows(db, sql, [id], |row| Ok((row.get(0)?, row.get(1)?))))
+    }
+
+    /// The start of what it has written to stderr.
+    pub fn log(&self, id: VersionId) -> Result<String> {
+        let text = String::from_utf8_lossy(&self.read(|db| read_log(db, id))?).into_owned();
+        Ok(self.without_host_paths(&text))
+    }
+
+    /// Tracebacks show the folder in which a bot ran, which students should not see.
+    pub fn without_host_paths(&self, text: &str) -> String {
+        let homes = self.dir().join(crate::BOTS_FOLDER);
+        text.replace(&format!("{}{}", homes.display(), std::path::MAIN_SEPARATOR), "")
+    }
+
+    pub fn append_logs(&self, logs: &[(VersionId, Vec<u8>)]) -> Result<()> {
+        self.write(|db| {
+            for (id, more) in logs {
+                let mut log = read_log(db, *id)?;
+                if log.len() < LOG_LIMIT {
+                    log.extend_from_slice(&more[..more.len().min(LOG_LIMIT - log.len())]);
+                    execute(db, "REPLACE INTO logs VALUES (?, ?)", &[id, &log])?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+fn read_log(db: &Connection, id: VersionId) -> DbResult<Vec<u8>> {
+    Ok(value(db, "SELECT bytes FROM logs WHERE version = ?", [id])?.unwrap_or_default())
+}

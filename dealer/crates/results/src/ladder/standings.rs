@@ -1,0 +1,106 @@
+//! The standings, from stored totals and ratings.
+
+use crate::{
+    Cell,
+    schedule::ladder::PROVISIONAL_GAMES,
+    stats::{LadderTotals, Summary, VersionStanding},
+};
+use dealer_common::Result;
+use rusqlite::Connection;
+
+use super::{
+    bots::{Bot, StoredVersion, Version, read_bots, stored_version},
+    database::{DbResult, meta, value},
+    folder::Ladder,
+    settings::read_settings,
+};
+
+#[derive(Clone, Debug)]
+pub struct Standings {
+    pub games: u64,
+    pub is_frozen: bool,
+    /// The game is cooperative or for one seat, so the rows are ranked by points and have no
+    /// ratings.
+    pub by_points: bool,
+    /// Best first.
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub rank: usize,
+    /// How many places it has risen since the latest `play` began.
+    pub change: i64,
+    pub alias: String,
+    pub is_staff: bool,
+    /// It has too few games for its rating to mean much.
+    pub is_provisional: bool,
+    pub version: Version,
+}
+
+/// The bots in the standings, each with the version that stands for it.
+pub(super) struct Listing {
+    pub listed: Vec<(Bot, StoredVersion)>,
+    /// Its entrants are those of `listed`. It has no head-to-head results.
+    pub summary: Summary,
+}
+
+impl Listing {
+    pub fn read(db: &Connection, cells: &[Cell]) -> DbResult<Self> {
+        let is_frozen = read_settings(db)?.is_frozen();
+        let mut listed = Vec::new();
+        for bot in read_bots(db)? {
+            let Some(playing) = bot.playing else { continue };
+            // A version that came just before the deadline has had no games, and will get none.
+            let sql = "SELECT id FROM versions WHERE games > 0 AND id <= ?1
+                AND bot = (SELECT bot FROM versions WHERE id = ?1) ORDER BY id DESC LIMIT 1";
+            let rated = if is_frozen { value(db, sql, [playing])? } else { None };
+            listed.push((bot, stored_version(db, rated.unwrap_or(playing))?));
+        }
+        let versions: Vec<_> = listed.iter().map(|(_, it)| (&it.totals, it.estimate)).collect();
+        let mut summary = meta::<LadderTotals>(db, "totals")?.summary(cells, &versions);
+        let standing = |(_, it): &(Bot, StoredVersion)| VersionStanding {
+            number: it.version.number,
+            change: 0,
+        };
+        let mut standings: Vec<_> = listed.iter().map(standing).collect();
+        for (place, rank) in summary.order().into_iter().zip(summary.ranks()) {
+            let (bot, stored) = &listed[place];
+            let earlier = bot.earlier_rank.filter(|_| stored.version.tally.games > 0);
+            standings[place].change = earlier.map_or(0, |earlier| earlier - rank as i64);
+        }
+        summary.versions = Some(standings);
+        Ok(Self { listed, summary })
+    }
+
+    pub fn rows(&self) -> Vec<Row> {
+        let Self { listed, summary } = self;
+        let row = |(place, rank): (usize, usize)| {
+            let (bot, StoredVersion { version, .. }) = &listed[place];
+            let rating = version.rating.and(summary.ratings.as_ref().map(|all| all[place]));
+            Row {
+                rank,
+                change: summary.versions.as_ref().map_or(0, |all| all[place].change),
+                alias: bot.alias.clone(),
+                is_staff: bot.is_staff,
+                is_provisional: version.tally.games < PROVISIONAL_GAMES,
+                version: Version { rating, ..version.clone() },
+            }
+        };
+        summary.order().into_iter().zip(summary.ranks()).map(row).collect()
+    }
+}
+
+impl Ladder {
+    pub fn standings(&self) -> Result<Standings> {
+        self.read(|db| {
+            let listing = Listing::read(db, &[])?;
+            Ok(Standings {
+                games: listing.summary.standings.games,
+                is_frozen: read_settings(db)?.is_frozen(),
+                by_points: listing.summary.ratings.is_none(),
+                rows: listing.rows(),
+            })
+        })
+    }
+}
