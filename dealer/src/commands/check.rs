@@ -70,8 +70,8 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     let context = BotContext::new(runtime, limits, &secrets)?;
     let participant = resolve(&args.bot, &context)?;
     console::enable_progress_bar();
-    let bot_may_choose = args.tournament.is_none();
-    let verdict = Checker { settings: &settings, context, bot_may_choose }.check(participant)?;
+    let is_for_tournament = args.tournament.is_some();
+    let verdict = Checker { settings: &settings, context, is_for_tournament }.check(participant)?;
 
     console::print(&match args.format {
         TextOrJson::Text => verdict.text(),

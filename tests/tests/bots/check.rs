@@ -188,6 +188,20 @@ fn a_tournament_file_gives_the_settings_but_not_its_seed() {
 }
 
 #[test]
+fn a_tournament_files_deck_is_the_only_one_that_is_tried() {
+    let scratch = Scratch::default();
+    let fixed_card = "if 'person' in reply: reply['weapon'] = 'Laptop'";
+    scratch.write("bot.py", PLAIN.replace("pass", fixed_card));
+    let file = "submissions = 'in'\nsandbox = false\n";
+    check(scratch.write("class.toml", file), "bot.py --tournament class.toml").exits(0);
+    let deck = "person = ['A', 'B', 'C']\nweapon = ['D', 'E', 'F']\nlocation = ['G', 'H', 'I']";
+    scratch
+        .write("deck.toml", deck)
+        .write("class.toml", format!("{file}[rules]\ndeck = 'deck.toml'"));
+    check(&scratch, "bot.py --tournament class.toml").exits(1);
+}
+
+#[test]
 fn one_shot_players_are_checked_too() {
     let scratch = Scratch::default();
     let original = "import json, sys\ndef guess(base_suspects, match_length, cards, previous_guesses):\n    \

@@ -21,8 +21,9 @@ const CLASS: usize = usize::MAX;
 pub struct Checker<'a> {
     pub settings: &'a Settings,
     pub context: BotContext,
-    /// If true and no game is named, the games that the bot lists in `hello` are checked.
-    pub bot_may_choose: bool,
+    /// The settings are a tournament's, so no other game or deck is tried. Otherwise the games that
+    /// the bot lists in `hello` are checked, unless one is named.
+    pub is_for_tournament: bool,
 }
 
 /// How a bot answered the handshake for one game.
@@ -59,7 +60,7 @@ impl Checker<'_> {
         let mut verdict = Verdict::new(&participant.entrant.name);
         let first = self.greet(&mut participant, named)?;
         let listed = participant.warm.as_ref().and_then(|warm| warm.profile().games.clone());
-        if named.is_some() || !self.bot_may_choose || (listed.is_none() && !first.is_declined()) {
+        if named.is_some() || self.is_for_tournament || (listed.is_none() && !first.is_declined()) {
             self.run_checklist(&mut participant, first, &mut verdict)?;
             return Ok(verdict);
         }
@@ -112,6 +113,6 @@ impl Checker<'_> {
         bots::check_tables(alone, &*game, &cells, monitor)?;
         let seed = self.settings.game.seed.as_deref().unwrap_or("check");
         let checklist = Checklist::new(game, cells, seed, participant, &self.context)?;
-        checklist.complete(took, verdict)
+        checklist.complete(took, !self.is_for_tournament, verdict)
     }
 }

@@ -10,7 +10,7 @@ use super::{checklist::Checklist, verdict::Verdict};
 use crate::bots::{BotContext, Participant};
 
 /// Checks a bot that needed the time `took` to answer `hello`. It gets the deals that `dealer
-/// check` gives by default.
+/// check` gives by default, and no deck but those of `cells`.
 pub fn check_greeted(
     participant: &mut Participant,
     game: &SharedGame,
@@ -19,7 +19,10 @@ pub fn check_greeted(
     context: &BotContext,
 ) -> Result<Verdict> {
     let mut verdict = Verdict::new(&participant.entrant.name);
-    Checklist::new(game.clone(), cells, "check", participant, context)?
-        .complete(took, &mut verdict)?;
+    Checklist::new(game.clone(), cells, "check", participant, context)?.complete(
+        took,
+        false,
+        &mut verdict,
+    )?;
     Ok(verdict)
 }

@@ -99,8 +99,14 @@ impl<'a> Checklist<'a> {
         })
     }
 
-    /// `greeting` is how long the bot took to start and answer `hello`.
-    pub fn complete(mut self, greeting: Duration, verdict: &mut Verdict) -> Result<()> {
+    /// `greeting` is how long the bot took to start and answer `hello`. `tries_variant` adds a game
+    /// with a deck that the cells do not have.
+    pub fn complete(
+        mut self,
+        greeting: Duration,
+        tries_variant: bool,
+        verdict: &mut Verdict,
+    ) -> Result<()> {
         let (game, limits) = (self.drills.game.clone(), &self.drills.context.limits);
         self.play_ordinary_games()?;
         // A bot on a socket is sent no JSON, custom deck or seed, and may print what it likes, so
@@ -108,7 +114,7 @@ impl<'a> Checklist<'a> {
         let talks_json = !self.drills.subject.uses_socket();
         let mut later = Vec::new();
         if talks_json {
-            later = self.try_unusual_games()?;
+            later = self.try_unusual_games(tries_variant)?;
             later.push(self.try_repeating()?);
         }
         let mut checks = Vec::new();

@@ -21,10 +21,10 @@ const REPEATABLE: &str = "the same game twice";
 const END_OF_INPUT: &str = "end of input";
 
 impl Checklist<'_> {
-    pub(super) fn try_unusual_games(&mut self) -> Result<Vec<Check>> {
+    pub(super) fn try_unusual_games(&mut self, tries_variant: bool) -> Result<Vec<Check>> {
         let (game, usual) = (self.drills.game.clone(), self.usual_cell());
         let mut checks = Vec::new();
-        if let Some(variant) = game.drills().variant() {
+        if let Some(variant) = game.drills().variant().filter(|_| tries_variant) {
             let cells = variant.rules.into_iter().map(|rules| Cell { rules, ..usual.clone() });
             let fits =
                 |cell: &Cell| dealer_games::set_up(&*game, cell.seats, &cell.rules, None).is_ok();
