@@ -97,6 +97,22 @@ fn the_first_finding_names_a_planted_weakness_in_cluedo() {
 }
 
 #[test]
+fn a_bot_that_names_the_likeliest_solution_is_not_told_to() {
+    let gambler = "from dealer_sdk import *
+class Gambler(DeductionBot):
+    wants_notebook = True
+    def accuse(self, view):
+        return view.likeliest()[0]
+run(Gambler())";
+    let scratch = Scratch::default();
+    let table =
+        "300 x.py builtin:logic builtin:logic builtin:logic --timeout none --seed s --out run -q";
+    scratch.write("x.py", gambler).dealer(table).exits(0);
+    let review = review(&scratch, "x");
+    assert!(review["reviewed"] == 300 && !keys(&review).contains(&"missed_gamble"), "{review}");
+}
+
+#[test]
 fn the_first_finding_names_a_planted_weakness_in_deduction() {
     for (weakness, key) in [("always_bluffs", "missed_gamble"), ("forgetful", "forgotten_card")] {
         let found = keys_against(100, &format!("planted {weakness}"), "builtin:expert");

@@ -19,8 +19,13 @@ const THRESHOLDS: [f64; 5] = [0.8, 0.45, 0.3, 0.2, 0.0];
 /// If a rival's facts give the true solution at least this probability, it may be about to win, so
 /// no guess counts as too early.
 const THREAT: f64 = 0.3;
+/// A guess with at least this fraction of the best chance counts as the likeliest solution. Several
+/// are often equally likely, and the coach's chances are estimates from those of single cards.
+const AS_LIKELY: f64 = 0.75;
+/// The share of its turns on which a bot does what it always does, allowing for those estimates.
+const NEARLY_ALWAYS: f64 = 0.9;
 
-/// The likeliest solution on one of the bot's turns.
+/// The likeliest solution on one of the bot's turns, when the bot did not name it.
 struct Opening<'a> {
     position: &'a Position,
     chance: f64,
@@ -63,7 +68,8 @@ pub fn missed(games: &[StudiedGame], reads: bool, rivals_read: bool) -> Vec<Weak
         let phrase = format!("a gamble would have won: name the likeliest solution {rule}");
         weakness("missed_gamble", phrase, basis, games, trial)
     };
-    if reads {
+    // A bot that always names the likeliest solution by the facts can only gain by reading more.
+    if reads && !always_names_likeliest(games) {
         let with_reading =
             by_reading.and_then(|it| gamble(&it, "the facts and the others' choices"));
         return with_reading.or_else(|| gamble(&by_facts?, "the facts")).into_iter().collect();
@@ -106,13 +112,27 @@ fn could_gamble(position: &Position) -> bool {
         && !matches!(position.choice, Choice::Suggestion(_))
 }
 
+fn names_likeliest(position: &Position, chances: &Chances) -> bool {
+    let best = chances.of_guess(&chances.likeliest());
+    position.choice.claimed().is_some_and(|own| chances.of_guess(own) >= AS_LIKELY * best)
+}
+
+fn always_names_likeliest(games: &[StudiedGame]) -> bool {
+    let turns = games.iter().flat_map(|game| game.turns_by(true)).filter(|it| could_gamble(it));
+    mean(turns.map(|it| f64::from(u8::from(names_likeliest(it, &it.facts))))) >= NEARLY_ALWAYS
+}
+
 fn openings(game: &StudiedGame, belief: impl Fn(&Position) -> Chances) -> Vec<Opening<'_>> {
-    let opening = |position| {
+    let turns = game.turns_of(game.seat).filter(|it| could_gamble(it));
+    let opening = turns.filter_map(|position| {
         let chances = belief(position);
         let guess = chances.likeliest();
-        Opening { position, chance: chances.of_guess(&guess), is_right: game.is_solution(&guess) }
-    };
-    game.turns_of(game.seat).filter(|it| could_gamble(it)).map(opening).collect()
+        let chance = chances.of_guess(&guess);
+        // A rule changes nothing on a turn when the bot already follows it.
+        let is_followed = names_likeliest(position, &chances);
+        (!is_followed).then(|| Opening { position, chance, is_right: game.is_solution(&guess) })
+    });
+    opening.collect()
 }
 
 /// Returns the rule that gains the most wins, among those whose gain is more than luck and that do
