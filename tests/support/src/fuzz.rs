@@ -229,7 +229,8 @@ pub fn tournament_file(input: &[u8]) -> bool {
 /// A roster, or a course site's sheet. A mark that is written into it must be read back.
 pub fn sheet(input: &[u8]) -> bool {
     let Ok(mut sheet) = Sheet::parse(input, "it") else { return false };
-    assert_eq!(sheet.to_bytes(), input);
+    // Some East Asian encodings have two ways to write one letter.
+    assert!(sheet.to_bytes() == input || sheet.encoding_warning().is_some());
     let Ok(roster) = dealer_classroom::read_roster(&sheet) else { return false };
     let own_work = |student| HandIn { students: vec![student], ..HandIn::default() };
     let hand_ins: Vec<_> = roster.students.iter().take(20).cloned().map(own_work).collect();

@@ -78,6 +78,49 @@ fn an_anonymous_report_names_nobody() {
 }
 
 #[test]
+fn the_public_page_names_only_staff_and_each_student_is_told_their_alias() {
+    let scratch = class();
+    report(&scratch, "--with-logs --with-seed");
+    let page = scratch.read("out/public.html");
+    let names = ["blunderer", "Own Title", "abc123", "dropout", "handed-in", ".py"];
+    for private in names.into_iter().chain(SECRETS) {
+        assert!(!page.contains(private), "{private}");
+    }
+    let overview = data(&page, "overview");
+    assert_eq!(overview["bots"][0]["billing"]["name"], "teacher");
+    assert_eq!(numbers(&page), [1, 2]);
+    let (loser, excluded) = (&overview["bots"][1]["billing"], &overview["excluded"][0]);
+    for (student, shown) in [("blunderer", loser), ("dropout", excluded)] {
+        let line = format!("you are {}.\n", shown["name"].as_str().unwrap());
+        assert!(scratch.read(&format!("out/feedback/{student}.txt")).contains(&line), "{line}");
+    }
+    assert!(!scratch.read("out/feedback/teacher.txt").contains("you are"));
+}
+
+#[test]
+fn the_public_page_leaves_out_games_in_which_a_move_names_a_student() {
+    let scratch = Scratch::default();
+    scratch.dealer("new referee game").exits(0);
+    let referee = "from dealer_referee import run
+def play(t):
+    t.points = [len(t.ask_freely(seat, 'say', check=lambda move: None) or '') for seat in range(2)]
+run(play, name='talk', seats=2)";
+    let bot = "import json, sys
+for line in sys.stdin:
+    if id := json.loads(line).get('id'):
+        print(json.dumps(dict(id=id, games=['*'], move='WORDS')), flush=True)";
+    scratch.write("game/referee.py", referee).write("staff.py", bot);
+    scratch.write("in/Ada Byron.py", bot.replace("WORDS", "greetings from ada_byron"));
+    scratch.write("in/Bo Kim.py", bot.replace("WORDS", "hello"));
+    let options =
+        "--gauntlet --bot staff.py --games-per-bot 2 --no-sandbox --timeout none --out out";
+    scratch.dealer(&format!("tournament in --game game/referee.py {options}")).exits(0);
+    let [private, public] = ["report", "public"].map(|it| scratch.read(&format!("out/{it}.html")));
+    assert!(private.contains("ada_byron") && !public.to_lowercase().contains("byron"));
+    assert_eq!([numbers(&private).len(), numbers(&public).len()], [4, 2]);
+}
+
+#[test]
 fn resuming_keeps_a_report_as_anonymous_as_it_was() {
     let scratch = class();
     for (options, names_show) in [("--anonymous", false), ("", true)] {

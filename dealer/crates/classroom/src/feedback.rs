@@ -32,6 +32,13 @@ impl Feedback {
         Self { is_excluded: true, ..Self::new(name, choices, &body, Vec::new()) }
     }
 
+    /// Says below the heading what the published results call this entrant.
+    pub fn add_alias(&mut self, alias: &str) {
+        let after_heading = self.text.find('\n').unwrap_or(self.text.len());
+        let line = format!("\nIn the published results you are {alias}.");
+        self.text.insert_str(after_heading, &line);
+    }
+
     /// The text with the recordings at its end, for a site that takes only one file.
     pub fn as_one_text(&self) -> String {
         let appendix = |Recording { file, text }: &Recording| {

@@ -1,11 +1,14 @@
 //! Matches submissions to a roster, and merges each team's submissions into one entrant.
 
-use std::{collections::HashSet, time::SystemTime};
+use std::{
+    collections::{HashMap, HashSet},
+    time::SystemTime,
+};
 
 use dealer_common::text::{list, some_of};
 use dealer_results::{
     HandIn, Site, Student,
-    roster::{Roster, is_same_id, is_same_name, is_same_team},
+    roster::{Roster, Teams, is_same_id, is_same_name, is_same_team, team_key},
 };
 use walkdir::WalkDir;
 
@@ -19,27 +22,34 @@ impl Download {
     pub fn apply_roster(&mut self, roster: &Roster) {
         let hand_ins: Vec<&HandIn> = self.submissions.iter().map(|it| &it.hand_in).collect();
         let mut rows = roster.identify(self.site, &hand_ins).into_iter();
-        let mut present = HashSet::new();
+        let (teams, mut present) = (roster.teams(), HashSet::new());
         for Submission { hand_in, .. } in &mut self.submissions {
             let mut own: Vec<_> = rows.by_ref().take(hand_in.students.len()).collect();
-            enrol(hand_in, &mut own, roster, self.site);
+            enrol(hand_in, &mut own, roster, &teams, self.site);
             present.extend(own.into_iter().flatten());
         }
         let mut joined = join(std::mem::take(&mut self.submissions));
-        for (_, student) in (0..).zip(&roster.students).filter(|(row, _)| !present.contains(row)) {
-            match joined.iter_mut().find(|it| is_same_team(&it.hand_in.team, &student.team)) {
-                Some(team) => team.hand_in.students.push(student.clone()),
-                None => self.absent.push(student.clone()),
-            }
+        for Submission { hand_in, .. } in joined.iter_mut().filter(|it| !it.hand_in.team.is_empty())
+        {
+            let mates = teams.of(hand_in).iter().filter(|&&row| present.insert(row));
+            hand_in.students.extend(mates.map(|&row| roster.students[row].clone()));
         }
+        let absent = (0..).zip(&roster.students).filter(|(row, _)| !present.contains(row));
+        self.absent.extend(absent.map(|(_, student)| student.clone()));
         self.submissions = with_distinct_names(joined);
     }
 }
 
 /// Copies details from the roster into a hand-in. `rows` gives the roster row of each of its
 /// students.
-fn enrol(hand_in: &mut HandIn, rows: &mut [Option<usize>], roster: &Roster, site: Option<Site>) {
-    let team = roster.team_of(hand_in);
+fn enrol(
+    hand_in: &mut HandIn,
+    rows: &mut [Option<usize>],
+    roster: &Roster,
+    all_teams: &Teams,
+    site: Option<Site>,
+) {
+    let team = all_teams.of(hand_in);
     if let ([None], Some(&first)) = (&*rows, team.first())
         && hand_in.team.is_empty()
     {
@@ -87,13 +97,15 @@ fn enrol(hand_in: &mut HandIn, rows: &mut [Option<usize>], roster: &Roster, site
 /// Merges the submissions of each team into one, which is named after the team.
 pub fn join(submissions: Vec<Submission>) -> Vec<Submission> {
     let (mut alone, mut teams) = (Vec::new(), Vec::<Vec<Submission>>::new());
+    let mut places = HashMap::new();
     for submission in submissions {
-        let team = &submission.hand_in.team;
-        match teams.iter_mut().find(|members| is_same_team(&members[0].hand_in.team, team)) {
-            Some(members) => members.push(submission),
-            None if team.is_empty() => alone.push(submission),
-            None => teams.push(vec![submission]),
+        if submission.hand_in.team.is_empty() {
+            alone.push(submission);
+            continue;
         }
+        let place = *places.entry(team_key(&submission.hand_in.team)).or_insert(teams.len());
+        teams.resize_with(teams.len().max(place + 1), Vec::new);
+        teams[place].push(submission);
     }
     alone.into_iter().chain(teams.into_iter().filter_map(latest)).collect()
 }

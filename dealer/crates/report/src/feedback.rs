@@ -1,6 +1,7 @@
 //! A file for each student: their own results, faults and log, and nothing private of anyone else's.
 
 use std::{
+    collections::HashMap,
     fs,
     path::{MAIN_SEPARATOR, Path},
 };
@@ -22,6 +23,7 @@ use crate::{
     disagreements,
     faults::{Example, FaultExamples},
     feedback_files::FeedbackFiles,
+    html,
     recordings::{self, Lesson, Recorder},
 };
 
@@ -76,6 +78,23 @@ pub(crate) fn write_all(dir: &Path, plan: &Plan, all: &[Feedback]) -> Result<()>
     for Feedback { name, text, recordings, is_excluded } in all {
         write(files.file(name, *is_excluded), text)?;
         recordings.iter().try_for_each(|it| write(&it.file, &it.text))?;
+    }
+    Ok(())
+}
+
+/// Tells each student which bot is theirs in `public.html`.
+pub(crate) fn add_aliases(dir: &Path, plan: &Plan, all: &mut [Feedback]) -> Result<()> {
+    if !html::has_public_page(plan) {
+        return Ok(());
+    }
+    let entrants = plan.entrants.iter().map(|it| it.submitted.then_some((&*it.name, false)));
+    let students = entrants.chain(plan.excluded.iter().map(|it| Some((&*it.name, true))));
+    let aliases = students.zip(html::aliases(dir, plan)?);
+    let aliases: HashMap<_, _> = aliases.filter_map(|(who, alias)| Some((who?, alias))).collect();
+    for feedback in all {
+        if let Some(alias) = aliases.get(&(&*feedback.name, feedback.is_excluded)).cloned() {
+            feedback.add_alias(&alias);
+        }
     }
     Ok(())
 }

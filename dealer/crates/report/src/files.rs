@@ -8,7 +8,7 @@ use dealer_results::{
 
 use crate::{
     coach::Coach, csv, disagreements, faults::FaultExamples, feedback, html,
-    staff_faults::StaffFaults,
+    staff_faults::StaffFaults, stale_marks,
 };
 
 /// Collects what the reports need while games go by, so that the journal is read only once.
@@ -42,12 +42,14 @@ impl Reports {
         Ok(summary)
     }
 
-    /// Writes `standings.csv`, `report.html` and a tournament's feedback files.
+    /// Writes `standings.csv`, `report.html`, and a tournament's `public.html` and feedback files.
     pub fn write(self, results: &dyn Results, summary: &Summary, monitor: &Monitor) -> Result<()> {
         let (dir, config) = (results.dir(), &**results.config());
         let Self { coach, page, staff_faults, faults } = self;
+        let standings = csv::standings(config, summary)?;
+        stale_marks::check(dir, &standings, monitor)?;
         // Write the grades first, so that they exist even if a later step fails.
-        write_atomically(&dir.join("standings.csv"), &csv::standings(config, summary)?)?;
+        write_atomically(&dir.join("standings.csv"), &standings)?;
         if config.plan.cells.len() > 1 {
             write_atomically(&dir.join("cells.csv"), &csv::cells(config, summary)?)?;
         }
@@ -56,16 +58,14 @@ impl Reports {
         if config.plan.is_tournament() {
             write_atomically(&dir.join("head-to-head.csv"), &csv::head_to_head(config, summary)?)?;
 
-            feedback::write_all(
-                dir,
-                &config.plan,
-                &feedback::compose(results, summary, &faults, &reviews)?,
-            )?;
+            let mut all = feedback::compose(results, summary, &faults, &reviews)?;
+            feedback::add_aliases(dir, &config.plan, &mut all)?;
+            feedback::write_all(dir, &config.plan, &all)?;
             let notes = disagreements::notes(summary, |entrant| config.name(entrant));
             notes.iter().for_each(|note| monitor.warn(note));
         }
         let findings = html::Findings { results, summary, reviews: &reviews, monitor };
-        write_atomically(&dir.join(html::FILE), page.render(findings, &faults)?.as_bytes())
+        page.write(findings, &faults)
     }
 }
 

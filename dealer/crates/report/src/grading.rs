@@ -4,12 +4,23 @@ use dealer_classroom::marks::{self, Options};
 use dealer_common::{Monitor, Result};
 use dealer_results::{Results, stats::Detail};
 
-use crate::feedback::Collector;
+use crate::{
+    csv,
+    feedback::{self, Collector},
+    stale_marks,
+};
 
 /// Reads all games once, writes the files of [`marks::grade`], and gives the marks as a table.
 pub fn grade(results: &dyn Results, options: &Options, monitor: &Monitor) -> Result<String> {
-    let mut collector = Collector::new(results.config());
+    let (dir, config) = (results.dir(), results.config());
+    let mut collector = Collector::new(config);
     let summary = results.read(Detail::Full, &mut collector)?;
-    let feedback = || collector.finish(results, &summary, monitor);
-    marks::grade(results, &summary, options, feedback, monitor)
+    let feedback = || {
+        let mut all = collector.finish(results, &summary, monitor)?;
+        feedback::add_aliases(dir, &config.plan, &mut all)?;
+        Ok(all)
+    };
+    let table = marks::grade(results, &summary, options, feedback, monitor)?;
+    stale_marks::record(dir, &csv::standings(config, &summary)?)?;
+    Ok(table)
 }

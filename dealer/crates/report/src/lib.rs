@@ -19,6 +19,7 @@ pub mod notes;
 pub mod position;
 mod recordings;
 mod staff_faults;
+mod stale_marks;
 pub mod text;
 pub mod tuning;
 

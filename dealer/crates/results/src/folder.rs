@@ -19,6 +19,7 @@ use dealer_common::{
 
 use crate::{
     journal::GAMES_FILE,
+    mark_files,
     plan::LADDER_FILE,
     plan::{PLAN_FILE, Plan, read_plan},
     record::Record,
@@ -26,11 +27,12 @@ use crate::{
 
 pub const BOTS_FOLDER: &str = "bots";
 /// The files and folders that a run overwrites without asking, once it has claimed the folder.
-const DERIVED: [&str; 8] = [
+const DERIVED: [&str; 9] = [
     BOTS_FOLDER,
     "logs",
     "feedback",
     "report.html",
+    "public.html",
     "standings.csv",
     "cells.csv",
     "aliases.csv",
@@ -64,7 +66,11 @@ impl RunFolder {
         if dir.join(LADDER_FILE).exists() {
             return Err(bad_input!("{} is a ladder; choose another --out", dir.display()));
         }
-        let in_the_way = DERIVED.iter().map(|name| dir.join(name)).find(|path| path.exists());
+        let in_the_way = DERIVED
+            .iter()
+            .chain(&mark_files::ALL)
+            .map(|name| dir.join(name))
+            .find(|path| path.exists());
         if let Some(path) =
             in_the_way.filter(|_| !dir.join(GAMES_FILE).exists() && !dir.join(PLAN_FILE).exists())
         {
@@ -157,6 +163,13 @@ impl RunFolder {
 
     pub fn write_plan(&self, plan: &Plan) -> Result<()> {
         self.check_still_held()?;
+        // Marks stay if only the submissions' place has changed, or nothing at all.
+        let stored =
+            read_plan(&self.dir).map(|it| Plan { submissions: plan.submissions.clone(), ..it });
+        let json = |plan: &Plan| serde_json::to_value(plan).ok();
+        if !stored.is_ok_and(|stored| json(&stored) == json(plan)) {
+            mark_files::set_aside(&self.dir)?;
+        }
         let text = serde_json::to_string_pretty(plan).context("cannot encode run.json")? + "\n";
         write_atomically(&self.dir.join(PLAN_FILE), text.as_bytes())
     }
@@ -200,6 +213,7 @@ impl RunFolder {
 
     /// Empties the journal.
     pub fn clear_games(&mut self) -> Result<()> {
+        mark_files::set_aside(&self.dir)?;
         (self.end, self.unwritten) = (0, Vec::new());
         self.games.set_len(0).with_context(|| cannot_write(&self.dir.join(GAMES_FILE)))?;
         self.sync()
@@ -207,6 +221,9 @@ impl RunFolder {
 
     pub fn flush(&mut self) -> Result<()> {
         self.check_still_held()?;
+        if !self.unwritten.is_empty() {
+            mark_files::set_aside(&self.dir)?;
+        }
         let written = self.games.write_all(&self.unwritten);
         self.unwritten.clear();
         if written.is_err() {

@@ -8,6 +8,7 @@ mod folder;
 mod interface;
 mod journal;
 pub mod ladder;
+pub mod mark_files;
 mod plan;
 mod postponed;
 mod record;
@@ -16,6 +17,7 @@ pub mod roster;
 mod run_results;
 pub mod schedule;
 pub mod stats;
+mod teams;
 
 pub mod tuning;
 

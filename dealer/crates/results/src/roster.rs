@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
+pub use crate::teams::{Teams, is_same_team, team_key};
 use crate::{HandIn, Site, Student};
 
 /// The students of a class.
@@ -16,9 +17,12 @@ pub struct Roster {
 
 /// Only the letters and digits, in lower case and without accents.
 pub fn squeezed(text: &str) -> String {
-    let is_accent = |letter: &char| ('\u{300}'..='\u{36f}').contains(letter);
-    let plain = text.nfkd().filter(|letter| !is_accent(letter)).nfc();
+    let plain = without_accents(text).nfc();
     plain.filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+pub(crate) fn without_accents(text: &str) -> impl Iterator<Item = char> {
+    text.nfkd().filter(|letter| !('\u{300}'..='\u{36f}').contains(letter))
 }
 
 /// The rotations of a name's words, since Canvas writes Ada Byron as `byronada`.
@@ -32,21 +36,8 @@ pub fn is_same_name(one: &str, other: &str) -> bool {
     !spellings(one).is_disjoint(&spellings(other))
 }
 
-/// Course sites drop the blanks and signs from a team's name, so they are ignored, except between
-/// numbers: 1.12 is not 11.2.
-pub fn is_same_team(one: &str, other: &str) -> bool {
-    let numbers = |team: &'_ str| -> Vec<String> {
-        let parts = team.split(|letter: char| !letter.is_ascii_digit());
-        parts.filter(|part| !part.is_empty()).map(str::to_owned).collect()
-    };
-    !one.is_empty()
-        && !other.is_empty()
-        && squeezed(one) == squeezed(other)
-        && numbers(one) == numbers(other)
-}
-
 /// Excel drops the zeros at the start of a number, and pandas or a cell's format may add `.0`.
-fn plain_id(id: &str) -> String {
+pub fn plain_id(id: &str) -> String {
     let is_whole = |(whole, decimals): &(&str, &str)| {
         whole.bytes().all(|byte| byte.is_ascii_digit()) && decimals.bytes().all(|it| it == b'0')
     };
@@ -71,11 +62,12 @@ impl Roster {
     /// For each hand-in, the students whom it names, or all those of a team that it is named after.
     pub fn owners(&self, site: Option<Site>, hand_ins: &[&HandIn]) -> Vec<Vec<usize>> {
         let mut rows = self.identify(site, hand_ins).into_iter();
+        let teams = self.teams();
         let owners = |hand_in: &&HandIn| {
             let mut found: Vec<usize> =
                 rows.by_ref().take(hand_in.students.len()).flatten().collect();
             if found.is_empty() {
-                found = self.team_of(hand_in);
+                found = teams.of(hand_in).to_vec();
             }
             found.sort_unstable();
             found.dedup();
@@ -84,15 +76,14 @@ impl Roster {
         hand_ins.iter().map(owners).collect()
     }
 
-    /// The members of the team that a hand-in is named after.
+    pub fn teams(&self) -> Teams<'_> {
+        Teams::new(&self.students)
+    }
+
+    /// The members of the team that a hand-in is named after. For many hand-ins, ask
+    /// [`Self::teams`] instead.
     pub fn team_of(&self, hand_in: &HandIn) -> Vec<usize> {
-        let name = match &hand_in.students[..] {
-            [only] if hand_in.team.is_empty() => &only.name,
-            _ => &hand_in.team,
-        };
-        (0..self.students.len())
-            .filter(|&row| is_same_team(&self.students[row].team, name))
-            .collect()
+        self.teams().of(hand_in).to_vec()
     }
 
     /// The place on the roster of each student of each hand-in, one after another.
@@ -135,6 +126,8 @@ impl Roster {
             it.ids().chain(login).map(plain_id).collect()
         });
         let names = self.index(|_, it| Vec::from_iter(spellings(&it.name)));
+        let teams = self.teams();
+        let has_several_names = people.iter().any(|other| other.name != people[0].name);
         let find = |person: &&Student| {
             // In a plain folder, a file may be named after an id.
             let as_id = person.id.is_empty().then_some(&*person.name);
@@ -148,11 +141,11 @@ impl Roster {
             // Numbers of different kinds can be equal by chance: Moodle's for a group, the site's
             // for a student, and the roster's own.
             let is_another = spellings(&person.name).iter().any(|name| names.contains_key(name))
-                || self.students.iter().any(|it| is_same_team(&it.team, &person.name));
+                || !teams.called(&person.name, &person.id).is_empty();
             let is_unrelated = matches!(site, Some(Site::Moodle | Site::Brightspace))
                 && listed.name != listed.id
                 && !shares_a_word(&person.name, &listed.name)
-                && people.iter().any(|other| other.name != person.name);
+                && has_several_names;
             (is_sure || !(is_another || is_unrelated)).then_some(row)
         };
         people.iter().map(find).collect()

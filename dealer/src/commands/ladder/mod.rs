@@ -67,7 +67,7 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
             Ladder::open(&dir)?.remove(&name)?;
             console::note(&format!("{name} plays no more. Its games stay."));
         }
-        Command::Set(args) => set::execute(args)?,
+        Command::Set(args) => set::execute(args, runtime.monitor())?,
         Command::Final(args) => final_tournament::execute(args, runtime)?,
         Command::Backup { dir, to } => {
             Ladder::open(&dir)?.back_up(&to)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::value_parser;
 use dealer_classroom::read_roster;
-use dealer_common::{files::Sheet, text::count};
+use dealer_common::{Monitor, files::Sheet, text::count};
 use dealer_results::ladder::{Ladder, format_time, parse_time};
 
 use crate::console;
@@ -31,14 +31,17 @@ pub struct Args {
     games_per_bot: Option<u32>,
 }
 
-pub fn execute(Args { dir, deadline, roster, pause, resume, games_per_bot }: Args) -> Result<()> {
+pub fn execute(
+    Args { dir, deadline, roster, pause, resume, games_per_bot }: Args,
+    monitor: &Monitor,
+) -> Result<()> {
     let ladder = Ladder::open(&dir)?;
     let read = |text: String| {
         (!text.trim().eq_ignore_ascii_case("none")).then(|| parse_time(&text)).transpose()
     };
     let deadline = deadline.map(read).transpose()?;
     if let Some(file) = roster {
-        ladder.set_roster(&read_roster(&Sheet::read(&file)?)?.students)?;
+        ladder.set_roster(&read_roster(&Sheet::read(&file, monitor)?)?.students)?;
     }
     let settings = ladder.change_settings(|settings| {
         settings.deadline = deadline.unwrap_or(settings.deadline);

@@ -2,6 +2,7 @@
 
 mod autograder;
 mod feedback;
+mod regrading;
 mod sites;
 
 use std::{collections::BTreeMap, io::Read};

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use dealer_results::{
     HandIn, Plan, Student,
-    roster::{Roster, is_same_id},
+    roster::{Roster, Teams, is_same_id, plain_id},
 };
 
 use super::{
@@ -94,10 +94,12 @@ fn match_to_sheet(
 ) -> Vec<Mark> {
     let hand_ins: Vec<&HandIn> = outcomes.iter().chain(absent).map(|it| &it.hand_in).collect();
     let places = roster.identify(plan.class.site, &hand_ins);
+    let by_id: HashMap<String, &Student> =
+        roster.students.iter().map(|it| (plain_id(&it.id), it)).collect();
     for (student, place) in hand_ins.iter().flat_map(|it| &it.students).zip(&places) {
         let has_id = |row: &Student| !student.id.is_empty() && is_same_id(&row.id, &student.id);
         if let Some(listed) = place.map(|place| &roster.students[place]).filter(|it| !has_id(it))
-            && let Some(other) = roster.students.iter().find(|row| has_id(row))
+            && let Some(other) = by_id.get(&plain_id(&student.id)).filter(|it| has_id(it))
         {
             let what = "matched by name, although the sheet gives their id to someone else";
             warnings.add(what, format!("{} ({} is {})", listed.name, student.id, other.name));
@@ -116,10 +118,11 @@ fn match_to_sheet(
     };
 
     let (mut marks, mut places) = (Vec::new(), places.iter().copied());
+    let teams = roster.teams();
     for outcome in outcomes {
         let students = &outcome.hand_in.students;
         let own: Vec<Option<usize>> = places.by_ref().take(students.len()).collect();
-        let mut mates = team_mates(&outcome.hand_in, &own, roster);
+        let mut mates = team_mates(&outcome.hand_in, &own, &teams);
         mates.retain(|mate| !named.contains(mate));
         // A course site may give only the team's name, which must not be listed as a student.
         let is_team_name = own == [None] && !mates.is_empty();
@@ -145,9 +148,13 @@ fn match_to_sheet(
 
 /// The students whom the sheet puts in a hand-in's team. The work of a single student has no team
 /// mates, since the sheet's groups may be lab groups.
-fn team_mates(hand_in: &HandIn, own: &[Option<usize>], roster: &Roster) -> Vec<usize> {
+fn team_mates(hand_in: &HandIn, own: &[Option<usize>], teams: &Teams) -> Vec<usize> {
     let found: Vec<usize> = own.iter().flatten().copied().collect();
-    if hand_in.team.is_empty() && !found.is_empty() { Vec::new() } else { roster.team_of(hand_in) }
+    if hand_in.team.is_empty() && !found.is_empty() {
+        Vec::new()
+    } else {
+        teams.of(hand_in).to_vec()
+    }
 }
 
 fn flag_doubles(marks: &mut [Mark]) {

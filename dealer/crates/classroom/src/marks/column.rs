@@ -74,34 +74,57 @@ impl Column {
 }
 
 pub fn number(cell: &str) -> Option<f64> {
-    cell.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+    // With both signs, the first separates thousands.
+    let signs = cell.find('.').zip(cell.find(','));
+    let thousands = signs.map_or(' ', |(point, comma)| if point < comma { '.' } else { ',' });
+    let plain = cell.replace(thousands, "").replace(',', ".");
+    plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The assignment's own name, if `title` is how Canvas, Blackboard or Brightspace head its marks.
+/// The assignment's own name, if `title` is how a course site heads its marks.
 fn assignment(title: &str) -> Option<&str> {
-    let canvas = || {
-        let (name, id) = title.strip_suffix(')')?.rsplit_once(" (")?;
-        (is_digits(id) && !name.starts_with("Override ")).then_some(name)
-    };
-    let blackboard = || {
-        let (name, id) = title.rsplit_once('|')?;
-        let is_calculated = name.contains(": up to ");
-        let name = name.rsplit_once('[').map_or(name, |(name, _)| name);
-        (is_digits(id) && !is_calculated).then_some(name.trim())
-    };
+    let blackboard = || blackboard_assignment(title).filter(|_| !title.contains(": up to "));
     let brightspace =
         || Some(title.split_once(" Points Grade").or(title.split_once(" <Numeric"))?.0);
-    canvas().or_else(blackboard).or_else(brightspace)
+    let moodle = || Some(title.strip_suffix(" (Real)")?.split_once(": ")?.1);
+    canvas_assignment(title).or_else(blackboard).or_else(brightspace).or_else(moodle)
+}
+
+pub fn canvas_assignment(title: &str) -> Option<&str> {
+    let (name, id) = title.strip_suffix(')')?.rsplit_once(" (")?;
+    (is_digits(id) && !name.starts_with("Override ")).then_some(name)
+}
+
+/// This also names a calculated column, such as a total.
+pub fn blackboard_assignment(title: &str) -> Option<&str> {
+    let (name, id) = title.rsplit_once('|')?;
+    let name = name.rsplit_once('[').map_or(name, |(name, _)| name);
+    is_digits(id).then_some(name.trim())
+}
+
+/// The names that `title` may have in Moodle's export of the gradebook, in any language. That
+/// writes `Kind: Name (Display)`, and leaves out the kind of an item that was made by hand.
+fn moodle_names(title: &str) -> impl Iterator<Item = &str> {
+    let parts = title.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    let takes_points = |(_, display): &(&str, &str)| {
+        !is_digits(display) && !["Percentage", "Letter", "Feedback"].contains(display)
+    };
+    let whole = parts.filter(takes_points).map(|(whole, _)| whole);
+    whole.into_iter().chain(whole.and_then(|it| Some(it.split_once(": ")?.1)))
 }
 
 fn called(titles: &[&str], wanted: &str) -> Vec<usize> {
     let is_alike = |title: &str| title.to_lowercase() == wanted.to_lowercase();
-    let tests: [&dyn Fn(&str) -> bool; 3] =
-        [&|title| title == wanted, &is_alike, &|title| assignment(title).is_some_and(is_alike)];
+    let tests: [&dyn Fn(&str) -> bool; 4] = [
+        &|title| title == wanted,
+        &is_alike,
+        &|title| assignment(title).is_some_and(is_alike),
+        &|title| moodle_names(title).any(is_alike),
+    ];
     let passing = |test: &dyn Fn(&str) -> bool| -> Vec<usize> {
         (0..titles.len()).filter(|&index| test(titles[index])).collect()
     };
@@ -122,7 +145,7 @@ fn for_marks(sheet: &Sheet, roster: &Roster) -> Vec<usize> {
 }
 
 /// Moodle's rows start `Participant 123`, in the site's language.
-fn is_moodle(sheet: &Sheet, roster: &Roster) -> bool {
+pub fn is_moodle(sheet: &Sheet, roster: &Roster) -> bool {
     let (cell, id) = (sheet.cell(roster.rows[0], 0), &roster.students[0].id);
     is_digits(id) && cell.starts_with(char::is_alphabetic) && cell.ends_with(id)
 }
@@ -139,7 +162,7 @@ fn moodle_maximum(sheet: &Sheet, roster: &Roster, index: usize) -> Option<f64> {
 }
 
 /// What Canvas's row `Points Possible` says. A row about posting may come before it.
-fn points_possible(sheet: &Sheet, index: usize) -> Option<&str> {
+pub fn points_possible(sheet: &Sheet, index: usize) -> Option<&str> {
     let row = (1..4).find(|&row| sheet.row(row).contains(&"Points Possible"))?;
     Some(sheet.cell(row, index))
 }
@@ -151,11 +174,23 @@ fn is_read_only(sheet: &Sheet, index: usize) -> bool {
 fn maximum(sheet: &Sheet, roster: &Roster, index: usize) -> Option<f64> {
     let in_title = |label| {
         let (_, rest) = sheet.cell(0, index).split_once(label)?;
-        number(rest.split([' ', ']', '>']).next()?)
+        let text = rest.split([' ', ']', '>']).next()?;
+        // Blackboard writes a thousand points as `1,000`.
+        match text.split_once(['.', ',']) {
+            Some((start, end)) if start != "0" && end.len() == 3 && is_digits(end) => {
+                number(&format!("{start}{end}"))
+            }
+            _ => number(text),
+        }
+    };
+    let in_google_classroom = || {
+        let row = (1..roster.rows[0]).find(|&row| sheet.cell(row, 0) == "Points")?;
+        number(sheet.cell(row, index))
     };
     (points_possible(sheet, index).and_then(number))
         .or_else(|| moodle_maximum(sheet, roster, index))
         .or_else(|| ["Total Pts: ", "MaxPoints:"].into_iter().find_map(in_title))
+        .or_else(in_google_classroom)
 }
 
 /// Decides by the numbers nearest to the column. If the sheet has none, semicolons as separators
@@ -207,6 +242,18 @@ mod tests {
                 "OrgDefinedId,Cup Points Grade <Numeric MaxPoints:12>,End-of-Line Indicator\n#7,,#",
                 None,
                 (1, Some(12.0), "7.5"),
+            ),
+            ("Username,\"Cup [Total Pts: 1,000 Score] |2\"\nada,", None, (1, Some(1000.0), "7.5")),
+            (
+                "Name,Quiz: Cup 2 (Real),Assignment: Cup (Real),Assignment: Cup (Letter)\nAda,-,-,-",
+                Some("cup"),
+                (2, None, "7.5"),
+            ),
+            ("Name,Aufgabe: Cup (Punkte),Kurs (Punkte)\nAda,-,-", Some("Cup"), (1, None, "7.5")),
+            (
+                "Last Name,First Name,Email Address,Cup\nDate,,,1 May\nPoints,,,9\nLi,Bo,b@example.org,",
+                Some("Cup"),
+                (3, Some(9.0), "7.5"),
             ),
             ("name;Mark;Note\nAda;;", None, (1, None, "7,5")),
         ] {

@@ -1,14 +1,19 @@
 //! `dealer grade`: marks from a run's results, in the files that course sites take.
 
 mod assignment;
+mod changes;
 mod column;
 mod gradebook;
+mod import;
 mod outcomes;
 mod scale;
 mod upload;
 mod warnings;
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 pub use assignment::Mark;
 pub use column::Column;
@@ -18,7 +23,8 @@ use dealer_common::{
     text::{count, printable, table},
 };
 use dealer_results::{
-    Results, RunConfig, Unfinished,
+    Results, RunConfig, Site, Unfinished,
+    mark_files::{self, FEEDBACK, GRADEBOOK, MARKS},
     schedule::Design,
     stats::{Summary, describe_faults},
 };
@@ -28,9 +34,11 @@ use warnings::Warnings;
 
 use crate::feedback::Feedback;
 
-const MARKS_FILE: &str = "marks.csv";
-const GRADEBOOK_FILE: &str = "gradebook.csv";
-const FEEDBACK_FILE: &str = "feedback.zip";
+/// Uploading feedback counts as a change to the grade, and Moodle then skips the worksheet's row.
+const MOODLE_ADVICE: &str = "In Moodle, upload the grading worksheet first and feedback.zip after it. \
+    If feedback or marks have gone up since you downloaded the worksheet, tick \"Allow updating \
+    records that have been modified more recently in Moodle than in the spreadsheet\", or Moodle \
+    skips those students.";
 
 /// The help of `dealer grade` describes each.
 pub struct Options {
@@ -42,7 +50,7 @@ pub struct Options {
 }
 
 /// Writes `marks.csv` beside the results, with the files that the sheet and the course site call
-/// for, and gives the marks as a table. Nothing is written unless all of it can be. `feedback` is
+/// for, and gives the marks as a table, with those that have moved. Nothing is written unless all of it can be. `feedback` is
 /// called only if the site takes feedback files.
 pub fn grade(
     results: &dyn Results,
@@ -59,7 +67,7 @@ pub fn grade(
             dir.display()
         ));
     }
-    let read = |sheet: &PathBuf| read_gradebook(dir, sheet, options.column.as_deref());
+    let read = |sheet: &PathBuf| read_gradebook(dir, sheet, options.column.as_deref(), monitor);
     let mut gradebook = options.sheet.as_ref().map(read).transpose()?;
     let provisional = check_finished(results, summary, options.partial)?;
     let scale = scale_for(config, summary, options.by, options.scale.as_ref())?;
@@ -71,7 +79,7 @@ pub fn grade(
     let mut warnings = Warnings::default();
     let roster = gradebook.as_ref().map(|it| &it.roster);
     let marks = assignment::assign(plan, &outcomes, roster, &mut warnings);
-    let mut files = vec![(MARKS_FILE, marks_csv(&marks)?, String::new())];
+    let mut files = vec![(MARKS, marks_csv(&marks)?, String::new())];
     if let Some(gradebook) = &mut gradebook {
         let (bytes, filled) = gradebook.fill(&marks, &mut warnings)?;
         if filled == 0 && marks.iter().all(|mark| mark.entrant.is_empty() || mark.place.is_none()) {
@@ -84,17 +92,36 @@ pub fn grade(
         let maximum =
             gradebook.column.maximum.map(|it| format!(", out of {it}")).unwrap_or_default();
         let about = format!(": {} in `{}`{maximum}", count(filled, "mark"), gradebook.column.title);
-        files.push((GRADEBOOK_FILE, bytes, about));
+        files.push((GRADEBOOK, bytes, about));
     }
     if let Some(site) = plan.class.site.filter(|&site| upload::takes_feedback(site)) {
         let bytes = upload::feedback_zip(site, &outcomes, &feedback()?, &mut warnings)?;
-        files.push((FEEDBACK_FILE, bytes, format!(", to upload to {site}")));
+        files.push((FEEDBACK, bytes, format!(", to upload to {site}")));
     }
 
+    // The instructor may have edited the files that are there, so none is overwritten.
+    let stays = |name: &&str| {
+        let new = files.iter().find(|(own, ..)| own == name).map(|(_, bytes, _)| bytes);
+        !dir.join(name).exists() || fs::read(dir.join(name)).is_ok_and(|old| Some(&old) == new)
+    };
+    let is_repeat = dir.join(MARKS).exists() && mark_files::ALL.iter().all(stays);
+    if !is_repeat && let Some(folder) = mark_files::set_aside(dir)? {
+        monitor.note(&format!("Moved the files of the last grading to {}", folder.display()));
+    }
     for (name, bytes, about) in files {
         write_atomically(&dir.join(name), &bytes)?;
         monitor.note(&format!("Wrote {}{about}", dir.join(name).display()));
     }
+    if plan.class.site == Some(Site::Moodle) || gradebook.is_some_and(|it| it.is_moodle_worksheet())
+    {
+        monitor.note(MOODLE_ADVICE);
+    }
+    let earlier = mark_files::last_set_aside(dir).filter(|_| !is_repeat);
+    let moved = earlier.map(|path| changes::since(&path, &marks, monitor)).transpose();
+    let moved = moved.unwrap_or_else(|error| {
+        monitor.warn(&format!("cannot tell whose mark has moved: {error}"));
+        None
+    });
     provisional.inspect(|note| monitor.warn(&format!("these marks are {note}")));
     warn_of_choices(results, summary, options, scale.as_ref(), &marks, monitor);
     for (entrant, faults) in plan.entrants.iter().zip(&summary.standings.faults) {
@@ -105,7 +132,7 @@ pub fn grade(
     }
     warnings.announce(monitor);
     let scale = scale.map(|it| format!("\nBy {}: {it}.\n", options.by.name())).unwrap_or_default();
-    Ok(marks_table(&marks, options.by) + &scale)
+    Ok(marks_table(&marks, options.by) + &scale + &moved.unwrap_or_default())
 }
 
 /// Looks up the results that a scale names. Fails if the run has no such measure.
@@ -128,11 +155,16 @@ pub fn scale_for(
     spec.map(|spec| spec.resolve(&results)).transpose()
 }
 
-fn read_gradebook(dir: &Path, sheet: &Path, column: Option<&str>) -> Result<Gradebook> {
-    if sheet.real_path().is_ok_and(|it| dir.join(MARKS_FILE).real_path().ok() == Some(it)) {
-        return Err(bad_input!("{MARKS_FILE} is written anew; --sheet takes the site's own sheet"));
+fn read_gradebook(
+    dir: &Path,
+    sheet: &Path,
+    column: Option<&str>,
+    monitor: &Monitor,
+) -> Result<Gradebook> {
+    if sheet.real_path().is_ok_and(|it| dir.join(MARKS).real_path().ok() == Some(it)) {
+        return Err(bad_input!("{MARKS} is written anew; --sheet takes the site's own sheet"));
     }
-    Gradebook::read(sheet, column)
+    Gradebook::read(sheet, column, monitor)
 }
 
 /// Fails if games are missing, unless that is allowed. Then it gives the note for each mark.
@@ -164,7 +196,7 @@ fn warn_of_choices(
     marks: &[Mark],
     monitor: &Monitor,
 ) {
-    let (dir, config) = (results.dir(), results.config());
+    let config = results.config();
     let by = options.by.name();
     let given: Vec<_> = marks.iter().filter_map(|it| it.mark.zip(it.value)).collect();
     let is_level =
@@ -186,15 +218,6 @@ fn warn_of_choices(
             is_gauntlet && is_by_name,
             "in a gauntlet a staff bot's result depends on the class, so late entrants move this scale"
                 .to_owned(),
-        ),
-        (
-            is_gauntlet && marks.iter().any(|it| it.mark.is_none()),
-            "a late entrant would play the same deals, so hand out feedback only after the last one"
-                .to_owned(),
-        ),
-        (
-            options.sheet.is_none() && dir.join(GRADEBOOK_FILE).exists(),
-            format!("{GRADEBOOK_FILE} is from an earlier grading; --sheet writes it again"),
         ),
     ];
     cautions.iter().filter(|(holds, _)| *holds).for_each(|(_, caution)| monitor.warn(caution));

@@ -1,5 +1,7 @@
 //! What became of each submission: its mark, or why it has none.
 
+use std::collections::HashSet;
+
 use dealer_common::text::count;
 use dealer_results::{
     HandIn, Plan, Student,
@@ -100,11 +102,10 @@ pub fn of_run(plan: &Plan, summary: &Summary, by: Measure, scale: Option<&Scale>
         let outcome = Outcome::lacking(Lack::Excluded, format!("excluded: {}", one.reason));
         outcome.of_submission(&one.name, plan.hand_in(&one.name))
     });
-    let is_known = |name: &String| {
-        plan.entrants.iter().any(|it| it.submitted && it.bot == *name)
-            || plan.excluded.iter().any(|it| it.name == *name)
-    };
-    let late = plan.class.hand_ins.iter().filter(|(name, _)| !is_known(name));
+    let submitted = plan.entrants.iter().filter(|it| it.submitted).map(|it| &it.bot);
+    let known: HashSet<&String> =
+        submitted.chain(plan.excluded.iter().map(|it| &it.name)).collect();
+    let late = plan.class.hand_ins.iter().filter(|(name, _)| !known.contains(name));
     let late = late.map(|(name, hand_in)| {
         let lack = Some(if hand_in.withheld { Lack::Excluded } else { Lack::NotPlayed });
         Outcome { lack, ..Outcome::default() }.of_submission(name, hand_in.clone())

@@ -1,12 +1,12 @@
 //! `feedback.zip`, with the names by which Canvas and Moodle tell whose a file is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use dealer_common::Result;
 use dealer_results::Site;
 
 use super::{outcomes::Outcome, warnings::Warnings};
-use crate::{feedback::Feedback, pack::pack};
+use crate::{feedback::Feedback, pack::pack, sites::is_of_moodle_group};
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -21,10 +21,13 @@ pub fn feedback_zip(
     warnings: &mut Warnings,
 ) -> Result<Vec<u8>> {
     let mut files = Files::new();
+    // If a staff bot has the name of an excluded submission, the submission comes later and wins.
+    let feedback: HashMap<&str, &Feedback> = feedback.iter().map(|it| (&*it.name, it)).collect();
     for outcome in outcomes {
-        let Some(feedback) = feedback.iter().find(|it| it.name == outcome.entrant) else {
-            continue;
-        };
+        let Some(feedback) = feedback.get(&*outcome.entrant) else { continue };
+        // Moodle gives the files in a group's folder to all its members.
+        let mut all_uploads = outcome.hand_in.students.iter().flat_map(|it| &it.uploads);
+        let reaches_all = all_uploads.any(|it| is_of_moodle_group(it, &outcome.hand_in.team));
         for student in &outcome.hand_in.students {
             // The names come from run.json, and must not lead out of the zip.
             let uploads = student.uploads.iter().filter(|name| !name.contains(['/', '\\']));
@@ -33,7 +36,7 @@ pub fn feedback_zip(
                 Site::Canvas => for_canvas(uploads, &student.id, feedback)?,
                 _ => for_moodle(uploads, feedback),
             };
-            if own.is_empty() {
+            if own.is_empty() && !reaches_all {
                 let what = "no file in feedback.zip, since the download has no upload of their own";
                 warnings.add(what, &student.name);
             }

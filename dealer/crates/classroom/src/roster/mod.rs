@@ -1,6 +1,7 @@
 //! Reads the students from a roster, or from a course site's own sheet.
 
 mod columns;
+mod team_column;
 
 #[cfg(test)]
 mod tests;
@@ -17,8 +18,13 @@ pub fn read_roster(sheet: &Sheet) -> Result<Roster> {
         return Err(bad_input!("{name} has more than {MAX_STUDENTS} rows"));
     }
     let columns = columns::Columns::of(sheet)?;
-    let (rows, students): (Vec<_>, Vec<_>) =
-        (1..sheet.rows()).filter_map(|row| Some((row, columns.student(sheet, row)?))).unzip();
+    let (mut rows, mut students) = (Vec::new(), Vec::new());
+    for row in 1..sheet.rows() {
+        if let Some(student) = columns.student(sheet, row)? {
+            rows.push(row);
+            students.push(student);
+        }
+    }
     if students.is_empty() {
         return Err(bad_input!("{name} lists no students"));
     }
@@ -30,4 +36,9 @@ pub fn read_roster(sheet: &Sheet) -> Result<Roster> {
         }
     }
     Ok(Roster { students, rows })
+}
+
+/// The columns that hold names and ids.
+pub(crate) fn identifying_columns(sheet: &Sheet) -> Result<Vec<usize>> {
+    Ok(columns::Columns::of(sheet)?.identifying())
 }

@@ -76,3 +76,45 @@ fn an_id_that_a_spreadsheet_took_for_a_number_still_matches() {
     let found = owners("name;id\nAda;101.0\nBo;102,00\nCy;103.5", Site::Canvas, &people);
     assert_eq!(found, [vec![0], vec![1], vec![]]);
 }
+
+#[test]
+fn rows_about_assignments_and_the_test_student_are_nobody() {
+    let hash = "5a".repeat(20);
+    let canvas = "Student,ID,SIS User ID,SIS Login ID,Section,Cup (9)\n,,,,,Manual Posting\n";
+    for text in [
+        "Last Name,First Name,Email Address,Cup\nDate,,,1 May\nPoints,,,10\nLi,Bo,b@example.org,",
+        &format!("{canvas}Points Possible,,,,,10\nBo Li,1,s1,bo,A,\n\"Student, Test\",2,,x,A,"),
+        &format!("{canvas}Mögliche Punkte,,,,,10\nBo Li,1,s1,bo,A,\nTeststudentin,2,,{hash},A,"),
+        "Name,ID,Section\nBo Li,,A",
+    ] {
+        let students = roster(text).unwrap().students;
+        assert_eq!(Vec::from_iter(students.iter().map(|it| &it.name)), ["Bo Li"], "{text}");
+    }
+}
+
+#[test]
+fn a_row_without_a_name_does_not_vanish() {
+    let students = roster("name,email\nAda,\n,di@example.org").unwrap().students;
+    assert_eq!(students[1].name, "di@example.org");
+    let problem = roster("handle,name\nada,Ada\ndiroy,").err().unwrap().to_string();
+    assert!(problem.contains("line 3: this row (diroy) has no name"), "{problem}");
+}
+
+#[test]
+fn only_a_real_team_is_one() {
+    let team = |title: &str, cell: &str| {
+        roster(&format!("name,{title}\nAda,{cell}")).map(|it| it.students[0].team.clone())
+    };
+    for title in ["Project Team", "Team #", "team_number", "Team (optional)", "Project group"] {
+        assert_eq!(team(title, "🐍").unwrap(), "🐍", "{title}");
+    }
+    for title in ["Team Project (12)", "Team leader", "Steam ID", "Lab group"] {
+        assert_eq!(team(title, "3").unwrap(), "", "{title}");
+    }
+    for title in ["Has team?", "Preferred team"] {
+        assert!(team(title, "yes").unwrap_err().to_string().contains("cannot tell"), "{title}");
+    }
+    for cell in ["TBD", "t.b.a.", "0", "0.0", "?", "#N/A", "Unassigned", "—"] {
+        assert_eq!(team("team", cell).unwrap(), "", "{cell}");
+    }
+}

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 pub use canvas::without_repeat_mark;
 use dealer_results::{Site, Student};
-pub use moodle::is_folder as is_moodle_folder;
+pub use moodle::{is_folder as is_moodle_folder, is_of_group as is_of_moodle_group};
 
 /// A file or folder directly in a download.
 #[derive(Default)]

@@ -6,6 +6,8 @@
 
 use std::collections::BTreeMap;
 
+use dealer_results::roster::squeezed;
+
 use super::{ContentHash, Item, Label, is_number};
 
 pub fn read(items: &[Item], hash: ContentHash) -> Vec<Option<Label>> {
@@ -23,6 +25,12 @@ pub fn read(items: &[Item], hash: ContentHash) -> Vec<Option<Label>> {
 
 pub fn is_folder(name: &str) -> bool {
     label(name).is_some()
+}
+
+/// Whether an upload is the one that newer versions give for a whole group, under its name.
+pub fn is_of_group(upload: &str, team: &str) -> bool {
+    label(upload)
+        .is_some_and(|it| !team.is_empty() && squeezed(&it.students[0].name) == squeezed(team))
 }
 
 fn label(name: &str) -> Option<Label> {
@@ -48,11 +56,14 @@ fn teams(items: &[Item], labels: &[Option<Label>], hash: ContentHash) -> BTreeMa
             work.entry((name, id)).or_default().push(hash(item));
         }
     }
+    let work = Vec::from_iter(work);
     let members = |team: &str| {
         let start = format!("{team}-");
-        work.iter().filter(move |((name, _), _)| name.starts_with(&start)).map(|(_, files)| files)
+        let first = work.partition_point(|((name, _), _)| *name < &*start);
+        let those = work[first..].iter().take_while(move |((name, _), _)| name.starts_with(&start));
+        those.map(|(_, files)| files)
     };
-    let team_of = |(&(name, _), files): (&(&str, _), &Vec<String>)| {
+    let team_of = |&((name, _), ref files): &((&str, &str), Vec<String>)| {
         let team = starts(name).find(|team| members(team).all(|other| other == files))?;
         Some((name.to_owned(), team.to_owned()))
     };

@@ -7,6 +7,7 @@ mod real_path;
 mod sharing;
 mod sheet;
 mod toml;
+mod workbook;
 mod write;
 
 pub use lock::LockFile;

@@ -1,14 +1,16 @@
-//! A CSV file as spreadsheets and course sites save it. Cells can be changed while every other byte
-//! stays, which the `csv` crate cannot do.
+//! A table as spreadsheets and course sites save it. Cells of a CSV file can be changed while every
+//! other byte stays, which the `csv` crate cannot do. A workbook is turned into CSV first.
 
 use std::{fs::File, io::Read, ops::Range, path::Path};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::line_at;
-use crate::{Result, bad_input};
+use super::{line_at, workbook};
+use crate::{Monitor, Result, bad_input, csv, text::excerpt};
 
 const MAX_BYTES: u64 = 16 << 20;
+const MAX_WORKBOOK_CELLS: usize = 4 << 20;
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// Row 0 holds the column titles. Rows in which every cell is blank are skipped.
@@ -18,6 +20,7 @@ pub struct Sheet {
     text: String,
     encoding: &'static Encoding,
     separator: char,
+    is_workbook: bool,
     rows: Vec<Vec<Cell>>,
 }
 
@@ -30,12 +33,15 @@ struct Cell {
 }
 
 impl Sheet {
-    pub fn read(path: &Path) -> Result<Self> {
+    /// Warns if the encoding had to be guessed.
+    pub fn read(path: &Path, monitor: &Monitor) -> Result<Self> {
         let (name, mut bytes) = (path.display().to_string(), Vec::new());
         File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| bad_input!("cannot read {name}: {error}"))?;
-        Self::parse(&bytes, &name)
+        let sheet = Self::parse(&bytes, &name)?;
+        sheet.encoding_warning().inspect(|warning| monitor.warn(warning));
+        Ok(sheet)
     }
 
     pub fn parse(bytes: &[u8], name: &str) -> Result<Self> {
@@ -43,16 +49,31 @@ impl Sheet {
             return Err(bad_input!("{name} is larger than {}", bytesize::ByteSize(MAX_BYTES)));
         }
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(bad_input!("{name} is a workbook; save it as CSV"));
+            return Self::from_workbook(bytes, name);
         }
-        let encoding = match Encoding::for_bom(bytes) {
-            Some((encoding, _)) => encoding,
-            None if str::from_utf8(bytes).is_ok() => UTF_8,
-            None => WINDOWS_1252,
-        };
+        let encoding =
+            Encoding::for_bom(bytes).map_or_else(|| likeliest_encoding(bytes), |it| it.0);
         let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
         let text = text.filter(|text| !text.contains('\0')).map(String::from);
         let text = text.ok_or_else(|| bad_input!("{name} is not text; save it as CSV UTF-8"))?;
+        Self::from_text(text, encoding, name)
+    }
+
+    fn from_workbook(bytes: &[u8], name: &str) -> Result<Self> {
+        let rows = workbook::first_sheet(bytes, MAX_WORKBOOK_CELLS).map_err(|error| {
+            bad_input!("cannot read {name} ({error}); save it as .xlsx or CSV, without a password")
+        })?;
+        let mut rows = rows.ok_or_else(|| bad_input!("{name} has too many cells"))?;
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        if rows.len().saturating_mul(width) > MAX_WORKBOOK_CELLS {
+            return Err(bad_input!("{name} has too many cells"));
+        }
+        rows.iter_mut().for_each(|row| row.resize(width, String::new()));
+        let text = String::from_utf8_lossy(&csv::encode(rows)?).into_owned();
+        Ok(Self { is_workbook: true, ..Self::from_text(text, UTF_8, name)? })
+    }
+
+    fn from_text(text: String, encoding: &'static Encoding, name: &str) -> Result<Self> {
         let (separator, start) = layout(&text);
         let rows = split(&text, start, separator).map_err(|offset| {
             let line = line_at(text.as_bytes(), offset);
@@ -61,7 +82,23 @@ impl Sheet {
         if rows.is_empty() {
             return Err(bad_input!("{name} is empty"));
         }
-        Ok(Self { name: name.to_owned(), text, encoding, separator, rows })
+        Ok(Self { name: name.to_owned(), text, encoding, separator, is_workbook: false, rows })
+    }
+
+    /// Says which encoding was read, with a cell to check it by, if the file does not tell.
+    pub fn encoding_warning(&self) -> Option<String> {
+        if [UTF_8, UTF_16LE, UTF_16BE].contains(&self.encoding) {
+            return None;
+        }
+        // A name is the better sample, so the titles come last.
+        let mut cells = self.rows[1..].iter().chain(&self.rows[..1]).flatten();
+        let sample = cells.find(|cell| !cell.value.is_ascii())?;
+        Some(format!(
+            "{} is not UTF-8, and was read as {}, which gives `{}`; if that is garbled, save it as CSV UTF-8",
+            self.name,
+            self.encoding.name(),
+            excerpt(sample.value.trim().as_bytes(), 80)
+        ))
     }
 
     pub fn name(&self) -> &str {
@@ -103,29 +140,70 @@ impl Sheet {
     pub fn to_bytes(&self) -> Vec<u8> {
         let (mut text, mut copied) = (String::new(), 0);
         for cell in self.rows.iter().flatten() {
-            let old = cell.span.clone().map_or("", |span| &self.text[span]);
             match &cell.span {
                 Some(span) => {
                     text += &self.text[std::mem::replace(&mut copied, span.end)..span.start]
                 }
                 None => text.push(self.separator),
             }
-            if !cell.is_changed {
-                text += old;
-            } else if old.starts_with('"') || cell.value.contains([self.separator, '"', '\r', '\n'])
-            {
-                text += &format!("\"{}\"", cell.value.replace('"', "\"\""));
-            } else {
-                text += &cell.value;
-            }
+            text += &self.spelling(cell, self.separator);
         }
-        text += &self.text[copied..];
+        self.encode(&(text + &self.text[copied..]))
+    }
+
+    /// Returns a file of only these rows and columns. It is saved as the original was, unless that
+    /// has tabs, which no site takes in a `.csv`. Then it has commas, and is UTF-8.
+    pub fn part_as_csv(&self, rows: &[usize], columns: &[usize]) -> Vec<u8> {
+        let has_tabs = self.separator == '\t';
+        let separator = if has_tabs { ',' } else { self.separator };
+        let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let mut text = String::new();
+        for cells in rows.iter().filter_map(|&row| self.rows.get(row)) {
+            let spelling = |&column: &usize| {
+                cells.get(column).map(|cell| self.spelling(cell, separator)).unwrap_or_default()
+            };
+            text += &columns.iter().map(spelling).collect::<Vec<_>>().join(&separator.to_string());
+            text += line_end;
+        }
+        let needs_bom = if has_tabs { !text.is_ascii() } else { self.text.starts_with('\u{feff}') };
+        if needs_bom {
+            text.insert(0, '\u{feff}');
+        }
+        if has_tabs { text.into_bytes() } else { self.encode(&text) }
+    }
+
+    /// How a cell is written in a file with this separator.
+    fn spelling(&self, cell: &Cell, separator: char) -> String {
+        let old = cell.span.clone().map_or("", |span| &self.text[span]);
+        // What a workbook holds as text must not become a formula in a CSV file. A lone `-` is none.
+        let is_text =
+            self.is_workbook && cell.value.len() > 1 && cell.value.parse::<f64>().is_err();
+        let value = match is_text && !cell.is_changed && !cell.value.contains(['\r', '\n']) {
+            true => csv::escape_formula(&cell.value),
+            false => cell.value.clone(),
+        };
+        if !cell.is_changed && separator == self.separator && value == cell.value {
+            old.to_owned()
+        } else if old.starts_with('"') || value.contains([separator, '"', '\r', '\n']) {
+            format!("\"{}\"", value.replace('"', "\"\""))
+        } else {
+            value
+        }
+    }
+
+    fn encode(&self, text: &str) -> Vec<u8> {
         match self.encoding {
             it if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             it if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            it => it.encode(&text).0.into_owned(),
+            it => it.encode(text).0.into_owned(),
         }
     }
+}
+
+fn likeliest_encoding(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// Returns the separator and the offset of the title row. Excel may name the separator in a line
@@ -202,10 +280,22 @@ mod tests {
     }
 
     #[test]
+    fn an_encoding_that_was_guessed_is_named() {
+        let text = "name;id\nŁukasz Wiśniewski;1\nMałgorzata Dąbrowska;2\n";
+        let sheet = Sheet::parse(&encoding_rs::WINDOWS_1250.encode(text).0, "it").unwrap();
+        assert_eq!(sheet.cell(2, 0), "Małgorzata Dąbrowska");
+        let warning = sheet.encoding_warning().unwrap();
+        assert!(warning.contains("windows-1250, which gives `Łukasz Wiśniewski`"), "{warning}");
+        for certain in [text, "name\nAda"] {
+            assert_eq!(Sheet::parse(certain.as_bytes(), "it").unwrap().encoding_warning(), None);
+        }
+    }
+
+    #[test]
     fn what_is_no_sheet_is_explained() {
         let problem = |bytes: &[u8]| Sheet::parse(bytes, "it").err().unwrap().to_string();
         assert_eq!(problem(b"a,b\n1,\"2\n"), "it, line 2: this quote is never closed");
-        assert_eq!(problem(b"PK\x03\x04"), "it is a workbook; save it as CSV");
+        assert!(problem(b"PK\x03\x04").contains("save it as .xlsx or CSV"));
         assert_eq!(problem(b"\r\n"), "it is empty");
     }
 }

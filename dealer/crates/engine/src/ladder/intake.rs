@@ -38,7 +38,7 @@ impl<'a> Intake<'a> {
     /// The ladder in `dir` need not exist yet.
     pub fn find(runtime: &'a Runtime, dir: &Path, settings: &'a Settings) -> Result<Self> {
         let ladder = Ladder::exists(dir).then(|| Ladder::open(dir)).transpose()?;
-        let mut class = class::begin(settings)?;
+        let mut class = class::begin(settings, runtime.monitor())?;
         let mut game = settings.game.game.clone().unwrap_or_else(dealer_games::default_game);
         if let Some(ladder) = &ladder {
             check_same_settings(ladder, settings, runtime.monitor())?;

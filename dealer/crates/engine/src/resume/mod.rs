@@ -37,7 +37,7 @@ impl Resume {
     pub fn prepare(self, runtime: &Runtime, options: PlayOptions) -> Result<Run> {
         let Self { mut folder, mut config, changes, only } = self;
         let recorded = config.plan.class.clone();
-        class::refresh(&mut config.plan)?;
+        class::refresh(&mut config.plan, runtime.monitor())?;
         let plan = &config.plan;
         if plan.is_split() && (changes.replay_changed || changes.add_late) {
             return Err(bad_input!(

@@ -20,11 +20,12 @@ use dealer_results::{
 use super::{Settings, overrides};
 
 /// The class of a new tournament, before its submissions are known.
-pub fn begin(settings: &Settings) -> Result<Class> {
+pub fn begin(settings: &Settings, monitor: &Monitor) -> Result<Class> {
     let [roster, file] = [&settings.roster, &settings.file]
         .map(|path| path.as_deref().map(std::path::absolute).transpose());
+    let enrolled = settings.roster.as_deref().map(|path| read_roster(path, monitor));
     Ok(Class {
-        enrolled: settings.roster.as_deref().map(read_roster).transpose()?.unwrap_or_default(),
+        enrolled: enrolled.transpose()?.unwrap_or_default(),
         overrides: settings.overrides.clone(),
         roster: roster?,
         file: file?,
@@ -32,13 +33,13 @@ pub fn begin(settings: &Settings) -> Result<Class> {
     })
 }
 
-fn read_roster(path: &Path) -> Result<Vec<Student>> {
-    Ok(dealer_classroom::read_roster(&Sheet::read(path)?)?.students)
+fn read_roster(path: &Path, monitor: &Monitor) -> Result<Vec<Student>> {
+    Ok(dealer_classroom::read_roster(&Sheet::read(path, monitor)?)?.students)
 }
 
 /// Reads the tournament file and the roster again. If one of them is gone, what it last said still
 /// holds.
-pub fn refresh(plan: &mut Plan) -> Result<()> {
+pub fn refresh(plan: &mut Plan, monitor: &Monitor) -> Result<()> {
     let class = &mut plan.class;
     if let Some(file) = class.file.as_ref().filter(|file| file.exists()) {
         let (roster, overrides) = overrides::read_again(file)?;
@@ -50,7 +51,7 @@ pub fn refresh(plan: &mut Plan) -> Result<()> {
         }
     }
     if let Some(roster) = class.roster.as_ref().filter(|roster| roster.exists()) {
-        class.enrolled = read_roster(roster)?;
+        class.enrolled = read_roster(roster, monitor)?;
     }
     Ok(())
 }
@@ -58,7 +59,7 @@ pub fn refresh(plan: &mut Plan) -> Result<()> {
 /// Warns if `resume` has yet to take in a change to the roster or the overrides.
 pub fn warn_if_stale(plan: &Plan, dir: &Path, monitor: &Monitor) {
     let (mut now, dir) = (plan.clone(), dir.display());
-    if let Err(error) = refresh(&mut now) {
+    if let Err(error) = refresh(&mut now, &Monitor::default()) {
         monitor.warn(&format!("these marks go by what the run recorded, since now: {error}"));
     } else if now.class.overrides != plan.class.overrides {
         monitor.warn(&format!(

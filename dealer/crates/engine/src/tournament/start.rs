@@ -59,7 +59,7 @@ impl Tournament {
         let limits = settings.limits.limits(true, monitor)?;
 
         let scratch = files::temporary_folder()?;
-        let class = class::begin(&settings)?;
+        let class = class::begin(&settings, monitor)?;
         let own_files = settings.file.iter().chain(&settings.roster).chain(&folder.out);
         let own_files: Vec<PathBuf> =
             own_files.cloned().chain(referee::files_of(&*likely_game)).collect();

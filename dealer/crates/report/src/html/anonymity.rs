@@ -1,4 +1,4 @@
-//! What `--anonymous` shows in place of names and game numbers.
+//! What `public.html` and an anonymous report show in place of names and game numbers.
 
 use std::{
     collections::{HashMap, HashSet, VecDeque},
@@ -25,7 +25,8 @@ fn everyone(plan: &Plan) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// "Bot 01" and so on, shuffled by the seed and the submissions' hashes, which a reader lacks.
-/// Aliases already in `dir`'s `aliases.csv` are kept, since students may have been told theirs.
+/// They are recorded in `dir`'s `aliases.csv`, and those already there are kept, since students may
+/// have been told theirs.
 pub fn aliases(dir: &Path, plan: &Plan) -> Result<Vec<String>> {
     let mut given = read_key(&dir.join(KEY))?;
     let mut aliases: Vec<Option<usize>> = everyone(plan)
@@ -42,7 +43,11 @@ pub fn aliases(dir: &Path, plan: &Plan) -> Result<Vec<String>> {
         aliases[index] = aliases[index].or_else(|| free.next());
     }
     let width = aliases.len().to_string().len();
-    Ok(aliases.into_iter().flatten().map(|number| format!("Bot {number:0width$}")).collect())
+    let aliases: Vec<String> =
+        aliases.into_iter().flatten().map(|number| format!("Bot {number:0width$}")).collect();
+    let rows = everyone(plan).map(|(name, _)| name).zip(aliases.iter().map(String::as_str));
+    write_atomically(&dir.join(KEY), &csv::aliases(rows)?)?;
+    Ok(aliases)
 }
 
 /// Reads each name's alias numbers, in order. A name can have several, since an excluded submission
@@ -64,16 +69,6 @@ fn read_key(path: &Path) -> Result<HashMap<String, VecDeque<usize>>> {
         given.entry(name).or_default().push_back(number);
     }
     Ok(given)
-}
-
-/// Writes the key, so that the organiser can tell each student which bot is theirs.
-pub fn write_key<'a>(
-    dir: &Path,
-    plan: &'a Plan,
-    aliases: impl Iterator<Item = &'a str>,
-) -> Result<()> {
-    let shown_names = everyone(plan).map(|(name, _)| name);
-    write_atomically(&dir.join(KEY), &csv::aliases(shown_names.zip(aliases))?)
 }
 
 /// Renumbers games. A gauntlet numbers them by candidate, which would give away the alphabetical

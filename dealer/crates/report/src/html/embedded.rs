@@ -15,6 +15,7 @@ use super::{
     notebooks::{Cost, MIN_FRAMES, Notebooks},
     sample::{Pick, Priority},
     scene::Scene,
+    signatures::Signatures,
     story::Story,
 };
 
@@ -32,47 +33,68 @@ const MAX_FAILURES: usize = 3;
 struct ChosenGame {
     pick: Pick,
     record: Record,
-    story: String,
+    story: Story,
+    /// A move names a student, so that an anonymous page must leave the game out.
+    is_signed: bool,
     /// The frames that it takes to show every seat's notebook at every step.
     frames: usize,
     frame: Option<Cost>,
 }
 
-pub fn fill(run: Run, picks: Vec<Pick>, room: usize) -> Result<EmbeddedGames> {
-    let (games, mut room) = choose(run, picks, room)?;
-    let allowances = share_frames(&games, room);
-    let jobs: Vec<_> = games.iter().zip(allowances).collect();
-    let notebooks = parallel::map(&jobs, parallel::cores(), |&(game, allowance)| {
-        run.monitor.check_cancelled()?;
-        if allowance == 0 {
-            return Ok(None);
+/// The games that fit, each with the JSON of its notebooks.
+pub struct Games(Vec<(ChosenGame, String)>);
+
+impl Games {
+    pub fn fit(run: Run, picks: Vec<Pick>, room: usize) -> Result<Self> {
+        let (games, mut room) = choose(run, picks, room)?;
+        let allowances = share_frames(&games, room);
+        let jobs: Vec<_> = games.iter().zip(allowances).collect();
+        let notebooks = parallel::map(&jobs, parallel::cores(), |&(game, allowance)| {
+            run.monitor.check_cancelled()?;
+            if allowance == 0 {
+                return Ok(None);
+            }
+            let replay = replay(run.config, &game.record, false)?;
+            let (story, focus) = (Story::new(&game.record, &replay), &game.pick.focus);
+            Ok(Some(embed(&Notebooks::new(&*run.config.game, &replay, &story, focus, allowance))))
+        })?;
+        let mut fitting = Vec::new();
+        for (game, notebooks) in games.into_iter().zip(notebooks) {
+            // The allowances are only estimates, so drop any notebooks that exceed the size limit.
+            let notebooks = notebooks.filter(|json| json.len() <= room).unwrap_or("null".into());
+            room = room.saturating_sub(notebooks.len());
+            fitting.push((game, notebooks));
         }
-        let replay = replay(run.config, &game.record, false)?;
-        let (story, focus) = (Story::new(&game.record, &replay), &game.pick.focus);
-        Ok(Some(embed(&Notebooks::new(&*run.config.game, &replay, &story, focus, allowance))))
-    })?;
-    let mut games_json = Vec::new();
-    for (ChosenGame { record, story, .. }, notebooks) in games.into_iter().zip(notebooks) {
-        // The allowances are only estimates, so drop any notebooks that exceed the size limit.
-        let notebooks = notebooks.filter(|json| json.len() <= room).unwrap_or("null".into());
-        room = room.saturating_sub(notebooks.len());
-        games_json.push((record, EmbeddedGame { story, notebooks }));
+        Ok(Self(fitting))
     }
 
-    games_json.sort_by_key(|(record, _)| run.names.game_number(record.number));
-    let (records, games_json): (Vec<_>, _) = games_json.into_iter().unzip();
-    for &number in &run.options.with_games {
-        let shown = run.names.game_number(number);
-        if records.iter().all(|record| record.number != number) {
-            run.monitor.warn(&format!(
-                "game {number} is damaged or too long for report.html; try `dealer replay`"
-            ));
-        } else if shown != u64::from(number) {
-            run.monitor.note(&format!("Game {number} is game {shown} in report.html."));
+    /// The games as the page of `run` numbers them and names their bots.
+    pub fn embed(&mut self, run: Run) -> EmbeddedGames {
+        self.0.sort_by_key(|(game, _)| run.names.game_number(game.record.number));
+        let (mut records, mut games_json) = (Vec::new(), Vec::new());
+        for (ChosenGame { record, story, is_signed, .. }, notebooks) in &mut self.0 {
+            if *is_signed && run.options.anonymous {
+                continue;
+            }
+            if let Some(scene) = &mut story.scene {
+                scene.renumber(run.names.game_number(record.number));
+            }
+            games_json.push(EmbeddedGame { story: embed(story), notebooks: notebooks.clone() });
+            records.push(&*record);
         }
+        for &number in &run.options.with_games {
+            let shown = run.names.game_number(number);
+            if records.iter().all(|record| record.number != number) {
+                run.monitor.warn(&format!(
+                "game {number} is damaged, too long for report.html, or names a student; try `dealer replay`"
+            ));
+            } else if shown != u64::from(number) {
+                run.monitor.note(&format!("Game {number} is game {shown} in report.html."));
+            }
+        }
+        let entries: Vec<_> = records.iter().map(|record| entry(run, record)).collect();
+        EmbeddedGames { index: embed(&entries), games_json }
     }
-    let entries: Vec<_> = records.iter().map(|record| entry(run, record)).collect();
-    Ok(EmbeddedGames { index: embed(&entries), games_json })
 }
 
 /// Returns the games whose moves fit into `room` bytes, and how many bytes are left.
@@ -80,6 +102,7 @@ fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, u
     let (mut games, mut bytes, mut messages) = (Vec::new(), 0, 0);
     let mut frame_costs = HashMap::new();
     let (has_referee, mut replayed, mut failures) = (run.config.plan.referee.is_some(), 0, 0);
+    let signatures = Signatures::of(&run.config.plan);
     for pick in picks {
         run.monitor.check_cancelled()?;
         let is_over_limit = replayed >= MAX_REFEREED && pick.need != Priority::Requested;
@@ -118,10 +141,9 @@ fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, u
         };
         messages += replay.sent.iter().flatten().map(String::len).sum::<usize>();
         let mut story = Story::new(&record, &replay);
-        let number = run.names.game_number(record.number);
-        story.scene = has_referee.then(|| Scene::new(&record, &replay, number));
-        let (frames, story) = (record.seats.len() * (story.steps.len() + 1), embed(&story));
-        let size = story.len() + embed(&entry(run, &record)).len() + WRAPPING;
+        story.scene = has_referee.then(|| Scene::new(&record, &replay));
+        let frames = record.seats.len() * (story.steps.len() + 1);
+        let size = embed(&story).len() + embed(&entry(run, &record)).len() + WRAPPING;
         if bytes + size > limit {
             continue;
         }
@@ -129,7 +151,8 @@ fn choose(run: Run, picks: Vec<Pick>, room: usize) -> Result<(Vec<ChosenGame>, u
         let cost = || Cost::of_frame(&*run.config.game, &replay);
         let frame = frame_costs.get(&record.cell).copied().or_else(cost);
         frame_costs.extend(frame.map(|frame| (record.cell, frame)));
-        games.push(ChosenGame { pick, record, story, frames, frame });
+        let is_signed = has_referee && replay.events.iter().any(|it| signatures.are_in(&it.text));
+        games.push(ChosenGame { pick, record, story, is_signed, frames, frame });
     }
     Ok((games, room - bytes))
 }

@@ -1,4 +1,4 @@
-//! `report.html`: one file that works offline.
+//! `report.html` and `public.html`: each is one file that works offline.
 //!
 //! The file is a small program (`script/`, `style/`) and its data as JSON: an [`overview`], and a
 //! [`story`] for each embedded game. Whatever the options keep private is not in that data.
@@ -15,20 +15,23 @@ mod report_data;
 mod run;
 mod sample;
 mod scene;
+mod signatures;
 mod story;
 mod viewer;
 
 use std::path::Path;
 
-use dealer_common::Result;
-use dealer_results::{Record, RunConfig};
-use names::Names;
+use dealer_common::{Result, files::write_atomically};
+use dealer_results::{Plan, Record, RunConfig, schedule::Design};
+use embedded::Games;
+use names::{Hidden, Names};
 use overview::{Overview, ReplyTimeHistogram};
 use run::Run;
 use sample::Sample;
 
 use crate::faults::FaultExamples;
 
+pub(crate) use anonymity::aliases;
 pub use declarations::Declarations;
 pub use document::{STYLE, sha256_base64};
 pub use modules::{Module, import_map, modules};
@@ -39,8 +42,14 @@ pub use run::{Findings, Options};
 pub use viewer::{GameResult, ReplayData};
 
 pub const FILE: &str = "report.html";
+const PUBLIC_FILE: &str = "public.html";
 /// The limit on the embedded data, which keeps the whole file under 10 MB.
 const DATA_LIMIT: usize = 9_500_000;
+
+/// Whether these results get a `public.html`. A ladder has its site, with aliases of its own.
+pub(crate) fn has_public_page(plan: &Plan) -> bool {
+    matches!(plan.design, Design::League { .. } | Design::Gauntlet { .. })
+}
 
 impl Options {
     /// The options for regenerating the report in `dir` automatically. An anonymous report stays
@@ -80,22 +89,42 @@ impl Page {
         }
     }
 
-    /// Returns the whole file. With `--anonymous`, this also writes the key to the aliases.
-    pub fn render(self, findings: Findings, faults: &FaultExamples) -> Result<String> {
+    /// Writes `report.html`, and a tournament's `public.html`.
+    pub fn write(self, findings: Findings, faults: &FaultExamples) -> Result<()> {
         let Findings { results, summary, reviews, monitor } = findings;
         let (dir, config) = (results.dir(), &**results.config());
         let Self { options, sample, paces } = &self;
         for &number in &options.with_games {
             results.game(number)?;
         }
-        let names = &Names::new(dir, config, summary, options.anonymous)?;
+        let hidden = if options.anonymous { Hidden::Everyone } else { Hidden::Nobody };
+        let names = &Names::new(dir, config, summary, hidden)?;
         let run = Run { dir, config, results, summary, reviews, monitor, options, names };
-        let overview = Overview { run, faults, paces, sample }.json();
-        let embedded = embedded::fill(run, sample.picks(run, faults), DATA_LIMIT - overview.len())?;
-        if options.anonymous {
-            anonymity::write_key(dir, &config.plan, names.shown_names())?;
+        let mut pages = vec![(FILE, run)];
+        let (public_options, public_names);
+        if has_public_page(&config.plan) {
+            public_options = Options { anonymous: true, ..Options::default() };
+            public_names = Names::new(dir, config, summary, Hidden::Students)?;
+            pages
+                .push((PUBLIC_FILE, Run { options: &public_options, names: &public_names, ..run }));
+        }
+        let overviews: Vec<String> =
+            pages.iter().map(|&(_, run)| Overview { run, faults, paces, sample }.json()).collect();
+        // The pages share their games, whose notebooks take most of the time.
+        let room = DATA_LIMIT - overviews.iter().map(String::len).max().unwrap_or(0);
+        let mut games = Games::fit(run, sample.picks(run, faults), room)?;
+        for ((file, run), overview) in pages.into_iter().zip(overviews) {
+            let embedded = games.embed(run);
+            let page = document::render(&config.plan, run.options.anonymous, &overview, &embedded);
+            write_atomically(&dir.join(file), page.as_bytes())?;
+        }
+        if has_public_page(&config.plan) {
+            monitor.note(
+                "public.html has aliases in place of the students' names, so publish that one.",
+            );
+        } else if options.anonymous {
             monitor.note("Only report.html is anonymous; aliases.csv says who is who.");
         }
-        Ok(document::render(&config.plan, options.anonymous, &overview, &embedded))
+        Ok(())
     }
 }

@@ -24,6 +24,14 @@ pub struct Label {
     color: Option<String>,
 }
 
+/// Whose names a page replaces with aliases.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hidden {
+    Nobody,
+    Students,
+    Everyone,
+}
+
 pub struct Names {
     /// One for each entrant, followed by one for each excluded submission.
     labels: Vec<Label>,
@@ -35,14 +43,19 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(dir: &Path, config: &RunConfig, summary: &Summary, anonymous: bool) -> Result<Self> {
+    pub fn new(dir: &Path, config: &RunConfig, summary: &Summary, hidden: Hidden) -> Result<Self> {
         let plan = &config.plan;
-        let labels: Vec<Label> = if anonymous {
-            aliases(dir, plan)?.into_iter().map(Label::plain).collect()
-        } else {
-            let excluded = plan.excluded.iter().map(|one| Label::plain(short(&one.name)));
-            plan.entrants.iter().map(Label::of).chain(excluded).collect()
-        };
+        let excluded = plan.excluded.iter().map(|one| Label::plain(short(&one.name)));
+        let mut labels: Vec<Label> = plan.entrants.iter().map(Label::of).chain(excluded).collect();
+        let anonymous = hidden != Hidden::Nobody;
+        if anonymous {
+            for (index, alias) in aliases(dir, plan)?.into_iter().enumerate() {
+                let is_staff = plan.entrants.get(index).is_some_and(|it| !it.submitted);
+                if hidden == Hidden::Everyone || !is_staff {
+                    labels[index] = Label::plain(alias);
+                }
+            }
+        }
         let mut ranking: Vec<_> = summary.order().into_iter().zip(summary.ranks()).collect();
         if anonymous {
             // Sort ties by alias, or their order would give away their real names.

@@ -18,26 +18,40 @@ pub struct Scene {
     shows: Vec<(usize, String, Option<String>)>,
     /// For each seat, the lines that it was sent, each after the position at which it was sent.
     sent: Vec<Vec<(usize, String)>>,
+    /// The game's number, as each seat's first line has it.
+    #[serde(skip)]
+    number: u64,
 }
 
 impl Scene {
-    /// `number` is the game's number in the report, which differs if that is anonymous.
-    pub fn new(record: &Record, replay: &Replay, number: u64) -> Self {
+    pub fn new(record: &Record, replay: &Replay) -> Self {
         let shows = replay.shows.iter().map(|(position, show)| {
             let text = printable_lines(&show.text[..show.text.floor_char_boundary(TEXT_LIMIT)]);
             (*position, text, show.svg.as_deref().map(with_namespace))
         });
-        let [real, shown] = [record.number.into(), number].map(|it| format!(r#","number":{it},"#));
         let sent = replay.sent.iter().enumerate().map(|(seat, lines)| {
             let lines = lines.iter().enumerate().map(|(index, line)| {
                 let position = replay.events.partition_point(|it| it.sent_before[seat] <= index);
-                let line = if index == 0 { &line.replacen(&real, &shown, 1) } else { line };
                 let is_result = line.starts_with(r#"{"type":"game_end""#);
                 (position + usize::from(is_result), excerpt(line.as_bytes(), MESSAGE_LIMIT))
             });
             lines.collect()
         });
-        Self { points: record.points.clone(), shows: shows.collect(), sent: sent.collect() }
+        Self {
+            points: record.points.clone(),
+            shows: shows.collect(),
+            sent: sent.collect(),
+            number: record.number.into(),
+        }
+    }
+
+    /// Gives the game the number that it has on a page, which differs if that is anonymous.
+    pub fn renumber(&mut self, number: u64) {
+        let [old, new] = [self.number, number].map(|it| format!(r#","number":{it},"#));
+        for (_, line) in self.sent.iter_mut().filter_map(|lines| lines.first_mut()) {
+            *line = line.replacen(&old, &new, 1);
+        }
+        self.number = number;
     }
 }
 

@@ -54,7 +54,7 @@ impl ReplayData {
         let replay = replay(config, record, false)?;
         let mut story = Story::new(record, &replay);
         if config.plan.referee.is_some() {
-            story.scene = Some(Scene::new(record, &replay, record.number.into()));
+            story.scene = Some(Scene::new(record, &replay));
         }
         let notebooks = Cost::of_frame(&*config.game, &replay).map(|frame| {
             let frames = (BUDGET.bytes / frame.bytes).min(BUDGET.microseconds / frame.microseconds);
