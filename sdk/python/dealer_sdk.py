@@ -455,7 +455,9 @@ def _near_misses(bot: type) -> list[tuple[str, str]]:
     own = _members(each for each in bot.__mro__ if each.__module__ != __name__)
     inherited = _members(each for each in bot.__mro__ if each.__module__ == __name__)
     hooks = [name for name in inherited if callable(inherited[name]) and name[0] != "_"]
-    methods = {name: item.__code__ for name, item in own.items() if hasattr(item, "__code__")}
+    codes = {name: getattr(item, "__code__", None) for name, item in own.items()}
+    # Under PyPy, built-in functions have a `__code__` too, but it lists no names.
+    methods = {name: code for name, code in codes.items() if hasattr(code, "co_names")}
     used = set(hooks).union(*map(_names_used, methods.values()))
     return [
         (name, hook)

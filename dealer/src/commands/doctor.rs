@@ -39,10 +39,6 @@ pub fn execute(Args { format }: Args, runtime: &Runtime) -> Result<()> {
     if problem.is_some() { Err(Failed.into()) } else { Ok(()) }
 }
 
-pub fn has_sandbox(runtime: &Runtime) -> bool {
-    runtime.sandbox(DEFAULT_MEMORY, &[], &[]).is_ok_and(|it| try_out(runtime, &it).is_ok())
-}
-
 /// Tests the sandbox with a confined shell. The shell must be able to write to its scratch folder
 /// and to read its own folder, and must be unable to list `/`.
 fn try_out(runtime: &Runtime, sandbox: &Sandbox) -> Result<()> {

@@ -22,6 +22,7 @@ mod run;
 mod serve;
 mod solve;
 mod tournament;
+mod trust;
 mod tune;
 
 use std::{ffi::OsString, path::Path};
@@ -86,6 +87,8 @@ enum Command {
     Resume(resume::Args),
     /// Join the shards of a run
     Merge(merge::Args),
+    /// Treat a run or ladder that was made elsewhere as your own
+    Trust(trust::Args),
     /// Print a run's standings, and write report.html and standings.csv
     Report(report::Args),
     /// Show one game of a run
@@ -163,6 +166,7 @@ pub fn execute(cli: Cli, runtime: &Runtime) -> Result<()> {
         Command::Autograder(args) => autograder::execute(args, runtime),
         Command::Resume(args) => resume::execute(args, runtime),
         Command::Merge(args) => merge::execute(args, runtime),
+        Command::Trust(args) => trust::execute(args),
         Command::Report(args) => report::execute(args, runtime),
         Command::Replay(args) => replay::execute(args, runtime),
         Command::Review(args) => review::execute(args, runtime),

@@ -5,4 +5,5 @@ mod ladder;
 mod library;
 mod referee;
 mod sandbox;
+mod sent;
 mod tournament;

@@ -72,6 +72,7 @@ fn the_pages_on_submissions_playing_coaching_and_reports_work() {
 #[cfg(target_os = "linux")]
 fn the_sandbox_page_works() {
     follow("docs/sandbox.md");
+    follow("docs/autograder.md");
 }
 
 #[test]

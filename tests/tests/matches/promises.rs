@@ -49,6 +49,9 @@ fn old_run_folders_open_whole_and_resume_to_the_same_games() {
         let old: Value =
             serde_json::from_slice(&fs::read(fixture.join("standings.json")).unwrap()).unwrap();
         assert_keeps(&scratch.dealer("report run --format json").exits(0).json(), &old);
+        if scratch.dealer("doctor").status != Some(0) {
+            scratch.dealer("trust run").exits(0);
+        }
         // A later line replaces an earlier one, and a comparison may have played past its verdict.
         let lines = scratch.read_lines("run/games.jsonl").into_iter();
         let mut games: BTreeMap<_, _> = lines.map(|game| (game["number"].as_u64(), game)).collect();
@@ -63,6 +66,8 @@ fn old_run_folders_open_whole_and_resume_to_the_same_games() {
             );
         }
 
+        // Most of these runs had no sandbox, so their bots play again only for a user who says so.
+        scratch.dealer("trust run").exits(0);
         scratch.write("run/games.jsonl", "").dealer("resume run").exits(0);
         let again = scratch.read_lines("run/games.jsonl");
         for game in games.values() {

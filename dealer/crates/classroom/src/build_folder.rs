@@ -25,7 +25,7 @@ use crate::{
     cache::Cache,
     disk,
     error::{Rejection, Result, reject, split_rejection},
-    languages::{c, cmake, go, rust, rust_sdk::SdkCache, rust_toolchain},
+    languages::{c, cmake, go, java, rust, rust_sdk::SdkCache, rust_toolchain},
     launch,
     paths::{self, OWN_FOLDER},
     recipe::{Build, CargoProject, Recipe},
@@ -180,6 +180,7 @@ impl<'a> BuildFolder<'a> {
             _ => paths::file_name(&program.argv[0]),
         };
         let reason = rust::missing_crate(&output)
+            .or_else(|| java::missing_dependency(tree, &output))
             .unwrap_or_else(|| format!("the build failed: {tool} {failure}"));
         output.extend(tree.note_on_links().map(|note| format!("\nnote: {note}")));
         Err(Rejection { reason, output }.into())

@@ -1,16 +1,21 @@
 //! Builds a submission, or takes it from the cache, and installs it in the folder where it runs.
 
-use std::{cell::Cell, path::Path, sync::Arc, time::Duration};
+use std::{
+    cell::Cell,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use dealer_common::{Monitor, files::RealPath, text::printable};
-use dealer_process::{Program, Runtime, Sandbox};
+use dealer_process::{Program, Runtime, Sandbox, versions};
 use dealer_results::Override;
 
 use crate::{
     archive,
     build_context::BuildContext,
     build_folder::BuildFolder,
-    cache::{Cache, digest},
+    cache::{Cache, KINDS_OF_BOTS, digest},
     choice::Chooser,
     contenders::Contender,
     detect::{self, DetectOptions},
@@ -72,6 +77,11 @@ impl Builder {
     /// The folder that holds everyone's builds, which a sandbox must hide.
     pub fn cache_folder() -> dealer_common::Result<&'static Path> {
         Cache::open().map(Cache::root)
+    }
+
+    /// The folders of the cache that hold bots.
+    pub fn folders_of_built_bots() -> dealer_common::Result<[PathBuf; 3]> {
+        Cache::open().map(|cache| KINDS_OF_BOTS.map(|kind| cache.root().join(kind)))
     }
 
     /// Lets `program`, a script that runs in place, import the Python SDK if it needs to.
@@ -207,7 +217,15 @@ impl Builder {
         launched(chooser.choose(&all, |path| digest(built.bytes(path)), findings)?)
     }
 
+    /// Fails with the host's trouble if its Java is older than the submission needs.
+    fn check_java(&self, recipe: &Recipe) -> Result<()> {
+        let too_old = |(tool, oldest)| versions::older_than(&self.context.runtime, tool, &[oldest]);
+        let cause = recipe.needs_java.and_then(too_old);
+        cause.map_or(Ok(()), |cause| Err(dealer_common::Error::Host(cause).into()))
+    }
+
     fn build_once(&self, recipe: &Recipe, tree: &Tree) -> Result<Tree> {
+        self.check_java(recipe)?;
         if recipe.build.is_none() {
             return recipe.finish(tree.clone(), &[]);
         }
@@ -248,6 +266,7 @@ impl Builder {
         for (name, text) in tree.supplied.iter().filter(|_| path.is_file()) {
             starter_files::warn_if_helper_ignored(self.monitor(), path, name, text);
         }
+        self.check_java(&recipe)?;
         let cache = Cache::open()?;
         let origin = digest(path.real_path()?.as_os_str().as_encoded_bytes());
         let versions = cache.lock("bots", &origin, self.monitor())?;

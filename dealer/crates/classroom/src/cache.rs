@@ -25,6 +25,10 @@ const MAX_UNUSED_AGE: Duration = Duration::from_secs(30 * 24 * 3600);
 /// The signature that the Cache Directory Tagging Specification requires.
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 
+/// The kinds of entry that hold bots. Other users are kept out of them, since a submission may run as
+/// one. They may read the SDKs.
+pub const KINDS_OF_BOTS: [&str; 3] = ["builds", "bots", "work"];
+
 pub struct Cache(PathBuf);
 
 impl Cache {
@@ -59,7 +63,10 @@ impl Cache {
 
     /// Waits until no other dealer or thread holds the entry.
     pub fn lock(&self, kind: &str, key: &str, monitor: &Monitor) -> Result<Entry> {
-        let path = self.0.join(kind).join(key);
+        let (folder, path) = (self.0.join(kind), self.0.join(kind).join(key));
+        if KINDS_OF_BOTS.contains(&kind) {
+            files::create_private_folder(&folder).with_context(|| cannot_write(&folder))?;
+        }
         loop {
             if let Some(entry) = Entry::try_lock(&path, monitor)? {
                 // Record the time of last use. If this fails, the entry is only pruned sooner.
@@ -77,7 +84,7 @@ impl Cache {
             let used = lock_path(path).metadata().and_then(|lock| lock.modified());
             used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > MAX_UNUSED_AGE))
         };
-        for kind in ["builds", "bots", "work", "rust", "go", "python"] {
+        for kind in KINDS_OF_BOTS.into_iter().chain(["rust", "go", "python"]) {
             for path in entries_in(&self.0.join(kind)).filter(is_old) {
                 if let Ok(Some(entry)) = Entry::try_lock(&path, &Monitor::default()) {
                     entry.discard();

@@ -223,7 +223,10 @@ fn recipe_for(tree: &mut Tree, path: &str) -> Result<Recipe> {
     };
     match programs::language(tree, path) {
         Some(Language::Java) => java::sources(tree, path),
-        Some(Language::Jar) => java::check_jar(tree, path).map(|()| as_it_is("Java")),
+        Some(Language::Jar) => {
+            let needs_java = java::check_jar(tree, path)?.map(|version| ("java", version));
+            Ok(Recipe { needs_java, ..as_it_is("Java") })
+        }
         Some(Language::C | Language::Cpp) => Ok(cmake::sources(tree, path)),
         Some(Language::Go) => Ok(go::sources(tree, path)),
         Some(Language::Rust) => rust::file(tree, path),

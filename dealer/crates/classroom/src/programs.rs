@@ -143,6 +143,15 @@ pub fn nothing_to_run(tree: &Tree) -> Error {
             "class" => "is compiled Java; hand in the sources or a jar",
             "rar" | "7z" | "tar" | "gz" | "tgz" | "xz" => "is an archive but no zip; hand in a zip",
             "ipynb" => "is a notebook that is damaged or holds no code",
+            "kt" => {
+                "is Kotlin, which the dealer does not compile; hand in only a jar that holds \
+                 Kotlin's runtime too, as `kotlinc *.kt -include-runtime -d bot.jar` makes it"
+            }
+            "cs" => {
+                "is C#, which the dealer does not compile; hand in only the program that `dotnet \
+                 publish -r linux-x64 --self-contained -p:PublishSingleFile=true` makes, or add a \
+                 bot.toml with the commands that build and run it"
+            }
             "ts" => "is TypeScript; hand in the JavaScript that it compiles to",
             _ if bytes.starts_with(b"MZ") || language(tree, path) == Some(Language::Native) => {
                 "was built for another system; hand in the sources"
@@ -151,7 +160,9 @@ pub fn nothing_to_run(tree: &Tree) -> Error {
         };
         Some(format!("{path} {advice}"))
     };
-    let reason = paths.iter().find_map(advice).unwrap_or_else(|| match paths[..] {
+    // A project's sources say more than what its own tools have built.
+    let sources = paths.iter().filter(|path| matches!(&*paths::extension(path), "kt" | "cs"));
+    let reason = sources.chain(&paths).find_map(advice).unwrap_or_else(|| match paths[..] {
         [] => "it is empty".to_owned(),
         _ => format!("it holds no program, only {}", some_of(&paths)),
     });

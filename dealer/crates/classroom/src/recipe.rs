@@ -22,6 +22,8 @@ pub struct Recipe {
     pub program: Option<String>,
     /// Another recipe to try if this one fails to build.
     pub fallback: Option<Box<Recipe>>,
+    /// The Java tool that it needs, and the oldest version that will do, if its files show that.
+    pub needs_java: Option<(&'static str, u32)>,
 }
 
 #[derive(Debug)]
@@ -52,7 +54,7 @@ pub struct CargoProject {
 impl Recipe {
     pub fn new(summary: String, build: Option<Build>, words: Vec<String>) -> Self {
         let launch = Launch { words, ..Launch::default() };
-        Self { summary, build, launch, program: None, fallback: None }
+        Self { summary, build, launch, program: None, fallback: None, needs_java: None }
     }
 
     pub fn within(mut self, folder: &str) -> Self {

@@ -7,6 +7,7 @@ use dealer_common::{Monitor, files, text::printable};
 use dealer_games::outside::AnyGame;
 
 use crate::{
+    languages::java,
     paths,
     programs::Language,
     source, starters,
@@ -53,6 +54,13 @@ pub fn supply(tree: &mut Tree, main: &str) {
             tree.set(&beside(name), *text);
             tree.supplied.push((name, text));
         }
+    }
+    if Language::by_extension(bot) == Some(Language::Java) {
+        java::share_package(
+            tree,
+            bot,
+            &Vec::from_iter(helpers.iter().map(|(name, _)| beside(name))),
+        );
     }
 }
 

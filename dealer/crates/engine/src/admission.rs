@@ -12,7 +12,10 @@ use dealer_common::{
 use dealer_games::fault::Fault;
 use dealer_results::{Excluded, MAX_ENTRANTS, RunFolder, Student, roster::Roster};
 
-use crate::bots::{Bot, BotContext, Participant, split_host_trouble};
+use crate::{
+    bots::{Bot, BotContext, Participant, split_host_trouble},
+    trust,
+};
 
 /// The submissions in `source`. A zip is unpacked into `scratch`. Run folders and the `ignored`
 /// paths are skipped, since the tournament's own files may be in the same folder.
@@ -51,6 +54,12 @@ pub fn admit(
     context: &BotContext,
 ) -> Result<(Vec<Participant>, Vec<Excluded>)> {
     let (dir, builder) = (folder.dir(), context.builder());
+    // Someone else's plan could name any of the user's folders as its submissions.
+    if let Some(foreign) = &context.foreign_folder
+        && submissions.iter().any(|(submission, _)| !submission.path.starts_with(dir))
+    {
+        return Err(trust::refusal(foreign, "it would copy and run files from outside itself"));
+    }
     let prepare = |&(submission, revision): &(&Submission, u32)| {
         context.runtime.monitor().check_cancelled()?;
         let (hash, name) = (submission.hash(), &submission.name);

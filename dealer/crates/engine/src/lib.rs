@@ -18,6 +18,7 @@ pub mod single_table;
 #[cfg(test)]
 mod testing;
 pub mod tournament;
+pub mod trust;
 pub mod tuning;
 
 pub use dealer_process::Runtime;

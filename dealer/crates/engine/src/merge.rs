@@ -13,6 +13,8 @@ use dealer_common::{
 };
 use dealer_results::{BOTS_FOLDER, Journal, KeptReferee, Plan, RunConfig, RunFolder, Shard};
 
+use crate::trust;
+
 /// Writes the whole run into `out`. Unless `partial`, every game of every shard must be there.
 pub fn merge(
     shards: &[(PathBuf, Arc<RunConfig>)],
@@ -42,6 +44,8 @@ pub fn merge(
         copy_folder(&first_dir.join(KeptReferee::FOLDER), &out.join(KeptReferee::FOLDER))
             .with_context(|| format!("cannot copy the referee into {}", out.display()))?;
     }
+    // All that can run has come from the first shard.
+    trust::pass_on(first_dir, out, &plan)?;
     folder.write_plan(&plan)?;
     for ((dir, _), journal) in shards.iter().zip(journals) {
         journal.visit(monitor, &mut |record| folder.append(&plan, record).map(drop))?;

@@ -13,6 +13,7 @@ use crate::{
     program::Program,
     runtime::Runtime,
     shortage::{HostCheck, missing_tool, why_not_started},
+    versions,
 };
 
 /// The start and the end of the output are kept: a compiler's first error matters most, and make's
@@ -32,6 +33,22 @@ pub struct Outcome {
 /// Runs a build command. The note `if_slow` is shown once the command has run for a second. A
 /// failure that is the host's fault is returned as an error, not as an outcome.
 pub fn run(
+    runtime: &Runtime,
+    program: &Program,
+    sandbox: Option<&Sandbox>,
+    limit: Duration,
+    if_slow: Option<&str>,
+) -> Result<Outcome> {
+    let outcome = run_as_it_is(runtime, program, sandbox, limit, if_slow)?;
+    let tool = program.argv.first().filter(|_| outcome.failure.is_some());
+    match tool.and_then(|tool| versions::unfit(runtime, tool, &outcome.output)) {
+        Some(cause) => Err(Error::Host(cause)),
+        None => Ok(outcome),
+    }
+}
+
+/// Works like [`run`], but does not ask whether the program itself is too old or broken.
+pub(crate) fn run_as_it_is(
     runtime: &Runtime,
     program: &Program,
     sandbox: Option<&Sandbox>,

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use dealer_common::{Context, Monitor, Result};
+use dealer_common::{Context, Result};
 
 use crate::{
     clock::{Clock, SLICE},
@@ -28,6 +28,7 @@ use crate::{
     socket::Socket,
     start_slots::StartSlot,
     stderr::Stderr,
+    versions,
 };
 
 /// How long to wait for a bot to exit after it closes stdout, and for a shutdown signal that ended
@@ -78,7 +79,9 @@ pub struct Connection {
     turns: Option<Arc<Turns>>,
     /// Whether every request is audited, however quick.
     is_timed_exactly: bool,
-    monitor: Monitor,
+    runtime: Runtime,
+    /// The first word of its command.
+    tool: String,
     host: HostCheck,
     has_replied: Cell<bool>,
     memory: MemoryGauge,
@@ -93,8 +96,10 @@ impl Connection {
         log: &Arc<Log>,
         timing: &Timing,
     ) -> io::Result<Self> {
-        let (host, copy) =
-            (HostCheck::of_bot(), PrivateCopy::of(runtime, program, sandbox.is_some())?);
+        let (host, copy) = (
+            HostCheck::of_bot(),
+            PrivateCopy::of(runtime, program, sandbox.is_some_and(Sandbox::grants_reading))?,
+        );
         let program = copy.as_ref().map_or(program, |copy| &copy.program);
         // An error of kind `Other` is blamed on the host rather than on the bot.
         let listening = program.takes_port.then(Socket::listen).transpose();
@@ -122,7 +127,8 @@ impl Connection {
             output: Lines::default(),
             turns,
             is_timed_exactly: timing.audit_every_request,
-            monitor: runtime.monitor().clone(),
+            runtime: runtime.clone(),
+            tool: program.argv.first().cloned().unwrap_or_default(),
             host,
             has_replied: Cell::new(false),
             memory: MemoryGauge::default(),
@@ -177,7 +183,7 @@ impl Connection {
             return Ok(Event::Progress);
         }
         loop {
-            self.monitor.check_cancelled()?;
+            self.runtime.monitor().check_cancelled()?;
             clock.review(self.child.pid());
             // A child of the bot may hold the pipe open, so check for the bot's exit separately.
             let gone = clock.elapsed() >= SLICE && self.child.ending().is_some();
@@ -236,7 +242,7 @@ impl Connection {
     /// Waits a moment for the bot to connect, or to send bytes, which are added to `received`.
     /// Whatever it prints meanwhile goes to `output`, so that a full pipe cannot stall it.
     pub fn wait_on_socket(&mut self, received: &mut Vec<u8>, clock: &mut Clock) -> Result<Event> {
-        self.monitor.check_cancelled()?;
+        self.runtime.monitor().check_cancelled()?;
         clock.review(self.child.pid());
         let gone = clock.elapsed() >= SLICE && self.child.ending().is_some();
         let slice = if gone { Duration::ZERO } else { clock.slice() };
@@ -266,7 +272,7 @@ impl Connection {
     pub fn await_ending(&self, clock: &mut Clock) -> Result<Option<Ending>> {
         let mut nap = Duration::from_micros(50);
         loop {
-            self.monitor.check_cancelled()?;
+            self.runtime.monitor().check_cancelled()?;
             clock.review(self.child.pid());
             let ending = self.child.ending();
             if ending.is_some() || clock.slice().is_zero() {
@@ -286,7 +292,7 @@ impl Connection {
         if ending.is_some_and(Ending::is_shutdown) {
             std::thread::sleep(EXIT_GRACE);
         }
-        self.monitor.check_cancelled()?;
+        self.runtime.monitor().check_cancelled()?;
         Ok(self
             .child
             .breach()
@@ -321,7 +327,10 @@ impl Connection {
     pub fn shortage(&self, symptoms: &str) -> Option<String> {
         // A bot that has already replied cannot be missing its interpreter, whatever it prints.
         let missing = || missing_tool(symptoms).filter(|_| !self.has_replied.get());
-        self.host.shortage(symptoms).or_else(missing)
+        let may_be_unfit = !self.has_replied.get() || versions::suggests_old_runtime(symptoms);
+        let unfit =
+            || may_be_unfit.then(|| versions::unfit(&self.runtime, &self.tool, symptoms))?;
+        self.host.shortage(symptoms).or_else(missing).or_else(unfit)
     }
 
     /// Ends the process, and gives the last lines of its stderr.

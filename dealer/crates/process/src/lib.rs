@@ -30,6 +30,7 @@ mod stderr;
 pub mod tools;
 #[cfg(unix)]
 mod unix;
+pub mod versions;
 #[cfg(windows)]
 mod windows;
 

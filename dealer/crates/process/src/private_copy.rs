@@ -28,24 +28,19 @@ pub struct PrivateCopy {
 impl PrivateCopy {
     /// Makes the copy, or returns `None` if the program has no [`home`](Program::home). Any error
     /// is the host's fault.
-    pub fn of(runtime: &Runtime, program: &Program, is_confined: bool) -> io::Result<Option<Self>> {
-        let copy = |home: &PathBuf| Self::make(runtime, program, home, is_confined);
+    pub fn of(runtime: &Runtime, program: &Program, may_link: bool) -> io::Result<Option<Self>> {
+        let copy = |home: &PathBuf| Self::make(runtime, program, home, may_link);
         program.home.as_ref().map(copy).transpose().map_err(|error| {
             let temporary = std::env::temp_dir();
             io::Error::other(format!("cannot copy its files to {}: {error}", temporary.display()))
         })
     }
 
-    fn make(
-        runtime: &Runtime,
-        program: &Program,
-        home: &Path,
-        is_confined: bool,
-    ) -> io::Result<Self> {
+    fn make(runtime: &Runtime, program: &Program, home: &Path, may_link: bool) -> io::Result<Self> {
         let scratch = runtime.services().scratch()?;
         let path = scratch.path().join(home.file_name().unwrap_or("bot".as_ref()));
         let mut own = OwnFolder { path: scratch.path().to_owned(), bytes: 0, files: 0 };
-        copy_folder(home, &path, is_confined, &mut own)?;
+        copy_folder(home, &path, may_link, &mut own)?;
         let mut choices = home.ancestors().skip(1).map(|folder| folder.join(PYTHON_CHOICE));
         if let Some(choice) = choices.find(|file| file.is_file()) {
             fs::copy(choice, scratch.path().join(PYTHON_CHOICE))?;
@@ -69,19 +64,19 @@ impl PrivateCopy {
     }
 }
 
-/// Copies a bot's folder. In the sandbox, which protects the original, executables are linked
+/// Copies a bot's folder. If the sandbox protects the original and lets the bot read it, executables are linked
 /// rather than copied: they are large, and many hosts forbid running programs from the temporary
 /// folder.
-fn copy_folder(from: &Path, to: &Path, is_confined: bool, own: &mut OwnFolder) -> io::Result<()> {
+fn copy_folder(from: &Path, to: &Path, may_link: bool, own: &mut OwnFolder) -> io::Result<()> {
     fs::create_dir(to)?;
     own.add(to)?;
     for entry in fs::read_dir(from)? {
         let entry = entry?;
         let (kind, original, copy) = (entry.file_type()?, entry.path(), to.join(entry.file_name()));
         if kind.is_dir() {
-            copy_folder(&original, &copy, is_confined, own)?;
+            copy_folder(&original, &copy, may_link, own)?;
         } else if kind.is_file() {
-            if is_confined && is_machine_code(&original)? {
+            if may_link && is_machine_code(&original)? {
                 files::link_folder(&original, &copy)?;
             } else {
                 fs::copy(&original, &copy)?;

@@ -27,6 +27,7 @@ pub struct Runtime {
     services: Arc<Services>,
     starts: Arc<StartSlots>,
     locks: Arc<Mutex<Vec<File>>>,
+    may_switch_users: bool,
 }
 
 impl Runtime {
@@ -35,13 +36,21 @@ impl Runtime {
     pub fn new(monitor: Monitor, workdir: PathBuf, reaper: Option<Reaper>) -> Self {
         let (services, starts, locks) =
             (Arc::new(Services::new(reaper.unwrap_or_default())), Arc::default(), Arc::default());
-        Self { monitor, workdir, services, starts, locks }
+        Self { monitor, workdir, services, starts, locks, may_switch_users: false }
     }
 
     /// The same runtime, for bots whose paths are relative to another folder.
     #[must_use]
     pub fn in_folder(&self, workdir: &Path) -> Self {
         Self { workdir: workdir.to_owned(), ..self.clone() }
+    }
+
+    /// The same runtime, whose sandboxes run each submission as a user of its own if the dealer is
+    /// root and the kernel has no Landlock. Such a sandbox cannot hide secrets, so the caller must
+    /// keep them where only root may read.
+    #[must_use]
+    pub fn switching_users(&self) -> Self {
+        Self { may_switch_users: true, ..self.clone() }
     }
 
     pub fn workdir(&self) -> &Path {
@@ -67,7 +76,8 @@ impl Runtime {
         allow_read: &[PathBuf],
         secrets: &[&Path],
     ) -> Result<Sandbox, Unavailable> {
-        Sandbox::open(&self.services, &self.monitor, &self.workdir, memory, allow_read, secrets)
+        let Self { services, monitor, workdir, may_switch_users, .. } = self;
+        Sandbox::open(services, monitor, workdir, memory, allow_read, secrets, *may_switch_users)
     }
 
     /// Waits until fewer processes are starting than there are cores.

@@ -70,7 +70,9 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
         Command::Set(args) => set::execute(args, runtime.monitor())?,
         Command::Final(args) => final_tournament::execute(args, runtime)?,
         Command::Backup { dir, to } => {
-            Ladder::open(&dir)?.back_up(&to)?;
+            let ladder = Ladder::open(&dir)?;
+            ladder.back_up(&to)?;
+            dealer_engine::trust::pass_on(&dir, &to, ladder.plan())?;
             console::note(&format!("Copied the ladder to {}", to.display()));
         }
     }

@@ -6,6 +6,7 @@ mod classes;
 mod languages;
 mod projects;
 mod roster;
+mod runtimes;
 mod rust;
 mod sites;
 

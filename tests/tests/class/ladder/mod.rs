@@ -33,6 +33,7 @@ fn term() -> Scratch {
     });
     let scratch = Scratch::default();
     scratch.write("ada.py", bot("pass")).write("term/ladder.sqlite", &*MADE);
+    scratch.dealer("trust term").exits(0);
     scratch
 }
 

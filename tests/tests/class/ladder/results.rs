@@ -95,5 +95,6 @@ fn the_ladder_of_the_first_format_opens_whole_and_plays_on() {
     }
     assert!(!scratch.dealer("report term").exits(0).stderr.contains("damaged"));
     assert_eq!(Ladder::open(&scratch.path("term")).unwrap().roster().unwrap().len(), 3);
+    scratch.dealer("trust term").exits(0);
     assert_eq!(play(&scratch, 6).json()["games"], old["games"].as_u64().unwrap() + 6);
 }

@@ -107,12 +107,3 @@ fn allow_read_covers_the_rest() {
     scratch.dealer(&format!("1 bot.sh {OPTIONS}")).exits(2).says("Permission denied");
     scratch.dealer(&format!("1 bot.sh {OPTIONS} --allow-read data")).exits(0);
 }
-
-#[test]
-fn multiprocessing_does_not_work_confined() {
-    let scratch = Scratch::default();
-    let lock = "import multiprocessing\nmultiprocessing.Lock()\n";
-    scratch.write("bot.py", lock.to_owned() + &source("plain.py"));
-    scratch.dealer(&format!("1 bot.py {OPTIONS}")).exits(2).says("PermissionError");
-    scratch.dealer(&format!("1 bot.py {OPTIONS} --no-sandbox")).exits(0);
-}

@@ -23,6 +23,10 @@ pub struct Autograder<'a> {
     /// The paths in `course` that need a run bit.
     pub programs: &'a [String],
     pub languages: &'a [String],
+    /// What pip installs.
+    pub packages: &'a [String],
+    /// The options of `dealer autograder` that give the time, memory and CPU.
+    pub container: &'a [String],
     /// The options of `dealer autograder --grade` that say how to mark.
     pub marking: &'a [String],
 }
@@ -34,9 +38,19 @@ impl Autograder<'_> {
         // A checkout may have CRLF, which a shell cannot read.
         let [setup, run] = [include_str!("setup.sh"), include_str!("run_autograder")]
             .map(|it| it.replace('\r', ""));
-        let setup = setup.replace("@LANGUAGES@", &shell::join(self.languages));
-        let setup = setup.replace("@PROGRAMS@", &shell::join(&programs));
-        let run = run.replace("@MARKING@", &shell::join(self.marking));
+        // Every second piece of a script is the name of a list of words.
+        let fill = |script: String| -> String {
+            let piece = |piece: &str| match piece {
+                "LANGUAGES" => shell::join(self.languages),
+                "PACKAGES" => shell::join(self.packages),
+                "PROGRAMS" => shell::join(&programs),
+                "CONTAINER" => shell::join(self.container),
+                "MARKING" => shell::join(self.marking),
+                text => text.to_owned(),
+            };
+            script.split("@@").map(piece).collect()
+        };
+        let (setup, run) = (fill(setup), fill(run));
 
         let own =
             [("setup.sh", setup.into()), ("run_autograder", run.into()), ("dealer", self.dealer)];
@@ -48,13 +62,15 @@ impl Autograder<'_> {
     }
 }
 
-/// The `results.json` for the one submission in a finished run.
+/// The `results.json` for the one submission in a finished run. `is_shortened` says that it had fewer
+/// games than the tournament asks for.
 pub fn results(
     run: &dyn Results,
     summary: &Summary,
     feedback: &[Feedback],
     by: Measure,
     scale: &ScaleSpec,
+    is_shortened: bool,
 ) -> Result<Value> {
     let (config, top_mark) = (run.config(), scale.top_mark());
     let entrant = config.plan.entrants.iter().position(|entrant| entrant.submitted);
@@ -72,9 +88,17 @@ pub fn results(
 
     let own = feedback.iter().find(|it| it.name == config.name(entrant));
     let (mark, measure) = (scale.mark(value), by.name());
+    let mut output = format!("Your bot's {measure} is {value:.3}. The scale is: {scale}.");
+    if is_shortened {
+        output += &format!(
+            " There was time for only {} games, so chance has more say in this than usual. A quicker \
+             bot plays more.",
+            config.games_in_shard()
+        );
+    }
     Ok(json!({
         "score": mark,
-        "output": format!("Your bot's {measure} is {value:.3}. The scale is: {scale}."),
+        "output": output,
         "tests": [{
             "name": "Games against the staff's bots",
             "score": mark,
@@ -83,6 +107,16 @@ pub fn results(
         }],
         "leaderboard": [{"name": measure, "value": value}],
     }))
+}
+
+/// The results of a submission whose games did not end in time. It may have broken no rule, so it
+/// gets no score rather than 0.
+pub fn results_out_of_time() -> Value {
+    json!({
+        "output": "Your submission has no score, because its games did not end within the \
+                   autograder's time. Make your bot quicker and hand it in again, or ask the staff \
+                   to give the autograder more time.",
+    })
 }
 
 /// The results of a submission that cannot play. Gradescope demands a score, and the student can

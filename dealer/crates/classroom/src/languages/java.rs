@@ -19,6 +19,10 @@ use crate::{
 
 /// The total size of the sources is limited, since all their words are kept in memory.
 const MAX_SOURCE: usize = 16 << 20;
+/// The first Java in which `main` needs neither a class around it nor arguments.
+const SIMPLE_MAIN_SINCE: u32 = 25;
+/// A class file's major version is this much greater than that of its Java.
+const CLASS_VERSION_OFFSET: u32 = 44;
 
 /// What one source file declares and mentions.
 #[derive(Default)]
@@ -30,6 +34,10 @@ struct Unit {
     /// The class that has `main`, in the form that `java` expects: `Outer$Inner`, without the
     /// package.
     main_class: Option<String>,
+    /// Whether `main` is outside any class. The file is then a class itself, and is named after it.
+    is_compact: bool,
+    /// Whether it has the `main` that every Java can start, which takes the arguments.
+    has_classic_main: bool,
     words: BTreeSet<String>,
 }
 
@@ -43,6 +51,10 @@ impl Unit {
         let mut open: Vec<Option<&str>> = Vec::new();
         let (mut declared, mut is_public) = (None, false);
         for place in 0..tokens.len() {
+            if let ["void", "main", "(", next, ..] = tokens[place..] {
+                unit.is_compact |= open.is_empty();
+                unit.has_classic_main |= !open.is_empty() && next != ")";
+            }
             match tokens[place..] {
                 ["package", ref rest @ ..] if open.is_empty() && unit.package.is_empty() => {
                     unit.package = rest.iter().take_while(|&&t| t != ";").copied().collect();
@@ -69,6 +81,10 @@ impl Unit {
                 }
                 _ => {}
             }
+        }
+        if unit.is_compact {
+            // The types that it declares are members of its own class.
+            (unit.public_type, unit.main_class) = (None, None);
         }
         // Words in strings count too, since `Class.forName` names a class in a string.
         let words = tokens.iter().flat_map(|token| token.split(|c| !source::is_word(c)));
@@ -112,11 +128,42 @@ pub fn sources(tree: &mut Tree, main: &str) -> Result<Recipe> {
     compile.extend(files.iter().map(|file| format!("./{file}")));
 
     let class = units[0].main_class.as_deref().filter(|class| !class.is_empty());
-    let class = class.unwrap_or(paths::stem(main));
+    let class = class.unwrap_or(paths::stem(&files[0]));
     let class = format!("{}.{class}", units[0].package).trim_start_matches('.').to_owned();
     let summary = format!("Java: {}", some_of(&files));
     let run = vec!["java".to_owned(), "-cp".to_owned(), class_path, class];
-    Ok(Recipe::new(summary, Some(Build::Compile(compile)), run))
+    let has_main = units[0].is_compact || units[0].main_class.is_some();
+    let needs_java =
+        (has_main && !units[0].has_classic_main).then_some(("javac", SIMPLE_MAIN_SINCE));
+    Ok(Recipe { needs_java, ..Recipe::new(summary, Some(Build::Compile(compile)), run) })
+}
+
+/// Puts the starter's `helpers` into the package of `bot`, since a class
+/// in a package cannot use one that is in none.
+pub fn share_package(tree: &mut Tree, bot: &str, helpers: &[String]) {
+    let package = Unit::read(tree, bot).package;
+    for helper in helpers.iter().filter(|_| !package.is_empty()) {
+        if Unit::read(tree, helper).package.is_empty() {
+            // No line is added, so that the compiler's line numbers still fit the student's copy.
+            let text = format!("package {package}; {}", tree.text(helper));
+            tree.set(helper, text);
+        }
+    }
+}
+
+/// The reason for a failed build, if the compiler missed a package and a build tool was to fetch it.
+pub fn missing_dependency(tree: &Tree, output: &str) -> Option<String> {
+    let mut said = output.lines().filter_map(|line| line.split_once("error: package "));
+    let package = said.find_map(|(_, rest)| rest.strip_suffix(" does not exist"))?;
+    let is_manifest = |path: &&str| {
+        matches!(paths::file_name(path), "pom.xml" | "build.gradle" | "build.gradle.kts")
+    };
+    let manifest = tree.paths().find(is_manifest)?;
+    Some(format!(
+        "it needs the package {package}, but Maven and Gradle are not run, so the dependencies in \
+         {manifest} are not fetched; hand in their jars with the sources, or only one jar that \
+         holds the bot and all that it needs"
+    ))
 }
 
 /// Returns the folders to put on the class path for `getResource`. An IDE would copy resources from
@@ -179,7 +226,12 @@ fn used(units: &[Unit]) -> impl Iterator<Item = &Unit> {
 /// Renames a file after its public class, and returns the new path. Javac requires that, but
 /// browsers and course sites often rename uploads.
 fn named_for_its_class(tree: &mut Tree, unit: &Unit) -> String {
-    let name = format!("{}.java", unit.public_type.as_deref().unwrap_or(paths::stem(&unit.path)));
+    let stem = paths::stem(&unit.path);
+    // A compact file's name becomes that of its class. No student's class has a `$` in its name.
+    let class = if unit.is_compact { "Compact$Main" } else { stem };
+    let is_class_name = stem.starts_with(char::is_uppercase) && stem.chars().all(source::is_word);
+    let class = if is_class_name && !unit.types.iter().any(|it| it == stem) { stem } else { class };
+    let name = format!("{}.java", unit.public_type.as_deref().unwrap_or(class));
     let path = paths::join(paths::parent(&unit.path), &name);
     if tree.has(&path) {
         return unit.path.clone();
@@ -190,7 +242,9 @@ fn named_for_its_class(tree: &mut Tree, unit: &Unit) -> String {
     path
 }
 
-pub fn check_jar(tree: &Tree, jar: &str) -> Result<()> {
+/// Fails unless the jar can be started. Returns the version of Java that its main class was compiled
+/// for, if that can be read.
+pub fn check_jar(tree: &Tree, jar: &str) -> Result<Option<u32>> {
     let mut zip = zip::ZipArchive::new(Cursor::new(tree.bytes(jar)))
         .map_err(|error| reject!("{jar} is damaged, or is no jar at all ({error})"))?;
     let mut manifest = Vec::new();
@@ -198,8 +252,15 @@ pub fn check_jar(tree: &Tree, jar: &str) -> Result<()> {
         // Ignore a read error: a partial manifest is enough for this check.
         let _ = file.take(1 << 20).read_to_end(&mut manifest);
     }
-    if decode(&manifest).to_ascii_lowercase().contains("main-class:") {
-        return Ok(());
-    }
-    Err(reject!("{jar} names no Main-Class; make it with `jar cfe bot.jar Bot *.class`"))
+    let manifest = decode(&manifest);
+    let mut fields = manifest.lines().filter_map(|line| line.split_once(':'));
+    let (_, class) =
+        fields.find(|(key, _)| key.eq_ignore_ascii_case("main-class")).ok_or_else(|| {
+            reject!("{jar} names no Main-Class; make it with `jar cfe bot.jar Bot *.class`")
+        })?;
+    let mut head = [0; 8];
+    let file = zip.by_name(&format!("{}.class", class.trim().replace('.', "/")));
+    let was_read = file.is_ok_and(|mut file| file.read_exact(&mut head).is_ok());
+    let major = u32::from(u16::from_be_bytes([head[6], head[7]]));
+    Ok(major.checked_sub(CLASS_VERSION_OFFSET).filter(|_| was_read))
 }

@@ -1,17 +1,21 @@
 //! How a run's bots are built and started.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use dealer_classroom::Builder;
-use dealer_common::{Error, Result, bad_input};
+use dealer_common::{Error, Result, bad_input, files::RealPath, shell, text::printable};
 use dealer_games::{Game, SharedGame};
 use dealer_process::{IdleCpu, LIMITS_UNCONFINED_MEMORY, Log, Program, Runtime, Sandbox, Timing};
-use dealer_results::{Limits, SandboxSettings};
+use dealer_results::{Limits, Plan, SandboxSettings};
 
 use super::participant::find_builtin;
 use crate::{
     options::DEFAULT_MEMORY,
     players::{InProcess, Launcher},
+    trust,
 };
 
 /// Idle bots may together hold this many times one bot's memory limit, for each game in progress.
@@ -26,6 +30,8 @@ pub struct BotContext {
     pub named_game: Option<SharedGame>,
     /// A bot that asks for the `notebook` field fails the handshake.
     pub forbid_notebook: bool,
+    /// The run folder or ladder that names the bots, if someone else may have made it.
+    pub foreign_folder: Option<PathBuf>,
 }
 
 impl BotContext {
@@ -53,7 +59,50 @@ impl BotContext {
             sandbox,
             named_game: None,
             forbid_notebook: false,
+            foreign_folder: None,
         })
+    }
+
+    /// The context for going on with the run or ladder in `dir`. One that is not the user's own may
+    /// run its bots only in the plain sandbox. To confine them more than its plan says would change
+    /// their results, so it is refused instead.
+    pub fn of_stored(
+        runtime: &Runtime,
+        dir: &Path,
+        plan: &Plan,
+        secrets: &[&Path],
+    ) -> Result<Self> {
+        let foreign_folder = (!trust::is_own_folder(dir, plan)).then(|| dir.to_owned());
+        let has_programs = plan.design.is_open_ended()
+            || plan.submissions.is_some()
+            || plan.entrants.iter().any(|it| it.submitted || !it.bot.starts_with("builtin:"));
+        if foreign_folder.is_some() && has_programs {
+            match &plan.limits.sandbox {
+                None => return Err(trust::refusal(dir, "its bots run without the sandbox")),
+                Some(sandbox) if !sandbox.allow_read.is_empty() => {
+                    return Err(trust::refusal(dir, "it lets its bots read further files"));
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(Self { foreign_folder, ..Self::new(runtime, plan.limits.clone(), secrets)? })
+    }
+
+    /// A confined bot may read what its command names. So a command in someone else's folder may name
+    /// nothing outside that folder but the bot itself.
+    pub(super) fn check_command(&self, words: &[String]) -> Result<()> {
+        let Some(dir) = &self.foreign_folder else { return Ok(()) };
+        let real_dir = dir.real_path()?;
+        let named = words.iter().filter(|word| !word.is_empty());
+        let mut named = named.filter_map(|word| self.runtime.workdir().join(word).real_path().ok());
+        let is_allowed = |path: PathBuf| {
+            path.starts_with(&real_dir) || (words.len() == 1 && !real_dir.starts_with(&path))
+        };
+        if self.sandbox.is_some() && named.all(is_allowed) {
+            return Ok(());
+        }
+        let command = printable(&shell::join(words));
+        Err(trust::refusal(dir, &format!("its bot `{command}` could read your files")))
     }
 
     /// The sandbox's protections that hold on this host, for `run.json`.

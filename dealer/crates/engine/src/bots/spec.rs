@@ -168,6 +168,7 @@ fn similar_file(missing: &Path, workdir: &Path) -> Option<String> {
 }
 
 fn program_of(words: &[String], context: &BotContext) -> Result<Program> {
+    context.check_command(words)?;
     let (variables, command) = split_env(words, context.runtime.workdir());
     let mut program = program_of_command(command, context)?;
     for (name, value) in variables.iter().filter_map(|word| word.split_once('=')) {

@@ -7,6 +7,7 @@ use dealer_games::{SharedGame, fault::Fault};
 
 use super::{
     checklist::Checklist,
+    unconfinable::warn_of_unconfinable_code,
     verdict::{Check, Verdict},
 };
 use crate::{
@@ -56,6 +57,7 @@ impl Checker<'_> {
                 "only a program can be checked; to play yourself, use `dealer play`"
             ));
         }
+        warn_of_unconfinable_code(&participant.bot, &self.context);
         let named = self.settings.game.game.as_ref();
         let mut verdict = Verdict::new(&participant.entrant.name);
         let first = self.greet(&mut participant, named)?;

@@ -11,6 +11,7 @@ mod probe;
 pub mod recording;
 mod referee;
 mod screen;
+mod unconfinable;
 mod verdict;
 
 pub use checker::Checker;

@@ -60,7 +60,7 @@ pub fn final_tournament(
     let context = BotContext {
         named_game: Some(game.clone()),
         forbid_notebook: plan.forbid_notebook,
-        ..BotContext::new(runtime, plan.limits.clone(), &secrets.collect::<Vec<_>>())?
+        ..BotContext::of_stored(runtime, ladder.dir(), ladder.plan(), &secrets.collect::<Vec<_>>())?
     };
 
     let largest = plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(1);

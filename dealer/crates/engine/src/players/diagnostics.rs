@@ -9,6 +9,9 @@ use dealer_process::{Breach, Ending};
 const USE_FEED: &str = "pdb has no keyboard while the dealer runs a bot; save a game with `dealer \
                         check BOT --save FILE`, and debug it with `dealer feed FILE BOT --debug`";
 
+pub const UNCONFINABLE_MULTIPROCESSING: &str = "`Manager`, `Listener` and `shared_memory` of Python's multiprocessing do not work in the \
+     sandbox; use its Pool, Queue, Pipe or Array";
+
 /// Diagnoses chatter that may have been meant as a reply. Returns the cause, the mistake and the
 /// fix.
 fn missed_reply(line: &[u8]) -> Option<(&'static str, &'static str, &'static str)> {
@@ -169,6 +172,9 @@ pub fn with_stderr(mut fault: Fault, lines: Vec<String>, is_confined: bool) -> F
     let was_refused = lines.iter().any(|line| refusals.iter().any(|words| line.contains(words)));
     let absences = ["ModuleNotFoundError", "MODULE_NOT_FOUND"];
     let lacks_module = lines.iter().any(|line| absences.iter().any(|words| line.contains(words)));
+    let is_in_multiprocessing = lines.iter().any(|line| line.contains("/multiprocessing/"));
+    // A manager's process is refused its socket first, and the bot then reads the end of a pipe.
+    let lost_manager = lines.last().is_some_and(|line| line.contains("EOFError"));
     let is_debugging = (lines.iter().chain(&fault.reply))
         .any(|line| line.contains("(Pdb)") || line.contains("BdbQuit"));
     fault.stderr = lines;
@@ -180,6 +186,9 @@ pub fn with_stderr(mut fault: Fault, lines: Vec<String>, is_confined: bool) -> F
             "use only modules that are installed here or are the bot's own; a bot of several files \
              is named, and handed in, as their folder",
         );
+    }
+    if is_confined && is_in_multiprocessing && (was_refused || lost_manager) {
+        return fault.with_fix(UNCONFINABLE_MULTIPROCESSING);
     }
     if is_confined && was_refused && fault.cause == "exit status" {
         return fault.with_fix(

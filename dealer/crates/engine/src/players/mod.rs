@@ -17,6 +17,7 @@ mod warnings;
 
 pub use builtin_bots::{Builtin, EXPERT};
 pub use codec::replies::{check_reply, is_reply};
+pub use diagnostics::UNCONFINABLE_MULTIPROCESSING;
 pub use history::History;
 pub use in_process::InProcess;
 pub use launcher::{Launcher, TRIAL};

@@ -12,7 +12,7 @@ use super::{
     kept,
     source::Source,
 };
-use crate::{bots, options::TimeLimit};
+use crate::{bots, options::TimeLimit, trust};
 
 const DEFAULT_TIMEOUT_MS: u32 = 10_000;
 
@@ -60,11 +60,12 @@ impl<'a> GameFinder<'a> {
                 ));
             }
         }
-        Ok(())
+        trust::adopt_referee(plan)
     }
 
     /// The game of the run in `dir`. Its referee is not started until a game is played or replayed.
     pub fn of_run(&self, dir: &Path, plan: &Plan) -> Result<SharedGame> {
+        trust::refuse_links(dir, plan)?;
         match &plan.referee {
             None => dealer_games::find(&plan.game),
             Some(referee) => Ok(Arc::new(kept::reopen(self.runtime, dir, plan, referee)?)),

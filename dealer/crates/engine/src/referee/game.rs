@@ -18,10 +18,10 @@ use dealer_games::{
     outside::{self, AnyGame, Lapse, Link, Mistake, OutsideReferee, Settings},
     seed::{Purpose, Seed, SeededRng},
 };
-use dealer_process::{Clock, Program, Runtime};
+use dealer_process::{Clock, Runtime};
 use dealer_protocol::{VERSION, referee::Description};
 
-use super::source::Source;
+use super::source::{Launch, Source};
 
 /// Starting takes longer than a step, so `hello` is given at least this time.
 const MIN_STARTUP: Duration = Duration::from_secs(2);
@@ -41,7 +41,7 @@ pub struct Pool {
     pub timeout_ms: Option<u32>,
     runtime: Runtime,
     /// The referee's program, which is built when it is first needed.
-    program: Mutex<Option<(Program, Runtime)>>,
+    program: Mutex<Option<Launch>>,
     /// What the referee has done. This is recorded only while it is being checked.
     pub watch: Option<Mutex<Watch>>,
 }
@@ -187,12 +187,11 @@ impl Pool {
 
     /// Starts a process, and says `hello`.
     pub fn start(self: &Arc<Self>) -> Result<(Lease, Description)> {
-        let (program, runtime) = match &mut *lock(&self.program) {
+        let launch = match &mut *lock(&self.program) {
             Some(built) => built.clone(),
-            unbuilt => unbuilt.insert(self.source.program(&self.runtime)?).clone(),
+            unbuilt => unbuilt.insert(self.source.launch(&self.runtime)?).clone(),
         };
-        let mut lease =
-            Lease { process: Some(Process::spawn(&runtime, &program)?), pool: self.clone() };
+        let mut lease = Lease { process: Some(Process::spawn(&launch)?), pool: self.clone() };
         let hello = format!("{{\"type\":\"hello\",\"protocol\":{VERSION}}}\n");
         let limit = self.timeout().map(|limit| limit.max(MIN_STARTUP));
         let answer = lease.exchange_within(hello.as_bytes(), limit)?;

@@ -10,7 +10,9 @@ use dealer_games::{
     fault::evidence_line,
     outside::{MAX_LINE_BYTES, Mistake},
 };
-use dealer_process::{Clock, Connection, Event, Exit, Log, Program, Runtime, Timing};
+use dealer_process::{Clock, Connection, Event, Exit, Log, Runtime, Timing};
+
+use super::source::Launch;
 
 const NAME: &str = "referee";
 /// The most bytes of a line that an error quotes.
@@ -27,10 +29,15 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn spawn(runtime: &Runtime, program: &Program) -> Result<Self> {
-        let connection =
-            Connection::spawn(runtime, program, None, &Log::new(NAME), &Timing::default())
-                .map_err(|error| Error::Host(format!("cannot start the referee: {error}")))?;
+    pub fn spawn(Launch { program, runtime, sandbox }: &Launch) -> Result<Self> {
+        let connection = Connection::spawn(
+            runtime,
+            program,
+            sandbox.as_deref(),
+            &Log::new(NAME),
+            &Timing::default(),
+        )
+        .map_err(|error| Error::Host(format!("cannot start the referee: {error}")))?;
         Ok(Self { connection, runtime: runtime.clone(), request: Vec::new(), answer: Vec::new() })
     }
 

@@ -3,6 +3,7 @@
 use std::{
     fs, io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use dealer_common::{
@@ -10,7 +11,8 @@ use dealer_common::{
     files::{self, RealPath},
     text::hex,
 };
-use dealer_process::{Program, Runtime, Scratch, script};
+use dealer_process::{Program, Runtime, Sandbox, Scratch, script};
+use dealer_results::KeptReferee;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
@@ -18,13 +20,32 @@ use super::starter::{HELPER, MAIN_FILE};
 use crate::{
     bots::{self, Bot, BotContext},
     options::LimitOptions,
+    trust,
 };
 
 const OPEN_SPIEL: (&str, &str) = ("open_spiel_referee.py", include_str!("open_spiel_referee.py"));
 const MAX_SCRIPT_BYTES: u64 = 4 << 20;
 const MAX_COPY_BYTES: u64 = 256 << 20;
+/// The memory of a confined referee.
+const CONFINED_MEMORY: u64 = 4 << 30;
+
+pub enum Origin {
+    /// The user has named it, so it runs with their rights.
+    Named,
+    /// It is the copy in a run folder or ladder, and should have this hash.
+    Kept { folder: PathBuf, hash: String, is_own: bool },
+}
+
+/// A referee that is built, and ready to be started.
+#[derive(Clone)]
+pub struct Launch {
+    pub program: Program,
+    pub runtime: Runtime,
+    pub sandbox: Option<Arc<Sandbox>>,
+}
 
 pub struct Source {
+    pub origin: Origin,
     /// What the user typed.
     pub given: String,
     /// The command that starts a copy of the referee from within the copy's folder.
@@ -63,23 +84,44 @@ impl Source {
             }
             (words, workdir.to_owned())
         };
-        Ok(Some(Self::new(given, command, workdir, supplies)))
+        Ok(Some(Self::new(given, Origin::Named, command, workdir, supplies)))
     }
 
     /// The copy that [`Self::copy_to`] left in `dir`.
-    pub fn of_copy(given: &str, command: &[String], runtime: &Runtime, dir: &Path) -> Result<Self> {
-        if command.is_empty() || !dir.is_dir() {
+    pub fn of_copy(
+        kept: &KeptReferee,
+        origin: Origin,
+        runtime: &Runtime,
+        dir: &Path,
+    ) -> Result<Self> {
+        if kept.command.is_empty() || !dir.is_dir() {
             return Err(bad_input!("the copy of the referee is missing from {}", dir.display()));
         }
-        Ok(Self::new(given, command.to_vec(), dir.to_owned(), supplies(runtime)?))
+        // The run may have begun on a system with the other separator.
+        let command = kept.command.iter().map(|word| match is_in_copy(word) {
+            true => word.replace('\\', "/"),
+            false => word.clone(),
+        });
+        let copy =
+            Self::new(&kept.given, origin, command.collect(), dir.to_owned(), supplies(runtime)?);
+        Ok(Self { kept_command: kept.command.clone(), ..copy })
     }
 
-    fn new(given: &str, command: Vec<String>, workdir: PathBuf, supplies: Scratch) -> Self {
+    fn new(
+        given: &str,
+        origin: Origin,
+        command: Vec<String>,
+        workdir: PathBuf,
+        supplies: Scratch,
+    ) -> Self {
         let is_script =
             |word: &String| script::is_code(Path::new(word)) && workdir.join(word).is_file();
         let has_interpreter = !is_script(&command[0]) && command[1..].iter().any(is_script);
         let (mut parts, mut kept_command) = (Vec::<(PathBuf, PathBuf)>::new(), command.clone());
         for (place, word) in command.iter().enumerate().filter(|(_, word)| !word.is_empty()) {
+            if matches!(origin, Origin::Kept { .. }) && !is_in_copy(word) {
+                continue;
+            }
             let Ok(path) = workdir.join(word).real_path() else { continue };
             if place == 0 && command.len() > 1 && !path.is_file() {
                 continue;
@@ -99,7 +141,7 @@ impl Source {
             kept_command[place] = Path::new(".").join(&name).to_string_lossy().into_owned();
             add_with_neighbours(&mut parts, path, name);
         }
-        Self { given: given.to_owned(), kept_command, command, workdir, parts, supplies }
+        Self { origin, given: given.to_owned(), kept_command, command, workdir, parts, supplies }
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -110,15 +152,62 @@ impl Source {
         dealer_classroom::needs_preparing(&self.workdir.join(&self.command[0]))
     }
 
-    /// Builds the referee if necessary, in the same way as a bot. Returns the program and the
-    /// runtime in which to run it.
-    pub fn program(&self, runtime: &Runtime) -> Result<(Program, Runtime)> {
-        let runtime = runtime.in_folder(&self.workdir);
-        let limits = LimitOptions::default().limits(false, runtime.monitor())?;
+    /// Checks a kept referee against its hash, and gives the context in which it is built and run. It
+    /// runs from a fresh copy of the hashed files, so that nothing that lies beside them has a say.
+    fn context_of_kept(
+        &self,
+        folder: &Path,
+        hash: &str,
+        is_own: bool,
+        runtime: &Runtime,
+    ) -> Result<BotContext> {
+        if self.hash()? != hash {
+            return Err(bad_input!(
+                "the referee in {} is not the one that judged its games, so it is not run; put back \
+                 the one that did, or name it with `dealer resume --game` or `dealer replay --game`",
+                folder.display()
+            ));
+        }
+        let home = self.supplies.path().join(KeptReferee::FOLDER);
+        self.copy_to(&home)?;
+        let problem = runtime.sandbox(CONFINED_MEMORY, &[], &[]).err();
+        if let Some(why) = problem.as_ref().filter(|_| !is_own) {
+            return Err(trust::refusal(folder, &format!("its referee cannot be confined: {why}")));
+        }
+        let options = match problem {
+            Some(_) => LimitOptions::default(),
+            None => LimitOptions {
+                sandbox: Some(true),
+                memory: Some(CONFINED_MEMORY),
+                allow_read: vec![self.supplies.path().to_owned()],
+                ..LimitOptions::default()
+            },
+        };
+        let runtime = runtime.in_folder(&home);
+        let context = BotContext::new(&runtime, options.limits(false, runtime.monitor())?, &[])?;
+        // An interpreter may lie anywhere, but a folder in its place would be run as the referee.
+        let has_interpreter = self.command.len() > 1 && home.join(&self.command[0]).is_file();
+        let mut named = self.command.iter().skip(has_interpreter.into());
+        if !is_own && let Some(path) = named.find(|word| leads_out(word, &home)) {
+            let path = dealer_common::text::printable(path);
+            return Err(trust::refusal(folder, &format!("its referee would read {path}")));
+        }
+        Ok(context)
+    }
+
+    /// Builds the referee if necessary, in the same way as a bot.
+    pub fn launch(&self, runtime: &Runtime) -> Result<Launch> {
+        let context = match &self.origin {
+            Origin::Kept { folder, hash, is_own } => {
+                self.context_of_kept(folder, hash, *is_own, runtime)?
+            }
+            Origin::Named => {
+                let limits = LimitOptions::default().limits(false, runtime.monitor())?;
+                BotContext::new(&runtime.in_folder(&self.workdir), limits, &[])?
+            }
+        };
         let spec = format!("referee={}", dealer_common::shell::join(&self.command));
-        let Bot::Resident(mut program) =
-            bots::resolve(&spec, &BotContext::new(&runtime, limits, &[])?)?.bot
-        else {
+        let Bot::Resident(mut program) = bots::resolve(&spec, &context)?.bot else {
             return Err(bad_input!("`{}` cannot be a referee", self.given));
         };
         let own = program.env.iter().rfind(|(name, _)| name == "PYTHONPATH").map(|it| it.1.clone());
@@ -127,7 +216,7 @@ impl Source {
         program
             .env
             .push(("PYTHONPATH".into(), format!("{search}{}", self.supplies.path().display())));
-        Ok((program, runtime))
+        Ok(Launch { program, runtime: context.runtime, sandbox: context.sandbox })
     }
 
     /// Each file, with its name in a copy.
@@ -153,7 +242,10 @@ impl Source {
 
     pub fn hash(&self) -> Result<String> {
         let mut hash = Sha256::new_with_prefix(format!("{:?}", self.kept_command));
+        let was_on_windows = self.kept_command.iter().any(|word| word.starts_with(".\\"));
         for (path, name) in self.files()? {
+            let name =
+                Vec::from_iter(name.iter()).join(if was_on_windows { "\\" } else { "/" }.as_ref());
             let contents =
                 fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
             hash.update(format!("{name:?}{}:", contents.len()));
@@ -176,6 +268,17 @@ impl Source {
         };
         copy().with_context(|| format!("cannot copy the referee into {}", dir.display()))
     }
+}
+
+/// Whether this word of a kept command names a file or folder of the copy.
+fn is_in_copy(word: &str) -> bool {
+    word.starts_with("./") || word.starts_with(".\\")
+}
+
+/// Whether `word` names a file or folder outside `home`. A confined program may read what its command
+/// names.
+fn leads_out(word: &str, home: &Path) -> bool {
+    home.join(word).real_path().is_ok_and(|path| !path.starts_with(home))
 }
 
 fn supplies(runtime: &Runtime) -> Result<Scratch> {

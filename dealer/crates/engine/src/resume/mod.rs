@@ -82,7 +82,7 @@ impl Resume {
                 .chain(&referee_files)
                 .map(PathBuf::as_path);
             let secrets: Vec<_> = secrets.chain([folder.dir(), scratch.path()]).collect();
-            let context = BotContext::new(&own_runtime, plan.limits.clone(), &secrets)?;
+            let context = BotContext::of_stored(&own_runtime, folder.dir(), &plan, &secrets)?;
             let context = BotContext { named_game: Some(game.clone()), ..context };
             let restorer =
                 Restorer { folder, context: &context, game: &game, changes: &changes, differences };

@@ -11,8 +11,7 @@ mod start;
 
 pub use dry_run::DryRun;
 pub use portable::Portable;
-pub(crate) use settings::DEFAULT_GAMES_PER_BOT;
-pub use settings::{Grid, Settings};
+pub use settings::{DEFAULT_GAMES_PER_BOT, Grid, Settings};
 pub(crate) use start::SHORTEST_SAFE_SEED;
 pub use start::Tournament;
 

@@ -17,7 +17,10 @@ use dealer_results::RunFolder;
 use toml::{Table, Value};
 
 use super::Settings;
-use crate::{bots::split_name, referee::GameFinder};
+use crate::{
+    bots::split_name,
+    referee::{GameFinder, files_of},
+};
 
 /// What concerns the class as a whole, and may name students.
 const CLASS_KEYS: [&str; 5] = ["submissions", "commands", "roster", "entrants", "budget"];
@@ -34,6 +37,10 @@ pub struct Portable {
     pub files: BTreeMap<String, Vec<u8>>,
     /// The paths that have a run bit.
     pub programs: Vec<String>,
+    /// Where the tournament file and each packed file lie.
+    pub originals: Vec<PathBuf>,
+    /// The folders that the named files came from, each with its name in the copy.
+    homes: Vec<(PathBuf, String)>,
     folder: PathBuf,
     /// The class's own files, which are never packed.
     private: Vec<PathBuf>,
@@ -46,7 +53,8 @@ impl Portable {
 
     /// `extra` are further files and folders, which must lie in the folder of `file`.
     pub fn of(file: &Path, extra: &[PathBuf], runtime: &Runtime) -> Result<Self> {
-        if Settings::read_with(file, Some(GameFinder::new(runtime)), None)?.bots.is_empty() {
+        let settings = Settings::read_with(file, Some(GameFinder::new(runtime)), None)?;
+        if settings.bots.is_empty() {
             return Err(bad_input!(
                 "an autograder plays each submission against your own bots; add some to {}, \
                  such as bots = [\"builtin:naive\", \"builtin:logic\"]",
@@ -59,7 +67,8 @@ impl Portable {
         let removed = CLASS_KEYS.iter().filter_map(|key| table.remove(*key));
         let private = removed.filter_map(|it| folder.join(it.as_str()?).canonicalize().ok());
         let private = private.chain(file.canonicalize()).filter(|it| *it != folder).collect();
-        let mut portable = Self { folder, private, ..Self::default() };
+        let mut portable =
+            Self { folder, private, originals: vec![file.canonicalize()?], ..Self::default() };
 
         for (key, value) in &mut table {
             let is_builtin = |name: &str| dealer_games::all().iter().any(|it| it.name() == name);
@@ -67,6 +76,9 @@ impl Portable {
             if KEYS_WITH_PATHS.contains(&key.as_str()) && !is_builtin {
                 portable.add_named(value)?;
             }
+        }
+        for path in settings.game.game.as_deref().map(files_of).unwrap_or_default() {
+            portable.add_beside_named(&path)?;
         }
         for path in extra {
             let shown = path.display();
@@ -129,13 +141,33 @@ impl Portable {
             return Ok(word.to_owned());
         }
         if let Some(inside) = plain_path(given) {
+            self.note_home(&path, &inside)?;
             return self.add(&path, inside, 0).map(|()| word.to_owned());
         }
         self.moved += 1;
         let real = path.canonicalize()?;
         let name = path.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy();
         let copy = format!("outside/{}/{name}", self.moved);
+        self.note_home(&path, &copy)?;
         self.add(&path, copy.clone(), 0).map(|()| copy)
+    }
+
+    fn note_home(&mut self, path: &Path, name: &str) -> Result<()> {
+        let folder = name.rsplit_once('/').unwrap_or_default().0.to_owned();
+        self.homes.extend(path.canonicalize()?.parent().map(|real| (real.to_owned(), folder)));
+        Ok(())
+    }
+
+    /// Adds a module or data file of the referee beside the copy of each named file that it lay beside.
+    fn add_beside_named(&mut self, path: &Path) -> Result<()> {
+        let (real, name) = (path.canonicalize()?, path.file_name().unwrap_or_default());
+        for (home, folder) in self.homes.clone() {
+            if real.parent() == Some(&home) {
+                let copy = format!("{folder}/{}", name.to_string_lossy());
+                self.add(path, copy.trim_start_matches('/').to_owned(), 0)?;
+            }
+        }
+        Ok(())
     }
 
     fn add(&mut self, path: &Path, name: String, depth: usize) -> Result<()> {
@@ -160,6 +192,7 @@ impl Portable {
                 return Err(bad_input!("with {}, the files come to over 256 MiB", path.display()));
             }
             self.programs.extend(dealer_process::files::is_executable(path).then(|| name.clone()));
+            self.originals.push(std::path::absolute(path)?);
             self.files.insert(name, fs::read(path).map_err(cannot_read)?);
         }
         Ok(())

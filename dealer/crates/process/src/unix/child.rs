@@ -62,6 +62,9 @@ impl Child {
             .map(|sandbox| sandbox.prepare(services, workdir, program, &mut command))
             .transpose()?;
         set_up(command.args(arguments), workdir, program);
+        if let Some(prepared) = &prepared {
+            prepared.finish(&mut command);
+        }
         let (mut process, family) = strays::spawn_bot(&mut command, spawn_once_written).map_err(
             |error| match &prepared {
                 Some(prepared) => prepared.explain(error),

@@ -49,6 +49,12 @@ pub fn user_id() -> String {
     geteuid().as_raw().to_string()
 }
 
+/// Text that stays the same when a file or folder is renamed, and that no copy of it has.
+pub fn identity(path: &Path) -> io::Result<String> {
+    // The device is left out, since each machine numbers a network file system differently.
+    path.metadata().map(|it| format!("{} {:?}", it.ino(), it.created().ok()))
+}
+
 /// Whether an open file has since been removed.
 pub fn is_removed(file: &File) -> io::Result<bool> {
     Ok(file.metadata()?.nlink() == 0)

@@ -57,6 +57,11 @@ pub fn user_id() -> String {
     dealer_common::files::file_name(&env::var("USERNAME").unwrap_or_default())
 }
 
+/// Text that stays the same when a file or folder is renamed, and that no copy of it has.
+pub fn identity(path: &Path) -> io::Result<String> {
+    Ok(format!("{:?}", path.metadata()?.created().ok()))
+}
+
 /// Whether an open file has since been removed.
 #[allow(unsafe_code)]
 pub fn is_removed(file: &File) -> io::Result<bool> {

@@ -17,8 +17,13 @@ impl Sandbox {
         _memory: u64,
         _allow_read: &[PathBuf],
         _secrets: &[&Path],
+        _may_switch_users: bool,
     ) -> Result<Self, Unavailable> {
         Err(Unavailable::Windows)
+    }
+
+    pub(crate) fn grants_reading(&self) -> bool {
+        match *self {}
     }
 
     pub fn survey(&self) -> Vec<Protection> {

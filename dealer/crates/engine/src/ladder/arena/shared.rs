@@ -48,7 +48,7 @@ impl Arena {
         let context = BotContext {
             named_game: Some(config.game.clone()),
             forbid_notebook: config.plan.forbid_notebook,
-            ..BotContext::new(runtime, config.plan.limits.clone(), &secrets)?
+            ..BotContext::of_stored(runtime, ladder.dir(), &config.plan, &secrets)?
         };
         Ok(Self {
             ladder: ladder.clone(),

@@ -36,13 +36,28 @@ impl Sandbox {
         memory: u64,
         allow_read: &[PathBuf],
         secrets: &[&Path],
+        may_switch_users: bool,
     ) -> Result<Self, Unavailable> {
-        host::Sandbox::open(services, monitor, workdir, memory, allow_read, secrets).map(Self)
+        host::Sandbox::open(
+            services,
+            monitor,
+            workdir,
+            memory,
+            allow_read,
+            secrets,
+            may_switch_users,
+        )
+        .map(Self)
     }
 
     /// Every protection, whether or not it holds.
     pub fn survey(&self) -> Vec<Protection> {
         self.0.survey()
+    }
+
+    /// Whether a program can be let read files outside its own folder, whatever their permissions.
+    pub(crate) fn grants_reading(&self) -> bool {
+        self.0.grants_reading()
     }
 
     /// What holds on this host, for `run.json`.

@@ -27,8 +27,13 @@ impl Sandbox {
         _memory: u64,
         _allow_read: &[PathBuf],
         _secrets: &[&Path],
+        _may_switch_users: bool,
     ) -> Result<Self, Unavailable> {
         Err(Unavailable::OtherSystem)
+    }
+
+    pub fn grants_reading(&self) -> bool {
+        match *self {}
     }
 
     pub fn survey(&self) -> Vec<Protection> {
@@ -47,6 +52,10 @@ impl Sandbox {
 }
 
 impl Prepared {
+    pub fn finish(&self, _command: &mut Command) {
+        match *self {}
+    }
+
     pub fn explain(&self, _error: io::Error) -> io::Error {
         match *self {}
     }

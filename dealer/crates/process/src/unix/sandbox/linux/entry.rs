@@ -21,7 +21,7 @@ use rustix::{
     thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs},
 };
 
-use super::{filter::Filter, report::Report};
+use super::{filter::Filter, report::Report, users};
 
 /// The limit on open files. It also bounds the kernel's memory for pipes, and the meter's work.
 const OPEN_FILES: u64 = 1024;
@@ -29,8 +29,9 @@ const OPEN_FILES: u64 = 1024;
 pub struct Entry {
     pub cgroup: Option<File>,
     pub largest_file: u64,
-    pub ruleset: OwnedFd,
-    pub filter: Arc<Filter>,
+    pub user: Option<u32>,
+    pub ruleset: Option<OwnedFd>,
+    pub filter: Option<Arc<Filter>>,
     pub supervised: bool,
     pub report: UnixDatagram,
 }
@@ -54,9 +55,10 @@ impl Entry {
         volunteer_for_the_oom_killer();
         close_inherited_files()?;
         self.lower_limits()?;
+        self.user.map_or(Ok(()), users::switch_to)?;
         drop_privileges()?;
-        self.restrict_files()?;
-        self.filter.install(self.supervised)
+        self.ruleset.as_ref().map_or(Ok(()), Self::restrict_files)?;
+        self.filter.as_ref().map_or(Ok(None), |filter| filter.install(self.supervised))
     }
 
     fn lower_limits(&self) -> io::Result<()> {
@@ -78,14 +80,14 @@ impl Entry {
     /// Adds the process's own folder in /proc, which did not exist before the fork, to the Landlock
     /// ruleset, and then enforces the ruleset.
     #[allow(unsafe_code)]
-    fn restrict_files(&self) -> io::Result<()> {
+    fn restrict_files(ruleset: &OwnedFd) -> io::Result<()> {
         const PATH_BENEATH: usize = 1;
         #[repr(C, packed)]
         struct PathBeneath(u64, i32);
 
         let own = open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
         let rule = PathBeneath((AccessFs::ReadFile | AccessFs::ReadDir).bits(), own.as_raw_fd());
-        let ruleset = self.ruleset.as_raw_fd();
+        let ruleset = ruleset.as_raw_fd();
         // SAFETY: `rule` has the kernel's layout and outlives the call, which only reads it.
         let failed = unsafe {
             libc::syscall(libc::SYS_landlock_add_rule, ruleset, PATH_BENEATH, &raw const rule, 0)
@@ -112,7 +114,11 @@ fn close_inherited_files() -> io::Result<()> {
     // SAFETY: it only marks descriptors, so none that is still owned gets closed.
     let result =
         unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    let failure = (result < 0).then(io::Error::last_os_error);
+    // Only a kernel that is too old for Landlock lacks the call or its flag.
+    let is_missing =
+        |error: &io::Error| matches!(error.raw_os_error(), Some(libc::ENOSYS | libc::EINVAL));
+    failure.filter(|error| !is_missing(error)).map_or(Ok(()), Err)
 }
 
 /// Drops every capability but `DAC_OVERRIDE`, which root needs to run files that other users own.

@@ -23,6 +23,8 @@ const NEWEST_ABI_USED: i32 = 6;
 pub struct Kernel {
     landlock: i32,
     capped: bool,
+    /// Whether seccomp works. Only a kernel without Landlock is accepted without it.
+    pub filters: bool,
     /// Whether seccomp can hand calls to the dealer. A process can have only one seccomp listener,
     /// and some container runtimes install their own.
     pub supervises: bool,
@@ -31,24 +33,28 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    pub fn probe(monitor: &Monitor) -> Result<Self, Unavailable> {
+    pub fn probe(monitor: &Monitor, may_switch_users: bool) -> Result<Self, Unavailable> {
         let (offered, cap) = (landlock_version(), abi_cap(monitor)?);
         let landlock = offered.min(cap.unwrap_or(offered));
-        if landlock < 1 {
+        if landlock < 1 && !(may_switch_users && rustix::process::geteuid().is_root()) {
             return Err(Unavailable::NoLandlock);
         }
         if system::read_proc(rustix::process::getpid(), "status").is_none() {
             return Err(Unavailable::NoProc);
         }
-        let supervises = try_seccomp(true).is_ok();
-        if !supervises {
-            try_seccomp(false).map_err(Unavailable::NoSeccomp)?;
-        }
-        Ok(Self { landlock, capped: landlock < offered, supervises, cgroups: cgroup::delegated() })
+        let supervises = landlock >= 1 && try_seccomp(true).is_ok();
+        let filters = supervises
+            || match try_seccomp(false) {
+                Err(error) if landlock >= 1 => return Err(Unavailable::NoSeccomp(error)),
+                trial => trial.is_ok(),
+            };
+        let (capped, cgroups) = (landlock < offered, cgroup::delegated());
+        Ok(Self { landlock, capped, filters, supervises, cgroups })
     }
 
-    pub fn abi(&self) -> ABI {
-        ABI::from(self.landlock.min(NEWEST_ABI_USED))
+    /// `None` without Landlock.
+    pub fn abi(&self) -> Option<ABI> {
+        (self.landlock >= 1).then(|| ABI::from(self.landlock.min(NEWEST_ABI_USED)))
     }
 
     pub fn scopes_signals(&self) -> bool {
@@ -74,6 +80,20 @@ impl Kernel {
         ];
         let mut all: Vec<_> =
             holding.map(|(name, detail)| Protection { name, holds: true, detail }).into();
+        if self.abi().is_none() {
+            for Protection { name, holds, detail } in &mut all {
+                match *name {
+                    "files" | "metadata" | "signals" => {
+                        "runs as a user of its own".clone_into(detail)
+                    }
+                    "network" | "lifetime" if !self.filters => {
+                        (*holds, *detail) = (false, "seccomp does not work".to_owned());
+                    }
+                    _ => {}
+                }
+            }
+            return all;
+        }
         let builds = match (self.supervises, self.landlock) {
             (false, _) => {
                 Err("another seccomp listener is installed, so chmod fails and builds may fail")

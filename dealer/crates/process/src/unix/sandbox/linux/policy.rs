@@ -11,6 +11,7 @@ use super::{
         Filter, Rule, Test,
         Verdict::{self, Allow, Deny, Supervise},
     },
+    kernel::Kernel,
     supervisor::FILE_CHANGES,
 };
 
@@ -116,18 +117,21 @@ const NAMESPACES: c_int = CLONE_NEWNS
 const SET_SIGNAL: c_int = 10;
 const SET_OWNER_EX: c_int = 15;
 
-/// `signals_are_scoped`: whether Landlock keeps signals inside the sandbox.
-pub fn filter(signals_are_scoped: bool) -> Filter {
-    let mut rules: Vec<Rule> = by_arguments();
+pub fn filter(kernel: &Kernel) -> Filter {
+    // Without Landlock a program is a user of its own, so the kernel refuses these calls if they are
+    // aimed at the files or processes of others.
+    let if_own = if kernel.abi().is_some() { Supervise } else { Allow };
+    let mut rules: Vec<Rule> = by_arguments(if_own);
     rules.extend(HARMLESS.iter().chain(HARMLESS_HERE).map(|&call| always(call, Allow)));
-    let signalling = if signals_are_scoped { Allow } else { Supervise };
+    let signalling = if kernel.scopes_signals() { Allow } else { if_own };
     rules.extend(SIGNALS.iter().map(|&call| always(call, signalling)));
-    rules.extend(FILE_CHANGES.iter().map(|&call| always(call, Supervise)));
+    rules.extend(FILE_CHANGES.iter().map(|&call| always(call, if_own)));
     rules.extend(REFUSED.iter().map(|&(call, errno)| always(call, Deny(errno))));
     Filter::new(rules)
 }
 
-fn by_arguments() -> Vec<Rule> {
+/// `if_own` is the verdict on calls that a program may aim only at itself.
+fn by_arguments(if_own: Verdict) -> Vec<Rule> {
     let rule = |call, cases: &[_], otherwise| Rule { call, cases: cases.to_vec(), otherwise };
     let requests = [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     // These commands can signal another process, block its `open`, or use up kernel memory.
@@ -140,7 +144,7 @@ fn by_arguments() -> Vec<Rule> {
         rule(SYS_clone, &[(bits(0, NAMESPACES | CLONE_PARENT, 0), Allow)], Deny(EPERM)),
         // `PR_SET_DUMPABLE` could hide the process's open files from the meter.
         rule(SYS_prctl, &[(is(0, PR_SET_DUMPABLE), Deny(EPERM))], Allow),
-        rule(SYS_setpriority, &[(is(0, PRIO_PROCESS as c_int), Supervise)], Deny(EPERM)),
+        rule(SYS_setpriority, &[(is(0, PRIO_PROCESS as c_int), if_own)], Deny(EPERM)),
         // Either end of a datagram pair can send to any address.
         rule(
             SYS_socketpair,
@@ -148,7 +152,7 @@ fn by_arguments() -> Vec<Rule> {
             Deny(EACCES),
         ),
     ];
-    rules.extend(ADJUSTMENTS.iter().map(|&call| rule(call, &[(is(0, 0), Allow)], Supervise)));
+    rules.extend(ADJUSTMENTS.iter().map(|&call| rule(call, &[(is(0, 0), Allow)], if_own)));
     for &(call, flags) in OPENS {
         // Before ABI 3, Landlock does not count these flags as opening for writing, although they
         // can truncate a file.

@@ -1,36 +1,32 @@
 //! `dealer autograder`.
 
-use std::{
-    env, fs,
-    path::{Path, PathBuf},
-};
+mod container;
+mod grader;
+mod protection;
+
+use std::{env, fs, path::PathBuf, time::Instant};
 
 use anyhow::{Context, Result};
 use dealer_classroom::{
     autograder::{self, Autograder},
-    marks::{Measure, ScaleSpec},
+    marks::ScaleSpec,
 };
 use dealer_common::{
     bad_input,
-    files::{copy_folder, temporary_folder, write_atomically},
+    files::{temporary_folder, write_atomically},
     text::list,
 };
-use dealer_engine::{
-    Runtime,
-    options::FolderOptions,
-    runner::{PlayOptions, Run},
-    tournament::{Portable, Settings, Tournament},
-};
-use dealer_report::feedback::Collector;
-use dealer_results::{Plan, Results, RunResults, stats::Detail};
-use serde_json::Value;
+use dealer_engine::{Runtime, options::DEFAULT_MEMORY, tournament::Portable};
+use dealer_process::files::create_private_folder;
 
-use super::{doctor, grade::MarkingArgs};
-use crate::{console, outcome};
+use self::{
+    container::Container,
+    grader::{Grader, rehearse},
+};
+use super::grade::MarkingArgs;
+use crate::console;
 
 const PERCENT: &str = "0=0,1=100";
-/// The submission's name in its feedback.
-const STUDENT: &str = "student";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,9 +41,14 @@ pub struct Args {
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = autograder::LANGUAGES)]
     #[arg(default_value = "python,c,java,javascript")]
     languages: Vec<String>,
-    /// A further file or folder to pack, such as a module that a staff bot imports; repeatable
+    /// A further file or folder to pack, such as data that a staff bot reads; repeatable
     #[arg(long, value_name = "PATH")]
     with: Vec<PathBuf>,
+    /// A Python package to install with pip, such as numpy or open_spiel==1.5; repeatable
+    #[arg(long, value_name = "PACKAGE")]
+    pip: Vec<String>,
+    #[command(flatten)]
+    container: Container,
     /// The build of the dealer to pack, for Linux on x86-64 [default: this one]
     #[arg(long, value_name = "FILE")]
     dealer: Option<PathBuf>,
@@ -62,26 +63,36 @@ pub struct Args {
 pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     let (by, scale_text) = (args.marking.by, args.scale()?);
     let scale = ScaleSpec::parse(scale_text, by)?;
-    let (course, scratch) = (Portable::of(&args.file, &args.with, runtime)?, temporary_folder()?);
+    let (started, runtime) = (Instant::now(), &runtime.switching_users());
+    let (course, temporary) = (Portable::of(&args.file, &args.with, runtime)?, temporary_folder()?);
+    // The staff's files and the seed will be here, and a submission may run as another user.
+    let scratch = temporary.path().join("private");
+    create_private_folder(&scratch)?;
     // Playing from the copies shows that nothing is missing from them.
-    let mut settings = course.unpack(&scratch.path().join("course"), runtime)?;
-    if settings.limits.sandbox.is_none() && !doctor::has_sandbox(runtime) {
-        console::warn("this host cannot confine bots, so a submission could tamper with its score");
-        settings.limits.sandbox = Some(false);
-    }
+    let mut settings = course.unpack(&scratch.join("course"), runtime)?;
+    args.container.fit(&mut settings.limits, runtime.monitor())?;
     if let Some((submission, out)) = args.grade.as_ref().zip(args.out.as_ref()) {
-        let results = grade(settings, submission, scratch.path(), by, &scale, runtime)?;
+        protection::require(&settings, &course.originals, out, runtime)?;
+        let deadline = args.container.deadline(started);
+        let grader = Grader { scratch: &scratch, by, scale: &scale, deadline, runtime };
+        let results = grader.grade(settings, submission)?;
         write_atomically(out, format!("{results:#}\n").as_bytes())?;
-        console::note(&format!("Wrote {}: the score is {}", out.display(), results["score"]));
+        let score = results.get("score");
+        let score = score.context("the games did not fit in --time-limit, so there is no score")?;
+        console::note(&format!("Wrote {}: the score is {score}", out.display()));
         return Ok(());
     }
 
+    // Only the staff's own bots are started here, so they need no protection from each other.
+    if settings.limits.sandbox.is_none() && runtime.sandbox(DEFAULT_MEMORY, &[], &[]).is_err() {
+        settings.limits.sandbox = Some(false);
+    }
     if settings.game.seed.is_some() {
         console::warn(
             "with a `seed`, every attempt meets the same deals, which students can learn from their feedback",
         );
     }
-    let plan = rehearse(&settings, scratch.path(), runtime).context(
+    let plan = rehearse(&settings, &scratch, runtime).context(
         "the staff bots do not play from the packed files; --with adds any that they lack",
     )?;
     let staff: Vec<&str> = plan.entrants.iter().map(|it| it.name.as_str()).collect();
@@ -98,6 +109,8 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
         course: course.files,
         programs: &course.programs,
         languages: &args.languages,
+        packages: &args.pip,
+        container: &args.container.options(),
         marking: &[format!("--by={}", by.name()), format!("--scale={scale_text}")],
     };
     write_atomically(out, &autograder.zip()?)?;
@@ -132,53 +145,4 @@ impl Args {
         }
         Ok(bytes)
     }
-}
-
-fn prepare(settings: Settings, dir: &Path, runtime: &Runtime) -> Result<Run> {
-    let folder = FolderOptions { out: Some(dir.to_owned()), shard: None };
-    Ok(Tournament::new(runtime, settings, folder)?.prepare(PlayOptions::default())?)
-}
-
-/// Builds and greets everyone, and plays nothing. A gauntlet does not start without a sound
-/// submission, so this is a league in which one more staff bot fills that seat.
-fn rehearse(gauntlet: &Settings, scratch: &Path, runtime: &Runtime) -> Result<Plan> {
-    let mut league = Settings { gauntlet: false, bots: gauntlet.staff()?, ..gauntlet.clone() };
-    league.bots.push(league.bots[0].clone());
-    if league.game.game.as_ref().is_none_or(|game| game.seats().is_none()) {
-        let unset = league.grids.iter_mut().filter(|grid| grid.seats.is_empty());
-        unset.for_each(|grid| grid.seats = vec![gauntlet.bots.len() + 1]);
-    }
-    Ok(prepare(league, &scratch.join("rehearsal"), runtime)?.config.plan.clone())
-}
-
-fn grade(
-    mut settings: Settings,
-    submission: &Path,
-    scratch: &Path,
-    by: Measure,
-    scale: &ScaleSpec,
-    runtime: &Runtime,
-) -> Result<Value> {
-    let (handed_in, dir) = (scratch.join("handed-in"), scratch.join("run"));
-    let copy = handed_in.join(STUDENT);
-    fs::create_dir_all(&copy)?;
-    let copied = match submission.file_name().filter(|_| submission.is_file()) {
-        Some(name) => fs::copy(submission, copy.join(name)).map(drop),
-        None => copy_folder(submission, &copy),
-    };
-    copied.map_err(|error| bad_input!("cannot read {}: {error}", submission.display()))?;
-    settings.submissions = Some(handed_in);
-
-    let plan = rehearse(&settings, scratch, runtime)?;
-    if let Some(excluded) = plan.excluded.first() {
-        return Ok(autograder::results_of_excluded(excluded, scale));
-    }
-    let conclusion = prepare(settings, &dir, runtime)?.play(&mut ())?;
-    outcome::status(&conclusion)?;
-    let (run, monitor) =
-        (RunResults::new(&dir, conclusion.config, runtime.monitor()), runtime.monitor());
-    let mut collector = Collector::new(run.config());
-    let summary = run.read(Detail::Full, &mut collector)?;
-    let feedback = collector.finish(&run, &summary, monitor)?;
-    Ok(autograder::results(&run, &summary, &feedback, by, scale)?)
 }

@@ -1,0 +1,137 @@
+//! Plays one submission's gauntlet within the autograder's time.
+
+use std::{
+    fs,
+    path::Path,
+    sync::mpsc::{self, RecvTimeoutError},
+    thread,
+    time::Instant,
+};
+
+use anyhow::Result;
+use dealer_classroom::{
+    autograder,
+    marks::{Measure, ScaleSpec},
+};
+use dealer_common::{bad_input, files::copy_folder};
+use dealer_engine::{
+    Runtime,
+    options::FolderOptions,
+    runner::{PlayOptions, Run},
+    tournament::{DEFAULT_GAMES_PER_BOT, Settings, Tournament},
+};
+use dealer_report::feedback::Collector;
+use dealer_results::{Plan, Results, RunResults, stats::Detail};
+use serde_json::Value;
+
+use crate::outcome;
+
+/// The submission's name in its feedback.
+const STUDENT: &str = "student";
+/// Games are planned for this share of the time that is left, since later ones may be slower.
+const SHARE_PLANNED: f64 = 2.0 / 3.0;
+
+pub struct Grader<'a> {
+    pub scratch: &'a Path,
+    pub by: Measure,
+    pub scale: &'a ScaleSpec,
+    pub deadline: Option<Instant>,
+    pub runtime: &'a Runtime,
+}
+
+fn prepare(settings: Settings, dir: &Path, runtime: &Runtime) -> Result<Run> {
+    let folder = FolderOptions { out: Some(dir.to_owned()), shard: None };
+    Ok(Tournament::new(runtime, settings, folder)?.prepare(PlayOptions::default())?)
+}
+
+/// Builds and greets everyone, and plays nothing. A gauntlet does not start without a sound
+/// submission, so this is a league in which one more staff bot fills that seat.
+pub fn rehearse(gauntlet: &Settings, scratch: &Path, runtime: &Runtime) -> Result<Plan> {
+    let mut league = Settings { gauntlet: false, bots: gauntlet.staff()?, ..gauntlet.clone() };
+    league.bots.push(league.bots[0].clone());
+    if league.game.game.as_ref().is_none_or(|game| game.seats().is_none()) {
+        let unset = league.grids.iter_mut().filter(|grid| grid.seats.is_empty());
+        unset.for_each(|grid| grid.seats = vec![gauntlet.bots.len() + 1]);
+    }
+    Ok(prepare(league, &scratch.join("rehearsal"), runtime)?.config.plan.clone())
+}
+
+impl Grader<'_> {
+    /// The contents of `results.json`. They have no score if the deadline came first.
+    pub fn grade(&self, mut settings: Settings, submission: &Path) -> Result<Value> {
+        let handed_in = self.scratch.join("handed-in");
+        let copy = handed_in.join(STUDENT);
+        fs::create_dir_all(&copy)?;
+        let copied = match submission.file_name().filter(|_| submission.is_file()) {
+            Some(name) => fs::copy(submission, copy.join(name)).map(drop),
+            None => copy_folder(submission, &copy),
+        };
+        copied.map_err(|error| bad_input!("cannot read {}: {error}", submission.display()))?;
+        settings.submissions = Some(handed_in);
+
+        let Some(deadline) = self.deadline else { return self.mark(&settings) };
+        let (done, is_done) = mpsc::channel::<()>();
+        let monitor = self.runtime.monitor().clone();
+        thread::Builder::new().spawn(move || {
+            let left = deadline.saturating_duration_since(Instant::now());
+            if is_done.recv_timeout(left) == Err(RecvTimeoutError::Timeout) {
+                monitor.cancel();
+            }
+        })?;
+        let results = self.mark(&settings);
+        drop(done);
+        match results {
+            Err(_) if Instant::now() >= deadline => Ok(autograder::results_out_of_time()),
+            results => results,
+        }
+    }
+
+    fn mark(&self, settings: &Settings) -> Result<Value> {
+        let plan = rehearse(settings, self.scratch, self.runtime)?;
+        if let Some(excluded) = plan.excluded.first() {
+            return Ok(autograder::results_of_excluded(excluded, self.scale));
+        }
+        let (run, is_shortened) = self.play_what_fits(settings)?;
+        let mut collector = Collector::new(run.config());
+        let summary = run.read(Detail::Full, &mut collector)?;
+        let feedback = collector.finish(&run, &summary, self.runtime.monitor())?;
+        Ok(autograder::results(&run, &summary, &feedback, self.by, self.scale, is_shortened)?)
+    }
+
+    /// Plays the largest gauntlet that fits before the deadline, and says whether that is smaller than
+    /// the settings ask for.
+    ///
+    /// Smaller gauntlets come first, to measure the bot's pace. Only a whole one is marked, and its
+    /// size is fixed before it begins. So every seat and setting counts equally, and a bot gains
+    /// nothing by stalling after a lucky start.
+    fn play_what_fits(&self, settings: &Settings) -> Result<(RunResults, bool)> {
+        let wanted = settings.games_per_bot.unwrap_or(DEFAULT_GAMES_PER_BOT);
+        let mut games_per_bot = if self.deadline.is_some() { 1 } else { wanted };
+        loop {
+            let mut smaller = Settings { games_per_bot: Some(games_per_bot), ..settings.clone() };
+            // The bot must not meet a deal twice, so each smaller gauntlet has a seed of its own.
+            if games_per_bot < wanted {
+                smaller.game.seed = smaller.game.seed.map(|seed| format!("{seed}/{games_per_bot}"));
+            }
+            let dir = self.scratch.join(format!("run-{games_per_bot}"));
+            let run = prepare(smaller, &dir, self.runtime)?;
+            let began = Instant::now();
+            let conclusion = run.play(&mut ())?;
+            outcome::status(&conclusion)?;
+
+            let config = conclusion.config;
+            let played = f64::from(config.games_in_shard()) / config.plan.cells.len() as f64;
+            let fitting = self.deadline.map_or(wanted, |deadline| {
+                let left = deadline.saturating_duration_since(Instant::now());
+                (played * SHARE_PLANNED * left.div_duration_f64(began.elapsed())) as u32
+            });
+            let next = fitting.min(wanted);
+            let is_worth_playing = next == wanted || f64::from(next) >= 2.0 * played;
+            if games_per_bot == wanted || !is_worth_playing {
+                let run = RunResults::new(&dir, config, self.runtime.monitor());
+                return Ok((run, played < f64::from(wanted)));
+            }
+            games_per_bot = next;
+        }
+    }
+}
