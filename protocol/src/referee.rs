@@ -58,17 +58,31 @@ wire_structs! {
         #[serde(default)]
         pub why: String,
     }
+}
 
-    /// What a seat that was asked has done.
-    pub struct Move {
-        /// The seat.
-        pub seat: usize,
-        /// Its move; null after a forfeit.
-        #[serde(default, rename = "move")]
-        pub value: Value,
-        /// It has left the game, and must not be asked again.
-        #[serde(default)]
-        pub forfeit: bool,
+/// What a seat that was asked has done.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Move {
+    /// The seat.
+    pub seat: usize,
+    /// Its move; null with `forfeit`.
+    #[serde(default, rename = "move")]
+    pub value: Value,
+    /// It has left the game, and must not be asked again.
+    #[serde(default)]
+    pub forfeit: bool,
+    /// It has forfeited, and the dealer has picked one of the `legal` moves in its place. It may
+    /// be asked again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stand_in: bool,
+}
+
+impl Move {
+    /// A move that the dealer did not pick.
+    pub fn new(seat: usize, value: Value, forfeit: bool) -> Self {
+        Self { seat, value, forfeit, stand_in: false }
     }
 }
 
@@ -109,19 +123,35 @@ pub struct Description {
     /// Each rule's default, which also gives its type.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<BTreeMap<String, Value>>,
+    /// The round after which the game is stopped and scored, unless the organiser sets another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_rounds: Option<u32>,
 }
 
 impl Description {
     /// A game without rules to set.
     pub fn new(name: impl Into<String>, seats: std::ops::RangeInclusive<usize>) -> Self {
         let (min_seats, max_seats) = seats.into_inner();
-        Self { name: name.into(), min_seats, max_seats, summary: None, rules: None }
+        Self {
+            name: name.into(),
+            min_seats,
+            max_seats,
+            summary: None,
+            rules: None,
+            max_rounds: None,
+        }
     }
 
     /// Says what the game is.
     #[must_use]
     pub fn with_summary(self, summary: impl Into<String>) -> Self {
         Self { summary: Some(summary.into()), ..self }
+    }
+
+    /// Gives the game a round limit of its own.
+    #[must_use]
+    pub fn with_max_rounds(self, max_rounds: u32) -> Self {
+        Self { max_rounds: Some(max_rounds), ..self }
     }
 
     /// Adds a rule that `--rule` can set.
@@ -148,6 +178,9 @@ pub struct Step {
     /// In the first step: an object for each seat, whose fields are added to its `game_start`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub start: Vec<Value>,
+    /// In the first step: the game's own round limit, where that depends on the rules or the seats.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_rounds: Option<u32>,
     /// Notices, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tell: Vec<Tell>,

@@ -57,17 +57,21 @@ class Table:
         self.seats: int = new_game["seats"]
         #: The value of every rule.
         self.rules: dict[str, Any] = new_game["rules"]
-        #: The most times that you can ask.
+        #: The most times that you can ask. If the game's own limit depends on its rules or seats,
+        #: set this before you ask; the organiser's `--max-rounds` still wins.
         self.max_rounds: int = new_game["max_rounds"]
         #: All chance must come from here, or replays will not work.
         self.rng = random.Random(new_game["seed"])
         #: By seat; higher is better. Keep it up to date, in case the game is cut short.
         self.points: list[float] = [0] * self.seats
-        #: The seats that are known to have left. Only `ask_freely` finds out.
+        #: The seats that have forfeited. A seat is added when it is asked and cannot answer.
         self.forfeited: set[int] = set()
+        # Those of them that the dealer no longer moves for, and which must not be asked again.
+        self._gone: set[int] = set()
         self._dealer = dealer
         self._step: dict[str, Any] = {}
         self._has_asked = False
+        self._given_max_rounds = self.max_rounds
 
     def start(self, seat: int, /, **fields: Any) -> None:
         """Adds fields to the seat's `game_start`, such as its hand. Call it before you ask."""
@@ -106,12 +110,12 @@ class Table:
 
     def ask_together(self, requests: Mapping[int, Request]) -> dict[int, Any]:
         """Asks several seats at once, so that none learns of another's move. Gives each move."""
-        if len(self.forfeited) == self.seats:
+        if len(self._gone) == self.seats:
             raise _Stop
         moves: dict[int, Any] = {}
         asks = []
         for seat, request in requests.items():
-            if seat in self.forfeited:
+            if seat in self._gone:
                 moves[seat] = self.rng.choice(request.legal) if request.legal else None
             else:
                 asks.append({"seat": seat, "message": request.message, "legal": request.legal})
@@ -119,8 +123,10 @@ class Table:
             for answer in self._exchange(asks, requests):
                 seat, move = answer["seat"], answer.get("move")
                 legal = requests[seat].legal
-                if answer.get("forfeit"):
+                if answer.get("forfeit") or answer.get("stand_in"):
                     self.forfeited.add(seat)
+                if answer.get("forfeit"):
+                    self._gone.add(seat)
                 elif legal is not None:
                     # JSON has turned tuples into lists, so find the move as it was offered.
                     move = legal[(legal if move in legal else _copy(legal)).index(move)]
@@ -130,6 +136,8 @@ class Table:
     def _exchange(
         self, asks: list[dict[str, Any]], requests: Mapping[int, Request]
     ) -> list[dict[str, Any]]:
+        if not self._has_asked and self.max_rounds != self._given_max_rounds:
+            self._step["max_rounds"] = self.max_rounds
         self._has_asked = True
         answer, self._step = {**self._step, "ask": asks}, {}
         while True:
@@ -152,16 +160,17 @@ def run(
     seats: int | tuple[int, int],
     summary: str = "",
     rules: Mapping[str, Any] | None = None,
+    max_rounds: int | None = None,
 ) -> None:
     """Judges games with `play` until the dealer is done.
 
     `seats` is their number, or the fewest and the most. `rules` has the default of each rule that
-    `--rule` can set.
+    `--rule` can set. A game that has not ended after `max_rounds` is stopped, and scored as it stands.
     """
     fewest, most = (seats, seats) if isinstance(seats, int) else seats
     dealer = _Dealer()
     dealer.receive()
-    about = {"name": name, "summary": summary, "rules": dict(rules or {})}
+    about = {"name": name, "summary": summary, "rules": dict(rules or {}), "max_rounds": max_rounds}
     dealer.send({**about, "min_seats": fewest, "max_seats": most})
     while True:
         table = Table(dealer, dealer.receive())

@@ -52,7 +52,8 @@ pub trait Referee: Sized {
     /// answer with [`Step::illegal`].
     fn moves(&mut self, moves: &[Move]) -> Step;
 
-    /// Each seat's points if the game is cut short now, at the round limit.
+    /// Each seat's points if the game is cut short now, at a round limit that
+    /// [`Description::with_max_rounds`] or the organiser has set.
     fn points(&self) -> Vec<f64>;
 }
 

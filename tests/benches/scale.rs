@@ -99,7 +99,7 @@ fn ratings() {
     for (label, design) in [
         ("a league of 3", Design::League { games_per_bot: 3 }),
         ("a league of 300", Design::League { games_per_bot: 300 }),
-        ("a gauntlet of 300", Design::Gauntlet { games_per_bot: 300, staff: 2 }),
+        ("a gauntlet of 300", Design::gauntlet(300, 2)),
     ] {
         let schedule =
             Schedule::new(&design, ENTRANTS, vec![3], Seed::new("")).expect("a schedule");

@@ -8,7 +8,7 @@ use dealer_common::{
     json::FORMAT,
     text::{list, printable, printable_lines},
 };
-use dealer_engine::Runtime;
+use dealer_engine::{Runtime, resume::with_referee_of_game};
 use dealer_results::{
     Record, RunConfig,
     replay::{Replay, replay},
@@ -36,6 +36,11 @@ pub struct Args {
 pub fn execute(Args { dir, number, seat, format, game }: Args, runtime: &Runtime) -> Result<()> {
     let results = open_results(&dir, game.as_deref(), runtime)?;
     let (config, record) = (results.config(), results.game(number)?);
+    let earlier = match game {
+        None => with_referee_of_game(config, &record, &dir, runtime)?,
+        Some(_) => None,
+    };
+    let config = earlier.as_ref().unwrap_or(config);
     let seat = seat.map(|given| find_seat(config, &record, &given)).transpose()?;
     let replay = replay(config, &record, true)?;
     Ok(console::print(&match (format, seat) {

@@ -18,11 +18,11 @@ use crate::{args::OutputArgs, outcome::play_out, run_folder::read_run};
 pub struct Args {
     /// A run folder
     dir: PathBuf,
-    /// Use the new version of each bot or referee that has changed, and play its games again on fresh deals
-    #[arg(long)]
-    replay_changed: bool,
+    /// Use the new version of each bot or referee that has changed, and play its games again on fresh deals; with names, only of these entrants
+    #[arg(long, value_name = "NAME", num_args = 0.., require_equals = true, value_delimiter = ',')]
+    replay_changed: Option<Vec<String>>,
     /// Go on with a changed referee, or a changed bot of which no copy was kept, and let its old games stand
-    #[arg(long, conflicts_with = "replay_changed")]
+    #[arg(long)]
     keep_games: bool,
     /// In a gauntlet, also play submissions that have arrived or been fixed since
     #[arg(long)]
@@ -57,6 +57,12 @@ pub fn execute(
     }: Args,
     runtime: &Runtime,
 ) -> Result<()> {
+    if keep_games && replay_changed.as_ref().is_some_and(Vec::is_empty) {
+        return Err(bad_input!(
+            "--keep-games cannot be used with --replay-changed, unless that names its entrants"
+        )
+        .into());
+    }
     // Check that this is a run folder first, since claiming it would create files there.
     read_plan(&dir)?;
     let folder = RunFolder::claim(&dir)?;

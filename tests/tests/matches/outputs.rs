@@ -133,6 +133,8 @@ fn a_tournament_and_its_marks() {
         let name = format!("tournament_{}_csv", file.replace('-', "_"));
         assert_snapshot!(name, csv(&scratch, &format!("cup/{file}.csv")));
     }
+    // The faulty staff bot must be at the table of game 1.
+    let cup = cup.replace("--bot builtin:random ", "");
     scratch.dealer(&format!("{cup} -j1 --gauntlet --out gauntlet")).exits(0);
     assert_snapshot!("gauntlet_staff_faults_csv", csv(&scratch, "gauntlet/staff-faults.csv"));
 }

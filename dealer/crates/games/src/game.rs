@@ -90,6 +90,11 @@ impl Keyboard for Defaults {}
 pub trait Setup: Send + Sync {
     fn max_rounds(&self) -> u32;
 
+    /// [`Self::max_rounds`], or `None` if that is only a safety limit, at which no game is scored.
+    fn chosen_max_rounds(&self) -> Option<u32> {
+        Some(self.max_rounds())
+    }
+
     /// The value of every rule, with no reference to a file.
     fn rules(&self) -> Rules {
         Rules::new()

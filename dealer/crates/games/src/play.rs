@@ -68,6 +68,11 @@ impl Play {
         read_numbers(&self.deal)
     }
 
+    /// All the steps, as the journal stores them.
+    pub fn moves(&self) -> &str {
+        &self.moves
+    }
+
     /// The steps in order, with `None` for one that is damaged.
     pub fn steps(&self) -> impl Iterator<Item = Option<Step<Vec<u32>>>> {
         self.moves.split_terminator(';').map(|text| match text.split_at_checked(1) {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 /// What follows the standings, whose first two entrants were compared.
 pub fn text(config: &RunConfig, test: &SequentialTest, standings: &Standings) -> String {
-    let (difference, (low, high), margin) = (test.mean(), test.interval(), test.margin);
+    let (difference, (low, high), margin) = (test.mean(), interval(test, standings), test.margin);
     let (new, old) = (config.name(0), config.name(1));
     let verdict = match test.verdict() {
         Verdict::Stronger => format!("{new} is stronger than {old}"),
@@ -22,6 +22,11 @@ pub fn text(config: &RunConfig, test: &SequentialTest, standings: &Standings) ->
     };
     let [difference, low, high] = [difference, low, high].map(signed);
     let advice = match test.verdict() {
+        _ if standings.distinct_games() < standings.games => &format!(
+            "That rests on only {}, so it may not hold from any other position. For more, let the \
+             referee draw an opening by chance.\n",
+            count(standings.distinct_games(), "distinct game")
+        ),
         Verdict::Undecided => {
             "That interval is wider than those of the table, since it must hold \
                                whenever the test stops. More games would narrow it.\n"
@@ -40,6 +45,15 @@ pub fn text(config: &RunConfig, test: &SequentialTest, standings: &Standings) ->
     )
 }
 
+/// The test's interval, widened to that of the distinct games.
+fn interval(test: &SequentialTest, standings: &Standings) -> (f64, f64) {
+    let ((low, high), mean) = (test.interval(), test.mean());
+    // Where the results do not vary, the test's interval shrinks in proportion to the games.
+    let factor = standings.games.max(1) as f64 / standings.distinct_games().max(1) as f64;
+    let widen = |end: f64| (end + (end - mean) * (factor - 1.0)).clamp(-1.0, 1.0);
+    (widen(low), widen(high))
+}
+
 /// Three decimals, with a sign unless they are all zero.
 fn signed(number: f64) -> String {
     let text = format!("{number:+.3}");
@@ -47,8 +61,8 @@ fn signed(number: f64) -> String {
 }
 
 /// The fields that the JSON document gains.
-pub fn fields(test: &SequentialTest) -> Value {
-    let (low, high) = test.interval();
+pub fn fields(test: &SequentialTest, standings: &Standings) -> Value {
+    let (low, high) = interval(test, standings);
     json!({
         "verdict": test.verdict(), "margin": test.margin, "difference": rounded(test.mean()),
         "difference_low": rounded(low), "difference_high": rounded(high),

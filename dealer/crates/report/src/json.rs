@@ -14,6 +14,9 @@ pub struct Document<'a> {
     game: &'a str,
     seed: &'a str,
     games: u64,
+    /// In a game with points: the games without their copies. A ladder counts them only for each bot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distinct_games: Option<u64>,
     mean_rounds: f64,
     standings: Vec<Row<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,6 +40,8 @@ struct Row<'a> {
     rank: usize,
     name: &'a str,
     games: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distinct_games: Option<u64>,
     wins: u64,
     score: f64,
     score_low: f64,
@@ -89,6 +94,7 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
             rank,
             name: config.name(entrant),
             games: tally.games,
+            distinct_games: tally.points().map(|_| tally.distinct_games()),
             wins: tally.wins,
             score: tally.score(),
             score_low: rounded(score_low),
@@ -122,6 +128,8 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
         game: &plan.game,
         seed: &plan.seed,
         games: standings.games,
+        distinct_games: (standings.has_points() && !plan.design.is_open_ended())
+            .then(|| standings.distinct_games()),
         mean_rounds: rounded(standings.mean_rounds()),
         standings: ranked.map(row).collect(),
         excluded: plan.is_tournament().then(|| excluded.collect()),
@@ -132,7 +140,7 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
             vec![]
         },
         head_to_head: if is_rated { head_to_head(config, summary) } else { vec![] },
-        comparison: summary.test.as_ref().map(super::comparison::fields),
+        comparison: summary.test.as_ref().map(|test| super::comparison::fields(test, standings)),
         timing: timing.collect(),
     }
 }

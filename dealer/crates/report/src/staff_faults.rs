@@ -1,4 +1,4 @@
-//! Every fault of a gauntlet's staff bots. Each one hands a student a result that they did not earn.
+//! Every fault of a gauntlet's staff bots. Each one costs a student a game, which is left out.
 
 use std::{collections::BTreeMap, fs, path::Path};
 
@@ -8,7 +8,7 @@ use dealer_common::{
     text::{count, list},
 };
 use dealer_games::fault::Kind;
-use dealer_results::{Record, RunConfig, schedule::Design, stats::describe_faults};
+use dealer_results::{Record, RunConfig, stats::describe_faults};
 
 const FILE: &str = "staff-faults.csv";
 
@@ -28,8 +28,7 @@ pub struct StaffFaults {
 
 impl StaffFaults {
     pub fn new(config: &RunConfig) -> Self {
-        let staff = if let Design::Gauntlet { staff, .. } = config.plan.design { staff } else { 0 };
-        Self { staff, faults: Vec::new() }
+        Self { staff: config.plan.design.gauntlet_staff(), faults: Vec::new() }
     }
 
     pub fn offer(&mut self, record: &Record) {
@@ -79,8 +78,8 @@ impl StaffFaults {
         names.sort_unstable();
         names.dedup();
         monitor.warn(&format!(
-            "staff bots had {}, each of which counts for the student at that table:{}\n  {FILE} \
-             lists them. Fix {}, then run `dealer resume --replay-changed`",
+            "staff bots had {}; those games are left out, and a student who has no other game against \
+             the same opponents gets no result:{}\n  {FILE} lists them. Fix {}, then run `dealer resume --replay-changed`",
             count(self.faults.len(), "fault"),
             lines.collect::<String>(),
             list(names.into_iter().map(|staff| config.name(staff))),

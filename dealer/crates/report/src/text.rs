@@ -6,7 +6,7 @@ use anstyle::Style;
 use dealer_common::text::{count, duration, list, percent, printable, table};
 
 use dealer_results::{
-    Record, RunConfig,
+    Cell, Record, RunConfig,
     stats::{Summary, VersionStanding, describe_faults},
 };
 
@@ -119,6 +119,19 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
     }
     for excluded in &config.plan.excluded {
         text += &format!("  {}: {}\n", printable(&excluded.name), printable(&excluded.reason));
+    }
+    let is_alone = |cell: &Cell| cell.seats == 1;
+    if config.plan.design.gauntlet_staff() > 0
+        && with_points
+        && config.plan.cells.iter().any(is_alone)
+    {
+        text += "\nGames of one seat count towards the points but not the score, since no staff bot plays in them.\n";
+    }
+    if standings.distinct_games() < standings.games {
+        text += &format!(
+            "\nOnly {} of the games are distinct; the rest repeat them move for move, and do not narrow the intervals.\n",
+            standings.distinct_games()
+        );
     }
     let (games, game) = (count(standings.games, "game"), &config.plan.game);
     // Standings are passed around, so they must not have a seed that is still dealing games.

@@ -43,7 +43,7 @@ impl RunConfig {
         let mut setups = Vec::new();
         for cell in &mut plan.cells {
             let setup = dealer_games::set_up(&*game, cell.seats, &cell.rules, cell.max_rounds)?;
-            (cell.rules, cell.max_rounds) = (setup.rules(), Some(setup.max_rounds()));
+            (cell.rules, cell.max_rounds) = (setup.rules(), setup.chosen_max_rounds());
             setups.push(setup);
         }
         let seed = Seed::new(&plan.seed);
@@ -53,7 +53,7 @@ impl RunConfig {
     }
 
     /// The seats and the deal of game `number`. It gets a fresh deal if one of its bots has been
-    /// replaced.
+    /// replaced or came late.
     pub fn scheduled(&self, number: u32) -> ScheduledGame {
         let mut scheduled = self.schedule.scheduled(number);
         scheduled.edition = self.edition(&scheduled.seats);
@@ -61,13 +61,11 @@ impl RunConfig {
         scheduled
     }
 
-    /// The sum of the revisions of these entrants and the referee. A game recorded with a different
-    /// sum no longer counts.
+    /// The sum of the revisions of these entrants and the referee, or the highest
+    /// [`Entrant::edition`](crate::Entrant) among them if that is more. Each edition has deals of its
+    /// own, and a game recorded with an earlier one no longer counts.
     pub fn edition(&self, entrants: &[usize]) -> u32 {
-        let first = self.plan.referee.as_ref().map_or(0, |referee| referee.revision);
-        entrants
-            .iter()
-            .fold(first, |sum, &index| sum.wrapping_add(self.plan.entrants[index].revision))
+        self.plan.edition_of(entrants.iter().map(|&index| &self.plan.entrants[index]))
     }
 
     /// The part of each seat's `game_start` that is the same in every game.

@@ -27,8 +27,8 @@ pub use folder::{BOTS_FOLDER, RunFolder};
 pub use interface::{Results, Unfinished};
 pub use journal::{GAMES_FILE, GameSink, Journal};
 pub use plan::{
-    Cell, Entrant, Excluded, KeptReferee, LADDER_FILE, Limits, PLAN_FILE, Plan, Postponed,
-    SandboxSettings, Shard, read_plan,
+    Cell, EarlierReferee, Entrant, Excluded, KeptReferee, LADDER_FILE, Limits, PLAN_FILE, Plan,
+    Postponed, SandboxSettings, Shard, read_plan,
 };
 pub use record::{Record, Timing};
 pub use run_results::RunResults;

@@ -31,6 +31,9 @@ pub struct Plan {
     /// Set unless the game is built in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub referee: Option<KeptReferee>,
+    /// Referees that have been replaced, but whose results stand.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_referees: Vec<EarlierReferee>,
     pub seed: String,
     /// Where the dealer was started; bots and paths are relative to it.
     pub workdir: PathBuf,
@@ -74,6 +77,17 @@ pub struct KeptReferee {
     pub timeout_ms: Option<u32>,
     /// The referee's answer to `hello`.
     pub description: Description,
+    /// Whether it is told which moves the dealer made for a seat that has forfeited. Some stored
+    /// runs were judged without that, and their games replay only in the same way.
+    #[serde(default)]
+    pub is_told_of_stand_ins: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EarlierReferee {
+    pub referee: KeptReferee,
+    /// The number and the edition of each of its games that its successor judges differently.
+    pub games: Vec<(u32, u32)>,
 }
 
 /// One combination of settings.
@@ -81,6 +95,7 @@ pub struct KeptReferee {
 pub struct Cell {
     pub seats: usize,
     pub rules: Rules,
+    /// In a stored run, `None` means that nobody has chosen a limit for a referee's game.
     pub max_rounds: Option<u32>,
 }
 
@@ -125,6 +140,13 @@ pub struct Entrant {
     /// How often it has been replaced by a changed version.
     #[serde(default)]
     pub revision: u32,
+    /// Its games have at least this [edition](crate::RunConfig::edition). It is raised whenever
+    /// the entrant needs deals that nobody has seen.
+    #[serde(default, skip_serializing_if = "crate::record::is_zero")]
+    pub edition: u32,
+    /// It joined a gauntlet after the run had begun.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
     /// A later version that was tried in its place, and could not play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub broken_version: Option<Excluded>,
@@ -196,6 +218,7 @@ impl Plan {
             dealer: env!("CARGO_PKG_VERSION").to_owned(),
             game: game.to_owned(),
             referee: None,
+            earlier_referees: Vec::new(),
             seed,
             workdir: workdir.to_owned(),
             design,
@@ -229,6 +252,19 @@ impl Plan {
             self.design,
             Design::League { .. } | Design::Gauntlet { .. } | Design::Ladder { .. }
         )
+    }
+
+    /// An edition that is higher than that of any game so far, and so has deals that nobody has seen.
+    pub fn unseen_edition(&self) -> u32 {
+        self.edition_of(self.entrants.iter()).saturating_add(1)
+    }
+
+    pub(crate) fn edition_of<'a>(&self, entrants: impl Iterator<Item = &'a Entrant>) -> u32 {
+        let first = self.referee.as_ref().map_or(0, |referee| referee.revision);
+        let (revisions, least) = entrants.fold((first, 0), |(sum, least), entrant| {
+            (sum.wrapping_add(entrant.revision), entrant.edition.max(least))
+        });
+        revisions.max(least)
     }
 
     /// How many entrants are not retired.
@@ -285,7 +321,8 @@ impl Plan {
             return Some(format!("another {what}"));
         }
         let mut pairs = self.entrants.iter().zip(&other.entrants);
-        let (changed, _) = pairs.find(|(a, b)| (&a.hash, a.revision) != (&b.hash, b.revision))?;
+        let (changed, _) = pairs
+            .find(|(a, b)| (&a.hash, a.revision, a.edition) != (&b.hash, b.revision, b.edition))?;
         Some(format!("another version of {}", changed.name))
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::{
     plan::{Entrant, Plan},
-    stats::{Summary, Tally},
+    stats::Summary,
 };
 
 impl Plan {
@@ -23,10 +23,7 @@ impl Summary {
     pub fn withhold_postponed(&mut self, plan: &Plan) {
         for (index, _) in plan.entrants.iter().enumerate().filter(|(_, it)| it.postponed.is_some())
         {
-            self.standings.tallies[index] = Tally::default();
-            for details in [&mut self.by_cell, &mut self.by_seat] {
-                details.get_mut(index).into_iter().for_each(|all| all.fill(Tally::default()));
-            }
+            self.withhold(index);
         }
     }
 }

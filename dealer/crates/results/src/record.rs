@@ -1,6 +1,6 @@
 //! One line of `games.jsonl`.
 
-use dealer_games::{Play, SeatFault};
+use dealer_games::{Outcome, Play, SeatFault};
 use serde::{Deserialize, Serialize};
 
 /// A finished game. In memory a seat holds an entrant's index; in the file, its name.
@@ -31,7 +31,7 @@ pub struct Record<Seat = usize> {
     pub play: Play,
 }
 
-fn is_zero(number: &u32) -> bool {
+pub(crate) fn is_zero(number: &u32) -> bool {
     *number == 0
 }
 
@@ -83,6 +83,10 @@ impl<Seat> Record<Seat> {
     pub fn has_points(&self, points: &[f64]) -> bool {
         let is_same = |(a, b): (&f64, &f64)| (a - b).abs() <= a.abs() * 1e-14;
         self.points.len() == points.len() && self.points.iter().zip(points).all(is_same)
+    }
+
+    pub fn has_outcome(&self, outcome: &Outcome) -> bool {
+        self.ranks == outcome.ranks && self.has_points(&outcome.points)
     }
 
     /// Whether the record has `size` seats, and every seat and rank that it names is in range.

@@ -1,7 +1,9 @@
 //! Plays a recorded game again from its deal and moves, without any bot.
 
 use dealer_common::{Error, Result, bad_input};
-use dealer_games::{Hands, Match, Seat, Step, Turn, analysis::NotebookField, messages::next_id};
+use dealer_games::{
+    Hands, Match, Outcome, Seat, Step, Turn, analysis::NotebookField, messages::next_id,
+};
 use dealer_protocol::referee::Show;
 
 use crate::{Record, RunConfig, schedule::ScheduledGame};
@@ -15,6 +17,7 @@ pub struct Replay {
     pub events: Vec<Event>,
     /// What a referee shows spectators, whenever that changes, with the number of events before.
     pub shows: Vec<(usize, Show)>,
+    pub outcome: Outcome,
 }
 
 /// A move or a forfeit.
@@ -40,7 +43,8 @@ pub struct Event {
 /// `with_state` adds `state` and `notebook` to the requests of bots that had asked for them.
 pub fn replay(config: &RunConfig, record: &Record, with_state: bool) -> Result<Replay> {
     let (number, mut failure) = (record.number, None);
-    try_replay(config, record, with_state, &mut failure).ok_or_else(|| match failure {
+    let replay = try_replay(config, record, with_state, &mut failure);
+    replay.filter(|replay| record.has_outcome(&replay.outcome)).ok_or_else(|| match failure {
         _ if config.plan.referee.is_none() => {
             bad_input!("the record of game {number} is damaged: its moves do not fit")
         }
@@ -51,6 +55,12 @@ pub fn replay(config: &RunConfig, record: &Record, with_state: bool) -> Result<R
              referee does not repeat its games, which `dealer check-referee` would show"
         ),
     })
+}
+
+/// Plays the recorded moves, whatever result the rules of `config` give them. `None` if they do not
+/// make a whole game under those rules.
+pub fn judge_again(config: &RunConfig, record: &Record) -> Option<Replay> {
+    try_replay(config, record, false, &mut None)
 }
 
 /// `failure` is set if it was the rules that failed, and not the record.
@@ -129,10 +139,7 @@ fn try_replay(
     let no_cards = || Hands { seats: vec![Vec::new(); seats], solution: Vec::new() };
     let hands = game.referee().hands().unwrap_or_else(no_cards);
     let outcome = game.finish()?.outcome;
-    let fits = steps.next().is_none()
-        && outcome.ranks == record.ranks
-        && record.has_points(&outcome.points);
-    fits.then_some(Replay { hands, sent, events, shows })
+    steps.next().is_none().then_some(Replay { hands, sent, events, shows, outcome })
 }
 
 fn add_notebooks(config: &RunConfig, lines: &mut [String]) {

@@ -12,7 +12,9 @@ fn is_sound_and_tells_bots_apart(referee: &str, strong: &str, weak: &str) {
     let run =
         scratch.dealer(&format!("60 {bots} --game '{referee}' {CALM} --out run --format json"));
     let (strong, weak) = (run.row("strong"), run.row("weak"));
-    assert!(strong["win_rate_low"].as_f64() > Some(0.5), "{strong}");
+    // Bots that use no chance play too few distinct games for a narrow interval.
+    let is_ahead = strong["win_rate_low"].as_f64() > Some(0.5) || strong["win_rate"] == 1.0;
+    assert!(is_ahead, "{strong}");
     assert!(
         strong["faults"] == weak["faults"] && weak["faults"] == serde_json::json!({}),
         "{weak}"

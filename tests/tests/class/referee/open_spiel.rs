@@ -75,3 +75,14 @@ fn without_the_wheel_the_install_command_is_given() {
     let output = command.env("PYTHONPATH", scratch.path("absent")).output().unwrap();
     Run::from(output).exits(2).says("pip install open_spiel");
 }
+
+#[test]
+fn a_game_is_as_long_as_its_rules_make_it() {
+    let Some(folder) = python_folder() else { return };
+    let (scratch, game) =
+        (Scratch::default(), "repeated_game(stage_game=matrix_rps(),num_repetitions=2)");
+    let options = format!("--game 'openspiel:{game}' --rule num_repetitions=1100 {CALM} --out run");
+    let run = dealer(&scratch, &folder, &format!("1 builtin:random builtin:random {options}"));
+    run.exits(0).prints("1100.0 rounds");
+    assert!(scratch.read("run/run.json").contains(r#""max_rounds": 1100"#));
+}

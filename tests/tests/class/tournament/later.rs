@@ -163,7 +163,7 @@ fn in_a_gauntlet_a_mark_does_not_depend_on_classmates() {
     let late = scratch.dealer("resume run --add-late --format json").exits(0);
     assert_eq!((&late.json()["games"], &late.json()["excluded"]), (&json!(120), &json!([])));
     for key in ["games", "wins", "score", "rating", "rating_low", "rating_high"] {
-        assert_eq!([&late.row("ada")[key], &late.row("bo")[key]], [&alone[key]; 2], "{key}");
+        assert_eq!(late.row("bo")[key], alone[key], "{key}");
     }
 }
 

@@ -42,6 +42,11 @@ impl Measure {
             Self::Score => Some(tally.score()),
             Self::Rating => summary.ratings.as_ref().map(|all| all[entrant].value),
             Self::WinRate => Some(tally.win_rate()),
+            // Where no game was played out, the points of a forfeit may be the best there are, as
+            // in a game that counts costs. This gives the lowest mark of any scale.
+            Self::Points if tally.has_only_forfeits() && !summary.standings.has_whole_game() => {
+                Some(f64::NEG_INFINITY)
+            }
             Self::Points => tally.points(),
         }
     }

@@ -4,10 +4,7 @@ use std::sync::Mutex;
 
 use dealer_common::lock;
 use dealer_games::fault::Kind;
-use dealer_results::{
-    Plan, Record,
-    schedule::{Design, ScheduledGame},
-};
+use dealer_results::{Plan, Record, schedule::ScheduledGame};
 use rustc_hash::FxHashMap;
 
 /// Where games go on without end, a benched bot gets another chance after this many of them.
@@ -93,11 +90,7 @@ impl Benching {
 impl Bench {
     pub fn new(plan: &Plan) -> Self {
         Self {
-            gauntlet_staff: if let Design::Gauntlet { staff, .. } = plan.design {
-                staff
-            } else {
-                0
-            },
+            gauntlet_staff: plan.design.gauntlet_staff(),
             is_open_ended: plan.design.is_open_ended(),
             state: plan.limits.bench.then(Mutex::default),
         }

@@ -8,7 +8,7 @@ use dealer_process::Runtime;
 use dealer_results::{
     Class, Entrant, Plan, RunConfig, RunFolder,
     ladder::{Bot, Ladder, Recipe, StoredVersion, Time},
-    schedule::Design,
+    schedule::{Design, repeat_staff},
 };
 
 use super::{
@@ -67,7 +67,7 @@ pub fn final_tournament(
     let mut staff: Vec<&Bot> =
         bots.iter().filter(|it| it.is_staff && it.playing.is_some()).collect();
     if options.gauntlet {
-        staff = staff.iter().copied().cycle().take(staff.len().max(largest - 1)).collect();
+        staff = repeat_staff(&staff, largest);
     }
     let mut participants = Vec::new();
     let mut names = FileNames::of(&folder.dir().join(SOURCES));
@@ -117,7 +117,7 @@ pub fn final_tournament(
 
     let games_per_bot = options.games_per_bot.unwrap_or(DEFAULT_GAMES_PER_BOT);
     plan.design = match options.gauntlet {
-        true => Design::Gauntlet { games_per_bot, staff: staff.len() },
+        true => Design::gauntlet(games_per_bot, staff.len()),
         false => Design::League { games_per_bot },
     };
     if present.is_empty() && ladder.settings()?.passed_deadline().is_some() {

@@ -30,9 +30,14 @@ pub struct RefereeGame {
     pub description: Description,
     pub pool: Arc<Pool>,
     drills: AnyGame,
+    /// See [`KeptReferee::is_told_of_stand_ins`](dealer_results::KeptReferee).
+    pub is_told_of_stand_ins: bool,
     /// The settings that the referee has accepted. `None` in a run that has been checked before.
-    accepted: Option<Mutex<Vec<Settings>>>,
+    accepted: Option<Mutex<Vec<Accepted>>>,
 }
+
+/// Settings, with the round limit that the referee asks for under them.
+type Accepted = (Settings, Option<u32>);
 
 /// The referee's processes that are between games.
 pub struct Pool {
@@ -75,12 +80,13 @@ impl RefereeGame {
     pub fn greet(pool: Arc<Pool>) -> Result<Self> {
         let (mut lease, description) = pool.start()?;
         lease.release();
-        Ok(Self { accepted: Some(Mutex::default()), ..Self::known(pool, description) })
+        Ok(Self { accepted: Some(Mutex::default()), ..Self::known(pool, description, true) })
     }
 
     /// Makes a game from a recorded answer to `hello`, without starting the referee.
-    pub fn known(pool: Arc<Pool>, description: Description) -> Self {
-        Self { drills: AnyGame(description.name.clone()), description, pool, accepted: None }
+    pub fn known(pool: Arc<Pool>, description: Description, is_told_of_stand_ins: bool) -> Self {
+        let drills = AnyGame(description.name.clone());
+        Self { drills, description, pool, is_told_of_stand_ins, accepted: None }
     }
 
     pub fn of(game: &dyn Game) -> Option<&Self> {
@@ -88,10 +94,27 @@ impl RefereeGame {
     }
 
     /// Begins a game, to see if the referee refuses the settings. The process is then ended, since a
-    /// referee need not expect a new game in the middle of one.
-    pub fn try_settings(&self, settings: &Arc<Settings>) -> Result<()> {
+    /// referee need not expect a new game in the middle of one. Gives the round limit that the
+    /// referee asks for under these settings, if it does.
+    pub fn try_settings(&self, settings: &Arc<Settings>) -> Result<Option<u32>> {
         let deal = outside::deal(&mut Seed::new("settings").rng(Purpose::Deal, 0));
-        OutsideReferee::begin(Box::new(self.pool.lease()?), settings.clone(), &deal).map(drop)
+        let link = Box::new(self.pool.lease()?);
+        Ok(OutsideReferee::begin(link, settings.clone(), &deal)?.own_max_rounds())
+    }
+
+    /// Works like [`Self::try_settings`], but tries the same settings only once.
+    fn accept(&self, settings: &Settings) -> Result<Option<u32>> {
+        let Some(accepted) = &self.accepted else { return Ok(None) };
+        if let Some((_, limit)) = lock(accepted).iter().find(|(known, _)| known == settings) {
+            return Ok(*limit);
+        }
+        let limit = match self.try_settings(&Arc::new(settings.clone())) {
+            // If a real game fails too, that is reported with a command that repeats it.
+            Err(Error::Game(_)) => None,
+            tried => tried?,
+        };
+        lock(accepted).push((settings.clone(), limit));
+        Ok(limit)
     }
 }
 
@@ -110,16 +133,11 @@ impl Game for RefereeGame {
         rules: &Rules,
         max_rounds: Option<u32>,
     ) -> Result<Arc<dyn Setup>> {
-        let settings = Arc::new(Settings::new(&self.description, seats, rules, max_rounds)?);
-        if let Some(accepted) = self.accepted.as_ref().filter(|all| !lock(all).contains(&settings))
-        {
-            match self.try_settings(&settings) {
-                // If a real game fails too, that is reported with a command that repeats it.
-                Ok(()) | Err(Error::Game(_)) => lock(accepted).push((*settings).clone()),
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(Arc::new(RefereeSetup { pool: self.pool.clone(), settings }))
+        let mut settings = Settings::new(&self.description, seats, rules, max_rounds)?;
+        settings.marks_stand_ins = self.is_told_of_stand_ins;
+        let own_limit = self.accept(&settings)?;
+        settings.max_rounds = max_rounds.or(own_limit).or(settings.max_rounds);
+        Ok(Arc::new(RefereeSetup { pool: self.pool.clone(), settings: Arc::new(settings) }))
     }
 
     fn seats(&self) -> Option<RangeInclusive<usize>> {
@@ -142,6 +160,10 @@ struct RefereeSetup {
 
 impl Setup for RefereeSetup {
     fn max_rounds(&self) -> u32 {
+        self.settings.last_round()
+    }
+
+    fn chosen_max_rounds(&self) -> Option<u32> {
         self.settings.max_rounds
     }
 

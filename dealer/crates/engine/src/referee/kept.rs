@@ -18,7 +18,8 @@ use crate::trust;
 
 /// What `run.json` says of the game's referee, if it has one.
 pub fn describe(game: &dyn Game) -> Result<Option<KeptReferee>> {
-    let Some(RefereeGame { description, pool, .. }) = RefereeGame::of(game) else {
+    let Some(RefereeGame { description, pool, is_told_of_stand_ins, .. }) = RefereeGame::of(game)
+    else {
         return Ok(None);
     };
     Ok(Some(KeptReferee {
@@ -28,6 +29,7 @@ pub fn describe(game: &dyn Game) -> Result<Option<KeptReferee>> {
         revision: 0,
         timeout_ms: pool.timeout_ms,
         description: description.clone(),
+        is_told_of_stand_ins: *is_told_of_stand_ins,
     }))
 }
 
@@ -105,5 +107,5 @@ pub fn reopen(
         _ => copy_in(dir, plan, kept, runtime)?,
     };
     let pool = Arc::new(Pool::new(runtime, source, kept.timeout_ms));
-    Ok(RefereeGame::known(pool, kept.description.clone()))
+    Ok(RefereeGame::known(pool, kept.description.clone(), kept.is_told_of_stand_ins))
 }

@@ -12,5 +12,5 @@ pub use finder::GameFinder;
 pub use finder::not_found;
 pub use game::is_outside;
 pub use game::{Pool, RefereeGame, Transcript, Watch, files_of};
-pub use kept::{describe, keep, keep_in, original};
+pub use kept::{describe, keep, keep_in, original, reopen};
 pub use source::Source;

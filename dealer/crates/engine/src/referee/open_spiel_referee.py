@@ -18,6 +18,9 @@ SEED_PARAMETERS = ("rng_seed", "seed")
 LIBRARY_ERRORS = (RuntimeError, ValueError, IndexError, OverflowError, TypeError)
 #: How far two trial games are compared.
 TRIAL_MOVES = 100
+#: The dealer takes no larger round limit, and no fewer points.
+LARGEST_LIMIT = 2**31 - 1
+LOWEST_POINTS = -1e18
 
 
 class Unplayable(Exception):
@@ -149,6 +152,7 @@ class Spiel:
             raise BadSettings(first_line(error)) from None
         if game.num_players() != table.seats:
             raise BadSettings(f"these parameters are for {game.num_players()} seats")
+        table.max_rounds = min(max(game.max_game_length(), 1), LARGEST_LIMIT)
         try:
             while seats := self.advance(state, table.rng):
                 table.show(str(state))
@@ -160,6 +164,8 @@ class Spiel:
         finally:
             # Also at the round limit, where a game gives what has been won so far.
             table.points = state.returns()
+            for seat in table.forfeited:
+                table.points[seat] = min(table.points[seat], max(game.min_utility(), LOWEST_POINTS))
 
 
 def first_line(error: Exception) -> str:

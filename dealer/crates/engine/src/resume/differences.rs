@@ -12,10 +12,11 @@ use crate::{admission::find_submissions, bots, tournament::class};
 const REPLAY: &str = "--replay-changed would play its games again";
 
 /// What the user wants done about changes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Changes {
-    /// Use the new version of each bot that has changed, and play its games again on fresh deals
-    pub replay_changed: bool,
+    /// Use the new version of each bot that has changed, and play its games again on fresh deals. If
+    /// the list is not empty, only the entrants that it names are replaced.
+    pub replay_changed: Option<Vec<String>>,
     /// Go on with a changed bot of which no copy was kept, and let its old games stand
     pub keep_games: bool,
     /// In a gauntlet, also play submissions that have arrived or been fixed since
@@ -24,11 +25,20 @@ pub struct Changes {
     pub exclude_postponed: bool,
 }
 
+impl Changes {
+    /// Whether everything that has changed is to be replaced, the referee included.
+    pub(super) fn replays_all(&self) -> bool {
+        self.replay_changed.as_ref().is_some_and(Vec::is_empty)
+    }
+}
+
 /// The bots that have changed, arrived or been withdrawn since the run began.
 #[derive(Default)]
 pub struct Differences {
     /// Each changed entrant's index, with its new version if it is a submission.
     pub(super) changed: Vec<(usize, Option<Submission>)>,
+    /// The indices of the changed entrants whose new versions are to play.
+    pub(super) replayed: HashSet<usize>,
     pub(super) late: Vec<Submission>,
     /// The submissions that the host could not build or start, each with its revision.
     pub(super) waiting: Vec<(Submission, u32)>,
@@ -96,9 +106,32 @@ impl Differences {
         Ok(differences)
     }
 
+    /// Decides which of the changed entrants play again.
+    pub fn choose_replayed(
+        &mut self,
+        plan: &Plan,
+        changes: &Changes,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        let changed: HashSet<usize> = self.changed.iter().map(|(index, _)| *index).collect();
+        if changes.replays_all() {
+            self.replayed.extend(&changed);
+        }
+        for key in changes.replay_changed.iter().flatten() {
+            let index = class::find_entrant(plan, key)?;
+            if changed.contains(&index) {
+                self.replayed.insert(index);
+            } else {
+                let name = &plan.entrants[index].name;
+                monitor.warn(&format!("{name} has not changed, so its games stand"));
+            }
+        }
+        Ok(())
+    }
+
     pub fn calls_for_play(&self, changes: &Changes) -> bool {
         self.has_postponed
-            || (changes.replay_changed && !self.changed.is_empty())
+            || !self.replayed.is_empty()
             || (changes.add_late && !self.late.is_empty())
     }
 
@@ -109,7 +142,7 @@ impl Differences {
         }
         let if_merged = if plan.is_split() { "after `dealer merge`, " } else { "" };
         for (index, submission) in &self.changed {
-            let consequence = match (changes.replay_changed, submission) {
+            let consequence = match (self.replayed.contains(index), submission) {
                 (true, _) => "the new version is to play its games again, on fresh deals",
                 (false, Some(_)) => &format!(
                     "the copy in the run folder still counts; {if_merged}{REPLAY} with the new version"

@@ -2,8 +2,8 @@
 
 mod differences;
 mod referee;
-mod reschedule;
 mod restore;
+mod rewrite;
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -12,8 +12,9 @@ use dealer_process::Runtime;
 use dealer_results::{Entrant, RunConfig, RunFolder};
 pub use differences::Changes;
 use differences::Differences;
-use reschedule::reschedule;
+pub use referee::with_referee_of_game;
 use restore::Restorer;
+use rewrite::reschedule;
 
 use crate::{
     bots::BotContext,
@@ -39,7 +40,7 @@ impl Resume {
         let recorded = config.plan.class.clone();
         class::refresh(&mut config.plan, runtime.monitor())?;
         let plan = &config.plan;
-        if plan.is_split() && (changes.replay_changed || changes.add_late) {
+        if plan.is_split() && (changes.replay_changed.is_some() || changes.add_late) {
             return Err(bad_input!(
                 "the entrants of one shard cannot change; `dealer merge --partial` the shards first"
             ));
@@ -49,8 +50,9 @@ impl Resume {
             if plan.workdir.is_dir() { runtime.in_folder(&plan.workdir) } else { runtime.clone() };
         let scratch = files::temporary_folder()?;
         let mut differences = Differences::gather(&runtime, plan, scratch.path(), folder.dir())?;
+        differences.choose_replayed(plan, &changes, runtime.monitor())?;
         let changes_games = differences.calls_for_play(&changes);
-        let needs_source = changes.add_late || (changes.replay_changed && !changes_games);
+        let needs_source = changes.add_late || (changes.replay_changed.is_some() && !changes_games);
         if let Some(source) = plan.submissions.as_ref().filter(|it| needs_source && !it.exists()) {
             let source = source.display();
             return Err(bad_input!(
@@ -67,7 +69,7 @@ impl Resume {
                 folder.write_plan(&config.plan)?;
             }
         }
-        let config = referee::follow_changes(config, &folder, &changes, only.is_some(), &runtime)?;
+        let config = referee::follow_changes(config, &mut folder, &changes, only, &runtime)?;
         let config = Arc::new(config);
         let plan = &config.plan;
 

@@ -94,6 +94,17 @@ impl Restorer<'_> {
                 self.folder.archive_log(&old.name, old.revision)?;
             }
         }
+        let unseen = plan.unseen_edition();
+        for Participant { entrant, .. } in &mut present {
+            let old = plan.entrants.iter().find(|old| old.name == entrant.name);
+            // Whoever hands in a bot now may have seen the deals so far, in feedback or a report.
+            let unchanged = old.filter(|old| {
+                old.revision == entrant.revision
+                    && (old.hash == entrant.hash || !old.awaits_admission())
+            });
+            entrant.edition = unchanged.map_or(unseen, |old| old.edition);
+            entrant.late = old.is_none_or(|old| old.late);
+        }
         plan.entrants = bots::entrants(&present);
         if let Some(sandbox) = &self.context.sandbox {
             let holding = sandbox.protections();
@@ -105,7 +116,8 @@ impl Restorer<'_> {
     /// Builds the changed submissions that are to play again. If a new version is broken, the old
     /// one stays and the run goes on.
     fn new_versions(&self, plan: &mut Plan) -> Result<Vec<Participant>> {
-        let changed = self.differences.changed.iter().filter(|_| self.changes.replay_changed);
+        let Differences { changed, replayed, .. } = &self.differences;
+        let changed = changed.iter().filter(|(index, _)| replayed.contains(index));
         let with_revision = changed.filter_map(|(index, submission)| {
             Some((submission.as_ref()?, plan.entrants[*index].revision.wrapping_add(1)))
         });
@@ -140,13 +152,14 @@ impl Restorer<'_> {
         let has_changed =
             !entrant.submitted && self.differences.changed.iter().any(|it| it.0 == index);
         if has_changed {
-            if !self.changes.replay_changed && !self.changes.keep_games {
+            let is_replayed = self.differences.replayed.contains(&index);
+            if !is_replayed && !self.changes.keep_games {
                 return Err(bad_input!(
                     "{name} has changed, and no copy was kept; pass --replay-changed to play its games \
                      again, or --keep-games to let them stand"
                 ));
             }
-            entrant.revision = entrant.revision.wrapping_add(self.changes.replay_changed.into());
+            entrant.revision = entrant.revision.wrapping_add(is_replayed.into());
             entrant.hash = bots::content_hash(&entrant.bot, self.context.runtime.workdir())?;
         }
         let mut participant = Participant::new(name, "", Bot::Unavailable);

@@ -104,7 +104,7 @@ mod tests {
 
     #[test]
     fn a_candidate_never_sits_at_two_tables_at_once() {
-        let config = config(Design::Gauntlet { games_per_bot: 50, staff: 1 }, 3);
+        let config = config(Design::gauntlet(50, 1), 3);
         let scheduler = PlanScheduler::new(&config, config.numbers(), None);
         let [first, second] = [(); 2].map(|()| scheduler.next(None).unwrap());
         assert_eq!([first.candidate, second.candidate], [Some(1), Some(2)]);

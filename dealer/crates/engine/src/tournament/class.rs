@@ -10,10 +10,10 @@ use dealer_classroom::{Download, Findings, Submission};
 use dealer_common::{
     Monitor, Result, bad_input,
     files::Sheet,
-    text::{count, nearest, printable, some_of},
+    text::{count, nearest, printable, some_of, suggestion},
 };
 use dealer_results::{
-    Class, HandIn, Override, Plan, RunFolder, Student,
+    Class, Entrant, HandIn, Override, Plan, RunFolder, Student,
     roster::{is_same_id, is_same_name},
 };
 
@@ -102,6 +102,22 @@ pub fn apply_overrides(download: &mut Download, class: &Class, monitor: &Monitor
         }
     }
     Ok(())
+}
+
+/// The index of the one entrant that has the name `key`, or a student of that id or name.
+pub fn find_entrant(plan: &Plan, key: &str) -> Result<usize> {
+    let hand_in =
+        |it: &Entrant| if it.submitted { plan.hand_in(&it.bot) } else { HandIn::default() };
+    let hand_ins: Vec<HandIn> = plan.entrants.iter().map(hand_in).collect();
+    let (names, shown) = (plan.entrants.iter().map(|it| &*it.name), printable(key));
+    match meant_by(key, names.clone().zip(&hand_ins))[..] {
+        [index] => Ok(index),
+        [] => Err(bad_input!("there is no entrant `{shown}`; {}", suggestion(key, names))),
+        ref several => {
+            let names = Vec::from_iter(several.iter().map(|&it| &plan.entrants[it].name));
+            Err(bad_input!("`{shown}` could be {}; name one", some_of(&names)))
+        }
+    }
 }
 
 /// The places of the entrants with the name `key`, or else with a student of that id or name.
@@ -202,6 +218,9 @@ pub fn record(plan: &mut Plan, dir: &Path, download: Option<&Download>) {
         }
     }
     plan.class.hand_ins.extend(earlier);
+    for entrant in plan.entrants.iter().filter(|entrant| entrant.late) {
+        plan.class.hand_ins.entry(entrant.bot.clone()).and_modify(|hand_in| hand_in.late = true);
+    }
 }
 
 /// The hash of the version that plays or was excluded.

@@ -8,11 +8,7 @@ use dealer_common::{
     text::{count, list, table},
 };
 use dealer_games::seed::Seed;
-use dealer_results::{
-    Cell, HandIn,
-    schedule::{Design, Schedule},
-    stats::Z95,
-};
+use dealer_results::{Cell, HandIn, schedule::Schedule, stats::Z95};
 use serde_json::{Value, json};
 
 use super::{
@@ -52,11 +48,7 @@ impl DryRun {
         let seats: Vec<usize> = cells.iter().map(|cell| cell.seats).collect();
         let games = Schedule::new(&design, entrants, seats.clone(), Seed::new(""))?.total();
 
-        let (Design::League { games_per_bot } | Design::Gauntlet { games_per_bot, .. }) = design
-        else {
-            unreachable!("a tournament has one of these designs")
-        };
-        let in_cell = |&seats: &usize| u64::from(games_per_bot).next_multiple_of(seats as u64);
+        let in_cell = |&seats: &usize| design.games_in_cell(seats);
         let each: u64 = seats.iter().map(in_cell).sum();
         // The variance of the number of wins, for a bot that wins its even share of games.
         let variance = |size: &usize| {

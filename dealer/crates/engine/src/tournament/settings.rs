@@ -9,7 +9,7 @@ use dealer_common::{Result, bad_input};
 use dealer_games::{Game, Rules, seed::Seed};
 use dealer_results::{
     Cell, Entrant, Limits, MAX_CELLS, Override, Plan,
-    schedule::{Design, Schedule},
+    schedule::{Design, Schedule, repeat_staff},
 };
 use serde_json::Value;
 
@@ -137,7 +137,7 @@ impl Settings {
                     self.game.max_rounds,
                 )?;
                 let cell =
-                    Cell { seats, rules: setup.rules(), max_rounds: Some(setup.max_rounds()) };
+                    Cell { seats, rules: setup.rules(), max_rounds: setup.chosen_max_rounds() };
                 if !cells.contains(&cell) {
                     cells.push(cell);
                 }
@@ -156,10 +156,9 @@ impl Settings {
                 "a gauntlet needs staff bots; add some, such as --bot builtin:logic"
             ));
         }
-        let largest =
-            self.grids.iter().flat_map(|grid| &grid.seats).max().map_or(0, |&seats| seats.min(256));
-        let wanted = largest.saturating_sub(1).max(self.bots.len());
-        Ok(self.bots.iter().cycle().take(wanted).cloned().collect())
+        let fewest = self.game.game.as_ref().and_then(|game| game.seats()).map(|it| *it.start());
+        let largest = self.grids.iter().flat_map(|grid| &grid.seats).copied().chain(fewest).max();
+        Ok(repeat_staff(&self.bots, largest.unwrap_or(0).min(256)))
     }
 
     /// Every BOT: the staff, and then the commands among the entrants.
@@ -171,7 +170,7 @@ impl Settings {
     pub fn design(&self, entrants: usize, cells: &[Cell]) -> Result<Design> {
         let staff = self.staff()?.len();
         let design = |games_per_bot| match self.gauntlet {
-            true => Design::Gauntlet { games_per_bot, staff },
+            true => Design::gauntlet(games_per_bot, staff),
             false => Design::League { games_per_bot },
         };
         let Some(budget) = self.budget else {

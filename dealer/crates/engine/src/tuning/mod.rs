@@ -164,7 +164,9 @@ impl Tuner<'_> {
         let commands = variants.iter().map(|&index| &self.candidates[index].command);
         let table = SingleTable {
             bots: against.iter().chain(commands).cloned().collect(),
-            design: Design::Gauntlet { games_per_bot: deals, staff: opponents },
+            // Every opponent sits at every table, and the variants are compared deal by deal. So
+            // balancing the seats would only add games.
+            design: Design::Gauntlet { games_per_bot: deals, staff: opponents, balanced: false },
             game: GameOptions {
                 seed: Some(format!("{}/{name}", self.tuning.seed)),
                 ..game.clone()

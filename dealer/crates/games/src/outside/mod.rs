@@ -38,6 +38,8 @@ pub enum Mistake {
     Unflushed,
     /// It did not end the game when told to.
     IgnoredStop,
+    /// The game reached the safety limit on rounds, which nobody chose.
+    Endless,
     /// This variant and the following ones carry a description of what happened.
     BadAnswer(String),
     Silence(String),
@@ -53,6 +55,11 @@ impl Mistake {
             }
             Self::Unflushed => "did not flush its answer; flush stdout after each line",
             Self::IgnoredStop => "did not answer `stop` with `end`, so the game would never end",
+            Self::Endless => {
+                "seems to run a game that never ends: it was still asking after 100,000 rounds. End \
+                 the game with `end`, or set a limit at which it is scored as it stands, with \
+                 `max_rounds` in the answer to `hello` or with --max-rounds"
+            }
             Self::BadAnswer(what) | Self::Silence(what) | Self::Exit(what) => what,
         }
     }

@@ -63,7 +63,7 @@ impl OutsideReferee {
     /// Begins a game. It is an [`Error::Input`] if the referee refuses the settings.
     pub fn begin(link: Box<dyn Link>, settings: Arc<Settings>, deal: &[u32]) -> Result<Self> {
         let [a, b, c, d] = deal else { return Err(bad_input!("this is no deal of a referee")) };
-        let Settings { name, seats, rules, max_rounds } = &*settings;
+        let (Settings { name, seats, rules, .. }, max_rounds) = (&*settings, settings.last_round());
         let mut line = Vec::with_capacity(256);
         let seed = format!("{a:08x}{b:08x}{c:08x}{d:08x}");
         write!(line, r#"{{"type":"new_game","seats":{seats},"rules":"#)?;
@@ -95,6 +95,11 @@ impl OutsideReferee {
             }
             Answer::Illegal(_) => Err(referee.link.reject(bad("no move has been made yet"))),
         }
+    }
+
+    /// The round limit that the referee has asked for in the first step of a game just begun.
+    pub fn own_max_rounds(&self) -> Option<u32> {
+        self.opening.as_ref()?.max_rounds
     }
 
     /// Sends `self.line`.
@@ -130,7 +135,10 @@ impl OutsideReferee {
                 self.points = points;
                 self.link.release();
             }
-            Next::Ask(_) if self.round == self.settings.max_rounds => {
+            Next::Ask(_) if self.round == self.settings.last_round() => {
+                if self.settings.max_rounds.is_none() {
+                    return Err(self.link.reject(Mistake::Endless));
+                }
                 self.line.clear();
                 self.line.extend_from_slice(b"{\"type\":\"stop\"}\n");
                 return match self.exchange()? {
@@ -158,6 +166,9 @@ impl OutsideReferee {
             let own = &mut self.seats[seat];
             own.is_gone |= own.json.is_none();
             let (field, value) = match &own.json {
+                Some(json) if own.has_forfeited && self.settings.marks_stand_ins => {
+                    (r#","stand_in":true,"move":"#, json.as_str())
+                }
                 Some(json) => (r#","move":"#, json.as_str()),
                 None => (r#","forfeit":"#, "true"),
             };
@@ -354,6 +365,8 @@ impl Referee for OutsideReferee {
 
 #[cfg(test)]
 mod tests {
+    use dealer_protocol::referee::Description;
+
     use super::*;
     use crate::{Match, Rules, Seat};
 
@@ -373,7 +386,7 @@ mod tests {
     #[test]
     fn a_match_lists_only_the_moves_that_the_referee_lists_and_cannot_be_copied() {
         let settings =
-            Settings { name: "go".to_owned(), seats: 2, rules: Rules::new(), max_rounds: 9 };
+            Settings::new(&Description::new("go", 2..=2), 2, &Rules::new(), Some(9)).unwrap();
         let referee =
             OutsideReferee::begin(Box::new(AsksBoth), Arc::new(settings), &[0; 4]).unwrap();
         let seats = (0..2).map(|seat| Seat {

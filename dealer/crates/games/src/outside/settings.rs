@@ -7,13 +7,15 @@ use serde_json::Value;
 use super::{Mistake, step};
 use crate::{RuleInfo, Rules, catalog, check_seats, seed::SeededRng};
 
-const DEFAULT_MAX_ROUNDS: u32 = 1000;
+/// Where nobody has chosen a round limit, a game that gets this far is given up without a score.
+const SAFETY_LIMIT: u32 = 100_000;
 const MAX_NAME_LENGTH: usize = 200;
 
 /// Reads the answer to `hello`.
 pub fn read_description(line: &[u8]) -> Result<Description, Mistake> {
     let description: Description = step::parse::<_, Description>(line)?;
     let Description { name, min_seats, max_seats, .. } = &description;
+    check_max_rounds(description.max_rounds)?;
     let problem =
         if name.trim().is_empty() || name.len() > MAX_NAME_LENGTH || printable(name) != *name {
             format!("`name` must be one line of 1 to {MAX_NAME_LENGTH} bytes")
@@ -25,6 +27,14 @@ pub fn read_description(line: &[u8]) -> Result<Description, Mistake> {
             return Ok(description);
         };
     Err(step::bad(problem))
+}
+
+/// Bots are told the limit, and every integer that they are sent is below 2^31.
+pub(super) fn check_max_rounds(limit: Option<u32>) -> Result<(), Mistake> {
+    match limit.map(i32::try_from) {
+        None | Some(Ok(1..)) => Ok(()),
+        _ => Err(step::bad(format!("`max_rounds` must be from 1 to {}", i32::MAX))),
+    }
 }
 
 /// Why a referee cannot work at all, if that is its answer to `hello`.
@@ -52,7 +62,10 @@ pub struct Settings {
     pub seats: usize,
     /// Every rule, with the type of its default.
     pub rules: Rules,
-    pub max_rounds: u32,
+    /// The limit that the organiser or the referee has chosen.
+    pub max_rounds: Option<u32>,
+    /// Whether the referee is told which moves the dealer made for a seat that has forfeited.
+    pub marks_stand_ins: bool,
 }
 
 impl Settings {
@@ -72,7 +85,13 @@ impl Settings {
                 bad_input!("the rule `{key}` must be {}, not `{text}`", kind_of(default))
             })?;
         }
-        Ok(Self { name, seats, rules, max_rounds: max_rounds.unwrap_or(DEFAULT_MAX_ROUNDS) })
+        let max_rounds = max_rounds.or(description.max_rounds);
+        Ok(Self { name, seats, rules, max_rounds, marks_stand_ins: true })
+    }
+
+    /// The last round that may be played.
+    pub fn last_round(&self) -> u32 {
+        self.max_rounds.unwrap_or(SAFETY_LIMIT)
     }
 }
 

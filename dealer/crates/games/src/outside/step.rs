@@ -14,6 +14,7 @@ use serde_json::value::RawValue;
 use super::{
     Lapse, Mistake,
     moves::{Legal, compact, push_compact},
+    settings::check_max_rounds,
 };
 
 /// The largest absolute value of a seat's points.
@@ -46,6 +47,7 @@ pub struct Step {
     /// Each notice's seats, and its line.
     pub notices: Vec<(Vec<usize>, String)>,
     pub show: Option<Show>,
+    pub max_rounds: Option<u32>,
     pub next: Next,
 }
 
@@ -74,6 +76,7 @@ struct RawStep<'a> {
     #[serde(borrow)]
     ask: Option<Vec<RawAsk<'a>>>,
     show: Option<Show>,
+    max_rounds: Option<u32>,
     end: Option<End>,
     illegal: Option<Vec<Illegal>>,
     error: Option<String>,
@@ -211,6 +214,7 @@ pub fn read(line: &[u8], seats: usize, note: &mut impl FnMut(Lapse)) -> Result<A
     if let Some(illegal) = raw.illegal.filter(|all| !all.is_empty()) {
         return Ok(Answer::Illegal(illegal));
     }
+    check_max_rounds(raw.max_rounds)?;
     let next = match (raw.ask.filter(|all| !all.is_empty()), raw.end) {
         (Some(asks), None) => Next::Ask(questions(&asks, seats, note)?),
         (None, Some(End { points, .. })) => Next::End(checked_points(points, seats)?),
@@ -232,6 +236,7 @@ pub fn read(line: &[u8], seats: usize, note: &mut impl FnMut(Lapse)) -> Result<A
         start,
         notices: notices.collect::<Result<_, _>>()?,
         show: raw.show,
+        max_rounds: raw.max_rounds,
         next,
     }))
 }

@@ -5,7 +5,7 @@
 use dealer_common::{Result, bad_input};
 use dealer_games::seed::{Purpose, Seed};
 
-use super::interleave::interleave;
+use super::{Design, interleave::interleave};
 
 /// A stretch of games that one of a gauntlet's candidates plays with one set of processes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,8 +18,15 @@ pub struct Sitting {
 /// often, since none may see a deal twice or meet two candidates.
 pub const BLOCK: u64 = 48;
 
+/// Repeats the staff bots, each equally often, until they can fill all but one of `seats`.
+pub fn repeat_staff<Bot: Clone>(staff: &[Bot], seats: usize) -> Vec<Bot> {
+    let wanted = seats.saturating_sub(1).max(1).next_multiple_of(staff.len().max(1));
+    staff.iter().cycle().take(wanted).cloned().collect()
+}
+
 pub struct Gauntlet {
     staff: usize,
+    is_balanced: bool,
     candidates: u64,
     seats: Vec<usize>,
     /// Each candidate's games in each cell, and in all.
@@ -28,22 +35,17 @@ pub struct Gauntlet {
 }
 
 impl Gauntlet {
-    pub fn new(
-        entrants: usize,
-        staff: usize,
-        seats: Vec<usize>,
-        games_per_bot: u32,
-    ) -> Result<Self> {
+    pub fn new(design: &Design, entrants: usize, seats: Vec<usize>) -> Result<Self> {
+        let staff = design.gauntlet_staff();
         if entrants <= staff || seats.iter().any(|&size| size > staff + 1) {
             return Err(bad_input!(
                 "a gauntlet needs a submission, and staff for every other seat"
             ));
         }
-        let whole_rotations =
-            |&size: &usize| u64::from(games_per_bot).next_multiple_of(size as u64);
-        let games: Vec<u64> = seats.iter().map(whole_rotations).collect();
+        let games: Vec<u64> = seats.iter().map(|&size| design.games_in_cell(size)).collect();
+        let is_balanced = matches!(design, Design::Gauntlet { balanced: true, .. });
         let candidates = (entrants - staff) as u64;
-        Ok(Self { staff, candidates, seats, deals: games.iter().sum(), games })
+        Ok(Self { staff, is_balanced, candidates, seats, deals: games.iter().sum(), games })
     }
 
     pub fn total(&self) -> u64 {
@@ -55,8 +57,13 @@ impl Gauntlet {
         let (candidate, deal) = (self.staff + (index / self.deals) as usize, index % self.deals);
         let (cell, game, _) = interleave(&self.games, 1, 1, deal);
         let size = self.seats[cell];
-        let block = (cell as u64) << 32 | (game / size as u64);
-        let mut seats = seed.rng(Purpose::Seating, block).permutation(self.staff);
+        // The same opponents stay for one rotation, in which everyone has every seat once.
+        let rotation = game / size as u64;
+        let mut seats = if self.is_balanced {
+            (0..self.staff).map(|place| (rotation as usize + place) % self.staff).collect()
+        } else {
+            seed.rng(Purpose::Seating, (cell as u64) << 32 | rotation).permutation(self.staff)
+        };
         seats.truncate(size - 1);
         seats.insert(0, candidate);
         seats.rotate_right((game % size as u64) as usize);

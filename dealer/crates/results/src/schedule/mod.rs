@@ -9,7 +9,7 @@ mod league;
 use dealer_common::{Result, bad_input};
 use dealer_games::seed::{Purpose, Seed};
 use gauntlet::Gauntlet;
-pub use gauntlet::Sitting;
+pub use gauntlet::{Sitting, repeat_staff};
 use league::League;
 use serde::{Deserialize, Serialize};
 
@@ -34,12 +34,42 @@ pub enum Design {
     /// Everyone meets everyone.
     League { games_per_bot: u32 },
     /// The first `staff` entrants meet each of the others, on the same deals.
-    Gauntlet { games_per_bot: u32, staff: usize },
+    Gauntlet {
+        games_per_bot: u32,
+        staff: usize,
+        /// Each staff bot has each seat equally often. Otherwise their seats are drawn by lot.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        balanced: bool,
+    },
     /// A ladder, which has played this many games so far. Its tables are chosen as it goes.
     Ladder { games: u32 },
 }
 
 impl Design {
+    /// The design of a new gauntlet.
+    pub fn gauntlet(games_per_bot: u32, staff: usize) -> Self {
+        Self::Gauntlet { games_per_bot, staff, balanced: true }
+    }
+
+    /// How many of the entrants, from the first, are a gauntlet's staff. It is 0 in other designs.
+    pub fn gauntlet_staff(&self) -> usize {
+        if let Self::Gauntlet { staff, .. } = *self { staff } else { 0 }
+    }
+
+    /// How many games each entrant of a league, or each candidate of a gauntlet, plays in a cell
+    /// with this many seats. It is 0 in other designs.
+    pub fn games_in_cell(&self, seats: usize) -> u64 {
+        match *self {
+            Self::Gauntlet { games_per_bot, staff, balanced: true } if seats > 1 => {
+                u64::from(games_per_bot).next_multiple_of(seats as u64 * staff as u64)
+            }
+            Self::Gauntlet { games_per_bot, .. } | Self::League { games_per_bot } => {
+                u64::from(games_per_bot).next_multiple_of(seats as u64)
+            }
+            _ => 0,
+        }
+    }
+
     /// Whether games are added for as long as the organiser likes.
     pub fn is_open_ended(&self) -> bool {
         matches!(self, Self::Ladder { .. })
@@ -102,8 +132,8 @@ impl Schedule {
                 let league = League::new(entrants, seats, games_per_bot)?;
                 (league.total(), Shape::League(league))
             }
-            Design::Gauntlet { games_per_bot, staff } => {
-                let gauntlet = Gauntlet::new(entrants, staff, seats, games_per_bot)?;
+            Design::Gauntlet { .. } => {
+                let gauntlet = Gauntlet::new(design, entrants, seats)?;
                 (gauntlet.total(), Shape::Gauntlet(gauntlet))
             }
         };

@@ -81,7 +81,7 @@ fn in_a_large_field_a_table_stays_together() {
 
 #[test]
 fn a_gauntlet_gives_everyone_the_same_games_and_a_late_entrant_changes_none() {
-    let design = Design::Gauntlet { games_per_bot: 70, staff: 3 };
+    let design = Design::Gauntlet { games_per_bot: 70, staff: 3, balanced: false };
     let mut early = fixtures(design.clone(), 5, &[2, 3]);
     let mut late = fixtures(design, 6, &[2, 3]);
     early.sort_by_key(|game| game.number);
@@ -93,6 +93,28 @@ fn a_gauntlet_gives_everyone_the_same_games_and_a_late_entrant_changes_none() {
             first.seats.iter().map(|&bot| if bot == 3 { 4 } else { bot }).collect();
         assert_eq!((first.cell, first.deal, &as_second), (second.cell, second.deal, &second.seats));
     }
+}
+
+#[test]
+fn a_gauntlet_gives_equal_games_against_each_staff_bot_in_each_seat() {
+    for (staff, size) in [(2, 2), (5, 2), (2, 3), (4, 3), (4, 4)] {
+        let mut meetings = HashMap::new();
+        for game in fixtures(Design::gauntlet(25, staff), staff + 1, &[size]) {
+            let own = game.seats.iter().position(|&bot| bot == staff).unwrap();
+            for (seat, &bot) in game.seats.iter().enumerate().filter(|(seat, _)| *seat != own) {
+                *meetings.entry((own, seat, bot)).or_insert(0) += 1;
+            }
+        }
+        assert_eq!(meetings.len(), size * (size - 1) * staff);
+        assert_eq!(meetings.values().collect::<BTreeSet<_>>().len(), 1, "{meetings:?}");
+    }
+}
+
+#[test]
+fn too_few_staff_bots_are_repeated_equally_often() {
+    assert_eq!(repeat_staff(&['a'], 4), ['a'; 3]);
+    assert_eq!(repeat_staff(&['a', 'b'], 4), ['a', 'b', 'a', 'b']);
+    assert_eq!(repeat_staff(&['a', 'b', 'c'], 1), ['a', 'b', 'c']);
 }
 
 #[test]

@@ -1,17 +1,20 @@
 //! What the games say about the bots.
 
+mod cells;
 mod comparison;
 mod disagreement;
 mod interval;
+mod left_out;
 mod matrix;
-
 mod plackett_luce;
 mod points;
 mod rating;
+mod repeats;
 mod scorer;
 mod sequential;
 mod standings;
 mod summary;
+mod tally;
 mod tiers;
 mod version_totals;
 
@@ -20,10 +23,12 @@ pub use interval::mean_interval;
 pub use plackett_luce::Place;
 pub use points::Points;
 pub use rating::{Estimate, Rankings, Rating, places_of};
+pub use repeats::Repeats;
 pub use scorer::{Detail, Scorer};
 pub use sequential::{SequentialTest, Verdict};
-pub use standings::{Standings, Tally, describe_faults};
+pub use standings::{Standings, describe_faults};
 pub use summary::{Meetings, Summary, VersionStanding};
+pub use tally::Tally;
 pub use version_totals::{LadderTotals, PairTotals, VersionTotals};
 
 /// The standard normal quantile for a 95% interval.

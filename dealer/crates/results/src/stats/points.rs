@@ -1,5 +1,6 @@
 //! The points of games that have them.
 
+use dealer_common::json::rounded;
 use serde::{Deserialize, Serialize};
 
 use super::Z95;
@@ -23,18 +24,39 @@ impl Points {
         self.squares = (self.squares + points * points).min(1e300);
     }
 
+    /// The points of `games` games that each gave `points`.
+    pub fn repeated(points: f64, games: u64) -> Self {
+        let mut one = Self::default();
+        one.add(points);
+        let squares = (one.squares * games as f64).min(1e300);
+        Self { games, units: one.units.saturating_mul(games.into()), squares }
+    }
+
+    #[must_use]
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            games: self.games + other.games,
+            units: self.units.saturating_add(other.units),
+            squares: (self.squares + other.squares).min(1e300),
+        }
+    }
+
     /// The mean to six decimals, or `None` before the first game with points.
     pub fn mean(&self) -> Option<f64> {
-        let mean = self.units as f64 / UNIT / self.games as f64;
-        // Adding zero turns -0 into 0.
-        (self.games > 0).then(|| (mean * 1e6).round() / 1e6 + 0.0)
+        (self.games > 0).then(|| rounded(self.units as f64 / UNIT / self.games as f64))
+    }
+
+    /// The root of the mean square, which says how large the points are. `None` if all are zero.
+    pub fn magnitude(&self) -> Option<f64> {
+        (self.squares > 0.0).then(|| (self.squares / self.games as f64).sqrt())
     }
 
     /// Half the width of the mean's 95% interval, or `None` with fewer than two games.
-    pub fn margin(&self) -> Option<f64> {
+    /// `distinct` is the share of the games that are not repeats.
+    pub fn margin(&self, distinct: f64) -> Option<f64> {
         let (mean, games) = (self.units as f64 / UNIT / self.games as f64, self.games as f64);
         let variance = (self.squares / games - mean * mean).max(0.0);
-        (self.games > 1).then(|| Z95 * (variance / (games - 1.0)).sqrt())
+        (self.games > 1).then(|| Z95 * (variance / (games * distinct - 1.0).max(1.0)).sqrt())
     }
 }
 
@@ -42,30 +64,39 @@ impl Points {
 /// say so.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Rivalry {
-    /// Games in which all seats got the same points.
+    /// Games of one seat, and games that all seats finished with the same points.
     level: u64,
-    /// Games in which only seats that had forfeited got other points.
-    unclear: u64,
     is_proven: bool,
+    #[serde(default)]
+    has_whole_game: bool,
 }
 
 impl Rivalry {
     pub fn add(&mut self, record: &Record) {
-        let Some(first) = record.points.first() else { return };
-        if record.points.iter().all(|points| points == first) {
-            self.level += 1;
-            return;
-        }
         let finishers = (0..record.points.len()).filter(|&seat| record.fault(seat).is_none());
         let mut points = finishers.map(|seat| record.points[seat]);
         let first = points.next();
-        self.is_proven |= points.any(|other| Some(other) != first);
-        self.unclear += 1;
+        self.has_whole_game |= first.is_some() && record.faults.is_empty();
+        if points.any(|other| Some(other) != first) {
+            self.is_proven = true;
+        } else if record.points.len() == 1 || (first.is_some() && record.faults.is_empty()) {
+            self.level += 1;
+        }
+    }
+
+    /// Adds a game to the rivalry of its cell.
+    pub fn add_by_cell(cells: &mut Vec<Self>, record: &Record) {
+        cells.resize(cells.len().max(record.cell + 1), Self::default());
+        cells[record.cell].add(record);
+    }
+
+    pub fn has_whole_game(&self) -> bool {
+        self.has_whole_game
     }
 
     /// Whether the games have one seat, or seats that share their points.
     pub fn is_absent(&self) -> bool {
-        !self.is_proven && self.level > self.unclear
+        !self.is_proven && self.level > 0
     }
 }
 
@@ -79,6 +110,6 @@ mod tests {
         assert_eq!(points.mean(), None);
         [2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0].into_iter().for_each(|one| points.add(one));
         assert_eq!(points.mean(), Some(5.0));
-        assert!((points.margin().unwrap() - 1.4816).abs() < 1e-4);
+        assert!((points.margin(1.0).unwrap() - 1.4816).abs() < 1e-4);
     }
 }

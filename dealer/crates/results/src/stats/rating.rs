@@ -58,6 +58,13 @@ impl Estimate {
         Self { rating: AVERAGE + POINTS * strength, error, own_error: error }
     }
 
+    /// Widens the errors to those of the bot's distinct games, but not beyond those of a bot without
+    /// any game.
+    pub(super) fn without_repeats(self, tally: &Tally) -> Self {
+        let widen = |error| widened(error, tally.distinct_share());
+        Self { error: widen(self.error), own_error: widen(self.own_error), ..self }
+    }
+
     pub fn with_tier(self, tier: usize) -> Rating {
         let at = |z: f64| ((self.rating + z * self.error) * 10.0).round() / 10.0;
         Rating { value: at(0.0), low: at(-Z95), high: at(Z95), tier }
@@ -69,12 +76,19 @@ impl Estimate {
     }
 }
 
+/// The standard error of a rating, if only the share `distinct` of its games are evidence.
+fn widened(error: f64, distinct: f64) -> f64 {
+    (error / distinct.sqrt()).min(Estimate::default().error).max(error)
+}
+
 /// What a game says of its bots' strengths: their places, best first.
 ///
 /// There are none if all seats share a rank in a game without points. Nobody finished such a game,
 /// so their order was not seen. Equal points are different, since they are the result of a draw.
+/// There are also none for a lone seat with points, which neither wins nor loses.
 pub fn places_of(record: &Record) -> Vec<Place> {
     let mut places: Vec<Place> = match record.seats[..] {
+        [_] if !record.points.is_empty() => vec![],
         [alone] => {
             let (own, puzzle) = if record.winners.is_empty() { (2, 1) } else { (1, 2) };
             vec![Place { rank: own, bot: alone as u32 }, Place { rank: puzzle, bot: PUZZLE }]
@@ -148,9 +162,16 @@ impl Rankings {
             }
             _ => contrasts_with_field(&joint, entrants),
         };
-        let estimates: Vec<Estimate> = contrasts.into_iter().map(Estimate::of).collect();
+        let estimates: Vec<Estimate> = contrasts
+            .into_iter()
+            .zip(tallies)
+            .map(|(it, tally)| Estimate::of(it).without_repeats(tally))
+            .collect();
         tiers::by_score(&estimates, tallies, |one, other| match is_exact_league {
-            true => Estimate::of(versus(one, other..other + 1)).error,
+            true => {
+                let distinct = tallies[one].distinct_share().min(tallies[other].distinct_share());
+                widened(Estimate::of(versus(one, other..other + 1)).error, distinct)
+            }
             false => estimates[one].error_between(estimates[other]),
         })
     }

@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use super::{
+    cells::Field,
     comparison::Comparison,
+    left_out::LeftOut,
     rating::{Rankings, places_of},
+    repeats::Repeats,
     standings::Standings,
     summary::Summary,
 };
@@ -28,6 +31,8 @@ pub struct Scorer<'a, Sink: ?Sized> {
 
 struct Totals {
     summary: Summary,
+    repeats: Repeats,
+    left_out: LeftOut,
     rankings: Option<Rankings>,
     comparison: Option<Comparison>,
 }
@@ -35,16 +40,14 @@ struct Totals {
 impl Totals {
     fn new(config: &RunConfig, detail: Detail) -> Self {
         let plan = &config.plan;
-        let summary = match detail {
-            Detail::Totals => Summary::of_totals(Standings::new(plan.entrants.len())),
-            Detail::Full => Summary::empty(plan),
-        };
+        let summary = Summary::empty(plan, detail);
+        let left_out = LeftOut::new(plan.design.gauntlet_staff());
         let comparison = match plan.design {
             Design::Paired { margin, .. } => Some(Comparison::new(margin)),
             _ => None,
         };
         let rankings = (detail == Detail::Full && plan.is_tournament()).then(Rankings::default);
-        Self { summary, rankings, comparison }
+        Self { summary, repeats: Repeats::default(), left_out, rankings, comparison }
     }
 }
 
@@ -76,7 +79,16 @@ impl<'a, Sink: GameSink + ?Sized> Scorer<'a, Sink> {
     }
 
     pub fn finish(self) -> Summary {
-        let (Totals { summary, rankings, comparison }, plan) = (self.totals, &self.config.plan);
+        let Totals { mut summary, left_out, rankings, comparison, .. } = self.totals;
+        let (plan, staff) = (&self.config.plan, self.config.plan.design.gauntlet_staff());
+        left_out.settle(&mut summary);
+        // Late entrants set no weights, so that they do not move the others' results.
+        let on_time = (staff..plan.entrants.len()).filter(|&it| !plan.entrants[it].late);
+        let field = Field { is_gauntlet: staff > 0, yardsticks: on_time.collect() };
+        summary.settle_points(&plan.cells, &field);
+        if self.detail == Detail::Totals {
+            summary.by_cell.clear();
+        }
         let rankings = rankings.filter(|_| !summary.standings.is_ranked_by_points());
         let ratings =
             rankings.map(|rankings| rankings.rate(&summary.standings.tallies, &plan.design));
@@ -94,13 +106,20 @@ impl<'a, Sink: GameSink + ?Sized> Scorer<'a, Sink> {
 
 impl<Sink: GameSink + ?Sized> GameSink for Scorer<'_, Sink> {
     fn add(&mut self, record: &Record) {
-        let Totals { summary, rankings, comparison } = &mut self.totals;
+        let Totals { summary, repeats, left_out, rankings, comparison } = &mut self.totals;
         let mut count = |record: &Record| {
             summary.standings.add(record);
-            if self.detail == Detail::Full {
-                summary.add_details(record);
+            if left_out.add(record) {
+                record.faults.iter().for_each(|fault| summary.add_result(record, fault.seat, 0));
+            } else {
+                let change = repeats.add(record);
+                summary.standings.repeats = summary.standings.repeats.saturating_add_signed(change);
+                (0..record.seats.len()).for_each(|seat| summary.add_result(record, seat, change));
+                if self.detail == Detail::Full {
+                    summary.add_meetings(record);
+                }
+                rankings.iter_mut().for_each(|all| all.add(places_of(record), record.deal));
             }
-            rankings.iter_mut().for_each(|rankings| rankings.add(places_of(record), record.deal));
             self.sink.add(record);
         };
         match comparison {

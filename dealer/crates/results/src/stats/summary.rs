@@ -1,6 +1,6 @@
 //! Everything that a report says in numbers.
 
-use super::{Rating, SequentialTest, Standings, Tally, tiers::sort_by_score};
+use super::{Detail, Rating, SequentialTest, Standings, Tally, tiers::sort_by_score};
 use crate::{Record, plan::Plan};
 
 /// How one entrant fared in the games that it shared with another.
@@ -64,22 +64,35 @@ impl Summary {
         }
     }
 
-    /// A summary without games, which has room for the details of a run.
-    pub(super) fn empty(plan: &Plan) -> Self {
+    /// A summary without games, which has room for the results by cell, and at [`Detail::Full`] for
+    /// the other details of a run.
+    pub(super) fn empty(plan: &Plan, detail: Detail) -> Self {
         let (entrants, cells) = (plan.entrants.len(), plan.cells.len());
         let seats = plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(0);
+        let detailed = if detail == Detail::Full { entrants } else { 0 };
         Self {
             by_cell: vec![vec![Tally::default(); cells]; entrants],
-            by_seat: vec![vec![Tally::default(); seats]; entrants],
-            head_to_head: vec![vec![Meetings::default(); entrants]; entrants],
+            by_seat: vec![vec![Tally::default(); seats]; detailed],
+            head_to_head: vec![vec![Meetings::default(); entrants]; detailed],
             ..Self::of_totals(Standings::new(entrants))
         }
     }
 
-    pub(super) fn add_details(&mut self, record: &Record) {
+    /// Adds the result of one seat to its entrant's tallies, with the game's change in `repeats`.
+    pub(super) fn add_result(&mut self, record: &Record, seat: usize, repeats: i64) {
+        let entrant = record.seats[seat];
+        let tallies =
+            [&mut self.standings.tallies[entrant], &mut self.by_cell[entrant][record.cell]];
+        for tally in
+            tallies.into_iter().chain(self.by_seat.get_mut(entrant).map(|it| &mut it[seat]))
+        {
+            tally.add(record, seat);
+            tally.add_repeats(repeats);
+        }
+    }
+
+    pub(super) fn add_meetings(&mut self, record: &Record) {
         for (seat, &entrant) in record.seats.iter().enumerate() {
-            self.by_cell[entrant][record.cell].add(record, seat);
-            self.by_seat[entrant][seat].add(record, seat);
             for (&other, rank) in
                 record.seats.iter().zip(&record.ranks).filter(|(o, _)| **o != entrant)
             {
@@ -90,6 +103,14 @@ impl Summary {
                     std::cmp::Ordering::Greater => meetings.behind += 1,
                 }
             }
+        }
+    }
+
+    /// Removes an entrant's games, so that it has no result.
+    pub(crate) fn withhold(&mut self, entrant: usize) {
+        self.standings.tallies[entrant] = Tally::default();
+        for details in [&mut self.by_cell, &mut self.by_seat] {
+            details.get_mut(entrant).into_iter().for_each(|all| all.fill(Tally::default()));
         }
     }
 
@@ -112,8 +133,11 @@ impl Summary {
         let merit = |entrant: usize| {
             let tally = self.standings.tallies[entrant];
             let rating = self.ratings.as_ref().map(|all| all[entrant].value);
-            let points = tally.points().filter(|_| self.standings.is_ranked_by_points());
-            (tally.games > 0).then(|| (points, rating, tally.wins, tally.score()))
+            (tally.games > 0).then(|| match self.standings.is_ranked_by_points() {
+                // The only wins in such a game come from a partner's forfeit.
+                true => (tally.points(), None),
+                false => (None, Some((rating, tally.wins, tally.score()))),
+            })
         };
         let merits: Vec<_> = self.order().into_iter().map(merit).collect();
         let mut ranks = Vec::with_capacity(merits.len());

@@ -8,7 +8,8 @@ use dealer_games::fault::Kind;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Standings, Summary, Tally,
+    Repeats, Standings, Summary, Tally,
+    cells::Field,
     points::Rivalry,
     rating::Estimate,
     standings::ReplyTimes,
@@ -16,6 +17,9 @@ use super::{
     tiers,
 };
 use crate::{Cell, Record};
+
+/// A version's totals are written whole, so they look for repeated games at only so many tables.
+const MAX_TABLES: usize = 512;
 
 /// The results of one version of a bot.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -26,11 +30,14 @@ pub struct VersionTotals {
     thinking: ReplyTimes,
     by_seat: Vec<Tally>,
     by_cell: Vec<Tally>,
+    repeats: Repeats,
 }
 
 impl VersionTotals {
     pub fn add(&mut self, record: &Record, seat: usize) {
+        let repeats = self.repeats.add_within(record, MAX_TABLES);
         self.tally.add(record, seat);
+        self.tally.add_repeats(repeats);
         self.thinking.add(record, seat);
         if let Some(fault) = record.fault(seat) {
             *self.faults.entry(fault.fault.kind).or_default() += 1;
@@ -38,6 +45,7 @@ impl VersionTotals {
         for (tallies, index) in [(&mut self.by_seat, seat), (&mut self.by_cell, record.cell)] {
             tallies.resize(tallies.len().max(index + 1), Tally::default());
             tallies[index].add(record, seat);
+            tallies[index].add_repeats(repeats);
         }
     }
 }
@@ -51,6 +59,7 @@ pub struct LadderTotals {
     pub cells: usize,
     rounds: u64,
     rivalry: Rivalry,
+    rivalry_by_cell: Vec<Rivalry>,
 }
 
 impl LadderTotals {
@@ -59,6 +68,7 @@ impl LadderTotals {
         self.cells = self.cells.max(record.cell + 1);
         self.rounds += u64::from(record.rounds);
         self.rivalry.add(record);
+        Rivalry::add_by_cell(&mut self.rivalry_by_cell, record);
     }
 
     /// See [`Standings::is_ranked_by_points`].
@@ -79,17 +89,24 @@ impl LadderTotals {
             tallies: totals().map(|it| it.tally).collect(),
             faults: totals().map(|it| it.faults.clone()).collect(),
             thinking: totals().map(|it| it.thinking.clone()).collect(),
+            // Repeated games are counted for each version, and not for the whole ladder.
+            repeats: 0,
             rivalry: self.rivalry,
+            rivalry_by_cell: self.rivalry_by_cell.clone(),
         };
-        let estimates: Vec<Estimate> = versions.iter().map(|(_, estimate)| *estimate).collect();
-        Summary {
+        let estimates: Vec<Estimate> =
+            versions.iter().map(|(totals, it)| it.without_repeats(&totals.tally)).collect();
+        let mut summary = Summary {
             ratings: (!self.is_ranked_by_points())
                 .then(|| tiers::by_rating(&estimates, &standings.tallies)),
             by_cell: totals().map(|it| padded(&it.by_cell, cells.len())).collect(),
             by_seat: totals().map(|it| padded(&it.by_seat, seats)).collect(),
             has_uneven_opponents: true,
             ..Summary::of_totals(standings)
-        }
+        };
+        let field = Field { is_gauntlet: false, yardsticks: (0..versions.len()).collect() };
+        summary.settle_points(cells, &field);
+        summary
     }
 }
 

@@ -31,8 +31,6 @@ use crate::{
     referee::{GameFinder, Pool, RefereeGame, Transcript, not_found},
 };
 
-/// Once this many games have all run to the round limit, no more are played.
-const ENDLESS_GAMES: u32 = 10;
 /// The most bytes of conversation that are kept in order to be sent to the referee again.
 const KEPT_BYTES: usize = 64 << 20;
 const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -204,12 +202,6 @@ impl Session<'_> {
                     self.has_free_moves = self.has_free_moves || has_free_move(&transcript);
                     self.transcripts.push(transcript);
                 }
-                if stopped == played
-                    && number >= ENDLESS_GAMES
-                    && self.settings.options.max_rounds.is_none()
-                {
-                    break;
-                }
             }
             self.advantages.push(advantage);
         }
@@ -227,18 +219,10 @@ impl Session<'_> {
         }
 
         self.trial = ("an end", String::new());
-        let fix = "end the game with `end`; if it is meant to run to the limit, pass --max-rounds";
-        if stopped == 0 {
-            self.pass("every game ended by itself");
-        } else if self.settings.options.max_rounds.is_some() {
-            self.pass(format!("{stopped} of {played} games ran to --max-rounds"));
-        } else if stopped == played {
-            self.fail("it never ends: every game had to be stopped at the round limit", fix);
-        } else {
-            self.warn(
-                &format!("{stopped} of {played} games had to be stopped at the round limit"),
-                fix,
-            );
+        match stopped {
+            0 => self.pass("every game ended by itself"),
+            _ => self
+                .pass(format!("{stopped} of {played} games ran to the round limit that was set")),
         }
         Ok(())
     }
@@ -284,7 +268,7 @@ impl Session<'_> {
         self.pool.watch(|watch| match watch.mistake {
             Some(Mistake::Chatter) => name = "a clean stdout",
             Some(Mistake::Unflushed) => name = "flushing",
-            Some(Mistake::IgnoredStop) => name = "an end",
+            Some(Mistake::IgnoredStop | Mistake::Endless) => name = "an end",
             _ => {}
         });
         let comma = if circumstances.is_empty() { "" } else { ", " };

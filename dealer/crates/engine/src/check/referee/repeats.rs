@@ -1,7 +1,8 @@
 //! Checks that a referee gives the same steps for the same seed and moves.
 
-use dealer_common::{Error, Result, text::excerpt};
+use dealer_common::{Error, Result, json::write_line, text::excerpt};
 use dealer_games::{fault::evidence_line, outside::Link};
+use dealer_protocol::referee::Request;
 use serde_json::Value;
 
 use super::Session;
@@ -37,6 +38,26 @@ impl Session<'_> {
             }
         }
         self.pass("earlier games left no trace");
+        self.try_other_seeds(games.into_iter().step_by(stride).collect())
+    }
+
+    /// Finds out whether the game has any chance in it, by sending the same moves under other seeds.
+    fn try_other_seeds(&mut self, mut games: Vec<Transcript>) -> Result<()> {
+        self.trial = ("chance", String::new());
+        for (sent, _) in games.iter_mut().filter_map(|game| game.first_mut()) {
+            if let Ok(Request::NewGame(mut new_game)) = serde_json::from_slice(sent) {
+                new_game.seed = new_game.seed.chars().rev().collect();
+                sent.clear();
+                write_line(sent, &Request::NewGame(new_game));
+            }
+        }
+        match self.resend(&games)? {
+            Some(_) => self.pass("another seed gave another game"),
+            None => self.pass(
+                "other seeds gave the same games, so it seems to have no chance. Bots that use none \
+                 will repeat one game for each seating, and intervals count only distinct games",
+            ),
+        }
         Ok(())
     }
 

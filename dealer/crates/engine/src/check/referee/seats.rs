@@ -4,7 +4,10 @@ use dealer_common::{
     json::rounded,
     text::{count, percent},
 };
-use dealer_results::{Record, stats::Tally};
+use dealer_results::{
+    Record,
+    stats::{Repeats, Tally},
+};
 use serde_json::{Value, json};
 
 use crate::check::verdict::{Check, Status};
@@ -12,21 +15,29 @@ use crate::check::verdict::{Check, Status};
 const NAME: &str = "seat advantage";
 
 /// A tally for each seat, over the games without a fault at one number of seats.
-pub struct SeatAdvantage(Vec<Tally>);
+pub struct SeatAdvantage {
+    tallies: Vec<Tally>,
+    repeats: Repeats,
+}
 
 impl SeatAdvantage {
     pub fn new(seats: usize) -> Self {
-        Self(vec![Tally::default(); seats])
+        Self { tallies: vec![Tally::default(); seats], repeats: Repeats::default() }
     }
 
     pub fn add(&mut self, record: &Record) {
         if record.faults.is_empty() {
-            self.0.iter_mut().enumerate().for_each(|(seat, tally)| tally.add(record, seat));
+            let repeats = self.repeats.add(record);
+            for (seat, tally) in self.tallies.iter_mut().enumerate() {
+                tally.add(record, seat);
+                tally.add_repeats(repeats);
+            }
         }
     }
 
     pub fn check(&self) -> Check {
-        let (seats, games) = (count(self.0.len(), "seat"), self.0.first().map_or(0, |it| it.games));
+        let (seats, games) =
+            (count(self.tallies.len(), "seat"), self.tallies.first().map_or(0, |it| it.games));
         if games == 0 {
             return Check::new(
                 NAME,
@@ -34,8 +45,12 @@ impl SeatAdvantage {
                 format!("with {seats}, every game had a forfeit"),
             );
         }
-        let mut detail = format!("with {seats}, over {} (95% intervals)", count(games, "game"));
-        for (seat, tally) in self.0.iter().enumerate() {
+        let distinct = self.tallies[0].distinct_games();
+        let of_them =
+            if distinct < games { format!(", {distinct} distinct") } else { String::new() };
+        let mut detail =
+            format!("with {seats}, over {}{of_them} (95% intervals)", count(games, "game"));
+        for (seat, tally) in self.tallies.iter().enumerate() {
             let (points, margin) =
                 (tally.points().unwrap_or(0.0), tally.points_margin().unwrap_or(0.0));
             let (low, high) = tally.win_interval();
@@ -48,9 +63,10 @@ impl SeatAdvantage {
     }
 
     pub fn json(&self) -> impl Iterator<Item = Value> {
-        self.0.iter().enumerate().map(|(seat, tally)| {
+        self.tallies.iter().enumerate().map(|(seat, tally)| {
             json!({
-                "players": self.0.len(), "seat": seat, "games": tally.games, "points": tally.points(),
+                "players": self.tallies.len(), "seat": seat, "games": tally.games, "points": tally.points(),
+                "distinct_games": tally.distinct_games(),
                 "points_margin": tally.points_margin().map(rounded), "win_rate": rounded(tally.win_rate()),
             })
         })

@@ -1,0 +1,114 @@
+//! The part of scoring a game with points that needs everyone's results: what a forfeit counts as,
+//! and how the cells of a grid are combined.
+
+use dealer_common::json::rounded;
+
+use super::{Points, Summary, Tally};
+use crate::Cell;
+
+/// Whom an entrant is measured against.
+pub struct Field {
+    /// A gauntlet's scores must not depend on classmates.
+    pub is_gauntlet: bool,
+    /// The entrants whose points say how large each cell's points are.
+    pub yardsticks: Vec<usize>,
+}
+
+impl Summary {
+    pub(super) fn settle_points(&mut self, cells: &[Cell], field: &Field) {
+        if !self.standings.has_points() {
+            return;
+        }
+        let is_shared = self.standings.is_ranked_by_points();
+        settle(self.standings.tallies.iter_mut().collect(), is_shared);
+        settle(self.by_seat.iter_mut().flatten().collect(), is_shared);
+        for (index, cell) in cells.iter().enumerate() {
+            let rivalry = self.standings.rivalry_by_cell.get(index);
+            let is_shared = is_shared || rivalry.is_some_and(|it| it.is_absent());
+            settle(self.cell_mut(index), is_shared);
+            if cells.len() == 1 || !is_shared {
+                continue;
+            }
+            if !field.is_gauntlet {
+                score_against_field(self.cell_mut(index));
+            } else if cell.seats == 1 {
+                self.cell_mut(index)
+                    .into_iter()
+                    .for_each(|it| it.score_finished_games(None, false));
+            }
+        }
+        if cells.len() > 1 {
+            let sizes = self.sizes_of_points(cells.len(), &field.yardsticks);
+            for (tally, by_cell) in self.standings.tallies.iter_mut().zip(&self.by_cell) {
+                *tally = by_cell.iter().fold(Tally::default(), Tally::plus);
+                tally.combined_points = combine_points(by_cell, &sizes);
+            }
+        }
+    }
+
+    fn cell_mut(&mut self, cell: usize) -> Vec<&mut Tally> {
+        self.by_cell.iter_mut().map(|tallies| &mut tallies[cell]).collect()
+    }
+
+    /// How large each cell's points are, or `None` for a cell without any.
+    fn sizes_of_points(&self, cells: usize, yardsticks: &[usize]) -> Vec<Option<f64>> {
+        let equal = vec![Some(1.0); cells];
+        // A bot cannot be its own yardstick, since doing badly in a cell would shrink that cell.
+        if yardsticks.len() < 2 {
+            return equal;
+        }
+        let size = |cell: usize| {
+            let each = yardsticks.iter().map(|&it| self.by_cell[it][cell].points_of_whole_games());
+            each.fold(Points::default(), Points::plus).magnitude()
+        };
+        let sizes: Vec<_> = (0..cells).map(size).collect();
+        if sizes.iter().any(Option::is_some) { sizes } else { equal }
+    }
+}
+
+/// Makes a forfeit count as the fewest points that any of these got in a game, so that playing on
+/// would have earned at least as much. If the seats share their points, a game that a partner
+/// forfeited says nothing of the others.
+fn settle(tallies: Vec<&mut Tally>, is_shared: bool) {
+    let lowest = tallies.iter().filter_map(|tally| tally.lowest_points()).reduce(f64::min);
+    for tally in tallies {
+        lowest.into_iter().for_each(|points| tally.lower_forfeits_to(points));
+        if is_shared {
+            tally.excuse_partners_forfeits();
+        }
+    }
+}
+
+/// Scores a cell in which nobody has an opponent, as if all entrants had sat at one table with their
+/// mean points.
+fn score_against_field(tallies: Vec<&mut Tally>) {
+    let mut means: Vec<f64> = tallies.iter().filter_map(|tally| tally.points()).collect();
+    means.sort_by(f64::total_cmp);
+    for tally in tallies {
+        let Some(own) = tally.points().filter(|_| means.len() > 1) else {
+            tally.score_finished_games(None, false);
+            continue;
+        };
+        let below = means.partition_point(|&other| other < own);
+        let not_above = means.partition_point(|&other| other <= own);
+        let score = (below + not_above - 1) as f64 / (2 * (means.len() - 1)) as f64;
+        tally.score_finished_games(Some(score), below > 0 && not_above == means.len());
+    }
+}
+
+/// The mean of the cells' means and its margin. Each cell's weight is the inverse of its size, so
+/// that long games and large prizes count no more than the others.
+fn combine_points(by_cell: &[Tally], sizes: &[Option<f64>]) -> Option<(f64, Option<f64>)> {
+    let weights = || sizes.iter().flatten().map(|size| 1.0 / size);
+    let usual_size = weights().count() as f64 / weights().sum::<f64>();
+    let (mut cells, mut sum, mut squared_margins) = (0.0, 0.0, Some(0.0));
+    for (tally, size) in by_cell.iter().zip(sizes) {
+        let Some((mean, size)) = tally.points().zip(*size) else { continue };
+        let factor = usual_size / size;
+        (cells, sum) = (cells + 1.0, sum + mean * factor);
+        squared_margins = squared_margins
+            .zip(tally.points_margin())
+            .map(|(so_far, margin)| so_far + (margin * factor).powi(2));
+    }
+    (cells > 0.0).then(|| (rounded(sum / cells), squared_margins.map(|it| it.sqrt() / cells)))
+}

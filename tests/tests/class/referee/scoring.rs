@@ -1,0 +1,163 @@
+//! The default settings give the right result in any game.
+
+use dealer_games::seed::{Purpose, Seed};
+use serde_json::json;
+
+use super::{CALM, PICK, tournament, with_game};
+
+/// A move that is never legal, so that the bot forfeits.
+const FORFEIT: &str = "'nonsense'";
+
+#[test]
+fn only_a_round_limit_that_somebody_chose_ends_a_scored_game() {
+    let long = "for _ in range(1200): t.points[0] += t.ask(0, 'go', legal=[1])";
+    let by_rules = format!("t.max_rounds = 30\n{long}");
+    for (options, rules, given, points) in [
+        ("seats=1", long, "", 1200.0),
+        ("seats=1, max_rounds=50", long, "", 50.0),
+        ("seats=1, max_rounds=50", &by_rules, "", 30.0),
+        ("seats=1, max_rounds=50", &by_rules, "--max-rounds 70", 70.0),
+    ] {
+        let scratch = with_game(options, rules, &[]);
+        let run = format!("1 builtin:random --game game.py {given} --out run --format json");
+        assert_eq!(scratch.dealer(&run).exits(0).row("random")["points"], points);
+        scratch.dealer("replay run 1").exits(0);
+    }
+    let endless = with_game("seats=1", "while True: t.ask(0, 'go', legal=[1])", &[]);
+    let run = endless.dealer("1 builtin:random --game game.py --format json").exits(1);
+    assert_eq!(run.says("not scored").says("--max-rounds").json()["games"], 0);
+    let zero = with_game("seats=1, max_rounds=0", long, &[]);
+    assert!(zero.dealer("1 builtin:random --game game.py").stderr.contains("must be from 1"));
+}
+
+#[test]
+fn a_bot_that_forfeits_never_outranks_the_same_bot_playing_on() {
+    for case in 0..8 {
+        let mut rng = Seed::new("forfeits").rng(Purpose::Deal, case);
+        let (seats, is_shared) = [(1, false), (2, true), (2, false), (3, true)][case as usize % 4];
+        // Costs, the length of a game, whether moves are listed, and when the bot gives up.
+        let sign = if case < 4 { -1 } else { 1 };
+        let rounds = if case % 3 == 0 { 1100 / seats } else { 2 + rng.below(4) };
+        let ask = ["ask(seat, 'go', legal=[1, 2, 3]", "ask_freely(seat, 'go', check=check"];
+        let (ask, choice) = (ask[rng.below(2)], 1 + rng.below(3));
+        let (round, luck) = (rng.below(rounds), 1 + rng.below(5));
+        let rules = format!(
+            "check = lambda move: None if move in (1, 2, 3) else 'no'
+luck = t.rng.randint(1, 9)
+for day in range({rounds}):
+    for seat in range(t.seats):
+        move = t.{ask}, day=day, luck=luck) or 0
+        for who in range(t.seats) if {} else [seat]:
+            t.points[who] += {sign} * move * luck",
+            u8::from(is_shared)
+        );
+        let picky =
+            format!("{FORFEIT} if m['day'] >= {round} and m['luck'] > {luck} else {choice}");
+        let bots = [
+            ("class/plays.py", &*choice.to_string()),
+            ("class/picky.py", &picky),
+            ("class/dead.py", FORFEIT),
+            ("staff.py", "2"),
+        ];
+        let scratch = with_game(&format!("seats={seats}"), &rules, &bots);
+        let run = tournament(&scratch, "--gauntlet --bot staff.py --games-per-bot 4").exits(0);
+        for quitter in ["picky", "dead"] {
+            let lead = |key: &str| {
+                let [own, other] = [quitter, "plays"].map(|it| run.row(it)[key].as_f64().unwrap());
+                own - other
+            };
+            let is_behind = lead("rank") >= 0.0 && lead("points") <= 0.0 && lead("score") <= 0.0;
+            assert!(is_behind, "case {case}: {}", run.stdout);
+        }
+    }
+}
+
+#[test]
+fn a_bot_that_never_moves_gets_the_lowest_mark_even_with_nobody_to_compare_with() {
+    let costs = "t.points = [-(t.ask_freely(0, 'pay', check=lambda move: 'no') or 0)]";
+    let scratch = with_game("seats=1", costs, &[("class/dead.py", FORFEIT)]);
+    tournament(&scratch, "--gauntlet --bot builtin:random --games-per-bot 2").exits(0);
+    scratch.dealer("grade run --by points --scale=-9=0,0=10").exits(0);
+    assert!(scratch.read("run/marks.csv").contains(",dead,0,"));
+}
+
+#[test]
+fn the_referee_hears_of_a_forfeit_and_a_partner_does_not_pay_for_it() {
+    let rules = "total = sum(t.ask(seat, 'give', legal=[1, 2, 3]) for seat in range(2))
+t.points = [-7 if t.forfeited else total] * 2";
+    let bots = [("class/good.py", "3"), ("class/weak.py", "1"), ("class/dead.py", FORFEIT)];
+    let run = tournament(&with_game("seats=2", rules, &bots), "--games-per-bot 4").exits(0);
+    assert_eq!(["good", "weak", "dead"].map(|it| run.row(it)["points"].clone()), [4.0, 4.0, -7.0]);
+}
+
+#[test]
+fn a_gauntlet_weighs_its_staff_equally_and_their_faults_are_no_wins() {
+    let rules = PICK.replace("legal=", "luck=t.rng.random(), legal=");
+    let flaky = format!("3 if m['luck'] < 0.6 else {FORFEIT}");
+    for (hard, score) in [("3", json!(0.5)), (&flaky, json!(0.5)), (FORFEIT, json!(null))] {
+        let bots = [("class/ada.py", "2"), ("easy.py", "1"), ("hard.py", hard)];
+        let scratch = with_game("seats=2", &rules, &bots);
+        let run = tournament(&scratch, "--gauntlet --bot easy.py --bot hard.py --games-per-bot 20");
+        let row = run.exits(0).row("ada");
+        assert_eq!(if row["games"] == 0 { &json!(null) } else { &row["score"] }, &score);
+        assert_eq!(row["games"] == 20, hard == "3");
+    }
+}
+
+#[test]
+fn one_staff_bot_fills_a_table_of_four() {
+    let scratch = with_game("seats=4", PICK, &[("class/ada.py", "3")]);
+    let run = tournament(&scratch, "--gauntlet --bot builtin:random --games-per-bot 12").exits(0);
+    assert_eq!(run.row("ada")["games"], 12);
+}
+
+#[test]
+fn a_cell_of_one_seat_does_not_score_zero() {
+    for design in ["", "--gauntlet --bot staff.py"] {
+        let bots = [("class/best.py", "3"), ("class/worst.py", "1"), ("staff.py", "2")];
+        let scratch = with_game("seats=(1, 2)", PICK, &bots);
+        let run = tournament(&scratch, &format!("{design} --seats 1,2 --games-per-bot 4")).exits(0);
+        for key in ["score", "win_rate"] {
+            assert_eq!(
+                ["best", "worst"].map(|it| run.row(it)[key].clone()),
+                [1.0, 0.0],
+                "{design}"
+            );
+        }
+    }
+}
+
+#[test]
+fn long_games_do_not_outweigh_the_other_cells() {
+    let rules = "for _ in range(t.rules['days']):
+    t.points[0] += t.ask(0, 'go', legal=range(10), days=t.rules['days'])";
+    let bots = [("class/sound.py", "8"), ("class/narrow.py", "9 if m['days'] > 9 else 1")];
+    let scratch = with_game("seats=1, rules={'days': 1}", rules, &bots);
+    let grid = "--seats 1 --rule days=1 --rule days=2 --rule days=100 --games-per-bot 2";
+    let run = tournament(&scratch, grid).exits(0);
+    assert!(run.row("sound")["points"].as_f64() > run.row("narrow")["points"].as_f64());
+    assert_eq!(run.row("sound")["rank"], 1);
+}
+
+#[test]
+fn copies_of_a_game_do_not_narrow_an_interval() {
+    let bots = [("class/ada.py", "3"), ("staff.py", "2")];
+    let [few, many] = [2, 200].map(|games| {
+        let options = format!("--gauntlet --bot staff.py --games-per-bot {games}");
+        tournament(&with_game("seats=2", PICK, &bots), &options).exits(0).row("ada")
+    });
+    assert_eq!((&many["games"], &many["distinct_games"]), (&json!(200), &json!(2)));
+    assert_eq!(
+        (&many["score_low"], &many["win_rate_low"]),
+        (&few["score_low"], &few["win_rate_low"])
+    );
+
+    let scratch = with_game("seats=2", PICK, &bots);
+    let compare = format!("compare class/ada.py staff.py --game game.py {CALM}");
+    scratch.dealer(&compare).exits(0).prints("only 2 distinct games");
+    let check = format!("check-referee game.py staff.py --games 20 {CALM}");
+    scratch.dealer(&check).exits(0).prints("no chance").prints("20 games, 2 distinct");
+    // A short game that comes up again by chance is evidence all the same.
+    let random = "99 builtin:random staff.py --game game.py --format json";
+    assert_eq!(scratch.dealer(&format!("{random} {CALM}")).exits(0).json()["distinct_games"], 99);
+}
