@@ -47,5 +47,15 @@ impl Unavailable {
 
 /// Wraps a failure to confine a program, so that it is blamed on the host and not on the program.
 pub fn set_up_failed(error: io::Error) -> io::Error {
-    io::Error::other(format!("cannot set up the sandbox: {error}"))
+    io::Error::other(SetUpFailed(error))
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot set up the sandbox: {0}")]
+struct SetUpFailed(io::Error);
+
+/// Whether a program could not be confined for want of a permission, which fewer jobs do not mend.
+pub fn is_refusal(error: &io::Error) -> bool {
+    let failure = error.get_ref().and_then(|inner| inner.downcast_ref::<SetUpFailed>());
+    failure.is_some_and(|failure| failure.0.kind() == io::ErrorKind::PermissionDenied)
 }

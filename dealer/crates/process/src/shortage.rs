@@ -10,7 +10,7 @@ use std::{
 
 use bytesize::{ByteSize, MIB};
 
-use crate::{platform::system, quota::Quota, tools};
+use crate::{platform::system, protection, quota::Quota, tools};
 
 /// If the host has less than these amounts left, any failure is blamed on it, whatever the program
 /// printed.
@@ -136,9 +136,10 @@ impl HostCheck {
 
 /// Explains a failure to start a program that is the host's fault.
 pub fn why_not_started(error: &io::Error) -> String {
-    let error = error.to_string();
+    let (is_refusal, error) = (protection::is_refusal(error), error.to_string());
     match HostCheck::of_bot().shortage(&error) {
         Some(cause) => format!("{cause} ({error})"),
+        None if is_refusal => error,
         None => format!("{error}; try fewer --jobs"),
     }
 }

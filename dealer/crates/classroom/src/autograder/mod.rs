@@ -78,7 +78,9 @@ pub fn results(
     let scale = scale_for(config, summary, by, Some(scale))?.filter(|_| is_finished);
     let result = entrant.and_then(|entrant| Some((entrant, by.of(summary, entrant)?)));
     let (Some(scale), Some((entrant, value))) = (scale, result) else {
-        return Err(Error::Host("not all games could be played, so there is no score".into()));
+        let postponed = entrant.and_then(|it| config.plan.entrants[it].postponed.as_ref());
+        let cause = postponed.map_or("not all games could be played", |it| &it.reason);
+        return Err(Error::Host(format!("there is no score: {cause}")));
     };
     let mut entrants = config.plan.entrants.iter().zip(&summary.standings.faults);
     if let Some((staff, _)) = entrants.find(|(it, faults)| !it.submitted && !faults.is_empty()) {

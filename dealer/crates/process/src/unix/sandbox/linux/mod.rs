@@ -219,7 +219,7 @@ impl Prepared {
         if matches!(Report::receive(&self.report), Some(Report::Failed)) {
             set_up_failed(error)
         } else if error.kind() == io::ErrorKind::PermissionDenied && self.user.is_some() {
-            set_up_failed(io::Error::other("only root may run its compiler or runtime"))
+            set_up_failed(io::Error::new(error.kind(), "only root may run its compiler or runtime"))
         } else if error.kind() == io::ErrorKind::PermissionDenied {
             let advice = "in the sandbox, a program outside the bot's folder may need --allow-read";
             io::Error::new(error.kind(), format!("{error}; {advice}"))

@@ -32,8 +32,11 @@ pub struct User(u32);
 
 impl User {
     pub fn take() -> io::Result<Self> {
+        // Another dealer may use an id, and without seccomp a process can outlive its group.
+        let processes = fs::read_dir("/proc")?.flatten().flat_map(|entry| entry.metadata());
+        let running: BTreeSet<u32> = processes.map(|process| process.uid()).collect();
         let mut in_use = lock(&IN_USE);
-        let free = { SPARE_IDS }.find(|&id| in_use.insert(id));
+        let free = { SPARE_IDS }.find(|&id| !running.contains(&id) && in_use.insert(id));
         free.map(Self).ok_or_else(|| io::Error::other("every spare user id is in use"))
     }
 
@@ -73,7 +76,8 @@ pub fn require_reachable(path: &Path) -> io::Result<()> {
     let is_closed = |folder: &&Path| folder.metadata().is_ok_and(|it| it.mode() & 0o001 == 0);
     path.ancestors().skip(1).find(is_closed).map_or(Ok(()), |closed| {
         let (closed, path) = (closed.display(), path.display());
-        Err(io::Error::other(format!("{closed} keeps other users out, and they need {path}")))
+        let why = format!("{closed} keeps other users out, and they need {path}");
+        Err(io::Error::new(io::ErrorKind::PermissionDenied, why))
     })
 }
 
