@@ -36,9 +36,35 @@ private: ExclusionReason | null, };
 
 export type ExclusionReason = { reason: string, output: string, };
 
+export type Extension = { person: string,
+/**
+ * A time, or `none` to take the extension back.
+ */
+deadline: string, };
+
 export type FaultEvidence = { detail: string, evidence: string, };
 
 export type FaultExample = { game: string, seat: number, round: number, kind: string, detail: string, evidence: string, };
+
+export type FinalState = { number: number, running: boolean,
+/**
+ * Whether every game has a result, so that it can be marked.
+ */
+finished: boolean, played: number, planned: number,
+/**
+ * Its notes and warnings since the site started, oldest first.
+ */
+messages: Array<string>,
+/**
+ * Why it stopped, if it did.
+ */
+failure: string | null, };
+
+export type Forfeits = { version: number, forfeited: number, games: number,
+/**
+ * The latest other version that has played without a fault.
+ */
+sound_version: number | null, };
 
 export type Frame = [number, boolean, Array<number>];
 
@@ -116,11 +142,31 @@ export type ManagedBot = { name: string,
 /**
  * The name or the alias, whichever the other pages use.
  */
-shown: string, alias: string, staff: boolean, removed: boolean, works: boolean, };
+shown: string, alias: string, staff: boolean, removed: boolean, works: boolean,
+/**
+ * It is empty for a staff bot, and for one that a roster has left to nobody.
+ */
+owners: Array<string>, };
 
-export type Marks = { csv: string, warnings: Array<string>, };
+export type Marks = {
+/**
+ * The marks as a table of text.
+ */
+table: string,
+/**
+ * What `dealer grade` says besides.
+ */
+messages: Array<string>,
+/**
+ * The names of the files that can now be downloaded.
+ */
+files: Array<string>, };
 
-export type MarksRequest = { by?: string, scale?: string, };
+export type MarksQuery = { by?: string, scale?: string,
+/**
+ * The title of the sheet's column that takes the marks.
+ */
+column?: string, };
 
 export type Me = { role: Role, name: string,
 /**
@@ -135,6 +181,8 @@ export type Move = { seat: number, text: string,
 public?: string, forfeit?: boolean, };
 
 export type NewChallenge = { opponent: string, games: number, };
+
+export type NewFinal = { games_per_bot: number, gauntlet: boolean, };
 
 export type NewGame = {
 /**
@@ -164,7 +212,11 @@ export type OpponentResults = { name: string, version: number,
  */
 met: [number, number, number], };
 
-export type OrganiserOverview = { settings: LadderSettings, has_url: boolean, students: Array<RosterRow>, bots: Array<ManagedBot>, queue: Array<QueuedUpload>,
+export type OrganiserOverview = { settings: LadderSettings, has_url: boolean, can_undo_roster: boolean,
+/**
+ * How many games the referee has yet to judge.
+ */
+owed_games: number, students: Array<RosterRow>, bots: Array<ManagedBot>, queue: Array<QueuedUpload>,
 /**
  * The time and text of each error of the host, newest first.
  */
@@ -238,13 +290,37 @@ private: FaultEvidence | null, };
 
 export type Role = "nobody" | "student" | "organiser";
 
+export type RosterOutcome = { is_loaded: boolean, students: number, changes: Array<string>, questions: Array<RosterQuestion>, };
+
 export type RosterQuery = {
 /**
  * The name of the file, for error messages.
  */
-file?: string, };
+file?: string,
+/**
+ * Whether only to say what would change.
+ */
+preview?: boolean,
+/**
+ * The answers to the roster's questions, as a JSON object by their keys.
+ */
+answers?: string, };
+
+export type RosterQuestion = { key: string, text: string,
+/**
+ * Each possible answer, with its meaning.
+ */
+options: Array<[string, string]>, };
 
 export type RosterRow = { name: string, id: string, team: string, has_link: boolean,
+/**
+ * The name of their bot.
+ */
+bot: string | null,
+/**
+ * A later deadline of their own.
+ */
+extension: number | null,
 /**
  * What identifies the student in a request about their links.
  */
@@ -298,17 +374,27 @@ scene?: Scene, };
 
 export type UploadProgress = { bot: string | null, status: string | null, state: UploadState | null, version: number | null,
 /**
+ * The number of the version that plays.
+ */
+playing: number | null, forfeits: Forfeits | null,
+/**
  * Why an upload would be refused now.
  */
 refusal: string | null, max_bytes: number, max_size: string, uploads_per_hour: number, deadline: number | null, curl: string, };
 
 export type UploadState = "queued" | "building" | "works" | "broken";
 
-export type UploadedVersion = { state: UploadState, file: string, playing: boolean, version: number, time: number, games: number, wins: number, score: number,
+export type UploadedVersion = { state: UploadState, file: string,
+/**
+ * The student who uploaded it, if the organiser did not add it.
+ */
+uploader: string | null, playing: boolean, version: number, time: number, games: number, wins: number, score: number,
 /**
  * The rating, and the two ends of its interval.
  */
 rating: [number, number, number] | null, points: number | null, margin: number | null, faults: { [key in string]: number }, };
+
+export type VersionChoice = { version: number, };
 
 export type VersionDetails = {
 /**
@@ -347,10 +433,13 @@ export type GetRoutes = {
   "api/table": { fields: Record<string, never>; reply: GameView | null };
   "api/table/replay": { fields: Record<string, never>; reply: GameReplay };
   "api/organiser": { fields: Record<string, never>; reply: OrganiserOverview };
+  "api/final": { fields: Record<string, never>; reply: FinalState | null };
+  "api/final/files/{file}": { fields: Record<string, never>; reply: string };
 };
 export type PostRoutes = {
   "sign-in": { fields: Record<string, never>; reply: string };
   "sign-out": { fields: Record<string, never>; reply: string };
+  "api/go-back": { fields: VersionChoice; reply: string };
   "api/challenges": { fields: NewChallenge; reply: string };
   "api/table": { fields: NewGame; reply: GameView | null };
   "api/table/answer": { fields: PromptAnswer; reply: GameView | null };
@@ -358,8 +447,12 @@ export type PostRoutes = {
   "api/settings": { fields: SettingsChange; reply: string };
   "api/remove": { fields: BotName; reply: string };
   "api/restore": { fields: BotName; reply: string };
-  "api/marks": { fields: MarksRequest; reply: Marks };
-  "api/roster": { fields: RosterQuery; reply: string };
+  "api/final": { fields: NewFinal; reply: string };
+  "api/final/update": { fields: Record<string, never>; reply: string };
+  "api/marks": { fields: MarksQuery; reply: Marks };
+  "api/roster": { fields: RosterQuery; reply: RosterOutcome };
+  "api/roster/undo": { fields: Record<string, never>; reply: RosterOutcome };
+  "api/extend": { fields: Extension; reply: string };
   "api/links": { fields: Record<string, never>; reply: string };
   "api/link": { fields: PersonKey; reply: NewLink };
   "api/revoke": { fields: PersonKey; reply: string };

@@ -1,11 +1,10 @@
 //! The dealer beside an earlier release, on the same games: `cargo bench --bench release [-- PART…]`.
-//! The parts are `class`, `python`, `builtin`, `rust` and `build`. It builds the release from git.
+//! The parts are `class`, `python`, `builtin` and `rust`. It builds the release from git.
 
 use std::{
     fs,
     path::{Path, PathBuf},
     process::Command,
-    time::Instant,
 };
 
 use dealer_tests::{
@@ -14,7 +13,7 @@ use dealer_tests::{
 };
 use serde_json::Value;
 
-const RELEASE: &str = "8d679ec";
+const RELEASE: &str = "1e5d63f";
 const SEED: &str = "--seed the-same-games-for-both";
 
 fn run(command: &mut Command) {
@@ -29,16 +28,10 @@ fn export(commit: &str, folder: &Path) {
     run(shell.current_dir(in_checkout("")));
 }
 
-/// The seconds that the README's build takes in `folder`, without its downloads.
-fn build(folder: &Path) -> f64 {
-    let cargo = |arguments: &[&str]| {
-        let mut cargo = Command::new(env!("CARGO"));
-        run(cargo.args(arguments).current_dir(folder).env_remove("CARGO_TARGET_DIR"));
-    };
-    cargo(&["fetch", "--quiet", "--locked"]);
-    let start = Instant::now();
-    cargo(&["build", "--release", "--quiet", "--locked"]);
-    start.elapsed().as_secs_f64()
+fn build(folder: &Path) {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--release", "--quiet", "--locked"]);
+    run(cargo.current_dir(folder).env_remove("CARGO_TARGET_DIR"));
 }
 
 /// One build of the dealer, with a folder and a cache of its own.
@@ -128,18 +121,5 @@ fn main() {
         let confined = "10000 NAIVE NAIVE --out results --sandbox";
         compare(&sides, "Two Rust bots, 10,000 games, confined and saved", 15, confined);
         compare(&sides, "Two Rust bots, one game", 101, "1 NAIVE NAIVE");
-    }
-    if is_wanted("build") {
-        let cold = |commit| {
-            let scratch = Scratch::default();
-            export(commit, &scratch.path("sources"));
-            build(&scratch.path("sources"))
-        };
-        let times = || {
-            let [old, new] = [RELEASE, "HEAD"].map(cold);
-            println!("{:<52} {old:>7.0} s {new:>7.0} s", "  one round");
-            [old, new]
-        };
-        report("A cold build", 3, times);
     }
 }

@@ -70,7 +70,7 @@ impl Simulation {
     pub fn add_bot(&mut self, rng: &mut SeededRng) {
         let (id, radius) = (self.strengths.len(), (-2.0 * uniform(rng).ln()).sqrt());
         self.strengths.push(radius * (std::f64::consts::TAU * uniform(rng)).cos());
-        self.contenders.push(Contender { id, games: 0, meetings: Vec::new() });
+        self.contenders.push(Contender { id, games: 0, cost: 1, meetings: Vec::new() });
         self.contenders.iter_mut().for_each(|one| one.meetings.resize(id + 1, 0));
     }
 
@@ -114,7 +114,8 @@ impl Simulation {
     /// Plays at the tables that a ladder would choose.
     pub fn play_as_ladder(&mut self, mut games: usize, rng: &mut SeededRng) {
         while games > 0 {
-            for pairing in choose_pairings(self.contenders.clone(), &[(0, self.seats)], games, rng)
+            for pairing in
+                choose_pairings(self.contenders.clone(), &[(0, self.seats)], games, 0, rng)
             {
                 (0..pairing.games).for_each(|game| self.play(&pairing.seats_in(game), rng));
                 games -= pairing.games;

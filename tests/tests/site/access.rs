@@ -10,7 +10,7 @@ const SECRET: &str = "words-that-only-ada-may-read";
 
 /// Each route, a request to it about Ada's bot, and its status for nobody, for Bo and for the
 /// organiser. They run in this order.
-const REQUESTS: [(&str, &str, [u16; 3]); 33] = [
+const REQUESTS: [(&str, &str, [u16; 3]); 40] = [
     ("GET /", "", [200, 200, 200]),
     ("GET /site.js", "", [200, 200, 200]),
     ("GET /site.css", "", [200, 200, 200]),
@@ -25,6 +25,7 @@ const REQUESTS: [(&str, &str, [u16; 3]); 33] = [
     ("GET /api/games", "by=Ada&faults=true", [200, 200, 200]),
     ("GET /api/game", "game=FAULTY", [200, 200, 200]),
     ("GET /api/uploads", "name=Ada", [401, 200, 403]),
+    ("POST /api/go-back", "version=1", [401, 200, 403]),
     ("GET /api/versions", "name=Ada", [401, 403, 200]),
     ("GET /api/version", "name=Ada", [401, 403, 200]),
     ("GET /api/coach", "name=Ada", [401, 403, 200]),
@@ -37,13 +38,19 @@ const REQUESTS: [(&str, &str, [u16; 3]); 33] = [
     ("GET /api/table/replay", "", [401, 404, 404]),
     ("GET /api/organiser", "", [401, 403, 200]),
     ("POST /api/settings", "uploads_per_hour=9", [401, 403, 200]),
+    ("GET /api/final", "", [401, 403, 200]),
+    ("POST /api/final/update", "", [401, 403, 409]),
+    ("POST /api/final", "games_per_bot=3&gauntlet=true", [401, 403, 200]),
     ("POST /api/marks", "", [401, 403, 200]),
+    ("GET /api/final/files/{file}", "", [401, 403, 200]),
     ("POST /api/remove", "name=Ada", [401, 403, 200]),
     ("POST /api/restore", "name=Ada", [401, 403, 200]),
     ("POST /api/roster", "", [401, 403, 200]),
+    ("POST /api/roster/undo", "", [401, 403, 200]),
+    ("POST /api/extend", "person=1&deadline=none", [401, 403, 200]),
     ("POST /api/links", "", [401, 403, 200]),
-    ("POST /api/link", "person=id:s1", [401, 403, 200]),
-    ("POST /api/revoke", "person=id:s1", [401, 403, 200]),
+    ("POST /api/link", "person=1", [401, 403, 200]),
+    ("POST /api/revoke", "person=1", [401, 403, 200]),
 ];
 
 #[test]
@@ -80,11 +87,11 @@ fn each_route_admits_only_whom_it_should_and_tells_no_secret() {
 
     for (route, query, statuses) in REQUESTS {
         let query = query.replace("FAULTY", own["faults"][0]["game"].as_str().unwrap());
-        let request = format!("{}?{query}", route.replace("{file}", "bot.py"));
-        let request = request.replace("{*name}", "shared/dom.js");
+        let request = format!("{}?{query}", route.replace("upload/{file}", "upload/bot.py"));
+        let request = request.replace("{*name}", "shared/dom.js").replace("{file}", "marks.csv");
         let body = match route {
             "PUT /upload/{file}" => SLEUTH,
-            "POST /api/roster" => "name,id\nAda,s1\nBo,s2\n",
+            "POST /api/roster" => "name,id\nAda,s1\nBo,s2\nCy,s3\n",
             _ if route.starts_with("POST") => &query,
             _ => "",
         };
@@ -94,6 +101,11 @@ fn each_route_admits_only_whom_it_should_and_tells_no_secret() {
             assert!(!response.body.contains(SEED), "{request}");
             let is_organiser = client.token == site.organiser.token;
             assert!(is_organiser || !response.body.contains(SECRET), "{request}");
+        }
+        if route == "POST /api/final" {
+            eventually("it is played", || {
+                site.organiser.get("/api/final").json()["finished"] == true
+            });
         }
         if route == "POST /api/challenges" {
             eventually("it is played", || bo.get("/api/challenges").json()["running"] == false);
@@ -110,7 +122,7 @@ fn each_route_admits_only_whom_it_should_and_tells_no_secret() {
     drop(site);
     let kept =
         ["site.log", "term/ladder.sqlite", "term/ladder.sqlite-wal"].map(|it| scratch.read(it));
-    assert!(kept[1..].concat().contains("id:s2"), "the links are stored elsewhere");
+    assert!(kept[1..].concat().contains("upload_hash"), "the links are stored elsewhere");
     assert!(tokens.iter().all(|token| !kept.concat().contains(token)));
 }
 

@@ -29,7 +29,10 @@ fn a_term_goes_by_in_the_browser() {
     term.anyone_watches_the_standings_change();
     term.anyone_follows_a_bot_to_a_replay();
     term.student_reads_faults_and_coach_and_challenges(&ada);
+    term.student_goes_back_to_a_sound_version(&bo);
     term.organiser_runs_the_ladder(&ada, &bo);
+    term.organiser_changes_the_roster(&ada);
+    term.organiser_plays_a_final_for_marks();
     playing::every_game_is_played(&mut term.browser, &term.scratch);
     playing::a_referees_game_is_watched_and_played(&mut term.browser, &term.scratch);
     term.browser.assert_no_script_failed();
@@ -51,11 +54,14 @@ impl Term {
         browser.sign_in(&site.organiser);
         scratch.write("wrong.csv", "name,id\nAda,7\nBo,7\n");
         scratch.write("class.csv", format!("\u{feff}Name;ID\r\nAda;1\r\n{MARKUP};2\r\nZoë;3\r\n"));
-        for (file, words) in [("wrong.csv", "wrong.csv, line 3"), ("class.csv", "has 3 students")] {
+        for (file, words) in [("wrong.csv", "wrong.csv, line 3"), ("class.csv", "not loaded yet")] {
             browser.choose_file(&scratch.path(file));
-            browser.choose("button", "Load the roster");
+            browser.choose("button", "Show what it changes");
             browser.wait_for(".outcome", words);
         }
+        assert_eq!(site.organiser.get("/api/organiser").json()["students"], json!([]));
+        browser.choose("button", "Load this roster");
+        browser.wait_for(".outcome", "The roster has 3 students");
         browser.choose("button", "Download everyone's links");
         let links = self.downloaded("links.csv");
         assert!(links.starts_with("\u{feff}name,id,email,team,link\r\nAda,1,,,http://"), "{links}");
@@ -158,6 +164,71 @@ impl Term {
         browser.wait_for(".felt", "The cards are dealt");
     }
 
+    fn student_goes_back_to_a_sound_version(&mut self, bo: &Client) {
+        let Self { browser, site, .. } = self;
+        // It passes its check, whose games have low numbers, and crashes in the ladder's games.
+        let before_reply = "    if \"id\" in message:\n";
+        let crash = format!(
+            "    number = message['number'] if message['type'] == 'game_start' else number\n    \
+    assert number < 40 or message['type'] != 'make_accusation'\n{before_reply}"
+        );
+        let source = format!("number = 0\n{}", SLEUTH.replace(before_reply, &crash));
+        bo.upload("bot.py", source).says("Version 2 works.");
+        site.organiser.post("/api/settings", "paused=false").ok();
+        browser.sign_in(bo);
+        browser.wait_for("[role=alert]", "Version 2 has forfeited");
+        site.organiser.post("/api/settings", "paused=true").ok();
+        browser.try_at_phone_width("forfeits");
+        browser.choose("[role=alert] button", "Go back to version 1");
+        browser.wait_for(".outcome", "Version 1 plays again");
+        assert_eq!(bo.get("/api/uploads").json()["playing"], 1);
+    }
+
+    fn organiser_changes_the_roster(&mut self, ada: &Client) {
+        let Self { browser, scratch, .. } = self;
+        scratch.write("teams.csv", format!("name,id,team\nAda,1,Owls\n{MARKUP},2,Owls\nZoë,3,\n"));
+        browser.choose_file(&scratch.path("teams.csv"));
+        browser.choose("button", "Show what it changes");
+        browser.wait_for(".questions", "Which bot is to go to team Owls");
+        browser.try_at_phone_width("roster-question");
+        browser.set_field("Owls", "Ada");
+        browser.choose("button", "Go on");
+        browser.wait_for(".changes", "gets the bot Owls in place of");
+        browser.choose("button", "Load this roster");
+        browser.wait_for("[aria-label=Bots]", "nobody");
+        browser.choose("button", "Undo the latest roster");
+        browser.wait_for(".outcome", "The earlier roster is back");
+
+        browser.choose("button", "Extend the deadline of Ada");
+        browser.wait_for(".outcome", "A later deadline for Ada");
+        browser.evaluate(
+            "document.querySelector('.outcome [name=deadline]').value = '3000-01-01T12:00'",
+        );
+        browser.choose(".outcome button", "Extend the deadline");
+        browser.wait_for("[aria-label=Students]", "until");
+        assert!(ada.get("/api/uploads").json()["deadline"].as_i64() > Some(32_500_000_000));
+    }
+
+    fn organiser_plays_a_final_for_marks(&mut self) {
+        let Self { browser, scratch, .. } = self;
+        browser.set_field("games_per_bot", "6");
+        browser.choose("button", "Start a final");
+        browser.wait_for("main", "Final 1 is finished");
+        browser.set_field("scale", "0=7,1=7");
+        scratch.write("sheet.csv", "name,id,mark\nAda,1,\nZoë,3,\n");
+        // A test can choose a file only for the page's first field of that kind.
+        browser.evaluate("document.querySelector('[type=file]').remove()");
+        browser.choose_file(&scratch.path("sheet.csv"));
+        browser.choose("button", "Work out the marks");
+        browser.choose("a", "marks.csv");
+        browser.choose("a", "gradebook.csv");
+        assert!(browser.holds("document.images.length == 0 && window.planted === undefined"));
+        browser.try_at_phone_width("organiser");
+        let marks = self.downloaded("marks.csv");
+        assert!(marks.contains("\nAda,1,Ada,7,") && marks.contains("\nZoë,3,,,"), "{marks}");
+        assert!(self.downloaded("gradebook.csv").contains("Ada,1,7"));
+    }
+
     fn organiser_runs_the_ladder(&mut self, ada: &Client, bo: &Client) {
         let (browser, nobody) = (&mut self.browser, self.site.client(""));
         browser.sign_in(&self.site.organiser);
@@ -197,13 +268,5 @@ impl Term {
             browser.wait_for(&format!("[aria-pressed={is_paused}]"), "Pause");
             assert_eq!(nobody.get("/api/standings").json()["paused"], is_paused);
         }
-
-        browser.set_field("scale", "0=7,1=7");
-        browser.choose("button", "Download the marks");
-        browser.wait_for(".outcome", "marks.csv has a row");
-        assert!(browser.holds("document.images.length == 0 && window.planted === undefined"));
-        browser.try_at_phone_width("organiser");
-        let marks = self.downloaded("marks.csv");
-        assert!(marks.contains("\nAda,1,Ada,7,") && marks.contains("\nZoë,3,,,"), "{marks}");
     }
 }

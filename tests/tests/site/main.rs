@@ -5,7 +5,9 @@ mod guards;
 mod jobs;
 mod logging;
 mod playing;
+mod proxy;
 mod restarts;
+mod term;
 mod types;
 
 use dealer_tests::{Scratch, has_sandbox, site::Site};

@@ -66,6 +66,12 @@ impl Monitor {
         Self { wants_traffic, ..self }
     }
 
+    /// A monitor that is cancelled together with this one, but sends its events to `sink`.
+    #[must_use]
+    pub fn with_sink(&self, sink: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self { cancelled: self.cancelled.clone(), ..Self::new(sink) }
+    }
+
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }

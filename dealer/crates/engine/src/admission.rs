@@ -10,15 +10,16 @@ use dealer_common::{
     text::printable,
 };
 use dealer_games::fault::Fault;
-use dealer_results::{Excluded, MAX_ENTRANTS, RunFolder, Student, roster::Roster};
+use dealer_results::{Excluded, MAX_ENTRANTS, RunFolder, Student, ladder::Ladder, roster::Roster};
 
 use crate::{
     bots::{Bot, BotContext, Participant, split_host_trouble},
-    trust,
+    ladder, trust,
 };
 
 /// The submissions in `source`. A zip is unpacked into `scratch`. Run folders and the `ignored`
-/// paths are skipped, since the tournament's own files may be in the same folder.
+/// paths are skipped, since the tournament's own files may be in the same folder. From a ladder's
+/// folder come the versions that play, with the owners that the ladder knows.
 pub fn find_submissions(
     source: &Path,
     scratch: &Path,
@@ -26,6 +27,9 @@ pub fn find_submissions(
     roster: &[Student],
     monitor: &Monitor,
 ) -> Result<Download> {
+    if Ladder::exists(source) {
+        return ladder::as_download(&Ladder::open(source)?, scratch);
+    }
     let ignored: Vec<PathBuf> = ignored.iter().filter_map(|path| path.real_path().ok()).collect();
     let mut download = dealer_classroom::discover(source, scratch, monitor)?;
     let found = &mut download.submissions;

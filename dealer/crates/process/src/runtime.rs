@@ -53,6 +53,12 @@ impl Runtime {
         Self { may_switch_users: true, ..self.clone() }
     }
 
+    /// The same runtime, for a job that has a monitor of its own.
+    #[must_use]
+    pub fn with_monitor(&self, monitor: Monitor) -> Self {
+        Self { monitor, ..self.clone() }
+    }
+
     pub fn workdir(&self) -> &Path {
         &self.workdir
     }

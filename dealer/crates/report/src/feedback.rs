@@ -158,6 +158,12 @@ fn cautions(config: &RunConfig, summary: &Summary, entrant: usize) -> String {
     if own.submitted && config.plan.hand_in(&own.bot).withheld {
         text += "The instructor has excluded your submission, so these results give no mark.\n\n";
     }
+    if let Some(version) = config.plan.hand_in(&own.bot).version {
+        text += &format!("These are the results of version {version}.\n\n");
+    }
+    if let Some(why) = &own.incomplete {
+        text += &format!("They are provisional, since {why}.\n\n");
+    }
     if played < total.into() {
         text +=
             &format!("These results are provisional: {played} of {total} games are played.\n\n");

@@ -6,6 +6,7 @@ use std::{
     path::PathBuf,
 };
 
+use dealer_common::text::printable;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,6 +50,9 @@ pub struct HandIn {
     pub team: String,
     pub students: Vec<Student>,
     pub late: bool,
+    /// The number of the version that plays, if it comes from a ladder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<u32>,
     /// The instructor has excluded it. If that came after its games, they stand, but earn no mark.
     pub withheld: bool,
     /// What the dealer or an override chose, in sentences that the students may read.
@@ -125,6 +129,23 @@ impl Student {
                 self.ids().any(|own| own == id) && (self.name == listed.name || listed.name == id)
             }
         }
+    }
+
+    /// The name, with an id if there is one, so that namesakes can be told apart.
+    pub fn label(&self) -> String {
+        match self.ids().next().filter(|id| *id != self.name) {
+            Some(id) => format!("{} ({id})", self.name),
+            None => self.name.clone(),
+        }
+    }
+
+    /// What their bot is called on a ladder, unless a download has named it.
+    pub fn bot_name(&self) -> String {
+        let name = [&self.team, &self.name, &self.id]
+            .into_iter()
+            .map(|it| it.trim())
+            .find(|it| !it.is_empty());
+        printable(name.unwrap_or("unnamed"))
     }
 
     /// Every id, and the email address.

@@ -168,6 +168,9 @@ pub struct Entrant {
     /// On a ladder, a version that plays no more. These come last, and are in no standings.
     #[serde(skip)]
     pub retired: bool,
+    /// On a ladder, why its result is no ground for a mark yet.
+    #[serde(skip)]
+    pub incomplete: Option<String>,
 }
 
 /// A submission that could not play.

@@ -26,7 +26,7 @@ pub(crate) fn without_accents(text: &str) -> impl Iterator<Item = char> {
 }
 
 /// The rotations of a name's words, since Canvas writes Ada Byron as `byronada`.
-fn spellings(name: &str) -> HashSet<String> {
+pub(crate) fn spellings(name: &str) -> HashSet<String> {
     let words: Vec<String> = name.split([' ', ',', '_']).map(squeezed).take(12).collect();
     let from = |start| [&words[start..], &words[..start]].concat().concat();
     (0..words.len()).map(from).filter(|spelling| !spelling.is_empty()).collect()
@@ -78,12 +78,6 @@ impl Roster {
 
     pub fn teams(&self) -> Teams<'_> {
         Teams::new(&self.students)
-    }
-
-    /// The members of the team that a hand-in is named after. For many hand-ins, ask
-    /// [`Self::teams`] instead.
-    pub fn team_of(&self, hand_in: &HandIn) -> Vec<usize> {
-        self.teams().of(hand_in).to_vec()
     }
 
     /// The place on the roster of each student of each hand-in, one after another.

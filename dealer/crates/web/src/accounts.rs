@@ -8,9 +8,9 @@ use std::{
     sync::Mutex,
 };
 
-use dealer_common::{Error, Monitor, Result, bad_input, lock, text::hex};
-use dealer_results::Student;
-use dealer_results::ladder::{Ladder, Link};
+use dealer_common::{Error, Monitor, Result, lock, text::hex};
+
+use dealer_results::ladder::{Ladder, Link, Person};
 use sha2::{Digest, Sha256};
 
 pub const ORGANISER: &str = "organiser";
@@ -20,7 +20,7 @@ const ORGANISER_LINKS: usize = 10;
 #[derive(Clone)]
 pub enum Visitor {
     Nobody,
-    Student(Box<Student>),
+    Student(Box<Person>),
     Organiser,
 }
 
@@ -35,23 +35,9 @@ impl Visitor {
     }
 }
 
-/// The key under which a student's links are stored. It is their id or email if they have one, so
-/// that a roster which corrects a name or a team breaks no link.
-pub fn key_of(Student { id, email, name, .. }: &Student) -> String {
-    let given = [("id", id), ("email", email)].into_iter().find(|(_, value)| !value.is_empty());
-    let (kind, value) = given.unwrap_or(("name", name));
-    format!("{kind}:{}", value.to_lowercase())
-}
-
-/// Fails if two students would share their links.
-pub fn check_distinct(students: &[Student]) -> Result<()> {
-    let mut seen = HashSet::new();
-    match students.iter().find(|student| !seen.insert(key_of(student))) {
-        None => Ok(()),
-        Some(Student { name, .. }) => Err(bad_input!(
-            "{name} cannot be told apart from another student on the roster; give each an id"
-        )),
-    }
+/// The key under which a student's links are stored. No change of the roster alters it.
+pub fn key_of(student: &Person) -> String {
+    student.id.to_string()
 }
 
 /// The token follows a `#`, which browsers never send, so it is in no proxy's log.
@@ -87,7 +73,7 @@ pub struct Accounts {
     ladder: Ladder,
     /// The oldest is first.
     links: Mutex<Vec<Link>>,
-    students: Mutex<HashMap<String, Student>>,
+    students: Mutex<HashMap<String, Person>>,
     /// This is held during each change, so that `links` need not be held while the disk is written.
     changing: Mutex<()>,
 }
@@ -107,9 +93,9 @@ impl Accounts {
     }
 
     /// Returns the ladder's roster. From then on, only the students on it can sign in.
-    pub fn read_roster(&self) -> Result<Vec<Student>> {
+    pub fn read_roster(&self) -> Result<Vec<Person>> {
         let _changing = lock(&self.changing);
-        let roster = self.ladder.roster()?;
+        let roster = self.ladder.enrolled()?;
         *lock(&self.students) = roster.iter().map(|it| (key_of(it), it.clone())).collect();
         Ok(roster)
     }

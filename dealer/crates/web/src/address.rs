@@ -9,6 +9,7 @@ use dealer_common::{Result, bad_input};
 
 use crate::refusal::Refusal;
 
+#[derive(Clone)]
 pub struct Address {
     /// The value of `--host`.
     host: String,
@@ -16,6 +17,7 @@ pub struct Address {
 }
 
 /// Where users reach the site, if that is not where it listens.
+#[derive(Clone)]
 struct PublicUrl {
     /// The scheme, host and port, as browsers write them in `Origin`.
     origin: String,

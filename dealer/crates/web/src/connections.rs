@@ -1,4 +1,5 @@
-//! Accepts connections and hands their requests to the router, until the monitor is cancelled.
+//! Accepts connections and hands their requests to the router, until the monitor is cancelled or
+//! the site is outdated.
 //!
 //! `axum::serve` is not used, because it can limit neither the number of connections nor the time
 //! that a slow client may take.
@@ -6,7 +7,7 @@
 use std::{
     net::{self, SocketAddr},
     pin::pin,
-    sync::Arc,
+    sync::{Arc, atomic::Ordering},
     time::Duration,
 };
 
@@ -23,6 +24,7 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 use tokio::{
+    io::{self, AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpStream},
     time::{sleep, timeout},
 };
@@ -39,11 +41,11 @@ const TICK: Duration = Duration::from_millis(50);
 /// Handlers wait for the database, so each runs on a thread. Further requests queue.
 const HANDLER_THREADS: usize = 24;
 
-pub fn serve(site: &Arc<Site>, listener: net::TcpListener) -> Result<()> {
+pub fn serve(site: &Arc<Site>, listener: &net::TcpListener) -> Result<()> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
     let runtime = builder.enable_all().max_blocking_threads(HANDLER_THREADS).build();
     let runtime = runtime.context("cannot start the site")?;
-    let served = runtime.block_on(accept(site, listener));
+    let served = runtime.block_on(accept(site, listener.try_clone()?));
     runtime.shutdown_timeout(TICK);
     served
 }
@@ -53,7 +55,7 @@ async fn accept(site: &Arc<Site>, listener: net::TcpListener) -> Result<()> {
     let listener = TcpListener::from_std(listener)?;
     let connections = Slots::new(limits::MAX_CONNECTIONS, limits::MAX_CONNECTIONS);
     let router = router(site);
-    loop {
+    while !site.is_outdated.load(Ordering::Relaxed) {
         site.monitor.check_cancelled()?;
         match timeout(TICK, listener.accept()).await {
             Ok(Ok((stream, _))) => {
@@ -62,7 +64,9 @@ async fn accept(site: &Arc<Site>, listener: net::TcpListener) -> Result<()> {
                 };
                 let router = router.clone();
                 tokio::spawn(async move {
-                    serve_connection(stream, local, router).await;
+                    let mut stream = stream;
+                    serve_connection(&mut stream, local, router).await;
+                    linger(stream).await;
                     drop(slot);
                 });
             }
@@ -73,9 +77,18 @@ async fn accept(site: &Arc<Site>, listener: net::TcpListener) -> Result<()> {
             Err(_) => {}
         }
     }
+    Ok(())
 }
 
-async fn serve_connection(stream: TcpStream, local: SocketAddr, router: Router) {
+/// Reads what the client is still sending, until it closes the connection. A refused upload is not
+/// read, and closing on unread data resets the connection, so that a proxy would lose the reply.
+async fn linger(mut stream: TcpStream) {
+    let _ = stream.shutdown().await;
+    let mut rest = stream.take(limits::MAX_UPLOAD_BYTES);
+    let _ = timeout(limits::LINGER, io::copy(&mut rest, &mut io::sink())).await;
+}
+
+async fn serve_connection(stream: &mut TcpStream, local: SocketAddr, router: Router) {
     let _ = stream.set_nodelay(true);
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: Request<Incoming>| {

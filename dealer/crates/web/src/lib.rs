@@ -8,6 +8,7 @@ mod api;
 mod browser_game;
 mod cache;
 mod connections;
+mod finals;
 mod guards;
 mod limits;
 mod names;

@@ -25,6 +25,10 @@ pub const MAX_TRANSFERS: usize = 16;
 /// How many replays, reviews and marks may be computed at once, in all and for one visitor.
 pub const MAX_COSTLY_REQUESTS: usize = 6;
 pub const MAX_COSTLY_REQUESTS_PER_VISITOR: usize = 2;
+pub const MAX_FINAL_GAMES: u32 = 100_000;
+/// After a refusal, how long the rest of a request is read and thrown away.
+pub const LINGER: Duration = Duration::from_secs(30);
+
 pub const MAX_CHALLENGES: usize = 4;
 pub const MAX_CHALLENGE_GAMES: u32 = 10;
 pub const MAX_CHALLENGES_PER_HOUR: u32 = 30;

@@ -42,7 +42,7 @@ impl<'a> Names<'a> {
     /// Finds the visitor's bot. Only a student who has uploaded has one.
     pub fn own(&self, visitor: &Visitor) -> Result<Option<&Bot>> {
         let Visitor::Student(student) = visitor else { return Ok(None) };
-        let name = self.ladder.bot_of(student)?;
+        let name = self.ladder.bot_of(student.id)?;
         Ok(self.bots.iter().find(|bot| Some(&bot.name) == name.as_ref()))
     }
 

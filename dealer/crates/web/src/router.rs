@@ -18,7 +18,10 @@ use tower_http::{
 use tracing::{Level, Span};
 
 use crate::{
-    api::{bots, challenges, games, organiser, play, private, roster, session, standings, uploads},
+    api::{
+        bots, challenges, finals, games, organiser, play, private, roster, session, standings,
+        uploads,
+    },
     guards, page,
     refusal::Refusal,
     request::limit_form,
@@ -48,6 +51,7 @@ fn api_routes() -> Vec<Route> {
         get("/api/games", games::list),
         get("/api/game", games::replay),
         get("/api/uploads", uploads::progress),
+        post("/api/go-back", uploads::go_back),
         get("/api/versions", private::versions),
         get("/api/version", private::version),
         get("/api/coach", private::coach),
@@ -62,8 +66,14 @@ fn api_routes() -> Vec<Route> {
         post("/api/settings", organiser::change_settings),
         post("/api/remove", organiser::remove),
         post("/api/restore", organiser::restore),
-        post("/api/marks", organiser::marks),
+        get("/api/final", finals::state),
+        post("/api/final", finals::start),
+        post("/api/final/update", finals::update),
+        get("/api/final/files/{file}", finals::download),
+        with_file(Method::POST, "/api/marks", finals::marks),
         with_file(Method::POST, "/api/roster", roster::load),
+        post("/api/roster/undo", roster::undo),
+        post("/api/extend", roster::extend),
         post("/api/links", roster::links_for_all),
         post("/api/link", roster::link_for_one),
         post("/api/revoke", roster::revoke),

@@ -2,14 +2,12 @@
 
 use std::{
     collections::VecDeque,
-    fs::{File, TryLockError},
     path::Path,
-    sync::Mutex,
-    thread,
+    sync::{Arc, Mutex, atomic::AtomicBool},
     time::Duration,
 };
 
-use dealer_common::{Context, Monitor, Result, bad_input, files::cannot_write, lock};
+use dealer_common::{Monitor, Result, lock};
 use dealer_engine::{Runtime, ladder::Arena};
 use dealer_games::SharedGame;
 use dealer_results::ladder::{Ladder, Time, now};
@@ -23,11 +21,11 @@ use crate::{
     },
     browser_game::BrowserGames,
     cache::Cache,
+    finals::Finals,
     limits::{self, Challenges, Rate, Slots},
     refusal::Refusal,
 };
 
-const LOCK_FILE: &str = "site.lock";
 const MAX_HOST_ERRORS: usize = 50;
 
 pub struct Site {
@@ -47,11 +45,11 @@ pub struct Site {
     pub costly_requests: Slots,
     pub challenges: Challenges,
     pub browser_games: BrowserGames,
-    /// This is held while marks.csv is written and read back.
-    pub marking: Mutex<()>,
+    pub finals: Arc<Finals>,
+    /// This is set once the ladder has a new referee, for which the site must be opened again.
+    pub is_outdated: AtomicBool,
     /// The newest is first.
     host_errors: Mutex<VecDeque<(Time, String)>>,
-    _lock: File,
 }
 
 impl Site {
@@ -60,9 +58,10 @@ impl Site {
         address: Address,
         runtime: &Runtime,
         jobs: Option<usize>,
+        finals: &Arc<Finals>,
     ) -> Result<Self> {
         let ladder = Ladder::open(dir)?;
-        let lock = lock_out_other_sites(ladder.dir())?;
+
         let arena = Arena::new(&ladder, runtime, jobs);
         let game = match &arena {
             Ok(arena) => arena.config().game.clone(),
@@ -93,11 +92,12 @@ impl Site {
             ),
             challenges: Challenges::default(),
             browser_games: BrowserGames::default(),
-            marking: Mutex::default(),
+            finals: finals.clone(),
+            is_outdated: AtomicBool::new(false),
             host_errors: Mutex::default(),
-            _lock: lock,
         };
-        problem.into_iter().for_each(|text| site.record_host_error(text));
+        let changed = dealer_engine::ladder::changed_referee(&site.ladder, runtime);
+        problem.into_iter().chain(changed).for_each(|text| site.record_host_error(text));
         Ok(site)
     }
 
@@ -131,19 +131,4 @@ impl Site {
         all.sort_by_key(|(time, _)| -time);
         all
     }
-}
-
-/// Only one site may serve a ladder, since a second would go on accepting links that this one revokes.
-fn lock_out_other_sites(dir: &Path) -> Result<File> {
-    let path = dir.join(LOCK_FILE);
-    let file = File::create(&path).with_context(|| cannot_write(&path))?;
-    // A site that has just been killed may take a moment to release the lock.
-    for _ in 0..20 {
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(50)),
-            // Some file systems have no locks.
-            _ => return Ok(file),
-        }
-    }
-    Err(bad_input!("{} is being served already; stop that site first", dir.display()))
 }

@@ -7,7 +7,7 @@ use axum::{
     http::{HeaderMap, Method, StatusCode, header, request::Parts},
 };
 use axum_extra::extract::CookieJar;
-use dealer_results::Student;
+use dealer_results::ladder::Person;
 
 use crate::{accounts::Visitor, refusal::Refusal, site::Site};
 
@@ -28,10 +28,10 @@ pub struct User {
 /// A student or the organiser.
 pub struct SignedIn(pub User);
 
-pub struct SignedInStudent(pub User, pub Student);
+pub struct SignedInStudent(pub User, pub Person);
 
 /// A student who is signed in, or who sent an upload key.
-pub struct Uploader(pub Student);
+pub struct Uploader(pub Person);
 
 pub struct Organiser(pub User);
 
@@ -133,7 +133,7 @@ impl FromRequestParts<Arc<Site>> for Uploader {
         let holder = key.and_then(|key| site.accounts.holder_of_upload_key(key));
         if let Some(visitor @ Visitor::Student(student)) = &holder {
             check_change_rate(site, visitor)?;
-            return Ok(Self(Student::clone(student)));
+            return Ok(Self(Person::clone(student)));
         }
         let SignedInStudent(_, student) = SignedInStudent::from_request_parts(parts, site).await?;
         Ok(Self(student))

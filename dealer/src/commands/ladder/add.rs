@@ -17,6 +17,7 @@ use dealer_engine::{
 use dealer_results::ladder::{Added, Ladder, State, Version};
 use serde_json::json;
 
+use super::roster::ChoiceArgs;
 use crate::{
     args::{FormatArg, GameArgs, LimitArgs, OutputArgs},
     console,
@@ -44,13 +45,15 @@ pub struct Args {
     /// The class list: a CSV with name, id, email and team, or the course site's own sheet
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    #[command(flatten)]
+    choices: ChoiceArgs,
     /// A staff bot, which anchors the ratings and gets no mark, as any builtin: does; repeatable
     #[arg(long = "bot", value_name = "BOT")]
     staff: Vec<String>,
     /// Players at each table; several, such as 3,5, span a grid [default: 3]
     #[arg(long, value_name = "N", value_delimiter = ',')]
     seats: Vec<usize>,
-    /// `dealer serve` slows down once every version has this many games [default: 2000]
+    /// How many games a version has before `dealer serve` rests, and before it can be marked [default: 2000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     games_per_bot: Option<u32>,
     /// Refuse bots that ask the dealer for the notebook's chances
@@ -88,6 +91,9 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     }
     if let Some(games) = settings.games_per_bot {
         ladder.change_settings(|own| own.games_per_bot = games)?;
+    }
+    if let Some(roster) = intake.roster() {
+        args.choices.load(&ladder, roster, false)?;
     }
     let (named, class) = intake.store(&ladder)?;
     let waiting = ladder.queue()?.len();

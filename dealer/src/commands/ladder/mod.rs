@@ -3,6 +3,7 @@
 mod add;
 mod final_tournament;
 mod play;
+mod roster;
 mod set;
 mod show;
 
@@ -45,7 +46,7 @@ enum Command {
         /// The bot's name, as in the standings
         name: String,
     },
-    /// Set the deadline or the roster, or pause the site's games
+    /// Set the deadline, an extension, the roster or the referee, or pause the site's games
     Set(set::Args),
     /// Play a fresh tournament, for marks, with each bot's last version before the deadline
     Final(final_tournament::Args),
@@ -67,7 +68,7 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
             Ladder::open(&dir)?.remove(&name)?;
             console::note(&format!("{name} plays no more. Its games stay."));
         }
-        Command::Set(args) => set::execute(args, runtime.monitor())?,
+        Command::Set(args) => set::execute(args, runtime)?,
         Command::Final(args) => final_tournament::execute(args, runtime)?,
         Command::Backup { dir, to } => {
             let ladder = Ladder::open(&dir)?;

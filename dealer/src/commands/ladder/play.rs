@@ -9,7 +9,7 @@ use dealer_common::{
 };
 use dealer_engine::{
     Runtime,
-    ladder::{Arena, Until},
+    ladder::{Arena, Until, changed_referee},
     options::TimeLimit,
 };
 use dealer_results::{
@@ -48,6 +48,7 @@ pub fn execute(Args { dir, games, time, output }: Args, runtime: &Runtime) -> Re
         ),
     };
     let ladder = Ladder::open(&dir)?;
+    changed_referee(&ladder, runtime).inspect(|problem| console::warn(problem));
     let arena = Arena::new(&ladder, runtime, output.jobs)?;
     let mut waiting = 0;
     for Version { id, bot, number, state, trouble, .. } in arena.build_queued()? {
@@ -77,7 +78,7 @@ pub fn execute(Args { dir, games, time, output }: Args, runtime: &Runtime) -> Re
             count(left_out, "version")
         )))?,
         (failures, _) => Err(Error::Game(format!(
-            "the referee failed in {}, which counted for nobody",
+            "the referee failed in {}, which stay owed; once it is fixed, `dealer ladder set DIR --game REFEREE` takes it",
             count(failures, "game")
         )))?,
     }

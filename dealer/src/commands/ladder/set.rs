@@ -5,9 +5,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::value_parser;
 use dealer_classroom::read_roster;
-use dealer_common::{Monitor, files::Sheet, text::count};
-use dealer_results::ladder::{Ladder, format_time, parse_time};
+use dealer_common::{
+    bad_input,
+    files::Sheet,
+    text::{count, printable},
+};
+use dealer_engine::{Runtime, ladder::replace_referee, options::TimeLimit, referee::GameFinder};
+use dealer_results::ladder::{Ladder, Time, format_time, parse_time};
 
+use super::roster::{self, ChoiceArgs};
 use crate::console;
 
 #[derive(clap::Args)]
@@ -17,48 +23,107 @@ pub struct Args {
     /// When uploads close and the standings freeze: "2026-12-01 23:59 +01:00", `now` or `none`
     #[arg(long, value_name = "TIME")]
     deadline: Option<String>,
-    /// The class list: a CSV with name, id, email and team, or the course site's own sheet
+    /// Give one student, team or bot a later deadline, or `none` to take it back; repeatable
+    #[arg(long, value_name = "NAME=TIME")]
+    extend: Vec<String>,
+    /// The class list: a CSV or .xlsx file with name, id, email and team, or the course site's own sheet
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    #[command(flatten)]
+    choices: ChoiceArgs,
+    /// Only show what the roster would change, and set nothing
+    #[arg(long, requires = "roster")]
+    dry_run: bool,
+    /// Go back to the roster before the latest one, with its teams and bots
+    #[arg(long, conflicts_with = "roster")]
+    undo_roster: bool,
+    /// A new version of the referee. The games that it judges otherwise stop counting
+    #[arg(long, value_name = "REFEREE")]
+    game: Option<String>,
     /// Stop `dealer serve` from playing rated games
     #[arg(long, conflicts_with = "resume")]
     pause: bool,
     /// Let it play again
     #[arg(long)]
     resume: bool,
-    /// `dealer serve` slows down once every version has this many games
+    /// How many games a version has before `dealer serve` rests, and before it can be marked
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     games_per_bot: Option<u32>,
 }
 
-pub fn execute(
-    Args { dir, deadline, roster, pause, resume, games_per_bot }: Args,
-    monitor: &Monitor,
-) -> Result<()> {
-    let ladder = Ladder::open(&dir)?;
-    let read = |text: String| {
-        (!text.trim().eq_ignore_ascii_case("none")).then(|| parse_time(&text)).transpose()
-    };
-    let deadline = deadline.map(read).transpose()?;
-    if let Some(file) = roster {
-        ladder.set_roster(&read_roster(&Sheet::read(&file, monitor)?)?.students)?;
+pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
+    let mut ladder = Ladder::open(&args.dir)?;
+    let deadline = args.deadline.as_deref().map(time_or_none).transpose()?;
+    let extensions = args.extend.iter().map(|text| extension(text)).collect::<Result<Vec<_>>>()?;
+    let timeout = ladder.plan().referee.as_ref().map(|referee| TimeLimit(referee.timeout_ms));
+    let game = args.game.map(|name| GameFinder { runtime, timeout }.find(&name)).transpose()?;
+    if let Some(file) = &args.roster {
+        let roster = read_roster(&Sheet::read(file, runtime.monitor())?)?;
+        args.choices.load(&ladder, &roster.students, args.dry_run)?;
     }
-    let settings = ladder.change_settings(|settings| {
-        settings.deadline = deadline.unwrap_or(settings.deadline);
-        settings.paused = (settings.paused || pause) && !resume;
-        settings.games_per_bot = games_per_bot.unwrap_or(settings.games_per_bot);
+    if args.dry_run {
+        return Ok(());
+    }
+    if args.undo_roster {
+        roster::show(&ladder.undo_roster()?);
+    }
+    let class_deadline = deadline.unwrap_or(ladder.settings()?.deadline);
+    for (name, time) in &extensions {
+        if time.zip(class_deadline).is_some_and(|(own, all)| own <= all) {
+            return Err(bad_input!(
+                "the time for {} is not later than the class's deadline",
+                printable(name)
+            )
+            .into());
+        }
+    }
+    ladder.extend(&extensions)?;
+    if let Some(game) = game {
+        console::enable_progress_bar();
+        let void;
+        (ladder, void) = replace_referee(ladder, game, runtime)?;
+        console::note(&match void {
+            0 => "The new referee judges every game as before.".to_owned(),
+            _ => format!(
+                "The new referee judges {} otherwise. Those no longer count, and are played again.",
+                count(void, "game")
+            ),
+        });
+    }
+    ladder.change_settings(|settings| {
+        settings.deadline = class_deadline;
+        settings.paused = (settings.paused || args.pause) && !args.resume;
+        settings.games_per_bot = args.games_per_bot.unwrap_or(settings.games_per_bot);
     })?;
-    Ok(console::print(&format!(
-        "Deadline:  {}{}\nRoster:    {}\nThe site:  {}\n",
+    Ok(console::print(&describe(&ladder)?)?)
+}
+
+fn time_or_none(text: &str) -> Result<Option<Time>> {
+    Ok((!text.trim().eq_ignore_ascii_case("none")).then(|| parse_time(text)).transpose()?)
+}
+
+fn extension(text: &str) -> Result<(String, Option<Time>)> {
+    let (name, time) = text.rsplit_once('=').ok_or_else(|| {
+        bad_input!("--extend takes NAME=TIME, such as \"Ada Byron=2026-12-03 23:59 +01:00\"")
+    })?;
+    Ok((name.trim().to_owned(), time_or_none(time)?))
+}
+
+fn describe(ladder: &Ladder) -> Result<String> {
+    let settings = ladder.settings()?;
+    let mut text = format!(
+        "Deadline:  {}{}\n",
         settings.deadline.map_or("none".to_owned(), format_time),
         if settings.is_frozen() { ", so the standings are frozen" } else { "" },
-        count(ladder.roster()?.len(), "student"),
-        match settings.paused {
-            true => "paused".to_owned(),
-            false => format!(
-                "plays, and slows down at {} a version",
-                count(settings.games_per_bot, "game")
-            ),
-        },
-    ))?)
+    );
+    for person in ladder.extensions()? {
+        let time = person.extension.map(format_time).unwrap_or_default();
+        text += &format!("Extended:  {time} for {}\n", printable(&person.details().label()));
+    }
+    let site = match settings.paused {
+        true => "paused".to_owned(),
+        false => format!("plays, and rests at {} a version", count(settings.games_per_bot, "game")),
+    };
+    Ok(text
+        + &format!("Roster:    {}\nThe site:  {site}\n", count(ladder.roster()?.len(), "student")))
 }

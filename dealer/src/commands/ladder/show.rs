@@ -6,7 +6,7 @@ use anyhow::Result;
 use dealer_common::{
     Monitor,
     json::FORMAT,
-    text::{printable, table},
+    text::{count, printable, table},
 };
 use dealer_engine::{Runtime, ladder::game_of};
 use dealer_games::SharedGame;
@@ -59,6 +59,13 @@ pub fn print_standings(
     plan.excluded.retain(|one| !bots.iter().any(|bot| bot.is_removed && bot.name == one.name));
     let config = RunConfig::new(plan, game.clone())?;
     console::print(&dealer_report::standings(format.into(), &config, &summary))?;
+    let owed = ladder.owed()?.len();
+    if owed > 0 {
+        console::warn(&format!(
+            "the ratings lack {} that the referee has yet to judge",
+            count(owed, "game")
+        ));
+    }
     let settings = ladder.settings()?;
     if let Some(deadline) = settings.deadline {
         let state = if settings.is_frozen() { "have been frozen since" } else { "will freeze at" };
@@ -109,7 +116,7 @@ fn versions_table(ladder: &Ladder, name: &str) -> Result<String> {
 fn document(ladder: &Ladder, name: &str) -> Result<Value> {
     let (bot, history) = (ladder.bot(name)?, ladder.history(name)?);
     let mut versions = Vec::new();
-    for Version { id, number, time, state, trouble, tally, faults, rating, .. } in
+    for Version { id, number, time, state, trouble, tally, faults, rating, uploader, .. } in
         ladder.versions(name)?
     {
         let point = |Point { time, games, rating, low, high, .. }: &Point| json!({"time": format_time(*time), "games": games, "rating": rating, "rating_low": low, "rating_high": high});
@@ -119,7 +126,7 @@ fn document(ladder: &Ladder, name: &str) -> Result<Value> {
         });
         let outcome = ladder.outcome(id)?;
         versions.push(json!({
-            "version": number, "added": format_time(time), "state": state.name(), "playing": bot.playing == Some(id),
+            "version": number, "added": format_time(time), "uploader": uploader, "state": state.name(), "playing": bot.playing == Some(id),
             "reason": trouble.unwrap_or(outcome.reason), "output": outcome.output,
             "games": tally.games, "wins": tally.wins, "score": tally.score(), "points": tally.points(), "faults": faults,
             "rating": rating.map(|it| it.value), "rating_low": rating.map(|it| it.low), "rating_high": rating.map(|it| it.high),

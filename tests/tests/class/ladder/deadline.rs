@@ -59,15 +59,13 @@ fn staff_and_teams_go_into_the_final_as_what_they_are() {
 }
 
 #[test]
-fn a_removed_bot_leaves_its_student_the_mark_of_their_other_one() {
+fn a_bot_that_is_added_under_another_name_of_its_student_is_their_next_version() {
     let scratch = Scratch::default();
     scratch.write("class.csv", "name,email,mark\nAda Byron,ada@example.org,\n");
     scratch.write("in/Ada Byron.py", bot("pass")).write("other.py", bot("x = 1"));
     let class = "builtin:naive builtin:logic --submissions in --roster class.csv --no-sandbox";
     scratch.dealer(&format!("ladder add term {class} {CALM}")).exits(0);
-    scratch.dealer("ladder add term ada=other.py").exits(0);
-    scratch.dealer("ladder remove term ada").exits(0);
-    scratch.dealer("ladder add term 'Ada Byron=other.py'").exits(0).prints("version 2 plays");
+    scratch.dealer("ladder add term ada=other.py").exits(0).prints("Ada Byron: version 2 plays");
     scratch.write("seed", "a-seed-from-a-file");
     let last = "ladder final term --out cup --games-per-bot 3 --seed-file seed";
     scratch.dealer(last).exits(0).prints("a-seed-from-a-file");

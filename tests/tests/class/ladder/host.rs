@@ -29,7 +29,7 @@ fn a_version_that_the_host_cannot_run_waits_and_loses_nothing() {
     assert_eq!(column(&run.json()["postponed"], "name"), ["bo"]);
     scratch.dealer("report term").exits(0).says("bo is postponed");
     scratch.dealer("grade term --by rating").exits(2).says("bo has no result because of the host");
-    without_python(&scratch, "ladder final term --out cup").exits(1).says("came in time");
+    without_python(&scratch, "ladder final term --out cup").exits(1).says("ada is postponed");
 
     assert_eq!(play(&scratch, 6).row("ada")["version"], 2);
     assert_eq!(column(&versions(&scratch, "bo"), "state"), ["works"]);

@@ -4,13 +4,15 @@ mod deadline;
 mod durability;
 mod games;
 mod host;
+mod marks;
 mod pairing;
-
+mod referee;
 mod results;
+mod roster;
 mod uploads;
 mod versions;
 
-use std::sync::LazyLock;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use dealer_tests::{Run, Scratch};
 use serde_json::Value;
@@ -48,6 +50,14 @@ fn play(scratch: &Scratch, games: u32) -> Run {
 /// One field of each item of a list.
 fn column(list: &Value, field: &str) -> Vec<Value> {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+}
+
+/// The cells of one column of a run's marks, by the student's name.
+fn marks_column(scratch: &Scratch, run: &str, title: &str) -> BTreeMap<String, String> {
+    let sheet = scratch.read(&format!("{run}/marks.csv"));
+    let mut reader = csv::Reader::from_reader(sheet.as_bytes());
+    let rows = reader.deserialize::<BTreeMap<String, String>>().map(Result::unwrap);
+    rows.map(|row| (row["name"].clone(), row[title].clone())).collect()
 }
 
 fn versions(scratch: &Scratch, name: &str) -> Value {

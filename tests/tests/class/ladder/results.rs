@@ -32,7 +32,7 @@ fn report_replay_review_and_grade_work_on_a_ladder() {
     scratch.dealer("review term ada@1").exits(0).prints("9 games");
 
     scratch.dealer("grade term").exits(0).says("pass --by rating");
-    scratch.dealer("grade term --by rating").exits(0);
+    scratch.dealer("grade term --partial --by rating").exits(0);
     let rating = report.row("ada")["rating"].as_f64().unwrap();
     let marks = scratch.read("term/marks.csv");
     for start in

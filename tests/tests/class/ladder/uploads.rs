@@ -41,12 +41,13 @@ fn an_upload_goes_to_its_own_bot_within_the_limits() {
         in_team("Ada", "4"),
         in_team("Bo", "5"),
     ];
-    ladder.set_roster(&students).unwrap();
+    ladder.load_roster(&students, &Default::default()).unwrap();
+    let people: Vec<_> = ladder.enrolled().unwrap().iter().map(|it| it.id).collect();
     let upload =
-        |place: usize, text: &str| ladder.upload(&students[place], "../a\\bot.py", text.as_bytes());
+        |place: usize, text: &str| ladder.upload(people[place], "../a\\bot.py", text.as_bytes());
     let names = [0, 1, 2, 3, 4].map(|place| upload(place, &place.to_string()).unwrap().version.bot);
     assert_eq!(names, ["Lee Kim", "Lee Kim#2", "naive#2", "Owls", "Owls"]);
-    assert_eq!(students.each_ref().map(|it| ladder.bot_of(it).unwrap().unwrap()), names);
+    assert_eq!([0, 1, 2, 3, 4].map(|place| ladder.bot_of(people[place]).unwrap().unwrap()), names);
     let again = upload(0, "0").unwrap();
     assert_eq!((again.is_new, &*again.version.file), (false, "bot.py"));
 
@@ -77,8 +78,9 @@ fn the_site_builds_and_plays_an_upload_beside_the_command_line() {
     thread::scope(|scope| {
         let (_stop, served) = (stop, scope.spawn(|| arena.serve()));
         let source = bot("if kind == 'hello': print('I am here', file=sys.stderr)");
+        ladder.load_roster(&[Student::new("Ada", "1")], &Default::default()).unwrap();
         let id = ladder
-            .upload(&Student::new("Ada", "1"), "bot.py", source.as_bytes())
+            .upload(ladder.enrolled().unwrap()[0].id, "bot.py", source.as_bytes())
             .unwrap()
             .version
             .id;

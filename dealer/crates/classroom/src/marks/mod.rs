@@ -72,7 +72,7 @@ pub fn grade(
     let provisional = check_finished(results, summary, options.partial)?;
     let scale = scale_for(config, summary, options.by, options.scale.as_ref())?;
 
-    let mut outcomes = outcomes::of_run(plan, summary, options.by, scale.as_ref());
+    let mut outcomes = outcomes::of_run(plan, summary, options, scale.as_ref());
     for outcome in outcomes.iter_mut().filter(|outcome| outcome.mark.is_some()) {
         outcome.notes.extend(provisional.clone());
     }

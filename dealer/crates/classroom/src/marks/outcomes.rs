@@ -8,7 +8,7 @@ use dealer_results::{
     stats::{Summary, describe_faults},
 };
 
-use super::scale::{Measure, Scale};
+use super::{Options, scale::Scale};
 
 #[derive(Default)]
 pub struct Outcome {
@@ -29,6 +29,7 @@ pub enum Lack {
     Excluded,
     Host,
     NotPlayed,
+    Incomplete,
 }
 
 impl Lack {
@@ -39,6 +40,9 @@ impl Lack {
             Self::Excluded => "no mark, since the submission is excluded",
             Self::Host => "no mark because of this host, which is not the student's fault",
             Self::NotPlayed => "no mark, since the bot has no result yet",
+            Self::Incomplete => {
+                "no mark, since the version has not had all its games; play on, or pass --partial"
+            }
         }
     }
 }
@@ -58,17 +62,23 @@ impl Outcome {
     }
 
     fn of_submission(mut self, entrant: &str, hand_in: HandIn) -> Self {
+        self.notes.splice(..0, hand_in.version.map(|number| format!("version {number}")));
         self.notes.extend_from_slice(&hand_in.flags);
         Self { entrant: entrant.to_owned(), hand_in, ..self }
     }
 }
 
 /// One for each submission, and none for staff bots. Without a scale, the mark is the result itself.
-pub fn of_run(plan: &Plan, summary: &Summary, by: Measure, scale: Option<&Scale>) -> Vec<Outcome> {
+pub fn of_run(
+    plan: &Plan,
+    summary: &Summary,
+    options: &Options,
+    scale: Option<&Scale>,
+) -> Vec<Outcome> {
     let submitted = plan.entrants.iter().enumerate().filter(|(_, entrant)| entrant.submitted);
     let played = submitted.map(|(index, entrant)| {
         let hand_in = plan.hand_in(&entrant.bot);
-        let mut outcome = match (&entrant.postponed, by.of(summary, index)) {
+        let mut outcome = match (&entrant.postponed, options.by.of(summary, index)) {
             // The reason is already among the hand-in's flags.
             (_, value) if hand_in.withheld => {
                 Outcome { value, lack: Some(Lack::Excluded), ..Outcome::default() }
@@ -77,12 +87,16 @@ pub fn of_run(plan: &Plan, summary: &Summary, by: Measure, scale: Option<&Scale>
                 Lack::Host,
                 format!("no result because of the host: {}", postponed.reason),
             ),
+            _ if entrant.incomplete.is_some() && !options.partial => {
+                Outcome { lack: Some(Lack::Incomplete), ..Outcome::default() }
+            }
             (None, None) => Outcome::lacking(Lack::NotPlayed, "has no result yet".into()),
             (None, Some(value)) => {
                 let mark = scale.map_or((value * 1e6).round() / 1e6, |scale| scale.mark(value));
                 Outcome { value: Some(value), mark: Some(mark), ..Outcome::default() }
             }
         };
+        outcome.notes.extend(entrant.incomplete.clone());
         let (tally, faults) = (&summary.standings.tallies[index], &summary.standings.faults[index]);
         if !faults.is_empty() && outcome.mark.is_some() {
             let (forfeits, games) = (faults.values().sum::<u64>(), count(tally.games, "game"));

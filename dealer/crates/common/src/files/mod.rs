@@ -17,4 +17,6 @@ pub use real_path::RealPath;
 pub use sharing::{keep_other_writers_out, open_to_append, rename};
 pub use sheet::Sheet;
 pub use toml::TomlFile;
-pub use write::{cannot_write, copy_folder, temporary_folder, write_atomically};
+pub use write::{
+    cannot_write, copy_folder, sync_folder, sync_tree, temporary_folder, write_atomically,
+};

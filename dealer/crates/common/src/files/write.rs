@@ -54,3 +54,23 @@ pub fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     }
     Ok(())
 }
+
+/// Waits until the names in a folder are on the disk. Windows can neither do that nor needs to.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(windows) { Ok(()) } else { File::open(folder)?.sync_all() }
+}
+
+/// Waits until everything in a folder is on the disk.
+pub fn sync_tree(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        match entry.file_type()?.is_dir() {
+            true => sync_tree(&entry.path())?,
+            // Windows syncs only a file that is open for writing.
+            false => {
+                File::options().read(true).write(cfg!(windows)).open(entry.path())?.sync_all()?
+            }
+        }
+    }
+    sync_folder(folder)
+}

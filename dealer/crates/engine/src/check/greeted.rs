@@ -9,6 +9,9 @@ use dealer_results::Cell;
 use super::{checklist::Checklist, verdict::Verdict};
 use crate::bots::{BotContext, Participant};
 
+/// Other uploads wait for a check, and a bot that uses its time would need minutes for a whole one.
+const BUDGET: Duration = Duration::from_secs(20);
+
 /// Checks a bot that needed the time `took` to answer `hello`. It gets the deals that `dealer
 /// check` gives by default, and no deck but those of `cells`.
 pub fn check_greeted(
@@ -19,7 +22,7 @@ pub fn check_greeted(
     context: &BotContext,
 ) -> Result<Verdict> {
     let mut verdict = Verdict::new(&participant.entrant.name);
-    Checklist::new(game.clone(), cells, "check", participant, context)?.complete(
+    Checklist::new(game.clone(), cells, "check", participant, context)?.within(BUDGET).complete(
         took,
         false,
         &mut verdict,

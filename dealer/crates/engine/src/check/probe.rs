@@ -1,8 +1,11 @@
 //! Wraps the bot under test, and records what it is sent and how it responds.
 
-use std::{cell::RefCell, time::Duration};
+use std::{
+    cell::RefCell,
+    time::{Duration, Instant},
+};
 
-use dealer_common::Result;
+use dealer_common::{Error, Result};
 use dealer_games::{drills::Situation, fault::Fault};
 use dealer_process::{Clock, Ending};
 use serde_json::Value;
@@ -51,6 +54,8 @@ pub struct Probe {
     pub was_restarted: bool,
     pub slowest: Option<(Duration, String)>,
     pub preferences: Preferences,
+    /// After this the bot is asked nothing more, and its game is abandoned.
+    pub deadline: Option<Instant>,
     reply: String,
 }
 
@@ -70,8 +75,13 @@ impl Probe {
             was_restarted: false,
             slowest: None,
             preferences: Preferences::default(),
+            deadline: None,
             reply: String::new(),
         }
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     pub fn is_resident(&self) -> bool {
@@ -156,6 +166,9 @@ impl Player for Probe {
 
     fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError> {
         self.settle();
+        if self.is_out_of_time() {
+            return Err(Error::Abandoned.into());
+        }
         let (addition, sent) = (self.addition, RefCell::new(Vec::new()));
         let write = |id, line: &mut Vec<u8>| {
             let start = line.len();

@@ -2,17 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use dealer_classroom::{Findings, Submission};
+use dealer_classroom::{Download, Findings, Submission};
 use dealer_common::{Error, Result, bad_input, files::FileNames, text::count};
 use dealer_process::Runtime;
 use dealer_results::{
     Class, Entrant, Plan, RunConfig, RunFolder,
-    ladder::{Bot, Ladder, Recipe, StoredVersion, Time},
+    ladder::{Bot, Ladder, Recipe, StoredVersion},
     schedule::{Design, repeat_staff},
 };
 
 use super::{
     arena::{Arena, unpack},
+    command::attach,
+    export::export,
+    referee::changed_referee,
     setup::game_of,
 };
 use crate::{
@@ -37,13 +40,17 @@ pub struct FinalOptions {
     pub play: PlayOptions,
 }
 
-/// The run has the ladder's game, rules and limits, and needs nothing of the ladder later.
+/// The run has the ladder's game, rules and limits, and can be finished without the ladder. The
+/// ladder is its source of submissions, so `resume` takes late entrants from there.
 pub fn final_tournament(
     ladder: &Ladder,
     runtime: &Runtime,
     out: &Path,
     options: &FinalOptions,
 ) -> Result<Run> {
+    if let Some(problem) = changed_referee(ladder, runtime) {
+        return Err(Error::Input(problem));
+    }
     let (game, monitor) = (game_of(ladder, runtime)?, runtime.monitor());
     let seed =
         GameOptions { seed: options.seed.clone(), ..GameOptions::default() }.seed_or_random()?;
@@ -55,6 +62,7 @@ pub fn final_tournament(
     let bots = finalists(ladder, runtime, options)?;
     let mut plan =
         Plan { seed, class: ladder.class()?, secrets: ladder.secrets()?, ..ladder.plan().clone() };
+    plan.submissions = Some(ladder.dir().to_owned());
     let folder = RunFolder::claim_new(out)?;
     let secrets = plan.secrets.iter().map(PathBuf::as_path).chain([folder.dir()]);
     let context = BotContext {
@@ -69,27 +77,25 @@ pub fn final_tournament(
     if options.gauntlet {
         staff = repeat_staff(&staff, largest);
     }
-    let mut participants = Vec::new();
-    let mut names = FileNames::of(&folder.dir().join(SOURCES));
-    let (mut submissions, mut notes) = (Vec::new(), Vec::new());
+    let sources = folder.dir().join(SOURCES);
+    let (Download { submissions, .. }, without_version) =
+        export(ladder, &sources.join("students"))?;
+    plan.excluded = without_version;
+    let (mut participants, mut notes, mut names) =
+        (Vec::new(), Vec::new(), FileNames::of(&sources));
     for bot in staff.iter().copied().chain(bots.iter().filter(|bot| !bot.is_staff)) {
         let Some(stored) = bot.playing.map(|id| ladder.stored_version(id)).transpose()? else {
-            plan.excluded.extend(ladder.absence_of(bot)?.ok());
             continue;
         };
-        let source = names.find(&bot.name, "");
-        let submission = unpack(ladder, &stored, &source)?;
-        let submission = submission.map_err(|it| cannot_play(&bot.name, &it.reason, &it.output))?;
         notes.push(ladder.entrant_of(bot, &stored, &mut plan.class)?);
-        match &stored.recipe {
-            Recipe::Submission(_) if !bot.is_staff => submissions.push(submission),
-            Recipe::Submission(_) => {
-                participants.push(command(&stored, &submission.path.to_string_lossy(), &context)?);
-            }
-            Recipe::Command(text) => {
-                participants.push(command(&stored, &bots::rebase(text, &source), &context)?);
-                leave_unmarked(bot, &mut plan.class, runtime);
-            }
+        if bot.is_staff || matches!(stored.recipe, Recipe::Command(_)) {
+            participants.push(command(
+                ladder,
+                &stored,
+                &names.find(&bot.folder, "@bot"),
+                &context,
+            )?);
+            leave_unmarked(bot, &mut plan.class, runtime);
         }
     }
     let required = participants.len();
@@ -110,7 +116,7 @@ pub fn final_tournament(
             Some(fault) => excluded.push(exclusion(participant, &fault)),
         }
     }
-    note_findings(&mut submissions, folder.dir(), &mut plan.class);
+    note_findings(&submissions, folder.dir(), &mut plan.class);
     class::announce(monitor, &plan.class, &Class::default());
     plan.excluded.extend(excluded);
     plan.excluded.iter().for_each(|one| announce(monitor, one, "is excluded"));
@@ -136,23 +142,15 @@ pub fn final_tournament(
     Ok(Run::new(line_up(config, present, &context, options.play.clone())?, Some(folder), None))
 }
 
-/// Builds every version that came in time, and gives all bots, sorted by name.
+/// Builds every version that waits, and gives all bots, sorted by name. A version that this host
+/// cannot build holds up nobody: its bot plays an earlier one, and its mark says so.
 fn finalists(ladder: &Ladder, runtime: &Runtime, options: &FinalOptions) -> Result<Vec<Bot>> {
     let deadline = ladder.settings()?.passed_deadline();
     if deadline.is_none() {
         runtime.monitor().warn("no deadline has passed, so these are the versions that play now");
     }
-    let built = Arena::new(ladder, runtime, options.play.jobs)?.build_queued()?;
+    Arena::new(ladder, runtime, options.play.jobs)?.build_queued()?;
     let mut bots = ladder.bots()?;
-    for version in built.iter().filter(|it| it.time <= deadline.unwrap_or(Time::MAX)) {
-        let is_overtaken = |bot: &Bot| bot.name == version.bot && bot.playing > Some(version.id);
-        if let Some(trouble) = version.trouble.as_ref().filter(|_| !bots.iter().any(is_overtaken)) {
-            return Err(Error::Host(format!(
-                "{}'s version {} came in time, but this host cannot build it: {trouble}",
-                version.bot, version.number
-            )));
-        }
-    }
     if options.gauntlet && !bots.iter().any(|bot| bot.is_staff && bot.playing.is_some()) {
         return Err(bad_input!("a gauntlet needs staff bots, and this ladder has none"));
     }
@@ -161,7 +159,19 @@ fn finalists(ladder: &Ladder, runtime: &Runtime, options: &FinalOptions) -> Resu
 }
 
 /// An entrant that is started from a BOT argument, as a tournament's staff bots are.
-fn command(stored: &StoredVersion, given: &str, context: &BotContext) -> Result<Participant> {
+fn command(
+    ladder: &Ladder,
+    stored: &StoredVersion,
+    source: &Path,
+    context: &BotContext,
+) -> Result<Participant> {
+    let submission = unpack(ladder, stored, source)?;
+    let submission =
+        submission.map_err(|it| cannot_play(&stored.version.bot, &it.reason, &it.output))?;
+    let given = &match &stored.recipe {
+        Recipe::Submission(_) => submission.path.to_string_lossy().into_owned(),
+        Recipe::Command(text) => attach(text, source),
+    };
     let mut participant = bots::resolve(&format!("it={given}"), context)?;
     participant.rename(&stored.version.bot);
     let hash = bots::content_hash(given, context.runtime.workdir())?;
@@ -170,10 +180,7 @@ fn command(stored: &StoredVersion, given: &str, context: &BotContext) -> Result<
 }
 
 /// Adds what building found, such as a choice between programs or two bots with the same code.
-fn note_findings(submissions: &mut [Submission], dir: &Path, class: &mut Class) {
-    for one in submissions.iter_mut() {
-        one.hand_in = class.hand_ins.remove(&one.name).unwrap_or_default();
-    }
+fn note_findings(submissions: &[Submission], dir: &Path, class: &mut Class) {
     let findings = |one: &Submission| Findings::of_copy(&RunFolder::home(dir, &one.name, 0));
     let found: Vec<_> = submissions.iter().map(|one| (one, findings(one))).collect();
     class.hand_ins.extend(class::hand_ins(&found));

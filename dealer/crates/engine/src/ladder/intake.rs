@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use dealer_classroom::{Download, Files, Rejection, Submission};
-use dealer_common::{Result, bad_input, files, text::printable};
+use dealer_common::{Error, Result, bad_input, files, text::printable};
 use dealer_process::Runtime;
 use dealer_results::{
     Class, HandIn, Override, Student,
-    ladder::{Added, Ladder, NewVersion, Outcome, Owner, Recipe},
+    ladder::{Added, Author, Ladder, NewVersion, Outcome, Owner, Recipe},
 };
 
 use super::{
@@ -77,22 +77,31 @@ impl<'a> Intake<'a> {
         Ok(Self { runtime, settings, named, download, class, _scratch: scratch })
     }
 
+    /// The students of the roster that the settings name, if they name one.
+    pub fn roster(&self) -> Option<&[Student]> {
+        self.settings.roster.as_ref().map(|_| &self.class.enrolled[..])
+    }
+
     /// Stores each as a version that waits to be built, unless it is its bot's latest already.
-    /// Gives those that were named one by one, and then the class's.
+    /// Gives those that were named one by one, and then the class's. The caller has loaded any roster.
     pub fn store(self, ladder: &Ladder) -> Result<(Vec<Added>, Vec<Added>)> {
-        let Self { runtime, settings, named, download, class, .. } = self;
+        let Self { runtime, settings, mut named, download, class, .. } = self;
         let Settings { file, roster, submissions, .. } = settings;
         let secrets = [file, roster, submissions].into_iter().flatten().map(std::path::absolute);
         let secrets: Vec<PathBuf> = secrets.collect::<Result<_, _>>()?;
         ladder.note_class(class.overrides, download.site, &secrets)?;
-        if roster.is_some() {
-            ladder.set_roster(&class.enrolled)?;
+        for one in named.iter_mut().filter(|one| !one.is_staff) {
+            let (Owner::Named(name) | Owner::New(name)) = &one.owner;
+            let hand_in = HandIn { students: vec![Student::new(name, "")], ..HandIn::default() };
+            one.authors = ladder.find_authors(&[&hand_in])?.concat();
         }
         let named = named.into_iter().map(|one| ladder.add(one)).collect::<Result<_>>()?;
 
         let mut added = Vec::new();
-        let bots = match_submissions(ladder, &download.submissions)?;
-        for (submission, bot) in download.submissions.iter().zip(bots) {
+        let hand_ins: Vec<HandIn> = download.submissions.iter().map(hand_in_of).collect();
+        let (authors, bots) = (ladder.find_authors(&Vec::from_iter(&hand_ins))?, ladder.bots()?);
+        let bots = match_submissions(&bots, &download.submissions, &authors);
+        for ((submission, authors), bot) in download.submissions.iter().zip(authors).zip(bots) {
             runtime.monitor().check_cancelled()?;
             let is_excluded = matches!(submission.ruling, Some(Override::Exclude(_)));
             if let Some(bot) = bot.as_ref().filter(|bot| bot.is_removed || is_excluded) {
@@ -102,10 +111,18 @@ impl<'a> Intake<'a> {
                 continue;
             }
             let owner = match bot {
-                Some(bot) => Owner::Named(bot.name),
+                Some(bot) => Owner::Named(bot.name.clone()),
                 None => Owner::New(submission.name.clone()),
             };
-            let one = ladder.add(of_submission(owner, submission, submission.snapshot()?))?;
+            let new = of_submission(owner, authors, submission, submission.snapshot()?);
+            // One submission that is refused, such as a late one, must not hold up the rest of the class.
+            let one = match ladder.add(new) {
+                Err(Error::Input(why)) => {
+                    runtime.monitor().warn(&format!("{} was skipped: {why}", submission.name));
+                    continue;
+                }
+                added => added?,
+            };
             for flag in submission.hand_in.flags.iter().filter(|_| one.is_new) {
                 runtime.monitor().warn(&format!("{}: {}", one.version.bot, printable(flag)));
             }
@@ -162,6 +179,8 @@ fn version_of(one: Participant, is_staff: bool, runtime: &Runtime) -> Result<New
     };
     Ok(NewVersion {
         owner: Owner::Named(name),
+        authors: Vec::new(),
+        uploader: None,
         is_staff,
         hand_in: None,
         origin: String::new(),
@@ -171,19 +190,27 @@ fn version_of(one: Participant, is_staff: bool, runtime: &Runtime) -> Result<New
     })
 }
 
-fn of_submission(
-    owner: Owner,
-    submission: &Submission,
-    files: Result<Files, Rejection>,
-) -> NewVersion {
-    let mut hand_in: HandIn = submission.hand_in.clone();
+/// A submission that names nobody is by a student of its own name.
+fn hand_in_of(submission: &Submission) -> HandIn {
+    let mut hand_in = submission.hand_in.clone();
     if hand_in.students.is_empty() {
         hand_in.students.push(Student::new(&submission.name, ""));
     }
+    hand_in
+}
+
+fn of_submission(
+    owner: Owner,
+    authors: Vec<Author>,
+    submission: &Submission,
+    files: Result<Files, Rejection>,
+) -> NewVersion {
     NewVersion {
         owner,
+        authors,
+        uploader: None,
         is_staff: false,
-        hand_in: Some(hand_in),
+        hand_in: Some(hand_in_of(submission)),
         origin: submission.origin.clone(),
         file: submission.origin.clone(),
         recipe: Recipe::Submission(submission.ruling.clone()),

@@ -5,12 +5,16 @@
 
 mod arena;
 mod command;
+mod export;
 mod final_tournament;
 mod intake;
 mod matching;
+mod referee;
 mod setup;
 
 pub use arena::{Arena, Played, Until};
+pub(crate) use export::as_download;
 pub use final_tournament::{FinalOptions, final_tournament};
 pub use intake::Intake;
+pub use referee::{changed_referee, replace_referee};
 pub use setup::{create, game_of};

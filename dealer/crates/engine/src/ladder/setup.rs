@@ -104,6 +104,10 @@ pub(super) fn check_same_settings(
     ];
     match differences.iter().find(|(_, differs)| *differs) {
         None => Ok(()),
+        Some(("version of the referee", _)) => Err(bad_input!(
+            "{0} has another version of the referee; `dealer ladder set {0} --game REFEREE` takes a new one",
+            ladder.dir().display()
+        )),
         Some((what, _)) => Err(bad_input!(
             "{} was made with another {what}, which its ratings depend on; leave the options \
                  out, or start a new ladder",

@@ -233,7 +233,7 @@ fn hash_of<'a>(plan: &'a Plan, submission: &str) -> Option<&'a str> {
 /// The students are as the new download has them, but the version that plays is the `old` one.
 fn outdated(mut hand_in: HandIn, old: Option<HandIn>) -> HandIn {
     if let Some(old) = old {
-        (hand_in.choices, hand_in.late) = (old.choices, old.late);
+        (hand_in.choices, hand_in.late, hand_in.version) = (old.choices, old.late, old.version);
     }
     flagged(
         hand_in,

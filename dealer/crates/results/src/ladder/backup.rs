@@ -8,7 +8,7 @@ use dealer_common::{
     files::{self, cannot_write},
 };
 
-use super::folder::Ladder;
+use super::folder::{FINALS_FOLDER, Ladder};
 
 impl Ladder {
     /// Copies the ladder into the new folder `to`, which is then a ladder too. Its bots are built
@@ -24,12 +24,16 @@ impl Ladder {
         let copy = std::path::absolute(draft.path().join(LADDER_FILE))?;
         self.database().copy_to(&copy)?;
         let finish = || {
-            let referee = self.dir().join(KeptReferee::FOLDER);
-            if referee.is_dir() {
-                files::copy_folder(&referee, &to.join(KeptReferee::FOLDER))?;
+            for name in [KeptReferee::FOLDER, FINALS_FOLDER]
+                .iter()
+                .filter(|it| self.dir().join(it).is_dir())
+            {
+                files::copy_folder(&self.dir().join(name), &to.join(name))?;
             }
-            fs::OpenOptions::new().write(true).open(&copy)?.sync_all()?;
-            files::rename(&copy, &to.join(LADDER_FILE))
+            files::sync_tree(to)?;
+            files::rename(&copy, &to.join(LADDER_FILE))?;
+            // A file's name is on the disk only once its folder has been synced too.
+            std::path::absolute(to)?.ancestors().take(2).try_for_each(files::sync_folder)
         };
         finish().with_context(|| cannot_write(to))
     }

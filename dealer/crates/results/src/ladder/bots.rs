@@ -1,6 +1,6 @@
 //! Bots and their versions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::{
     Entrant, HandIn, Override,
@@ -19,8 +19,11 @@ use super::time::Time;
 use super::{
     database::{DbResult, execute, json, raise_revision, rows, value},
     folder::Ladder,
+    people::{Person, read_people},
     settings::read_settings,
 };
+
+pub type BotId = i64;
 
 /// Ids start at 1, and are unique in the ladder.
 pub type VersionId = usize;
@@ -30,16 +33,52 @@ pub type Files = Vec<(String, Vec<u8>)>;
 
 #[derive(Clone, Debug)]
 pub struct Bot {
+    pub id: BotId,
     pub name: String,
+    /// The name under which its built copies are kept. It stays the same when the bot is renamed.
+    pub folder: String,
     pub alias: String,
     pub is_staff: bool,
     pub is_removed: bool,
+    pub owners: Vec<Person>,
+    /// What the latest download said of it, with its owners as the students.
     pub hand_in: HandIn,
-    /// Its latest version that works and came before the deadline.
+    /// The version that plays: the latest that works and came in time, unless its authors have gone
+    /// back to an earlier one.
     pub playing: Option<VersionId>,
     /// See [`Entrant::origin`].
     pub origin: String,
     pub(super) earlier_rank: Option<i64>,
+}
+
+impl Bot {
+    /// Whether a change of the roster has left it without owners. It then plays no more.
+    pub fn is_orphaned(&self) -> bool {
+        !self.is_staff && self.owners.is_empty()
+    }
+}
+
+/// An SQL condition on `bots`, which holds unless the bot is removed or orphaned.
+pub(super) const IS_ACTIVE: &str =
+    "NOT is_removed AND (is_staff OR EXISTS (SELECT 1 FROM students WHERE students.bot = bots.id))";
+
+/// An SQL expression for [`Bot::playing`], whose first parameter is the class's deadline. A version
+/// that was taken under an extension stays in time, even if that student leaves the team.
+pub(super) const PLAYING: &str = "(SELECT version FROM (
+        SELECT id AS version, id AS after, 0 AS turn, time, extension
+        FROM versions WHERE bot = bots.id AND state = 'works'
+        UNION ALL SELECT version, after, id, time, extension FROM returns WHERE bot = bots.id
+    ) WHERE time <= ?1 OR time <= extension
+        OR time <= (SELECT max(extension) FROM students WHERE bot = bots.id)
+    ORDER BY after DESC, turn DESC LIMIT 1)";
+
+pub(super) fn class_deadline(db: &Connection) -> DbResult<Time> {
+    Ok(read_settings(db)?.deadline.unwrap_or(Time::MAX))
+}
+
+pub(super) fn playing_version(db: &Connection, bot: BotId) -> DbResult<Option<VersionId>> {
+    let sql = format!("SELECT {PLAYING} FROM bots WHERE id = ?2");
+    Ok(value(db, &sql, [class_deadline(db)?, bot])?.flatten())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +112,8 @@ pub struct Version {
     pub state: State,
     /// The name of the file or command that was handed in.
     pub file: String,
+    /// The name of the student who uploaded it, if one did.
+    pub uploader: Option<String>,
     /// What the host lacks to build it.
     pub trouble: Option<String>,
     pub tally: Tally,
@@ -107,6 +148,8 @@ pub enum Recipe {
 /// All that is stored of a version, except for its files, its log and its outcome.
 pub struct StoredVersion {
     pub version: Version,
+    /// See [`Bot::folder`].
+    pub folder: String,
     pub recipe: Recipe,
     /// What the handshake told of it, with its name, revision and hash.
     pub entrant: Entrant,
@@ -123,8 +166,9 @@ pub(super) fn stored_versions(
 ) -> DbResult<Vec<StoredVersion>> {
     let sql = format!(
         "SELECT versions.id, name, number, time, state, file, trouble, totals, rating, error,
-            own_error, recipe, entrant, built_hash, hash
-        FROM versions JOIN bots ON bots.id = bot WHERE {condition} ORDER BY versions.id"
+            own_error, recipe, entrant, built_hash, hash, folder,
+                (SELECT listed ->> 'name' FROM students WHERE students.id = uploader)
+         FROM versions JOIN bots ON bots.id = bot WHERE {condition} ORDER BY versions.id"
     );
     rows(db, &sql, parameters, version_of_row)
 }
@@ -142,6 +186,7 @@ fn version_of_row(row: &Row) -> rusqlite::Result<StoredVersion> {
         time: row.get(3)?,
         state: State::ALL.into_iter().find(|it| it.name() == state).unwrap_or(State::Broken),
         file: row.get(5)?,
+        uploader: row.get(16)?,
         trouble: row.get(6)?,
         tally: totals.tally,
         faults: totals.faults.clone(),
@@ -156,7 +201,15 @@ fn version_of_row(row: &Row) -> rusqlite::Result<StoredVersion> {
     };
     let (recipe, built_hash, estimate) =
         (json(row, 11)?, row.get(13)?, estimate.unwrap_or_default());
-    Ok(StoredVersion { version, recipe, entrant, built_hash, totals, estimate })
+    Ok(StoredVersion {
+        version,
+        folder: row.get(15)?,
+        recipe,
+        entrant,
+        built_hash,
+        totals,
+        estimate,
+    })
 }
 
 pub(super) fn stored_version(db: &Connection, id: VersionId) -> DbResult<StoredVersion> {
@@ -166,22 +219,40 @@ pub(super) fn stored_version(db: &Connection, id: VersionId) -> DbResult<StoredV
 
 /// All bots, in the order in which they were added.
 pub(super) fn read_bots(db: &Connection) -> DbResult<Vec<Bot>> {
-    let sql = "SELECT name, alias, is_staff, is_removed, hand_in, origin, earlier_rank,
-        (SELECT max(id) FROM versions WHERE bot = bots.id AND state = 'works' AND time <= ?)
-        FROM bots ORDER BY id";
-    rows(db, sql, [read_settings(db)?.passed_deadline().unwrap_or(Time::MAX)], |row| {
-        let is_removed = row.get(3)?;
+    let sql = format!(
+        "SELECT id, name, folder, alias, is_staff, is_removed, hand_in, origin, earlier_rank,
+                iif({IS_ACTIVE}, {PLAYING}, NULL)
+         FROM bots ORDER BY id"
+    );
+    let mut bots = rows(db, &sql, [class_deadline(db)?], |row| {
         Ok(Bot {
-            name: row.get(0)?,
-            alias: row.get(1)?,
-            is_staff: row.get(2)?,
-            is_removed,
-            hand_in: json(row, 4)?,
-            origin: row.get(5)?,
-            earlier_rank: row.get(6)?,
-            playing: row.get::<_, Option<_>>(7)?.filter(|_| !is_removed),
+            id: row.get(0)?,
+            name: row.get(1)?,
+            folder: row.get(2)?,
+            alias: row.get(3)?,
+            is_staff: row.get(4)?,
+            is_removed: row.get(5)?,
+            owners: Vec::new(),
+            hand_in: json(row, 6)?,
+            origin: row.get(7)?,
+            earlier_rank: row.get(8)?,
+            playing: row.get(9)?,
         })
-    })
+    })?;
+    let mut owners: HashMap<Option<BotId>, Vec<Person>> = HashMap::new();
+    for person in read_people(db, "bot NOT NULL", &[])? {
+        owners.entry(person.bot).or_default().push(person);
+    }
+    for bot in &mut bots {
+        bot.owners = owners.remove(&Some(bot.id)).unwrap_or_default();
+        bot.hand_in.students = bot.owners.iter().map(Person::details).collect();
+        if let Some(listed) = bot.owners.iter().find(|owner| owner.listed.is_some())
+            && (bot.owners.len() == 1 || !listed.team().is_empty())
+        {
+            bot.hand_in.team = listed.team().to_owned();
+        }
+    }
+    Ok(bots)
 }
 
 fn find_bot(db: &Connection, name: &str) -> DbResult<Bot> {

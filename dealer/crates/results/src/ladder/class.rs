@@ -1,111 +1,89 @@
-//! Which of a ladder's bots belongs to which students.
+//! What a ladder keeps of its class for later downloads, and how it finds a download's authors.
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use crate::{
-    Class, HandIn, Override, Site, Student,
-    roster::{Roster, is_same_team},
-};
 use dealer_common::Result;
 use rusqlite::Connection;
 
 use super::{
-    bots::{Bot, read_bots},
-    database::{DbResult, execute, meta, raise_revision, set_meta, to_json},
+    bots::BotId,
+    database::{DbResult, execute, meta, set_meta},
     folder::Ladder,
+    people::{Person, PersonId, give_bot, read_people, read_person, write_person},
+};
+use crate::{
+    Class, HandIn, Override, Site, Student,
+    roster::{Roster, is_same_id, is_same_name},
+    teams::team_key,
 };
 
-/// The roster, the overrides and the course site.
-pub fn read_class(db: &Connection) -> DbResult<Class> {
+/// One of the students whom a submission names.
+#[derive(Clone, Debug)]
+pub struct Author {
+    /// What the submission says of them. There is nothing if it names only their team.
+    pub student: Option<Student>,
+    /// `None` unless they are on the roster.
+    pub person: Option<PersonId>,
+}
+
+/// The overrides and the course site.
+pub(super) fn read_class(db: &Connection) -> DbResult<Class> {
     meta(db, "class")
 }
 
-/// Whether a student of the roster is among those who handed this in, or in their team.
-pub fn is_owner(student: &Student, hand_in: &HandIn) -> bool {
-    let is_same = |own: &Student| {
-        own.is_listed_as(student)
-            && (!student.id.is_empty() || student.email.is_empty() || own.email == student.email)
-    };
-    is_same_team(&hand_in.team, &student.team) || hand_in.students.iter().any(is_same)
-}
-
-/// The student's bot. Their team's bot is preferred to one that they had alone.
-pub(super) fn bot_of<'a>(student: &Student, bots: &'a [Bot]) -> Option<&'a Bot> {
-    let own = bots.iter().filter(|bot| !bot.is_staff && is_owner(student, &bot.hand_in));
-    own.min_by_key(|bot| (!is_same_team(&bot.hand_in.team, &student.team), bot.is_removed))
-}
-
-/// Gives the students of each bot their details and team mates from the roster.
-pub(super) fn apply_roster(db: &Connection) -> DbResult<()> {
-    let Class { enrolled, site, .. } = read_class(db)?;
-    let roster = Roster { students: enrolled, ..Roster::default() };
-    if roster.students.is_empty() {
-        return Ok(());
+/// Makes the `authors` of a submission the owners of `bot`. The roster overrules the submission:
+/// team mates come along, and a student in another team than the first author's is left out.
+pub(super) fn set_owners(db: &Connection, bot: BotId, authors: &[Author]) -> DbResult<()> {
+    let earlier = read_people(db, "bot = ? AND team IS NULL", &[&bot])?;
+    let mut people = Vec::new();
+    for Author { student, person } in authors {
+        let person = match (person, student) {
+            (Some(id), _) => read_person(db, *id)?,
+            (None, Some(student)) => find_unenrolled(db, student, &earlier)?,
+            (None, None) => None,
+        };
+        let person = person.unwrap_or_default();
+        people.push(Person { known: student.clone().or(person.known.clone()), ..person });
     }
-    let mut bots = read_bots(db)?;
-    bots.retain(|bot| !bot.is_staff);
-    let hand_ins: Vec<&HandIn> = bots.iter().map(|bot| &bot.hand_in).collect();
-    let mut places = roster.identify(site, &hand_ins).into_iter();
-    for Bot { name, hand_in: before, .. } in &bots {
-        let own: Vec<_> = places.by_ref().take(before.students.len()).collect();
-        let hand_in = with_details(before, &own, &roster);
-        if hand_in != *before {
-            execute(
-                db,
-                "UPDATE bots SET hand_in = ? WHERE name = ?",
-                &[&to_json(&hand_in)?, name],
-            )?;
-        }
-    }
-    Ok(())
-}
-
-/// `places` has the place on the roster of each of the hand-in's students.
-fn with_details(hand_in: &HandIn, places: &[Option<usize>], roster: &Roster) -> HandIn {
-    let mut hand_in = hand_in.clone();
-    if let ([None], Some(&member)) = (places, roster.team_of(&hand_in).first())
-        && hand_in.team.is_empty()
+    let teams = || people.iter().filter(|it| it.is_enrolled()).map(|it| team_key(it.team()));
+    let team = teams().next();
+    execute(db, "UPDATE students SET bot = NULL WHERE bot = ? AND team IS NULL", &[&bot])?;
+    for person in people.iter().filter(|it| !it.is_enrolled() || Some(team_key(it.team())) == team)
     {
-        // The hand-in is named after a team, so the one name in it is not that of a student.
-        (hand_in.team, hand_in.students) = (roster.students[member].team.clone(), Vec::new());
+        give_bot(db, write_person(db, person)?, bot)?;
     }
-    for (student, place) in hand_in.students.iter_mut().zip(places) {
-        place.inspect(|&place| student.take_details(&roster.students[place]));
-        if hand_in.team.is_empty() {
-            hand_in.team.clone_from(&student.team);
-        }
-    }
-    // A student who has moved to another team gets that team's mark, and is dropped from this one.
-    let team = hand_in.team.clone();
-    hand_in.students.retain(|it| it.team.is_empty() || is_same_team(&it.team, &team));
-    for mate in roster.students.iter().filter(|it| is_same_team(&it.team, &team)) {
-        if !hand_in.students.iter().any(|own| own.is_listed_as(mate)) {
-            hand_in.students.push(mate.clone());
-        }
-    }
-    hand_in
+    // Somebody who was never on a roster is known only for their work.
+    execute(db, "DELETE FROM students WHERE bot IS NULL AND listed = 'null'", &[]).map(drop)
+}
+
+/// Finds a student who is not on the roster by their id, or else by name among the bot's `owners`.
+fn find_unenrolled(
+    db: &Connection,
+    student: &Student,
+    owners: &[Person],
+) -> DbResult<Option<Person>> {
+    let condition = "place IS NULL AND coalesce(known ->> 'id', listed ->> 'id') = ?";
+    let is_same = |one: &&Person| {
+        let Student { name, id, .. } = one.details();
+        let has_ids = !id.is_empty() && !student.id.is_empty();
+        !one.is_enrolled()
+            && if has_ids {
+                is_same_id(&id, &student.id)
+            } else {
+                is_same_name(&name, &student.name)
+            }
+    };
+    let owner = owners.iter().find(is_same).cloned();
+    Ok(if owner.is_some() { owner } else { read_people(db, condition, &[&student.id])?.pop() })
 }
 
 impl Ladder {
-    pub fn roster(&self) -> Result<Vec<Student>> {
-        Ok(self.read(read_class)?.enrolled)
+    /// The roster, the overrides and the course site, without anyone's hand-ins.
+    pub fn class_settings(&self) -> Result<Class> {
+        Ok(Class { enrolled: self.roster()?, ..self.read(read_class)? })
     }
 
-    /// Replaces the roster, and finds its students among the owners of the bots.
-    pub fn set_roster(&self, students: &[Student]) -> Result<()> {
-        self.write(|db| {
-            set_meta(db, "class", &Class { enrolled: students.to_vec(), ..read_class(db)? })?;
-            apply_roster(db)?;
-            raise_revision(db)
-        })
-    }
-
-    /// The name of the student's bot, or their team's.
-    pub fn bot_of(&self, student: &Student) -> Result<Option<String>> {
-        Ok(bot_of(student, &self.bots()?).map(|bot| bot.name.clone()))
-    }
-
-    /// Keeps what later downloads need, and the paths that bots must not read.
+    /// Stores what later downloads need, and the paths that bots must not read.
     pub fn note_class(
         &self,
         overrides: BTreeMap<String, Override>,
@@ -121,8 +99,26 @@ impl Ladder {
         })
     }
 
-    /// The roster, the overrides and the course site, without anyone's hand-ins.
-    pub fn class_settings(&self) -> Result<Class> {
-        self.read(read_class)
+    /// Finds the authors of each hand-in on the roster. One that is named after a team is by the
+    /// members of that team.
+    pub fn find_authors(&self, hand_ins: &[&HandIn]) -> Result<Vec<Vec<Author>>> {
+        let (people, site) = (self.enrolled()?, self.read(read_class)?.site);
+        let students = people.iter().filter_map(|person| person.listed.clone()).collect();
+        let roster = Roster { students, ..Roster::default() };
+        let mut rows = roster.identify(site, hand_ins).into_iter();
+        let authors = |(hand_in, team): (&&HandIn, Vec<usize>)| {
+            let author = |(student, row): (&Student, Option<usize>)| Author {
+                student: Some(student.clone()),
+                person: row.map(|row| people[row].id),
+            };
+            let named: Vec<Author> = hand_in.students.iter().zip(&mut rows).map(author).collect();
+            if team.is_empty() || named.iter().any(|author| author.person.is_some()) {
+                return named;
+            }
+            team.into_iter()
+                .map(|row| Author { student: None, person: Some(people[row].id) })
+                .collect()
+        };
+        Ok(hand_ins.iter().zip(roster.owners(site, hand_ins)).map(authors).collect())
     }
 }

@@ -5,11 +5,12 @@ use rusqlite::Connection;
 
 use super::{
     bots::{Bot, State, StoredVersion, read_bots, stored_versions},
-    class::{is_owner, read_class},
-    database::{DbResult, rows},
+    class::read_class,
+    database::{DbResult, rows, value},
     folder::Ladder,
+    people::read_people,
 };
-use crate::{Class, Entrant, Excluded, Postponed, Student};
+use crate::{Class, Entrant, Excluded, Postponed};
 
 impl Ladder {
     /// Who handed in each bot, and who has none.
@@ -32,19 +33,18 @@ impl Ladder {
 
 pub(super) fn class_of(db: &Connection, bots: &[Bot]) -> DbResult<Class> {
     let mut class = read_class(db)?;
-    let of_students = || bots.iter().filter(|bot| !bot.is_staff);
-    class.hand_ins = of_students().map(|bot| (bot.name.clone(), bot.hand_in.clone())).collect();
-    // A student who has another bot is marked on that one alone.
-    for removed in of_students().filter(|bot| bot.is_removed) {
-        let has_another = |student: &Student| {
-            of_students().any(|it| !it.is_removed && is_owner(student, &it.hand_in))
-        };
-        if let Some(hand_in) = class.hand_ins.get_mut(&removed.name) {
-            hand_in.students.retain(|student| !has_another(student));
-        }
+    let enrolled = read_people(db, "place NOT NULL", &[])?;
+    class.enrolled = enrolled.iter().filter_map(|person| person.listed.clone()).collect();
+    class.absent =
+        enrolled.iter().filter(|it| it.bot.is_none()).filter_map(|it| it.listed.clone()).collect();
+    for bot in bots.iter().filter(|bot| !bot.owners.is_empty()) {
+        let mut hand_in = bot.hand_in.clone();
+        let dropped = bot.owners.iter().filter(|owner| owner.is_dropped());
+        hand_in
+            .flags
+            .extend(dropped.map(|it| format!("{} is no longer on the roster", it.details().name)));
+        class.hand_ins.insert(bot.name.clone(), hand_in);
     }
-    class.absent = class.enrolled.clone();
-    class.absent.retain(|student| !of_students().any(|bot| is_owner(student, &bot.hand_in)));
     Ok(class)
 }
 
@@ -75,8 +75,11 @@ pub(super) fn entrant_of(
         Entrant { submitted: !bot.is_staff, origin: bot.origin.clone(), ..one.entrant.clone() };
     let newest = newest(db, bot)?;
     let (own, later) = (one.version.number, &newest.version);
+    class.hand_ins.entry(bot.name.clone()).and_modify(|hand_in| hand_in.version = Some(own));
+    let sql = "SELECT 1 FROM returns WHERE version = ? AND after = ?";
+    let has_gone_back = value::<bool>(db, sql, [one.version.id, later.id])?.is_some();
     let fact = match (later.state, &later.trouble) {
-        _ if later.number == own => return Ok(entrant),
+        _ if later.number == own || has_gone_back => return Ok(entrant),
         (State::Broken, _) => {
             entrant.broken_version = Some(exclusion(db, &newest)?);
             return Ok(entrant);
@@ -87,7 +90,7 @@ pub(super) fn entrant_of(
         (_, None) => "has not been built yet".to_owned(),
     };
     if let Some(hand_in) = class.hand_ins.get_mut(&bot.name) {
-        hand_in.flags.push(format!("this is version {own}; version {} {fact}", later.number));
+        hand_in.flags.push(format!("version {} {fact}", later.number));
     }
     Ok(entrant)
 }

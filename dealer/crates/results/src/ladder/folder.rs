@@ -15,6 +15,9 @@ use rusqlite::Connection;
 use super::database::{Database, DbResult, meta, set_meta};
 use crate::{BOTS_FOLDER, Cell, LADDER_FILE, Plan, RunFolder};
 
+/// The folder in a ladder's that has the run folder of each final that its site has played.
+pub const FINALS_FOLDER: &str = "finals";
+
 /// Clones share their connections, and may be used from any thread.
 #[derive(Clone)]
 pub struct Ladder(Arc<Opened>);
@@ -86,7 +89,9 @@ impl Ladder {
             set_meta(db, "plan", plan)?;
             set_meta(db, "spare_cell", &spare_cell)
         })?;
-        files::rename(&from, &to).with_context(|| cannot_write(&to))?;
+        files::rename(&from, &to)
+            .and_then(|()| files::sync_folder(dir))
+            .with_context(|| cannot_write(&to))?;
         Self::open(dir)
     }
 

@@ -13,7 +13,7 @@ use rusqlite::{Connection, Row, ToSql};
 use super::time::{Time, now};
 use super::{
     bots::{VersionId, stored_version},
-    database::{DbResult, execute, json, meta, rows, set_meta, to_json},
+    database::{DbResult, execute, json, meta, rows, set_meta, to_json, value},
     folder::Ladder,
     ratings::count_ranking,
 };
@@ -48,50 +48,60 @@ pub struct Opponent {
     pub behind: u32,
 }
 
+/// Adds games to the totals, and to the lists of each version's games.
+pub(super) fn count_games(db: &Connection, records: &[Record]) -> DbResult<()> {
+    let (mut all, mut pairs): (LadderTotals, _) = (meta(db, "totals")?, PairTotals::default());
+    let mut versions = BTreeMap::<VersionId, VersionTotals>::new();
+    for record in records {
+        let number = record.number;
+
+        for (seat, &id) in record.seats.iter().enumerate() {
+            let has_fault = record.fault(seat).is_some();
+            execute(db, "INSERT INTO seats VALUES (?, ?, ?)", &[&id, &number, &has_fault])?;
+            let totals = match versions.entry(id) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(stored_version(db, id)?.totals),
+            };
+            totals.add(record, seat);
+        }
+        all.add(record);
+        pairs.add(record);
+        count_ranking(db, record)?;
+    }
+    for (id, totals) in versions {
+        let sql = "UPDATE versions SET games = ?, totals = ? WHERE id = ?";
+        execute(db, sql, &[&totals.tally.games, &to_json(&totals)?, &id])?;
+    }
+    for ((own, other), met) in pairs.0 {
+        let sql = "INSERT INTO head_to_head VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT
+                    DO UPDATE SET ahead = ahead + ?3, level = level + ?4, behind = behind + ?5";
+        execute(db, sql, &[&own, &other, &met.ahead, &met.level, &met.behind])?;
+    }
+    set_meta(db, "totals", &all)
+}
+
 impl Ladder {
     /// Stores rated games, all or none. Their seats hold the ids of versions.
     pub fn record(&self, records: &[Record]) -> Result<()> {
         self.write(|db| {
-            let (mut all, mut pairs): (LadderTotals, _) =
-                (meta(db, "totals")?, PairTotals::default());
-            let (mut versions, time) = (BTreeMap::<VersionId, VersionTotals>::new(), now());
+            let time = now();
             for record in records {
-                let number = record.number;
                 execute(
                     db,
                     "INSERT INTO games VALUES (?, ?, ?)",
-                    &[&number, &time, &to_json(record)?],
+                    &[&record.number, &time, &to_json(record)?],
                 )?;
-                for (seat, &id) in record.seats.iter().enumerate() {
-                    let has_fault = record.fault(seat).is_some();
-                    execute(db, "INSERT INTO seats VALUES (?, ?, ?)", &[&id, &number, &has_fault])?;
-                    let totals = match versions.entry(id) {
-                        Entry::Occupied(known) => known.into_mut(),
-                        Entry::Vacant(place) => place.insert(stored_version(db, id)?.totals),
-                    };
-                    totals.add(record, seat);
-                }
-                all.add(record);
-                pairs.add(record);
-                count_ranking(db, record)?;
+                execute(db, "DELETE FROM owed WHERE deal = ?", &[&record.deal])?;
             }
-            for (id, totals) in versions {
-                let sql = "UPDATE versions SET games = ?, totals = ? WHERE id = ?";
-                execute(db, sql, &[&totals.tally.games, &to_json(&totals)?, &id])?;
-            }
-            for ((own, other), met) in pairs.0 {
-                let sql = "INSERT INTO head_to_head VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT
-                    DO UPDATE SET ahead = ahead + ?3, level = level + ?4, behind = behind + ?5";
-                execute(db, sql, &[&own, &other, &met.ahead, &met.level, &met.behind])?;
-            }
-            set_meta(db, "totals", &all)
+            count_games(db, records)
         })
     }
 
     /// Stores an unrated game that `bot` asked for.
     pub fn record_challenge(&self, bot: &str, record: &Record) -> Result<GameId> {
         self.write(|db| {
-            let sql = "INSERT INTO challenges (bot, time, record) VALUES (?, ?, ?)";
+            let bot: Option<String> = value(db, "SELECT folder FROM bots WHERE name = ?", [bot])?;
+let sql = "INSERT INTO challenges (bot, time, record) VALUES (?, ?, ?)";
             execute(db, sql, &[&bot, &now(), &to_json(record)?])?;
             let number = db.last_insert_rowid() as u32;
             let sql = "DELETE FROM challenges WHERE number IN
@@ -153,7 +163,8 @@ impl Ladder {
 
     /// The unrated games that `bot` has asked for, newest first.
     pub fn challenges(&self, bot: &str, most: usize) -> Result<Vec<PlayedGame>> {
-        let rest = "challenges WHERE bot = ? ORDER BY number DESC LIMIT ?";
+        let rest = "challenges WHERE bot = (SELECT folder FROM bots WHERE name = ?)
+                    ORDER BY number DESC LIMIT ?";
         self.played_games(GameId::Challenge, rest, &[&bot, &most.min(KEPT_CHALLENGES)])
     }
 

@@ -2,17 +2,23 @@
 
 use std::{collections::HashMap, path::Path, sync::Arc};
 
-use dealer_common::{Monitor, Result, bad_input, text::some_of};
+use dealer_common::{
+    Monitor, Result, bad_input,
+    text::{count, some_of},
+};
 use dealer_games::SharedGame;
 use rusqlite::Connection;
 
 use super::{
-    bots::{StoredVersion, VersionId, read_bots, stored_versions},
+    bots::{Bot, StoredVersion, Version, VersionId, read_bots, stored_versions},
     database::{DbResult, json, meta, rows},
     entrants::{absence_of, class_of, entrant_of},
     folder::Ladder,
     games::GameId,
+    owed::read_owed,
+    settings::read_settings,
     standings::Listing,
+    versions::WAITING,
 };
 use crate::{
     Entrant, GameSink, LADDER_FILE, Plan, Record, Results, RunConfig, Unfinished,
@@ -75,11 +81,17 @@ impl Ladder {
         plan.class = class_of(db, &bots)?;
 
         let mut ids: Vec<VersionId> = listed.iter().map(|(_, it)| it.version.id).collect();
+        let (owed, games_per_bot) = (read_owed(db)?, read_settings(db)?.games_per_bot);
+        let queue = stored_versions(db, WAITING, &[])?;
         for (bot, one) in &listed {
             let entrant = entrant_of(db, bot, one, &mut plan.class)?;
-            plan.entrants.push(entrant);
+            let owed = owed.iter().filter(|game| game.seats.contains(&one.version.id)).count();
+            let is_waiting =
+                queue.iter().any(|it| it.version.bot == bot.name && it.version.trouble.is_none());
+            let incomplete = why_incomplete(bot, &one.version, games_per_bot, owed, is_waiting);
+            plan.entrants.push(Entrant { incomplete, ..entrant });
         }
-        for bot in bots.iter().filter(|bot| bot.playing.is_none()) {
+        for bot in bots.iter().filter(|bot| bot.playing.is_none() && !bot.is_orphaned()) {
             match absence_of(db, bot)? {
                 Ok(excluded) => {
                     plan.excluded.extend((!bot.is_staff || !bot.is_removed).then_some(excluded))
@@ -113,6 +125,25 @@ impl Ladder {
             }
         }
         Ok((plan, summary, ids))
+    }
+}
+
+/// Why the rating of the version that stands for a bot is no ground for a mark, if it is not.
+fn why_incomplete(
+    bot: &Bot,
+    version: &Version,
+    games_per_bot: u32,
+    owed: usize,
+    is_waiting: bool,
+) -> Option<String> {
+    let games = version.tally.games;
+    if is_waiting || bot.playing != Some(version.id) {
+        Some("its latest version has had no games".to_owned())
+    } else if owed > 0 {
+        Some(format!("it is owed {} that the referee has not judged", count(owed, "game")))
+    } else {
+        (games < games_per_bot.into())
+            .then(|| format!("it has had {games} of its {games_per_bot} games"))
     }
 }
 

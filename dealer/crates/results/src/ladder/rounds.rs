@@ -6,7 +6,7 @@ use crate::schedule::{MAX_GAMES, ladder::Contender};
 use dealer_common::{Result, bad_input};
 
 use super::{
-    bots::{VersionId, read_bots},
+    bots::{IS_ACTIVE, PLAYING, VersionId, class_deadline, read_bots, stored_version},
     database::{execute, meta, rows, set_meta, to_json, value},
     folder::Ladder,
 };
@@ -14,9 +14,11 @@ use super::{
 impl Ladder {
     /// The version that plays for each bot.
     pub fn playing(&self) -> Result<Vec<VersionId>> {
-        let sql = "SELECT max(versions.id) FROM bots JOIN versions ON bot = bots.id
-            WHERE state = 'works' AND NOT is_removed GROUP BY name";
-        self.read(|db| rows(db, sql, [], |row| row.get(0)))
+        let sql =
+            format!("SELECT {PLAYING} AS version FROM bots WHERE {IS_ACTIVE} ORDER BY folder");
+        let all: Vec<Option<VersionId>> =
+            self.read(|db| rows(db, &sql, [class_deadline(db)?], |row| row.get(0)))?;
+        Ok(all.into_iter().flatten().collect())
     }
 
     pub fn fewest_games(&self, versions: &[VersionId]) -> Result<u64> {
@@ -27,12 +29,14 @@ impl Ladder {
     /// These versions, with how often each two of them have met.
     pub fn contenders(&self, versions: &[VersionId]) -> Result<Vec<Contender>> {
         let places: HashMap<VersionId, usize> = versions.iter().copied().zip(0..).collect();
-        let contender = |&id| Contender { id, games: 0, meetings: vec![0; versions.len()] };
+        let contender =
+            |&id| Contender { id, games: 0, cost: 1, meetings: vec![0; versions.len()] };
         let mut contenders: Vec<Contender> = versions.iter().map(contender).collect();
         self.read(|db| {
             for (own, id) in versions.iter().enumerate() {
-                let sql = "SELECT games FROM versions WHERE id = ?";
-                contenders[own].games = value(db, sql, [id])?.unwrap_or(0);
+                let totals = stored_version(db, *id)?.totals;
+                contenders[own].games = totals.tally.games;
+                contenders[own].cost = Contender::cost_of(totals.time_per_game());
                 let sql =
                     "SELECT opponent, ahead + level + behind FROM head_to_head WHERE version = ?";
                 for (opponent, games) in
@@ -71,9 +75,12 @@ impl Ladder {
         self.read(|db| meta(db, "next_deal"))
     }
 
-    /// Reserves numbers and deals for `games` games. If a game never finishes, its number is given
-    /// out again, but its deal is not.
-    pub fn reserve(&self, games: usize) -> Result<Vec<u32>> {
+    /// Reserves numbers for `games` games, and the next `deals` deals. If a game never finishes, its
+    /// number is given out again, but its deal is not.
+    pub fn reserve(&self, games: usize, deals: usize) -> Result<Vec<u32>> {
+        if games == 0 {
+            return Ok(Vec::new());
+        }
         self.write(|db| {
             let first_gap = meta::<u32>(db, "first_gap")?.max(1);
             let sql = "SELECT number FROM games WHERE number >= ?";
@@ -85,7 +92,7 @@ impl Ladder {
                 Err(bad_input!("a ladder has at most {MAX_GAMES} games"))?;
             }
             set_meta(db, "first_gap", numbers.first().unwrap_or(&first_gap))?;
-            set_meta(db, "next_deal", &(meta::<u64>(db, "next_deal")? + games as u64))?;
+            set_meta(db, "next_deal", &(meta::<u64>(db, "next_deal")? + deals as u64))?;
             Ok(numbers)
         })
     }

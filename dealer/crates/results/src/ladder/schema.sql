@@ -1,17 +1,35 @@
 -- Ladders of any release must still open, so a change here needs a step in migrations.rs.
 
 -- Single values, as JSON: `plan`, `spare_cell`, `settings`, `class`, `secrets`, `totals`, `revision`,
--- `rated_games`, `next_deal` and `first_gap`.
+-- `rated_games`, `next_deal`, `first_gap` and `before_roster`.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
--- The hashes of the tokens in the site's sign-in links, and whom each one signs in.
+-- The hashes of the tokens in the site's sign-in links, and whom each one signs in: the id of a
+-- student, or `organiser`.
 CREATE TABLE site_links (hash TEXT NOT NULL, upload_hash TEXT NOT NULL, person TEXT NOT NULL);
+
+-- Everyone who has been on a roster, or has handed in work. The fields are those of `Person`.
+CREATE TABLE students (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    listed TEXT NOT NULL,
+    known TEXT NOT NULL,
+    place INTEGER,
+    -- The key of their team, while they are in one on the roster.
+    team TEXT,
+    bot INTEGER,
+    extension INTEGER
+);
+CREATE INDEX owners ON students (bot);
+CREATE INDEX teams ON students (team);
 
 CREATE TABLE bots (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
+    -- The name under which its built copies are in bots/. Unlike `name`, it never changes.
+    folder TEXT NOT NULL DEFAULT '',
     alias TEXT NOT NULL UNIQUE,
     origin TEXT NOT NULL,
+    -- What the latest download said of it. Its owners are in `students`.
     hand_in TEXT NOT NULL,
     is_staff INTEGER NOT NULL,
     is_removed INTEGER NOT NULL DEFAULT 0,
@@ -28,6 +46,12 @@ CREATE TABLE versions (
     file TEXT NOT NULL,
     recipe TEXT NOT NULL,
     hash TEXT NOT NULL,
+    -- The student who uploaded it on the site.
+    uploader INTEGER,
+    -- If it came in a download, who handed it in, in that download's own words.
+    sender TEXT,
+    -- The later deadline that the bot had then.
+    extension INTEGER,
     state TEXT NOT NULL,
     trouble TEXT,
     -- What the handshake told of it, and the hash of its folder in bots/.
@@ -44,6 +68,17 @@ CREATE TABLE versions (
     UNIQUE (bot, number)
 );
 CREATE INDEX waiting ON versions (id) WHERE state IN ('queued', 'building');
+CREATE INDEX hashes ON versions (hash);
+
+-- Each time that a bot went back to an earlier `version`. `after` was its latest version then.
+CREATE TABLE returns (
+    id INTEGER PRIMARY KEY,
+    bot INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    after INTEGER NOT NULL,
+    time INTEGER NOT NULL,
+    extension INTEGER
+);
 
 -- What was handed in. The built copies in bots/ can be made again from it.
 CREATE TABLE files (version INTEGER NOT NULL, path TEXT NOT NULL, bytes BLOB NOT NULL, UNIQUE (version, path));
@@ -59,6 +94,11 @@ CREATE TABLE seats (
     PRIMARY KEY (version, game)
 ) WITHOUT ROWID;
 CREATE INDEX faults ON seats (version, game) WHERE has_fault;
+
+-- Games that must still be played, because the referee failed in them or has been replaced.
+CREATE TABLE owed (deal INTEGER PRIMARY KEY, cell INTEGER NOT NULL, seats TEXT NOT NULL);
+-- The records that a new referee judged otherwise. They count for nothing.
+CREATE TABLE void_games (number INTEGER NOT NULL, time INTEGER NOT NULL, record TEXT NOT NULL);
 
 -- How each two versions have fared against each other. `version` is the lower id.
 CREATE TABLE head_to_head (
@@ -85,7 +125,7 @@ CREATE TABLE history (
     PRIMARY KEY (version, games)
 ) WITHOUT ROWID;
 
--- Unrated games, under the bot that asked for them.
+-- Unrated games, under the `folder` of the bot that asked for them.
 CREATE TABLE challenges (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     bot TEXT NOT NULL,

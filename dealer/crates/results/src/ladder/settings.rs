@@ -24,7 +24,7 @@ pub struct Settings {
     pub uploads_per_hour: u32,
     /// How many uploads may wait to be built.
     pub queue_length: u32,
-    /// Once every version has this many games, the site plays only now and then.
+    /// Once every version has this many games, the site rests, and the version can be marked.
     pub games_per_bot: u32,
 }
 

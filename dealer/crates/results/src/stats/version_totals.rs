@@ -2,7 +2,7 @@
 //!
 //! They are stored as JSON. Ladders of any release must still open, so a new field needs a default.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use dealer_games::fault::Kind;
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,11 @@ pub struct VersionTotals {
 }
 
 impl VersionTotals {
+    /// How long its replies in one game take on average.
+    pub fn time_per_game(&self) -> Duration {
+        self.thinking.total().div_f64(self.tally.games.max(1) as f64)
+    }
+
     pub fn add(&mut self, record: &Record, seat: usize) {
         let repeats = self.repeats.add_within(record, MAX_TABLES);
         self.tally.add(record, seat);

@@ -2,6 +2,7 @@
 
 pub mod bots;
 pub mod challenges;
+pub mod finals;
 pub mod games;
 pub mod organiser;
 pub mod play;

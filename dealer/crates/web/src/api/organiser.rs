@@ -1,29 +1,27 @@
-//! The organiser's page: settings, bots, the queue, errors of the host, and marks.
-
-use std::sync::{Arc, Mutex};
+//! The organiser's page: settings, bots, the queue, and errors of the host.
 
 use axum::{Json, extract::State};
-use dealer_classroom::marks::{self, Measure, ScaleSpec};
-use dealer_common::{Event, Monitor, files::read_text, lock, text::printable_lines};
-use dealer_results::Student;
-use dealer_results::ladder::{Bot, GameFilter, Settings, Time, Version, parse_time};
+use dealer_common::text::printable_lines;
+use dealer_results::{
+    Student,
+    ladder::{Bot, Person, Settings, Time, Version, parse_time},
+};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{
-    Reply, SiteState, blocking, costly, done, private::BotName, take_slot, uploads::UploadState,
-};
+use super::{Reply, SiteState, blocking, done, private::BotName, uploads::UploadState};
 use crate::{
     accounts::key_of, limits::MAX_UPLOAD_BYTES, names::Names, refusal::Refusal, request::Fields,
     site::Site, user::Organiser,
 };
 
-const MAX_MARKS_BYTES: u64 = 16 << 20;
-
 #[derive(Serialize, TS)]
 pub struct OrganiserOverview {
     settings: LadderSettings,
     has_url: bool,
+    can_undo_roster: bool,
+    /// How many games the referee has yet to judge.
+    owed_games: usize,
     students: Vec<RosterRow>,
     bots: Vec<ManagedBot>,
     queue: Vec<QueuedUpload>,
@@ -47,6 +45,10 @@ struct RosterRow {
     id: String,
     team: String,
     has_link: bool,
+    /// The name of their bot.
+    bot: Option<String>,
+    /// A later deadline of their own.
+    extension: Option<Time>,
     /// What identifies the student in a request about their links.
     key: String,
 }
@@ -60,6 +62,8 @@ struct ManagedBot {
     staff: bool,
     removed: bool,
     works: bool,
+    /// It is empty for a staff bot, and for one that a roster has left to nobody.
+    owners: Vec<String>,
 }
 
 #[derive(Serialize, TS)]
@@ -78,9 +82,20 @@ pub async fn overview(State(site): SiteState, _: Organiser) -> Reply<Json<Organi
 
 fn read_overview(site: &Site) -> Reply<OrganiserOverview> {
     let (names, with_links) = (Names::of(&site.ladder)?, site.accounts.people_with_links());
-    let student = |student: Student| {
-        let (key, Student { name, id, team, .. }) = (key_of(&student), student);
-        RosterRow { name, id, team, has_link: with_links.contains(&key), key }
+    let student = |person: Person| {
+        let bot =
+            names.bots.iter().find(|bot| person.bot == Some(bot.id)).map(|bot| bot.name.clone());
+        let (key, Student { name, id, team, .. }) =
+            (key_of(&person), person.listed.unwrap_or_default());
+        RosterRow {
+            name,
+            id,
+            team,
+            has_link: with_links.contains(&key),
+            bot,
+            extension: person.extension,
+            key,
+        }
     };
     let bot = |bot: &Bot| ManagedBot {
         name: bot.name.clone(),
@@ -89,6 +104,7 @@ fn read_overview(site: &Site) -> Reply<OrganiserOverview> {
         staff: bot.is_staff,
         removed: bot.is_removed,
         works: bot.playing.is_some(),
+        owners: bot.hand_in.students.iter().map(Student::label).collect(),
     };
     let upload = |Version { bot, number, time, state, trouble, .. }| QueuedUpload {
         bot,
@@ -110,6 +126,8 @@ fn read_overview(site: &Site) -> Reply<OrganiserOverview> {
             uploads_per_hour,
             queue_length,
         },
+        can_undo_roster: site.ladder.can_undo_roster()?,
+        owed_games: site.ladder.owed()?.len(),
         has_url: site.address.is_public(),
         students: site.accounts.read_roster()?.into_iter().map(student).collect(),
         bots: names.bots.iter().map(bot).collect(),
@@ -191,51 +209,4 @@ pub async fn restore(
         done(format!("{name} is back on the ladder."))
     })
     .await
-}
-
-#[derive(Deserialize, TS)]
-#[ts(optional_fields)]
-pub struct MarksRequest {
-    by: Option<String>,
-    scale: Option<String>,
-}
-
-/// What `dealer grade` writes as marks.csv, and its warnings.
-#[derive(Serialize, TS)]
-pub struct Marks {
-    csv: String,
-    warnings: Vec<String>,
-}
-
-pub async fn marks(
-    State(site): SiteState,
-    Organiser(user): Organiser,
-    Fields(form): Fields<MarksRequest>,
-) -> Reply<Json<Marks>> {
-    let slot = take_slot(&site.costly_requests, &user.visitor.key())?;
-    costly(slot, move || grade(&site, &form).map(Json)).await
-}
-
-fn grade(site: &Site, form: &MarksRequest) -> Reply<Marks> {
-    let by = form.by.as_deref().unwrap_or("rating");
-    let by = Measure::ALL.into_iter().find(|measure| measure.name() == by);
-    let by =
-        by.ok_or_else(|| Refusal::bad_request("Marks go by rating, score, win_rate or points."))?;
-    let scale = form.scale.as_deref().filter(|text| !text.is_empty());
-    let scale = scale.map(|text| ScaleSpec::parse(text, by)).transpose()?;
-    let options = marks::Options { by, scale, sheet: None, column: None, partial: false };
-
-    let warnings = Arc::new(Mutex::new(Vec::new()));
-    let collected = warnings.clone();
-    let monitor = Monitor::new(move |event| {
-        if let Event::Warning(text) = event {
-            lock(&collected).push(text.to_owned());
-        }
-    });
-    let (_marking, dir) = (lock(&site.marking), site.ladder.dir());
-    let results = site.ladder.results(&site.game, GameFilter::None, &monitor)?;
-    dealer_report::grade(&results, &options, &monitor)?;
-    let csv = read_text(&dir.join("marks.csv"), MAX_MARKS_BYTES)?;
-    let warnings = lock(&warnings).clone();
-    Ok(Marks { csv, warnings })
 }

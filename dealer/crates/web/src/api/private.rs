@@ -46,6 +46,8 @@ pub struct BotName {
 pub struct UploadedVersion {
     state: UploadState,
     file: String,
+    /// The student who uploaded it, if the organiser did not add it.
+    uploader: Option<String>,
     playing: bool,
     #[serde(flatten)]
     results: VersionResults,
@@ -63,6 +65,7 @@ pub async fn versions(
         let describe = |version: &Version| UploadedVersion {
             state: version.state.into(),
             file: version.file.clone(),
+            uploader: version.uploader.clone(),
             playing: bot.playing == Some(version.id) && !bot.is_removed,
             results: VersionResults::of(version),
         };

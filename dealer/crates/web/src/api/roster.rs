@@ -1,7 +1,5 @@
 //! The organiser's roster, and the sign-in links.
 
-use std::collections::HashSet;
-
 use axum::{
     Json,
     body::Body,
@@ -11,17 +9,17 @@ use axum::{
 };
 use dealer_classroom::read_roster;
 use dealer_common::csv::{encode, escape_formula};
-use dealer_common::{
-    files::Sheet,
-    text::{count, some_of},
+use dealer_common::files::Sheet;
+use dealer_results::{
+    Student,
+    ladder::{Answers, Person, Question, RosterChange, format_time, parse_time},
 };
-use dealer_results::Student;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Reply, SiteState, blocking, done};
 use crate::{
-    accounts::{ORGANISER, check_distinct, key_of, sign_in_link},
+    accounts::{ORGANISER, key_of, sign_in_link},
     limits::MAX_ROSTER_BYTES,
     refusal::Refusal,
     request::{Fields, QueryFields, read_body},
@@ -34,39 +32,109 @@ pub struct RosterQuery {
     /// The name of the file, for error messages.
     #[ts(optional)]
     file: Option<String>,
+    /// Whether only to say what would change.
+    #[ts(optional)]
+    preview: Option<bool>,
+    /// The answers to the roster's questions, as a JSON object by their keys.
+    #[ts(optional)]
+    answers: Option<String>,
 }
 
-/// Replaces the roster. Links belong to ids, so those of a student who stays or returns still work.
+/// What a roster changes, or else what the organiser must decide first.
+#[derive(Serialize, TS)]
+pub struct RosterOutcome {
+    is_loaded: bool,
+    students: usize,
+    changes: Vec<String>,
+    questions: Vec<RosterQuestion>,
+}
+
+#[derive(Serialize, TS)]
+struct RosterQuestion {
+    key: String,
+    text: String,
+    /// Each possible answer, with its meaning.
+    options: Vec<(String, String)>,
+}
+
+/// Replaces the roster, unless it raises questions.
 pub async fn load(
     State(site): SiteState,
     _: Organiser,
     QueryFields(query): QueryFields<RosterQuery>,
     body: Body,
-) -> Reply<String> {
-    let csv = read_body(body, MAX_ROSTER_BYTES).await?;
-    blocking(move || replace_roster(&site, &csv, query.file.as_deref().unwrap_or("The roster")))
-        .await
+) -> Reply<Json<RosterOutcome>> {
+    let file = read_body(body, MAX_ROSTER_BYTES).await?;
+    blocking(move || replace_roster(&site, &file, &query).map(Json)).await
 }
 
-fn replace_roster(site: &Site, csv: &[u8], file_name: &str) -> Reply<String> {
-    let sheet = Sheet::parse(csv, file_name)?;
+fn replace_roster(site: &Site, file: &[u8], query: &RosterQuery) -> Reply<RosterOutcome> {
+    let answers: Answers = serde_json::from_str(query.answers.as_deref().unwrap_or("{}"))
+        .map_err(|why| Refusal::bad_request(format!("`answers` cannot be read: {why}.")))?;
+    let sheet = Sheet::parse(file, query.file.as_deref().unwrap_or("The roster"))?;
     let students = read_roster(&sheet)?.students;
-    check_distinct(&students)?;
-    let earlier = site.ladder.roster()?;
-    site.ladder.set_roster(&students)?;
+    let is_preview = query.preview == Some(true);
+    let RosterChange { changes, questions } = match is_preview {
+        true => site.ladder.preview_roster(&students, &answers)?,
+        false => site.ladder.load_roster(&students, &answers)?,
+    };
+    follow_change(site)?;
+    let question = |Question { key, text, options }| RosterQuestion { key, text, options };
+    Ok(RosterOutcome {
+        is_loaded: !is_preview && questions.is_empty(),
+        students: students.len(),
+        changes: sheet.encoding_warning().into_iter().chain(changes).collect(),
+        questions: questions.into_iter().map(question).collect(),
+    })
+}
+
+/// Makes a change of the roster hold from the next request on.
+fn follow_change(site: &Site) -> Reply<()> {
     site.accounts.read_roster()?;
     site.clear_caches();
-    let listed: HashSet<String> = students.iter().map(key_of).collect();
-    let gone = earlier.iter().filter(|student| !listed.contains(&key_of(student)));
-    let gone: Vec<&str> = gone.map(|student| &*student.name).collect();
-    let mut text = format!("The roster has {}.", count(students.len(), "student"));
-    if !gone.is_empty() {
-        text += &format!(
-            " No longer on it, and unable to sign in: {}. Their bots play until you remove them.",
-            some_of(&gone)
-        );
-    }
-    done(text)
+    Ok(())
+}
+
+/// Goes back to the roster before the latest one.
+pub async fn undo(State(site): SiteState, _: Organiser) -> Reply<Json<RosterOutcome>> {
+    blocking(move || {
+        let changes = site.ladder.undo_roster()?;
+        follow_change(&site)?;
+        let students = site.ladder.roster()?.len();
+        Ok(Json(RosterOutcome { is_loaded: true, students, changes, questions: Vec::new() }))
+    })
+    .await
+}
+
+#[derive(Deserialize, TS)]
+pub struct Extension {
+    person: String,
+    /// A time, or `none` to take the extension back.
+    deadline: String,
+}
+
+/// Gives a student, and so their team, a later deadline.
+pub async fn extend(
+    State(site): SiteState,
+    _: Organiser,
+    Fields(Extension { person, deadline }): Fields<Extension>,
+) -> Reply<String> {
+    let deadline = (deadline != "none").then(|| parse_time(&deadline)).transpose()?;
+    blocking(move || {
+        let (student, class_deadline) = (find(&site, &person)?, site.ladder.settings()?.deadline);
+        if deadline.zip(class_deadline).is_some_and(|(own, all)| own <= all) {
+            return Err(Refusal::bad_request("Choose a time after the class's deadline."));
+        }
+        site.ladder.extend_person(student.id, deadline)?;
+        let name = student.details().label();
+        done(match deadline {
+            Some(time) => {
+                format!("{name} and any team mates may upload until {}.", format_time(time))
+            }
+            None => format!("{name} has the class's deadline."),
+        })
+    })
+    .await
 }
 
 /// Only hashes are stored, so each download makes new links.
@@ -84,9 +152,9 @@ fn links_csv(site: &Site, base_url: &str) -> Reply<Vec<u8>> {
     if students.is_empty() {
         return Err(Refusal::conflict("There is no roster yet. Load one first."));
     }
-    check_distinct(&students)?;
     let tokens = site.accounts.issue(&students.iter().map(key_of).collect::<Vec<_>>())?;
-    let row = |(Student { name, id, email, team, .. }, token): (&Student, &String)| {
+    let row = |(student, token): (&Person, &String)| {
+        let Student { name, id, email, team, .. } = &student.listed.clone().unwrap_or_default();
         let link = sign_in_link(base_url, token);
         [name, id, email, team, &link].map(|cell| escape_formula(cell)).to_vec()
     };
@@ -131,14 +199,14 @@ pub async fn revoke(
         let student = find(&site, &person)?;
         site.accounts.revoke(&person)?;
         site.browser_games.leave(&person);
-        done(format!("{} is signed out everywhere, and has no link.", student.name))
+        done(format!("{} is signed out everywhere, and has no link.", student.details().name))
     })
     .await
 }
 
-fn find(site: &Site, person: &str) -> Reply<Student> {
+fn find(site: &Site, person: &str) -> Reply<Person> {
     let students = site.accounts.read_roster()?;
-    check_distinct(&students)?;
+
     let found = students.into_iter().find(|student| key_of(student) == person);
     found.ok_or_else(|| Refusal::not_found("That student is not on the roster. Reload the page."))
 }

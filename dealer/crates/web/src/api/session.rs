@@ -75,9 +75,11 @@ pub async fn me(State(site): SiteState, User { visitor, .. }: User) -> Reply<Cac
 
 fn describe(site: &Site, visitor: &Visitor) -> Result<Me> {
     let (role, name, bot) = match visitor {
-        Visitor::Nobody => (Role::Nobody, "", None),
-        Visitor::Student(student) => (Role::Student, &*student.name, site.ladder.bot_of(student)?),
-        Visitor::Organiser => (Role::Organiser, "the organiser", None),
+        Visitor::Nobody => (Role::Nobody, String::new(), None),
+        Visitor::Student(student) => {
+            (Role::Student, student.details().name, site.ladder.bot_of(student.id)?)
+        }
+        Visitor::Organiser => (Role::Organiser, "the organiser".to_owned(), None),
     };
     let bot = match bot {
         Some(name) if site.ladder.settings()?.aliases => Some(site.ladder.bot(&name)?.alias),
@@ -86,7 +88,7 @@ fn describe(site: &Site, visitor: &Visitor) -> Result<Me> {
     let plan = site.ladder.plan();
     Ok(Me {
         role,
-        name: name.to_owned(),
+        name,
         bot,
         game: site.game.name().to_owned(),
         cells: plan.cell_labels(),

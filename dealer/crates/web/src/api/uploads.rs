@@ -17,8 +17,8 @@ use dealer_common::{
     Error, Result,
     text::{count, printable_lines},
 };
-use dealer_results::Student;
-use dealer_results::ladder::{Added, Outcome, State, Time, Version, VersionId};
+
+use dealer_results::ladder::{Added, Bot, Outcome, Person, State, Time, Version, VersionId};
 use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use tokio::{task::spawn_blocking, time::sleep};
@@ -29,7 +29,7 @@ use crate::{
     accounts::{key_of, upload_key},
     names::Names,
     refusal::Refusal,
-    request::{QueryFields, read_body},
+    request::{Fields, QueryFields, read_body},
     site::Site,
     user::{SignedInStudent, Uploader},
 };
@@ -74,9 +74,9 @@ pub fn checks(outcome: &Outcome) -> Vec<Check> {
 }
 
 /// Makes the checks that do not need the file, so that a refused upload is not read at all.
-fn check_allowed(site: &Site, student: &Student) -> Reply<()> {
+fn check_allowed(site: &Site, student: &Person) -> Reply<()> {
     site.arena()?;
-    site.ladder.check_may_upload(student).map_err(|error| match error {
+    site.ladder.check_may_upload(student.id).map_err(|error| match error {
         Error::Input(why) => Refusal::conflict(format!("You cannot upload now: {why}.")),
         other => other.into(),
     })
@@ -109,7 +109,7 @@ pub async fn upload(
     let Added { version, is_new } = costly(slot, {
         let site = site.clone();
         move || {
-            let added = site.ladder.upload(&student, &file_name, &contents)?;
+            let added = site.ladder.upload(student.id, &file_name, &contents)?;
             if added.version.number == 1 {
                 site.visitors.clear();
             }
@@ -209,6 +209,9 @@ fn status(site: &Site, version: &Version) -> Result<String> {
         State::Works => {
             let checks = checks(&site.ladder.outcome(version.id)?);
             match checks.iter().filter(|check| check.status == "failed").count() {
+                0 if !version.faults.is_empty() => {
+                    format!("Version {number} plays, but it has forfeited games.")
+                }
                 0 => format!("Version {number} works."),
                 failed => format!(
                     "Version {number} works, but it failed {}, so it may forfeit games.",
@@ -228,6 +231,46 @@ fn status(site: &Site, version: &Version) -> Result<String> {
     })
 }
 
+/// The version that plays, if it forfeits games.
+#[derive(Serialize, TS)]
+struct Forfeits {
+    version: u32,
+    forfeited: u64,
+    games: u64,
+    /// The latest other version that has played without a fault.
+    sound_version: Option<u32>,
+}
+
+fn forfeits(bot: &Bot, versions: &[Version]) -> Option<Forfeits> {
+    let playing = versions.iter().find(|it| bot.playing == Some(it.id) && !it.faults.is_empty())?;
+    let sound = versions.iter().rfind(|it| it.tally.games > 0 && it.faults.is_empty());
+    Some(Forfeits {
+        version: playing.number,
+        forfeited: playing.faults.values().sum(),
+        games: playing.tally.games,
+        sound_version: sound.map(|it| it.number),
+    })
+}
+
+#[derive(Deserialize, TS)]
+pub struct VersionChoice {
+    version: u32,
+}
+
+/// Makes an earlier version of the student's own bot the one that plays.
+pub async fn go_back(
+    extract::State(site): SiteState,
+    SignedInStudent(_, student): SignedInStudent,
+    Fields(VersionChoice { version }): Fields<VersionChoice>,
+) -> Reply<String> {
+    blocking(move || {
+        site.ladder.go_back(student.id, version)?;
+        site.clear_caches();
+        done(format!("Version {version} plays again, until your next upload."))
+    })
+    .await
+}
+
 /// How to upload, and the state of the latest upload.
 #[derive(Serialize, TS)]
 pub struct UploadProgress {
@@ -235,6 +278,9 @@ pub struct UploadProgress {
     status: Option<String>,
     state: Option<UploadState>,
     version: Option<u32>,
+    /// The number of the version that plays.
+    playing: Option<u32>,
+    forfeits: Option<Forfeits>,
     /// Why an upload would be refused now.
     refusal: Option<String>,
     max_bytes: u64,
@@ -259,11 +305,13 @@ pub async fn progress(
             status: latest.map(|version| status(&site, version)).transpose()?,
             state: latest.map(|version| version.state.into()),
             version: latest.map(|version| version.number),
-            refusal: check_allowed(&site, &student).err().map(|refusal| refusal.text),
+            playing: versions.iter().flatten().find(|it| bot.is_some_and(|bot| bot.playing == Some(it.id))).map(|it| it.number),
+forfeits: bot.zip(versions.as_ref()).and_then(|(bot, all)| forfeits(bot, all)),
+refusal: check_allowed(&site, &student).err().map(|refusal| refusal.text),
             max_bytes: settings.upload_bytes,
             max_size: ByteSize(settings.upload_bytes).to_string(),
             uploads_per_hour: settings.uploads_per_hour,
-            deadline: settings.deadline,
+            deadline: site.ladder.deadline_of(student.id)?,
             curl: format!(
                 "curl -sSN --fail-with-body -H \"Authorization: Bearer {key}\" {}upload/ -T bot.zip",
                 user.base_url

@@ -2,10 +2,13 @@
 
 mod trials;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use dealer_common::{
-    Event, Result, bad_input,
+    Error, Event, Result, bad_input,
     text::{count, last_lines, list},
 };
 use dealer_games::{
@@ -99,6 +102,12 @@ impl<'a> Checklist<'a> {
         })
     }
 
+    /// Plays no more once `budget` has passed. What has not been tried by then counts as skipped.
+    pub fn within(mut self, budget: Duration) -> Self {
+        self.probe.deadline = Some(Instant::now() + budget);
+        self
+    }
+
     /// `greeting` is how long the bot took to start and answer `hello`. `tries_variant` adds a game
     /// with a deck that the cells do not have.
     pub fn complete(
@@ -148,6 +157,7 @@ impl<'a> Checklist<'a> {
         if self.cells.len() > 1 {
             parts.push(format!("{} of {} settings", self.sample().len(), self.cells.len()));
         }
+        parts.extend(self.probe.is_out_of_time().then(|| "cut short for time".to_owned()));
         parts.extend(self.is_one_shot.then(|| "as a one-shot player".to_owned()));
         parts.extend(
             self.drills.context.limits.sandbox.is_some().then(|| "in the sandbox".to_owned()),
@@ -214,16 +224,23 @@ impl<'a> Checklist<'a> {
         Ok(self.play(drill)?.and_then(|played| played.map_err(|i| self.incidents.push(i)).ok()))
     }
 
-    /// Plays one drill. Returns `None` without playing once the bot has timed out too often.
+    /// Plays one drill. Returns `None` once the bot has timed out too often, or the check's own time
+    /// is used up.
     fn play(&mut self, drill: &Drill) -> Result<Option<Result<Play, Incident>>> {
-        if self.timeouts >= MAX_TIMEOUTS {
+        if self.timeouts >= MAX_TIMEOUTS || self.probe.is_out_of_time() {
             return Ok(None);
         }
         if self.drills.context.limits.fresh && self.probe.games_in_process > 0 {
             self.probe.hang_up(EXIT_TIMEOUT / 4)?;
         }
         let is_reused = self.probe.is_resident() && self.probe.games_in_process > 0;
-        let played = self.drills.play(drill, &mut self.probe)?;
+        let played = match self.drills.play(drill, &mut self.probe) {
+            Err(Error::Abandoned) => {
+                self.probe.stop();
+                return Ok(None);
+            }
+            played => played?,
+        };
         let written = self.log.take();
         if self.probe.was_restarted && self.stderr_before_restart.is_none() {
             self.stderr_before_restart =

@@ -23,11 +23,12 @@ use crate::{
     bots::{self, Bot, Participant, Quorum, split_host_trouble},
     check::check_greeted,
     executor::{Entrants, Entry},
+    ladder::command::attach,
 };
 
 /// The name of the lock that lets only one process at a time build a bot's versions.
-pub(super) fn lock_name(bot: &str) -> String {
-    format!("build-{}", hex(&Sha256::digest(bot)[..8]))
+pub(super) fn lock_name(folder: &str) -> String {
+    format!("build-{}", hex(&Sha256::digest(folder)[..8]))
 }
 
 /// Writes a version's files into `folder`, and gives them as a submission.
@@ -55,8 +56,8 @@ impl Arena {
     /// host cannot build stays queued.
     pub fn build_queued(&self) -> Result<Vec<Version>> {
         let mut bots: BTreeMap<String, Vec<VersionId>> = BTreeMap::new();
-        for Version { bot, id, .. } in self.ladder.queue()? {
-            bots.entry(bot).or_default().push(id);
+        for Version { id, .. } in self.ladder.queue()? {
+            bots.entry(self.ladder.stored_version(id)?.folder).or_default().push(id);
         }
         let bots: Vec<_> = bots.into_iter().collect();
         let build = |(bot, ids): &(String, Vec<VersionId>)| {
@@ -148,8 +149,8 @@ impl Arena {
         Ok(Some(Built { entrant: participant.entrant, built_hash: hash_of(&home)?, forfeit }))
     }
 
-    fn home(&self, StoredVersion { version, .. }: &StoredVersion) -> PathBuf {
-        RunFolder::home(self.ladder.dir(), &version.bot, version.number)
+    fn home(&self, StoredVersion { version, folder, .. }: &StoredVersion) -> PathBuf {
+        RunFolder::home(self.ladder.dir(), folder, version.number)
     }
 
     /// Makes a version's folder anew from its stored files.
@@ -175,7 +176,7 @@ impl Arena {
         let Recipe::Command(command) = &stored.recipe else {
             return Ok(self.context.builder().reopen(home)?.map(Bot::Resident));
         };
-        match bots::resolve(&bots::rebase(&format!("it={command}"), home), &self.context) {
+        match bots::resolve(&format!("it={}", attach(command, home)), &self.context) {
             Err(Error::Input(reason)) => Ok(Err(Rejection { reason, output: String::new() })),
             resolved => Ok(Ok(resolved?.bot)),
         }
@@ -204,7 +205,7 @@ impl Arena {
         if is_intact(stored) {
             return self.open(stored, home);
         }
-        let _lock = Lock::take(self.ladder.dir(), &lock_name(&stored.version.bot), self.monitor())?;
+        let _lock = Lock::take(self.ladder.dir(), &lock_name(&stored.folder), self.monitor())?;
         if is_intact(&self.ladder.stored_version(stored.version.id)?) {
             return self.open(stored, home);
         }

@@ -29,9 +29,11 @@ pub(super) fn plan_round(
 ) -> Result<Vec<Table>> {
     let first_deal = arena.ladder.next_deal()?;
     let mut rng = arena.config.seed.rng(Purpose::Seating, first_deal);
-    let pairings = choose_pairings(arena.ladder.contenders(versions)?, cells, games, &mut rng);
+    let (contenders, enough) =
+        (arena.ladder.contenders(versions)?, arena.ladder.settings()?.games_per_bot);
+    let pairings = choose_pairings(contenders, cells, games, enough.into(), &mut rng);
     let planned = pairings.iter().map(|pairing| pairing.games).sum();
-    let mut numbers = arena.ladder.reserve(planned)?.into_iter().zip(first_deal..);
+    let mut numbers = arena.ladder.reserve(planned, planned)?.into_iter().zip(first_deal..);
     let tables = pairings.into_iter().map(|pairing| {
         let game = |(place, (number, deal))| {
             let (cell, seats) = (pairing.cell, pairing.seats_in(place));
@@ -43,6 +45,17 @@ pub(super) fn plan_round(
         }
     });
     Ok(tables.collect())
+}
+
+/// A table for each of the owed `games`, which keep their deals. The caller holds the round's lock.
+pub(super) fn plan_owed(arena: &Arena, games: Vec<ScheduledGame>) -> Result<Vec<Table>> {
+    let numbers = arena.ladder.reserve(games.len(), 0)?;
+
+    let table = |(game, number)| Table {
+        games: vec![ScheduledGame { number, ..game }],
+        ..Table::default()
+    };
+    Ok(games.into_iter().zip(numbers).map(table).collect())
 }
 
 pub(super) struct RoundSink<'a> {
@@ -65,6 +78,10 @@ impl Sink for RoundSink<'_> {
         }
         lock(&self.session.unsaved).push(record);
         Ok(Flow::Continue)
+    }
+
+    fn unscored(&self, game: &ScheduledGame) {
+        lock(&self.session.unsaved_failures).push(game.clone());
     }
 
     fn postponed(&self, version: VersionId, reason: &str) {

@@ -22,8 +22,8 @@ const BUILDERS: usize = 2;
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
 impl Arena {
-    /// Builds what is queued and plays games until it is cancelled. Errors of the host are logged
-    /// and retried; they do not stop the site.
+    /// Builds what is queued and plays games until it is cancelled, or the ladder has a new referee.
+    /// Errors of the host are logged and retried; they do not stop the site.
     pub fn serve(&self) -> Result<()> {
         let (mut session, failed) = (Session::new(self, None)?, Mutex::default());
         let mut day_began = Instant::now();
@@ -57,7 +57,7 @@ impl Arena {
                 Some(false) => POLL_INTERVAL,
                 None => RETRY_DELAY,
             };
-            if self.wait(pause).is_err() {
+            if self.wait(pause).is_err() || self.ladder.has_new_referee().unwrap_or(false) {
                 return;
             }
         }
@@ -65,7 +65,7 @@ impl Arena {
 
     fn serve_round(&self, session: &mut Session) -> Result<bool> {
         session.executor.reset_unscored();
-        let has_played = session.play_round()?;
+        let has_played = session.play_owed_games()? | session.play_round()?;
         // With nothing left to play, the last games should not have to wait for their ratings.
         if !has_played {
             self.ladder.catch_up()?;
@@ -85,7 +85,8 @@ impl Arena {
             if lock(failed).contains_key(&version.id) || busy.contains(&version.bot) {
                 continue;
             }
-            let Some(_lock) = Lock::try_take(self.ladder.dir(), &lock_name(&version.bot))? else {
+            let folder = self.ladder.stored_version(version.id)?.folder;
+            let Some(_lock) = Lock::try_take(self.ladder.dir(), &lock_name(&folder))? else {
                 busy.push(version.bot);
                 continue;
             };

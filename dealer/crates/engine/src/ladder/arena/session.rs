@@ -9,18 +9,21 @@ use dealer_common::{Error, Event, Result, bad_input, lock, text::count};
 use dealer_results::{
     Record,
     ladder::{Lock, VersionId, format_time},
+    schedule::ScheduledGame,
 };
 
 use super::{
-    round::{RoundSink, plan_round},
+    round::{RoundSink, plan_owed, plan_round},
     shared::{Arena, RETRY_DELAY},
 };
-use crate::executor::{Executor, OnHostTrouble, Unscored};
+use crate::executor::{Executor, OnHostTrouble, Table, Unscored};
 
 /// The ratings are stored this often, or less often if that would take over a tenth of the time.
 const RATING_INTERVAL: Duration = Duration::from_millis(500);
-/// On the site, the time between two tables once every version has had its games.
-const REST: Duration = Duration::from_secs(5);
+/// The usual number of games in a round, among few versions.
+const MIN_ROUND: usize = 300;
+/// How long the site waits before it tries the games again in which the referee has failed.
+const OWED_RETRY: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Until {
@@ -45,10 +48,13 @@ pub(super) struct Session<'a> {
     pub executor: Executor,
     /// Finished games that are not in the database yet.
     pub unsaved: Mutex<Vec<Record>>,
+    /// Games in which the referee has failed, and which are not yet stored as owed.
+    pub unsaved_failures: Mutex<Vec<ScheduledGame>>,
     /// `None` for the site, which plays without end.
     until: Option<Until>,
     began: Instant,
-    rest_until: Instant,
+    /// When the owed games are to be tried next.
+    owed_due: Instant,
     progress: Mutex<Progress>,
 }
 
@@ -93,9 +99,10 @@ impl<'a> Session<'a> {
             arena,
             executor: arena.executor(usize::MAX, policy)?,
             unsaved: Mutex::default(),
+            unsaved_failures: Mutex::default(),
             until,
             began,
-            rest_until: began,
+            owed_due: began,
             progress: Mutex::new(Progress { saved_games: 0, rating_due: began }),
         })
     }
@@ -103,11 +110,15 @@ impl<'a> Session<'a> {
     fn play_to_the_end(&mut self) -> Result<()> {
         self.check_enough_bots()?;
         self.arena.ladder.reset_changes()?;
+        while self.games_left() > 0 && !self.is_out_of_time() && self.play_owed_games()? {}
         while self.games_left() > 0
             && !self.is_out_of_time()
             && self.executor.unscored().gave_up.is_none()
             && self.play_round()?
         {}
+        if self.arena.ladder.has_new_referee()? {
+            return Err(bad_input!("the ladder's referee has been replaced meanwhile; play again"));
+        }
         Ok(())
     }
 
@@ -153,7 +164,9 @@ impl<'a> Session<'a> {
     /// The versions that play, or none if no rated game may begin.
     pub fn lineup(&self) -> Result<Vec<VersionId>> {
         let settings = self.arena.ladder.settings()?;
-        let is_closed = settings.is_frozen() || (settings.paused && self.until.is_none());
+        let is_closed = settings.is_frozen()
+            || (settings.paused && self.until.is_none())
+            || self.arena.ladder.has_new_referee()?;
         if is_closed { Ok(Vec::new()) } else { self.arena.ladder.playing() }
     }
 
@@ -167,6 +180,26 @@ impl<'a> Session<'a> {
         if self.cells_for(unbenched.len()) == self.cells_for(able.len()) { unbenched } else { able }
     }
 
+    /// Plays some of the games that are owed, and says whether that settled any. If it settles none,
+    /// the referee still fails in them, and they are left alone for a while.
+    pub fn play_owed_games(&mut self) -> Result<bool> {
+        let lineup = self.lineup()?;
+        if Instant::now() < self.owed_due || lineup.is_empty() {
+            return Ok(false);
+        }
+        let (before, limit) = (self.saved_games(), self.games_left().min(MIN_ROUND));
+        self.play_tables(&lineup, |arena| {
+            plan_owed(arena, arena.ladder.owed()?.into_iter().take(limit).collect())
+        })?;
+        // These failures are known already, and must not keep the other games from being played.
+        self.executor.reset_unscored();
+        let has_settled_some = self.saved_games() != before;
+        if !has_settled_some {
+            self.owed_due = Instant::now() + OWED_RETRY;
+        }
+        Ok(has_settled_some)
+    }
+
     /// Plays one round, and says whether there was anything to play.
     pub fn play_round(&mut self) -> Result<bool> {
         let (arena, ladder, lineup) = (self.arena, &self.arena.ladder, self.lineup()?);
@@ -177,24 +210,38 @@ impl<'a> Session<'a> {
         let is_resting = self.until.is_none()
             && !cells.is_empty()
             && ladder.fewest_games(&versions)? >= ladder.settings()?.games_per_bot.into();
-        if cells.is_empty() || (is_resting && Instant::now() < self.rest_until) {
+        if cells.is_empty() || is_resting {
             return Ok(false);
         }
-        let _lock = Lock::take_round(ladder.dir(), arena.monitor())?;
-        ladder.choose_anchors()?;
         // Planning takes time in proportion to the pairs of versions, so a round grows with them.
-        let size = (8 * versions.len()).max(versions.len().pow(2) / 16).max(300);
-        let games = if is_resting { cells[0].1 } else { size.min(self.games_left()) };
-        let tables = plan_round(arena, &versions, &cells, games)?;
+        let size = (8 * versions.len()).max(versions.len().pow(2) / 16).max(MIN_ROUND);
+        let games = size.min(self.games_left());
+        self.play_tables(&lineup, |arena| {
+            ladder.choose_anchors()?;
+            plan_round(arena, &versions, &cells, games)
+        })?;
+        Ok(true)
+    }
 
-        let sink = RoundSink { session: self, lineup: &lineup, began: Instant::now() };
+    /// Takes the round's lock, and plays and stores the tables that `plan` then gives.
+    fn play_tables(
+        &self,
+        lineup: &[VersionId],
+        plan: impl FnOnce(&Arena) -> Result<Vec<Table>>,
+    ) -> Result<()> {
+        let _lock = Lock::take_round(self.arena.ladder.dir(), self.arena.monitor())?;
+        // The versions or the referee may have changed while another process had the lock.
+        let tables = if self.lineup()? == lineup { plan(self.arena)? } else { Vec::new() };
+        if tables.is_empty() {
+            return Ok(());
+        }
+        let sink = RoundSink { session: self, lineup, began: Instant::now() };
         let (before, workers) = (self.saved_games(), tables.len());
-        let played = self.executor.run(arena, &Mutex::new(tables.into_iter()), &sink, workers);
+        let played = self.executor.run(self.arena, &Mutex::new(tables.into_iter()), &sink, workers);
         let saved = self.save_at_end_of_round();
-        let (versions, games) = (versions.len(), self.saved_games().wrapping_sub(before));
+        let (versions, games) = (lineup.len(), self.saved_games().wrapping_sub(before));
         tracing::info!(versions, games, elapsed = ?sink.began.elapsed(), "played a round");
-        self.rest_until = Instant::now() + REST;
-        played.and(saved).map(|()| true)
+        played.and(saved)
     }
 
     /// A command gives up if the games cannot be stored. The site keeps them, and the round's lock,
@@ -203,7 +250,9 @@ impl<'a> Session<'a> {
         if self.until.is_some() {
             return self.save();
         }
-        while self.arena.log_error(self.save())?.is_none() && !lock(&self.unsaved).is_empty() {
+        while self.arena.log_error(self.save())?.is_none()
+            && !(lock(&self.unsaved).is_empty() && lock(&self.unsaved_failures).is_empty())
+        {
             self.arena.wait(Duration::from_secs(1))?;
         }
         Ok(())
@@ -212,6 +261,12 @@ impl<'a> Session<'a> {
     /// Stores the finished games, and the ratings if they are due.
     pub fn save(&self) -> Result<()> {
         let (arena, mut progress) = (self.arena, lock(&self.progress));
+        let mut failures = lock(&self.unsaved_failures);
+        if !failures.is_empty() {
+            arena.ladder.owe(&failures)?;
+            failures.clear();
+        }
+        drop(failures);
         // The games are taken out first, so that the workers need not wait for the disk.
         let records = std::mem::take(&mut *lock(&self.unsaved));
         if !records.is_empty()

@@ -30,6 +30,27 @@ export function choice(label, name, choices, chosen = null) {
   return el("label", label, select);
 }
 
+/**
+ * The field `deadline`, which takes a time in the browser's zone, or nothing.
+ * @param {number | null} seconds
+ */
+export function deadlineField(seconds) {
+  const date = new Date((seconds ?? 0) * 1000);
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return field(`In ${Intl.DateTimeFormat().resolvedOptions().timeZone} time`, {
+    name: "deadline",
+    type: "datetime-local",
+    value: seconds && local.toISOString().slice(0, 16),
+  });
+}
+
+/**
+ * Turns the value of a `deadlineField` into the text that the site takes.
+ * @param {string} value
+ */
+export const deadlineOf = (value) =>
+  value ? new Date(value).toISOString().replace(/\.\d+/, "") : "none";
+
 /** A box that reports one action at a time. Its `run(words, work)` shows what `work` returns. */
 export function outcomeBox() {
   const box = el("div.outcome", { role: "status" });
@@ -81,7 +102,7 @@ export function actionForm(verb, busy, fields, send) {
 }
 
 /**
- * The file in a form's required field `file`.
+ * The file in a form's field `file`. It is empty if none is chosen.
  * @param {HTMLFormElement} form
  */
 export const chosenFile = (form) => /** @type {File} */ (new FormData(form).get("file"));

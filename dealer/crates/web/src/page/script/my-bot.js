@@ -3,10 +3,10 @@
 import { el, fill, heading, hint, link, panel } from "shared/dom.js";
 import { count, fullTime } from "shared/numbers.js";
 import { challengePanel } from "site/challenges.js";
-import { actionForm, chosenFile, copyable, field } from "site/forms.js";
-import { liveBox, waiting } from "site/live.js";
+import { actionForm, chosenFile, copyable, field, outcomeBox } from "site/forms.js";
+import { liveBox, refill, textButton, waiting } from "site/live.js";
 import { isPending, privatePanels } from "site/private.js";
-import { Failure, get, me, sendFile } from "site/requests.js";
+import { Failure, get, me, post, uploadBot } from "site/requests.js";
 
 /** @import { UploadProgress } from "rust-types" */
 
@@ -16,6 +16,7 @@ import { Failure, get, me, sendFile } from "site/requests.js";
  */
 export function myBotPage(route, leaving) {
   const [terminalSlot, privateSlot, challengeSlot] = [el("div"), el("div"), el("div")];
+  const [forfeitSlot, goBackOutcome] = [el("div"), outcomeBox()];
   /** @type {UploadProgress | null} */
   let known = null;
   /** @type {ReturnType<typeof privatePanels> | null} */
@@ -33,14 +34,28 @@ export function myBotPage(route, leaving) {
         413,
       );
     }
-    const receipt = await sendFile(
-      "PUT",
-      `upload/${encodeURIComponent(file.name)}?follow=false`,
-      file,
-    );
+    const receipt = await uploadBot(file);
     form.reset();
     progress.reload();
     return receipt;
+  }
+
+  /** @param {number} version */
+  const goBack = (version) =>
+    goBackOutcome.run("Going back…", () =>
+      post("api/go-back", { version }).finally(progress.reload),
+    );
+
+  /** @param {UploadProgress} now */
+  function forfeitNotice({ forfeits }) {
+    if (!forfeits) return null;
+    const { version, forfeited, games, sound_version: sound } = forfeits;
+    return el(
+      "p.error",
+      { role: "alert" },
+      `Version ${version} has forfeited ${forfeited.toLocaleString()} of its ${count(games, "game")}. Its faults are below. `,
+      sound !== null && textButton(`Go back to version ${sound}`, () => goBack(sound)),
+    );
   }
 
   /**
@@ -61,12 +76,17 @@ export function myBotPage(route, leaving) {
         ),
       );
     }
+    refill(forfeitSlot, forfeitNotice(now));
     me.bot = now.bot;
     if (now.bot !== (known?.bot ?? null)) {
-      panels = now.bot === null ? null : privatePanels(now.bot, leaving);
+      panels = now.bot === null ? null : privatePanels(now.bot, leaving, goBack);
       fill(privateSlot, panels);
       fill(challengeSlot, now.bot && challengePanel(route.get("opponent"), leaving));
-    } else if (now.version !== known?.version || now.state !== known?.state) {
+    } else if (
+      now.version !== known?.version ||
+      now.state !== known?.state ||
+      now.playing !== known?.playing
+    ) {
       panels?.reload();
     }
     known = now;
@@ -111,6 +131,8 @@ export function myBotPage(route, leaving) {
   );
   return [
     heading("My bot"),
+    forfeitSlot,
+    goBackOutcome,
     panel("Upload", form, progress, terminalSlot),
     privateSlot,
     challengeSlot,

@@ -1,11 +1,12 @@
 // The organiser's page.
 
 import { el, fill, heading, hint, link, panel, screenReaderText } from "shared/dom.js";
-import { dayAndTime, fullTime } from "shared/numbers.js";
+import { count, dayAndTime, fullTime } from "shared/numbers.js";
 import { sortableTable } from "shared/tables.js";
-import { actionForm, choice, field, outcomeBox } from "site/forms.js";
+import { finalPanel } from "site/final.js";
+import { actionForm, deadlineField, deadlineOf, field, outcomeBox } from "site/forms.js";
 import { liveBox, refill, textButton } from "site/live.js";
-import { downloadCsv, get, post } from "site/requests.js";
+import { get, post } from "site/requests.js";
 import { rosterPanel } from "site/roster.js";
 
 /** @import { LadderSettings, ManagedBot, OrganiserOverview, QueuedUpload, SettingsChange } from "rust-types" */
@@ -15,15 +16,6 @@ import { rosterPanel } from "site/roster.js";
 /** @typedef {(words: string, work: () => Promise<string>) => void} Act */
 
 const MIB = 1 << 20;
-
-/**
- * Formats a time for a `datetime-local` field, in the browser's time zone.
- * @param {number} seconds
- */
-function localTime(seconds) {
-  const date = new Date(seconds * 1000);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
 
 /**
  * @param {LadderSettings} settings
@@ -44,7 +36,7 @@ function settingsForms(settings, changed) {
     if (!deadline) return save({ deadline: "none" }, "There is no deadline now.");
     const date = new Date(deadline);
     const words = `The deadline is ${fullTime(date.getTime() / 1000)}.${date.getTime() < Date.now() ? " It has passed, so the standings are frozen." : ""}`;
-    return save({ deadline: date.toISOString().replace(/\.\d+/, "") }, words);
+    return save({ deadline: deadlineOf(deadline) }, words);
   }
   /** @param {Record<string, string>} values */
   const saveLimits = ({ size, ...others }) =>
@@ -57,12 +49,7 @@ function settingsForms(settings, changed) {
    */
   const number = (label, name, value, limits) =>
     field(label, { name, type: "number", required: "", value, min: 1, ...limits });
-  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const deadline = field(`In ${zone} time`, {
-    name: "deadline",
-    type: "datetime-local",
-    value: settings.deadline && localTime(settings.deadline),
-  });
+  const deadline = deadlineField(settings.deadline);
   return el(
     "div.pair.even",
     panel(
@@ -161,44 +148,20 @@ function botsTable(bots, act) {
         key: (bot) => bot.alias,
         cell: (bot) => (bot.staff ? "(staff)" : bot.alias),
       },
+      {
+        title: "Belongs to",
+        kind: "players minor",
+        cell: (bot) =>
+          bot.staff
+            ? null
+            : bot.owners.length > 0
+              ? el("bdi", bot.owners.join(", "))
+              : el("span.lost", "nobody"),
+      },
       { title: "State", kind: "players", cell: state },
       { title: screenReaderText("Actions"), kind: "actions", cell: action },
     ],
     bots.toSorted((a, b) => a.name.localeCompare(b.name)),
-  );
-}
-
-function marksPanel() {
-  /** @param {Record<string, string>} values */
-  async function send({ by, scale }) {
-    const { csv, warnings } = await post("api/marks", { by, scale });
-    downloadCsv("marks.csv", csv);
-    return [
-      el("p", "marks.csv has a row for each student."),
-      warnings.map((text) => el("p.notice", `Warning: ${text}`)),
-    ];
-  }
-  return panel(
-    "Marks",
-    actionForm(
-      "Download the marks",
-      "Working out the marks…",
-      [
-        choice("By", "by", [
-          ["rating", "rating"],
-          ["score", "score"],
-          ["win_rate", "win rate"],
-          ["points", "points"],
-        ]),
-        field("Scale", { name: "scale", placeholder: "naive=5,logic=8" }),
-      ],
-      send,
-    ),
-    hint(
-      "A scale gives the marks at some values, or at the results of named bots, with straight lines between them. These marks come from the ladder as it stands. ",
-      el("code", "dealer ladder final"),
-      " plays a fresh tournament for marks.",
-    ),
   );
 }
 
@@ -256,6 +219,13 @@ export function organiserPage(route, leaving) {
           "p.notice",
           "Everyone sees aliases in place of the names of students' bots. Only this page has the names.",
         ),
+      data.owed_games > 0 &&
+        el(
+          "p.notice",
+          `The referee failed in ${count(data.owed_games, "game")}. They are played again once it is fixed, with `,
+          el("code", "dealer ladder set --game"),
+          ".",
+        ),
       el("div.pair.even", queuePanel(data.queue), troublePanel(data.troubles)),
     ];
   }
@@ -273,6 +243,6 @@ export function organiserPage(route, leaving) {
     settingsSlot,
     roster,
     panel("Bots", botsSlot, botsOutcome),
-    marksPanel(),
+    finalPanel(leaving),
   ];
 }

@@ -134,8 +134,9 @@ function coachBox(name, version, leaving) {
  * The panels show the latest version until another is chosen. `reload()` returns to the latest.
  * @param {string} name
  * @param {AbortSignal} leaving
+ * @param {(version: number) => void} [goBack] Only a bot's own authors can choose its version.
  */
-export function privatePanels(name, leaving) {
+export function privatePanels(name, leaving, goBack) {
   /** @type {(number | null)[]} */
   let [chosen, coached] = [null, null];
   const coachSlot = el("div");
@@ -168,11 +169,32 @@ export function privatePanels(name, leaving) {
         key: (row) => -row.version,
         cell: (row) => textButton(`Version ${row.version}`, () => show(row.version)),
       },
-      { title: "State", kind: "words", cell: stateLabel },
+      {
+        title: "State",
+        kind: "words",
+        cell: (row) => [
+          stateLabel(row),
+          goBack &&
+            row.state === "works" &&
+            !row.playing && [
+              " ",
+              textButton(
+                "Go back to it",
+                () => goBack(row.version),
+                `Go back to version ${row.version}`,
+              ),
+            ],
+        ],
+      },
       {
         title: "File",
         kind: "players minor",
-        cell: (row) => [el("bdi", row.file), ` (${dayAndTime(row.time)})`],
+        cell: (row) => [
+          el("bdi", row.file),
+          " (",
+          row.uploader && [el("bdi", row.uploader), ", "],
+          `${dayAndTime(row.time)})`,
+        ],
       },
       ...resultColumns(rows).filter((column) => column.kind !== "bars"),
     ];

@@ -97,13 +97,24 @@ export const signIn = (token) =>
   request("POST", "sign-in", { headers: { Authorization: `Bearer ${token}` } });
 
 /**
- * @param {string} method
- * @param {string} path
  * @param {File} file
  * @returns {Promise<string>}
  */
-export const sendFile = async (method, path, file) =>
-  request(method, path, { body: await contentsOf(file) });
+export const uploadBot = async (file) =>
+  request("PUT", `upload/${encodeURIComponent(file.name)}?follow=false`, {
+    body: await contentsOf(file),
+  });
+
+/**
+ * Sends a file as the body, and the fields in the query.
+ * @template {keyof PostRoutes} Path
+ * @param {Path} path
+ * @param {Fields<PostRoutes[Path]["fields"]>} fields
+ * @param {File} file
+ * @returns {Promise<PostRoutes[Path]["reply"]>}
+ */
+export const postFile = async (path, fields, file) =>
+  request("POST", `${path}?${queryOf(fields)}`, { body: await contentsOf(file) });
 
 /**
  * Reads a chosen file. Browsers refuse to read one that has changed since it was chosen.

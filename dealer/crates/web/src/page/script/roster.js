@@ -1,10 +1,12 @@
 // The organiser's roster, and the sign-in links.
 
-import { el, fill, hint, panel, queryOf, screenReaderText } from "shared/dom.js";
+import { el, fill, hint, panel, screenReaderText } from "shared/dom.js";
+import { dayAndTime } from "shared/numbers.js";
 import { sortableTable } from "shared/tables.js";
-import { actionForm, chosenFile, copyable, field, outcomeBox } from "site/forms.js";
+import { actionForm, copyable, deadlineField, deadlineOf, outcomeBox } from "site/forms.js";
 import { refill, textButton } from "site/live.js";
-import { downloadCsv, post, sendFile, signIn } from "site/requests.js";
+import { downloadCsv, post, signIn } from "site/requests.js";
+import { rosterLoading } from "site/roster-loading.js";
 
 /** @import { OrganiserOverview, RosterRow } from "rust-types" */
 /** @import { Child } from "shared/types" */
@@ -23,17 +25,7 @@ export function rosterPanel(changed) {
     await outcome.run(words, () => work().finally(changed));
     outcome.scrollIntoView({ block: "nearest" });
   }
-  /**
-   * @param {Record<string, string>} _values
-   * @param {HTMLFormElement} form
-   */
-  async function load(_values, form) {
-    const file = chosenFile(form);
-    const done = await sendFile("POST", `api/roster?${queryOf({ file: file.name })}`, file);
-    form.reset();
-    changed();
-    return done;
-  }
+
   async function downloadLinks() {
     downloadCsv("links.csv", await post("api/links", {}));
     changed();
@@ -62,15 +54,36 @@ export function rosterPanel(changed) {
   const revoke = ({ key, name }) =>
     confirm(`Sign ${name} out, and revoke their links?`) &&
     act("Revoking…", () => post("api/revoke", { person: key }));
+  /** @param {RosterRow} row */
+  function extensionForm({ key, name, extension }) {
+    /** @param {Record<string, string>} values */
+    const send = ({ deadline }) =>
+      post("api/extend", { person: key, deadline: deadlineOf(deadline) }).finally(changed);
+    return [
+      el(
+        "p",
+        "A later deadline for ",
+        el("bdi", name),
+        " and any team mates. Leave it empty for the class's.",
+      ),
+      actionForm("Extend the deadline", "Saving…", deadlineField(extension), send),
+    ];
+  }
   /** @param {RosterRow} student */
   const actions = (student) => [
+    textButton(
+      "Extend",
+      () => act("", async () => extensionForm(student)),
+      `Extend the deadline of ${student.name}`,
+    ),
     textButton("New link", () => newLink(student), `New link for ${student.name}`),
     student.has_link &&
       textButton("Revoke", () => revoke(student), `Revoke the links of ${student.name}`),
   ];
 
   /** @param {OrganiserOverview} overview */
-  function show({ students, has_url: hasUrl }) {
+  function show({ students, has_url: hasUrl, can_undo_roster: canUndo }) {
+    loading.offerUndo(canUndo);
     fill(
       warningSlot,
       !hasUrl &&
@@ -102,6 +115,18 @@ export function rosterPanel(changed) {
                 cell: (row) => el("bdi", row.team),
               },
               {
+                title: "Bot",
+                kind: "players minor",
+                key: (row) => row.bot ?? "",
+                cell: (row) => [
+                  el("bdi", row.bot),
+                  row.extension !== null && [
+                    " ",
+                    el("span.flag", `until ${dayAndTime(row.extension)}`),
+                  ],
+                ],
+              },
+              {
                 title: "Link",
                 kind: "words",
                 key: (row) => Number(row.has_link),
@@ -113,17 +138,10 @@ export function rosterPanel(changed) {
           ),
     );
   }
+  const loading = rosterLoading(changed);
   const box = panel(
     "Roster and sign-in links",
-    actionForm(
-      "Load the roster",
-      "Reading the roster…",
-      field("CSV file", { name: "file", type: "file", required: "" }),
-      load,
-    ),
-    hint(
-      "It has the columns name, id, email and team, of which name or id is enough; or it is your course site's own sheet. It replaces the roster, and students who stay keep their links.",
-    ),
+    loading,
     actionForm("Download everyone's links", "Making the links…", [], downloadLinks),
     warningSlot,
     tableSlot,

@@ -3,16 +3,14 @@
 //! To change `schema.sql` after a release, add a step here that makes the same change. A test
 //! checks that a migrated ladder has exactly the tables of a new one.
 
+mod format_2;
+
 use rusqlite::Connection;
 
-use super::{
-    database::{DbResult, json, set_meta},
-    ratings::count_ranking,
-};
-use crate::Record;
+use super::database::DbResult;
 
 /// The step at index `n` takes a database from format `n + 1` to the next.
-const STEPS: [fn(&Connection) -> DbResult<()>; 1] = [to_format_2];
+const STEPS: [fn(&Connection) -> DbResult<()>; 1] = [format_2::migrate];
 
 /// The format of `schema.sql`.
 pub const FORMAT: usize = STEPS.len() + 1;
@@ -21,29 +19,6 @@ pub const FORMAT: usize = STEPS.len() + 1;
 pub fn migrate(db: &Connection, format: usize) -> DbResult<()> {
     STEPS[format - 1..].iter().try_for_each(|step| step(db))?;
     Ok(db.pragma_update(None, "user_version", FORMAT)?)
-}
-
-fn to_format_2(db: &Connection) -> DbResult<()> {
-    // The site made `site_links` when it first ran, so a ladder may or may not have it. Renaming
-    // `meetings` makes a dealer of format 1 that is still running fail to store its next game,
-    // which would otherwise be missing from `rankings`.
-    db.execute_batch(
-        "DROP TABLE notes;
-         ALTER TABLE meetings RENAME TO head_to_head;
-         CREATE TABLE IF NOT EXISTS site_links
-             (hash TEXT NOT NULL, upload_hash TEXT NOT NULL, person TEXT NOT NULL);
-         CREATE TABLE rankings (places BLOB PRIMARY KEY, games INTEGER NOT NULL) WITHOUT ROWID;",
-    )?;
-    let mut query = db.prepare("SELECT record FROM games")?;
-    let mut games = query.query([])?;
-    while let Some(row) = games.next()? {
-        // A damaged record has no ranks to count. `dealer report` names such records.
-        if let Ok(record) = json::<Record>(row, 0) {
-            count_ranking(db, &record)?;
-        }
-    }
-    // Format 1 had another rating model, so all versions are rated again.
-    set_meta(db, "rated_games", &0)
 }
 
 #[cfg(test)]
@@ -65,12 +40,40 @@ mod tests {
         database.read(|db| rows(db, sql, [], |row| row.get(0))).unwrap()
     }
 
-    #[test]
-    fn a_migrated_ladder_has_the_tables_of_a_new_one_and_is_rated_again() {
+    /// A copy of the released ladder, after `change` has been made to it in its own format.
+    fn old_ladder(change: &str) -> tempfile::TempDir {
         let dir = tempfile::tempdir().unwrap();
         let fixture = "../../../tests/fixtures/1-ladder/ladder/ladder.sqlite";
         let old = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(fixture)).unwrap();
         fs::write(dir.path().join(LADDER_FILE), old).unwrap();
+        rusqlite::Connection::open(dir.path().join(LADDER_FILE))
+            .unwrap()
+            .execute_batch(change)
+            .unwrap();
+        dir
+    }
+
+    #[test]
+    fn students_keep_their_bots_and_their_links() {
+        let dir = old_ladder("CREATE TABLE IF NOT EXISTS site_links (hash TEXT NOT NULL, upload_hash TEXT NOT NULL, person TEXT NOT NULL);
+DELETE FROM site_links;
+INSERT INTO site_links SELECT 'a', '', 'id:' || lower(value ->> '$.enrolled[0].id') FROM meta WHERE key = 'class';
+INSERT INTO site_links VALUES ('b', '', 'id:gone'), ('c', '', 'organiser')");
+        let ladder = Ladder::open(dir.path()).unwrap();
+        let (people, links) = (ladder.enrolled().unwrap(), ladder.links().unwrap());
+        let bots: Vec<_> = people.iter().map(|it| ladder.bot_of(it.id).unwrap().unwrap()).collect();
+        assert_eq!(bots, ["ada", "bo", "cy"]);
+        assert_eq!([&links[0].person, &links[2].person], [&people[0].id.to_string(), "organiser"]);
+
+        let mut roster = ladder.roster().unwrap();
+        roster.push(crate::Student::new("Di Young", "gone"));
+        ladder.load_roster(&roster, &Default::default()).unwrap();
+        assert_eq!(links[1].person, ladder.enrolled().unwrap()[3].id.to_string());
+    }
+
+    #[test]
+    fn a_migrated_ladder_has_the_tables_of_a_new_one_and_is_rated_again() {
+        let dir = old_ladder("");
         let new = dir.path().join("new.sqlite");
         Database::create(&new, |_| Ok(())).unwrap();
 

@@ -1,0 +1,64 @@
+//! Hands a ladder's bots to a tournament, as a course site's download would.
+
+use std::path::Path;
+
+use dealer_classroom::{Download, Submission};
+use dealer_common::{Result, files::FileNames};
+use dealer_results::{
+    Excluded, Override,
+    ladder::{Ladder, Recipe},
+};
+
+use super::arena::unpack;
+use crate::bots::cannot_play;
+
+/// Writes the version that plays of each student's bot into `folder`. Gives those as a download,
+/// and the students' bots that have no such version.
+pub fn export(ladder: &Ladder, folder: &Path) -> Result<(Download, Vec<Excluded>)> {
+    let (mut class, mut names) = (ladder.class()?, FileNames::of(folder));
+    let (mut submissions, mut excluded) = (Vec::<Submission>::new(), Vec::new());
+    let mut bots = ladder.bots()?;
+    bots.sort_by(|a, b| a.name.cmp(&b.name));
+    for bot in bots.iter().filter(|bot| !bot.owners.is_empty()) {
+        // A bot's folder never changes, so a run knows the bot again after it has been renamed.
+        let origin = format!("ladder:{}", bot.folder);
+        let Some(stored) = bot.playing.map(|id| ladder.stored_version(id)).transpose()? else {
+            let absence = ladder.absence_of(bot)?.unwrap_or_else(|waiting| Excluded {
+                name: waiting.name,
+                origin: String::new(),
+                reason: format!(
+                    "this host could not build it: {}",
+                    waiting.postponed.map(|it| it.reason).unwrap_or_default()
+                ),
+                output: String::new(),
+                hash: waiting.hash,
+            });
+            excluded.push(Excluded { origin, ..absence });
+            continue;
+        };
+        if matches!(stored.recipe, Recipe::Command(_)) {
+            continue;
+        }
+        let submission = unpack(ladder, &stored, &names.find(&bot.folder, ""))?;
+        let mut submission =
+            submission.map_err(|it| cannot_play(&bot.name, &it.reason, &it.output))?;
+        ladder.entrant_of(bot, &stored, &mut class)?;
+        (submission.origin, submission.hand_in) =
+            (origin, class.hand_ins.remove(&bot.name).unwrap_or_default());
+        submissions.push(submission);
+    }
+    Ok((Download { site: class.site, submissions, absent: class.absent }, excluded))
+}
+
+/// The same as one download. A bot without a version that plays is in it as an excluded submission,
+/// so that its students get a row in the marks, with the reason.
+pub fn as_download(ladder: &Ladder, folder: &Path) -> Result<Download> {
+    let ((mut download, excluded), mut class) = (export(ladder, folder)?, ladder.class()?);
+    for Excluded { name, origin, reason, .. } in excluded {
+        let mut submission = Submission::new(&name, &origin, folder.join("@nothing"));
+        submission.hand_in = class.hand_ins.remove(&name).unwrap_or_default();
+        submission.ruling = Some(Override::Exclude(reason));
+        download.submissions.push(submission);
+    }
+    Ok(download)
+}

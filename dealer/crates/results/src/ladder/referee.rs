@@ -1,0 +1,76 @@
+//! Stores a new version of the ladder's referee, and takes back the games that it judges otherwise.
+
+use std::collections::HashSet;
+
+use dealer_common::Result;
+
+use super::{
+    database::{execute, json, meta, raise_revision, rows, set_meta},
+    folder::Ladder,
+    games::count_games,
+    owed::owe,
+};
+use crate::{Plan, Record};
+
+/// How many records are held in memory at once.
+const PAGE: usize = 20_000;
+
+impl Ladder {
+    /// Whether the referee has been replaced since this ladder was opened. It must then be opened
+    /// again before it plays or replays a game.
+    pub fn has_new_referee(&self) -> Result<bool> {
+        let Some(own) = &self.plan().referee else { return Ok(false) };
+        let sql = "SELECT value ->> '$.referee.hash' FROM meta WHERE key = 'plan'";
+        Ok(self.read(|db| rows(db, sql, [], |row| row.get::<_, String>(0)))? != [own.hash.clone()])
+    }
+
+    /// Stores a `plan` with another referee. The games with the numbers in `void` stop counting and
+    /// become owed, and their records are kept apart. The caller holds the round's lock.
+    pub fn replace_referee(self, plan: &Plan, void: &HashSet<u32>) -> Result<Self> {
+        self.write(|db| {
+            set_meta(db, "plan", plan)?;
+            let mut secrets: Vec<std::path::PathBuf> = meta(db, "secrets")?;
+            secrets.extend(
+                self.plan().secrets.iter().filter(|it| !plan.secrets.contains(it)).cloned(),
+            );
+            set_meta(db, "secrets", &secrets)?;
+            if void.is_empty() {
+                return raise_revision(db);
+            }
+            // Totals cannot be taken apart, so they are added up again from the games that stay.
+            db.execute_batch(
+                "DELETE FROM seats; DELETE FROM head_to_head; DELETE FROM rankings;
+                 DELETE FROM meta WHERE key IN ('totals', 'rated_games');
+                 UPDATE versions SET games = 0, totals = '{}', rating = NULL",
+            )?;
+            let mut last = 0;
+            loop {
+                let sql =
+                    "SELECT number, record FROM games WHERE number > ? ORDER BY number LIMIT ?";
+                let page: Vec<(u32, Option<Record>)> =
+                    rows(db, sql, (last, PAGE), |row| Ok((row.get(0)?, json(row, 1).ok())))?;
+                let Some(&(end, _)) = page.last() else { break };
+                let mut kept = Vec::new();
+                for (number, record) in page {
+                    match record.filter(|record| self.fits(record)) {
+                        Some(record) if !void.contains(&number) => kept.push(record),
+                        record => {
+                            record.map_or(Ok(()), |it| owe(db, it.deal, it.cell, &it.seats))?;
+                            let sql = "INSERT INTO void_games SELECT * FROM games WHERE number = ?";
+                            execute(db, sql, &[&number])?;
+                            execute(db, "DELETE FROM games WHERE number = ?", &[&number])?;
+                        }
+                    }
+                }
+                count_games(db, &kept)?;
+                last = end;
+            }
+            let sql =
+                "DELETE FROM history WHERE games > (SELECT games FROM versions WHERE id = version)";
+            execute(db, sql, &[])?;
+            raise_revision(db)
+        })?;
+        let ladder = Self::open(self.dir())?;
+        ladder.rate().map(|()| ladder)
+    }
+}

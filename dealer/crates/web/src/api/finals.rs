@@ -1,0 +1,143 @@
+//! The final that the organiser starts and follows, and the marks that come from it.
+
+use std::{fs, path::PathBuf};
+
+use axum::{
+    Json,
+    body::Body,
+    extract::{Path, State},
+    http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
+    response::{IntoResponse, Response},
+};
+use dealer_classroom::marks::{Measure, Options, ScaleSpec};
+use dealer_common::{
+    Context,
+    files::{temporary_folder, write_atomically},
+};
+use dealer_engine::ladder::FinalOptions;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Reply, SiteState, blocking, costly, done, take_slot};
+use crate::{
+    finals::{FinalJob, FinalState},
+    limits::{MAX_FINAL_GAMES, MAX_ROSTER_BYTES},
+    refusal::Refusal,
+    request::{Fields, QueryFields, read_body},
+    site::Site,
+    user::Organiser,
+};
+
+/// The files of a final that the organiser can download.
+const FILES: [&str; 5] =
+    ["marks.csv", "gradebook.csv", "feedback.zip", "standings.csv", "report.html"];
+
+/// It is `null` before the first final.
+pub async fn state(State(site): SiteState, _: Organiser) -> Reply<Json<Option<FinalState>>> {
+    blocking(move || Ok(Json(site.finals.state(&site.ladder)?))).await
+}
+
+#[derive(Deserialize, TS)]
+pub struct NewFinal {
+    games_per_bot: u32,
+    gauntlet: bool,
+}
+
+pub async fn start(
+    State(site): SiteState,
+    _: Organiser,
+    Fields(NewFinal { games_per_bot, gauntlet }): Fields<NewFinal>,
+) -> Reply<String> {
+    if !(1..=MAX_FINAL_GAMES).contains(&games_per_bot) {
+        return Err(Refusal::bad_request(format!(
+            "A final has from 1 to {MAX_FINAL_GAMES} games for each bot."
+        )));
+    }
+    let options =
+        FinalOptions { games_per_bot: Some(games_per_bot), gauntlet, ..FinalOptions::default() };
+    blocking(move || {
+        site.arena()?;
+        site.finals.begin(&site.ladder, FinalJob::New(options))?;
+        done("The final has begun.")
+    })
+    .await
+}
+
+/// Finishes the latest final, with the bots that have come or changed under an extension.
+pub async fn update(State(site): SiteState, _: Organiser) -> Reply<String> {
+    blocking(move || {
+        site.arena()?;
+        site.finals.begin(&site.ladder, FinalJob::Update)?;
+        done("The final goes on.")
+    })
+    .await
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct MarksQuery {
+    by: Option<String>,
+    scale: Option<String>,
+    /// The title of the sheet's column that takes the marks.
+    column: Option<String>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Marks {
+    /// The marks as a table of text.
+    table: String,
+    /// What `dealer grade` says besides.
+    messages: Vec<String>,
+    /// The names of the files that can now be downloaded.
+    files: Vec<&'static str>,
+}
+
+/// Marks the latest final. The body is the course site's own sheet, or else empty.
+pub async fn marks(
+    State(site): SiteState,
+    Organiser(user): Organiser,
+    QueryFields(query): QueryFields<MarksQuery>,
+    body: Body,
+) -> Reply<Json<Marks>> {
+    let sheet = read_body(body, MAX_ROSTER_BYTES).await?;
+    let slot = take_slot(&site.costly_requests, &user.visitor.key())?;
+    costly(slot, move || grade(&site, query, &sheet).map(Json)).await
+}
+
+fn grade(site: &Site, query: MarksQuery, sheet: &[u8]) -> Reply<Marks> {
+    let [by, scale, column] =
+        [query.by, query.scale, query.column].map(|it| it.filter(|it| !it.is_empty()));
+    let by = Measure::ALL.into_iter().find(|it| it.name() == by.as_deref().unwrap_or("score"));
+    let by =
+        by.ok_or_else(|| Refusal::bad_request("Marks go by score, rating, win_rate or points."))?;
+    let scale = scale.map(|text| ScaleSpec::parse(&text, by)).transpose()?;
+    let scratch = temporary_folder()?;
+    let path: Option<PathBuf> = (!sheet.is_empty()).then(|| scratch.path().join("the sheet"));
+    path.iter().try_for_each(|path| write_atomically(path, sheet))?;
+    let options = Options { by, scale, sheet: path, column, partial: false };
+    let (dir, table, messages) = site.finals.grade(&site.ladder, &options)?;
+    Ok(Marks {
+        table,
+        messages,
+        files: FILES.into_iter().filter(|it| dir.join(it).exists()).collect(),
+    })
+}
+
+pub async fn download(
+    State(site): SiteState,
+    _: Organiser,
+    Path(name): Path<String>,
+) -> Reply<Response> {
+    blocking(move || {
+        let path = site.finals.latest(&site.ladder).map(|(_, dir)| dir.join(&name));
+        let path = path.filter(|path| FILES.contains(&&*name) && path.exists());
+        let path = path.ok_or_else(|| Refusal::not_found("The latest final has no such file."))?;
+        let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let headers = [
+            (CONTENT_TYPE, "application/octet-stream".to_owned()),
+            (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
+        ];
+        Ok((headers, bytes).into_response())
+    })
+    .await
+}

@@ -1,0 +1,69 @@
+//! Which version gets a mark, and when.
+
+use dealer_tests::Scratch;
+
+use super::{CALM, bot, marks_column, play, term};
+
+#[test]
+fn only_a_version_that_has_had_its_games_is_marked() {
+    let scratch = term();
+    scratch.dealer("ladder set term --games-per-bot 12").exits(0);
+    let graded = |options: &str, title: &str| {
+        scratch.dealer(&format!("grade term --scale 0=7,1=7 {options}"));
+        marks_column(&scratch, "term", title).remove("ada").unwrap()
+    };
+    play(&scratch, 12);
+    assert_eq!(graded("", "mark"), "7");
+    scratch.write("ada.py", bot("x = 1")).dealer("ladder add term ada.py").exits(0);
+    for games in [0, 3] {
+        (games > 0).then(|| play(&scratch, games));
+        assert_eq!(graded("", "mark"), "");
+        assert!(graded("", "note").contains("version 2"));
+    }
+    assert_eq!(graded("--partial", "mark"), "7");
+    play(&scratch, 9);
+    assert_eq!(graded("", "mark"), "7");
+    scratch.dealer("report term").exits(0);
+    assert!(scratch.read("term/feedback/ada.txt").contains("version 2"));
+}
+
+#[test]
+fn a_final_takes_in_a_student_with_an_extension_and_moves_no_other_mark() {
+    let scratch = Scratch::default();
+    scratch
+        .write("in/ada.py", bot("pass"))
+        .write("class.csv", "name,id\nada,1\nbo,2\nAl,3\ndi,4\n");
+    let class = "builtin:naive builtin:logic --submissions in --roster class.csv --no-sandbox";
+    scratch.dealer(&format!("ladder add term {class} {CALM}")).exits(0);
+    scratch.dealer("ladder set term --deadline now --extend ed=2999-01-01T00:00Z").exits(2);
+    scratch.dealer("ladder set term --deadline now --extend bo=2000-01-01T00:00Z").exits(2);
+    scratch.dealer("ladder set term --deadline now --extend bo=2999-01-01T00:00Z --extend 4=2999-01-01T00:00Z").exits(0);
+    scratch.dealer("ladder final term --gauntlet --games-per-bot 6 --out cup").exits(0);
+    let marks = || {
+        scratch.dealer("grade cup --scale 0=1,1=10").exits(0);
+        marks_column(&scratch, "cup", "mark")
+    };
+    let before = marks();
+
+    scratch
+        .write("in/bo.py", bot("x = 1"))
+        .write("in/Al.py", bot("x = 2"))
+        .write("in/di.py", "def (");
+    scratch.dealer("ladder add term --submissions in").exits(0).says("Al was skipped");
+    scratch.dealer("resume cup --add-late").exits(0);
+    let after = marks();
+    assert!(
+        after["ada"] == before["ada"] && after["Al"].is_empty() && after["di"].is_empty(),
+        "{after:?}"
+    );
+    assert!(before["bo"].is_empty() && !after["bo"].is_empty(), "{after:?}");
+}
+
+#[test]
+fn a_staff_commands_arguments_reach_it_unchanged() {
+    let scratch = term();
+    scratch.write("staff.py", bot("assert sys.argv[1:] == ['--level', '1', '0']"));
+    scratch.dealer("ladder add term --bot 'staff=python3 staff.py --level 1 0'").exits(0);
+    let run = scratch.dealer("ladder final term --out cup --games-per-bot 3 --format json");
+    assert_eq!(run.exits(0).row("staff")["faults"], serde_json::json!({}));
+}
