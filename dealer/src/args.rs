@@ -6,7 +6,10 @@ use clap::value_parser;
 use dealer_common::{Result, bad_input, files::read_text, text::list};
 use dealer_engine::{
     Runtime,
-    options::{FolderOptions, GameOptions, LimitOptions, TimeLimit, parse_memory},
+    options::{
+        FolderOptions, GameOptions, LimitOptions, ProvidedOptions, TimeLimit, parse_increment,
+        parse_memory, parse_sides,
+    },
     referee::GameFinder,
     runner::{PlayOptions, Run},
     single_table::SingleTable,
@@ -100,6 +103,9 @@ impl FolderArgs {
     }
 }
 
+/// Clap would take a plain `Vec` for an option that is repeated.
+type SeatsOfSides = Vec<Vec<usize>>;
+
 const MAX_ON_THE_WIRE: i64 = i32::MAX as i64;
 
 #[derive(clap::Args, Clone, Default)]
@@ -113,6 +119,9 @@ pub struct GameArgs {
     /// End each game after this many turns
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_ON_THE_WIRE))]
     max_rounds: Option<u32>,
+    /// Seats that one entrant plays together, such as 0,2/1,3 [default: the game's own]
+    #[arg(long, value_name = "SEATS", value_parser = parse_sides)]
+    sides: Option<SeatsOfSides>,
     #[command(flatten)]
     seed: SeedArgs,
     /// Time for each of a referee's answers [default: 10s]
@@ -131,16 +140,16 @@ impl GameArgs {
 
     /// Resolves the options' game by its name. If the game has a referee, this starts it.
     pub fn resolve(&self, runtime: &Runtime) -> Result<GameOptions> {
-        let Self { game, rules, max_rounds, .. } = self.clone();
+        let Self { game, rules, max_rounds, sides, .. } = self.clone();
         let game = game.map(|name| self.finder(runtime).find(&name)).transpose()?;
-        Ok(GameOptions { game, rules, max_rounds, seed: self.seed.read()? })
+        Ok(GameOptions { game, rules, max_rounds, sides, seed: self.seed.read()? })
     }
 }
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitArgs {
-    /// Time for each request: 500ms, 1.5s, a number of seconds, or `none` [default: 2s]
+    /// Time for each request: 500ms, 1.5s, a number of seconds, or `none` [default: 2s, or none with --game-time]
     #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
     timeout: Option<TimeLimit>,
     /// Time to start and reply to `hello` [default: 10s]
@@ -149,6 +158,12 @@ pub struct LimitArgs {
     /// Time for all of a bot's requests in one game [default: none]
     #[arg(long, value_name = "TIME")]
     game_time: Option<TimeLimit>,
+    /// Time added to --game-time after each reply [default: 0]
+    #[arg(long, value_name = "TIME", value_parser = parse_increment)]
+    increment: Option<u32>,
+    /// Where moves have a default, a bot forfeits at its N-th fault in a game [default: 10]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    strikes: Option<u32>,
     /// Time for building one bot [default: 3m]
     #[arg(long, value_name = "TIME")]
     build_timeout: Option<TimeLimit>,
@@ -178,6 +193,8 @@ impl LimitArgs {
             timeout: self.timeout,
             startup_timeout: self.startup_timeout,
             game_time: self.game_time,
+            increment_ms: self.increment,
+            strikes: self.strikes,
             build_timeout: self.build_timeout,
             fresh: self.fresh,
             no_bench: self.no_bench,
@@ -185,6 +202,27 @@ impl LimitArgs {
             memory: self.memory,
             allow_read: self.allow_read.clone(),
         }
+    }
+}
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Provided files")]
+pub struct ProvidedArgs {
+    /// Put this beside every submission, in place of any file of the same name; repeatable
+    #[arg(long, value_name = "PATH")]
+    provide: Vec<PathBuf>,
+    /// Run this program in each submission's folder, in place of the student's own
+    #[arg(long, value_name = "FILE")]
+    driver: Option<PathBuf>,
+    /// The name of the student's file, which the driver imports
+    #[arg(long, value_name = "NAME")]
+    hand_in: Option<String>,
+}
+
+impl ProvidedArgs {
+    pub fn options(&self) -> ProvidedOptions {
+        let Self { provide, driver, hand_in } = self.clone();
+        ProvidedOptions { provide, driver, hand_in }
     }
 }
 

@@ -41,7 +41,7 @@ game_start! {
     pub hand_sizes: Vec<usize>,
 }
 
-wire_structs! {
+requests! {
     /// You are asked to refute a suggestion.
     pub struct CheckSuggestion {
         /// To be repeated in the reply.
@@ -55,7 +55,9 @@ wire_structs! {
         /// The named cards that you hold, in deck order.
         pub options: Vec<Name>,
     }
+}
 
+wire_structs! {
     /// What came of a suggestion.
     #[derive(Copy)]
     pub struct Suggested {
@@ -96,7 +98,8 @@ wire_structs! {
 impl From<GameStart> for crate::deduction::GameStart {
     fn from(start: GameStart) -> Self {
         let GameStart { number, seat, players, max_rounds, timeout_ms, seed, .. } = start;
-        let seating = crate::Seating { number, seat, players, max_rounds, timeout_ms, seed };
-        Self::new(seating, start.deck, start.hand, start.hand_sizes)
+        let mut seating = crate::Seating::new(number, seat, players, max_rounds, timeout_ms, seed);
+        (seating.game_time_ms, seating.increment_ms) = (start.game_time_ms, start.increment_ms);
+        Self::new(seating, start.deck, start.hand, start.hand_sizes).with_sides(start.sides)
     }
 }

@@ -42,7 +42,7 @@ game_start! {
     pub hand: Vec<Card>,
 }
 
-wire_structs! {
+requests! {
     /// It is your turn.
     pub struct MakeMove {
         /// To be repeated in the reply.
@@ -66,7 +66,9 @@ wire_structs! {
         /// The listed cards that you hold, in rising order.
         pub options: Vec<Card>,
     }
+}
 
+wire_structs! {
     /// What came of your question.
     pub struct Answer {
         /// The round, from 1.

@@ -2,6 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
+requests! {
+    /// A request that carries nothing but its round.
+    pub struct Turn {
+        /// To be repeated in the reply.
+        pub id: u32,
+        /// The round, from 1.
+        pub round: u32,
+    }
+}
+
 wire_structs! {
     /// The first request to a process.
     pub struct Hello {
@@ -11,14 +21,6 @@ wire_structs! {
         pub protocol: u32,
         /// The game that will be played.
         pub game: String,
-    }
-
-    /// A request that carries nothing but its round.
-    pub struct Turn {
-        /// To be repeated in the reply.
-        pub id: u32,
-        /// The round, from 1.
-        pub round: u32,
     }
 
     /// A seat has left the game.
@@ -54,6 +56,11 @@ wire_structs! {
         #[serde(flatten)]
         pub body: Body,
     }
+    optional {
+        /// What the bot was thinking, for its authors. Anything beyond 1 KiB is cut off.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub note: Option<String>,
+    }
 
     /// The body of a reply that shows a card.
     pub struct Reveal<Card> {
@@ -76,6 +83,12 @@ wire_structs! {
         pub timeout_ms: Option<u32>,
         /// For the bot's own random choices.
         pub seed: u32,
+    }
+    optional {
+        /// The time allowed for all of the seat's replies in the game.
+        pub game_time_ms: Option<u32>,
+        /// What is added to that time after each reply.
+        pub increment_ms: Option<u32>,
     }
 }
 

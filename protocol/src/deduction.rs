@@ -35,6 +35,22 @@ game_start! {
     pub hand_sizes: Vec<usize>,
 }
 
+requests! {
+    /// You are asked to refute an accusation.
+    pub struct CheckAccusation {
+        /// To be repeated in the reply.
+        pub id: u32,
+        /// The round, from 1.
+        pub round: u32,
+        /// Who accuses.
+        pub accuser: usize,
+        /// What it names.
+        pub accusation: Accusation,
+        /// The named cards that you hold, in deck order.
+        pub options: Vec<Name>,
+    }
+}
+
 wire_structs! {
     /// The cards, by category.
     pub struct Deck {
@@ -55,20 +71,6 @@ wire_structs! {
         pub weapon: Card,
         /// Where.
         pub location: Card,
-    }
-
-    /// You are asked to refute an accusation.
-    pub struct CheckAccusation {
-        /// To be repeated in the reply.
-        pub id: u32,
-        /// The round, from 1.
-        pub round: u32,
-        /// Who accuses.
-        pub accuser: usize,
-        /// What it names.
-        pub accusation: Accusation,
-        /// The named cards that you hold, in deck order.
-        pub options: Vec<Name>,
     }
 
     /// What came of your accusation.

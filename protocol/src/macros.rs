@@ -2,13 +2,16 @@
 
 /// Declares wire structs, each with a `new` that takes its fields in order.
 ///
-/// `new` is stable API: a struct that gains a field must leave this macro and default that field.
+/// `new` is stable API, so a field that a struct gains goes under `optional`, and starts as `None`.
 macro_rules! wire_structs {
     ($(
         $(#[$meta:meta])*
         pub struct $name:ident $(<$param:ident $(= $default:ty)?>)? {
             $($(#[$field_meta:meta])* pub $field:ident: $type:ty,)*
         }
+        $(optional {
+            $($(#[$optional_meta:meta])* pub $optional:ident: $optional_type:ty,)*
+        })?
     )*) => {$(
         #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
@@ -16,15 +19,31 @@ macro_rules! wire_structs {
         #[non_exhaustive]
         pub struct $name $(<$param $(= $default)?>)? {
             $($(#[$field_meta])* pub $field: $type,)*
+            $($($(#[$optional_meta])* pub $optional: $optional_type,)*)?
         }
 
         impl $(<$param>)? $name $(<$param>)? {
             /// Takes the fields in the order listed.
             pub fn new($($field: $type),*) -> Self {
-                Self { $($field),* }
+                Self { $($field,)* $($($optional: None,)*)? }
             }
         }
     )*};
+}
+
+/// Declares requests, each of which also has the time that its seat has left.
+macro_rules! requests {
+    ($($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* })*) => {
+        wire_structs! {$(
+            $(#[$meta])*
+            pub struct $name { $($fields)* }
+            optional {
+                /// What is left of your time for this game. It is absent if there is no such limit.
+                #[serde(default, skip_serializing_if = "Option::is_none")]
+                pub time_left_ms: Option<u32>,
+            }
+        )*}
+    };
 }
 
 /// Declares a game's `GameStart`. The shared fields are repeated because `serde(flatten)` buffers
@@ -50,15 +69,37 @@ macro_rules! game_start {
             pub timeout_ms: Option<u32>,
             /// For your own random choices. It tells nothing about the deal.
             pub seed: u32,
+            /// The time allowed for all your replies in this game; null for no limit.
+            pub game_time_ms: Option<u32>,
+            /// What is added to that time after each reply; null if there is no such limit.
+            pub increment_ms: Option<u32>,
+            /// The seats of each side; null if every seat plays for itself.
+            pub sides: Option<Vec<Vec<usize>>>,
             $($(#[$field_meta])* pub $field: $type,)*
         }
 
         impl GameStart {
             /// Joins the fields of every game with this game's own.
             pub fn new(seating: crate::Seating, $($field: $type),*) -> Self {
-                let crate::Seating { number, seat, players, max_rounds, timeout_ms, seed } = seating;
-                let game = NAME.to_owned();
-                Self { game, number, seat, players, max_rounds, timeout_ms, seed, $($field),* }
+                Self {
+                    game: NAME.to_owned(),
+                    number: seating.number,
+                    seat: seating.seat,
+                    players: seating.players,
+                    max_rounds: seating.max_rounds,
+                    timeout_ms: seating.timeout_ms,
+                    seed: seating.seed,
+                    game_time_ms: seating.game_time_ms,
+                    increment_ms: seating.increment_ms,
+                    sides: None,
+                    $($field),*
+                }
+            }
+
+            /// Says which seats play together.
+            #[must_use]
+            pub fn with_sides(self, sides: Option<Vec<Vec<usize>>>) -> Self {
+                Self { sides, ..self }
             }
         }
     };

@@ -20,6 +20,11 @@ wire_structs! {
         /// The most steps that may ask for moves.
         pub max_rounds: u32,
     }
+    optional {
+        /// The seats of each side. It is absent if every seat plays for itself.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub sides: Option<Vec<Vec<usize>>>,
+    }
 
     /// A notice for some seats.
     pub struct Tell {
@@ -39,8 +44,16 @@ wire_structs! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub legal: Option<Vec<Value>>,
     }
+    optional {
+        /// The move that is played if the bot is late, crashes or moves illegally.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub default: Option<Value>,
+        /// What a person in this seat sees.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub show: Option<Show>,
+    }
 
-    /// The game as spectators see it. No bot is sent this.
+    /// The game as spectators see it, or as a person in one seat does. No bot is sent this.
     pub struct Show {
         /// Plain text.
         #[serde(default)]
@@ -126,6 +139,12 @@ pub struct Description {
     /// The round after which the game is stopped and scored, unless the organiser sets another.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_rounds: Option<u32>,
+    /// The seats of each side. One entrant plays all the seats of a side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sides: Option<Vec<Vec<usize>>>,
+    /// The rules, as text for students.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
 }
 
 impl Description {
@@ -139,6 +158,8 @@ impl Description {
             summary: None,
             rules: None,
             max_rounds: None,
+            sides: None,
+            description: None,
         }
     }
 

@@ -25,7 +25,7 @@ game_start! {
     pub match_length: usize,
 }
 
-wire_structs! {
+requests! {
     /// It is your turn. All that is public is here.
     pub struct MakeGuess {
         /// To be repeated in the reply.
@@ -41,7 +41,9 @@ wire_structs! {
         /// The wrong guesses so far.
         pub previous_guesses: Vec<Vec<Name>>,
     }
+}
 
+wire_structs! {
     /// A drawn card.
     pub struct Clue {
         /// The suspects on it.

@@ -236,6 +236,7 @@ fn checking_without_notices() {
         let referee = config.setups[0].clone().referee(&deal).expect("a referee");
         let seats = config.seatings(&config.scheduled(record.number)).map(|seating| Seat {
             seating,
+            sides: None,
             auto_reveal: false,
             full_state: false,
             takes_values: false,

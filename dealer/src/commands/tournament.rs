@@ -12,7 +12,7 @@ use dealer_engine::{
 };
 
 use crate::{
-    args::{FormatArg, RunArgs},
+    args::{FormatArg, ProvidedArgs, RunArgs},
     console,
     outcome::play_out,
 };
@@ -51,6 +51,8 @@ pub struct Args {
     dry_run: bool,
     #[command(flatten)]
     options: RunArgs,
+    #[command(flatten)]
+    provided: ProvidedArgs,
 }
 
 pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
@@ -91,6 +93,7 @@ impl Args {
             },
         };
         settings.overlay(&game, &self.options.limits.options(), &self.seats);
+        settings.provided.overlay(self.provided.options());
         settings.bots.extend_from_slice(&self.bots);
         settings.roster = self.roster.clone().or(settings.roster);
         settings.entrants.extend_from_slice(&self.entrants);

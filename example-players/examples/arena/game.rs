@@ -51,6 +51,7 @@ pub fn play<G: Game>(bots: Vec<Box<G::Bot>>, rng: &Rng, wanted: Wanted) -> Outco
     let (deal, max_rounds) = (setup.deal(&mut chance), setup.max_rounds());
     let seats = (0..players).map(|seat| Seat {
         seating: Seating::new(1, seat, players, max_rounds, None, rng.bits() as u32),
+        sides: None,
         auto_reveal: true,
         full_state: false,
         takes_values: true,

@@ -61,6 +61,7 @@ pub fn replies(output: &[u8]) -> bool {
         let seatings = (0..3).map(|seat| Seating::new(1, seat, 3, 6, None, 0));
         let seats = seatings.map(|seating| Seat {
             seating,
+            sides: None,
             auto_reveal: false,
             full_state: false,
             takes_values: false,
@@ -125,6 +126,7 @@ pub fn referee(output: &[u8]) -> bool {
         let referee = OutsideReferee::begin(Box::new(Script(lines, Vec::new())), settings, &deal)?;
         let seats = (0..2).map(|seat| Seat {
             seating: Seating::new(1, seat, 2, 6, None, 0),
+            sides: None,
             auto_reveal: false,
             full_state: seat == 0,
             takes_values: false,

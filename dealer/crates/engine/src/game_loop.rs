@@ -76,6 +76,7 @@ impl GameLoop {
             rounds: outcome.rounds,
             points: outcome.points,
             faults,
+            forgiven: Vec::new(),
             cell: scheduled.cell,
             deal: scheduled.deal,
             edition: scheduled.edition,
@@ -117,7 +118,8 @@ fn begin<'p>(
         let Preferences { auto_reveal, full_state, untimed, .. } = preferences;
         seating.timeout_ms = seating.timeout_ms.filter(|_| !untimed);
         let absent = faults[seating.seat].take();
-        Seat { seating, auto_reveal, full_state, takes_values, absent }
+        let sides = config.plan.cells[scheduled.cell].sides.clone();
+        Seat { seating, sides, auto_reveal, full_state, takes_values, absent }
     };
     Ok((config.start_match(scheduled, seat)?, seats))
 }

@@ -92,6 +92,6 @@ impl SingleTable {
         let max_rounds = self.game.max_rounds;
         let rules = self.game.rules_for(game)?;
         dealer_games::set_up(game, seats, &rules, max_rounds)?;
-        Ok(Cell { seats, rules, max_rounds })
+        Ok(Cell { seats, rules, max_rounds, sides: None })
     }
 }

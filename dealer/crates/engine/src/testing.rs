@@ -16,7 +16,7 @@ pub fn config(design: Design, entrants: usize) -> RunConfig {
         game.name(),
         "seed".to_owned(),
         design,
-        vec![Cell { seats: 2, rules: Default::default(), max_rounds: Some(5) }],
+        vec![Cell { seats: 2, rules: Default::default(), max_rounds: Some(5), sides: None }],
         LimitOptions::default().limits(false, &Monitor::default()).unwrap(),
         (0..entrants).map(entrant).collect(),
     );

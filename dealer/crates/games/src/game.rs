@@ -26,6 +26,9 @@ use crate::{
 
 pub type SharedGame = Arc<dyn Game>;
 
+/// The seats of each side, or `None` if every seat plays for itself.
+pub type Sides = Option<Vec<Vec<usize>>>;
+
 /// Gives a built-in bot a request as the protocol's own `Message`, and an `Option` of the reply's
 /// type to fill in.
 pub type DirectAsk<'a> = &'a mut dyn FnMut(&mut dyn Any, &mut dyn Any) -> Result<(), Fault>;
@@ -52,6 +55,16 @@ pub trait Game: Any + Send + Sync {
     /// The allowed numbers of seats. A game needs to give them only if the default of three may not
     /// be allowed.
     fn seats(&self) -> Option<RangeInclusive<usize>> {
+        None
+    }
+
+    /// The seats of each side, in a game that is always played by sides.
+    fn sides(&self) -> Option<Vec<Vec<usize>>> {
+        None
+    }
+
+    /// The rules, as text for students.
+    fn description(&self) -> Option<&str> {
         None
     }
 
@@ -100,6 +113,11 @@ pub trait Setup: Send + Sync {
         Rules::new()
     }
 
+    /// The same settings for a table with these sides, or `None` if the rules take no notice of them.
+    fn with_sides(&self, _sides: &[Vec<usize>]) -> Option<Arc<dyn Setup>> {
+        None
+    }
+
     /// Draws everything that chance decides in one game.
     fn deal(&self, _rng: &mut SeededRng) -> Vec<u32> {
         Vec::new()
@@ -113,7 +131,7 @@ pub trait Setup: Send + Sync {
 /// [`Error`](dealer_common::Error) is a failure of the rules, and a [`Fault`] is a bot's mistake.
 pub trait Referee: Send {
     /// Sends `game_start` to the seat of `seating`.
-    fn start(&self, seating: Seating, outbox: &mut Outbox);
+    fn start(&self, seating: Seating, sides: Sides, outbox: &mut Outbox);
 
     /// Adds the seats that must move now to `turns`, in seat order, or none if the game is over.
     /// Several seats move simultaneously, and may do so in any order. This is called again once

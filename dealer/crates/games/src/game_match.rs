@@ -7,7 +7,7 @@ use dealer_protocol::Seating;
 
 use crate::{
     fault::Fault,
-    game::{DirectAsk, MoveVisitor, Referee, Turn},
+    game::{DirectAsk, MoveVisitor, Referee, Sides, Turn},
     outbox::{Notice, Outbox},
     outcome::Outcome,
     play::{Play, SeatFault, Step},
@@ -18,6 +18,7 @@ use crate::{
 /// How one seat takes part.
 pub struct Seat {
     pub seating: Seating,
+    pub sides: Sides,
     /// Whether the dealer shows a card for this seat when there is no choice to make.
     pub auto_reveal: bool,
     /// Whether each of the seat's requests repeats everything that it has been told.
@@ -107,14 +108,15 @@ impl Match {
         mut outbox: Outbox,
     ) -> Self {
         let mut absent = Vec::new();
-        let seats =
-            seats.map(|Seat { seating, auto_reveal, full_state, takes_values, absent: fault }| {
+        let seats = seats.map(
+            |Seat { seating, sides, auto_reveal, full_state, takes_values, absent: fault }| {
                 outbox.takes_values.push(takes_values);
-                referee.start(seating, &mut outbox);
+                referee.start(seating, sides, &mut outbox);
                 let has_forfeited = fault.is_some();
                 absent.extend(fault.map(|fault| (seating.seat, fault)));
                 SeatState { auto_reveal, state: full_state.then(State::default), has_forfeited }
-            });
+            },
+        );
         let seats = seats.collect();
         absent.reverse();
         Self {

@@ -31,7 +31,7 @@ pub mod seed;
 mod state;
 
 pub use catalog::{all, check_early, check_rule, default_game, find, one_shot_game, set_up};
-pub use game::{DirectAsk, Game, Hands, MoveVisitor, Referee, Setup, SharedGame, Turn};
+pub use game::{DirectAsk, Game, Hands, MoveVisitor, Referee, Setup, SharedGame, Sides, Turn};
 pub use game_match::{Finished, Match, Seat};
 pub use outbox::{Notice, Outbox};
 pub use outcome::Outcome;

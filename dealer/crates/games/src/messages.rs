@@ -3,6 +3,8 @@
 use dealer_protocol::{Seating, VERSION};
 use serde::Serialize;
 
+use crate::Sides;
+
 /// The id of `hello`. A process's other requests count on from it.
 pub const HELLO_ID: u32 = 1;
 
@@ -31,15 +33,21 @@ pub fn message(kind: &str, fields: impl Serialize) -> impl Serialize {
 }
 
 /// `game_start`, with the game's own `fields` after those that every game has.
-pub fn game_start(game: &str, seating: Seating, fields: impl Serialize) -> impl Serialize {
+pub fn game_start(
+    game: &str,
+    seating: Seating,
+    sides: Sides,
+    fields: impl Serialize,
+) -> impl Serialize {
     #[derive(Serialize)]
     struct Start<'a, Fields> {
         game: &'a str,
         #[serde(flatten)]
         seating: Seating,
+        sides: Sides,
         #[serde(flatten)]
         fields: Fields,
     }
 
-    message("game_start", Start { game, seating, fields })
+    message("game_start", Start { game, seating, sides, fields })
 }

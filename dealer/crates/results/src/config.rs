@@ -10,7 +10,7 @@ use dealer_games::{
 use dealer_protocol::Seating;
 
 use crate::{
-    plan::Plan,
+    plan::{Limits, Plan},
     schedule::{Schedule, ScheduledGame},
 };
 
@@ -44,7 +44,8 @@ impl RunConfig {
         for cell in &mut plan.cells {
             let setup = dealer_games::set_up(&*game, cell.seats, &cell.rules, cell.max_rounds)?;
             (cell.rules, cell.max_rounds) = (setup.rules(), setup.chosen_max_rounds());
-            setups.push(setup);
+            let with_sides = cell.sides.as_ref().and_then(|sides| setup.with_sides(sides));
+            setups.push(with_sides.unwrap_or(setup));
         }
         let seed = Seed::new(&plan.seed);
         let seats = plan.cells.iter().map(|cell| cell.seats).collect();
@@ -72,10 +73,14 @@ impl RunConfig {
     pub fn seatings(&self, scheduled: &ScheduledGame) -> impl Iterator<Item = Seating> + use<> {
         let (number, players) = (scheduled.number, scheduled.seats.len());
         let max_rounds = self.setups[scheduled.cell].max_rounds();
-        let timeout_ms = self.plan.limits.timeout_ms;
+        let Limits { timeout_ms, game_time_ms, increment_ms, .. } = self.plan.limits;
         let mut seeds = self.seed.rng(Purpose::BotSeeds, scheduled.deal);
         (0..players).map(move |seat| {
-            Seating::new(number, seat, players, max_rounds, timeout_ms, seeds.word())
+            let mut seating =
+                Seating::new(number, seat, players, max_rounds, timeout_ms, seeds.word());
+            seating.game_time_ms = game_time_ms;
+            seating.increment_ms = game_time_ms.and(Some(increment_ms));
+            seating
         })
     }
 

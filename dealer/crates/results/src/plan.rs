@@ -97,6 +97,9 @@ pub struct Cell {
     pub rules: Rules,
     /// In a stored run, `None` means that nobody has chosen a limit for a referee's game.
     pub max_rounds: Option<u32>,
+    /// The seats of each side, or `None` if every seat plays for itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sides: Option<Vec<Vec<usize>>>,
 }
 
 /// Times are in milliseconds; `None` is no limit.
@@ -105,6 +108,13 @@ pub struct Limits {
     pub timeout_ms: Option<u32>,
     pub startup_timeout_ms: Option<u32>,
     pub game_time_ms: Option<u32>,
+    /// This is added to a seat's time for the game after each of its replies.
+    #[serde(default, skip_serializing_if = "crate::record::is_zero")]
+    pub increment_ms: u32,
+    /// A seat forfeits at this many faults in a game, even if its moves have defaults. `None` stands
+    /// for [`Self::DEFAULT_STRIKES`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strikes: Option<u32>,
     pub build_timeout_ms: u32,
     pub fresh: bool,
     pub bench: bool,
@@ -378,6 +388,8 @@ impl KeptReferee {
 }
 
 impl Limits {
+    pub const DEFAULT_STRIKES: u32 = 10;
+
     pub fn timeout(&self) -> Option<Duration> {
         millis(self.timeout_ms)
     }

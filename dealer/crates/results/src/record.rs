@@ -14,8 +14,12 @@ pub struct Record<Seat = usize> {
     /// By seat. Empty in a game that has only ranks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub points: Vec<f64>,
+    /// The faults for which seats forfeited. A seat has at most one.
     #[serde(default)]
     pub faults: Vec<SeatFault>,
+    /// The faults after which a default move was played and the seat stayed in the game, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forgiven: Vec<SeatFault>,
     /// The index of its settings in `run.json`.
     #[serde(default)]
     pub cell: usize,
@@ -55,6 +59,7 @@ impl<Seat> Record<Seat> {
             rounds,
             points,
             faults,
+            forgiven,
             cell,
             deal,
             edition,
@@ -70,6 +75,7 @@ impl<Seat> Record<Seat> {
             rounds,
             points,
             faults,
+            forgiven,
             cell,
             deal,
             edition,
@@ -95,11 +101,16 @@ impl<Seat> Record<Seat> {
             && self.ranks.len() == size
             && self.ranks.iter().all(|&rank| (1..=size).contains(&(rank as usize)))
             && self.winners.iter().all(|&seat| seat < size)
-            && self.faults.iter().all(|fault| fault.seat < size)
+            && self.faults.iter().chain(&self.forgiven).all(|fault| fault.seat < size)
     }
 
     pub fn fault(&self, seat: usize) -> Option<&SeatFault> {
         self.faults.iter().find(|fault| fault.seat == seat)
+    }
+
+    /// The faults of `seat` that a default move forgave, in order.
+    pub fn forgiven(&self, seat: usize) -> impl Iterator<Item = &SeatFault> {
+        self.forgiven.iter().filter(move |fault| fault.seat == seat)
     }
 
     pub fn timing(&self, seat: usize) -> Timing {

@@ -77,6 +77,7 @@ fn try_replay(
     let referee = config.setups.get(cell)?.clone().referee(&deal).map_err(&mut note).ok()?;
     let seats = config.seatings(&scheduled).map(|seating| Seat {
         seating,
+        sides: config.plan.cells[cell].sides.clone(),
         auto_reveal: false,
         full_state: with_state && config.plan.entrants[record.seats[seating.seat]].full_state,
         takes_values: false,

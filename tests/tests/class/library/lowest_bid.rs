@@ -5,7 +5,7 @@ use std::{ops::ControlFlow, sync::Arc};
 
 use dealer_common::{Result, json::write_line};
 use dealer_games::{
-    Game, MoveVisitor, Outbox, Outcome, Referee, Rules, Setup, Turn, check_seats,
+    Game, MoveVisitor, Outbox, Outcome, Referee, Rules, Setup, Sides, Turn, check_seats,
     fault::Fault,
     messages::{game_start, message},
     parse_reply,
@@ -61,8 +61,8 @@ impl Setup for Auction {
 }
 
 impl Referee for Auction {
-    fn start(&self, seating: Seating, outbox: &mut Outbox) {
-        outbox.send([seating.seat], &game_start("lowest-bid", seating, json!({})));
+    fn start(&self, seating: Seating, sides: Sides, outbox: &mut Outbox) {
+        outbox.send([seating.seat], &game_start("lowest-bid", seating, sides, json!({})));
     }
 
     fn advance(&mut self, turns: &mut Vec<Turn>, outbox: &mut Outbox) -> Result<()> {

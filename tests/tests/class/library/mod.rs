@@ -120,6 +120,7 @@ fn simultaneous_seats_may_answer_in_any_order_and_hear_nothing_until_all_have() 
         let seatings = (0..3).map(|seat| Seating::new(1, seat, 3, 1, None, 0));
         let seats = seatings.map(|seating| Seat {
             seating,
+            sides: None,
             auto_reveal: false,
             full_state: false,
             takes_values: false,

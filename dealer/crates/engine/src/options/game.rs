@@ -14,6 +14,8 @@ pub struct GameOptions {
     pub rules: Vec<(String, String)>,
     pub max_rounds: Option<u32>,
     pub seed: Option<String>,
+    /// The seats of each side, if the user has chosen them.
+    pub sides: Option<Vec<Vec<usize>>>,
 }
 
 impl GameOptions {
@@ -38,6 +40,13 @@ impl GameOptions {
             }
         }
     }
+}
+
+/// Reads sides such as `0,2/1,3`. It does not check that they fit a table.
+pub fn parse_sides(text: &str) -> Result<Vec<Vec<usize>>, &'static str> {
+    let side = |side: &str| side.split(',').map(|seat| seat.trim().parse().ok()).collect();
+    let sides: Option<_> = text.split('/').map(side).collect();
+    sides.ok_or("write the seats of each side, counting from 0, as in 0,2/1,3")
 }
 
 /// Replaces the name of a file with what it holds, in each rule that takes one.

@@ -14,6 +14,8 @@ pub struct LimitOptions {
     pub timeout: Option<TimeLimit>,
     pub startup_timeout: Option<TimeLimit>,
     pub game_time: Option<TimeLimit>,
+    pub increment_ms: Option<u32>,
+    pub strikes: Option<u32>,
     pub build_timeout: Option<TimeLimit>,
     pub fresh: bool,
     pub no_bench: bool,
@@ -33,10 +35,20 @@ impl LimitOptions {
         };
         let allow_read = self.allow_read.iter().map(readable).collect::<Result<_>>()?;
         let or = |limit: Option<TimeLimit>, default| limit.map_or(default, |limit| limit.0);
+        let (game_time_ms, increment_ms) =
+            (or(self.game_time, None), self.increment_ms.unwrap_or(0));
+        if game_time_ms.is_none() && increment_ms > 0 {
+            return Err(bad_input!(
+                "--increment adds to the time for a game; set that with --game-time"
+            ));
+        }
         Ok(Limits {
-            timeout_ms: or(self.timeout, Some(2_000)),
+            // A bot with a clock decides for itself how to share its time among its moves.
+            timeout_ms: or(self.timeout, game_time_ms.is_none().then_some(2_000)),
             startup_timeout_ms: or(self.startup_timeout, Some(10_000)),
-            game_time_ms: or(self.game_time, None),
+            game_time_ms,
+            increment_ms,
+            strikes: self.strikes.filter(|&strikes| strikes != Limits::DEFAULT_STRIKES),
             build_timeout_ms: or(self.build_timeout, Some(180_000)).unwrap_or(u32::MAX),
             fresh: self.fresh,
             bench: !self.no_bench,
@@ -62,15 +74,26 @@ impl FromStr for TimeLimit {
         if text.eq_ignore_ascii_case("none") {
             return Ok(Self(None));
         }
-        let time = match text.parse() {
-            Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-            Err(_) => humantime::parse_duration(text).ok(),
-        };
-        let time = time.ok_or("write a time such as 500ms, 1.5s or 2, or `none`")?;
+        let time = parse_time(text).ok_or("write a time such as 500ms, 1.5s or 2, or `none`")?;
         match i32::try_from((time.as_secs_f64() * 1e3).round() as u64) {
             Ok(millis @ 1..) => Ok(Self(Some(millis as u32))),
             _ => Err("a limit is from 1ms to 24 days; write `none` for no limit"),
         }
+    }
+}
+
+fn parse_time(text: &str) -> Option<Duration> {
+    match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    }
+}
+
+/// An increment in milliseconds. Unlike a limit, it may be zero.
+pub fn parse_increment(text: &str) -> Result<u32, &'static str> {
+    match parse_time(text.trim()) {
+        Some(Duration::ZERO) => Ok(0),
+        _ => text.parse().map(|TimeLimit(millis)| millis.unwrap_or(0)),
     }
 }
 

@@ -144,6 +144,14 @@ impl Game for RefereeGame {
         Some(self.description.min_seats..=self.description.max_seats)
     }
 
+    fn sides(&self) -> Option<Vec<Vec<usize>>> {
+        self.description.sides.clone()
+    }
+
+    fn description(&self) -> Option<&str> {
+        self.description.description.as_deref()
+    }
+
     fn rules(&self) -> Vec<RuleInfo> {
         outside::rule_infos(&self.description)
     }
@@ -169,6 +177,11 @@ impl Setup for RefereeSetup {
 
     fn rules(&self) -> Rules {
         self.settings.rules.clone()
+    }
+
+    fn with_sides(&self, sides: &[Vec<usize>]) -> Option<Arc<dyn Setup>> {
+        let settings = Settings { sides: Some(sides.to_vec()), ..(*self.settings).clone() };
+        Some(Arc::new(Self { pool: self.pool.clone(), settings: Arc::new(settings) }))
     }
 
     fn deal(&self, rng: &mut SeededRng) -> Vec<u32> {

@@ -13,7 +13,10 @@ use toml::{Spanned, Value};
 use super::{Grid, Settings, overrides};
 use crate::{
     bots,
-    options::{GameOptions, LimitOptions, TimeLimit, parse_memory},
+    options::{
+        GameOptions, LimitOptions, ProvidedOptions, TimeLimit, parse_increment, parse_memory,
+        parse_sides,
+    },
     referee::{GameFinder, is_outside},
 };
 
@@ -40,6 +43,12 @@ struct File {
     timeout: Entry,
     startup_timeout: Entry,
     game_time: Entry,
+    increment: Entry,
+    strikes: Entry,
+    sides: Entry,
+    provide: Entry,
+    driver: Option<Spanned<PathBuf>>,
+    hand_in: Entry,
     build_timeout: Entry,
     referee_timeout: Entry,
     memory: Entry,
@@ -117,18 +126,26 @@ impl Settings {
                 game,
                 rules: Vec::new(),
                 max_rounds: reader.one(&file.max_rounds, positive)?,
+                sides: reader.sides(&file.sides)?,
                 seed: reader.one(&file.seed, |text| Ok(text.to_owned()))?,
             },
             limits: LimitOptions {
                 timeout: time(&file.timeout)?,
                 startup_timeout: time(&file.startup_timeout)?,
                 game_time: time(&file.game_time)?,
+                increment_ms: reader.one(&file.increment, parse_increment)?,
+                strikes: reader.one(&file.strikes, positive)?,
                 build_timeout: time(&file.build_timeout)?,
                 fresh: file.fresh,
                 no_bench: file.bench == Some(false),
                 sandbox: file.sandbox,
                 memory: reader.one(&file.memory, parse_memory)?,
                 allow_read: reader.many(&file.allow_read, |path| Ok(reader.folder.join(path)))?,
+            },
+            provided: ProvidedOptions {
+                provide: reader.many(&file.provide, |path| Ok(reader.folder.join(path)))?,
+                driver: beside(file.driver)?,
+                hand_in: reader.one(&file.hand_in, |name| Ok(name.to_owned()))?,
             },
             grids,
             submissions: beside(file.submissions)?,
@@ -206,6 +223,18 @@ impl Reader<'_> {
         let values =
             entry.get_ref().as_array().map_or(std::slice::from_ref(entry.get_ref()), Vec::as_slice);
         values.iter().map(|value| self.convert(entry.span().start, value, &parse)).collect()
+    }
+
+    /// Sides are written as on the command line, or as a list of lists.
+    fn sides(&self, entry: &Entry) -> Result<Option<Vec<Vec<usize>>>> {
+        match entry {
+            Some(lists) if lists.get_ref().is_array() => {
+                let advice = "write the seats of each side, as in [[0, 2], [1, 3]]";
+                let sides = lists.get_ref().clone().try_into();
+                sides.map(Some).map_err(|_| self.file.error_at(lists.span().start, advice))
+            }
+            _ => self.one(entry, parse_sides),
+        }
     }
 
     fn grid(&self, mut grid: Grid, seats: &Entry, rules: &RuleEntries) -> Result<Grid> {

@@ -14,7 +14,7 @@ use dealer_results::{
 use serde_json::Value;
 
 use crate::{
-    options::{GameOptions, LimitOptions, read_rule_files},
+    options::{GameOptions, LimitOptions, ProvidedOptions, read_rule_files},
     referee,
 };
 
@@ -37,6 +37,7 @@ pub struct Settings {
     /// The rules are in `grids`, and not in here.
     pub game: GameOptions,
     pub limits: LimitOptions,
+    pub provided: ProvidedOptions,
     /// There is always at least one grid.
     pub grids: Vec<Grid>,
     pub submissions: Option<PathBuf>,
@@ -60,6 +61,7 @@ impl Settings {
         let own = &mut self.game;
         own.game = game.game.clone().or(own.game.take());
         own.seed = game.seed.clone().or(own.seed.take());
+        own.sides = game.sides.clone().or(own.sides.take());
         own.max_rounds = game.max_rounds.or(own.max_rounds);
 
         // A rule that is given several times spans a grid, as a list does in the file.
@@ -78,6 +80,8 @@ impl Settings {
         own.timeout = limits.timeout.or(own.timeout);
         own.startup_timeout = limits.startup_timeout.or(own.startup_timeout);
         own.game_time = limits.game_time.or(own.game_time);
+        own.increment_ms = limits.increment_ms.or(own.increment_ms);
+        own.strikes = limits.strikes.or(own.strikes);
         own.build_timeout = limits.build_timeout.or(own.build_timeout);
         own.memory = limits.memory.or(own.memory);
         own.fresh |= limits.fresh;
@@ -136,8 +140,12 @@ impl Settings {
                     &read_rule_files(game, rules)?,
                     self.game.max_rounds,
                 )?;
-                let cell =
-                    Cell { seats, rules: setup.rules(), max_rounds: setup.chosen_max_rounds() };
+                let cell = Cell {
+                    seats,
+                    rules: setup.rules(),
+                    max_rounds: setup.chosen_max_rounds(),
+                    sides: None,
+                };
                 if !cells.contains(&cell) {
                     cells.push(cell);
                 }

@@ -53,6 +53,7 @@ impl Case<'_> {
         let deal = setup.deal(&mut rng);
         let seats = (0..self.seats).map(|seat| Seat {
             seating: Seating::new(1, seat, self.seats, self.max_rounds, None, seat as u32),
+            sides: None,
             auto_reveal: false,
             full_state: false,
             takes_values,

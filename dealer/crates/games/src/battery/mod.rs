@@ -68,7 +68,7 @@ impl Driven {
         for seat in 0..seats {
             let seating =
                 Seating::new(1, seat, seats, setup.max_rounds(), None, seed + seat as u32);
-            game.with_outbox(|referee, outbox| referee.start(seating, outbox));
+            game.with_outbox(|referee, outbox| referee.start(seating, None, outbox));
         }
         Some(game)
     }

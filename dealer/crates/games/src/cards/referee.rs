@@ -19,7 +19,7 @@ use super::{
     turn_order::TurnOrder,
 };
 use crate::{
-    DirectAsk, Hands, MoveVisitor, Outbox, Outcome, Referee, Turn,
+    DirectAsk, Hands, MoveVisitor, Outbox, Outcome, Referee, Sides, Turn,
     fault::Fault,
     reply::{ask_for, downcast_reply, parse_reply},
 };
@@ -36,6 +36,7 @@ pub trait Variant: Clone + Send + 'static {
     const GAME_END: fn(GameEnd<Accusation>) -> Self::Message;
     fn game_start(
         seating: Seating,
+        sides: Sides,
         deck: Deck,
         hand: Vec<wire::Name>,
         hand_sizes: Vec<usize>,
@@ -259,13 +260,13 @@ impl<V: Variant> CardReferee<V> {
 }
 
 impl<V: Variant> Referee for CardReferee<V> {
-    fn start(&self, seating: Seating, outbox: &mut Outbox) {
+    fn start(&self, seating: Seating, sides: Sides, outbox: &mut Outbox) {
         let dealing = &self.position.dealing;
         outbox.send_value([seating.seat], || {
             let sizes = (0..dealing.seats).map(|seat| dealing.hand_size(seat)).collect();
             let mut hand = Vec::with_capacity(dealing.hand_size(seating.seat));
             hand.extend(self.position.hand(seating.seat));
-            V::game_start(seating, dealing.cards.deck.clone(), hand, sizes)
+            V::game_start(seating, sides.clone(), dealing.cards.deck.clone(), hand, sizes)
         });
     }
 

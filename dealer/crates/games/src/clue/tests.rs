@@ -22,6 +22,7 @@ impl Played {
         let referee = set_up(&Clue, 3, &rules, Some(max_rounds)).unwrap().referee(&deal).unwrap();
         let seats = (0..3).map(|seat| Seat {
             seating: Seating::new(1, seat, 3, max_rounds, None, 0),
+            sides: None,
             auto_reveal: true,
             full_state: false,
             takes_values: false,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_CARDS, Settings};
 use crate::{
-    DirectAsk, Hands, MoveVisitor, Outbox, Outcome, Referee, Turn,
+    DirectAsk, Hands, MoveVisitor, Outbox, Outcome, Referee, Sides, Turn,
     cards::{
         moves::{check_guess_length, check_reveal, describe_reveal, repeated, visit_reveals},
         turn_order::TurnOrder,
@@ -226,11 +226,14 @@ impl CluedoReferee {
 }
 
 impl Referee for CluedoReferee {
-    fn start(&self, seating: Seating, outbox: &mut Outbox) {
+    fn start(&self, seating: Seating, sides: Sides, outbox: &mut Outbox) {
         let &Settings { hidden, cards_per_player, .. } = &*self.settings;
         outbox.send_value([seating.seat], || {
             let (cards, hand) = (self.owners.len() as u32, self.hand(seating.seat));
-            Message::GameStart(GameStart::new(seating, cards, hidden, cards_per_player, hand))
+            Message::GameStart(
+                GameStart::new(seating, cards, hidden, cards_per_player, hand)
+                    .with_sides(sides.clone()),
+            )
         });
     }
 

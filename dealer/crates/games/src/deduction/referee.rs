@@ -6,7 +6,7 @@ use dealer_protocol::{
 };
 
 use crate::{
-    Outbox,
+    Outbox, Sides,
     cards::referee::{Answer, Phase, Position, Variant},
 };
 
@@ -21,8 +21,14 @@ impl Variant for Accusations {
     const PLAYER_EXIT: fn(PlayerExit) -> Message = Message::PlayerExit;
     const GAME_END: fn(GameEnd<Accusation>) -> Message = Message::GameEnd;
 
-    fn game_start(seating: Seating, deck: Deck, hand: Vec<Name>, sizes: Vec<usize>) -> Message {
-        Message::GameStart(GameStart::new(seating, deck, hand, sizes))
+    fn game_start(
+        seating: Seating,
+        sides: Sides,
+        deck: Deck,
+        hand: Vec<Name>,
+        sizes: Vec<usize>,
+    ) -> Message {
+        Message::GameStart(GameStart::new(seating, deck, hand, sizes).with_sides(sides))
     }
 
     fn request(&self, position: &Position, id: u32) -> Message {

@@ -16,7 +16,7 @@ use super::{
     step::{self, Answer, Next, Question, Step, bad},
 };
 use crate::{
-    MoveVisitor, Outbox, Outcome, Referee, Turn,
+    MoveVisitor, Outbox, Outcome, Referee, Sides, Turn,
     fault::{Fault, Kind},
     messages::{game_start, message},
     parse_reply,
@@ -69,6 +69,9 @@ impl OutsideReferee {
         write!(line, r#"{{"type":"new_game","seats":{seats},"rules":"#)?;
         write_line(&mut line, rules);
         line.pop();
+        if let Some(sides) = &settings.sides {
+            write!(line, r#","sides":{}"#, Value::from(sides.clone()))?;
+        }
         writeln!(line, r#","seed":"{seed}","max_rounds":{max_rounds}}}"#)?;
         let mut referee = Self {
             link,
@@ -236,9 +239,9 @@ impl OutsideReferee {
 }
 
 impl Referee for OutsideReferee {
-    fn start(&self, seating: Seating, outbox: &mut Outbox) {
+    fn start(&self, seating: Seating, sides: Sides, outbox: &mut Outbox) {
         outbox.send_with([seating.seat], |line| {
-            write_line(line, &game_start(&self.settings.name, seating, ()));
+            write_line(line, &game_start(&self.settings.name, seating, sides.clone(), ()));
             if let Some(fields) = self.start.get(seating.seat) {
                 line.truncate(line.len() - "}\n".len());
                 line.extend_from_slice(fields.as_bytes());
@@ -391,6 +394,7 @@ mod tests {
             OutsideReferee::begin(Box::new(AsksBoth), Arc::new(settings), &[0; 4]).unwrap();
         let seats = (0..2).map(|seat| Seat {
             seating: Seating::new(1, seat, 2, 9, None, 0),
+            sides: None,
             auto_reveal: false,
             full_state: false,
             takes_values: false,

@@ -5,7 +5,7 @@ use dealer_protocol::referee::Description;
 use serde_json::Value;
 
 use super::{Mistake, step};
-use crate::{RuleInfo, Rules, catalog, check_seats, seed::SeededRng};
+use crate::{RuleInfo, Rules, Sides, catalog, check_seats, seed::SeededRng};
 
 /// Where nobody has chosen a round limit, a game that gets this far is given up without a score.
 const SAFETY_LIMIT: u32 = 100_000;
@@ -64,6 +64,7 @@ pub struct Settings {
     pub rules: Rules,
     /// The limit that the organiser or the referee has chosen.
     pub max_rounds: Option<u32>,
+    pub sides: Sides,
     /// Whether the referee is told which moves the dealer made for a seat that has forfeited.
     pub marks_stand_ins: bool,
 }
@@ -86,7 +87,8 @@ impl Settings {
             })?;
         }
         let max_rounds = max_rounds.or(description.max_rounds);
-        Ok(Self { name, seats, rules, max_rounds, marks_stand_ins: true })
+        let sides = description.sides.clone();
+        Ok(Self { name, seats, rules, max_rounds, sides, marks_stand_ins: true })
     }
 
     /// The last round that may be played.

@@ -10,7 +10,7 @@ use dealer_protocol::{
 
 use super::{Settings, request::Request};
 use crate::{
-    DirectAsk, Hands, MoveVisitor, Outbox, Outcome, Referee, Turn,
+    DirectAsk, Hands, MoveVisitor, Outbox, Outcome, Referee, Sides, Turn,
     cards::{
         moves::{Text, check_guess_length, find_name, repeated},
         turn_order::TurnOrder,
@@ -101,10 +101,12 @@ impl CrimeReferee {
 }
 
 impl Referee for CrimeReferee {
-    fn start(&self, seating: Seating, outbox: &mut Outbox) {
+    fn start(&self, seating: Seating, sides: Sides, outbox: &mut Outbox) {
         let Settings { suspects, match_length, .. } = &*self.settings;
         outbox.send_value([seating.seat], || {
-            Message::GameStart(GameStart::new(seating, suspects.clone(), *match_length))
+            Message::GameStart(
+                GameStart::new(seating, suspects.clone(), *match_length).with_sides(sides.clone()),
+            )
         });
     }
 

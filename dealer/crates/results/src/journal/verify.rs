@@ -89,6 +89,7 @@ fn play_moves(
     let referee = config.setups[record.cell].clone().referee(deal).ok()?;
     let seats = config.seatings(scheduled).map(|seating| Seat {
         seating,
+        sides: None,
         auto_reveal: false,
         full_state: false,
         takes_values: false,

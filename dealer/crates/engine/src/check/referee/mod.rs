@@ -126,7 +126,7 @@ impl RefereeCheck<'_> {
         let (rules, max_rounds) = (self.options.rules_for(game)?, self.options.max_rounds);
         Ok(seats
             .into_iter()
-            .map(|seats| Cell { seats, rules: rules.clone(), max_rounds })
+            .map(|seats| Cell { seats, rules: rules.clone(), max_rounds, sides: None })
             .collect())
     }
 }
