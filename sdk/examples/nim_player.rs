@@ -1,19 +1,22 @@
 //! A bot for the game of `nim_referee`. It leaves a multiple of one more than may be taken.
 
-use dealer_sdk::{
-    Value,
-    any_game::{self, Bot, View},
-};
+use dealer_sdk::any_game::{self, Bot, View};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Take {
+    pile: usize,
+    legal: Vec<usize>,
+}
 
 struct Counter;
 
-impl Bot for Counter {
-    fn choose_move(&mut self, _view: &View, request: &Value) -> Value {
-        let most = request["legal"].as_array().map_or(1, Vec::len) as u64;
-        (request["pile"].as_u64().unwrap_or(1) % (most + 1)).max(1).into()
+impl Bot<Take, usize> for Counter {
+    fn choose_move(&mut self, _view: &View, request: &Take) -> usize {
+        (request.pile % (request.legal.len() + 1)).max(1)
     }
 }
 
 fn main() {
-    any_game::run(Counter);
+    any_game::run_typed(Counter);
 }

@@ -10,22 +10,27 @@
 
     run(play, name="guess-the-die", seats=(1, 4))
 
+A game of turns can also be a subclass of `Position`, which a bot can import for its search.
+
 Keyword arguments become the fields of a message, and can be anything that JSON can hold. `print()`
 goes to stderr, where `dealer --verbose` shows it. You need not change this file.
 """
 
 from __future__ import annotations
 
+import copy
 import json
 import os
 import random
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, BinaryIO, TypeVar
 
-__all__ = ["BadSettings", "Request", "Table", "run"]
+__all__ = ["BadSettings", "Position", "Request", "Table", "run"]
 
 _Move = TypeVar("_Move")
+_Position = TypeVar("_Position", bound="Position")
 
 
 class BadSettings(Exception):
@@ -42,11 +47,13 @@ class Request:
         *,
         legal: Iterable[Any] | None = None,
         check: Callable[[Any], str | None] | None = None,
+        default: Any = None,
         **fields: Any,
     ) -> None:
         self.message = {"type": kind, **fields}
         self.legal = None if legal is None else list(legal)
         self.check = check
+        self.default = default
 
 
 class Table:
@@ -55,6 +62,8 @@ class Table:
     def __init__(self, dealer: _Dealer, new_game: dict[str, Any]) -> None:
         #: How many seats there are. They count from 0.
         self.seats: int = new_game["seats"]
+        #: The seats of each side, if one entrant plays several.
+        self.sides: list[list[int]] | None = new_game.get("sides")
         #: The value of every rule.
         self.rules: dict[str, Any] = new_game["rules"]
         #: The most times that you can ask. If the game's own limit depends on its rules or seats,
@@ -70,6 +79,7 @@ class Table:
         self._gone: set[int] = set()
         self._dealer = dealer
         self._step: dict[str, Any] = {}
+        self._shown_to: dict[int, dict[str, str]] = {}
         self._has_asked = False
         self._given_max_rounds = self.max_rounds
 
@@ -81,7 +91,7 @@ class Table:
 
     def tell(self, seats: int | Iterable[int], kind: str, /, **fields: Any) -> None:
         """Sends a notice of the type `kind` to one seat, or to several."""
-        told = [seats] if isinstance(seats, int) else list(seats)
+        told = list(seats) if isinstance(seats, Iterable) else [seats]
         notice = {"seats": told, "message": _copy({"type": kind, **fields})}
         self._step.setdefault("tell", []).append(notice)
 
@@ -91,10 +101,18 @@ class Table:
 
     def show(self, text: str, svg: str | None = None) -> None:
         """Describes the game for replays. The last call before a request or the end counts."""
-        self._step["show"] = {"text": text} if svg is None else {"text": text, "svg": svg}
+        self._step["show"] = _shown(text, svg)
+
+    def show_to(self, seat: int, text: str, svg: str | None = None) -> None:
+        """Describes the game to a person who plays this seat, with its next request."""
+        self._shown_to[seat] = _shown(text, svg)
 
     def ask(self, seat: int, kind: str, /, *, legal: Iterable[_Move], **fields: Any) -> _Move:
-        """Gives one of the `legal` moves: the seat's choice, or a random one if it has left."""
+        """Gives one of the `legal` moves: the seat's choice, or a random one if it has left.
+
+        With `default=MOVE`, a bot that is late, crashes or moves illegally makes that move, and
+        stays in the game. `ask_freely` and `Request` take it too.
+        """
         move: _Move = self.ask_together({seat: Request(kind, legal=legal, **fields)})[seat]
         return move
 
@@ -117,8 +135,13 @@ class Table:
         for seat, request in requests.items():
             if seat in self._gone:
                 moves[seat] = self.rng.choice(request.legal) if request.legal else None
-            else:
-                asks.append({"seat": seat, "message": request.message, "legal": request.legal})
+                continue
+            ask = {"seat": seat, "message": request.message, "legal": request.legal}
+            if request.default is not None:
+                ask["default"] = request.default
+            if seat in self._shown_to:
+                ask["show"] = self._shown_to.pop(seat)
+            asks.append(ask)
         if asks:
             for answer in self._exchange(asks, requests):
                 seat, move = answer["seat"], answer.get("move")
@@ -128,8 +151,7 @@ class Table:
                 if answer.get("forfeit"):
                     self._gone.add(seat)
                 elif legal is not None:
-                    # JSON has turned tuples into lists, so find the move as it was offered.
-                    move = legal[(legal if move in legal else _copy(legal)).index(move)]
+                    move = _as_offered(move, legal)
                 moves[seat] = move
         return dict(sorted(moves.items()))
 
@@ -153,31 +175,112 @@ class Table:
             answer = {"illegal": illegal}
 
 
+class Position(ABC):
+    """A moment of a game in which the seats take turns. Give the class to `run`.
+
+    The class is called without arguments for each game. Each request has the type `move`, with
+    `legal` and `position`, from which a bot gets a position of its own with `from_request`.
+    """
+
+    #: The seat that moves next.
+    seat: int = 0
+
+    @abstractmethod
+    def legal(self) -> Sequence[Any]:
+        """The moves of `seat`. There are none once the game is over."""
+
+    @abstractmethod
+    def play(self, move: Any) -> None:
+        """Makes a legal move, and sets `seat`."""
+
+    @abstractmethod
+    def points(self) -> Sequence[float]:
+        """Each seat's points as the game stands; higher is better."""
+
+    def copy(self: _Position) -> _Position:  # noqa: PYI019
+        """An independent copy. A search is faster if you write one that copies only what changes."""
+        return copy.deepcopy(self)
+
+    def start(self, table: Table) -> None:  # noqa: B027
+        """Sets the game up by `table.seats` and `table.rules`, and draws all of its chance."""
+
+    def seen_by(self, seat: int) -> dict[str, Any]:
+        """What a bot is sent: by default, each attribute whose name does not begin with `_`."""
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    def default(self) -> Any:
+        """The move that is made for a bot that fails to move. With None, that bot forfeits."""
+        return None
+
+    def describe(self, seat: int | None) -> str | None:
+        """The position as text for a person in `seat`, or for spectators if that is None."""
+        return None
+
+    @classmethod
+    def from_request(cls: type[_Position], request: Mapping[str, Any]) -> _Position:  # noqa: PYI019
+        """The position as a bot was sent it. JSON has turned its tuples into lists."""
+        position = cls()
+        vars(position).update(_copy(request["position"]))
+        return position
+
+    @classmethod
+    def _judge(cls, table: Table) -> None:
+        position = cls()
+        position.start(table)
+        while True:
+            table.points, seat = list(position.points()), position.seat
+            if (text := position.describe(None)) is not None:
+                table.show(text)
+            if len(legal := position.legal()) == 0:
+                return
+            if (text := position.describe(seat)) is not None:
+                table.show_to(seat, text)
+            seen, default = {**position.seen_by(seat), "seat": seat}, position.default()
+            position.play(table.ask(seat, "move", legal=legal, default=default, position=seen))
+
+
 def run(
-    play: Callable[[Table], object],
+    play: Callable[[Table], object] | type[Position],
     *,
     name: str,
     seats: int | tuple[int, int],
     summary: str = "",
     rules: Mapping[str, Any] | None = None,
     max_rounds: int | None = None,
+    sides: Iterable[Iterable[int]] | None = None,
+    description: str | None = None,
 ) -> None:
     """Judges games with `play` until the dealer is done.
 
     `seats` is their number, or the fewest and the most. `rules` has the default of each rule that
     `--rule` can set. A game that has not ended after `max_rounds` is stopped, and scored as it stands.
+    One entrant plays all the seats of each of the `sides`. `description` has the rules, for students.
     """
+    if _is_in_notebook():
+        print(
+            "The referee is ready. Save it as referee.py, and try: dealer check-referee referee.py"
+        )
+        return
+    judge: Callable[[Table], object] = getattr(play, "_judge", play)
     fewest, most = (seats, seats) if isinstance(seats, int) else seats
     dealer = _Dealer()
-    dealer.receive()
-    about = {"name": name, "summary": summary, "rules": dict(rules or {}), "max_rounds": max_rounds}
+    if "id" in dealer.receive():
+        sys.exit('A bot has imported this referee. Put run(…) under: if __name__ == "__main__":')
+    about: dict[str, Any] = {
+        "name": name,
+        "summary": summary,
+        "rules": dict(rules or {}),
+        "max_rounds": max_rounds,
+    }
+    about["sides"] = None if sides is None else [list(side) for side in sides]
+    about["description"] = description
     dealer.send({**about, "min_seats": fewest, "max_seats": most})
     while True:
         table = Table(dealer, dealer.receive())
         # For code that calls the functions of `random` itself.
         random.seed(table.rng.getrandbits(128))
         try:
-            if play(table) is not None:
+            if judge(table) is not None:
                 raise TypeError("play() must set table.points, and return nothing")
         except _Stop:
             pass
@@ -192,6 +295,19 @@ def _refuse(why: str) -> None:
     dealer = _Dealer()
     dealer.receive()
     dealer.send({"error": why})
+
+
+def _shown(text: str, svg: str | None) -> dict[str, str]:
+    return {"text": text} if svg is None else {"text": text, "svg": svg}
+
+
+def _as_offered(move: Any, legal: list[Any]) -> Any:
+    """JSON turns tuples and arrays into lists, and the referee should get its own value back."""
+    try:
+        return legal[legal.index(move)]
+    except ValueError:
+        # Either no move is equal, or numpy has refused to compare an array.
+        return legal[_copy(legal).index(move)]
 
 
 def _objection(request: Request, answer: dict[str, Any]) -> str | None:
@@ -223,7 +339,7 @@ class _Dealer:
         return message
 
     def send(self, answer: dict[str, Any]) -> None:
-        self._answers.write(_ENCODER.encode(answer).encode() + b"\n")
+        self._answers.write(_encode(answer).encode() + b"\n")
         self._answers.flush()
 
 
@@ -239,11 +355,37 @@ def _plain(value: Any) -> Any:
 _ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_plain)
 
 
+def _encode(value: Any) -> str:
+    try:
+        try:
+            return _ENCODER.encode(value)
+        except TypeError:
+            return _ENCODER.encode(_with_plain_keys(value))
+    except ValueError as error:
+        if "Out of range" not in str(error):
+            raise
+        raise ValueError(f"JSON has no NaN or infinity, but this has one: {value!r:.300}") from None
+
+
+def _with_plain_keys(value: Any) -> Any:
+    """The encoder does not ask `_plain` about the keys of a dict."""
+    if isinstance(value, (list, tuple)):
+        return [_with_plain_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    keys = [key.item() if hasattr(key, "item") else key for key in value]
+    return dict(zip(keys, map(_with_plain_keys, value.values())))
+
+
 def _copy(value: Any) -> Any:
     """A message is sent with the next request, by when the game may have changed its lists."""
-    return json.loads(_ENCODER.encode(value))
+    return json.loads(_encode(value))
+
+
+def _is_in_notebook() -> bool:
+    return type(sys.stdout).__module__.startswith("ipykernel")
 
 
 # A referee may print before it calls `run`. The dealer sets this variable for its children.
-if "PYTHONUNBUFFERED" in os.environ and not os.isatty(1):
+if "PYTHONUNBUFFERED" in os.environ and not os.isatty(1) and not _is_in_notebook():
     sys.stdout = sys.stderr

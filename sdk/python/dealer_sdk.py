@@ -9,9 +9,9 @@
     run(Sleuth())
 
 Each game has a bot class and a view of what the seat knows; `view.notebook` works out what follows
-from it. `print()` goes to stderr, since stdout carries the replies. `breakpoint()` works under
-`dealer feed --debug`. With DEALER_INPUT=FILE in the environment, as an IDE can set it, the bot
-reads its messages from that file.
+from it. `AnyGameBot` plays a game that has its own referee. `print()` goes to stderr, since
+stdout carries the replies. `breakpoint()` works under `dealer feed --debug`. With DEALER_INPUT=FILE
+in the environment, as an IDE can set it, the bot reads its messages from that file.
 """
 
 from __future__ import annotations
@@ -23,7 +23,15 @@ import random
 import stat
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterable, Callable, Coroutine, Iterable, Iterator, Sequence
+from collections.abc import (
+    AsyncIterable,
+    Callable,
+    Container,
+    Coroutine,
+    Iterable,
+    Iterator,
+    Sequence,
+)
 from functools import cached_property
 from typing import Any, Final, Generic, Literal, NamedTuple, TypeVar, Union
 
@@ -31,6 +39,8 @@ __all__ = [
     "SOLUTION",
     "Accusation",
     "Accused",
+    "AnyGameBot",
+    "AnyGameView",
     "Ask",
     "Bot",
     "Clue",
@@ -310,10 +320,16 @@ class GameEnd(Generic[_Solution]):
         self.rounds: int = message["rounds"]
         """How many rounds were played."""
         self.solution = solution
-        """What was hidden."""
+        """What was hidden. It is None in a game that has its own referee."""
+        self.points: tuple[float, ...] = tuple(message.get("points") or ())
+        """Each seat's points, in a game that has its own referee."""
 
     def __repr__(self) -> str:
         return f"GameEnd({vars(self)})"
+
+
+def _seconds(milliseconds: int | None) -> float | None:
+    return None if milliseconds is None else milliseconds / 1000
 
 
 class View:
@@ -328,9 +344,15 @@ class View:
         """The latest round that you have heard of, from 1."""
         self.max_rounds: int = start["max_rounds"]
         """The last round that may be played."""
-        limit = start.get("timeout_ms")
-        self.timeout: float | None = None if limit is None else limit / 1000
+        self.timeout = _seconds(start.get("timeout_ms"))
         """The seconds allowed for each reply, if they are limited."""
+        self.time_left = _seconds(start.get("game_time_ms"))
+        """The seconds on your clock for this game when you were last asked, if it has a clock."""
+        self.increment = _seconds(start.get("increment_ms"))
+        """The seconds that the clock gains after each reply, if there is a clock."""
+        side = next((side for side in start.get("sides") or () if self.seat in side), ())
+        self.partners: tuple[int, ...] = tuple(seat for seat in side if seat != self.seat)
+        """The other seats of your side. Another process of your bot plays each of them."""
         self.rng = random.Random(start["seed"])
         """A random generator that gives the same choices whenever the run is repeated."""
         self.opponents = tuple(seat for seat in range(self.players) if seat != self.seat)
@@ -338,6 +360,11 @@ class View:
         self.exits: list[PlayerExit] = []
         """The seats that have left, in the order in which they did."""
         self._chances: _Message | None = None
+        self._notes: list[str] = []
+
+    def note(self, *parts: object) -> None:
+        """Keeps a line with your next move, as `print` would write it. Replays show it only to you."""
+        self._notes.append(" ".join(map(str, parts)))
 
     def chance(self, card: str | int, holder: Holder = SOLUTION) -> float:
         """The exact chance that `card` is in the solution, or with a seat; 0 and 1 are proven.
@@ -369,6 +396,8 @@ class View:
     def _observe(self, message: _Message) -> None:
         self.round = message.get("round", self.round)
         self._chances = message.get("notebook")
+        if self.time_left is not None and "time_left_ms" in message:
+            self.time_left = _seconds(message["time_left_ms"])
         if message["type"] == "player_exit":
             left, hand = message["seat"], tuple(message.get("hand") or ())
             self.exits.append(PlayerExit(self.round, left, message["reason"], hand))
@@ -386,7 +415,7 @@ class Bot(ABC, Generic[_View, _Solution]):
     """Set it to True for `view.chance()` and `view.likeliest()`."""
 
     _game: str
-    _messages: tuple[str, ...]
+    _messages: Container[str]
     """The message types that are specific to this game."""
 
     def __new__(cls: type[_Bot], *_arguments: Any, **_options: Any) -> _Bot:  # noqa: PYI019
@@ -420,6 +449,7 @@ class Bot(ABC, Generic[_View, _Solution]):
 
 _NOTICE_HOOKS: Final = (
     "game_start",
+    "notice",
     "round_end",
     "suggested",
     "accused",
@@ -1094,9 +1124,77 @@ class ThreeOfACrimeBot(Bot[ThreeOfACrimeView, list[str]]):
         return {"suspects": _listed(guess, "guess", "a list of suspects", guess)}
 
 
+# Games that have their own referee
+
+
+class AnyGameView(View):
+    """All that one seat has been told in this game. The fields of its messages are the referee's."""
+
+    def __init__(self, start: _Message) -> None:
+        super().__init__(start)
+        self.start = start
+        """The whole of `game_start`, with the game's own fields."""
+        self.notices: list[_Message] = []
+        """The notices since then, oldest first."""
+
+    @classmethod
+    def made_up(cls, notices: Iterable[_Message] = (), **start: Any) -> AnyGameView:
+        """A view for a test, as in `MyBot().choose_move(AnyGameView.made_up(seat=1), request)`.
+
+        The keywords are fields of `game_start`. By default you are seat 0 of 2, without a clock.
+        """
+        view = cls({"seat": 0, "players": 2, "max_rounds": 100_000, "seed": 0, **start})
+        view.notices.extend(notices)
+        return view
+
+    def _observe(self, message: _Message) -> None:
+        # A notice's fields are all the referee's, whatever they are called.
+        if "id" in message:
+            self.round = message["round"]
+            if self.time_left is not None:
+                self.time_left = _seconds(message.get("time_left_ms"))
+        elif message["type"] != "game_end":
+            self.notices.append(message)
+
+
+class _RefereesMessages(Container[str]):
+    def __contains__(self, kind: object) -> bool:
+        return kind not in ("hello", "game_start", "game_end")
+
+
+class AnyGameBot(Bot[AnyGameView, None]):
+    """A player of a game that has its own referee. Only `choose_move` is required."""
+
+    _game = "*"
+    _messages = _RefereesMessages()
+
+    @abstractmethod
+    def choose_move(self, view: AnyGameView, request: dict[str, Any]) -> Any:
+        """It is your turn: give a move. Most games list the moves in `request["legal"]`."""
+
+    def notice(self, view: AnyGameView, notice: dict[str, Any]) -> None:
+        """The referee has told you something. The view already includes it."""
+
+    def _new_view(self, start: _Message) -> AnyGameView:
+        return AnyGameView(start)
+
+    def _read_solution(self, solution: Any) -> None:
+        return None
+
+    def _handle(self, view: AnyGameView, message: _Message) -> _Message | None:
+        if "id" not in message:
+            self.notice(view, message)
+            return None
+        move = self.choose_move(view, message)
+        is_missing = move is None and None not in message.get("legal", ())
+        if is_missing or isinstance(move, (Coroutine, AsyncIterable)):
+            raise _wrong_result("choose_move", "a move", move)
+        return {"move": move}
+
+
 # The conversation with the dealer
 
-_NOT_A_COMMAND = "This program is a bot. Play it with: dealer 100 PROGRAM builtin:naive"
+_NOT_A_COMMAND = "This program is a bot. Play it with: dealer 100 PROGRAM builtin:random"
 
 
 class Session:
@@ -1116,6 +1214,8 @@ class Session:
         if view is not None and message["type"] in bot._messages:
             view._observe(message)
             body = bot._handle(view, message)
+            if view._notes and body is not None:
+                body["note"], view._notes = "\n".join(view._notes), []
         else:
             body = self._handle_common(message)
         return None if body is None else {"id": message["id"], **body}
@@ -1123,7 +1223,7 @@ class Session:
     def _handle_common(self, message: _Message) -> _Message | None:
         kind = message["type"]
         if kind in ("hello", "game_start"):
-            self._bot = self._bots.get(message["game"], self._bot)
+            self._bot = self._bots.get(message["game"]) or self._bots.get("*", self._bot)
         bot, view = self._bot, self._view
         if kind == "hello":
             display = {key: getattr(bot, key) for key in ("name", "color") if getattr(bot, key)}
@@ -1144,13 +1244,16 @@ class Session:
             if kind == "player_exit":
                 bot.player_exit(view, view.exits[-1])
             else:
-                bot.game_end(view, GameEnd(message, bot._read_solution(message["solution"])))
+                bot.game_end(view, GameEnd(message, bot._read_solution(message.get("solution"))))
         return None
 
 
 def run(bot: Bot[Any, Any], *more: Bot[Any, Any]) -> None:
     """Plays over stdin and stdout until the dealer is done. Give one bot for each game."""
     session = Session(bot, *more)
+    if _is_in_notebook():
+        print(f"The bot is ready. {_NOT_A_COMMAND}")
+        return
     recording = os.environ.get("DEALER_INPUT")
     if not recording and os.isatty(0):
         sys.exit(_NOT_A_COMMAND)
@@ -1185,18 +1288,35 @@ def _parse(line: bytes) -> Any:
 
 def _encode(reply: _Message) -> bytes:
     # Encoding an object takes far longer to set up than encoding a string does.
-    fields = [
-        f'"{key}":{value if type(value) is int else _ENCODER.encode(value)}'
-        for key, value in reply.items()
-    ]
-    return f"{{{','.join(fields)}}}\n".encode()
+    try:
+        fields = [
+            f'"{key}":{value if type(value) is int else _ENCODER.encode(value)}'
+            for key, value in reply.items()
+        ]
+    except TypeError:
+        return _ENCODER.encode(_with_plain_keys(reply)).encode() + b"\n"
+    return f"{{{','.join(fields)}}}\n".encode(errors="replace")
 
 
 def _plain(value: Any) -> Any:
-    """Lets numpy's integers stand for cards and seats."""
+    """Lets sets, ranges and numpy's values stand in a move."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, (set, frozenset, range)):
+        return sorted(value)
     if hasattr(value, "__index__"):
         return int(value)
     raise TypeError(f"a move cannot contain {value!r}")
+
+
+def _with_plain_keys(value: Any) -> Any:
+    """The encoder does not ask `_plain` about the keys of a dict."""
+    if isinstance(value, (list, tuple)):
+        return [_with_plain_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    keys = [key.item() if hasattr(key, "item") else key for key in value]
+    return dict(zip(keys, map(_with_plain_keys, value.values())))
 
 
 _DECODER = json.JSONDecoder()
@@ -1208,12 +1328,17 @@ def _skip_breakpoint(*_arguments: object, **_options: object) -> None:
     print("breakpoint() is skipped; it works under `dealer feed --debug`", file=sys.stderr)
 
 
+def _is_in_notebook() -> bool:
+    """Jupyter's kernel has pipes too, but no dealer at their other ends."""
+    return type(sys.stdout).__module__.startswith("ipykernel")
+
+
 def _was_started_by_dealer() -> bool:
     try:
         are_pipes = all(stat.S_ISFIFO(os.fstat(descriptor).st_mode) for descriptor in (0, 1))
     except OSError:
         return False
-    return are_pipes and "PYTHONUNBUFFERED" in os.environ
+    return are_pipes and "PYTHONUNBUFFERED" in os.environ and not _is_in_notebook()
 
 
 # Redirect now, because a bot may print before it calls `run`. A script that imports the SDK but was

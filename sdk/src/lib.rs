@@ -39,6 +39,7 @@ pub use dealer_protocol as protocol;
 pub use dealer_protocol::{GameEnd, Name, PlayerExit, Profile};
 pub use notebook::{Deal, Holder, Notebook};
 pub use rng::Rng;
+pub use serde;
 pub use serde_json::{Value, json};
 pub use session::{Error, Session};
 

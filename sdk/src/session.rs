@@ -10,12 +10,14 @@ use std::{
 use dealer_protocol::{Profile, Reply};
 use serde::{Deserialize, Serialize};
 
+use crate::view::Notes;
+
 /// In `games`, this stands for every game that has its own referee.
 pub(crate) const ANY_GAME: &str = "*";
 
 /// Why a line could not be handled.
 #[derive(Debug)]
-pub struct Error(String);
+pub struct Error(pub(crate) String);
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -63,9 +65,15 @@ pub(crate) enum Output<'a> {
 }
 
 impl Output<'_> {
-    pub(crate) fn reply<Body: Serialize + Any>(self, id: u32, body: Body) -> Result<(), Error> {
+    pub(crate) fn reply<Body: Serialize + Any>(
+        self,
+        id: u32,
+        notes: &Notes,
+        body: Body,
+    ) -> Result<(), Error> {
+        let note = notes.take();
         match self {
-            Self::Line(output) => reply(output, id, body),
+            Self::Line(output) => reply(output, id, note, body),
             Self::Value(slot) => {
                 let wrong_type = || Error("the dealer expects another type of reply".to_owned());
                 *slot.downcast_mut().ok_or_else(wrong_type)? = Some(body);
@@ -127,7 +135,7 @@ impl Session {
         let mut profile = self.drivers[0].profile();
         profile.games = Some(self.drivers.iter().map(|driver| driver.game().into()).collect());
         profile.auto_reveal.get_or_insert(true);
-        reply(output, id, profile)
+        reply(output, id, None, profile)
     }
 
     /// Whether the bot supports [`Self::receive_value`]. This is for the dealer's built-in bots, and may change.
@@ -148,7 +156,7 @@ impl Session {
     pub fn run(mut self) {
         if let Err(error) = self.converse() {
             eprintln!("error: {error}");
-            eprintln!("This program is a bot. Play it with: dealer 100 PROGRAM builtin:naive");
+            eprintln!("This program is a bot. Play it with: dealer 100 PROGRAM builtin:random");
             std::process::exit(1);
         }
     }
@@ -179,9 +187,15 @@ fn not_a_message(error: serde_json::Error) -> Error {
     Error(format!("not a message from the dealer: {error}"))
 }
 
-pub(crate) fn reply(output: &mut Vec<u8>, id: u32, body: impl Serialize) -> Result<(), Error> {
-    serde_json::to_writer(&mut *output, &Reply::new(id, body))
-        .map_err(|error| Error(error.to_string()))?;
+pub(crate) fn reply(
+    output: &mut Vec<u8>,
+    id: u32,
+    note: Option<String>,
+    body: impl Serialize,
+) -> Result<(), Error> {
+    let mut reply = Reply::new(id, body);
+    reply.note = note;
+    serde_json::to_writer(&mut *output, &reply).map_err(|error| Error(error.to_string()))?;
     output.push(b'\n');
     Ok(())
 }

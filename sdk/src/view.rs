@@ -1,6 +1,32 @@
 //! What every game's view offers.
 
-/// Accessors for a view that has the fields `start`, `round` and `rng`.
+use std::{cell::RefCell, time::Duration};
+
+/// The lines that a bot has noted since its last reply.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes(RefCell<Option<String>>);
+
+impl Notes {
+    pub(crate) fn add(&self, line: impl std::fmt::Display) {
+        let joined = self.take().map_or_else(|| line.to_string(), |old| format!("{old}\n{line}"));
+        self.0.replace(Some(joined));
+    }
+
+    pub(crate) fn take(&self) -> Option<String> {
+        self.0.take()
+    }
+}
+
+pub(crate) fn duration(milliseconds: Option<u32>) -> Option<Duration> {
+    milliseconds.map(|it| Duration::from_millis(it.into()))
+}
+
+pub(crate) fn partners(sides: Option<&[Vec<usize>]>, seat: usize) -> Vec<usize> {
+    let own = sides.into_iter().flatten().find(|side| side.contains(&seat));
+    own.into_iter().flatten().copied().filter(|&other| other != seat).collect()
+}
+
+/// Accessors for a view that has the fields `start`, `round`, `time_left_ms`, `notes` and `rng`.
 macro_rules! common_view_methods {
     () => {
         /// Your seat, from 0.
@@ -25,7 +51,31 @@ macro_rules! common_view_methods {
 
         /// The time allowed for each reply, if it is limited.
         pub fn timeout(&self) -> Option<std::time::Duration> {
-            self.start.timeout_ms.map(|limit| std::time::Duration::from_millis(limit.into()))
+            $crate::view::duration(self.start.timeout_ms)
+        }
+
+        /// The time on your clock for this game when you were last asked, if it has a clock.
+        pub fn time_left(&self) -> Option<std::time::Duration> {
+            $crate::view::duration(self.time_left_ms.or(self.start.game_time_ms))
+        }
+
+        /// What the clock gains after each reply, if there is a clock.
+        pub fn increment(&self) -> Option<std::time::Duration> {
+            $crate::view::duration(self.start.increment_ms)
+        }
+
+        /// The other seats of your side. Another process of your bot plays each of them.
+        pub fn partners(&self) -> Vec<usize> {
+            $crate::view::partners(self.start.sides.as_deref(), self.start.seat)
+        }
+
+        /// Keeps a line with your next move. Replays show it only to you.
+        pub fn note(&self, line: impl std::fmt::Display) {
+            self.notes.add(line);
+        }
+
+        pub(crate) fn notes(&self) -> &$crate::view::Notes {
+            &self.notes
         }
 
         /// A random generator that gives the same choices whenever the run is repeated.

@@ -123,14 +123,18 @@ impl<B: Bot> Seated<B, View> {
         let view = started(view)?;
         view.observe(message);
         match message {
-            Message::MakeSuggestion(turn) => output.reply(turn.id, bot.suggest(view))?,
-            Message::MayAccuse(turn) => {
-                output.reply(turn.id, Decision::new(bot.may_accuse(view)))?
+            Message::MakeSuggestion(turn) => {
+                output.reply(turn.id, view.notes(), bot.suggest(view))?
             }
-            Message::ForcedGuess(turn) => output.reply(turn.id, bot.forced_guess(view))?,
+            Message::MayAccuse(turn) => {
+                output.reply(turn.id, view.notes(), Decision::new(bot.may_accuse(view)))?
+            }
+            Message::ForcedGuess(turn) => {
+                output.reply(turn.id, view.notes(), bot.forced_guess(view))?
+            }
             Message::CheckSuggestion(request) => {
                 let card = card_to_show(&request.options, || bot.show(view, request));
-                output.reply(request.id, Reveal::new(card))?;
+                output.reply(request.id, view.notes(), Reveal::new(card))?;
             }
             Message::Suggested(suggested) => bot.suggested(view, suggested),
             Message::Accused(accused) => bot.accused(view, accused),

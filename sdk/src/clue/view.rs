@@ -29,8 +29,10 @@ impl View {
         match message {
             Message::MakeSuggestion(turn)
             | Message::MayAccuse(turn)
-            | Message::ForcedGuess(turn) => self.cards.reach(turn.round),
-            Message::CheckSuggestion(request) => self.cards.reach(request.round),
+            | Message::ForcedGuess(turn) => self.cards.reach(turn.round, turn.time_left_ms),
+            Message::CheckSuggestion(request) => {
+                self.cards.reach(request.round, request.time_left_ms)
+            }
             Message::Suggested(suggested) => {
                 let Suggested { round, suggester, suggestion, refuter, card, .. } = *suggested;
                 let (accuser, accusation, correct) = (suggester, suggestion, false);

@@ -118,13 +118,13 @@ impl<B: Bot> Seated<B, View> {
         let view = started(view)?;
         view.observe(message);
         match message {
-            Message::MakeMove(turn) => output.reply(turn.id, bot.make_move(view))?,
+            Message::MakeMove(turn) => output.reply(turn.id, view.notes(), bot.make_move(view))?,
             Message::ForcedGuess(turn) => {
-                output.reply(turn.id, Guess::new(bot.forced_guess(view)))?
+                output.reply(turn.id, view.notes(), Guess::new(bot.forced_guess(view)))?
             }
             Message::Question(question) => {
                 let card = card_to_show(&question.options, || bot.show(view, question));
-                output.reply(question.id, Reveal::new(card))?;
+                output.reply(question.id, view.notes(), Reveal::new(card))?;
             }
             Message::Answer(_) | Message::OtherQuestion(_) => {
                 if let Some(round) = view.history().last() {

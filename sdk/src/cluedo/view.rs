@@ -8,13 +8,15 @@ use dealer_protocol::{
 };
 
 use super::{Notebook, Round, notebook};
-use crate::Rng;
+use crate::{Rng, view::Notes};
 
 /// All that one seat has been told in this game.
 #[derive(Clone, Debug)]
 pub struct View {
     start: GameStart,
     round: u32,
+    time_left_ms: Option<u32>,
+    notes: Notes,
     history: Vec<Round>,
     exits: Vec<PlayerExit>,
     opponents: Vec<usize>,
@@ -29,6 +31,8 @@ impl View {
     pub fn new(start: GameStart) -> Self {
         Self {
             round: 0,
+            time_left_ms: None,
+            notes: Notes::default(),
             history: Vec::new(),
             exits: Vec::new(),
             opponents: notebook::seats(&start).filter(|&seat| seat != start.seat).collect(),
@@ -39,12 +43,16 @@ impl View {
         }
     }
 
+    fn reach(&mut self, round: u32, time_left_ms: Option<u32>) {
+        (self.round, self.time_left_ms) = (round, time_left_ms);
+    }
+
     /// Takes in the next message. The SDK does this for a bot.
     pub fn observe(&mut self, message: &Message) {
         match message {
-            Message::MakeMove(turn) => self.round = turn.round,
-            Message::ForcedGuess(turn) => self.round = turn.round,
-            Message::Question(question) => self.round = question.round,
+            Message::MakeMove(turn) => self.reach(turn.round, turn.time_left_ms),
+            Message::ForcedGuess(turn) => self.reach(turn.round, turn.time_left_ms),
+            Message::Question(question) => self.reach(question.round, question.time_left_ms),
             Message::Answer(own) => self.record(Round {
                 round: own.round,
                 asker: self.seat(),

@@ -95,11 +95,15 @@ impl<B: Bot> Seated<B, View> {
         let view = started(view)?;
         view.observe(message);
         match message {
-            Message::MakeAccusation(turn) => output.reply(turn.id, bot.accuse(view))?,
-            Message::ForcedGuess(turn) => output.reply(turn.id, bot.forced_guess(view))?,
+            Message::MakeAccusation(turn) => {
+                output.reply(turn.id, view.notes(), bot.accuse(view))?
+            }
+            Message::ForcedGuess(turn) => {
+                output.reply(turn.id, view.notes(), bot.forced_guess(view))?
+            }
             Message::CheckAccusation(request) => {
                 let card = card_to_show(&request.options, || bot.show(view, request));
-                output.reply(request.id, Reveal::new(card))?;
+                output.reply(request.id, view.notes(), Reveal::new(card))?;
             }
             Message::Refuted(_) | Message::OtherAccusation(_) => {
                 if let Some(round) = view.history().last() {

@@ -8,13 +8,15 @@ use dealer_protocol::{
 };
 
 use super::{Notebook, Round, notebook};
-use crate::{Name, Rng};
+use crate::{Name, Rng, view::Notes};
 
 /// All that one seat has been told in this game.
 #[derive(Clone, Debug)]
 pub struct View {
     start: GameStart,
     round: u32,
+    time_left_ms: Option<u32>,
+    notes: Notes,
     history: Vec<Round>,
     unseen: [Vec<Name>; 3],
     /// The seats that take no more turns.
@@ -40,6 +42,8 @@ impl View {
         Self {
             start,
             round: 0,
+            time_left_ms: None,
+            notes: Notes::default(),
             history: Vec::with_capacity(16),
             unseen,
             retired: vec![],
@@ -71,8 +75,10 @@ impl View {
 
     fn take_in(&mut self, message: &Message, is_judged: bool) {
         match message {
-            Message::MakeAccusation(turn) | Message::ForcedGuess(turn) => self.round = turn.round,
-            Message::CheckAccusation(request) => self.round = request.round,
+            Message::MakeAccusation(turn) | Message::ForcedGuess(turn) => {
+                self.reach(turn.round, turn.time_left_ms)
+            }
+            Message::CheckAccusation(request) => self.reach(request.round, request.time_left_ms),
             Message::Refuted(own) => self.record(
                 Round {
                     round: own.round,
@@ -100,8 +106,8 @@ impl View {
         }
     }
 
-    pub(crate) fn reach(&mut self, round: u32) {
-        self.round = round;
+    pub(crate) fn reach(&mut self, round: u32, time_left_ms: Option<u32>) {
+        (self.round, self.time_left_ms) = (round, time_left_ms);
     }
 
     pub(crate) fn retire(&mut self, seat: usize) {

@@ -78,7 +78,7 @@ impl<B: Bot> Driver for Seated<B, View> {
         if let Some(view) = &mut self.view
             && let Some(id) = view.read_request(line)
         {
-            return Output::Line(output).reply(id, Guess::new(self.bot.guess(view)));
+            return Output::Line(output).reply(id, view.notes(), Guess::new(self.bot.guess(view)));
         }
         self.handle(&mut parse(line)?, Output::Line(output))
     }
@@ -106,7 +106,7 @@ impl<B: Bot> Seated<B, View> {
             Message::MakeGuess(request) => {
                 let view = started(view)?;
                 view.take_request(request);
-                output.reply(request.id, Guess::new(bot.guess(view)))?;
+                output.reply(request.id, view.notes(), Guess::new(bot.guess(view)))?;
             }
             Message::GameEnd(end) => bot.game_end(started(view)?, end),
             _ => {}

@@ -5,13 +5,15 @@ use std::cell::OnceCell;
 use dealer_protocol::three_of_a_crime::{Clue, GameStart, MakeGuess, Message};
 
 use super::{Notebook, notebook::Facts, quick::Reader};
-use crate::{Name, Rng};
+use crate::{Name, Rng, view::Notes};
 
 /// All that one seat has been told in this game.
 #[derive(Clone, Debug)]
 pub struct View {
     start: GameStart,
     round: u32,
+    time_left_ms: Option<u32>,
+    notes: Notes,
     clues: Vec<Clue>,
     previous_guesses: Vec<Vec<Name>>,
     reader: Reader,
@@ -27,6 +29,8 @@ impl View {
         Self {
             start,
             round: 0,
+            time_left_ms: None,
+            notes: Notes::default(),
             clues: Vec::new(),
             previous_guesses: Vec::new(),
             reader: Reader::default(),
@@ -43,7 +47,7 @@ impl View {
     }
 
     pub(super) fn take_request(&mut self, request: &MakeGuess) {
-        self.round = request.round;
+        (self.round, self.time_left_ms) = (request.round, request.time_left_ms);
         catch_up(&mut self.clues, &request.cards);
         catch_up(&mut self.previous_guesses, &request.previous_guesses);
         self.reader = Reader::default();

@@ -25,3 +25,8 @@ fn the_notebooks_agree_with_brute_force() {
 fn the_notebooks_claim_nothing_false_in_real_games() {
     unittest("test_real_games");
 }
+
+#[test]
+fn a_game_of_ones_own_has_hooks_and_positions() {
+    unittest("test_any_game");
+}

@@ -92,11 +92,7 @@ fn a_new_game_plays_a_tournament_with_a_report() {
     let run = tournament(&scratch, &monitor, Arc::new(LowestBid), &bots, 6);
     let Conclusion { config, results, .. } = run.play(&mut ()).unwrap();
     let summary = Reports::write_for(
-        &dealer_results::RunResults::new(
-            &scratch.path("out"),
-            (&config).clone(),
-            &Monitor::default(),
-        ),
+        &dealer_results::RunResults::new(&scratch.path("out"), config.clone(), &Monitor::default()),
         &Default::default(),
         &monitor,
     )

@@ -138,7 +138,10 @@ class Spiel:
             view = str(state)
         legal = state.legal_actions(seat)
         names = [state.action_to_string(seat, action) for action in legal]
-        return Request("act", legal=legal, state=view, names=names)
+        if not self.kind.provides_observation_string:
+            return Request("act", legal=legal, state=view, names=names)
+        observation = state.observation_string(seat)
+        return Request("act", legal=legal, state=view, observation=observation, names=names)
 
     def play(self, table: Table) -> None:
         # Defaults are left out, since some games work out one parameter from another.
@@ -157,6 +160,10 @@ class Spiel:
             while seats := self.advance(state, table.rng):
                 table.show(str(state))
                 requests = {seat: self.request(state, seat) for seat in seats}
+                for seat, request in requests.items():
+                    table.show_to(
+                        seat, request.message.get("observation", request.message["state"])
+                    )
                 self.apply(state, table.ask_together(requests))
             if not state.is_terminal():
                 raise RuntimeError("the game is not over, but no seat has a legal action")

@@ -5,6 +5,7 @@
 
 static Json choose_move(const View *view, Json request) {
     /* YOUR IDEAS GO HERE. For now it makes any legal move.
+       view->table.time_left_ms is your clock, and dealer_note() keeps text for the replay.
        Read a field as in json_decimal(json_get(request, "pile")). --verbose shows the messages. */
     (void)view;
     Json legal = json_get(request, "legal");

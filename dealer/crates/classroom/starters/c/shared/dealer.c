@@ -219,13 +219,39 @@ double dealer_likeliest_chance(void) {
     return atof(json_get(notebook_part("likeliest"), "probability"));
 }
 
+static char note[1025];
+
+void dealer_note(const char *text) {
+    size_t length = strlen(text);
+    if (length >= sizeof note) {
+        /* A cut must not fall inside a character of UTF-8. */
+        length = sizeof note - 1;
+        while (length > 0 && (text[length] & 0xc0) == 0x80) length--;
+    }
+    memcpy(note, text, length);
+    note[length] = 0;
+}
+
+static void reply_note(void) {
+    fputs(",\"note\":\"", replies);
+    for (const char *letter = note; *letter; letter++) {
+        bool is_plain = (unsigned char)*letter >= ' ' && *letter != '"' && *letter != '\\';
+        fprintf(replies, is_plain ? "%c" : "\\u%04x", *letter);
+    }
+    fputc('"', replies);
+    note[0] = 0;
+}
+
 static void sit_down(Table *table, Json start) {
     *table = (Table){
         .seat = json_number(json_get(start, "seat")),
         .players = json_number(json_get(start, "players")),
         .max_rounds = json_number(json_get(start, "max_rounds")),
         .timeout_ms = json_number(json_get(start, "timeout_ms")),
+        .time_left_ms = json_number(json_get(start, "game_time_ms")),
+        .increment_ms = json_number(json_get(start, "increment_ms")),
     };
+    note[0] = 0;
     for (int seat = 0; seat < table->players; seat++) {
         if (seat != table->seat) list_add(&table->opponents, seat);
     }
@@ -268,6 +294,9 @@ int converse(const char *game, Table *table, void (*handle)(Json type, Json mess
         int id = json_number(json_get(message, "id"));
         notebook = wants_notebook ? json_get(message, "notebook") : NULL;
         if (round) table->round = json_number(round);
+        if (id != NONE && table->time_left_ms != NONE) {
+            table->time_left_ms = json_number(json_get(message, "time_left_ms"));
+        }
         if (id != NONE) fprintf(replies, "{\"id\":%d", id);
         if (json_is(type, "hello")) {
             fprintf(replies, ",\"games\":[\"%s\"],\"auto_reveal\":true", game);
@@ -279,6 +308,7 @@ int converse(const char *game, Table *table, void (*handle)(Json type, Json mess
         }
         handle(type, message);
         if (id != NONE) {
+            if (note[0]) reply_note();
             fputs("}\n", replies);
             fflush(replies);
         }

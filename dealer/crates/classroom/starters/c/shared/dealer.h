@@ -41,7 +41,12 @@ typedef struct {
     int max_rounds; /* the last that may be played */
     int timeout_ms; /* for each reply, or NONE */
     List opponents; /* the other seats still playing */
+    /* On your clock for this game when you were last asked, and its gain after each reply; or NONE. */
+    int time_left_ms, increment_ms;
 } Table;
+
+/* Keeps text with your next move, in place of any earlier text. Replays show it only to you. */
+void dealer_note(const char *text);
 
 /* The rest is for game.c. A Json points at a value in a message, or is NULL if there is none. */
 typedef const char *Json;

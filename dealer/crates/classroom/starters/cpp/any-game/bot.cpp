@@ -4,6 +4,7 @@
 class MyBot : public Player {
     std::string choose_move(const Json &request) override {
         // YOUR IDEAS GO HERE. For now it makes any legal move.
+        // time_left_ms is the time on your clock, and note() keeps a line for the replay.
         // Read a field as in request["pile"].number(). --verbose shows the messages, and std::cout.
         std::vector<Json> legal = request["legal"].items();
         if (legal.empty()) throw std::runtime_error("no legal moves are listed, so make one up");

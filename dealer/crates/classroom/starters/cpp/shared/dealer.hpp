@@ -201,6 +201,8 @@ public:
             std::string fields = receive(message["type"].text(), message);
             std::fflush(stdout);
             if (long long id = message["id"].number()) {
+                if (!pending_note.empty()) fields += wire::field("note", pending_note);
+                pending_note.clear();
                 std::fprintf(replies(), "{\"id\":%lld%s}\n", id, fields.c_str());
                 std::fflush(replies());
             }
@@ -214,6 +216,8 @@ protected:
     int round = 0;               // the latest that you have heard of, from 1
     int max_rounds = 0;          // the last that may be played
     int timeout_ms = 0;          // for each reply; 0 if there is no limit
+    int time_left_ms = -1;       // on your clock when you were last asked; -1 without a clock
+    int increment_ms = 0;        // what the clock gains after each reply
     std::vector<int> opponents;  // the other seats still playing
     wire::Notebook notebook;     // on a move or guess, after run_with_notebook()
 
@@ -224,6 +228,9 @@ protected:
 
     // The game is over. Rank 1 is best.
     virtual void game_end(const std::vector<int> & /*ranks*/, const std::vector<int> & /*winners*/) {}
+
+    // Keeps a line with your next move. Replays show it only to you.
+    void note(const std::string &text) { pending_note += (pending_note.empty() ? "" : "\n") + text; }
 
     // Random choices that repeat when the run does, as those of rand() do not.
     int random_below(int bound) {
@@ -250,6 +257,7 @@ protected:
 
 private:
     std::string game;
+    std::string pending_note;
     std::uint64_t state = 0;
     bool wants_notebook = false;
 
@@ -271,6 +279,7 @@ private:
 
     std::string receive(const std::string &type, const wire::Json &message) {
         round = message["round"].number(round);
+        time_left_ms = message["time_left_ms"].number(time_left_ms);
         if (wants_notebook) notebook = wire::Notebook(message["notebook"]);
         if (type == "hello") {
             return wire::field("games", std::vector<std::string>{game}) + ",\"auto_reveal\":true" +
@@ -295,6 +304,9 @@ private:
         round = 0;
         max_rounds = start["max_rounds"].number();
         timeout_ms = start["timeout_ms"].number();
+        time_left_ms = start["game_time_ms"].number(-1);
+        increment_ms = start["increment_ms"].number();
+        pending_note.clear();
         state = start["seed"].number();
         opponents.clear();
         for (int other = 0; other < players; other++) {

@@ -3,6 +3,7 @@ package main
 
 func chooseMove(view *View, request Message) any {
 	// YOUR IDEAS GO HERE. For now it makes any legal move.
+	// view.TimeLeftMs is the time on your clock, and view.Note keeps a line for the replay.
 	// Read a field as in request["pile"].(float64). --verbose shows the messages, and fmt.Println.
 	legal, isListed := request["legal"].([]any)
 	if !isListed {

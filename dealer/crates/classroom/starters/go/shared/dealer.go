@@ -22,7 +22,15 @@ type Table struct {
 	Ranks     []int // each seat's, once the game is over; 1 is best
 	Winners   []int // once the game is over
 
+	TimeLeftMs  int // on your clock for this game when you were last asked; -1 if it has no clock
+	IncrementMs int // what the clock gains after each reply
+
 	Notebook *DealerNotebook // on a move or guess, after WantNotebook; otherwise nil
+}
+
+// Note keeps a line with your next move, as fmt.Println would write it. Replays show it only to you.
+func (*Table) Note(parts ...any) {
+	wireNote += fmt.Sprintln(parts...)
 }
 
 // DealerNotebook has the dealer's exact chances. Each is from 0 to 1, and those two mean proven.
@@ -113,6 +121,7 @@ var wireOutput = func() *os.File {
 }()
 
 var wireWantsNotebook bool
+var wireNote string
 
 type wireMessage map[string]json.RawMessage
 type wireReply map[string]any
@@ -150,6 +159,9 @@ func wireConverse(game string, table *Table, handle func(string, wireMessage) wi
 		}
 		if id := wireField(message, "id", int64(0)); id != 0 {
 			reply["id"] = id
+			if wireNote != "" {
+				reply["note"], wireNote = wireNote[:len(wireNote)-1], ""
+			}
 			wireCheck(replies.Encode(reply))
 		}
 	}
@@ -157,6 +169,7 @@ func wireConverse(game string, table *Table, handle func(string, wireMessage) wi
 
 func wireUpdate(table *Table, kind string, message wireMessage) {
 	table.Round = wireField(message, "round", table.Round)
+	table.TimeLeftMs = wireField(message, "time_left_ms", table.TimeLeftMs)
 	table.Notebook = wireField[*DealerNotebook](message, "notebook", nil)
 	switch kind {
 	case "game_start":
@@ -166,6 +179,9 @@ func wireUpdate(table *Table, kind string, message wireMessage) {
 			MaxRounds: wireField(message, "max_rounds", 0),
 			TimeoutMs: wireField(message, "timeout_ms", 0),
 		}
+		table.TimeLeftMs = wireField(message, "game_time_ms", -1)
+		table.IncrementMs = wireField(message, "increment_ms", 0)
+		wireNote = ""
 		Random.Seed(wireField(message, "seed", int64(0)))
 		for other := 0; other < table.Players; other++ {
 			if other != table.Seat {

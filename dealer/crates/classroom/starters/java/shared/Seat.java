@@ -37,6 +37,10 @@ public abstract class Seat {
     protected int maxRounds;
     /** The milliseconds allowed for each reply; 0 if there is no limit. */
     protected int timeoutMs;
+    /** The milliseconds on your clock for this game when you were last asked; -1 without a clock. */
+    protected int timeLeftMs;
+    /** The milliseconds that the clock gains after each reply. */
+    protected int incrementMs;
     /** The other seats still playing. */
     protected final List<Integer> opponents = new ArrayList<>();
     /** Random choices that repeat when the run does, as those of Math.random() do not. */
@@ -45,6 +49,7 @@ public abstract class Seat {
     protected final DealerNotebook notebook = new DealerNotebook();
 
     private final String game;
+    private final List<String> notes = new ArrayList<>();
     private boolean wantsNotebook;
 
     /** Each chance is from 0 to 1, and those two mean that it is proven. */
@@ -100,6 +105,11 @@ public abstract class Seat {
     /** The game is over. Rank 1 is best. */
     public void gameEnd(List<Integer> ranks, List<Integer> winners) {}
 
+    /** Keeps a line with your next move. Replays show it only to you. */
+    protected void noteForReplay(Object text) {
+        notes.add(String.valueOf(text));
+    }
+
     /** One of the items, at random. */
     protected final <T> T pick(List<T> items) {
         return items.get(random.nextInt(items.size()));
@@ -129,6 +139,8 @@ public abstract class Seat {
                 String fields = receive(message.get("type").string(), message);
                 int id = message.get("id").number(0);
                 if (id != 0) {
+                    if (!notes.isEmpty()) fields += Json.field("note", String.join("\n", notes));
+                    notes.clear();
                     String reply = "{\"id\":" + id + fields + "}\n";
                     replies.write(reply.getBytes(StandardCharsets.UTF_8));
                 }
@@ -146,6 +158,7 @@ public abstract class Seat {
 
     private String receive(String type, Json message) {
         round = message.get("round").number(round);
+        timeLeftMs = message.get("time_left_ms").number(timeLeftMs);
         notebook.latest = message.get("notebook");
         switch (type) {
             case "hello":
@@ -227,6 +240,9 @@ public abstract class Seat {
         round = 0;
         maxRounds = start.get("max_rounds").number();
         timeoutMs = start.get("timeout_ms").number(0);
+        timeLeftMs = start.get("game_time_ms").number(-1);
+        incrementMs = start.get("increment_ms").number(0);
+        notes.clear();
         random.setSeed(start.get("seed").number());
         opponents.clear();
         for (int other = 0; other < players; other++) {

@@ -7,6 +7,7 @@ class MyBot extends Bot {
   /** @param {import("./any_game").View} view */
   chooseMove(view, request) {
     // YOUR IDEAS GO HERE. For now it makes any legal move.
+    // view.timeLeftMs is the time on your clock, and view.note() keeps a line for the replay.
     // --verbose shows the messages, and console.log().
     if (!request.legal) throw new Error("this request lists no legal moves, so make one up");
     return view.rng.pick(request.legal);

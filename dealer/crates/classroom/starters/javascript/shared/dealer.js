@@ -7,6 +7,9 @@ const { inspect } = require("util");
 const send = process.stdout.write.bind(process.stdout);
 process.stdout.write = process.stderr.write.bind(process.stderr);
 
+/** @type {string[]} */
+const notes = [];
+
 /** Random choices that repeat when the run does, as those of Math.random() do not. */
 class Rng {
   constructor(seed) {
@@ -53,6 +56,10 @@ class View {
     this.maxRounds = start.max_rounds;
     /** The milliseconds allowed for each reply, or null. */
     this.timeoutMs = start.timeout_ms;
+    /** The milliseconds on your clock for this game when you were last asked, or null. */
+    this.timeLeftMs = start.game_time_ms ?? null;
+    /** The milliseconds that the clock gains after each reply, or null. */
+    this.incrementMs = start.increment_ms ?? null;
     /** The other seats still playing. */
     this.opponents = [...Array(start.players).keys()].filter((seat) => seat !== start.seat);
     this.rng = new Rng(start.seed);
@@ -63,6 +70,14 @@ class View {
      */
     this.notebook = null;
   }
+
+  /**
+   * Keeps a line with your next move. Replays show it only to you.
+   * @param {string} text
+   */
+  note(text) {
+    notes.push(text);
+  }
 }
 
 /** What the bots of all games share. One object plays many games, one at a time. */
@@ -70,7 +85,7 @@ class Bot {
   /** A game begins: forget the last one. */
   gameStart(view) {}
 
-  /** The game is over; `end` has `ranks` (by seat), `winners`, `rounds` and `solution`. */
+  /** The game is over; `end` has `ranks` (by seat), `winners`, `rounds`, and `solution` or `points`. */
   gameEnd(view, end) {}
 }
 
@@ -155,11 +170,13 @@ function converse(bot, game, GameView, handlers) {
       if (warnings.length > 0) reply.sdk_warnings = warnings;
     } else if (message.type === "game_start") {
       view = new GameView(message);
+      notes.length = 0;
       bot.gameStart(view);
     } else if (message.type === "game_end") {
       bot.gameEnd(view, message);
     } else if (view !== undefined) {
       view.round = message.round ?? view.round;
+      view.timeLeftMs = message.time_left_ms ?? view.timeLeftMs;
       view.notebook = message.notebook ?? null;
       if (view.notebook && game === "cluedo") {
         view.notebook.likeliest.cards = view.notebook.likeliest.cards.map(Number);
@@ -168,6 +185,7 @@ function converse(bot, game, GameView, handlers) {
         view.opponents = view.opponents.filter((seat) => seat !== message.seat);
       }
       reply = handlers[message.type]?.(view, message);
+      if (reply && notes.length > 0) reply = { ...reply, note: notes.splice(0).join("\n") };
     }
     if ("id" in message) send(JSON.stringify({ id: message.id, ...reply }) + "\n");
   });

@@ -3,19 +3,30 @@
 use dealer_sdk::{
     Value,
     any_game::{self, Bot, View},
+    serde::Deserialize,
 };
+
+/// Replace this with your game's own type of move, such as `u32` or `(usize, usize)`.
+type Move = Value;
+
+/// Add the fields of your game's requests, such as `pile: u32`. --verbose shows the messages.
+#[derive(Deserialize)]
+#[serde(crate = "dealer_sdk::serde")]
+struct Request {
+    legal: Option<Vec<Move>>,
+}
 
 struct MyBot;
 
-impl Bot for MyBot {
-    fn choose_move(&mut self, view: &View, request: &Value) -> Value {
-        // YOUR IDEAS GO HERE. For now it makes any legal move.
-        // Read a field as in request["pile"].as_u64(). --verbose shows the messages, and eprintln!.
-        let legal = request["legal"].as_array().expect("no legal moves are listed, so make one up");
+impl Bot<Request, Move> for MyBot {
+    fn choose_move(&mut self, view: &View, request: &Request) -> Move {
+        // YOUR IDEAS GO HERE. For now it makes any legal move. --verbose shows eprintln!.
+        // view.time_left() is the time on your clock, and view.note() keeps a line for the replay.
+        let legal = request.legal.as_ref().expect("no legal moves are listed, so make one up");
         view.rng().pick(legal)
     }
 }
 
 fn main() {
-    any_game::run(MyBot);
+    any_game::run_typed(MyBot);
 }

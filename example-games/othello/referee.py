@@ -1,0 +1,76 @@
+"""Othello: outflank the other seat's discs to turn them over, and end with the most.
+
+A move puts a disc on an empty square so that it ends at least one straight line of the other seat's
+discs whose far end is one of your own. Those discs become yours. A seat without a move is skipped,
+and the game ends when neither has one. The first moves are drawn by lot, so that games differ.
+"""
+
+from __future__ import annotations
+
+from dealer_referee import Position, Table, run
+
+SIZE = 8
+EMPTY = -1
+STEPS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
+
+
+def ray(square: int, down: int, right: int) -> list[int]:
+    """The squares from the neighbour of `square` to the edge of the board."""
+    row, column = divmod(square, SIZE)
+    places = [(row + down * far, column + right * far) for far in range(1, SIZE)]
+    return [y * SIZE + x for y, x in places if 0 <= y < SIZE and 0 <= x < SIZE]
+
+
+RAYS = [[ray(square, *step) for step in STEPS] for square in range(SIZE * SIZE)]
+
+
+class Othello(Position):
+    """A move is a square, from 0 to 63 row by row. `board` has each square's seat, or EMPTY."""
+
+    def __init__(self) -> None:
+        self.board = [EMPTY] * SIZE * SIZE
+        self.board[28] = self.board[35] = 0
+        self.board[27] = self.board[36] = 1
+
+    def start(self, table: Table) -> None:
+        for _ in range(table.rules["opening"]):
+            if moves := self.legal():
+                self.play(table.rng.choice(moves))
+
+    def turned_by(self, square: int) -> list[int]:
+        """The discs that `seat` would turn over by moving to this empty square."""
+        turned = []
+        for line in RAYS[square]:
+            for length, place in enumerate(line):
+                if self.board[place] != 1 - self.seat:
+                    turned += line[:length] if self.board[place] == self.seat else []
+                    break
+        return turned
+
+    def legal(self) -> list[int]:
+        empty = (square for square, owner in enumerate(self.board) if owner == EMPTY)
+        return [square for square in empty if self.turned_by(square)]
+
+    def play(self, move: int) -> None:
+        for square in [move, *self.turned_by(move)]:
+            self.board[square] = self.seat
+        self.seat = 1 - self.seat
+        if not self.legal():
+            self.seat = 1 - self.seat
+
+    def points(self) -> list[int]:
+        return [self.board.count(0), self.board.count(1)]
+
+    def copy(self) -> Othello:
+        twin = Othello()
+        twin.board, twin.seat = self.board[:], self.seat
+        return twin
+
+    def describe(self, seat: int | None) -> str:
+        discs = ["xo."[owner] for owner in self.board]
+        rows = (f"{at:2}  {' '.join(discs[at : at + SIZE])}" for at in range(0, len(discs), SIZE))
+        return "\n".join(["  + 0 1 2 3 4 5 6 7", *rows, f"{'xo'[self.seat]} is to move."])
+
+
+if __name__ == "__main__":
+    run(Othello, name="othello", seats=2, rules={"opening": 4}, description=__doc__)
