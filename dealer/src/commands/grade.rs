@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dealer_classroom::marks::{self, Measure, ScaleSpec};
+use dealer_classroom::marks::{self, Baseline, Marking, Measure, ScaleSpec};
 use dealer_engine::Runtime;
 
 use crate::{console, run_folder::open_results};
@@ -35,6 +35,24 @@ pub struct MarkingArgs {
     /// The result that marks are given by
     #[arg(long, value_name = "RESULT", default_value = "score", value_parser = measures())]
     pub by: Measure,
+    /// Add this mark if the score against a staff bot reaches this share, such as greedy:0.7=5;
+    /// repeatable
+    #[arg(long, value_name = "BOT:SCORE=MARK")]
+    pub beats: Vec<Baseline>,
+}
+
+impl MarkingArgs {
+    pub fn parse(&self) -> Result<Marking> {
+        let scale = self.scale.as_ref().map(|text| ScaleSpec::parse(text, self.by)).transpose()?;
+        Ok(Marking { by: self.by, scale, beats: self.beats.clone() })
+    }
+
+    /// The same options as the words of a command.
+    pub fn words(&self) -> Vec<String> {
+        let scale = self.scale.iter().map(|scale| format!("--scale={scale}"));
+        let beats = self.beats.iter().map(|baseline| format!("--beats={baseline}"));
+        [format!("--by={}", self.by.name())].into_iter().chain(scale).chain(beats).collect()
+    }
 }
 
 fn measures() -> impl TypedValueParser<Value = Measure> {
@@ -47,9 +65,7 @@ pub fn execute(
     Args { dir, marking, sheet, column, partial }: Args,
     runtime: &Runtime,
 ) -> Result<()> {
-    let MarkingArgs { scale, by } = marking;
-    let scale = scale.map(|text| ScaleSpec::parse(&text, by)).transpose()?;
-    let options = marks::Options { by, scale, sheet, column, partial };
+    let options = marks::Options { marking: marking.parse()?, sheet, column, partial };
     let (results, monitor) = (open_results(&dir, None, runtime)?, runtime.monitor());
     let marks = dealer_report::grade(&*results, &options, monitor)?;
     dealer_engine::tournament::warn_if_stale(&results.config().plan, &dir, monitor);

@@ -22,7 +22,8 @@ pub struct Args {
     /// A folder of submissions, the zip from a course site, or a tournament file
     #[arg(required_unless_present = "entrants")]
     source: Option<PathBuf>,
-    /// The class list: a CSV with name, id, email and team, or the course site's own sheet
+    /// The class list: a CSV or .xlsx file with name, id, email and team, or the course site's own
+    /// sheet. The team's column may be `Team name` or `Project group`; `none`, `TBD` or `-` is no team
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// Players at each table; several, such as 3,5, span a grid [default: 3]

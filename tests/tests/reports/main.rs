@@ -1,5 +1,6 @@
 //! What is made of games once they are played.
 
+mod baselines;
 mod coach;
 mod grades;
 mod marks;

@@ -6,7 +6,10 @@ use std::{
     path::{MAIN_SEPARATOR, Path},
 };
 
-use dealer_classroom::feedback::{Feedback, Recording, section};
+use dealer_classroom::{
+    feedback::{Feedback, Recording, section},
+    marks::{HeadToHead, staff_names},
+};
 use dealer_common::{
     Context, Monitor, Result,
     files::{RealPath, cannot_write},
@@ -131,11 +134,15 @@ pub(crate) fn compose(
                 .map(|it| format!("\n{}\n", disagreements::for_student(it)))
                 .unwrap_or_default(),
             section("Faults", faults + &crashes_between_games(&log).unwrap_or_default(), "None.\n"),
-            section(
-                "What your bot missed",
-                reviews[entrant].to_string(),
-                "Nothing was reviewed.\n",
-            ),
+            // The coach knows only the built-in games.
+            match plan.referee {
+                Some(_) => String::new(),
+                None => section(
+                    "What your bot missed",
+                    reviews[entrant].to_string(),
+                    "Nothing was reviewed.\n",
+                ),
+            },
             section("Your bot's log", log, "It is empty.\n"),
         ];
         let own = Some(&plan.entrants[entrant]).filter(|it| it.submitted);
@@ -206,28 +213,48 @@ fn results(config: &RunConfig, summary: &Summary, entrant: usize, rank: usize) -
     let [median, slowest] = [thinking.median(), thinking.slowest()].map(duration);
     let limit = plan.limits.timeout().map_or("none".to_owned(), duration);
     text += &format!("Replies:  median {median}, slowest {slowest}, limit {limit}\n");
+    let has_winners = !standings.is_ranked_by_points();
+    if has_winners && plan.entrants[entrant].submitted {
+        text += &against_staff(plan, summary, entrant);
+    }
     let seats = (0..).map(|seat| seat.to_string());
-    text += &section("By seat", tallies("Seat", seats, &summary.by_seat[entrant]), "");
+    text += &section("By seat", tallies("Seat", seats, &summary.by_seat[entrant], has_winners), "");
     if plan.cells.len() > 1 {
-        let cells = tallies("Settings", plan.cell_labels().into_iter(), &summary.by_cell[entrant]);
+        let labels = plan.cell_labels().into_iter();
+        let cells = tallies("Settings", labels, &summary.by_cell[entrant], has_winners);
         text += &section("By settings", cells, "");
     }
     text
 }
 
-fn tallies(title: &str, labels: impl Iterator<Item = String>, tallies: &[Tally]) -> String {
-    let has_points = tallies.iter().any(|tally| tally.points().is_some());
+/// A line for each staff bot, with the score that `--beats` goes by.
+fn against_staff(plan: &Plan, summary: &Summary, entrant: usize) -> String {
+    let line = |name: &str| match HeadToHead::of(plan, summary, entrant, name) {
+        Some(result) => format!("{name}: your score is {result}\n"),
+        None => format!("{name}: you have had no game against it\n"),
+    };
+    let lines: String = staff_names(plan).into_iter().map(line).collect();
+    if lines.is_empty() { lines } else { section("Against the staff's bots", lines, "") }
+}
+
+fn tallies(
+    title: &str,
+    labels: impl Iterator<Item = String>,
+    tallies: &[Tally],
+    has_winners: bool,
+) -> String {
+    let mut header = vec![title, ">Games"];
+    header.extend(if has_winners { &[">Wins", ">Score"][..] } else { &[] });
+    header.extend(tallies.iter().any(|tally| tally.points().is_some()).then_some(">Points"));
     let rows = labels.zip(tallies).map(|(label, tally)| {
-        let mut row = vec![
-            label,
-            tally.games.to_string(),
-            tally.wins.to_string(),
-            format!("{:.3}", tally.score()),
-        ];
+        let mut row = vec![label, tally.games.to_string()];
+        if has_winners {
+            row.extend([tally.wins.to_string(), format!("{:.3}", tally.score())]);
+        }
         row.extend(tally.points().map(|mean| format!("{mean:.3}")));
         row
     });
-    table(&[title, ">Games", ">Wins", ">Score", ">Points"][..4 + usize::from(has_points)], rows)
+    table(&header, rows)
 }
 
 /// Crashes between games are in no game's record, so they are counted from the log.

@@ -9,10 +9,7 @@ use std::{
 };
 
 use anyhow::Result;
-use dealer_classroom::{
-    autograder,
-    marks::{Measure, ScaleSpec},
-};
+use dealer_classroom::{autograder, marks::Marking};
 use dealer_common::{bad_input, files::copy_folder};
 use dealer_engine::{
     Runtime,
@@ -33,8 +30,7 @@ const SHARE_PLANNED: f64 = 2.0 / 3.0;
 
 pub struct Grader<'a> {
     pub scratch: &'a Path,
-    pub by: Measure,
-    pub scale: &'a ScaleSpec,
+    pub marking: &'a Marking,
     pub deadline: Option<Instant>,
     pub runtime: &'a Runtime,
 }
@@ -89,13 +85,13 @@ impl Grader<'_> {
     fn mark(&self, settings: &Settings) -> Result<Value> {
         let plan = rehearse(settings, self.scratch, self.runtime)?;
         if let Some(excluded) = plan.excluded.first() {
-            return Ok(autograder::results_of_excluded(excluded, self.scale));
+            return Ok(autograder::results_of_excluded(excluded, self.marking));
         }
         let (run, is_shortened) = self.play_what_fits(settings)?;
         let mut collector = Collector::new(run.config());
         let summary = run.read(Detail::Full, &mut collector)?;
         let feedback = collector.finish(&run, &summary, self.runtime.monitor())?;
-        Ok(autograder::results(&run, &summary, &feedback, self.by, self.scale, is_shortened)?)
+        Ok(autograder::results(&run, &summary, &feedback, self.marking, is_shortened)?)
     }
 
     /// Plays the largest gauntlet that fits before the deadline, and says whether that is smaller than

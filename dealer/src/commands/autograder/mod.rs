@@ -9,7 +9,7 @@ use std::{env, fs, path::PathBuf, time::Instant};
 use anyhow::{Context, Result};
 use dealer_classroom::{
     autograder::{self, Autograder},
-    marks::ScaleSpec,
+    marks::Baseline,
 };
 use dealer_common::{
     bad_input,
@@ -60,9 +60,9 @@ pub struct Args {
     dry_run: bool,
 }
 
-pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
-    let (by, scale_text) = (args.marking.by, args.scale()?);
-    let scale = ScaleSpec::parse(scale_text, by)?;
+pub fn execute(mut args: Args, runtime: &Runtime) -> Result<()> {
+    args.choose_default_scale()?;
+    let marking = args.marking.parse()?;
     let (started, runtime) = (Instant::now(), &runtime.switching_users());
     let (course, temporary) = (Portable::of(&args.file, &args.with, runtime)?, temporary_folder()?);
     // The staff's files and the seed will be here, and a submission may run as another user.
@@ -74,7 +74,7 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     if let Some((submission, out)) = args.grade.as_ref().zip(args.out.as_ref()) {
         protection::require(&settings, &course.originals, out, runtime)?;
         let deadline = args.container.deadline(started);
-        let grader = Grader { scratch: &scratch, by, scale: &scale, deadline, runtime };
+        let grader = Grader { scratch: &scratch, marking: &marking, deadline, runtime };
         let results = grader.grade(settings, submission)?;
         write_atomically(out, format!("{results:#}\n").as_bytes())?;
         let score = results.get("score");
@@ -97,11 +97,14 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     )?;
     let staff: Vec<&str> = plan.entrants.iter().map(|it| it.name.as_str()).collect();
     let staff = &staff[..staff.len() - 1];
-    scale.check_names(staff)?;
+    marking.scale.iter().try_for_each(|scale| scale.check_names(staff))?;
+    Baseline::check_names(&marking.beats, staff)?;
+    let by_scale = args.marking.scale.iter().map(|it| format!("{} on {it}", marking.by.name()));
+    let by_baselines = marking.beats.iter().map(|it| format!("--beats {it}"));
     console::note(&format!(
-        "Submissions play against {}, marked by {} on {scale_text}.",
+        "Submissions play against {}, marked by {}.",
         list(staff),
-        by.name()
+        list(by_scale.chain(by_baselines))
     ));
     let Some(out) = args.out.as_ref().filter(|_| !args.dry_run) else { return Ok(()) };
     let autograder = Autograder {
@@ -111,22 +114,28 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
         languages: &args.languages,
         packages: &args.pip,
         container: &args.container.options(),
-        marking: &[format!("--by={}", by.name()), format!("--scale={scale_text}")],
+        marking: &args.marking.words(),
     };
     write_atomically(out, &autograder.zip()?)?;
     console::note(&format!(
         "Wrote {}; set the autograder's points to {}.",
         out.display(),
-        scale.top_mark()
+        marking.top_mark()
     ));
     Ok(())
 }
 
 impl Args {
-    fn scale(&self) -> Result<&str> {
-        let MarkingArgs { scale, by } = &self.marking;
-        let scale = scale.as_deref().or(by.is_share().then_some(PERCENT));
-        Ok(scale.ok_or_else(|| bad_input!("--by {} needs a --scale", by.name()))?)
+    /// Without --scale and --beats, the mark is the result as a percentage.
+    fn choose_default_scale(&mut self) -> Result<()> {
+        let MarkingArgs { scale, by, beats } = &mut self.marking;
+        if scale.is_none() && beats.is_empty() {
+            if !by.is_share() {
+                return Err(bad_input!("--by {} needs a --scale", by.name()).into());
+            }
+            *scale = Some(PERCENT.to_owned());
+        }
+        Ok(())
     }
 
     fn read_dealer(&self) -> Result<Vec<u8>> {

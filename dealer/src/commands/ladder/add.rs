@@ -42,7 +42,8 @@ pub struct Args {
     /// A tournament file; options overrule it
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
-    /// The class list: a CSV with name, id, email and team, or the course site's own sheet
+    /// The class list: a CSV or .xlsx file with name, id, email and team, or the course site's own
+    /// sheet. The team's column may be `Team name` or `Project group`; `none`, `TBD` or `-` is no team
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     #[command(flatten)]

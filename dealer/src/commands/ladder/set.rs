@@ -26,7 +26,8 @@ pub struct Args {
     /// Give one student, team or bot a later deadline, or `none` to take it back; repeatable
     #[arg(long, value_name = "NAME=TIME")]
     extend: Vec<String>,
-    /// The class list: a CSV or .xlsx file with name, id, email and team, or the course site's own sheet
+    /// The class list: a CSV or .xlsx file with name, id, email and team, or the course site's own
+    /// sheet. The team's column may be `Team name` or `Project group`; `none`, `TBD` or `-` is no team
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     #[command(flatten)]

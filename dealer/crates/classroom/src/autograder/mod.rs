@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     feedback::Feedback,
-    marks::{Measure, ScaleSpec, scale_for},
+    marks::{Assessment, Baseline, Marking, Unmarked},
     pack::pack,
 };
 
@@ -68,16 +68,18 @@ pub fn results(
     run: &dyn Results,
     summary: &Summary,
     feedback: &[Feedback],
-    by: Measure,
-    scale: &ScaleSpec,
+    marking: &Marking,
     is_shortened: bool,
 ) -> Result<Value> {
-    let (config, top_mark) = (run.config(), scale.top_mark());
+    let config = run.config();
     let entrant = config.plan.entrants.iter().position(|entrant| entrant.submitted);
-    let is_finished = run.unfinished(summary).is_none();
-    let scale = scale_for(config, summary, by, Some(scale))?.filter(|_| is_finished);
-    let result = entrant.and_then(|entrant| Some((entrant, by.of(summary, entrant)?)));
-    let (Some(scale), Some((entrant, value))) = (scale, result) else {
+    let marker = marking.resolve(&config.plan, summary)?;
+    let assessed = entrant.filter(|_| run.unfinished(summary).is_none());
+    let assessed = assessed.map(|entrant| (entrant, marker.assess(entrant)));
+    if let Some((_, Err(Unmarked::NeverMet(bot)))) = assessed {
+        return Err(Error::Host(format!("there is no score: no game against {bot} counts")));
+    }
+    let Some((entrant, Ok(assessment))) = assessed else {
         let postponed = entrant.and_then(|it| config.plan.entrants[it].postponed.as_ref());
         let cause = postponed.map_or("not all games could be played", |it| &it.reason);
         return Err(Error::Host(format!("there is no score: {cause}")));
@@ -89,8 +91,16 @@ pub fn results(
     }
 
     let own = feedback.iter().find(|it| it.name == config.name(entrant));
-    let (mark, measure) = (scale.mark(value), by.name());
-    let mut output = format!("Your bot's {measure} is {value:.3}. The scale is: {scale}.");
+    let Assessment { value, of_scale, is_lowered, baselines, mark } = assessment;
+    let measure = marking.by.name();
+    let mut output = match value {
+        Some(value) => format!("Your bot's {measure} is {value:.3}."),
+        None => "Your bot forfeited every game, so it has no points.".to_owned(),
+    };
+    output.extend(marker.scale.as_ref().map(|scale| format!(" The scale is: {scale}.")));
+    if is_lowered {
+        output += " Each game that your bot forfeited gets the scale's lowest mark.";
+    }
     if is_shortened {
         output += &format!(
             " There was time for only {} games, so chance has more say in this than usual. A quicker \
@@ -98,16 +108,28 @@ pub fn results(
             config.games_in_shard()
         );
     }
+    let mut games = json!({
+        "name": "Games against the staff's bots",
+        "output": own.map(Feedback::as_one_text),
+    });
+    if let Some((earned, scale)) = of_scale.zip(marking.scale.as_ref()) {
+        (games["score"], games["max_score"]) = (earned.into(), scale.top_mark().into());
+    }
+    let baselines = baselines.iter().map(|(baseline, result)| {
+        let Baseline { bot, threshold, mark } = baseline;
+        json!({
+            "name": format!("A score of {threshold} against {bot}"),
+            "score": baseline.mark_for(result),
+            "max_score": mark,
+            "status": if baseline.is_reached(result) { "passed" } else { "failed" },
+            "output": format!("Your bot's score against {bot} is {result}."),
+        })
+    });
     Ok(json!({
         "score": mark,
         "output": output,
-        "tests": [{
-            "name": "Games against the staff's bots",
-            "score": mark,
-            "max_score": top_mark,
-            "output": own.map(Feedback::as_one_text),
-        }],
-        "leaderboard": [{"name": measure, "value": value}],
+        "tests": Vec::from_iter([games].into_iter().chain(baselines)),
+        "leaderboard": Vec::from_iter(value.map(|value| json!({"name": measure, "value": value}))),
     }))
 }
 
@@ -123,14 +145,14 @@ pub fn results_out_of_time() -> Value {
 
 /// The results of a submission that cannot play. Gradescope demands a score, and the student can
 /// read why it is 0 and hand in again.
-pub fn results_of_excluded(excluded: &Excluded, scale: &ScaleSpec) -> Value {
+pub fn results_of_excluded(excluded: &Excluded, marking: &Marking) -> Value {
     json!({
         "score": 0,
         "output": "Your submission could not play. Fix it, and hand it in again.",
         "tests": [{
             "name": "The bot builds and answers hello",
             "score": 0,
-            "max_score": scale.top_mark(),
+            "max_score": marking.top_mark(),
             "status": "failed",
             "output": Feedback::of_excluded(excluded, &[]).text,
         }],

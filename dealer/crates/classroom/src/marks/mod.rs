@@ -1,10 +1,12 @@
 //! `dealer grade`: marks from a run's results, in the files that course sites take.
 
 mod assignment;
+mod baselines;
 mod changes;
 mod column;
 mod gradebook;
 mod import;
+mod marking;
 mod outcomes;
 mod scale;
 mod upload;
@@ -16,6 +18,7 @@ use std::{
 };
 
 pub use assignment::Mark;
+pub use baselines::{Baseline, HeadToHead, staff_names};
 pub use column::Column;
 use dealer_common::{
     Monitor, Result, bad_input, csv,
@@ -23,12 +26,13 @@ use dealer_common::{
     text::{count, printable, table},
 };
 use dealer_results::{
-    Results, RunConfig, Site, Unfinished,
+    Results, Site, Unfinished,
     mark_files::{self, FEEDBACK, GRADEBOOK, MARKS},
     schedule::Design,
     stats::{Summary, describe_faults},
 };
 use gradebook::Gradebook;
+pub use marking::{Assessment, Marker, Marking, Unmarked};
 pub use scale::{Measure, Scale, ScaleSpec};
 use warnings::Warnings;
 
@@ -42,8 +46,7 @@ const MOODLE_ADVICE: &str = "In Moodle, upload the grading worksheet first and f
 
 /// The help of `dealer grade` describes each.
 pub struct Options {
-    pub by: Measure,
-    pub scale: Option<ScaleSpec>,
+    pub marking: Marking,
     pub sheet: Option<PathBuf>,
     pub column: Option<String>,
     pub partial: bool,
@@ -70,9 +73,9 @@ pub fn grade(
     let read = |sheet: &PathBuf| read_gradebook(dir, sheet, options.column.as_deref(), monitor);
     let mut gradebook = options.sheet.as_ref().map(read).transpose()?;
     let provisional = check_finished(results, summary, options.partial)?;
-    let scale = scale_for(config, summary, options.by, options.scale.as_ref())?;
+    let marker = options.marking.resolve(plan, summary)?;
 
-    let mut outcomes = outcomes::of_run(plan, summary, options, scale.as_ref());
+    let mut outcomes = outcomes::of_run(plan, summary, &marker, options.partial);
     for outcome in outcomes.iter_mut().filter(|outcome| outcome.mark.is_some()) {
         outcome.notes.extend(provisional.clone());
     }
@@ -123,7 +126,7 @@ pub fn grade(
         None
     });
     provisional.inspect(|note| monitor.warn(&format!("these marks are {note}")));
-    warn_of_choices(results, summary, options, scale.as_ref(), &marks, monitor);
+    warn_of_choices(results, summary, &marker, &marks, monitor);
     for (entrant, faults) in plan.entrants.iter().zip(&summary.standings.faults) {
         if !entrant.submitted && !faults.is_empty() {
             let who = format!("{} ({})", entrant.name, describe_faults(faults));
@@ -131,28 +134,14 @@ pub fn grade(
         }
     }
     warnings.announce(monitor);
-    let scale = scale.map(|it| format!("\nBy {}: {it}.\n", options.by.name())).unwrap_or_default();
-    Ok(marks_table(&marks, options.by) + &scale + &moved.unwrap_or_default())
-}
-
-/// Looks up the results that a scale names. Fails if the run has no such measure.
-pub fn scale_for(
-    config: &RunConfig,
-    summary: &Summary,
-    by: Measure,
-    spec: Option<&ScaleSpec>,
-) -> Result<Option<Scale>> {
-    let entrants = 0..config.plan.listed();
-    let results: Vec<_> = entrants.map(|it| (config.name(it), by.of(summary, it))).collect();
-    if summary.standings.games > 0 && results.iter().all(|(_, result)| result.is_none()) {
-        return Err(bad_input!("this run has no {}; choose another --by", by.name()));
+    let Marking { by, beats, .. } = &options.marking;
+    let mut legend = String::new();
+    legend.extend(marker.scale.map(|scale| format!("\nBy {}: {scale}.", by.name())));
+    for Baseline { bot, threshold, mark } in beats {
+        legend += &format!("\nA score of {threshold} against {bot} adds {mark}.");
     }
-    if summary.standings.is_ranked_by_points() && by == Measure::Score {
-        return Err(bad_input!(
-            "in this game nobody beats anybody, so the score tells nothing; pass --by points"
-        ));
-    }
-    spec.map(|spec| spec.resolve(&results)).transpose()
+    legend.extend((!legend.is_empty()).then_some('\n'));
+    Ok(marks_table(&marks, *by) + &legend + &moved.unwrap_or_default())
 }
 
 fn read_gradebook(
@@ -191,13 +180,12 @@ fn check_finished(
 fn warn_of_choices(
     results: &dyn Results,
     summary: &Summary,
-    options: &Options,
-    scale: Option<&Scale>,
+    marker: &Marker,
     marks: &[Mark],
     monitor: &Monitor,
 ) {
-    let config = results.config();
-    let by = options.by.name();
+    let (config, options, scale) = (results.config(), marker.marking, marker.scale.as_ref());
+    let (by, is_by_measure) = (options.by.name(), scale.is_some() || options.beats.is_empty());
     let given: Vec<_> = marks.iter().filter_map(|it| it.mark.zip(it.value)).collect();
     let is_level =
         given.iter().all(|it| it.0 == given[0].0) && given.iter().any(|it| *it != given[0]);
@@ -205,15 +193,15 @@ fn warn_of_choices(
     let is_by_name = options.scale.as_ref().is_some_and(|it| it.names().next().is_some());
     let cautions = [
         (
-            summary.has_uneven_opponents && options.by.is_share(),
+            summary.has_uneven_opponents && options.by.is_share() && is_by_measure,
             format!(
                 "on a ladder, bots have met different opponents, so the {by} does not compare \
                  them fairly; pass --by rating, or grade the tournament that `dealer ladder final` plays"
             ),
         ),
-        (scale.is_none(), format!("without --scale, each mark is the {by} itself")),
+        (scale.is_none() && is_by_measure, format!("without --scale, each mark is the {by} itself")),
         (scale.is_some_and(Scale::falls), format!("this scale gives a better {by} a lower mark")),
-        (is_level, format!("everyone gets the same mark; does --scale fit the {by}?")),
+        (is_level && is_by_measure, format!("everyone gets the same mark; does --scale fit the {by}?")),
         (
             is_gauntlet && is_by_name,
             "in a gauntlet a staff bot's result depends on the class, so late entrants move this scale"

@@ -8,7 +8,7 @@ use dealer_results::{
     stats::{Summary, describe_faults},
 };
 
-use super::{Options, scale::Scale};
+use super::{Assessment, Marker, Unmarked};
 
 #[derive(Default)]
 pub struct Outcome {
@@ -30,6 +30,8 @@ pub enum Lack {
     Host,
     NotPlayed,
     Incomplete,
+    OnlyForfeits,
+    NeverMet,
 }
 
 impl Lack {
@@ -40,6 +42,10 @@ impl Lack {
             Self::Excluded => "no mark, since the submission is excluded",
             Self::Host => "no mark because of this host, which is not the student's fault",
             Self::NotPlayed => "no mark, since the bot has no result yet",
+            Self::OnlyForfeits => {
+                "no mark, since the bot has no points; a --scale gives its lowest"
+            }
+            Self::NeverMet => "no mark, since the bot has not met every staff bot of --beats",
             Self::Incomplete => {
                 "no mark, since the version has not had all its games; play on, or pass --partial"
             }
@@ -61,6 +67,25 @@ impl Outcome {
         Self { lack: Some(lack), notes: vec![note], ..Self::default() }
     }
 
+    fn assessed(assessment: Result<Assessment, Unmarked>) -> Self {
+        match assessment {
+            Err(Unmarked::NotPlayed) => Self::lacking(Lack::NotPlayed, "has no result yet".into()),
+            Err(Unmarked::OnlyForfeits) => Self::lacking(
+                Lack::OnlyForfeits,
+                "forfeited every game, so it has no points".into(),
+            ),
+            Err(Unmarked::NeverMet(bot)) => {
+                Self::lacking(Lack::NeverMet, format!("has had no game against {bot}"))
+            }
+            Ok(Assessment { value, is_lowered, baselines, mark, .. }) => {
+                let doubts = baselines.iter().filter_map(|(it, result)| it.doubt(result));
+                let lowered = is_lowered.then(|| "each forfeit got the scale's lowest mark".into());
+                let notes = doubts.chain(lowered).collect();
+                Self { value, mark: Some(mark), notes, ..Self::default() }
+            }
+        }
+    }
+
     fn of_submission(mut self, entrant: &str, hand_in: HandIn) -> Self {
         self.notes.splice(..0, hand_in.version.map(|number| format!("version {number}")));
         self.notes.extend_from_slice(&hand_in.flags);
@@ -68,17 +93,13 @@ impl Outcome {
     }
 }
 
-/// One for each submission, and none for staff bots. Without a scale, the mark is the result itself.
-pub fn of_run(
-    plan: &Plan,
-    summary: &Summary,
-    options: &Options,
-    scale: Option<&Scale>,
-) -> Vec<Outcome> {
+/// One for each submission, and none for staff bots. `is_partial` lets a version be marked before it
+/// has had all its games.
+pub fn of_run(plan: &Plan, summary: &Summary, marker: &Marker, is_partial: bool) -> Vec<Outcome> {
     let submitted = plan.entrants.iter().enumerate().filter(|(_, entrant)| entrant.submitted);
     let played = submitted.map(|(index, entrant)| {
         let hand_in = plan.hand_in(&entrant.bot);
-        let mut outcome = match (&entrant.postponed, options.by.of(summary, index)) {
+        let mut outcome = match (&entrant.postponed, marker.marking.by.of(summary, index)) {
             // The reason is already among the hand-in's flags.
             (_, value) if hand_in.withheld => {
                 Outcome { value, lack: Some(Lack::Excluded), ..Outcome::default() }
@@ -87,14 +108,10 @@ pub fn of_run(
                 Lack::Host,
                 format!("no result because of the host: {}", postponed.reason),
             ),
-            _ if entrant.incomplete.is_some() && !options.partial => {
+            _ if entrant.incomplete.is_some() && !is_partial => {
                 Outcome { lack: Some(Lack::Incomplete), ..Outcome::default() }
             }
-            (None, None) => Outcome::lacking(Lack::NotPlayed, "has no result yet".into()),
-            (None, Some(value)) => {
-                let mark = scale.map_or((value * 1e6).round() / 1e6, |scale| scale.mark(value));
-                Outcome { value: Some(value), mark: Some(mark), ..Outcome::default() }
-            }
+            (None, _) => Outcome::assessed(marker.assess(index)),
         };
         outcome.notes.extend(entrant.incomplete.clone());
         let (tally, faults) = (&summary.standings.tallies[index], &summary.standings.faults[index]);

@@ -42,14 +42,22 @@ impl Measure {
             Self::Score => Some(tally.score()),
             Self::Rating => summary.ratings.as_ref().map(|all| all[entrant].value),
             Self::WinRate => Some(tally.win_rate()),
-            // Where no game was played out, the points of a forfeit may be the best there are, as
-            // in a game that counts costs. This gives the lowest mark of any scale.
-            Self::Points if tally.has_only_forfeits() && !summary.standings.has_whole_game() => {
-                Some(f64::NEG_INFINITY)
-            }
+            Self::Points if has_only_unmeasured_forfeits(summary, entrant) => None,
             Self::Points => tally.points(),
         }
     }
+}
+
+/// Whether the entrant forfeited every game, and nobody played one out. Its points then say nothing:
+/// in a game that counts costs, those of a forfeit may be the best there are.
+pub fn has_only_unmeasured_forfeits(summary: &Summary, entrant: usize) -> bool {
+    summary.standings.tallies[entrant].has_only_forfeits() && !summary.standings.has_whole_game()
+}
+
+/// Rounds to the two decimals that gradebooks keep.
+pub fn round_mark(mark: f64) -> f64 {
+    // Adding zero turns -0 into 0.
+    (mark * 100.0).round() / 100.0 + 0.0
 }
 
 /// The value of `--scale`, whose names have not been looked up yet.
@@ -62,8 +70,12 @@ enum Anchor {
     Entrant(String),
 }
 
-fn number(text: &str) -> Option<f64> {
+pub fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.abs() < 1e12)
+}
+
+pub fn number_or_percentage(text: &str) -> Option<f64> {
+    number(text).or_else(|| Some(number(text.trim().strip_suffix('%')?)? / 100.0))
 }
 
 impl ScaleSpec {
@@ -77,8 +89,7 @@ impl ScaleSpec {
                     printable(part.trim())
                 )
             })?;
-            let percentage = || Some(number(at.strip_suffix('%')?)? / 100.0);
-            match number(at).or_else(percentage) {
+            match number_or_percentage(at) {
                 Some(value) if measure.is_share() && !(0.0..=1.0).contains(&value) => {
                     Err(bad_input!(
                         "--scale: a {} is from 0 to 1, so none is {at}; write 0.3 or 30%, or choose another --by",
@@ -153,7 +164,7 @@ struct Point {
 }
 
 impl Scale {
-    /// The mark for a result, rounded to the two decimals that gradebooks keep.
+    /// The mark for a result.
     pub fn mark(&self, value: f64) -> f64 {
         let above = self.0.partition_point(|point| point.value <= value);
         let mark = match (&self.0[above.saturating_sub(1)], self.0.get(above)) {
@@ -163,8 +174,11 @@ impl Scale {
             }
             (nearest, _) => nearest.mark,
         };
-        // Adding zero turns -0 into 0.
-        (mark * 100.0).round() / 100.0 + 0.0
+        round_mark(mark)
+    }
+
+    pub fn lowest_mark(&self) -> f64 {
+        round_mark(self.0.iter().map(|point| point.mark).fold(f64::MAX, f64::min))
     }
 
     /// Whether a better result can get a lower mark.

@@ -9,7 +9,7 @@ use axum::{
     http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
     response::{IntoResponse, Response},
 };
-use dealer_classroom::marks::{Measure, Options, ScaleSpec};
+use dealer_classroom::marks::{Marking, Measure, Options, ScaleSpec};
 use dealer_common::{
     Context,
     files::{temporary_folder, write_atomically},
@@ -114,7 +114,12 @@ fn grade(site: &Site, query: MarksQuery, sheet: &[u8]) -> Reply<Marks> {
     let scratch = temporary_folder()?;
     let path: Option<PathBuf> = (!sheet.is_empty()).then(|| scratch.path().join("the sheet"));
     path.iter().try_for_each(|path| write_atomically(path, sheet))?;
-    let options = Options { by, scale, sheet: path, column, partial: false };
+    let options = Options {
+        marking: Marking { by, scale, beats: Vec::new() },
+        sheet: path,
+        column,
+        partial: false,
+    };
     let (dir, table, messages) = site.finals.grade(&site.ladder, &options)?;
     Ok(Marks {
         table,
