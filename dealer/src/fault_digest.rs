@@ -56,31 +56,35 @@ impl Again {
 }
 
 /// For each entrant, kind of fault and cause, this has the number of faults and the first game with
-/// one.
+/// one. The last part of the key says whether default moves forgave them.
 #[derive(Default)]
-pub struct Digest(BTreeMap<(usize, Kind, Cow<'static, str>), (u64, u32)>);
+pub struct Digest(BTreeMap<(usize, Kind, Cow<'static, str>, bool), (u64, u32)>);
 
 impl Digest {
     pub fn add(&mut self, config: &RunConfig, record: &Record, again: &Again) {
-        for SeatFault { seat, round, fault } in &record.faults {
+        for (place, SeatFault { seat, round, fault }) in record.all_faults().enumerate() {
+            let is_forgiven = place < record.forgiven.len();
             let (entrant, number) = (record.seats[*seat], record.number);
-            let seen =
-                self.0.entry((entrant, fault.kind, fault.cause.clone())).or_insert((0, number));
+            let seen = self
+                .0
+                .entry((entrant, fault.kind, fault.cause.clone(), is_forgiven))
+                .or_insert((0, number));
             seen.0 += 1;
             if seen.0 == 1 && fault.kind != Kind::Benched {
                 let name = config.name(entrant);
                 let again = again.lines(name, number, fault);
-                let text =
-                    format!("{name} forfeits game {number} in round {round}: {fault}{again}");
+                let cost = if is_forgiven { "loses a move of" } else { "forfeits" };
+                let text = format!("{name} {cost} game {number} in round {round}: {fault}{again}");
                 console::complain("fault", &text);
             }
         }
     }
 
     pub fn sum_up(&self, config: &RunConfig) {
-        let lines = self.0.iter().map(|((entrant, kind, cause), &(times, first))| {
+        let lines = self.0.iter().map(|((entrant, kind, cause, is_forgiven), &(times, first))| {
             let cause = if *kind == Kind::Benched { String::new() } else { format!(" ({cause})") };
-            let (name, games) = (config.name(*entrant), count(times, "game"));
+            let unit = if *is_forgiven { "forgiven move" } else { "game" };
+            let (name, games) = (config.name(*entrant), count(times, unit));
             format!("\n  {name}: {kind}{cause} in {games}, such as game {first}")
         });
         if !self.0.is_empty() {

@@ -62,17 +62,6 @@ wire_structs! {
         pub location: Vec<Name>,
     }
 
-    /// One card of each category.
-    #[derive(Copy, Hash)]
-    pub struct Accusation<Card = Name> {
-        /// Who did it.
-        pub person: Card,
-        /// With what.
-        pub weapon: Card,
-        /// Where.
-        pub location: Card,
-    }
-
     /// What came of your accusation.
     pub struct Refuted {
         /// The round, from 1.
@@ -105,6 +94,19 @@ wire_structs! {
     }
 }
 
+/// One card of each category.
+// Unlike a message, this can never gain a field, so it may be written as a struct expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+pub struct Accusation<Card = Name> {
+    /// Who did it.
+    pub person: Card,
+    /// With what.
+    pub weapon: Card,
+    /// Where.
+    pub location: Card,
+}
+
 impl Deck {
     /// The people, the weapons and the locations.
     pub fn categories(&self) -> [&[Name]; 3] {
@@ -118,6 +120,18 @@ impl Deck {
 }
 
 impl<Card> Accusation<Card> {
+    /// Takes the fields in the order listed.
+    ///
+    /// ```
+    /// use dealer_protocol::deduction::Accusation;
+    ///
+    /// let best = Accusation::new("Jung", "Cable", "UC");
+    /// assert_eq!(Accusation { person: "Galles", ..best }.cards(), ["Galles", "Cable", "UC"]);
+    /// ```
+    pub fn new(person: Card, weapon: Card, location: Card) -> Self {
+        Self { person, weapon, location }
+    }
+
     /// The person, the weapon and the location.
     pub fn cards(self) -> [Card; 3] {
         [self.person, self.weapon, self.location]

@@ -14,7 +14,7 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 //!
-//! Fields and notices may be added, so every type is `#[non_exhaustive]`, unknown fields are
+//! Fields and notices may be added, so every message is `#[non_exhaustive]`, unknown fields are
 //! ignored, and a message of an unknown type reads as `Message::Unknown`.
 #![warn(missing_docs)]
 

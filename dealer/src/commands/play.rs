@@ -1,7 +1,10 @@
 //! `dealer play`: one game, with people at the table.
 
 use anyhow::Result;
-use dealer_common::{bad_input, text::list};
+use dealer_common::{
+    bad_input,
+    text::{list, printable_lines},
+};
 use dealer_engine::{Runtime, players::Builtin};
 use dealer_games::keyboard::{Prompter, number_in, until_valid};
 use dealer_results::schedule::Design;
@@ -52,6 +55,9 @@ pub fn execute(
     }
     let run =
         options.single_table(runtime, bots, Design::OneTable { games: 1, fixed_seats }, only)?;
+    if let Some(description) = run.config.game.description() {
+        terminal.show(&format!("{}\n", printable_lines(description.trim())))?;
+    }
     let seats = run.config.scheduled(1).seats.into_iter().enumerate();
     let seats = seats.map(|(seat, entrant)| format!("{seat} {}", run.config.name(entrant)));
     // If the terminal is closed, the first prompt reports the error.

@@ -23,7 +23,7 @@ pub struct Args {
     dir: PathBuf,
     /// The game's number
     number: u32,
-    /// Show only what this seat or bot knew; with --format json, the messages that it was sent
+    /// Show only what this seat or bot knew, and its notes; with --format json, the messages that it was sent
     #[arg(long, value_name = "N|NAME")]
     seat: Option<String>,
     #[arg(long, value_enum, default_value_t)]
@@ -105,13 +105,16 @@ fn story(config: &RunConfig, record: &Record, replay: &Replay, eyes: Option<usiz
             eyes.is_none_or(|own| own == event.seat || (event.is_reveal && own == on_turn));
         let what = if is_party { &event.text } else { &event.public_text };
         text += &format!("{label:<10}{} {what}\n", name(event.seat));
+        if let Some(note) = event.note.as_ref().filter(|_| eyes == Some(event.seat)) {
+            text.extend(note.lines().map(|line| format!("{:10}note: {line}\n", "")));
+        }
     }
     catch_up(&mut text, replay.events.len());
     if !replay.hands.solution.is_empty() {
         text += &format!("Solution: {}\n", list(&replay.hands.solution));
     }
     dealer_report::text::game(&mut text, config, record);
-    for fault in record.faults.iter().filter(|fault| eyes.is_none_or(|own| own == fault.seat)) {
+    for fault in record.all_faults().filter(|fault| eyes.is_none_or(|own| own == fault.seat)) {
         text += &format!("\n{} in round {}: {}\n", name(fault.seat), fault.round, fault.fault);
     }
     text
@@ -126,6 +129,9 @@ fn document(config: &RunConfig, record: &Record, replay: &Replay) -> String {
         "winners": record.winners, "rounds": record.rounds, "faults": record.faults,
         "hands": replay.hands.seats, "solution": replay.hands.solution, "events": events.collect::<Vec<_>>(),
     });
+    if !record.forgiven.is_empty() {
+        document["forgiven"] = json!(record.forgiven);
+    }
     if config.plan.referee.is_some() {
         let shows = replay.shows.iter().map(
             |(events, show)| json!({"after_events": events, "text": show.text, "svg": show.svg}),

@@ -99,6 +99,8 @@ impl Fault {
             fault("glued", "there is other text on its line").with_fix(
                 "send debug text to stderr; a line with \"id\" in it is taken for the reply",
             )
+        } else if let Some(fault) = Self::not_finite(line) {
+            fault
         } else if has("None") || has("True") || has("False") || has("['") {
             fault("python values", "it has Python's spelling of a value").with_fix(
                 "build the reply with json.dumps, which writes null, true and double quotes",
@@ -106,6 +108,20 @@ impl Fault {
         } else {
             fault("not JSON", &error.to_string()).with_fix(ONE_LINE)
         }
+    }
+
+    /// The fault for a reply that has NaN or an infinity, if it does.
+    pub fn not_finite(reply: &[u8]) -> Option<Self> {
+        let detail =
+            format!("the reply has {}, which JSON does not allow", non_finite_number(reply)?);
+        let fix = "send only finite numbers; look for a division by zero, an overflow, or the mean of nothing";
+        Some(Self::malformed("not finite", detail).with_fix(fix))
+    }
+
+    /// Whether a bot that stays in the game after this fault needs a new process. Only after an
+    /// illegal move is it certain that the bot has replied once, and is waiting for its next message.
+    pub fn needs_restart(&self) -> bool {
+        self.kind != Kind::Illegal
     }
 
     #[must_use]
@@ -134,6 +150,21 @@ impl Fault {
         let stderr = self.stderr.iter().map(|line| ("stderr", line));
         present.chain(stderr).map(|(label, text)| evidence_line(label, text)).collect()
     }
+}
+
+/// Names the first NaN or infinity outside the strings of `json`, in any language's spelling.
+pub(crate) fn non_finite_number(json: &[u8]) -> Option<&'static str> {
+    let (mut in_string, mut is_escaped) = (false, false);
+    let ends_word = |&byte: &u8| {
+        in_string ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        in_string || !byte.is_ascii_alphabetic()
+    };
+    json.split(ends_word).find_map(|word| match &word.to_ascii_lowercase()[..] {
+        b"nan" => Some("NaN"),
+        b"inf" | b"infinity" => Some("Infinity"),
+        _ => None,
+    })
 }
 
 pub fn evidence_line(label: &str, text: &str) -> String {

@@ -190,6 +190,12 @@ pub trait Referee: Send {
         None
     }
 
+    /// The move that is played if `seat`, which must move now, commits a fault. Without one, the
+    /// seat forfeits. Only a game that [has JSON moves](Self::has_json_moves) may have defaults.
+    fn default_move(&self, _seat: usize) -> Option<Vec<u32>> {
+        None
+    }
+
     /// Whether a move's numbers are the bytes of a JSON value, which the journal stores as text.
     fn has_json_moves(&self) -> bool {
         false
@@ -210,6 +216,11 @@ pub trait Referee: Send {
 
     /// What spectators see now.
     fn show(&self) -> Option<&Show> {
+        None
+    }
+
+    /// What a person in `seat`, which must move now, may see.
+    fn seat_show(&self, _seat: usize) -> Option<&Show> {
         None
     }
 

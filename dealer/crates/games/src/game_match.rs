@@ -12,7 +12,7 @@ use crate::{
     outcome::Outcome,
     play::{Play, SeatFault, Step},
     seed::SeededRng,
-    state::{State, add_state},
+    state::{State, add_field, add_state},
 };
 
 /// How one seat takes part.
@@ -43,6 +43,8 @@ pub struct Finished {
     pub outcome: Outcome,
     pub play: Play,
     pub faults: Vec<SeatFault>,
+    /// The faults for which a default move was played.
+    pub forgiven: Vec<SeatFault>,
 }
 
 /// Call [`Self::poll`], then [`Self::reply`] or [`Self::forfeit`] for a seat that it names, until
@@ -69,6 +71,7 @@ pub struct Match {
     numbers: Vec<u32>,
     play: Play,
     faults: Vec<SeatFault>,
+    forgiven: Vec<SeatFault>,
     outcome: Option<Outcome>,
 }
 
@@ -132,6 +135,7 @@ impl Match {
             numbers: Vec::new(),
             play: Play::new(deal),
             faults: Vec::new(),
+            forgiven: Vec::new(),
             outcome: None,
         }
     }
@@ -217,13 +221,27 @@ impl Match {
     }
 
     fn make_dealers_move(&mut self, seat: usize, numbers: &[u32]) -> Result<()> {
-        self.make_move(seat, numbers, true)
+        self.make_move(seat, numbers, Step::ByDealer)
             .map_err(|fault| Error::Game(format!("the rules refused their own move: {fault}")))
     }
 
     /// Adds the request for a waiting seat, as one line, to `line`.
     pub fn write_request(&self, seat: usize, id: u32, line: &mut Vec<u8>) {
+        self.write_timed_request(seat, id, None, line);
+    }
+
+    /// Works like [`Self::write_request`], and tells a seat that has a clock how much time is left.
+    pub fn write_timed_request(
+        &self,
+        seat: usize,
+        id: u32,
+        time_left_ms: Option<u32>,
+        line: &mut Vec<u8>,
+    ) {
         self.referee.write_request(seat, id, line);
+        if let Some(millis) = time_left_ms {
+            add_field(line, br#","time_left_ms":"#, itoa::Buffer::new().format(millis).as_bytes());
+        }
         match (&self.seats[seat].state, self.referee.own_state(seat)) {
             (Some(state), own) => state.attach_to(line, own),
             (None, Some(own)) => add_state(line, own),
@@ -289,6 +307,7 @@ impl Match {
             numbers: Vec::new(),
             play: self.play.clone(),
             faults: self.faults.clone(),
+            forgiven: self.forgiven.clone(),
             outcome: self.outcome.clone(),
         })
     }
@@ -309,7 +328,7 @@ impl Match {
         let mut numbers = std::mem::take(&mut self.numbers);
         numbers.clear();
         let read = read(&mut *self.referee, &mut numbers);
-        let played = read.and_then(|()| self.make_move(seat, &numbers, false));
+        let played = read.and_then(|()| self.make_move(seat, &numbers, Step::Move));
         self.numbers = numbers;
         played
     }
@@ -323,15 +342,29 @@ impl Match {
         self.record(seat, Step::Forfeit(seat));
     }
 
-    /// Repeats a recorded step for the first waiting seat, with the recorded fault of that seat.
+    /// Plays a waiting seat's [default move](Referee::default_move) because of `fault`. The rules
+    /// are not told of the fault, so that it cannot earn the seat more than choosing that move would.
+    pub fn play_default(&mut self, seat: usize, numbers: &[u32], fault: Fault) -> Result<()> {
+        let Some(Turn { round, .. }) = self.turn_of(seat) else { return Ok(()) };
+        self.forgiven.push(SeatFault { seat, round, fault });
+        self.make_move(seat, numbers, Step::Default)
+            .map_err(|fault| Error::Game(format!("the rules refused their own default: {fault}")))
+    }
+
+    /// Repeats a recorded step for the first waiting seat, with the recorded fault that caused it.
     /// `None` if it does not fit.
     pub fn replay_step(&mut self, step: &Step<Vec<u32>>, fault: Option<&Fault>) -> Option<()> {
         let seat = self.waiting.first()?.seat;
         let may_move = self.absent.pop().is_none();
         match step {
             Step::Forfeit(forfeiter) if *forfeiter == seat => self.forfeit(seat, fault?.clone()),
-            Step::Move(numbers) if may_move => self.make_move(seat, numbers, false).ok()?,
-            Step::ByDealer(numbers) if may_move => self.make_move(seat, numbers, true).ok()?,
+            Step::Move(numbers) if may_move => self.make_move(seat, numbers, Step::Move).ok()?,
+            Step::ByDealer(numbers) if may_move => {
+                self.make_move(seat, numbers, Step::ByDealer).ok()?
+            }
+            Step::Default(numbers) if may_move => {
+                self.play_default(seat, numbers, fault?.clone()).ok()?
+            }
             _ => return None,
         }
         Some(())
@@ -344,16 +377,26 @@ impl Match {
 
     /// Returns the result, or `None` if [`Self::poll`] has not yet reported the end of the game.
     pub fn finish(self) -> Option<Finished> {
-        Some(Finished { outcome: self.outcome?, play: self.play, faults: self.faults })
+        Some(Finished {
+            outcome: self.outcome?,
+            play: self.play,
+            faults: self.faults,
+            forgiven: self.forgiven,
+        })
     }
 
     fn turn_of(&self, seat: usize) -> Option<Turn> {
         self.waiting.iter().copied().find(|turn| turn.seat == seat)
     }
 
-    fn make_move(&mut self, seat: usize, numbers: &[u32], by_dealer: bool) -> Result<(), Fault> {
+    fn make_move<'a>(
+        &mut self,
+        seat: usize,
+        numbers: &'a [u32],
+        step: impl Fn(&'a [u32]) -> Step<&'a [u32]>,
+    ) -> Result<(), Fault> {
         self.referee.play(seat, numbers, &mut self.outbox)?;
-        self.record(seat, if by_dealer { Step::ByDealer(numbers) } else { Step::Move(numbers) });
+        self.record(seat, step(numbers));
         Ok(())
     }
 

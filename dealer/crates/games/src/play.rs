@@ -13,8 +13,8 @@ pub struct SeatFault {
 }
 
 /// The deal and the moves, as the game's own numbers with blanks between them. Each move ends with
-/// `;`. It starts with `=` if the dealer made it, and `x2` is the forfeit of seat 2. A move that is
-/// JSON is written as `j` and its text.
+/// `;`. It starts with `=` if the dealer made it, or with `d` if it is a default. `x2` is the forfeit of
+/// seat 2. A move that is JSON is written as `j` and its text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Play {
     deal: String,
@@ -25,6 +25,8 @@ pub struct Play {
 pub enum Step<Numbers> {
     Move(Numbers),
     ByDealer(Numbers),
+    /// The request's default move, which was played because of a fault.
+    Default(Numbers),
     Forfeit(usize),
 }
 
@@ -33,6 +35,7 @@ impl<Numbers> Step<Numbers> {
         match self {
             Self::Move(numbers) => Step::Move(convert(numbers)),
             Self::ByDealer(numbers) => Step::ByDealer(convert(numbers)),
+            Self::Default(numbers) => Step::Default(convert(numbers)),
             Self::Forfeit(seat) => Step::Forfeit(*seat),
         }
     }
@@ -50,6 +53,7 @@ impl Play {
         let (mark, numbers) = match step {
             Step::Move(numbers) => ("", numbers),
             Step::ByDealer(numbers) => ("=", numbers),
+            Step::Default(numbers) => ("d", numbers),
             Step::Forfeit(seat) => ("x", &[seat as u32][..]),
         };
         self.moves.push_str(mark);
@@ -78,6 +82,7 @@ impl Play {
         self.moves.split_terminator(';').map(|text| match text.split_at_checked(1) {
             Some(("x", seat)) => seat.parse().ok().map(Step::Forfeit),
             Some(("=", numbers)) => read_move(numbers).map(Step::ByDealer),
+            Some(("d", numbers)) => read_move(numbers).map(Step::Default),
             _ => read_move(text).map(Step::Move),
         })
     }

@@ -40,8 +40,13 @@ impl State {
 
 /// Adds a `state` field to the object with which `line` ends.
 pub fn add_state(line: &mut Vec<u8>, value: &[u8]) {
+    add_field(line, br#","state":"#, value);
+}
+
+/// Adds a field to the object with which `line` ends. `key` includes its comma, quotes and colon.
+pub fn add_field(line: &mut Vec<u8>, key: &[u8], value: &[u8]) {
     line.truncate(line.len().saturating_sub("}\n".len()));
-    for part in [br#","state":"#, value, b"}\n"] {
+    for part in [key, value, b"}\n"] {
         line.extend_from_slice(part);
     }
 }

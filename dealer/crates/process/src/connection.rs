@@ -14,7 +14,7 @@ use crate::{
     handover,
     idle_cpu::{IdleCpu, Turns},
     lines::Lines,
-    log::Log,
+    log::{Log, Place},
     memory_gauge::MemoryGauge,
     platform::{
         Child, Ending, Sandbox,
@@ -94,6 +94,7 @@ impl Connection {
         program: &Program,
         sandbox: Option<&Sandbox>,
         log: &Arc<Log>,
+        place: Option<Place>,
         timing: &Timing,
     ) -> io::Result<Self> {
         let (host, copy) = (
@@ -113,6 +114,7 @@ impl Connection {
             runtime,
             pipes.stderr,
             log.clone(),
+            place,
             program.dir.as_deref(),
             copy.as_ref(),
         )?;
@@ -134,6 +136,16 @@ impl Connection {
             memory: MemoryGauge::default(),
             _copy: copy,
         })
+    }
+
+    /// Says which request the bot is about to be sent, for the headings in its log.
+    pub fn move_to(&mut self, place: Place, clock: &Clock) {
+        self.stderr.move_to(place, clock.last_tick());
+    }
+
+    /// Adds a line of its stdout to the bot's log.
+    pub fn log(&self, line: &[u8]) {
+        self.stderr.log(&[line, b"\n"].concat());
     }
 
     /// Call this before sending the bot anything.

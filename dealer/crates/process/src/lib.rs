@@ -38,7 +38,7 @@ pub use clock::Clock;
 pub use connection::{Connection, Event, Exit, Timing};
 pub use idle_cpu::IdleCpu;
 pub use lines::{Lines, trim};
-pub use log::Log;
+pub use log::{Log, Place};
 pub use memory_gauge::available_memory;
 pub use platform::{
     Ending, LIMITS_UNCONFINED_MEMORY, Sandbox, Scratch, credits_waits_for_a_core, files,

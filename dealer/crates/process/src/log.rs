@@ -1,6 +1,7 @@
 //! What a bot writes that is not a reply.
 
 use std::{
+    fmt,
     sync::{
         Arc, Mutex,
         atomic::{AtomicBool, Ordering},
@@ -22,6 +23,32 @@ pub struct Log {
 struct Unsaved {
     bytes: Vec<u8>,
     ever_kept: usize,
+    /// The place that the latest heading names.
+    place: Option<Place>,
+    is_mid_line: bool,
+}
+
+/// The request that a process was answering when it wrote something.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    pub game: u32,
+    pub seat: usize,
+    pub round: u32,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "game {}, round {}, seat {}", self.game, self.round, self.seat)
+    }
+}
+
+impl Unsaved {
+    fn add(&mut self, bytes: &[u8]) {
+        let kept = bytes.len().min(LOG_LIMIT - self.ever_kept);
+        self.bytes.extend_from_slice(&bytes[..kept]);
+        self.ever_kept += kept;
+        self.is_mid_line = bytes.last().map_or(self.is_mid_line, |&last| last != b'\n');
+    }
 }
 
 impl Log {
@@ -39,10 +66,20 @@ impl Log {
     }
 
     pub fn write(&self, bytes: &[u8]) {
+        lock(&self.text).add(bytes);
+    }
+
+    /// Writes `bytes` under a heading that names `place`, unless the latest heading does. `None` is
+    /// for a process that has not been asked anything in a game yet.
+    pub(crate) fn write_at(&self, place: Option<Place>, bytes: &[u8]) {
         let mut text = lock(&self.text);
-        let kept = bytes.len().min(LOG_LIMIT - text.ever_kept);
-        text.bytes.extend_from_slice(&bytes[..kept]);
-        text.ever_kept += kept;
+        if text.place != place && !bytes.is_empty() && text.ever_kept < LOG_LIMIT {
+            let line_end = if text.is_mid_line { "\n" } else { "" };
+            let heading = place.map_or("a new process".to_owned(), |place| place.to_string());
+            text.add(format!("{line_end}[dealer] {heading}:\n").as_bytes());
+            text.place = place;
+        }
+        text.add(bytes);
     }
 
     /// What has been written since the last call.

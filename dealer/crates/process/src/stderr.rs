@@ -4,12 +4,13 @@ use std::{
     io,
     path::{MAIN_SEPARATOR, Path},
     sync::{Arc, Mutex},
+    time::{Duration, Instant},
 };
 
 use dealer_common::{Monitor, lock, text::last_lines};
 
 use crate::{
-    log::Log,
+    log::{Log, Place},
     platform::{Drain, pipe},
     private_copy::PrivateCopy,
     runtime::Runtime,
@@ -17,6 +18,9 @@ use crate::{
 
 const TAIL_BYTES: usize = 4096;
 const TAIL_LINES: usize = 8;
+/// The stderr of a process that has never written there is checked between requests at most this
+/// often, so that the quickest bots do not pay for a system call each time.
+const QUIET_CHECK_INTERVAL: Duration = Duration::from_micros(50);
 
 /// One process's stderr. It is drained in the background, so that writing there never blocks.
 pub struct Stderr {
@@ -25,11 +29,13 @@ pub struct Stderr {
     /// The folder of the running copy of the bot. It is stripped from tracebacks, so that the
     /// author does not edit the copy by mistake.
     home: Option<String>,
+    last_check: Instant,
 }
 
 struct Reader {
     monitor: Monitor,
     log: Arc<Log>,
+    place: Option<Place>,
     tail: Vec<u8>,
     /// The start of a line that `--verbose` has yet to show.
     untraced: Vec<u8>,
@@ -59,9 +65,12 @@ impl Reader {
             .filter(|[copy, _]| memchr::memmem::find(bytes, copy.as_bytes()).is_some())
         {
             Some([copy, original]) => {
-                self.log.write(String::from_utf8_lossy(bytes).replace(copy, original).as_bytes());
+                self.log.write_at(
+                    self.place,
+                    String::from_utf8_lossy(bytes).replace(copy, original).as_bytes(),
+                );
             }
-            None => self.log.write(bytes),
+            None => self.log.write_at(self.place, bytes),
         }
         self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
@@ -73,6 +82,7 @@ impl Stderr {
         runtime: &Runtime,
         pipe: pipe::Reader,
         log: Arc<Log>,
+        place: Option<Place>,
         home: Option<&Path>,
         copy: Option<&PrivateCopy>,
     ) -> io::Result<Self> {
@@ -80,13 +90,32 @@ impl Stderr {
         let reader = Arc::new(Mutex::new(Reader {
             monitor: runtime.monitor().clone(),
             log,
+            place,
             tail: Vec::new(),
             untraced: Vec::new(),
             moved: copy.map(|copy| [&copy.path, &copy.original].map(|it| it.display().to_string())),
         }));
         let shared = reader.clone();
         let drain = pipe.drain(runtime.services(), move |bytes| lock(&shared).take(bytes))?;
-        Ok(Self { reader, drain, home })
+        Ok(Self { reader, drain, home, last_check: Instant::now() })
+    }
+
+    /// Files what the process writes from `now` on under `place`.
+    pub fn move_to(&mut self, place: Place, now: Instant) {
+        let mut reader = lock(&self.reader);
+        if !reader.tail.is_empty() || now - self.last_check > QUIET_CHECK_INTERVAL {
+            // What is still in the pipe belongs to the place before.
+            drop(reader);
+            self.drain.catch_up();
+            (reader, self.last_check) = (lock(&self.reader), now);
+        }
+        reader.place = Some(place);
+    }
+
+    /// Adds other output of the same process to its log.
+    pub fn log(&self, bytes: &[u8]) {
+        let reader = lock(&self.reader);
+        reader.log.write_at(reader.place, bytes);
     }
 
     /// The last few kilobytes so far.

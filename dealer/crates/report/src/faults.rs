@@ -13,7 +13,10 @@ const CANDIDATES: usize = 16;
 
 /// How often one kind of fault came, and its earliest instance.
 pub struct Example {
+    /// In how many games it came.
     pub times: u64,
+    /// Whether a default move forgave it. Such faults are counted apart from forfeits.
+    pub is_forgiven: bool,
     pub game: u32,
     pub instance: SeatFault,
     /// The first few games with it.
@@ -22,15 +25,25 @@ pub struct Example {
 
 /// Each entrant's distinct faults.
 #[derive(Default)]
-pub struct FaultExamples(BTreeMap<(usize, Kind, Cow<'static, str>), Example>);
+pub struct FaultExamples(BTreeMap<(usize, Kind, Cow<'static, str>, bool), Example>);
 
 impl FaultExamples {
     pub fn offer(&mut self, record: &Record) {
-        for instance in &record.faults {
-            let key =
-                (record.seats[instance.seat], instance.fault.kind, instance.fault.cause.clone());
+        let mut seen = BTreeSet::new();
+        for (place, instance) in record.all_faults().enumerate() {
+            let is_forgiven = place < record.forgiven.len();
+            let key = (
+                record.seats[instance.seat],
+                instance.fault.kind,
+                instance.fault.cause.clone(),
+                is_forgiven,
+            );
+            if !seen.insert(key.clone()) {
+                continue;
+            }
             let (game, earliest) = (record.number, BTreeSet::new());
-            let new = || Example { times: 0, game, instance: instance.clone(), earliest };
+            let new =
+                || Example { times: 0, is_forgiven, game, instance: instance.clone(), earliest };
             let example = self.0.entry(key).or_insert_with(new);
             example.times += 1;
             if game < example.game {

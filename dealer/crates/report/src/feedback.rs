@@ -283,7 +283,10 @@ fn explain_faults(
         let (games, detail) = (count(*times, "game"), printable(&fault.detail));
         let place = format!("game {game}, seat {seat}, round {round}");
         let (kind, evidence) = (fault.kind, fault.evidence());
-        text += &format!("{kind} in {games}, first in {place}: {detail}{evidence}\n\n{advice}\n\n");
+        let forgiven = if example.is_forgiven { " (a default move was played)" } else { "" };
+        text += &format!(
+            "{kind} in {games}{forgiven}, first in {place}: {detail}{evidence}\n\n{advice}\n\n"
+        );
         recordings.extend(recording);
     }
     (text, recordings)

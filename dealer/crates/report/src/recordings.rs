@@ -104,7 +104,9 @@ impl Recorder<'_> {
     /// chooses the earliest.
     fn choose(&self, entrant: usize, example: &Example) -> Option<Excerpt> {
         let mut first = None;
-        for excerpt in example.earliest.iter().filter_map(|&game| self.excerpt(entrant, game)) {
+        for excerpt in
+            example.earliest.iter().filter_map(|&game| self.excerpt(entrant, example, game))
+        {
             if !excerpt.shows_another_hand() {
                 return Some(excerpt);
             }
@@ -113,11 +115,22 @@ impl Recorder<'_> {
         first
     }
 
-    fn excerpt(&self, entrant: usize, game: u32) -> Option<Excerpt> {
+    fn excerpt(&self, entrant: usize, example: &Example, game: u32) -> Option<Excerpt> {
         let record = self.results.game(game).ok().filter(|it| it.rounds <= MAX_ROUNDS)?;
-        let is_own = |fault: &&SeatFault| record.seats[fault.seat] == entrant && fault.round > 0;
-        let fault = record.faults.iter().find(is_own)?.clone();
-        let mut lines = replay(self.config, &record, true).ok()?.sent.swap_remove(fault.seat);
+        let wanted = &example.instance.fault;
+        let is_wanted = |it: &&SeatFault| {
+            record.seats[it.seat] == entrant
+                && it.round > 0
+                && (it.fault.kind, &it.fault.cause) == (wanted.kind, &wanted.cause)
+        };
+        let faults = if example.is_forgiven { &record.forgiven } else { &record.faults };
+        let fault = faults.iter().find(is_wanted)?.clone();
+        let mut replay = replay(self.config, &record, true).ok()?;
+        let mut lines = replay.sent.swap_remove(fault.seat);
+        // A seat whose fault was forgiven was sent more after it.
+        if let Some(later) = replay.events.iter().find(|event| event.round > fault.round) {
+            lines.truncate(later.sent_before[fault.seat]);
+        }
         lines.truncate(1 + lines.iter().rposition(|line| has(line, |head| head.id))?);
         let fits = lines.iter().map(String::len).sum::<usize>() <= MAX_BYTES;
         fits.then_some(Excerpt { record, fault, lines })

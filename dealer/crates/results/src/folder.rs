@@ -1,6 +1,7 @@
 //! Writes a run folder, which one dealer holds at a time.
 
 use std::{
+    collections::HashMap,
     fs::{self, File, OpenOptions, TryLockError},
     io::{Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
@@ -20,6 +21,7 @@ use dealer_common::{
 use crate::{
     journal::GAMES_FILE,
     mark_files,
+    notes::NoteBytes,
     plan::LADDER_FILE,
     plan::{PLAN_FILE, Plan, read_plan},
     record::Record,
@@ -48,6 +50,8 @@ pub struct RunFolder {
     /// Takes the place of that lock on a file system that has no locks.
     stand_in: Option<LockFile>,
     unwritten: Vec<u8>,
+    /// By entrant: the notes that have been written since the folder was opened.
+    note_bytes: HashMap<usize, NoteBytes>,
     /// Where in the journal the next line goes.
     end: u64,
     /// The folder of logs is listed once, when the first log is written.
@@ -94,7 +98,15 @@ impl RunFolder {
             }
         };
         let end = games.seek(SeekFrom::End(0))?;
-        Ok(Self { dir, games, stand_in, unwritten: Vec::new(), logs: Mutex::default(), end })
+        Ok(Self {
+            dir,
+            games,
+            stand_in,
+            unwritten: Vec::new(),
+            note_bytes: HashMap::new(),
+            logs: Mutex::default(),
+            end,
+        })
     }
 
     fn check_still_held(&self) -> Result<()> {
@@ -200,7 +212,10 @@ impl RunFolder {
     }
 
     /// Gives the offset of the game's line, for [`Journal::insert`](crate::Journal::insert).
-    pub fn append(&mut self, plan: &Plan, record: Record) -> Result<u64> {
+    pub fn append(&mut self, plan: &Plan, mut record: Record) -> Result<u64> {
+        record.notes.retain_mut(|note| {
+            self.note_bytes.entry(record.seats[note.seat]).or_default().admit_to_run(note)
+        });
         let names = record.seats.iter().map(|&entrant| &plan.entrants[entrant].name).collect();
         let (offset, before) = (self.end, self.unwritten.len());
         write_line(&mut self.unwritten, &record.with_seats(names));
@@ -215,6 +230,7 @@ impl RunFolder {
     pub fn clear_games(&mut self) -> Result<()> {
         mark_files::set_aside(&self.dir)?;
         (self.end, self.unwritten) = (0, Vec::new());
+        self.note_bytes.clear();
         self.games.set_len(0).with_context(|| cannot_write(&self.dir.join(GAMES_FILE)))?;
         self.sync()
     }

@@ -1,7 +1,9 @@
 //! One line of `games.jsonl`.
 
-use dealer_games::{Outcome, Play, SeatFault};
+use dealer_games::{Outcome, Play, SeatFault, fault::Kind};
 use serde::{Deserialize, Serialize};
+
+use crate::Note;
 
 /// A finished game. In memory a seat holds an entrant's index; in the file, its name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,11 @@ pub struct Record<Seat = usize> {
     pub times: Vec<Timing>,
     #[serde(default)]
     pub play: Play,
+    /// By seat: the `time_left_ms` of each of its requests. Empty in a game without a clock.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub time_left: Vec<Vec<u32>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
 }
 
 pub(crate) fn is_zero(number: &u32) -> bool {
@@ -65,6 +72,8 @@ impl<Seat> Record<Seat> {
             edition,
             times,
             play,
+            time_left,
+            notes,
             ..
         } = self;
         Record {
@@ -81,6 +90,8 @@ impl<Seat> Record<Seat> {
             edition,
             times,
             play,
+            time_left,
+            notes,
         }
     }
 
@@ -101,7 +112,8 @@ impl<Seat> Record<Seat> {
             && self.ranks.len() == size
             && self.ranks.iter().all(|&rank| (1..=size).contains(&(rank as usize)))
             && self.winners.iter().all(|&seat| seat < size)
-            && self.faults.iter().chain(&self.forgiven).all(|fault| fault.seat < size)
+            && self.all_faults().all(|fault| fault.seat < size)
+            && self.notes.iter().all(|note| note.seat < size)
     }
 
     pub fn fault(&self, seat: usize) -> Option<&SeatFault> {
@@ -111,6 +123,20 @@ impl<Seat> Record<Seat> {
     /// The faults of `seat` that a default move forgave, in order.
     pub fn forgiven(&self, seat: usize) -> impl Iterator<Item = &SeatFault> {
         self.forgiven.iter().filter(move |fault| fault.seat == seat)
+    }
+
+    /// Every fault in the game: those that were forgiven, and then the forfeits.
+    pub fn all_faults(&self) -> impl Iterator<Item = &SeatFault> {
+        self.forgiven.iter().chain(&self.faults)
+    }
+
+    /// If the bot in `seat` timed out or crashed at every one of its requests, and default moves
+    /// played the whole game for it, this is the kind of its last fault.
+    pub fn silence(&self, seat: usize) -> Option<Kind> {
+        let kinds = self.forgiven(seat).map(|it| it.fault.kind);
+        let silent: Vec<_> =
+            kinds.filter(|kind| matches!(kind, Kind::Timeout | Kind::Crash)).collect();
+        silent.last().copied().filter(|_| silent.len() == self.timing(seat).requests as usize)
     }
 
     pub fn timing(&self, seat: usize) -> Timing {

@@ -2,7 +2,9 @@
 
 use dealer_common::{Error, Result, bad_input};
 use dealer_games::{
-    Hands, Match, Outcome, Seat, Step, Turn, analysis::NotebookField, messages::next_id,
+    Hands, Match, Outcome, Seat, Step, Turn,
+    analysis::NotebookField,
+    messages::{HELLO_ID, next_id},
 };
 use dealer_protocol::referee::Show;
 
@@ -36,6 +38,8 @@ pub struct Event {
     pub continues_turn: bool,
     /// The dealer moved for the seat.
     pub by_dealer: bool,
+    /// What the bot said with its reply. Only its authors and the organiser may see this.
+    pub note: Option<String>,
     /// How many lines each seat had been sent before this event and its request.
     pub sent_before: Vec<usize>,
 }
@@ -70,11 +74,11 @@ fn try_replay(
     with_state: bool,
     failure: &mut Option<Error>,
 ) -> Option<Replay> {
-    let mut note = |error| *failure = Some(error);
+    let mut fail = |error| *failure = Some(error);
     let Record { number, cell, deal, edition, .. } = *record;
     let scheduled = ScheduledGame { number, cell, deal, edition, seats: record.seats.clone() };
     let deal = record.play.deal()?;
-    let referee = config.setups.get(cell)?.clone().referee(&deal).map_err(&mut note).ok()?;
+    let referee = config.setups.get(cell)?.clone().referee(&deal).map_err(&mut fail).ok()?;
     let seats = config.seatings(&scheduled).map(|seating| Seat {
         seating,
         sides: config.plan.cells[cell].sides.clone(),
@@ -88,11 +92,13 @@ fn try_replay(
     let seats = record.seats.len();
     let mut sent = vec![Vec::new(); seats];
     let mut ids: Vec<u32> = (0..seats).map(|seat| record.timing(seat).first_id.max(2)).collect();
+    let mut requests = vec![0; seats];
+    let (mut forgiven, mut notes) = (record.forgiven.iter(), record.notes.iter().peekable());
     let (mut steps, mut events) = (record.play.steps(), Vec::new());
     let mut shows: Vec<(usize, Show)> = Vec::new();
     loop {
         let turns = game.poll(&mut |seat, line| sent[seat].push(text_of(line)));
-        let next = turns.map_err(&mut note).ok()?.first().copied();
+        let next = turns.map_err(&mut fail).ok()?.first().copied();
         let is_new = |show: &&Show| shows.last().is_none_or(|(_, last)| last != *show);
         let show = game.referee().show().filter(is_new).cloned();
         shows.extend(show.map(|show| (events.len(), show)));
@@ -101,20 +107,43 @@ fn try_replay(
         let sent_before = sent.iter().map(Vec::len).collect();
         let by_dealer = matches!(step, Step::ByDealer(_));
         // A bot is not asked again after an objection, but a person is.
-        let is_overruled =
-            matches!(step, Step::Forfeit(_)) && game.referee().objection(seat).is_some();
+        let is_overruled = matches!(step, Step::Forfeit(_) | Step::Default(_))
+            && game.referee().objection(seat).is_some();
+        let mut note = None;
         if round > 0 && !by_dealer && !is_overruled {
-            let mut request = Vec::new();
-            game.write_request(seat, ids[seat], &mut request);
-            ids[seat] = next_id(ids[seat]);
-            sent[seat].push(text_of(&request));
+            let clock = record.time_left.get(seat).filter(|clock| !clock.is_empty());
+            let time_left = clock.and_then(|clock| clock.get(requests[seat]).copied());
+            // A bot whose time for the game is used up is sent no more requests.
+            if clock.is_none() || time_left.is_some() {
+                let mut request = Vec::new();
+                game.write_timed_request(seat, ids[seat], time_left, &mut request);
+                ids[seat] = next_id(ids[seat]);
+                sent[seat].push(text_of(&request));
+            }
+            note = notes.next_if(|note| (note.seat, note.request) == (seat, requests[seat]));
+            requests[seat] += 1;
         }
-        let (referee, fault) = (game.referee(), record.fault(seat).map(|it| &it.fault));
+        let fault = match step {
+            Step::Default(_) => forgiven.next().filter(|it| it.seat == seat),
+            _ => record.fault(seat),
+        };
+        let (referee, fault) = (game.referee(), fault.map(|it| &it.fault));
         let (is_reveal, continues_turn) = (referee.is_response(), referee.continues_turn());
         let ([text, public_text], numbers) = match &step {
             Step::Move(numbers) | Step::ByDealer(numbers) => {
                 let describe = |in_public| referee.describe(seat, numbers, in_public);
                 ([false, true].map(describe), Some(numbers.clone()))
+            }
+            Step::Default(numbers) => {
+                if fault?.needs_restart() {
+                    ids[seat] = next_id(HELLO_ID);
+                }
+                let text = format!(
+                    "{} by default ({})",
+                    referee.describe(seat, numbers, false),
+                    fault?.kind
+                );
+                ([text, referee.describe(seat, numbers, true)], Some(numbers.clone()))
             }
             Step::Forfeit(_) => ([format!("forfeits ({})", fault?.kind), "forfeits".into()], None),
         };
@@ -128,6 +157,7 @@ fn try_replay(
             is_reveal,
             continues_turn,
             by_dealer,
+            note: note.map(|note| note.text.clone()),
             sent_before,
         });
     }

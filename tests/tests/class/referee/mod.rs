@@ -1,8 +1,11 @@
 //! Games that have their own referee.
 
 mod check;
+mod clocks;
+mod defaults;
 mod examples;
 mod failures;
+mod notes;
 mod open_spiel;
 mod play;
 mod regrading;

@@ -87,7 +87,7 @@ fn probe(host: Host, arguments: &str) -> (BTreeMap<String, bool>, bool) {
         assert_eq!(run.row(bot)["games"], 2);
     }
     let log = scratch.read("run/logs/prober.log");
-    (serde_json::from_str(log.lines().next().unwrap()).expect(&log), states() == before)
+    (serde_json::from_str(log.lines().nth(1).unwrap()).expect(&log), states() == before)
 }
 
 /// Lets the command inherit `file` as descriptor 77, as a careless script might.

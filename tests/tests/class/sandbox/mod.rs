@@ -7,6 +7,7 @@ mod doctor;
 mod heaps;
 mod honest;
 mod limits;
+mod partners;
 
 use std::{fs, os::unix::process::CommandExt, process::Command};
 

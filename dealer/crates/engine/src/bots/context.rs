@@ -139,7 +139,7 @@ impl BotContext {
             log: log.clone(),
             game: game.clone(),
             startup_timeout: self.limits.startup_timeout(),
-            timeout: self.limits.timeout(),
+            timeout: self.limits.timeout().or(self.limits.game_time()),
             timing: Timing { audit_every_request: self.limits.game_time().is_some(), idle_cpu },
         })
     }

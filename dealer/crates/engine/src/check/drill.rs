@@ -6,7 +6,7 @@ use dealer_common::{Error, Result, bad_input};
 use dealer_games::{Play, SharedGame, fault::Fault};
 use dealer_process::{Clock, Log};
 use dealer_results::{
-    Cell, Entrant, Plan, RunConfig,
+    Cell, Entrant, Limits, Plan, RunConfig,
     schedule::{Design, ScheduledGame},
 };
 
@@ -60,7 +60,8 @@ impl DrillContext<'_> {
                 self.seed.to_owned(),
                 Design::OneTable { games: number, fixed_seats: true },
                 vec![cell.clone()],
-                self.context.limits.clone(),
+                // A check reports every fault, even one that a default move would forgive.
+                Limits { strikes: Some(1), ..self.context.limits.clone() },
                 vec![Entrant::default(); cell.seats],
             ),
             self.game.clone(),

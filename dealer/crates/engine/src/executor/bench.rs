@@ -21,10 +21,14 @@ struct FaultCounts {
 
 impl FaultCounts {
     /// Counts a game. If that benches the bot, returns the reason.
-    fn add(&mut self, fault: Option<Kind>) -> Option<&'static str> {
+    ///
+    /// Forgiven faults do not count, except that a game of [`Record::silence`] continues a row. A dead
+    /// bot would otherwise stall a run of games that are too short for it to use up its strikes.
+    fn add(&mut self, forfeit: Option<Kind>, silence: Option<Kind>) -> Option<&'static str> {
+        let fault = forfeit.or(silence);
         let timed_out = fault == Some(Kind::Timeout);
         self.games += 1;
-        self.timeouts += u64::from(timed_out);
+        self.timeouts += u64::from(forfeit == Some(Kind::Timeout));
         self.timeouts_in_a_row = if timed_out { self.timeouts_in_a_row + 1 } else { 0 };
         self.faults_in_a_row = if fault.is_some() { self.faults_in_a_row + 1 } else { 0 };
         if self.timeouts_in_a_row >= 5 {
@@ -126,7 +130,10 @@ impl Bench {
             if !took_part || benched.contains_key(&scope) {
                 continue;
             }
-            let Some(why) = counts.entry(scope).or_default().add(fault) else { continue };
+            let Some(why) = counts.entry(scope).or_default().add(fault, record.silence(seat))
+            else {
+                continue;
+            };
             counts.remove(&scope);
             let is_temporary = self.is_open_ended;
             if !(is_temporary && is_staff(entrant)) {
@@ -153,7 +160,7 @@ mod tests {
 
     fn games_until_benched(fault_in: impl Fn(u32) -> Option<Kind>) -> Option<u32> {
         let mut counts = FaultCounts::default();
-        (1..=1000).find(|&game| counts.add(fault_in(game)).is_some())
+        (1..=1000).find(|&game| counts.add(fault_in(game), None).is_some())
     }
 
     #[test]

@@ -113,7 +113,7 @@ impl<'a> Worker<'a> {
         }
         Lease::retire_all(spent);
         // An interrupt also reaches the bots, so a fault at that moment may not be their own.
-        if !record.faults.is_empty() {
+        if record.all_faults().next().is_some() {
             monitor.check_cancelled()?;
         }
         Ok(record)

@@ -125,6 +125,10 @@ impl Player for InProcess {
 
     fn dismiss(&mut self, fault: Fault) -> Fault {
         self.session = None;
+        self.explain(fault)
+    }
+
+    fn explain(&self, fault: Fault) -> Fault {
         diagnostics::with_exchange(fault, &self.request, &self.output)
     }
 }

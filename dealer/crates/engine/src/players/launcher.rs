@@ -11,7 +11,7 @@ use dealer_games::{
     fault::{Fault, Kind},
 };
 use dealer_process::{
-    Breach, Clock, Connection, Ending, Exit, Log, Program, Runtime, Sandbox, Timing,
+    Breach, Clock, Connection, Ending, Exit, Log, Place, Program, Runtime, Sandbox, Timing,
 };
 
 use super::{PlayerError, diagnostics};
@@ -44,8 +44,13 @@ pub struct Activity {
 
 impl Launcher {
     pub fn spawn(&self) -> Result<Connection, PlayerError> {
+        self.spawn_at(None)
+    }
+
+    /// Starts a process whose first output is filed under `place` in the log.
+    pub(super) fn spawn_at(&self, place: Option<Place>) -> Result<Connection, PlayerError> {
         let (program, sandbox) = (&self.program, self.sandbox.as_deref());
-        Connection::spawn(&self.runtime, program, sandbox, &self.log, &self.timing).map_err(
+        Connection::spawn(&self.runtime, program, sandbox, &self.log, place, &self.timing).map_err(
             |error| {
                 if dealer_process::is_host_trouble(&error) {
                     return self.host_trouble(&dealer_process::why_not_started(&error));

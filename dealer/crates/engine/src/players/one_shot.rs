@@ -6,7 +6,8 @@ use dealer_games::{
     fault::Fault,
     messages::{HELLO_ID, next_id},
 };
-use dealer_process::{Clock, Connection};
+use dealer_process::{Clock, Connection, Place};
+use dealer_protocol::referee::Show;
 
 use super::{
     Launcher, Player, PlayerError, Preferences, Request,
@@ -18,6 +19,7 @@ pub struct OneShot {
     launcher: Arc<Launcher>,
     codec: Box<dyn Codec>,
     id: u32,
+    place: Option<Place>,
     /// The latest process, which is kept so that a fault can quote its stderr.
     process: Option<Connection>,
     request: Vec<u8>,
@@ -28,7 +30,7 @@ impl OneShot {
     pub fn new(launcher: Arc<Launcher>) -> Self {
         let (codec, request, reply) =
             (codec::for_one_shot(&*launcher.game), Vec::new(), String::new());
-        Self { launcher, codec, id: HELLO_ID, process: None, request, reply }
+        Self { launcher, codec, id: HELLO_ID, place: None, process: None, request, reply }
     }
 
     /// Whether the program answers its codec's sample request as a one-shot player would.
@@ -43,7 +45,7 @@ impl OneShot {
         self.reply.clear();
         // A new codec has no earlier exchange that a fault of this process could quote.
         self.codec = codec::for_one_shot(&*self.launcher.game);
-        let process = self.process.insert(self.launcher.spawn()?);
+        let process = self.process.insert(self.launcher.spawn_at(self.place)?);
         // The bot is not charged for the spawn, only for its own start-up after that.
         clock.skip();
         let channel = Channel { process, launcher: &self.launcher, clock };
@@ -60,6 +62,10 @@ impl Player for OneShot {
 
     fn tell(&mut self, _notice: &[u8]) {}
 
+    fn prepare(&mut self, place: Place, _show: Option<&Show>) {
+        self.place = Some(place);
+    }
+
     fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError> {
         self.id = next_id(self.id);
         self.request.clear();
@@ -72,9 +78,13 @@ impl Player for OneShot {
         self.id
     }
 
-    fn dismiss(&mut self, fault: Fault) -> Fault {
+    fn explain(&self, fault: Fault) -> Fault {
         let (sent, received) = self.codec.last_exchange().unwrap_or_default();
-        let fault = diagnostics::with_exchange(fault, sent, received);
+        diagnostics::with_exchange(fault, sent, received)
+    }
+
+    fn dismiss(&mut self, fault: Fault) -> Fault {
+        let fault = self.explain(fault);
         self.launcher.dismiss(self.process.take(), fault)
     }
 }

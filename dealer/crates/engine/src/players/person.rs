@@ -1,12 +1,13 @@
 //! A person, who is sent the same lines as a process and has no time limit.
 
-use dealer_common::{Context, Error, Result};
+use dealer_common::{Context, Error, Result, text::printable_lines};
 use dealer_games::{
     fault::Fault,
     keyboard::{Interpreter, SeatScreen},
     messages::{HELLO_ID, next_id},
 };
-use dealer_process::Clock;
+use dealer_process::{Clock, Place};
+use dealer_protocol::referee::Show;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -70,6 +71,15 @@ impl Player for Person {
 
     fn tell(&mut self, notice: &[u8]) {
         if let Err(error) = self.receive(notice) {
+            self.trouble.get_or_insert(error);
+        }
+    }
+
+    fn prepare(&mut self, _place: Place, show: Option<&Show>) {
+        if let Some(show) = show.filter(|show| !show.text.is_empty())
+            && let Err(error) =
+                self.screen.show(&format!("\n{}", printable_lines(show.text.trim_end())))
+        {
             self.trouble.get_or_insert(error);
         }
     }

@@ -4,8 +4,8 @@ use std::any::Any;
 
 use dealer_common::{Error, Result};
 use dealer_games::fault::Fault;
-use dealer_process::Clock;
-use dealer_protocol::Profile;
+use dealer_process::{Clock, Place};
+use dealer_protocol::{Profile, referee::Show};
 
 /// Adds a request with the given id, as one line, to a buffer.
 pub type Request<'a> = &'a dyn Fn(u32, &mut Vec<u8>);
@@ -16,6 +16,9 @@ pub trait Player {
 
     /// Takes a notice: one line with its line end.
     fn tell(&mut self, notice: &[u8]);
+
+    /// Called before each request. `place` is for a bot's log, and `show` is for a person's eyes.
+    fn prepare(&mut self, _place: Place, _show: Option<&Show>) {}
 
     /// The reply to a request: a JSON object whose id has been checked.
     fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError>;
@@ -38,11 +41,17 @@ pub trait Player {
     /// The id of the latest request.
     fn last_id(&self) -> u32;
 
-    /// Called when the player forfeits. Ends its process, and adds any evidence to the fault.
+    /// Adds the latest request and reply to a fault, and leaves the player as it is.
+    fn explain(&self, fault: Fault) -> Fault {
+        fault
+    }
+
+    /// Called when the player forfeits or must be started again. Ends its process, and adds any
+    /// evidence to the fault.
     fn dismiss(&mut self, fault: Fault) -> Fault;
 
     /// Called when the rules have refused a reply. Returns true for a person, who is asked again,
-    /// and false for a bot, which forfeits.
+    /// and false for a bot.
     fn may_retry(&mut self, _fault: &Fault) -> bool {
         false
     }

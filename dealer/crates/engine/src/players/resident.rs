@@ -12,8 +12,8 @@ use dealer_games::{
     messages::{HELLO_ID, hello, next_id},
     parse_reply,
 };
-use dealer_process::{Clock, Connection, Ending, Event};
-use dealer_protocol::Profile;
+use dealer_process::{Clock, Connection, Ending, Event, Place};
+use dealer_protocol::{Profile, referee::Show};
 
 use super::{
     History, Launcher, Player, PlayerError, Preferences, Request,
@@ -35,6 +35,7 @@ pub struct Resident {
     /// This is set if the bot has asked for the `notebook` field.
     notebook: Option<NotebookField>,
     id: u32,
+    place: Option<Place>,
     held: Vec<u8>,
     /// Where this game's notices start in `held`. It is set until a reused process first replies in
     /// this game: if that process turns out to have exited, the notices are sent to a new one.
@@ -57,6 +58,7 @@ impl Resident {
             profile: Profile::default(),
             notebook: None,
             id: 0,
+            place: None,
             held: Vec::new(),
             resend_from: None,
             has_played: false,
@@ -162,6 +164,9 @@ impl Resident {
             notebook.attach_to(&mut self.request);
             clock.skip();
         }
+        if let (Some(process), Some(place)) = (&mut self.process, self.place) {
+            process.move_to(place, clock);
+        }
         self.held.extend_from_slice(&self.request);
         self.send_held(Some(self.id), clock)
     }
@@ -264,6 +269,10 @@ impl Player for Resident {
         self.held.extend_from_slice(notice);
     }
 
+    fn prepare(&mut self, place: Place, _show: Option<&Show>) {
+        self.place = Some(place);
+    }
+
     fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError> {
         let notices = self.held.len();
         match (split_fault(self.send_request(request, clock))?, self.resend_from.take()) {
@@ -289,10 +298,14 @@ impl Player for Resident {
         self.id
     }
 
-    fn dismiss(&mut self, fault: Fault) -> Fault {
+    fn explain(&self, fault: Fault) -> Fault {
         let (sent, received) =
             self.codec.last_exchange().unwrap_or((&self.request, self.reply.as_bytes()));
-        let fault = diagnostics::with_exchange(fault, sent, received);
+        diagnostics::with_exchange(fault, sent, received)
+    }
+
+    fn dismiss(&mut self, fault: Fault) -> Fault {
+        let fault = self.explain(fault);
         self.held.clear();
         self.launcher.dismiss(self.process.take(), fault)
     }

@@ -35,6 +35,7 @@ impl Process {
             program,
             sandbox.as_deref(),
             &Log::new(NAME),
+            None,
             &Timing::default(),
         )
         .map_err(|error| Error::Host(format!("cannot start the referee: {error}")))?;

@@ -2,6 +2,9 @@
 
 use serde_json::{Value, value::RawValue};
 
+/// The most bytes of a move, or of a list of them, that are quoted.
+pub const MAX_QUOTED_BYTES: usize = 200;
+
 /// Adds valid JSON to `out` without its white space, and without anything that a reader might take
 /// for a line end.
 pub fn push_compact(out: &mut String, json: &str) {

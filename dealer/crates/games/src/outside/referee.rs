@@ -12,8 +12,8 @@ use serde_json::{Value, value::RawValue};
 
 use super::{
     Lapse, Link, Mistake, Settings,
-    moves::compact,
-    step::{self, Answer, Next, Question, Step, bad},
+    moves::{MAX_QUOTED_BYTES, compact},
+    step::{self, Answer, Next, Question, Start, Step, bad},
 };
 use crate::{
     MoveVisitor, Outbox, Outcome, Referee, Sides, Turn,
@@ -30,13 +30,11 @@ const MAX_MOVE_LENGTH: usize = 64 << 10;
 const MAX_MOVE_BYTES: usize = 8 << 20;
 /// The most that a referee may say in a game, counting a notice once for each of its seats.
 const MAX_GAME_BYTES: usize = 256 << 20;
-/// The most bytes of a move, or of a list of them, that are quoted.
-const MAX_QUOTED_BYTES: usize = 200;
 
 pub struct OutsideReferee {
     link: Box<dyn Link>,
     settings: Arc<Settings>,
-    start: Vec<String>,
+    start: Vec<Start>,
     /// The first step, which is held here until the seats have been sent `game_start`.
     opening: Option<Step>,
     questions: Vec<Question>,
@@ -193,6 +191,11 @@ impl OutsideReferee {
             None => "was not asked",
             Some(Question { legal: Some(_), .. }) => "made one of its `legal` moves",
             Some(_) if self.seats[seat].has_forfeited => "has forfeited and made no move",
+            Some(Question { default: Some(json), .. })
+                if self.seats[seat].json.as_ref() == Some(json) =>
+            {
+                "made its `default` move"
+            }
             Some(_) => {
                 let own = &mut self.seats[seat];
                 own.json = None;
@@ -220,6 +223,9 @@ impl OutsideReferee {
                     .with_fix(format!("reply with one of the request's `legal`: {legal}"))
             });
         }
+        if question.default.as_deref() == Some(json) {
+            return Ok(json);
+        }
         if json.len() > MAX_MOVE_LENGTH || self.seats[seat].move_bytes + json.len() > MAX_MOVE_BYTES
         {
             let (one, all) = (MAX_MOVE_LENGTH >> 10, MAX_MOVE_BYTES >> 20);
@@ -242,8 +248,13 @@ impl Referee for OutsideReferee {
     fn start(&self, seating: Seating, sides: Sides, outbox: &mut Outbox) {
         outbox.send_with([seating.seat], |line| {
             write_line(line, &game_start(&self.settings.name, seating, sides.clone(), ()));
-            if let Some(fields) = self.start.get(seating.seat) {
+            if let Some(Start { fields, sides: own_sides }) = self.start.get(seating.seat) {
                 line.truncate(line.len() - "}\n".len());
+                // `sides` is the last field that the dealer has written.
+                if let (None, Some(own_sides)) = (&sides, own_sides) {
+                    line.truncate(line.len() - "null".len());
+                    line.extend_from_slice(own_sides.as_bytes());
+                }
                 line.extend_from_slice(fields.as_bytes());
                 line.extend_from_slice(b"}\n");
             }
@@ -338,6 +349,10 @@ impl Referee for OutsideReferee {
         }))
     }
 
+    fn default_move(&self, seat: usize) -> Option<Vec<u32>> {
+        Some(self.question(seat)?.default.as_ref()?.bytes().map(u32::from).collect())
+    }
+
     fn has_json_moves(&self) -> bool {
         true
     }
@@ -356,6 +371,10 @@ impl Referee for OutsideReferee {
 
     fn show(&self) -> Option<&Show> {
         self.show.as_ref()
+    }
+
+    fn seat_show(&self, seat: usize) -> Option<&Show> {
+        self.question(seat)?.show.as_ref()
     }
 
     fn describe(&self, _seat: usize, numbers: &[u32], in_public: bool) -> String {

@@ -3,7 +3,10 @@
 
 use std::{borrow::Cow, fmt};
 
-use dealer_common::shape::{self, Located, Mismatch};
+use dealer_common::{
+    shape::{self, Located, Mismatch},
+    text::excerpt,
+};
 use dealer_protocol::referee::{self as wire, End, Illegal, Show};
 use serde::{
     Deserialize, Deserializer,
@@ -13,9 +16,10 @@ use serde_json::value::RawValue;
 
 use super::{
     Lapse, Mistake,
-    moves::{Legal, compact, push_compact},
+    moves::{Legal, MAX_QUOTED_BYTES, compact, push_compact},
     settings::check_max_rounds,
 };
+use crate::fault::non_finite_number;
 
 /// The largest absolute value of a seat's points.
 const MAX_POINTS: f64 = 1e18;
@@ -30,9 +34,11 @@ const START_FIELDS: &[&str] = &[
     "max_rounds",
     "timeout_ms",
     "seed",
+    "game_time_ms",
+    "increment_ms",
     "history",
 ];
-const REQUEST_FIELDS: &[&str] = &["id", "round", "legal"];
+const REQUEST_FIELDS: &[&str] = &["id", "round", "legal", "time_left_ms"];
 
 pub enum Answer {
     Step(Step),
@@ -41,14 +47,22 @@ pub enum Answer {
 }
 
 pub struct Step {
-    /// The fields to add to each seat's `game_start`, each after a comma. It is empty if the
-    /// referee gave none.
-    pub start: Vec<String>,
+    /// By seat. It is empty if the referee gave none.
+    pub start: Vec<Start>,
     /// Each notice's seats, and its line.
     pub notices: Vec<(Vec<usize>, String)>,
     pub show: Option<Show>,
     pub max_rounds: Option<u32>,
     pub next: Next,
+}
+
+/// What a referee adds to one seat's `game_start`.
+pub struct Start {
+    /// Each field follows a comma.
+    pub fields: String,
+    /// The JSON of a field named `sides`, such as those of a die. It is sent only in a game that is
+    /// not played by sides.
+    pub sides: Option<String>,
 }
 
 pub enum Next {
@@ -65,6 +79,9 @@ pub struct Question {
     pub fields: String,
     pub state: Option<String>,
     pub legal: Option<Legal>,
+    /// The JSON of the move that is played after a fault.
+    pub default: Option<String>,
+    pub show: Option<Show>,
 }
 
 #[derive(Deserialize)]
@@ -96,6 +113,13 @@ struct RawAsk<'a> {
     message: Fields<'a>,
     #[serde(borrow)]
     legal: Option<Vec<&'a RawValue>>,
+    #[serde(borrow, default, deserialize_with = "even_if_null")]
+    default: Option<&'a RawValue>,
+    show: Option<Show>,
+}
+
+fn even_if_null<'de, D: Deserializer<'de>>(input: D) -> Result<Option<&'de RawValue>, D::Error> {
+    Deserialize::deserialize(input).map(Some)
 }
 
 /// An object's fields, in the order and spelling that the referee gave them.
@@ -189,10 +213,10 @@ pub fn parse<'a, T: Deserialize<'a>, Shape: DeserializeOwned>(
             return match values.next() {
                 _ if text.starts_with("{'") => Mistake::Chatter,
                 Some(Ok(_)) if values.byte_offset() < text.len() => Mistake::Chatter,
-                _ if text.contains("NaN") || text.contains("Infinity") => {
-                    bad("every number must be finite")
-                }
-                _ => bad(format!("it is not one line of JSON: {error}")),
+                _ => bad(non_finite_number(line).map_or_else(
+                    || format!("it is not one line of JSON: {error}"),
+                    |word| format!("it has {word}, but every number must be finite"),
+                )),
             };
         };
         match shape::read::<Shape>(&value).err() {
@@ -227,8 +251,8 @@ pub fn read(line: &[u8], seats: usize, note: &mut impl FnMut(Lapse)) -> Result<A
     }
     let start = start.iter().map(|fields| {
         let mut text = String::new();
-        fields.write(&mut text, &[], START_FIELDS, note);
-        text
+        fields.write(&mut text, &["sides"], START_FIELDS, note);
+        Start { fields: text, sides: fields.get("sides").map(compact) }
     });
     let start = start.collect();
     let notices = raw.tell.into_iter().flatten().map(|tell| notice(tell, seats));
@@ -290,24 +314,47 @@ fn notice(
     Ok((told, line))
 }
 
+/// The default move as `legal` spells it. Null means that there is none, unless it is a legal move.
+fn checked_default(
+    seat: usize,
+    default: Option<&RawValue>,
+    legal: Option<&Legal>,
+) -> Result<Option<String>, Mistake> {
+    let Some(json) = default.map(|default| compact(default.get())) else { return Ok(None) };
+    match legal.map(|legal| legal.find(&json)) {
+        Some(Some(listed)) => Ok(Some(listed.to_owned())),
+        _ if json == "null" => Ok(None),
+        Some(None) => {
+            let json = excerpt(json.as_bytes(), MAX_QUOTED_BYTES);
+            Err(bad(format!(
+                "the `default` of seat {seat}, {json}, is not one of its `legal` moves"
+            )))
+        }
+        None => Ok(Some(json)),
+    }
+}
+
 fn questions(
     asks: &[RawAsk],
     seats: usize,
     note: &mut impl FnMut(Lapse),
 ) -> Result<Vec<Question>, Mistake> {
     let mut questions = Vec::with_capacity(asks.len());
-    for RawAsk { seat, message, legal } in asks {
+    for RawAsk { seat, message, legal, default, show } in asks {
         if legal.as_ref().is_some_and(Vec::is_empty) {
             return Err(bad(format!("seat {seat} is asked, but its `legal` is empty")));
         }
         let mut fields = String::with_capacity(64);
         message.write(&mut fields, &["type", "state"], REQUEST_FIELDS, note);
+        let legal = legal.as_deref().map(Legal::new);
         questions.push(Question {
             seat: *seat,
             kind: message.kind("ask")?.to_owned(),
             fields,
             state: message.get("state").map(compact),
-            legal: legal.as_deref().map(Legal::new),
+            default: checked_default(*seat, *default, legal.as_ref())?,
+            legal,
+            show: show.clone(),
         });
     }
     questions.sort_by_key(|question| question.seat);

@@ -38,13 +38,15 @@ pub fn check_moves(config: &RunConfig, record: &Record) -> Result<(), Flaw> {
     let scheduled =
         ScheduledGame { number, cell, deal: record.deal, edition, seats: record.seats.clone() };
     let finished = play_moves(config, &scheduled, &deal, record).ok_or(Flaw::IllegalMoves)?;
-    let Finished { outcome: Outcome { ranks, winners, rounds, points }, faults, .. } = finished;
+    let Finished { outcome: Outcome { ranks, winners, rounds, points }, faults, forgiven, .. } =
+        finished;
     let differences = [
         ("ranks", record.ranks != ranks),
         ("winners", record.winners != winners),
         ("rounds", record.rounds != rounds),
         ("points", !record.has_points(&points)),
         ("faults", record.faults != faults),
+        ("forgiven", record.forgiven != forgiven),
     ];
     first_of(differences).map_err(Flaw::AgainstMoves)
 }
@@ -58,6 +60,10 @@ fn check_without_rules(record: &Record) -> Result<(), Flaw> {
     let is_in_steps = |fault: &SeatFault| steps.contains(&Step::Forfeit(fault.seat));
     if forfeits != faults.len() || !faults.iter().all(is_in_steps) {
         return Err(Flaw::AgainstMoves("faults"));
+    }
+    if steps.iter().filter(|step| matches!(step, Step::Default(_))).count() != record.forgiven.len()
+    {
+        return Err(Flaw::AgainstMoves("forgiven"));
     }
     if points.len() != seats.len() {
         return Err(Flaw::AgainstPoints);

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, btree_map::Entry};
 
 use crate::{
     Entrant, Plan, Record, RunConfig,
+    notes::LADDER_GAMES_WITH_NOTES,
     stats::{LadderTotals, PairTotals, VersionTotals},
 };
 use dealer_common::{Result, bad_input};
@@ -56,7 +57,7 @@ pub(super) fn count_games(db: &Connection, records: &[Record]) -> DbResult<()> {
         let number = record.number;
 
         for (seat, &id) in record.seats.iter().enumerate() {
-            let has_fault = record.fault(seat).is_some();
+            let has_fault = record.all_faults().any(|fault| fault.seat == seat);
             execute(db, "INSERT INTO seats VALUES (?, ?, ?)", &[&id, &number, &has_fault])?;
             let totals = match versions.entry(id) {
                 Entry::Occupied(known) => known.into_mut(),
@@ -80,11 +81,24 @@ pub(super) fn count_games(db: &Connection, records: &[Record]) -> DbResult<()> {
     set_meta(db, "totals", &all)
 }
 
+fn newest_game(db: &Connection) -> DbResult<u32> {
+    Ok(value(db, "SELECT coalesce(max(number), 0) FROM games", [])?.unwrap_or(0))
+}
+
+/// Removes the notes of the games that have become too old since game `newest` was the newest.
+fn drop_old_notes(db: &Connection, newest: u32) -> DbResult<()> {
+    let [after, until] =
+        [newest, newest_game(db)?].map(|it| it.saturating_sub(LADDER_GAMES_WITH_NOTES));
+    let sql = r#"UPDATE games SET record = json_remove(record, '$.notes')
+        WHERE number > ? AND number <= ? AND instr(record, '"notes":') AND json_valid(record)"#;
+    execute(db, sql, &[&after, &until]).map(drop)
+}
+
 impl Ladder {
     /// Stores rated games, all or none. Their seats hold the ids of versions.
     pub fn record(&self, records: &[Record]) -> Result<()> {
         self.write(|db| {
-            let time = now();
+            let (time, newest) = (now(), newest_game(db)?);
             for record in records {
                 execute(
                     db,
@@ -93,6 +107,7 @@ impl Ladder {
                 )?;
                 execute(db, "DELETE FROM owed WHERE deal = ?", &[&record.deal])?;
             }
+            drop_old_notes(db, newest)?;
             count_games(db, records)
         })
     }
@@ -192,7 +207,12 @@ let sql = "INSERT INTO challenges (bot, time, record) VALUES (?, ?, ?)";
             for (number, time, record) in rows(db, &sql, parameters, read)? {
                 let damaged = || bad_input!("the record of game {number} is damaged");
                 let mut record = record.filter(|it| self.fits(it)).ok_or_else(damaged)?;
-                for line in record.faults.iter_mut().flat_map(|it| &mut it.fault.stderr) {
+                for line in record
+                    .faults
+                    .iter_mut()
+                    .chain(&mut record.forgiven)
+                    .flat_map(|it| &mut it.fault.stderr)
+                {
                     *line = self.without_host_paths(line);
                 }
                 let seats = record.seats.iter().map(|&id| name_of(db, id)?.ok_or(damaged().into()));

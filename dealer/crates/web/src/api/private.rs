@@ -127,7 +127,7 @@ pub async fn version(
 fn fault_examples(site: &Site, version: &Version) -> Reply<Vec<FaultExample>> {
     let (mut examples, mut seen) = (Vec::new(), HashSet::new());
     for game in site.ladder.recent_games(version.id, true, None, FAULTY_GAMES)? {
-        for SeatFault { seat, round, fault } in &game.record.faults {
+        for SeatFault { seat, round, fault } in game.record.all_faults() {
             let is_own = game.record.seats[*seat] == version.id;
             if is_own && seen.insert((fault.kind, fault.cause.clone())) {
                 examples.push(FaultExample {

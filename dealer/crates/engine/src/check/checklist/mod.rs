@@ -137,9 +137,12 @@ impl<'a> Checklist<'a> {
         checks.extend(findings::situations(&self.probe, &self.incidents));
         checks.extend(later);
         checks.push(match &self.probe.slowest {
-            Some((took, kind)) => {
-                findings::timing("slowest reply", *took, &format!("for `{kind}`"), limits.timeout())
-            }
+            Some((took, kind)) => findings::timing(
+                "slowest reply",
+                *took,
+                &format!("for `{kind}`"),
+                limits.timeout().or(limits.game_time()),
+            ),
             None => not_reached("slowest reply"),
         });
         self.drills.context.runtime.monitor().send(Event::ProgressEnded);

@@ -20,8 +20,9 @@ use crate::{
 pub struct Mischief {
     /// The seat that misbehaves, or `None` if every seat does.
     pub seat: Option<usize>,
-    /// The index of the request at which it misbehaves.
-    pub request: usize,
+    /// The index of the request at which it misbehaves, or `None` if it does so at every request and
+    /// default moves forgive that.
+    pub request: Option<usize>,
     /// The JSON of a move, or `None` to forfeit.
     pub reply: Option<&'static str>,
 }
@@ -66,6 +67,9 @@ impl<'a> Lineup<'a> {
     }
 
     pub fn play(&mut self, number: u32, mischief: Option<Mischief>) -> Result<Record> {
+        let forgives = mischief.is_some_and(|it| it.request.is_none());
+        // Otherwise the first fault forfeits, even in a game whose moves have defaults.
+        self.config.plan.limits.strikes = Some(if forgives { u32::MAX } else { 1 });
         let scheduled = self.config.scheduled(number);
         let mut free: Vec<_> = self.players.iter_mut().map(Some).collect();
         let seated = scheduled.seats.iter().enumerate().map(|(seat, &entrant)| {
@@ -91,6 +95,13 @@ struct Puppet {
     reply: String,
 }
 
+impl Puppet {
+    /// The mischief, if it applies to the latest request.
+    fn present_mischief(&self) -> Option<Mischief> {
+        self.mischief.filter(|it| it.request.is_none_or(|request| request + 1 == self.requests))
+    }
+}
+
 impl Player for Puppet {
     fn begin(&mut self) -> Result<Preferences, PlayerError> {
         self.requests = 0;
@@ -103,7 +114,7 @@ impl Player for Puppet {
 
     fn ask(&mut self, request: Request, clock: &mut Clock) -> Result<&str, PlayerError> {
         self.requests += 1;
-        let Some(mischief) = self.mischief.filter(|it| it.request + 1 == self.requests) else {
+        let Some(mischief) = self.present_mischief() else {
             return self.bot.ask(request, clock);
         };
         let json =
@@ -118,7 +129,7 @@ impl Player for Puppet {
 
     fn dismiss(&mut self, fault: Fault) -> Fault {
         // The bot did nothing wrong, and its next `game_start` resets it, so its process is kept.
-        let is_staged = self.mischief.is_some_and(|it| it.request + 1 == self.requests);
+        let is_staged = self.present_mischief().is_some();
         if is_staged { fault } else { self.bot.dismiss(fault) }
     }
 }

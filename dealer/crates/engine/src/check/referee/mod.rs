@@ -19,7 +19,7 @@ use dealer_games::{
     fault::evidence_line,
     outside::{Lapse, Mistake},
 };
-use dealer_protocol::referee::Step;
+use dealer_protocol::referee::{Ask, Step};
 use dealer_results::{Cell, Record};
 use serde_json::Value;
 
@@ -79,6 +79,7 @@ struct Session<'a> {
     transcripts: Vec<Transcript>,
     /// Whether some request did not list the legal moves.
     has_free_moves: bool,
+    has_defaults: bool,
     /// The name of the check in progress, and a description of the circumstances to report if it
     /// fails.
     trial: (&'static str, String),
@@ -100,6 +101,7 @@ impl RefereeCheck<'_> {
             advantages: Vec::new(),
             transcripts: Vec::new(),
             has_free_moves: false,
+            has_defaults: false,
             trial: ("hello", String::new()),
             name: "its game".to_owned(),
             conditions: "not played".to_owned(),
@@ -163,6 +165,7 @@ impl Session<'_> {
             Err(_) => return cut_short.map(drop),
         }
         self.try_forfeits(&mut lineups)?;
+        self.try_defaults(&mut lineups[0])?;
         self.try_nonsense(&mut lineups[0])?;
         self.judge_fields();
 
@@ -199,7 +202,10 @@ impl Session<'_> {
                 kept_bytes +=
                     transcript.iter().map(|(sent, got)| sent.len() + got.len()).sum::<usize>();
                 if kept_bytes < KEPT_BYTES || self.transcripts.is_empty() {
-                    self.has_free_moves = self.has_free_moves || has_free_move(&transcript);
+                    self.has_free_moves =
+                        self.has_free_moves || has_ask(&transcript, |ask| ask.legal.is_none());
+                    self.has_defaults =
+                        self.has_defaults || has_ask(&transcript, |ask| ask.default.is_some());
                     self.transcripts.push(transcript);
                 }
             }
@@ -291,8 +297,8 @@ impl Session<'_> {
     }
 }
 
-fn has_free_move(transcript: &Transcript) -> bool {
+fn has_ask(transcript: &Transcript, is_wanted: fn(&Ask) -> bool) -> bool {
     let mut steps =
         transcript.iter().filter_map(|(_, got)| serde_json::from_slice::<Step>(got).ok());
-    steps.any(|step| step.ask.iter().any(|ask| ask.legal.is_none()))
+    steps.any(|step| step.ask.iter().any(is_wanted))
 }

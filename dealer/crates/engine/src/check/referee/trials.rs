@@ -43,12 +43,12 @@ impl Session<'_> {
                     self.play(
                         lineup,
                         number,
-                        Some(Mischief { seat: Some(seat), request, reply: None }),
+                        Some(Mischief { seat: Some(seat), request: Some(request), reply: None }),
                     )?;
                 }
             }
             self.trial = ("forfeits", "after every seat forfeited".to_owned());
-            self.play(lineup, 1, Some(Mischief { seat: None, request: 0, reply: None }))?;
+            self.play(lineup, 1, Some(Mischief { seat: None, request: Some(0), reply: None }))?;
         }
         if self.lapses().contains(&Lapse::AskedForfeiter) {
             self.fail(
@@ -58,6 +58,17 @@ impl Session<'_> {
         } else {
             self.pass("games went on or ended, whichever seat left");
         }
+        Ok(())
+    }
+
+    /// A default that the referee must judge itself is otherwise first tried when a bot fails.
+    pub(super) fn try_defaults(&mut self, lineup: &mut Lineup) -> Result<()> {
+        if !self.has_defaults {
+            return Ok(());
+        }
+        self.trial = ("default moves", "when every seat played its defaults".to_owned());
+        self.play(lineup, 1, Some(Mischief { seat: None, request: None, reply: None }))?;
+        self.pass("it accepted them");
         Ok(())
     }
 
@@ -73,7 +84,8 @@ impl Session<'_> {
             {
                 let what = format!("any bot may send the move {nonsense}; when seat {seat} did");
                 self.trial = ("nonsense moves", what);
-                let mischief = Mischief { seat: Some(seat), request, reply: Some(nonsense) };
+                let mischief =
+                    Mischief { seat: Some(seat), request: Some(request), reply: Some(nonsense) };
                 let (_, mut game) = self.play(lineup, number, Some(mischief))?;
                 let length = game.len();
                 game.retain(|(_, got)| {

@@ -58,8 +58,18 @@ impl JsonDocument {
         }
         let text = str::from_utf8(&self.output).map_err(|_| diagnostics::not_utf8())?;
         text.parse::<Value>().map_err(|error| {
-            Fault::malformed("not JSON", format!("the output is not one JSON value: {error}"))
-                .with_fix("print the answer as JSON and nothing else; debug text belongs on stderr")
+            let is_object = text.starts_with('{');
+            Fault::not_finite(&self.output)
+                .filter(|_| is_object)
+                .unwrap_or_else(|| {
+                    Fault::malformed(
+                        "not JSON",
+                        format!("the output is not one JSON value: {error}"),
+                    )
+                    .with_fix(
+                        "print the answer as JSON and nothing else; debug text belongs on stderr",
+                    )
+                })
                 .into()
         })
     }

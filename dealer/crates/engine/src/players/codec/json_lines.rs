@@ -22,7 +22,6 @@ impl Codec for JsonLines {
         id: Option<u32>,
         reply: &mut String,
     ) -> Result<(), PlayerError> {
-        let log = &launcher.log;
         launcher.traffic('>', lines);
         let mut unsent = lines;
         process.begin_turn(clock);
@@ -56,7 +55,7 @@ impl Codec for JsonLines {
                 if line.is_empty() {
                     continue;
                 }
-                log.write(&[line, b"\n"].concat());
+                process.log(line);
                 // Until `hello` is answered, this may be a one-shot player printing its answer,
                 // which deserves no warning.
                 if id != Some(HELLO_ID) || diagnostics::may_be_meant_as_reply(line) {

@@ -20,7 +20,7 @@ const HARMLESS: &[c_long] = &[
     // Open files.
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
     SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
-    SYS_fstat, SYS_fstatfs, SYS_fsync, SYS_fdatasync, SYS_ftruncate, SYS_flock, SYS_getdents64,
+    SYS_fstat, SYS_fstatfs, SYS_fsync, SYS_fdatasync, SYS_ftruncate, SYS_getdents64,
     SYS_splice, SYS_tee, SYS_copy_file_range, SYS_readahead, SYS_fgetxattr, SYS_flistxattr,
     // Paths. Landlock decides on those that open or change anything.
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
@@ -121,7 +121,10 @@ pub fn filter(kernel: &Kernel) -> Filter {
     // Without Landlock a program is a user of its own, so the kernel refuses these calls if they are
     // aimed at the files or processes of others.
     let if_own = if kernel.abi().is_some() { Supervise } else { Allow };
-    let mut rules: Vec<Rule> = by_arguments(if_own);
+    // Programs need locks on their own files, so locking is left alone where nobody can judge it.
+    let locking = if kernel.supervises { if_own } else { Allow };
+    let mut rules: Vec<Rule> = by_arguments(if_own, locking);
+    rules.push(always(SYS_flock, locking));
     rules.extend(HARMLESS.iter().chain(HARMLESS_HERE).map(|&call| always(call, Allow)));
     let signalling = if kernel.scopes_signals() { Allow } else { if_own };
     rules.extend(SIGNALS.iter().map(|&call| always(call, signalling)));
@@ -130,16 +133,20 @@ pub fn filter(kernel: &Kernel) -> Filter {
     Filter::new(rules)
 }
 
-/// `if_own` is the verdict on calls that a program may aim only at itself.
-fn by_arguments(if_own: Verdict) -> Vec<Rule> {
+/// `if_own` is the verdict on calls that a program may aim only at itself, and `locking` is that on
+/// taking a lock on a file.
+fn by_arguments(if_own: Verdict, locking: Verdict) -> Vec<Rule> {
     let rule = |call, cases: &[_], otherwise| Rule { call, cases: cases.to_vec(), otherwise };
     let requests = [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     // These commands can signal another process, block its `open`, or use up kernel memory.
     let commands = [F_SETOWN, SET_OWNER_EX, SET_SIGNAL, F_SETLEASE, F_NOTIFY, F_SETPIPE_SZ];
+    let refused = commands.map(|command| (is(1, command), Deny(EPERM)));
+    let locks =
+        [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW].map(|command| (is(1, command), locking));
     let mut rules = vec![
         // Other ioctls can change a file's attributes through a read-only descriptor.
         rule(SYS_ioctl, &requests.map(|request| (is(1, request as c_int), Allow)), Deny(ENOTTY)),
-        rule(SYS_fcntl, &commands.map(|command| (is(1, command), Deny(EPERM))), Allow),
+        rule(SYS_fcntl, &[&refused[..], &locks].concat(), Allow),
         // `CLONE_PARENT` would make a child of the dealer's thread, which the meter would miss.
         rule(SYS_clone, &[(bits(0, NAMESPACES | CLONE_PARENT, 0), Allow)], Deny(EPERM)),
         // `PR_SET_DUMPABLE` could hide the process's open files from the meter.

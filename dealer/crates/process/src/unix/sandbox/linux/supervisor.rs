@@ -108,6 +108,12 @@ impl Supervisor {
                 utimensat(CWD, path_to(&file), &caller.times(c)?, AtFlags::empty())?;
                 Ok(Answer::Done)
             }
+            // A lock on a file that others can open would be a message to them. No confined program
+            // can change such a file, so it is safe to report success without taking the lock.
+            libc::SYS_flock | libc::SYS_fcntl => match self.own_file(&caller, at(a, 0)) {
+                Err(error) if error.raw_os_error() == Some(libc::EPERM) => Ok(Answer::Done),
+                _ => Ok(Answer::Proceed),
+            },
             libc::SYS_kill if a as i32 == -self.group.as_raw_pid() => Ok(Answer::Proceed),
             libc::SYS_setpriority => self.own_process(b as i32),
             _ => self.own_process(a as i32),
