@@ -17,10 +17,15 @@ fn class_of(size: usize, hook: &str) -> Scratch {
     scratch
 }
 
+/// The lines that the bots have logged, without the dealer's headings.
+fn logged(scratch: &Scratch, size: usize) -> Vec<String> {
+    let logs: String = (0..size).map(|it| scratch.read(&format!("run/logs/s{it}.log"))).collect();
+    logs.lines().filter(|line| !line.starts_with("[dealer]")).map(str::to_owned).collect()
+}
+
 /// The largest number that any bot has logged.
 fn most_logged(scratch: &Scratch, size: usize) -> usize {
-    let logs: String = (0..size).map(|it| scratch.read(&format!("run/logs/s{it}.log"))).collect();
-    logs.lines().map(|line| line.parse().expect(line)).max().unwrap()
+    logged(scratch, size).iter().map(|line| line.parse().expect(line)).max().unwrap()
 }
 
 #[cfg(target_os = "linux")]
@@ -59,7 +64,7 @@ fn idle_bots_stay_within_their_budget_and_small_ones_all_stay() {
                 .iter()
                 .all(|row| row["faults"] == json!({}))
         );
-        (0..8).map(|it| scratch.read(&format!("run/logs/s{it}.log")).lines().count()).sum::<usize>()
+        logged(&scratch, 8).len()
     };
     assert_eq!(play(0), 8);
     // At most three fit in 128 MiB, so five must start again in each of the two rounds.
