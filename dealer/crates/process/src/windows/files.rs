@@ -4,13 +4,13 @@ use std::{
     env,
     fs::{self, File},
     io,
-    os::windows::{io::AsRawHandle, process::CommandExt},
+    os::windows::{fs::OpenOptionsExt, io::AsRawHandle, process::CommandExt},
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
 use windows_sys::Win32::Storage::FileSystem::{
-    BY_HANDLE_FILE_INFORMATION, GetFileInformationByHandle,
+    BY_HANDLE_FILE_INFORMATION, FILE_FLAG_BACKUP_SEMANTICS, GetFileInformationByHandle,
 };
 
 use super::check;
@@ -59,16 +59,22 @@ pub fn user_id() -> String {
 
 /// Text that stays the same when a file or folder is renamed, and that no copy of it has.
 pub fn identity(path: &Path) -> io::Result<String> {
-    Ok(format!("{:?}", path.metadata()?.created().ok()))
+    // A folder can be opened only with this flag.
+    let file = File::options().read(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path)?;
+    information(&file).map(|it| format!("{} {}", it.nFileIndexHigh, it.nFileIndexLow))
 }
 
 /// Whether an open file has since been removed.
-#[allow(unsafe_code)]
 pub fn is_removed(file: &File) -> io::Result<bool> {
+    Ok(information(file)?.nNumberOfLinks == 0)
+}
+
+#[allow(unsafe_code)]
+fn information(file: &File) -> io::Result<BY_HANDLE_FILE_INFORMATION> {
     let mut found = BY_HANDLE_FILE_INFORMATION::default();
     // SAFETY: the handle is open, and `found` is valid for the write.
     check(unsafe { GetFileInformationByHandle(file.as_raw_handle(), &mut found) })?;
-    Ok(found.nNumberOfLinks == 0)
+    Ok(found)
 }
 
 /// Where programs keep this user's caches.
