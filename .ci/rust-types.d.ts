@@ -172,7 +172,11 @@ export type Me = { role: Role, name: string,
 /**
  * The name under which the visitor's bot is shown.
  */
-bot: string | null, game: string, cells: Array<string>, timeout_ms: number | null, };
+bot: string | null, game: string, cells: Array<string>, timeout_ms: number | null,
+/**
+ * The coach knows only the built-in games.
+ */
+has_coach: boolean, };
 
 export type Move = { seat: number, text: string,
 /**
@@ -186,7 +190,7 @@ export type NewFinal = { games_per_bot: number, gauntlet: boolean, };
 
 export type NewGame = {
 /**
- * A copy of this bot takes every seat but the person's.
+ * A copy of this bot takes every seat but the person's, so it is also their partner.
  */
 opponent: string, cell?: number, };
 
@@ -266,13 +270,25 @@ billing: Label, postponed: string | null, rank: number,
 /**
  * The rating, and the two ends of its interval.
  */
-rating: [number, number, number] | null, tier: number | null, tally: PackedTally, faults: { [key in string]: number }, replies: number, median: number, slowest: number, thought: number, feedback: string | null, details: BotDetails | null, };
+rating: [number, number, number] | null, tier: number | null, tally: PackedTally, faults: { [key in string]: number },
+/**
+ * The faults after which a default move was played, and the game went on.
+ */
+forgiven: { [key in string]: number }, replies: number, median: number, slowest: number, thought: number, feedback: string | null, details: BotDetails | null, };
 
 export type ReportData = { games: number,
 /**
  * How many games the run is to have. A comparison does not know that in advance.
  */
-planned: number | null, mean_rounds: number, timeout_ms: number | null, rules: Record<string, number | boolean>, seed: string | null, anonymous: boolean, with_logs: boolean, has_feedback: boolean, renumbered: boolean, rated: boolean, has_points: boolean, by_points: boolean, entrants: number, ladder: boolean,
+planned: number | null, mean_rounds: number, timeout_ms: number | null, rules: Record<string, number | boolean>, seed: string | null, anonymous: boolean, with_logs: boolean, has_feedback: boolean, renumbered: boolean, rated: boolean, has_points: boolean, by_points: boolean,
+/**
+ * The coach knows only the built-in games.
+ */
+has_coach: boolean,
+/**
+ * For each cell, the side of each seat. It is empty in a game without sides.
+ */
+sides: Array<Array<number>>, entrants: number, ladder: boolean,
 /**
  * The names of the versions that a ladder has replaced.
  */
@@ -358,7 +374,11 @@ change: number, staff: boolean, provisional: boolean, version: number, time: num
 /**
  * The rating, and the two ends of its interval.
  */
-rating: [number, number, number] | null, points: number | null, margin: number | null, faults: { [key in string]: number }, };
+rating: [number, number, number] | null, points: number | null, margin: number | null, faults: { [key in string]: number },
+/**
+ * The faults after which a default move was played, and the game went on.
+ */
+forgiven: { [key in string]: number }, };
 
 export type Step = { round: number, moves: Array<Move>,
 /**
@@ -392,7 +412,11 @@ uploader: string | null, playing: boolean, version: number, time: number, games:
 /**
  * The rating, and the two ends of its interval.
  */
-rating: [number, number, number] | null, points: number | null, margin: number | null, faults: { [key in string]: number }, };
+rating: [number, number, number] | null, points: number | null, margin: number | null, faults: { [key in string]: number },
+/**
+ * The faults after which a default move was played, and the game went on.
+ */
+forgiven: { [key in string]: number }, };
 
 export type VersionChoice = { version: number, };
 
@@ -416,7 +440,11 @@ export type VersionResults = { version: number, time: number, games: number, win
 /**
  * The rating, and the two ends of its interval.
  */
-rating: [number, number, number] | null, points: number | null, margin: number | null, faults: { [key in string]: number }, };
+rating: [number, number, number] | null, points: number | null, margin: number | null, faults: { [key in string]: number },
+/**
+ * The faults after which a default move was played, and the game went on.
+ */
+forgiven: { [key in string]: number }, };
 
 export type GetRoutes = {
   "api/me": { fields: Record<string, never>; reply: Me };

@@ -62,6 +62,7 @@ pub struct Digest(BTreeMap<(usize, Kind, Cow<'static, str>, bool), (u64, u32)>);
 
 impl Digest {
     pub fn add(&mut self, config: &RunConfig, record: &Record, again: &Again) {
+        let record = config.by_side(record);
         for (place, SeatFault { seat, round, fault }) in record.all_faults().enumerate() {
             let is_forgiven = place < record.forgiven.len();
             let (entrant, number) = (record.seats[*seat], record.number);

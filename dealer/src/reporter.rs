@@ -97,7 +97,9 @@ impl Observer for Reporter {
         match self.lines {
             Lines::None => {}
             Lines::Text => dealer_report::text::game(&mut self.unprinted, config, record),
-            Lines::Classic => dealer_report::classic::game(&mut self.unprinted, record),
+            Lines::Classic => {
+                dealer_report::classic::game(&mut self.unprinted, &config.by_side(record))
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use dealer_results::{
 };
 
 use crate::{
-    args::{RunArgs, hide},
+    args::{GameArgs, RunArgs, hide},
     console, outcome,
     reporter::{Reporter, same_command},
 };
@@ -73,6 +73,24 @@ impl Required {
     }
 }
 
+/// How many entrants sit at a table of `--seats`. With sides, that is one for each side.
+pub fn entrants_at_table(
+    seats: Option<u8>,
+    game: &GameArgs,
+    runtime: &Runtime,
+) -> Result<Option<usize>> {
+    let Some(seats) = seats.map(usize::from) else { return Ok(None) };
+    let options = game.resolve(runtime)?;
+    let game = options.game.clone().unwrap_or_else(dealer_games::default_game);
+    if let Some(named) = options.seats_of_sides(&*game).filter(|&named| named != seats) {
+        return Err(bad_input!(
+            "the sides are for a table of {named}, not {seats}; leave out --seats, or change them with --sides"
+        )
+        .into());
+    }
+    Ok(Some(options.sides_for(&*game).map_or(seats, |sides| sides.len())))
+}
+
 pub fn execute(
     Args { new, old, seats, apart, against, margin, max_games, require, only, after, options }: Args,
     runtime: &Runtime,
@@ -89,15 +107,16 @@ pub fn execute(
         )
         .into());
     }
+    let seats = entrants_at_table(seats, &options.game, runtime)?;
     let apart = apart || seats == Some(1);
     let own_seats = if apart { 1 } else { 2 };
-    let others = seats.map_or(against.len(), |seats| usize::from(seats) - own_seats);
+    let others = seats.map_or(against.len(), |seats| seats - own_seats);
     if others < against.len() {
         return Err(bad_input!("too few --seats for NEW, OLD and {} more", against.len()).into());
     }
     if others > 0 && against.is_empty() {
         return Err(
-            bad_input!("say who fills the other seats, such as --against builtin:naive").into()
+            bad_input!("say who fills the other seats, such as --against builtin:random").into()
         );
     }
     let specs: Vec<String> =

@@ -48,7 +48,7 @@ pub fn execute(
     };
     if bots.is_empty() {
         return Err(bad_input!(
-            "no bots were given; try `dealer {games} builtin:naive builtin:random`"
+            "no bots were given; try `dealer {games} builtin:random builtin:random`"
         )
         .into());
     }

@@ -53,7 +53,8 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
         )
         .into());
     }
-    let others = seats.map_or(against.len(), |seats| usize::from(seats) - 1);
+    let entrants = super::compare::entrants_at_table(seats, &options.game, runtime)?;
+    let others = entrants.map_or(against.len(), |entrants| entrants - 1);
     if others < against.len() {
         return Err(bad_input!("too few --seats for the bot and {} more", against.len()).into());
     }

@@ -96,6 +96,7 @@ fn the_tuning_page_works() {
 #[cfg(target_os = "linux")]
 fn the_class_and_grading_pages_work() {
     follow("docs/class.md");
+    follow("docs/sides.md");
     follow("docs/grading.md");
 }
 

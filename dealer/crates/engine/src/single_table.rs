@@ -3,10 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
-use dealer_common::Result;
+use dealer_common::{Result, bad_input, text::count};
 use dealer_games::Game;
 use dealer_process::Runtime;
-use dealer_results::{Cell, Plan, RunConfig, RunFolder, schedule::Design};
+use dealer_results::{Cell, Plan, RunConfig, RunFolder, schedule::Design, sides};
 
 use crate::{
     bots::{self, BotContext, Quorum},
@@ -29,8 +29,10 @@ pub struct SingleTable {
 impl SingleTable {
     /// Builds and greets the bots. What can be refused without starting one is refused first.
     pub fn prepare(mut self, runtime: &Runtime, options: PlayOptions) -> Result<Run> {
-        if let (Design::Paired { apart, .. }, Some(game)) = (&mut self.design, &self.game.game) {
-            *apart |= game.seats() == Some(1..=1);
+        let named_game = self.game.game.clone().unwrap_or_else(dealer_games::default_game);
+        let has_one_side = self.game.sides_for(&*named_game).is_some_and(|all| all.len() == 1);
+        if let Design::Paired { apart, .. } = &mut self.design {
+            *apart |= has_one_side || named_game.seats() == Some(1..=1);
         }
         let (likely_game, _) =
             dealer_games::check_early(self.game.game.as_ref(), |game| self.cell(game))?;
@@ -84,14 +86,20 @@ impl SingleTable {
     }
 
     fn cell(&self, game: &dyn Game) -> Result<Cell> {
-        let seats = match self.design {
+        let entrants = match self.design {
             Design::Gauntlet { staff, .. } => staff + 1,
             Design::Paired { apart: true, .. } => self.bots.len() - 1,
             _ => self.bots.len(),
         };
-        let max_rounds = self.game.max_rounds;
-        let rules = self.game.rules_for(game)?;
-        dealer_games::set_up(game, seats, &rules, max_rounds)?;
-        Ok(Cell { seats, rules, max_rounds, sides: None })
+        let seats = self.game.seats_of_sides(game).unwrap_or(entrants);
+        let cell = self.game.cell(game, seats, &self.game.rules_for(game)?)?;
+        match &cell.sides {
+            Some(all) if all.len() != entrants => Err(bad_input!(
+                "one bot plays each of the sides {}, so a game needs {}, not {entrants}",
+                sides::describe(all),
+                count(all.len(), "bot")
+            )),
+            _ => Ok(cell),
+        }
     }
 }

@@ -52,11 +52,19 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> Result<Vec<u8>> {
         rows.push(row);
     }
     add_points(&mut rows, summary, summary.order().into_iter().map(|it| standings.tallies[it]));
+    if standings.has_forgiven_faults() {
+        let forgiven = || summary.order().into_iter().map(|it| &standings.forgiven[it]);
+        add_column(
+            &mut rows,
+            "forgiven",
+            forgiven().map(|it| it.values().sum::<u64>().to_string()),
+        );
+        add_column(&mut rows, "forgiven_kinds", forgiven().map(describe_faults));
+    }
     if config.plan.has_postponed() {
         let postponed = summary.order().into_iter().map(|it| &config.plan.entrants[it].postponed);
         let reasons = postponed.map(|it| it.as_ref().map_or("", |it| &it.reason));
-        let cells = ["postponed"].into_iter().chain(reasons).chain(std::iter::repeat(""));
-        rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(escape_formula(cell)));
+        add_column(&mut rows, "postponed", reasons.map(escape_formula));
     }
     encode(rows)
 }
@@ -93,10 +101,14 @@ fn add_points(rows: &mut [Vec<String>], summary: &Summary, tallies: impl Iterato
     if summary.standings.has_points() {
         let means =
             tallies.map(|tally| tally.points().map(|it| it.to_string()).unwrap_or_default());
-        let cells =
-            ["points".to_owned()].into_iter().chain(means).chain(std::iter::repeat(String::new()));
-        rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+        add_column(rows, "points", means);
     }
+}
+
+/// Adds a last column. `cells` are those of the first rows below the header, and the rest are empty.
+fn add_column(rows: &mut [Vec<String>], title: &str, cells: impl Iterator<Item = String>) {
+    let cells = [title.to_owned()].into_iter().chain(cells).chain(std::iter::repeat(String::new()));
+    rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
 }
 
 /// A row for each ordered pair of entrants that met.

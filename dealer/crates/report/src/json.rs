@@ -50,6 +50,9 @@ struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     points: Option<f64>,
     faults: &'a BTreeMap<Kind, u64>,
+    /// The faults after which a default move was played, if any entrant had one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forgiven: Option<&'a BTreeMap<Kind, u64>>,
     win_rate: f64,
     win_rate_low: f64,
     win_rate_high: f64,
@@ -86,6 +89,7 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
     let has_result = |entrant: &usize| plan.entrants[*entrant].postponed.is_none();
     let ranked = order.iter().zip(summary.ranks()).filter(|(entrant, _)| has_result(entrant));
     let postponed = plan.postponed().map(|(it, reason)| json!({"name": it.name, "reason": reason}));
+    let with_forgiven = standings.has_forgiven_faults();
     let row = |(&entrant, rank): (&usize, usize)| {
         let tally = &standings.tallies[entrant];
         let (low, high) = tally.win_interval();
@@ -101,6 +105,7 @@ pub fn standings<'a>(config: &'a RunConfig, summary: &'a Summary) -> Document<'a
             score_high: rounded(score_high),
             points: tally.points(),
             faults: &standings.faults[entrant],
+            forgiven: with_forgiven.then(|| &standings.forgiven[entrant]),
             win_rate: rounded(tally.win_rate()),
             win_rate_low: rounded(low),
             win_rate_high: rounded(high),

@@ -1,4 +1,4 @@
-//! Every fault of a gauntlet's staff bots. Each one costs a student a game, which is left out.
+//! Every fault of a run's staff bots. Each one costs the students at its table a game, which is left out.
 
 use std::{collections::BTreeMap, fs, path::Path};
 
@@ -8,7 +8,10 @@ use dealer_common::{
     text::{count, list},
 };
 use dealer_games::fault::Kind;
-use dealer_results::{Record, RunConfig, stats::describe_faults};
+use dealer_results::{
+    Cell, Record, RunConfig,
+    stats::{describe_faults, measuring_staff},
+};
 
 const FILE: &str = "staff-faults.csv";
 
@@ -21,25 +24,35 @@ struct StaffFault {
 }
 
 pub struct StaffFaults {
-    /// How many of the entrants are a gauntlet's staff.
-    staff: usize,
+    /// See [`measuring_staff`].
+    is_staff: Vec<bool>,
+    cells: Vec<Cell>,
     faults: Vec<StaffFault>,
 }
 
 impl StaffFaults {
     pub fn new(config: &RunConfig) -> Self {
-        Self { staff: config.plan.design.gauntlet_staff(), faults: Vec::new() }
+        Self {
+            is_staff: measuring_staff(&config.plan),
+            cells: config.plan.cells.clone(),
+            faults: Vec::new(),
+        }
     }
 
     pub fn offer(&mut self, record: &Record) {
-        for one in record.faults.iter().filter(|one| record.seats[one.seat] < self.staff) {
-            self.faults.push(StaffFault {
+        if self.is_staff.is_empty() || record.faults.is_empty() {
+            return;
+        }
+        let record = self.cells[record.cell].by_side(record);
+        for one in record.faults.iter().filter(|one| self.is_staff[record.seats[one.seat]]) {
+            let students = record.seats.iter().filter(|&&entrant| !self.is_staff[entrant]);
+            self.faults.extend(students.map(|&student| StaffFault {
                 game: record.number,
                 staff: record.seats[one.seat],
-                student: record.seats.iter().copied().max().unwrap_or_default(),
+                student,
                 kind: one.fault.kind,
                 detail: one.fault.detail.clone(),
-            });
+            }));
         }
     }
 
@@ -51,7 +64,7 @@ impl StaffFaults {
     pub fn write(mut self, dir: &Path, config: &RunConfig, monitor: &Monitor) -> Result<()> {
         let path = dir.join(FILE);
         if self.faults.is_empty() {
-            if self.staff > 0 {
+            if !self.is_staff.is_empty() {
                 // There is a file only if the staff bots had faults before they were replaced.
                 let _ = fs::remove_file(path);
             }
@@ -77,9 +90,13 @@ impl StaffFaults {
         let mut names: Vec<usize> = self.faults.iter().map(|one| one.staff).collect();
         names.sort_unstable();
         names.dedup();
+        let consequence = match config.plan.design.gauntlet_staff() {
+            0 => "",
+            _ => ", and a student who has no other game against the same opponents gets no result",
+        };
+        self.faults.dedup_by_key(|one| (one.game, one.staff));
         monitor.warn(&format!(
-            "staff bots had {}; those games are left out, and a student who has no other game against \
-             the same opponents gets no result:{}\n  {FILE} lists them. Fix {}, then run `dealer resume --replay-changed`",
+            "staff bots had {}; those games are left out{consequence}:{}\n  {FILE} lists them. Fix {}, then run `dealer resume --replay-changed`",
             count(self.faults.len(), "fault"),
             lines.collect::<String>(),
             list(names.into_iter().map(|staff| config.name(staff))),

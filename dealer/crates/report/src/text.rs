@@ -12,6 +12,7 @@ use dealer_results::{
 
 /// Adds the line for one game.
 pub fn game(out: &mut String, config: &RunConfig, record: &Record) {
+    let record = config.by_side(record);
     let name = |seat: usize| config.name(record.seats[seat]);
     let (number, rounds) = (record.number, count(record.rounds, "round"));
     let _ = match record.winners[..] {
@@ -61,6 +62,8 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
     headers.extend((!by_points).then_some(">Score"));
     headers.extend(with_points.then_some(">Points"));
     headers.extend([">Median reply", ">Slowest", "Faults"]);
+    let with_forgiven = standings.has_forgiven_faults();
+    headers.extend(with_forgiven.then_some("Forgiven"));
     // After `resume --only`, which gives only totals, most of a class has not played.
     let is_one_game = standings.games == 1 && summary.by_cell.is_empty();
     let is_shown = |&(entrant, _): &(usize, usize)| {
@@ -96,11 +99,11 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
             row.extend((!by_points).then(|| format!("{:.3}", tally.score())));
             row.extend(with_points.then_some(mean));
             row.extend([duration(thinking.median()), duration(thinking.slowest())]);
-            row.push(
-                Some(describe_faults(&standings.faults[entrant]))
-                    .filter(|f| !f.is_empty())
-                    .unwrap_or("-".into()),
-            );
+            let described = |faults| {
+                Some(describe_faults(faults)).filter(|it| !it.is_empty()).unwrap_or("-".into())
+            };
+            row.push(described(&standings.faults[entrant]));
+            row.extend(with_forgiven.then(|| described(&standings.forgiven[entrant])));
             row
         });
 
@@ -120,12 +123,15 @@ pub fn standings(config: &RunConfig, summary: &Summary) -> String {
     for excluded in &config.plan.excluded {
         text += &format!("  {}: {}\n", printable(&excluded.name), printable(&excluded.reason));
     }
-    let is_alone = |cell: &Cell| cell.seats == 1;
+    if with_forgiven {
+        text += "\nAfter a forgiven fault, the referee's default move was played and the game went on.\n";
+    }
+    let is_alone = |cell: &Cell| cell.side_count() == 1;
     if config.plan.design.gauntlet_staff() > 0
         && with_points
         && config.plan.cells.iter().any(is_alone)
     {
-        text += "\nGames of one seat count towards the points but not the score, since no staff bot plays in them.\n";
+        text += "\nGames of one seat or one side count towards the points but not the score, since no staff bot plays in them.\n";
     }
     if standings.distinct_games() < standings.games {
         text += &format!(

@@ -1,6 +1,6 @@
 //! A plan whose settings have been checked: all that is needed to deal or replay any of its games.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use dealer_common::{Result, bad_input, text::printable};
 use dealer_games::{
@@ -10,8 +10,10 @@ use dealer_games::{
 use dealer_protocol::Seating;
 
 use crate::{
-    plan::{Limits, Plan},
+    plan::{Cell, Limits, Plan},
+    record::Record,
     schedule::{Schedule, ScheduledGame},
+    sides,
 };
 
 /// Limited because the head-to-head results grow with the square of the number of entrants.
@@ -43,13 +45,14 @@ impl RunConfig {
         let mut setups = Vec::new();
         for cell in &mut plan.cells {
             let setup = dealer_games::set_up(&*game, cell.seats, &cell.rules, cell.max_rounds)?;
+            cell.sides.iter().try_for_each(|all| sides::check(all, cell.seats))?;
             (cell.rules, cell.max_rounds) = (setup.rules(), setup.chosen_max_rounds());
             let with_sides = cell.sides.as_ref().and_then(|sides| setup.with_sides(sides));
             setups.push(with_sides.unwrap_or(setup));
         }
         let seed = Seed::new(&plan.seed);
-        let seats = plan.cells.iter().map(|cell| cell.seats).collect();
-        let schedule = Schedule::new(&plan.design, plan.entrants.len(), seats, seed.clone())?;
+        let sizes = plan.cells.iter().map(Cell::side_count).collect();
+        let schedule = Schedule::new(&plan.design, plan.entrants.len(), sizes, seed.clone())?;
         Ok(Self { plan, game, setups, seed, schedule })
     }
 
@@ -59,7 +62,18 @@ impl RunConfig {
         let mut scheduled = self.schedule.scheduled(number);
         scheduled.edition = self.edition(&scheduled.seats);
         scheduled.deal += u64::from(scheduled.edition) << 32;
+        scheduled.seats = self.plan.cells[scheduled.cell].for_each_seat(scheduled.seats);
         scheduled
+    }
+
+    /// See [`Cell::by_side`].
+    pub fn by_side<'a>(&self, record: &'a Record) -> Cow<'a, Record> {
+        self.plan.cells[record.cell].by_side(record)
+    }
+
+    /// See [`Cell::with_shared_results`].
+    pub fn with_shared_results<'a>(&self, record: &'a Record) -> Cow<'a, Record> {
+        self.plan.cells[record.cell].with_shared_results(record)
     }
 
     /// The sum of the revisions of these entrants and the referee, or the highest

@@ -17,6 +17,7 @@ pub mod replay;
 pub mod roster;
 mod run_results;
 pub mod schedule;
+pub mod sides;
 pub mod stats;
 mod teams;
 

@@ -45,7 +45,9 @@ fn prepare(settings: Settings, dir: &Path, runtime: &Runtime) -> Result<Run> {
 pub fn rehearse(gauntlet: &Settings, scratch: &Path, runtime: &Runtime) -> Result<Plan> {
     let mut league = Settings { gauntlet: false, bots: gauntlet.staff()?, ..gauntlet.clone() };
     league.bots.push(league.bots[0].clone());
-    if league.game.game.as_ref().is_none_or(|game| game.seats().is_none()) {
+    if league.game.sides.is_none()
+        && league.game.game.as_ref().is_none_or(|game| game.seats().is_none())
+    {
         let unset = league.grids.iter_mut().filter(|grid| grid.seats.is_empty());
         unset.for_each(|grid| grid.seats = vec![gauntlet.bots.len() + 1]);
     }

@@ -78,8 +78,11 @@ fn versions_table(ladder: &Ladder, name: &str) -> Result<String> {
     let (playing, versions) = (ladder.bot(name)?.playing, ladder.versions(name)?);
     let has_points = versions.iter().any(|it| it.tally.points().is_some());
     let by_points = has_points && ladder.standings()?.by_points;
+    let with_forgiven = versions.iter().any(|it| !it.forgiven.is_empty());
     let mut rows = Vec::new();
-    for Version { id, number, time, state, trouble, tally, faults, rating, .. } in versions {
+    for Version { id, number, time, state, trouble, tally, faults, forgiven, rating, .. } in
+        versions
+    {
         let state = match (state, trouble) {
             (State::Works, _) if playing == Some(id) => "plays".to_owned(),
             (State::Works, _) => "retired".to_owned(),
@@ -99,25 +102,34 @@ fn versions_table(ladder: &Ladder, name: &str) -> Result<String> {
             [value, format!("{low} to {high}")]
         });
         let [games, faults] = [tally.games, faults.values().sum()].map(|it| it.to_string());
-        rows.push(vec![
-            number.to_string(),
-            format_time(time),
-            value,
-            interval,
-            games,
-            faults,
-            printable(&state),
-        ]);
+        let mut row = vec![number.to_string(), format_time(time), value, interval, games, faults];
+        row.extend(with_forgiven.then(|| forgiven.values().sum::<u64>().to_string()));
+        row.push(printable(&state));
+        rows.push(row);
     }
     let merit = if by_points { ">Points" } else { ">Rating" };
-    Ok(table(&[">Version", "Added", merit, ">95% interval", ">Games", ">Faults", "State"], rows))
+    let mut headers = vec![">Version", "Added", merit, ">95% interval", ">Games", ">Faults"];
+    headers.extend(with_forgiven.then_some(">Forgiven"));
+    headers.push("State");
+    Ok(table(&headers, rows))
 }
 
 fn document(ladder: &Ladder, name: &str) -> Result<Value> {
     let (bot, history) = (ladder.bot(name)?, ladder.history(name)?);
     let mut versions = Vec::new();
-    for Version { id, number, time, state, trouble, tally, faults, rating, uploader, .. } in
-        ladder.versions(name)?
+    for Version {
+        id,
+        number,
+        time,
+        state,
+        trouble,
+        tally,
+        faults,
+        forgiven,
+        rating,
+        uploader,
+        ..
+    } in ladder.versions(name)?
     {
         let point = |Point { time, games, rating, low, high, .. }: &Point| json!({"time": format_time(*time), "games": games, "rating": rating, "rating_low": low, "rating_high": high});
         let history: Vec<_> = history.iter().filter(|it| it.version == number).map(point).collect();
@@ -128,7 +140,7 @@ fn document(ladder: &Ladder, name: &str) -> Result<Value> {
         versions.push(json!({
             "version": number, "added": format_time(time), "uploader": uploader, "state": state.name(), "playing": bot.playing == Some(id),
             "reason": trouble.unwrap_or(outcome.reason), "output": outcome.output,
-            "games": tally.games, "wins": tally.wins, "score": tally.score(), "points": tally.points(), "faults": faults,
+            "games": tally.games, "wins": tally.wins, "score": tally.score(), "points": tally.points(), "faults": faults, "forgiven": forgiven,
             "rating": rating.map(|it| it.value), "rating_low": rating.map(|it| it.low), "rating_high": rating.map(|it| it.high),
             "history": history, "head_to_head": opponents.collect::<Vec<_>>(),
         }));

@@ -11,6 +11,7 @@ mod play;
 mod regrading;
 mod released;
 mod scoring;
+mod sides;
 mod starters;
 
 use dealer_tests::{Run, Scratch};

@@ -62,7 +62,7 @@ impl DrillContext<'_> {
                 vec![cell.clone()],
                 // A check reports every fault, even one that a default move would forgive.
                 Limits { strikes: Some(1), ..self.context.limits.clone() },
-                vec![Entrant::default(); cell.seats],
+                vec![Entrant::default(); cell.side_count()],
             ),
             self.game.clone(),
         )?;

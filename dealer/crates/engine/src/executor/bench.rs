@@ -117,7 +117,7 @@ impl Bench {
         state.is_some_and(|state| state.benched.keys().any(|scope| scope.entrant == entrant))
     }
 
-    /// Counts a finished game, and gives the entrants that it benches.
+    /// Counts a finished game, which is given [by side](dealer_results::Cell::by_side), and gives the entrants that it benches.
     pub fn note(&self, record: &Record, is_staff: &dyn Fn(usize) -> bool) -> Vec<Benching> {
         let mut benchings = Vec::new();
         let Some(mut state) = self.state.as_ref().map(lock) else { return benchings };

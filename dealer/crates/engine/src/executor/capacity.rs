@@ -17,6 +17,8 @@ pub struct Demand {
     pub useful_jobs: usize,
     /// The size of the largest table.
     pub seats: usize,
+    /// The most seats that one entrant plays in a game.
+    pub largest_side: usize,
     pub entrants: usize,
     /// Each deal is played more than once, so a worker needs a second process of each entrant.
     pub shares_deals: bool,
@@ -41,11 +43,12 @@ impl Capacity {
 
     /// `allowance` says how many of the wanted processes the limit on open files leaves room for.
     fn within(demand: Demand, allowance: impl FnOnce(usize) -> usize) -> Result<Self> {
-        let Demand { jobs, useful_jobs, seats, entrants, shares_deals, .. } = demand;
+        let Demand { jobs, useful_jobs, seats, largest_side, entrants, shares_deals, .. } = demand;
         let wanted_jobs = jobs.unwrap_or_else(cores).min(useful_jobs).max(1);
-        let copies = wanted_jobs * if shares_deals { 2 } else { 1 };
+        let tables = wanted_jobs * if shares_deals { 2 } else { 1 };
+        let copies = tables * largest_side;
         let all_copies = copies.saturating_mul(entrants);
-        let allowed = allowance(all_copies.min(MAX_IDLE.max(copies * seats) + wanted_jobs * seats));
+        let allowed = allowance(all_copies.min(MAX_IDLE.max(tables * seats) + wanted_jobs * seats));
         let required = if jobs.is_some() { wanted_jobs * seats } else { seats };
         if allowed < required {
             return Err(Error::Host(format!(
@@ -68,6 +71,7 @@ mod tests {
         jobs: Some(4),
         useful_jobs: usize::MAX,
         seats: 3,
+        largest_side: 1,
         entrants: 60,
         shares_deals: false,
         is_one_table: false,

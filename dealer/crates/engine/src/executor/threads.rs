@@ -111,7 +111,8 @@ impl Shift<'_> {
         let entry = |entrant| self.entrants.entry(entrant).ok();
         let is_staff = |entrant| entry(entrant).is_some_and(|entry| entry.is_staff);
         let label = |entrant| entry(entrant).map(|entry| entry.label.clone()).unwrap_or_default();
-        for benching in self.executor.bench.note(&record, &is_staff) {
+        for benching in self.executor.bench.note(&self.executor.config.by_side(&record), &is_staff)
+        {
             self.sink.warn(&benching.describe(&label));
         }
         self.sink.played(record)

@@ -71,7 +71,7 @@ pub fn final_tournament(
         ..BotContext::of_stored(runtime, ladder.dir(), ladder.plan(), &secrets.collect::<Vec<_>>())?
     };
 
-    let largest = plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(1);
+    let largest = plan.cells.iter().map(|cell| cell.side_count()).max().unwrap_or(1);
     let mut staff: Vec<&Bot> =
         bots.iter().filter(|it| it.is_staff && it.playing.is_some()).collect();
     if options.gauntlet {

@@ -47,6 +47,11 @@ pub fn replace_referee(
             printable(&old_plan.game)
         ));
     };
+    if new.description.sides != old.description.sides {
+        return Err(bad_input!(
+            "this version of the referee has other sides, which the ratings depend on; start a new ladder"
+        ));
+    }
     new.given = bots::rebase(&new.given, runtime.workdir());
     let is_same = new.hash == old.hash;
     let plan = Plan { referee: Some(new), secrets: referee::files_of(&*game), ..old_plan.clone() };

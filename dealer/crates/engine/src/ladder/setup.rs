@@ -72,7 +72,9 @@ pub(super) fn check_same_settings(
     let game = settings.game.game.clone().or_else(|| dealer_games::find(&plan.game).ok());
     let hash = game.as_deref().map(referee::describe).transpose()?.flatten().map(|it| it.hash);
     let is_given = |grid: &Grid| !grid.seats.is_empty() || !grid.rules.is_empty();
-    let has_cells = settings.game.max_rounds.is_some() || settings.grids.iter().any(is_given);
+    let has_cells = settings.game.max_rounds.is_some()
+        || settings.game.sides.is_some()
+        || settings.grids.iter().any(is_given);
     let cells = game.as_ref().and_then(|game| settings.cells(&**game, CLASS).ok());
     let differences = [
         ("game", game.is_some_and(|game| game.name() != plan.game)),

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use dealer_common::{Error, Result, bad_input, files::TomlFile, text::hex};
 use dealer_games::{Game, Rules, SharedGame};
+use dealer_results::{Cell, sides};
 use serde_json::Value;
 
 #[derive(Clone, Default)]
@@ -23,6 +24,28 @@ impl GameOptions {
     pub fn rules_for(&self, game: &dyn Game) -> Result<Rules> {
         let rules = self.rules.iter().map(|(key, value)| (key.clone(), value.as_str().into()));
         read_rule_files(game, rules.collect())
+    }
+
+    /// The sides that the user has chosen, or else those of `game`.
+    pub fn sides_for(&self, game: &dyn Game) -> Option<Vec<Vec<usize>>> {
+        self.sides.clone().or_else(|| game.sides())
+    }
+
+    /// The number of seats that the sides name, if there are any. A single side fits any table, so
+    /// it gets the nearest size that the game allows.
+    pub fn seats_of_sides(&self, game: &dyn Game) -> Option<usize> {
+        let sides = self.sides_for(game)?;
+        let named = sides::seat_count(&sides);
+        let allowed = game.seats().filter(|_| sides.len() == 1);
+        Some(allowed.map_or(named, |it| named.min(*it.end()).max(*it.start())))
+    }
+
+    /// The checked settings for a table of `seats`, with every default filled in.
+    pub fn cell(&self, game: &dyn Game, seats: usize, rules: &Rules) -> Result<Cell> {
+        // The number of seats is checked first, since a single side grows to that size.
+        let setup = dealer_games::set_up(game, seats, rules, self.max_rounds)?;
+        let sides = self.sides_for(game).map(|all| sides::fit(&all, seats)).transpose()?;
+        Ok(Cell { seats, rules: setup.rules(), max_rounds: setup.chosen_max_rounds(), sides })
     }
 
     /// A random seed has 128 bits.

@@ -127,6 +127,9 @@ fn with_referee(
     if game.name() != plan.game {
         return Err(bad_input!("it is now the referee of {}", game.name()));
     }
+    if game.sides() != kept.description.sides {
+        return Err(bad_input!("it now has other sides"));
+    }
     let referee = describe(&game)?.map(|new| KeptReferee { revision: kept.revision, ..new });
     let mut plan = Plan { referee, ..plan.clone() };
     // A round limit that came from the old version must not outlive it.

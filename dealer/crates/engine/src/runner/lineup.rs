@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dealer_common::{Error, Result};
 use dealer_games::Game;
-use dealer_results::{RunConfig, schedule::Design};
+use dealer_results::{Cell, RunConfig, schedule::Design};
 
 use super::lookahead::Lookahead;
 use crate::{
@@ -49,9 +49,10 @@ pub fn line_up(
             _ => games,
         },
         seats: plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(1),
+        largest_side: plan.cells.iter().map(Cell::largest_side).max().unwrap_or(1),
         entrants,
         shares_deals: config.schedule.shares_deals(),
-        is_one_table: plan.cells.iter().all(|cell| cell.seats == entrants),
+        is_one_table: plan.cells.iter().all(|cell| cell.side_count() == entrants),
     };
     let is_tournament = plan.is_tournament();
     let policy = if is_tournament { OnHostTrouble::POSTPONE_FOR_GOOD } else { OnHostTrouble::Stop };
@@ -97,7 +98,7 @@ impl Lineup {
     /// avoid each other.
     pub(super) fn lookahead(&self) -> Option<Lookahead> {
         let (plan, entrants) = (&self.executor.config.plan, self.entries.len());
-        let seats = plan.cells.iter().map(|cell| cell.seats).max()?;
+        let seats = plan.cells.iter().map(Cell::side_count).max()?;
         let helps = matches!(plan.design, Design::League { .. })
             && (2..=entrants / (2 * seats)).contains(&self.executor.jobs)
             && self.entries.iter().any(|entry| entry.is_resident());

@@ -14,7 +14,7 @@ const MAX_WAITING: usize = 400;
 pub type Upcoming = (Vec<u32>, Vec<usize>);
 
 pub struct Lookahead {
-    /// By entrant: at how many tables it sits now.
+    /// By entrant: how many seats it has now.
     playing: Vec<usize>,
     /// The tables that are considered, each with the value of `taken` when it was added.
     waiting: VecDeque<(usize, Upcoming)>,

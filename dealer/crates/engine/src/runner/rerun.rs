@@ -90,20 +90,27 @@ impl Rerun {
         for number in suspect.history.numbers() {
             lineup.executor.runtime.monitor().check_cancelled()?;
             let game = config.scheduled(number);
-            let Some(seat) = game.seats.iter().position(|&it| it == entrant) else { continue };
+            if !game.seats.contains(&entrant) {
+                continue;
+            }
             let record = self.journal.as_ref().and_then(|journal| journal.get(number).ok());
             let Some(replay) = record.and_then(|it| replay(config, &it, true).ok()) else {
                 worker.play(&game)?;
                 continue;
             };
-            let mut lease = worker.lease(entrant, &game)?;
-            if let Lease::Resident(resident) = &mut lease {
-                match split_fault(send(resident, &replay.sent[seat], config))? {
-                    Ok(()) => resident.end_game(number, None),
-                    Err(_) => resident.stop(),
+            // The process at fault may have had any seat of its side, so each gets a process.
+            let mut leases = Vec::new();
+            for seat in (0..game.seats.len()).filter(|&seat| game.seats[seat] == entrant) {
+                let mut lease = worker.lease(entrant, &game)?;
+                if let Lease::Resident(resident) = &mut lease {
+                    match split_fault(send(resident, &replay.sent[seat], config))? {
+                        Ok(()) => resident.end_game(number, None),
+                        Err(_) => resident.stop(),
+                    }
                 }
+                leases.push(lease);
             }
-            worker.release(entrant, &game, lease);
+            leases.into_iter().for_each(|lease| worker.release(entrant, &game, lease));
         }
         Ok(())
     }
@@ -124,11 +131,13 @@ impl Rerun {
             })?;
             return Ok(vec![Suspect { entrant, history: history.clone() }]);
         }
-        let faults = recorded.iter().flat_map(|record| &record.faults);
-        let suspects = faults.filter_map(|it| {
+        let recorded = recorded.map(|record| config.by_side(record));
+        let faults =
+            recorded.iter().flat_map(|record| record.faults.iter().map(move |it| (record, it)));
+        let suspects = faults.filter_map(|(record, it)| {
             let history: History = it.fault.after.as_ref()?.parse().ok()?;
             config.check_number(history.highest()).ok()?;
-            Some(Suspect { entrant: seats[it.seat], history })
+            Some(Suspect { entrant: record.seats[it.seat], history })
         });
         Ok(suspects.collect())
     }
@@ -157,12 +166,8 @@ impl Suspect {
     }
 }
 
-fn seat_of(record: &Record, entrant: usize) -> Option<usize> {
-    record.seats.iter().position(|&seated| seated == entrant)
-}
-
 fn has_forfeited(record: &Record, entrant: usize) -> bool {
-    seat_of(record, entrant).is_some_and(|seat| record.fault(seat).is_some())
+    record.faults.iter().any(|fault| record.seats[fault.seat] == entrant)
 }
 
 /// Says whether a game has ended as it was recorded.
@@ -181,6 +186,7 @@ fn compare(config: &RunConfig, recorded: &Record, record: &Record, monitor: &Mon
 
 /// All of a game that counts towards the standings.
 fn result(config: &RunConfig, record: &Record) -> String {
+    let record = config.by_side(record);
     list(record.seats.iter().enumerate().map(|(seat, &entrant)| {
         let mut text = format!("{} rank {}", config.name(entrant), record.ranks[seat]);
         text.extend(

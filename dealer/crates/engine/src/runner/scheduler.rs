@@ -35,7 +35,7 @@ impl<'a, Numbers: Iterator<Item = u32>> PlanScheduler<'a, Numbers> {
 impl<Numbers: Iterator<Item = u32> + Send> Scheduler for PlanScheduler<'_, Numbers> {
     fn next(&self, finished: Option<&Table>) -> Option<Table> {
         let schedule = &self.config.schedule;
-        let numbers = lock(&self.queue).take(schedule, finished);
+        let numbers = lock(&self.queue).take(self.config, finished);
         // Seating a game takes a shuffle, so it is done after the lock has been released.
         let candidate = schedule.sitting(*numbers.first()?).map(|sitting| sitting.candidate);
         let games = numbers.into_iter().map(|number| self.config.scheduled(number)).collect();
@@ -45,7 +45,8 @@ impl<Numbers: Iterator<Item = u32> + Send> Scheduler for PlanScheduler<'_, Numbe
 
 impl<Numbers: Iterator<Item = u32>> Queue<Numbers> {
     /// The numbers of the next table's games. There are none if nothing is left for this worker.
-    fn take(&mut self, schedule: &Schedule, finished: Option<&Table>) -> Vec<u32> {
+    fn take(&mut self, config: &RunConfig, finished: Option<&Table>) -> Vec<u32> {
+        let schedule = &config.schedule;
         if let Some(numbers) = self.take_sitting(schedule, finished.and_then(|it| it.candidate)) {
             return numbers;
         }
@@ -54,7 +55,8 @@ impl<Numbers: Iterator<Item = u32>> Queue<Numbers> {
         let last = finished.map_or(&[][..], |table| &table.games[0].seats);
         let upcoming = || {
             let numbers = next_batch();
-            let seats = schedule.scheduled(*numbers.first()?).seats;
+            let game = schedule.scheduled(*numbers.first()?);
+            let seats = config.plan.cells[game.cell].for_each_seat(game.seats);
             Some((numbers, seats))
         };
         lookahead.take(last, upcoming).unwrap_or_default().0

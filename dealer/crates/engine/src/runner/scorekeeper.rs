@@ -29,7 +29,9 @@ impl GameSink for EarlierGames<'_, '_, '_> {
     fn add(&mut self, record: &Record) {
         self.totals.games += 1;
         self.totals.scorer.add(record);
-        self.bench.note(record, &|entrant| !self.config.plan.entrants[entrant].submitted);
+        self.bench.note(&self.config.by_side(record), &|entrant| {
+            !self.config.plan.entrants[entrant].submitted
+        });
     }
 
     fn clear(&mut self) {
@@ -79,7 +81,7 @@ impl Sink for Mutex<Scorekeeper<'_, '_, '_>> {
 impl Scorekeeper<'_, '_, '_> {
     fn record(&mut self, record: Record) -> Result<()> {
         self.totals.scorer.sink.played(self.config, &record);
-        self.pace.iter_mut().for_each(|pace| pace.add(&record));
+        self.pace.iter_mut().for_each(|pace| pace.add(&self.config.by_side(&record)));
         self.totals.games += 1;
         self.totals.scorer.add(&record);
         if let Some(folder) = &mut self.folder {

@@ -45,7 +45,7 @@ impl DryRun {
             settings.cells(game, entrants)
         })?;
         let design = settings.design(entrants, &cells)?;
-        let seats: Vec<usize> = cells.iter().map(|cell| cell.seats).collect();
+        let seats: Vec<usize> = cells.iter().map(Cell::side_count).collect();
         let games = Schedule::new(&design, entrants, seats.clone(), Seed::new(""))?.total();
 
         let in_cell = |&seats: &usize| design.games_in_cell(seats);
@@ -91,16 +91,22 @@ impl DryRun {
         };
         let sizes =
             list(cells.iter().map(|cell| cell.seats).collect::<std::collections::BTreeSet<_>>());
+        // An entrant that plays alone has nobody to beat.
+        let precision = match cells.iter().all(|cell| cell.side_count() == 1) {
+            true => String::new(),
+            false => format!(
+                "Expect a margin of error of ±{:.1} percentage points on a win rate (95%); \
+                 four times the games would halve it.\n",
+                margin * 100.0
+            ),
+        };
         format!(
-            "{}\n{}{} of {game} for {}, in {} with {sizes} seats: {each} games each.\n\
-         Expect a margin of error of ±{:.1} percentage points on a win rate (95%); \
-         four times the games would halve it.\n{done}\n",
+            "{}\n{}{} of {game} for {}, in {} with {sizes} seats: {each} games each.\n{precision}{done}\n",
             table(&["Entrant", "Found"], rows),
             preview.notes(),
             count(*games, "game"),
             count(entrants, "entrant"),
             count(cells.len(), "cell"),
-            margin * 100.0,
         )
     }
 }

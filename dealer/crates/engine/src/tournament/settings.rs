@@ -121,6 +121,7 @@ impl Settings {
             if self.gauntlet { self.bots.len() + 1 } else { DEFAULT_SEATS.min(entrants.max(2)) };
         let default =
             game.seats().map_or(default, |fits| default.min(*fits.end()).max(*fits.start()));
+        let default = self.game.seats_of_sides(game).unwrap_or(default);
         let mut cells = Vec::new();
         for grid in &self.grids {
             let seats = if grid.seats.is_empty() { &[default][..] } else { &grid.seats };
@@ -134,18 +135,7 @@ impl Settings {
             for (&seats, rules) in
                 seats.iter().flat_map(|s| grid.combinations().into_iter().map(move |r| (s, r)))
             {
-                let setup = dealer_games::set_up(
-                    game,
-                    seats,
-                    &read_rule_files(game, rules)?,
-                    self.game.max_rounds,
-                )?;
-                let cell = Cell {
-                    seats,
-                    rules: setup.rules(),
-                    max_rounds: setup.chosen_max_rounds(),
-                    sides: None,
-                };
+                let cell = self.game.cell(game, seats, &read_rule_files(game, rules)?)?;
                 if !cells.contains(&cell) {
                     cells.push(cell);
                 }
@@ -163,6 +153,10 @@ impl Settings {
             return Err(bad_input!(
                 "a gauntlet needs staff bots; add some, such as --bot builtin:logic"
             ));
+        }
+        let game = self.game.game.clone().unwrap_or_else(dealer_games::default_game);
+        if let Some(sides) = self.game.sides_for(&*game) {
+            return Ok(repeat_staff(&self.bots, sides.len()));
         }
         let fewest = self.game.game.as_ref().and_then(|game| game.seats()).map(|it| *it.start());
         let largest = self.grids.iter().flat_map(|grid| &grid.seats).copied().chain(fewest).max();
@@ -184,7 +178,7 @@ impl Settings {
         let Some(budget) = self.budget else {
             return Ok(design(self.games_per_bot.unwrap_or(DEFAULT_GAMES_PER_BOT)));
         };
-        let seats: Vec<usize> = cells.iter().map(|cell| cell.seats).collect();
+        let seats: Vec<usize> = cells.iter().map(Cell::side_count).collect();
         let total = |each| {
             Schedule::new(&design(each), entrants, seats.clone(), Seed::new("")).map(|s| s.total())
         };

@@ -31,7 +31,7 @@ pub struct Sweep {
     pub command: String,
     /// A list or range for each placeholder.
     pub values: Vec<String>,
-    /// A BOT for each other seat.
+    /// A BOT for each other seat or side.
     pub against: Vec<String>,
     /// How many games a variant plays in the search, unless it is dropped.
     pub games: u32,
@@ -57,6 +57,14 @@ struct Tuner<'a> {
 impl Sweep {
     /// If it is interrupted after a whole round, the result has those rounds and no confirmation.
     pub fn play(&self, runtime: &Runtime, options: PlayOptions) -> Result<Tuning> {
+        let game = self.game.game.clone().unwrap_or_else(dealer_games::default_game);
+        if self.game.sides_for(&*game).is_some_and(|sides| sides.len() == 1) {
+            return Err(Error::Input(
+                "a sweep ranks its variants by the opponents that they beat, and a game of one side \
+                 has none; enter the variants in a tournament with --bot, which ranks them by points"
+                    .into(),
+            ));
+        }
         let candidates = values::candidates(&self.command, &self.values, runtime.workdir())?;
         self.out.as_deref().map(check_unused).transpose()?;
         let race = Race::new(candidates.len(), self.games);
@@ -179,7 +187,8 @@ impl Tuner<'_> {
         let each = count(run.config.schedule.total() / variants.len() as u32, "game");
         monitor.note(&format!("{name}: {} variants, {each} each…", variants.len()));
         let results = vec![Results::default(); variants.len()];
-        let mut round = Round { name, opponents, results, monitor, warned: &mut self.warned };
+        let cell = run.config.plan.cells[0].clone();
+        let mut round = Round { name, cell, opponents, results, monitor, warned: &mut self.warned };
         let conclusion = run.play(&mut round)?;
         if conclusion.cancelled {
             return Err(Error::Cancelled);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dealer_common::Monitor;
 use dealer_games::fault::Kind;
-use dealer_results::{GameSink, Record, RunConfig};
+use dealer_results::{Cell, GameSink, Record, RunConfig};
 
 use crate::runner::Observer;
 
@@ -20,6 +20,8 @@ pub struct Results {
 
 pub struct Round<'a> {
     pub name: &'a str,
+    /// The settings of all its games.
+    pub cell: Cell,
     /// How many of the entrants, from the first, are opponents.
     pub opponents: usize,
     /// By variant.
@@ -31,6 +33,7 @@ pub struct Round<'a> {
 
 impl GameSink for Round<'_> {
     fn add(&mut self, record: &Record) {
+        let record = self.cell.by_side(record);
         for (seat, entrant) in record.seats.iter().enumerate() {
             let Some(variant) = entrant.checked_sub(self.opponents) else { continue };
             let results = &mut self.results[variant];

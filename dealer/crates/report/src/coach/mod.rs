@@ -84,7 +84,7 @@ impl Coach {
         let (analysis, rules) = (self.game.analysis(), &self.rules[record.cell]);
         let cost = analysis.review_cost(rules, seats, rounds);
         let sheets = analysis.sheet_cost(rules, seats).map(|one| one.saturating_mul(rounds + 1));
-        for (seat, &entrant) in record.seats.iter().enumerate() {
+        for (seat, &entrant) in first_seats(record) {
             if record.fault(seat).is_none_or(|fault| fault.round > 0) {
                 self.samples[entrant].offer(record.number, cost);
                 if let Some(sheets) = sheets {
@@ -163,7 +163,7 @@ fn study(
 ) -> Option<Vec<Studied>> {
     let record = results.game(number).ok()?;
     let replay = replay(config, &record, false).ok()?;
-    let mut reviewed: Vec<usize> = (0..record.seats.len()).collect();
+    let mut reviewed: Vec<usize> = first_seats(&record).map(|(seat, _)| seat).collect();
     reviewed.retain(|&seat| wanted.notes.contains(&record.seats[seat]));
     let with_chances = !wanted.strategy.is_empty();
     let trace = Trace::new(&*config.game, &record, &replay, &reviewed, with_chances)?;
@@ -172,7 +172,13 @@ fn study(
         let game = wanted.strategy.contains(&entrant).then(|| StudiedGame::new(&trace, seat));
         (entrant, notes, game.flatten())
     };
-    Some(record.seats.iter().enumerate().map(of_seat).collect())
+    Some(first_seats(&record).map(of_seat).collect())
+}
+
+/// Each entrant with the first of its seats. Only that seat of a side is studied, so that a game
+/// counts once.
+fn first_seats(record: &Record) -> impl Iterator<Item = (usize, &usize)> {
+    record.seats.iter().enumerate().filter(|(seat, it)| !record.seats[..*seat].contains(it))
 }
 
 /// What studying one entrant's strategy found.

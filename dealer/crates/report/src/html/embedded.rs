@@ -206,6 +206,6 @@ fn entry(run: Run, record: &Record) -> ListedGame {
         number: run.names.game_number(record.number),
         cell: record.cell,
         seats: record.seats.iter().map(|&entrant| run.names.places[entrant]).collect(),
-        result: GameResult::of(record),
+        result: GameResult::of(record, &run.config.plan.cells[record.cell]),
     }
 }

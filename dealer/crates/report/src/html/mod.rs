@@ -62,6 +62,7 @@ impl Options {
 /// Chooses which games to embed while a journal is read. Their order does not matter.
 pub struct Page {
     options: Options,
+    cells: Vec<dealer_results::Cell>,
     sample: Sample,
     /// One for each entrant.
     paces: Vec<ReplyTimeHistogram>,
@@ -72,6 +73,7 @@ impl Page {
         let (entrants, cells) = (config.plan.entrants.len(), config.plan.cells.len());
         Self {
             options: options.clone(),
+            cells: config.plan.cells.clone(),
             sample: Sample::new(entrants, cells),
             paces: vec![ReplyTimeHistogram::default(); entrants],
         }
@@ -83,7 +85,9 @@ impl Page {
     }
 
     pub fn offer(&mut self, record: &Record) {
-        self.sample.offer(record);
+        let cell = &self.cells[record.cell];
+        self.sample.offer(&cell.with_shared_results(record));
+        let record = cell.by_side(record);
         for (&entrant, timing) in record.seats.iter().zip(&record.times) {
             self.paces[entrant].add(timing);
         }
@@ -93,7 +97,7 @@ impl Page {
     pub fn write(self, findings: Findings, faults: &FaultExamples) -> Result<()> {
         let Findings { results, summary, reviews, monitor } = findings;
         let (dir, config) = (results.dir(), &**results.config());
-        let Self { options, sample, paces } = &self;
+        let Self { options, sample, paces, .. } = &self;
         for &number in &options.with_games {
             results.game(number)?;
         }

@@ -6,7 +6,11 @@ use std::collections::BTreeMap;
 
 use dealer_common::text::{excerpt, printable, printable_lines};
 use dealer_games::SeatFault;
-use dealer_results::{Timing, schedule::Design, stats::Tally};
+use dealer_results::{
+    Timing,
+    schedule::Design,
+    stats::{Tally, by_name},
+};
 use serde_json::Value;
 
 use super::{
@@ -107,6 +111,8 @@ impl Overview<'_> {
         });
         let cells = plan.cell_labels().into_iter().map(|label| excerpt(label.as_bytes(), 120));
         let retired = names.shown_names().take(plan.entrants.len()).skip(plan.listed());
+        let with_sides = plan.cells.iter().filter(|cell| cell.sides.is_some());
+        let sides = with_sides.map(|cell| cell.for_each_seat((0..cell.side_count()).collect()));
         let has_fixed_length = !matches!(plan.design, Design::Paired { .. });
         ReportData {
             games: standings.games,
@@ -122,6 +128,8 @@ impl Overview<'_> {
             rated: summary.ratings.is_some(),
             has_points: standings.has_points(),
             by_points: standings.is_ranked_by_points(),
+            has_coach: plan.referee.is_none(),
+            sides: sides.collect(),
             entrants: plan.listed(),
             ladder: summary.has_uneven_opponents,
             retired: retired.map(str::to_owned).collect(),
@@ -171,10 +179,8 @@ impl Overview<'_> {
             rating: rating.map(|it| [it.value, it.low, it.high]),
             tier: rating.map(|it| it.tier),
             tally: tally(&summary.standings.tallies[entrant]),
-            faults: summary.standings.faults[entrant]
-                .iter()
-                .map(|(kind, times)| (kind.to_string(), *times))
-                .collect(),
+            faults: by_name(&summary.standings.faults[entrant]),
+            forgiven: by_name(&summary.standings.forgiven[entrant]),
             replies: thinking.requests,
             median: thinking.median().as_micros() as u64,
             slowest: thinking.slowest().as_micros() as u64,

@@ -25,6 +25,10 @@ pub struct ReportData {
     pub rated: bool,
     pub has_points: bool,
     pub by_points: bool,
+    /// The coach knows only the built-in games.
+    pub has_coach: bool,
+    /// For each cell, the side of each seat. It is empty in a game without sides.
+    pub sides: Vec<Vec<usize>>,
     pub entrants: usize,
     pub ladder: bool,
     /// The names of the versions that a ladder has replaced.
@@ -49,6 +53,8 @@ pub struct ReportBot {
     pub tier: Option<usize>,
     pub tally: PackedTally,
     pub faults: BTreeMap<String, u64>,
+    /// The faults after which a default move was played, and the game went on.
+    pub forgiven: BTreeMap<String, u64>,
     pub replies: u64,
     pub median: u64,
     pub slowest: u64,

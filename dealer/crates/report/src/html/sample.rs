@@ -90,6 +90,10 @@ impl Sample {
             {
                 *kept = Some(number);
             }
+            // A side's game is one example, which is shown from the first of its seats.
+            if record.seats[..seat].contains(&entrant) {
+                continue;
+            }
             if record.winners.contains(&seat) {
                 self.wins[entrant].offer(key, number, seat);
             } else if record.fault(seat).is_none() {

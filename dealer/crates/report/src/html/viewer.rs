@@ -1,7 +1,7 @@
 //! The data that the replay viewer takes, both in `report.html` and on the site.
 
 use dealer_common::{Result, bad_input};
-use dealer_results::{Record, RunConfig, replay::replay};
+use dealer_results::{Cell, Record, RunConfig, replay::replay};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -26,7 +26,9 @@ pub struct GameResult {
 }
 
 impl GameResult {
-    pub fn of(record: &Record) -> Self {
+    /// Each seat has the result of its side.
+    pub fn of(record: &Record, cell: &Cell) -> Self {
+        let record = cell.with_shared_results(record);
         Self {
             ranks: record.ranks.clone(),
             winners: record.winners.clone(),
@@ -60,6 +62,10 @@ impl ReplayData {
             let frames = (BUDGET.bytes / frame.bytes).min(BUDGET.microseconds / frame.microseconds);
             Notebooks::new(&*config.game, &replay, &story, &[], frames as usize)
         });
-        Ok(Self { story, result: GameResult::of(record), notebooks })
+        Ok(Self {
+            story,
+            result: GameResult::of(record, &config.plan.cells[record.cell]),
+            notebooks,
+        })
     }
 }

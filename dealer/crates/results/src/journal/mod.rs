@@ -172,10 +172,15 @@ impl Journal {
         let record: Record<SeatName> = serde_json::from_str(str::from_utf8(line).ok()?).ok()?;
         let seats = record.seats.iter().map(|name| self.entrants.get(&*name.0).copied());
         let seats: Vec<usize> = seats.collect::<Option<_>>()?;
-        let size = self.config.plan.cells.get(record.cell)?.seats;
+        let cell = self.config.plan.cells.get(record.cell)?;
+        // Two seats have the same entrant exactly if they are partners.
+        let fits_sides = |seat: usize| {
+            let is_partner = |other| cell.side_of(other) == cell.side_of(seat);
+            (0..seat).all(|other| (seats[other] == seats[seat]) == is_partner(other))
+        };
         let fits = (1..=self.config.schedule.total()).contains(&record.number)
-            && record.fits_table_of(size)
-            && (1..size).all(|seat| !seats[..seat].contains(&seats[seat]));
+            && record.fits_table_of(cell.seats)
+            && (1..cell.seats).all(fits_sides);
         fits.then(|| record.with_seats(seats))
     }
 }

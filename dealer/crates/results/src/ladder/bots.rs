@@ -118,6 +118,8 @@ pub struct Version {
     pub trouble: Option<String>,
     pub tally: Tally,
     pub faults: BTreeMap<Kind, u64>,
+    /// The faults after which a default move was played, and the game went on.
+    pub forgiven: BTreeMap<Kind, u64>,
     /// `None` before its first game. Only the standings set the tier.
     pub rating: Option<Rating>,
 }
@@ -190,6 +192,7 @@ fn version_of_row(row: &Row) -> rusqlite::Result<StoredVersion> {
         trouble: row.get(6)?,
         tally: totals.tally,
         faults: totals.faults.clone(),
+        forgiven: totals.forgiven.clone(),
         rating: estimate.map(|estimate| estimate.with_tier(0)),
     };
     let entrant = Entrant {
@@ -297,7 +300,14 @@ impl Ladder {
 
     /// A bot's versions, oldest first.
     pub fn versions(&self, bot: &str) -> Result<Vec<Version>> {
-        let all = self.read(|db| stored_versions(db, "name = ?", &[&bot]))?;
+        let all = self.read(|db| {
+            let mut all = stored_versions(db, "name = ?", &[&bot])?;
+            if all.iter().any(|one| one.version.tally.points().is_some()) {
+                let listing = super::standings::Listing::read(db, self)?;
+                all.iter_mut().for_each(|one| one.version.tally = listing.tally_of(one));
+            }
+            Ok(all)
+        })?;
         if all.is_empty() {
             self.bot(bot)?;
         }

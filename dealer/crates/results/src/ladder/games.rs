@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, btree_map::Entry};
 
 use crate::{
-    Entrant, Plan, Record, RunConfig,
+    Cell, Entrant, Plan, Record, RunConfig,
     notes::LADDER_GAMES_WITH_NOTES,
     stats::{LadderTotals, PairTotals, VersionTotals},
 };
@@ -36,6 +36,8 @@ pub struct PlayedGame {
     pub record: Record,
     /// By seat: the bot, and the number of its version.
     pub seats: Vec<(String, u32)>,
+    /// The cell that the record names.
+    pub settings: Cell,
 }
 
 /// One opponent of a version, and how that version has fared against it.
@@ -50,12 +52,12 @@ pub struct Opponent {
 }
 
 /// Adds games to the totals, and to the lists of each version's games.
-pub(super) fn count_games(db: &Connection, records: &[Record]) -> DbResult<()> {
+pub(super) fn count_games(db: &Connection, cells: &[Cell], records: &[Record]) -> DbResult<()> {
     let (mut all, mut pairs): (LadderTotals, _) = (meta(db, "totals")?, PairTotals::default());
     let mut versions = BTreeMap::<VersionId, VersionTotals>::new();
     for record in records {
-        let number = record.number;
-
+        let cell = cells.get(record.cell).ok_or_else(|| bad_input!("a game has no settings"))?;
+        let (number, record) = (record.number, &*cell.by_side(record));
         for (seat, &id) in record.seats.iter().enumerate() {
             let has_fault = record.all_faults().any(|fault| fault.seat == seat);
             execute(db, "INSERT INTO seats VALUES (?, ?, ?)", &[&id, &number, &has_fault])?;
@@ -108,7 +110,7 @@ impl Ladder {
                 execute(db, "DELETE FROM owed WHERE deal = ?", &[&record.deal])?;
             }
             drop_old_notes(db, newest)?;
-            count_games(db, records)
+            count_games(db, &self.plan_with_spare_cell().cells, records)
         })
     }
 
@@ -220,6 +222,7 @@ let sql = "INSERT INTO challenges (bot, time, record) VALUES (?, ?, ?)";
                     id: id(number),
                     time,
                     seats: seats.collect::<DbResult<_>>()?,
+                    settings: self.cell(record.cell).cloned().ok_or_else(damaged)?,
                     record,
                 });
             }

@@ -6,7 +6,7 @@ use dealer_common::Result;
 use rusqlite::Connection;
 
 use super::{
-    bots::VersionId,
+    bots::{VersionId, stored_version},
     database::{DbResult, execute, json, meta, raise_revision, rows, set_meta},
     folder::Ladder,
     locks::Lock,
@@ -96,18 +96,27 @@ impl Ladder {
             if meta::<u64>(db, "rated_games")? >= totals.games {
                 return Ok(());
             }
-            for ((id, _, tally), one) in versions.iter().zip(estimates) {
+            for ((id, ..), one) in versions.iter().zip(&estimates) {
                 let sql = "UPDATE versions SET rating = ?, error = ?, own_error = ? WHERE id = ?";
                 execute(db, sql, &[&one.rating, &one.error, &one.own_error, id])?;
-                let (rating, margin) = (one.with_tier(0), tally.points_margin().unwrap_or(0.0));
-                let point = match tally.points().filter(|_| totals.is_ranked_by_points()) {
+            }
+            let listing = Listing::read(db, self)?;
+            for ((id, _, Tally { games, .. }), one) in versions.iter().zip(estimates) {
+                if !is_point_due(db, *id, *games)? {
+                    continue;
+                }
+                let (rating, tally) =
+                    (one.with_tier(0), listing.tally_of(&stored_version(db, *id)?));
+                let margin = tally.points_margin().unwrap_or(0.0);
+                let [mid, low, high] = match tally.points().filter(|_| totals.is_ranked_by_points())
+                {
                     Some(mean) => [mean, mean - margin, mean + margin],
                     None => [rating.value, rating.low, rating.high],
                 };
-                add_point(db, *id, tally.games, point)?;
+                let sql = "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)";
+                execute(db, sql, &[id, games, &now(), &mid, &low, &high])?;
             }
-            for row in Listing::read(db, &[])?.rows().iter().filter(|it| it.version.tally.games > 0)
-            {
+            for row in listing.rows().iter().filter(|it| it.version.tally.games > 0) {
                 execute(
                     db,
                     "UPDATE bots SET rank = ? WHERE name = ?",
@@ -141,20 +150,11 @@ impl Ladder {
     }
 }
 
-fn add_point(
-    db: &Connection,
-    id: VersionId,
-    games: u64,
-    [mid, low, high]: [f64; 3],
-) -> DbResult<()> {
+fn is_point_due(db: &Connection, id: VersionId, games: u64) -> DbResult<bool> {
     let sql = "SELECT games, time FROM history WHERE version = ? ORDER BY games DESC LIMIT 1";
     let last = rows(db, sql, [id], |row| <(u64, Time)>::try_from(row))?.pop();
     let is_due = |(then, time): (u64, Time)| {
         games > then + then / 10 || (games > then && now() - time >= POINT_SECONDS)
     };
-    if last.is_none_or(is_due) {
-        let sql = "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)";
-        execute(db, sql, &[&id, &games, &now(), &mid, &low, &high])?;
-    }
-    Ok(())
+    Ok(last.is_none_or(is_due))
 }

@@ -62,7 +62,7 @@ impl Ladder {
                         }
                     }
                 }
-                count_games(db, &kept)?;
+                count_games(db, &self.plan_with_spare_cell().cells, &kept)?;
                 last = end;
             }
             let sql =

@@ -11,7 +11,7 @@ use rusqlite::Connection;
 
 use super::{
     bots::{Bot, StoredVersion, Version, VersionId, read_bots, stored_versions},
-    database::{DbResult, json, meta, rows},
+    database::{DbResult, json, rows},
     entrants::{absence_of, class_of, entrant_of},
     folder::Ladder,
     games::GameId,
@@ -24,7 +24,7 @@ use crate::{
     Entrant, GameSink, LADDER_FILE, Plan, Record, Results, RunConfig, Unfinished,
     journal::check_moves,
     schedule::Design,
-    stats::{Detail, LadderTotals, Meetings, Summary},
+    stats::{Detail, Meetings, Summary},
 };
 
 /// How many games are read in one transaction. A long one would make the database's log grow.
@@ -73,10 +73,9 @@ impl Ladder {
 
     /// The plan with its entrants, their results, and the version that each of them is.
     fn read_entrants(&self, db: &Connection) -> DbResult<(Plan, Summary, Vec<VersionId>)> {
-        let (mut plan, totals) = (self.plan_with_spare_cell(), meta::<LadderTotals>(db, "totals")?);
-        plan.cells.truncate(totals.cells.max(self.plan().cells.len()));
-        plan.design = Design::Ladder { games: totals.games as u32 };
-        let Listing { listed, mut summary } = Listing::read(db, &plan.cells)?;
+        let Listing { listed, mut summary, cells, totals } = Listing::read(db, self)?;
+        let design = Design::Ladder { games: totals.games as u32 };
+        let mut plan = Plan { cells, design, ..self.plan().clone() };
         let bots = read_bots(db)?;
         plan.class = class_of(db, &bots)?;
 

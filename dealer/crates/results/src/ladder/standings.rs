@@ -3,7 +3,7 @@
 use crate::{
     Cell,
     schedule::ladder::PROVISIONAL_GAMES,
-    stats::{LadderTotals, Summary, VersionStanding},
+    stats::{LadderTotals, Summary, Tally, VersionStanding},
 };
 use dealer_common::Result;
 use rusqlite::Connection;
@@ -43,10 +43,16 @@ pub(super) struct Listing {
     pub listed: Vec<(Bot, StoredVersion)>,
     /// Its entrants are those of `listed`. It has no head-to-head results.
     pub summary: Summary,
+    /// The ladder's cells, with the spare one only if it has been played.
+    pub cells: Vec<Cell>,
+    pub totals: LadderTotals,
 }
 
 impl Listing {
-    pub fn read(db: &Connection, cells: &[Cell]) -> DbResult<Self> {
+    pub fn read(db: &Connection, ladder: &Ladder) -> DbResult<Self> {
+        let totals: LadderTotals = meta(db, "totals")?;
+        let mut cells = ladder.plan_with_spare_cell().cells;
+        cells.truncate(totals.cells.max(ladder.plan().cells.len()));
         let is_frozen = read_settings(db)?.is_frozen();
         let mut listed = Vec::new();
         for bot in read_bots(db)? {
@@ -58,7 +64,7 @@ impl Listing {
             listed.push((bot, stored_version(db, rated.unwrap_or(playing))?));
         }
         let versions: Vec<_> = listed.iter().map(|(_, it)| (&it.totals, it.estimate)).collect();
-        let mut summary = meta::<LadderTotals>(db, "totals")?.summary(cells, &versions);
+        let mut summary = totals.summary(&cells, &versions);
         let standing = |(_, it): &(Bot, StoredVersion)| VersionStanding {
             number: it.version.number,
             change: 0,
@@ -70,11 +76,23 @@ impl Listing {
             standings[place].change = earlier.map_or(0, |earlier| earlier - rank as i64);
         }
         summary.versions = Some(standings);
-        Ok(Self { listed, summary })
+        Ok(Self { listed, summary, cells, totals })
+    }
+
+    /// A version's results as the standings count them. They differ from the stored ones, since the
+    /// worth of a forfeit and the weight of a cell depend on the other bots. A version that is not
+    /// listed gets the results that it would have beside those that are.
+    pub fn tally_of(&self, one: &StoredVersion) -> Tally {
+        let listed = self.listed.iter().map(|(_, it)| it);
+        if let Some(place) = listed.clone().position(|it| it.version.id == one.version.id) {
+            return self.summary.standings.tallies[place];
+        }
+        let versions: Vec<_> = listed.chain([one]).map(|it| (&it.totals, it.estimate)).collect();
+        self.totals.summary(&self.cells, &versions).standings.tallies[self.listed.len()]
     }
 
     pub fn rows(&self) -> Vec<Row> {
-        let Self { listed, summary } = self;
+        let Self { listed, summary, .. } = self;
         let row = |(place, rank): (usize, usize)| {
             let (bot, StoredVersion { version, .. }) = &listed[place];
             let rating = version.rating.and(summary.ratings.as_ref().map(|all| all[place]));
@@ -84,7 +102,11 @@ impl Listing {
                 alias: bot.alias.clone(),
                 is_staff: bot.is_staff,
                 is_provisional: version.tally.games < PROVISIONAL_GAMES,
-                version: Version { rating, ..version.clone() },
+                version: Version {
+                    rating,
+                    tally: summary.standings.tallies[place],
+                    ..version.clone()
+                },
             }
         };
         summary.order().into_iter().zip(summary.ranks()).map(row).collect()
@@ -94,7 +116,7 @@ impl Listing {
 impl Ladder {
     pub fn standings(&self) -> Result<Standings> {
         self.read(|db| {
-            let listing = Listing::read(db, &[])?;
+            let listing = Listing::read(db, self)?;
             Ok(Standings {
                 games: listing.summary.standings.games,
                 is_frozen: read_settings(db)?.is_frozen(),

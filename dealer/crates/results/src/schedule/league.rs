@@ -35,8 +35,8 @@ impl League {
         let largest = seats.iter().copied().max().unwrap_or(1);
         if largest > field {
             return Err(bad_input!(
-                "a table of {largest} seats needs {largest} entrants, but {field} can play; \
-                 add some with --bot builtin:naive, or ask for fewer --seats"
+                "a game needs {largest} entrants, but {field} can play; \
+                 add some with --bot, or ask for fewer --seats"
             ));
         }
         let rounds = seats.iter().map(|&k| u64::from(games_per_bot).div_ceil(k as u64)).collect();

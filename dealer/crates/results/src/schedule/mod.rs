@@ -1,5 +1,7 @@
 //! Turns a game's number into its settings, seats and deal. This is a pure function, so any game
 //! can be played by itself.
+//!
+//! In a game with [sides](crate::sides), what this module calls a seat is a whole side.
 
 mod gauntlet;
 mod interleave;

@@ -31,7 +31,7 @@ impl Summary {
             }
             if !field.is_gauntlet {
                 score_against_field(self.cell_mut(index));
-            } else if cell.seats == 1 {
+            } else if cell.side_count() == 1 {
                 self.cell_mut(index)
                     .into_iter()
                     .for_each(|it| it.score_finished_games(None, false));

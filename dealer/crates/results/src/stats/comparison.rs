@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::sequential::{SequentialTest, Verdict};
-use crate::record::Record;
+use crate::{Record, RunConfig};
 
 /// Feeds pairs of games to the test in the schedule's order, since games that finish first are not
 /// a fair sample. The bots compared are entrants 0 and 1.
@@ -33,7 +33,7 @@ impl Comparison {
 
     /// Calls `count` with each game that the test takes now. Games that were under way when the
     /// verdict came are recorded, but never count.
-    pub fn offer(&mut self, record: &Record, mut count: impl FnMut(&Record)) {
+    pub fn offer(&mut self, config: &RunConfig, record: &Record, mut count: impl FnMut(&Record)) {
         if !self.is_decided() {
             self.waiting.insert(record.number.into(), record.clone());
         }
@@ -54,7 +54,7 @@ impl Comparison {
             count(&first);
             count(&second);
             self.taken += 2;
-            self.test.add(difference(&first, &second));
+            self.test.add(difference(&config.by_side(&first), &config.by_side(&second)));
         }
     }
 }

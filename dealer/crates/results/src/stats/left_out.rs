@@ -1,16 +1,28 @@
-//! A staff bot's fault is no win, so a gauntlet leaves that game out of the candidate's results.
+//! A staff bot's fault is no win, so a run leaves that game out of the students' results.
 
 use std::collections::BTreeMap;
 
 use super::{Summary, Tally};
-use crate::{Record, schedule::sample_key};
+use crate::{Plan, Record, schedule::Design, schedule::sample_key};
 
-/// Keeps each set of opponents at its full weight in a candidate's score. Otherwise a strong staff
-/// bot that often fails would make the gauntlet easier.
+/// Says of each entrant whether it is a staff bot against which students are measured. The list is
+/// empty if the run has no such bots.
+pub fn measuring_staff(plan: &Plan) -> Vec<bool> {
+    let is_staff: Vec<bool> = match plan.design {
+        Design::Gauntlet { staff, .. } => (0..plan.entrants.len()).map(|it| it < staff).collect(),
+        Design::League { .. } => plan.entrants.iter().map(|it| !it.submitted).collect(),
+        _ => Vec::new(),
+    };
+    if is_staff.contains(&true) && is_staff.contains(&false) { is_staff } else { Vec::new() }
+}
+
+/// Keeps each set of staff opponents at its full weight in a student's score. Otherwise a strong
+/// staff bot that often fails would make the run easier.
 pub struct LeftOut {
-    /// How many of the entrants are a gauntlet's staff.
-    staff: usize,
-    /// By candidate and cell, and then by a hash of the opponents.
+    /// See [`measuring_staff`].
+    is_staff: Vec<bool>,
+    is_gauntlet: bool,
+    /// By student and cell, and then by a hash of the staff bots at the table.
     groups: BTreeMap<(usize, usize), BTreeMap<u64, Group>>,
 }
 
@@ -21,44 +33,54 @@ struct Group {
 }
 
 impl LeftOut {
-    pub fn new(staff: usize) -> Self {
-        Self { staff, groups: BTreeMap::new() }
+    pub fn new(plan: &Plan) -> Self {
+        let is_gauntlet = plan.design.gauntlet_staff() > 0;
+        Self { is_staff: measuring_staff(plan), is_gauntlet, groups: BTreeMap::new() }
     }
 
     /// Notes a game, and says whether it is left out. It then counts only for those who forfeited.
     pub fn add(&mut self, record: &Record) -> bool {
-        let is_candidate = |&entrant: &usize| self.staff > 0 && entrant >= self.staff;
-        let Some(seat) = record.seats.iter().position(is_candidate) else { return false };
-        let is_left_out = !record.faults.is_empty() && record.fault(seat).is_none();
-        let keys = record.seats.iter().map(|&entrant| sample_key(entrant as u32));
-        let groups = self.groups.entry((record.seats[seat], record.cell)).or_default();
-        let group = groups.entry(keys.fold(0, u64::wrapping_add)).or_default();
-        match is_left_out {
-            true => group.left_out += 1,
-            false => group.counted.add(record, seat),
+        if self.is_staff.is_empty() {
+            return false;
+        }
+        let has_staff_fault = record.faults.iter().any(|it| self.is_staff[record.seats[it.seat]]);
+        let staff = record.seats.iter().filter(|&&entrant| self.is_staff[entrant]);
+        let key = staff.map(|&entrant| sample_key(entrant as u32)).fold(0, u64::wrapping_add);
+        let mut is_left_out = false;
+        for (seat, &student) in record.seats.iter().enumerate().filter(|it| !self.is_staff[*it.1]) {
+            let group =
+                self.groups.entry((student, record.cell)).or_default().entry(key).or_default();
+            if has_staff_fault && record.fault(seat).is_none() {
+                group.left_out += 1;
+                is_left_out = true;
+            } else {
+                group.counted.add(record, seat);
+            }
         }
         is_left_out
     }
 
-    /// Corrects the scores. A candidate gets no result if no game against some opponents counts.
+    /// Corrects the scores. In a gauntlet, a student gets no result if no game against some
+    /// opponents counts. In a league the games against the other opponents still measure them.
     pub fn settle(&self, summary: &mut Summary) {
         let mut unmeasured = Vec::new();
-        for (&(candidate, cell), groups) in &self.groups {
-            if groups.values().any(|group| group.counted.games == 0) {
-                unmeasured.push(candidate);
-            } else if groups.values().any(|group| group.left_out > 0) {
+        for (&(student, cell), groups) in &self.groups {
+            let measured = || groups.values().filter(|group| group.counted.games > 0);
+            if self.is_gauntlet && measured().count() < groups.len() {
+                unmeasured.push(student);
+            } else if measured().any(|group| group.left_out > 0) {
                 let mean_by = |weight: fn(&Group) -> u64| {
-                    let sum = groups.values().map(|it| it.counted.score() * weight(it) as f64);
-                    sum.sum::<f64>() / groups.values().map(weight).sum::<u64>() as f64
+                    let sum = measured().map(|it| it.counted.score() * weight(it) as f64);
+                    sum.sum::<f64>() / measured().map(weight).sum::<u64>() as f64
                 };
                 let change =
                     mean_by(|it| it.counted.games + it.left_out) - mean_by(|it| it.counted.games);
-                let in_cell = &mut summary.by_cell[candidate][cell];
+                let in_cell = &mut summary.by_cell[student][cell];
                 let change = change * in_cell.games as f64;
                 in_cell.shift_scores(change);
-                summary.standings.tallies[candidate].shift_scores(change);
+                summary.standings.tallies[student].shift_scores(change);
             }
         }
-        unmeasured.into_iter().for_each(|candidate| summary.withhold(candidate));
+        unmeasured.into_iter().for_each(|student| summary.withhold(student));
     }
 }

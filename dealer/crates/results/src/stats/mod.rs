@@ -20,13 +20,14 @@ mod version_totals;
 
 pub use disagreement::{Disagreement, Reason};
 pub use interval::mean_interval;
+pub use left_out::measuring_staff;
 pub use plackett_luce::Place;
 pub use points::Points;
 pub use rating::{Estimate, Rankings, Rating, places_of};
 pub use repeats::Repeats;
 pub use scorer::{Detail, Scorer};
 pub use sequential::{SequentialTest, Verdict};
-pub use standings::{Standings, describe_faults};
+pub use standings::{Standings, by_name, describe_faults};
 pub use summary::{Meetings, Summary, VersionStanding};
 pub use tally::Tally;
 pub use version_totals::{LadderTotals, PairTotals, VersionTotals};

@@ -41,7 +41,7 @@ impl Totals {
     fn new(config: &RunConfig, detail: Detail) -> Self {
         let plan = &config.plan;
         let summary = Summary::empty(plan, detail);
-        let left_out = LeftOut::new(plan.design.gauntlet_staff());
+        let left_out = LeftOut::new(plan);
         let comparison = match plan.design {
             Design::Paired { margin, .. } => Some(Comparison::new(margin)),
             _ => None,
@@ -107,7 +107,8 @@ impl<'a, Sink: GameSink + ?Sized> Scorer<'a, Sink> {
 impl<Sink: GameSink + ?Sized> GameSink for Scorer<'_, Sink> {
     fn add(&mut self, record: &Record) {
         let Totals { summary, repeats, left_out, rankings, comparison } = &mut self.totals;
-        let mut count = |record: &Record| {
+        let mut count = |whole: &Record| {
+            let record = &*self.config.by_side(whole);
             summary.standings.add(record);
             if left_out.add(record) {
                 record.faults.iter().for_each(|fault| summary.add_result(record, fault.seat, 0));
@@ -120,10 +121,10 @@ impl<Sink: GameSink + ?Sized> GameSink for Scorer<'_, Sink> {
                 }
                 rankings.iter_mut().for_each(|all| all.add(places_of(record), record.deal));
             }
-            self.sink.add(record);
+            self.sink.add(whole);
         };
         match comparison {
-            Some(comparison) => comparison.offer(record, count),
+            Some(comparison) => comparison.offer(&self.config, record, count),
             None => count(record),
         }
     }

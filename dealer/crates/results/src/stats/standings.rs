@@ -55,13 +55,21 @@ pub fn describe_faults(faults: &BTreeMap<Kind, u64>) -> String {
     list(faults.iter().map(|(kind, times)| format!("{times} {kind}")))
 }
 
+/// Counts of faults by the names of their kinds.
+pub fn by_name(faults: &BTreeMap<Kind, u64>) -> BTreeMap<String, u64> {
+    faults.iter().map(|(kind, times)| (kind.to_string(), *times)).collect()
+}
+
 /// Each list is by entrant.
 #[derive(Clone, Debug)]
 pub struct Standings {
     pub games: u64,
     pub rounds: u64,
     pub tallies: Vec<Tally>,
+    /// The faults that forfeited a game.
     pub faults: Vec<BTreeMap<Kind, u64>>,
+    /// The faults after which a default move was played, and the game went on.
+    pub forgiven: Vec<BTreeMap<Kind, u64>>,
     pub thinking: Vec<ReplyTimes>,
     /// How many of the games are [copies of another](super::Repeats).
     pub(super) repeats: u64,
@@ -76,6 +84,7 @@ impl Standings {
             rounds: 0,
             tallies: vec![Tally::default(); entrants],
             faults: vec![BTreeMap::new(); entrants],
+            forgiven: vec![BTreeMap::new(); entrants],
             thinking: vec![ReplyTimes::default(); entrants],
             repeats: 0,
             rivalry: Rivalry::default(),
@@ -95,6 +104,9 @@ impl Standings {
         for fault in &record.faults {
             *self.faults[record.seats[fault.seat]].entry(fault.fault.kind).or_default() += 1;
         }
+        for fault in &record.forgiven {
+            *self.forgiven[record.seats[fault.seat]].entry(fault.fault.kind).or_default() += 1;
+        }
     }
 
     /// How many of the games are not copies of another.
@@ -106,6 +118,10 @@ impl Standings {
     /// what a forfeit should count as.
     pub fn has_whole_game(&self) -> bool {
         self.rivalry.has_whole_game()
+    }
+
+    pub fn has_forgiven_faults(&self) -> bool {
+        self.forgiven.iter().any(|kinds| !kinds.is_empty())
     }
 
     pub fn has_points(&self) -> bool {

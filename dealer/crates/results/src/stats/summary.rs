@@ -1,7 +1,7 @@
 //! Everything that a report says in numbers.
 
 use super::{Detail, Rating, SequentialTest, Standings, Tally, tiers::sort_by_score};
-use crate::{Record, plan::Plan};
+use crate::{Cell, Record, plan::Plan};
 
 /// How one entrant fared in the games that it shared with another.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +40,7 @@ pub struct Summary {
     /// Only a comparison has a test.
     pub test: Option<SequentialTest>,
     pub by_cell: Vec<Vec<Tally>>,
+    /// In a game with sides, this is by side.
     pub by_seat: Vec<Vec<Tally>>,
     pub head_to_head: Vec<Vec<Meetings>>,
     /// Set where bots get new versions while the games go on, as on a ladder.
@@ -68,7 +69,7 @@ impl Summary {
     /// the other details of a run.
     pub(super) fn empty(plan: &Plan, detail: Detail) -> Self {
         let (entrants, cells) = (plan.entrants.len(), plan.cells.len());
-        let seats = plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(0);
+        let seats = plan.cells.iter().map(Cell::side_count).max().unwrap_or(0);
         let detailed = if detail == Detail::Full { entrants } else { 0 };
         Self {
             by_cell: vec![vec![Tally::default(); cells]; entrants],
@@ -134,7 +135,7 @@ impl Summary {
             let tally = self.standings.tallies[entrant];
             let rating = self.ratings.as_ref().map(|all| all[entrant].value);
             (tally.games > 0).then(|| match self.standings.is_ranked_by_points() {
-                // The only wins in such a game come from a partner's forfeit.
+                // The only scores in such a game come from a forfeit.
                 true => (tally.points(), None),
                 false => (None, Some((rating, tally.wins, tally.score()))),
             })

@@ -85,8 +85,10 @@ impl Tally {
     }
 
     /// Drops the points of the games that another seat forfeited, since that seat was a partner.
+    /// Such games were also its only wins, and outlasting a partner is no win.
     pub(super) fn excuse_partners_forfeits(&mut self) {
         self.points_beside_forfeits = Points::default();
+        self.wins = 0;
     }
 
     /// Gives each game that it finished this result in place of its own. With `None`, those games

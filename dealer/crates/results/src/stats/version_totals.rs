@@ -27,6 +27,7 @@ const MAX_TABLES: usize = 512;
 pub struct VersionTotals {
     pub tally: Tally,
     pub faults: BTreeMap<Kind, u64>,
+    pub forgiven: BTreeMap<Kind, u64>,
     thinking: ReplyTimes,
     by_seat: Vec<Tally>,
     by_cell: Vec<Tally>,
@@ -46,6 +47,9 @@ impl VersionTotals {
         self.thinking.add(record, seat);
         if let Some(fault) = record.fault(seat) {
             *self.faults.entry(fault.fault.kind).or_default() += 1;
+        }
+        for fault in record.forgiven(seat) {
+            *self.forgiven.entry(fault.fault.kind).or_default() += 1;
         }
         for (tallies, index) in [(&mut self.by_seat, seat), (&mut self.by_cell, record.cell)] {
             tallies.resize(tallies.len().max(index + 1), Tally::default());
@@ -83,7 +87,7 @@ impl LadderTotals {
 
     /// A summary with `versions` as its entrants, and without their head-to-head results.
     pub fn summary(&self, cells: &[Cell], versions: &[(&VersionTotals, Estimate)]) -> Summary {
-        let seats = cells.iter().map(|cell| cell.seats).max().unwrap_or(0);
+        let seats = cells.iter().map(Cell::side_count).max().unwrap_or(0);
         let padded = |tallies: &[Tally], length: usize| -> Vec<Tally> {
             (0..length).map(|index| tallies.get(index).copied().unwrap_or_default()).collect()
         };
@@ -93,6 +97,7 @@ impl LadderTotals {
             rounds: self.rounds,
             tallies: totals().map(|it| it.tally).collect(),
             faults: totals().map(|it| it.faults.clone()).collect(),
+            forgiven: totals().map(|it| it.forgiven.clone()).collect(),
             thinking: totals().map(|it| it.thinking.clone()).collect(),
             // Repeated games are counted for each version, and not for the whole ladder.
             repeats: 0,
@@ -123,6 +128,7 @@ impl Summary {
         let more = LadderTotals::default().summary(cells, &more);
         self.standings.tallies.extend(more.standings.tallies);
         self.standings.faults.extend(more.standings.faults);
+        self.standings.forgiven.extend(more.standings.forgiven);
         self.standings.thinking.extend(more.standings.thinking);
         self.ratings.iter_mut().zip(more.ratings).for_each(|(own, more)| own.extend(more));
         self.versions.iter_mut().for_each(|all| all.resize(entrants, VersionStanding::default()));

@@ -60,7 +60,7 @@ impl GameEntry {
             time: game.time,
             cell: game.record.cell,
             players: players(names, game),
-            result: GameResult::of(&game.record),
+            result: GameResult::of(&game.record, &game.settings),
         }
     }
 }

@@ -8,8 +8,8 @@ use dealer_engine::{
     ladder::Arena,
     players::{Person, Player},
 };
-use dealer_results::Record;
 use dealer_results::ladder::{GameId, PlayedGame, VersionId, now};
+use dealer_results::{Cell, Record};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -33,7 +33,7 @@ type ViewReply = Reply<Json<Option<GameView>>>;
 
 #[derive(Deserialize, TS)]
 pub struct NewGame {
-    /// A copy of this bot takes every seat but the person's.
+    /// A copy of this bot takes every seat but the person's, so it is also their partner.
     opponent: String,
     #[ts(optional)]
     cell: Option<usize>,
@@ -52,10 +52,11 @@ fn start_game(site: &Arc<Site>, person: &str, form: &NewGame) -> ViewReply {
     let names = Names::of(&site.ladder)?;
     let (bot, version) = names.find_playing(&form.opponent)?;
     let cell = form.cell.unwrap_or(0);
-    let seats = site.ladder.plan().cells.get(cell).map(|cell| cell.seats);
-    let seats = seats.ok_or_else(|| Refusal::bad_request("This ladder has no such settings."))?;
-    let seat = usize::from(random_bytes()?[0]) % seats;
-    let seating = Seating { opponent: bot.name.clone(), version, cell, seats, seat };
+    let settings = site.ladder.plan().cells.get(cell).cloned();
+    let settings =
+        settings.ok_or_else(|| Refusal::bad_request("This ladder has no such settings."))?;
+    let seat = usize::from(random_bytes()?[0]) % settings.seats;
+    let seating = Seating { opponent: bot.name.clone(), version, cell, settings, seat };
     let (game, slot) = site.browser_games.open(person, seating)?;
 
     let (own_site, own_game) = (site.clone(), game.clone());
@@ -71,7 +72,7 @@ fn start_game(site: &Arc<Site>, person: &str, form: &NewGame) -> ViewReply {
 }
 
 fn play(arena: &Arena, browser_game: &Arc<BrowserGame>) -> Result<Record> {
-    let (game, Seating { version, cell, seats, seat, .. }) =
+    let (game, Seating { version, cell, settings: Cell { seats, .. }, seat, .. }) =
         (&*arena.config().game, &browser_game.seating);
     let player = |place| -> Result<Box<dyn Player>> {
         if place != *seat {
@@ -134,12 +135,13 @@ pub async fn replay(State(site): SiteState, SignedIn(user): SignedIn) -> Reply<J
     let unfinished = || Refusal::conflict("The replay is shown once the game has been played out.");
     let record = game.record().ok_or_else(unfinished)?;
     costly(take_slot(&site.costly_requests, &person)?, move || {
-        let Seating { opponent, version, seats, seat, .. } = &game.seating;
+        let Seating { opponent, version, settings: Cell { seats, .. }, seat, .. } = &game.seating;
         let played = PlayedGame {
             id: GameId::Challenge(0),
             time: now(),
             record: record.with_seats::<VersionId>(vec![*version; *seats]),
             seats: vec![(opponent.clone(), 0); *seats],
+            settings: game.seating.settings.clone(),
         };
         let (names, number) = (Names::of(&site.ladder)?, site.ladder.version(*version)?.number);
         let player = |place| match place == *seat {

@@ -67,6 +67,8 @@ pub struct Me {
     game: String,
     cells: Vec<String>,
     timeout_ms: Option<u32>,
+    /// The coach knows only the built-in games.
+    has_coach: bool,
 }
 
 pub async fn me(State(site): SiteState, User { visitor, .. }: User) -> Reply<CachedJson<Me>> {
@@ -93,5 +95,6 @@ fn describe(site: &Site, visitor: &Visitor) -> Result<Me> {
         game: site.game.name().to_owned(),
         cells: plan.cell_labels(),
         timeout_ms: plan.limits.timeout_ms,
+        has_coach: plan.referee.is_none(),
     })
 }

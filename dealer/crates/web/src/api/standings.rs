@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use axum::extract::State;
 use dealer_common::{Result, json::rounded};
 use dealer_results::ladder::{Row, Settings, Time, Version};
+use dealer_results::stats::by_name;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -50,11 +51,13 @@ pub struct VersionResults {
     points: Option<f64>,
     margin: Option<f64>,
     faults: BTreeMap<String, u64>,
+    /// The faults after which a default move was played, and the game went on.
+    forgiven: BTreeMap<String, u64>,
 }
 
 impl VersionResults {
     pub fn of(version: &Version) -> Self {
-        let Version { tally, rating, faults, .. } = version;
+        let Version { tally, rating, faults, forgiven, .. } = version;
         let tenths = |value: f64| (value * 10.0).round() / 10.0;
         Self {
             version: version.number,
@@ -65,7 +68,8 @@ impl VersionResults {
             rating: rating.map(|it| [it.value, it.low, it.high].map(tenths)),
             points: tally.points().map(rounded),
             margin: tally.points_margin().map(rounded),
-            faults: faults.iter().map(|(kind, times)| (kind.to_string(), *times)).collect(),
+            faults: by_name(faults),
+            forgiven: by_name(forgiven),
         }
     }
 }

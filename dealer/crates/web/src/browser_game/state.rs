@@ -24,7 +24,7 @@ pub struct Seating {
     pub opponent: String,
     pub version: VersionId,
     pub cell: usize,
-    pub seats: usize,
+    pub settings: dealer_results::Cell,
     /// The seat of the person.
     pub seat: usize,
 }
@@ -149,7 +149,7 @@ impl BrowserGame {
         GameView {
             opponent,
             seat: self.seating.seat,
-            seats: self.seating.seats,
+            seats: self.seating.settings.seats,
             turn: self.turn(&state),
             story: state.story.clone(),
             news: state.story[state.story.len() - state.news..].to_vec(),
@@ -161,7 +161,7 @@ impl BrowserGame {
             notebook: state.notebook.clone(),
             sizes: state.sizes.clone(),
             end: state.end.as_ref().map(|end| match end {
-                Ok(record) => GameEnd::Finished(GameResult::of(record)),
+                Ok(record) => GameEnd::Finished(GameResult::of(record, &self.seating.settings)),
                 Err(failure) => GameEnd::Stopped { failure },
             }),
         }

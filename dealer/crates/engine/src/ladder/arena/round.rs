@@ -36,7 +36,8 @@ pub(super) fn plan_round(
     let mut numbers = arena.ladder.reserve(planned, planned)?.into_iter().zip(first_deal..);
     let tables = pairings.into_iter().map(|pairing| {
         let game = |(place, (number, deal))| {
-            let (cell, seats) = (pairing.cell, pairing.seats_in(place));
+            let cell = pairing.cell;
+            let seats = arena.config.plan.cells[cell].for_each_seat(pairing.seats_in(place));
             ScheduledGame { number, cell, deal, edition: 0, seats }
         };
         Table {

@@ -7,7 +7,7 @@ use std::{
 
 use dealer_common::{Error, Event, Result, bad_input, lock, text::count};
 use dealer_results::{
-    Record,
+    Cell, Record,
     ladder::{Lock, VersionId, format_time},
     schedule::ScheduledGame,
 };
@@ -137,11 +137,11 @@ impl<'a> Session<'a> {
         matches!(self.until, Some(Until::Elapsed(time)) if self.began.elapsed() >= time)
     }
 
-    /// The index and the number of seats of each cell that this many versions can fill. The spare
+    /// The index and the number of sides of each cell that this many versions can fill. The spare
     /// cell is used only if no other can be.
     fn cells_for(&self, versions: usize) -> Vec<(usize, usize)> {
-        let cells = self.arena.config.plan.cells.iter().map(|cell| cell.seats).enumerate();
-        let mut cells: Vec<_> = cells.filter(|&(_, seats)| seats <= versions).collect();
+        let cells = self.arena.config.plan.cells.iter().map(Cell::side_count).enumerate();
+        let mut cells: Vec<_> = cells.filter(|&(_, sides)| sides <= versions).collect();
         let regular = self.arena.ladder.plan().cells.len();
         if cells.len() > 1 {
             cells.retain(|&(index, _)| index < regular);
@@ -154,10 +154,10 @@ impl<'a> Session<'a> {
         if !self.cells_for(bots).is_empty() {
             return Ok(());
         }
-        let seats = self.arena.config.plan.cells.iter().map(|cell| cell.seats).min().unwrap_or(1);
+        let sides = self.arena.config.plan.cells.iter().map(Cell::side_count).min().unwrap_or(1);
         Err(bad_input!(
             "a game needs {}, but this ladder has {bots} that can play; `dealer ladder add` adds more",
-            count(seats, "bot")
+            count(sides, "bot")
         ))
     }
 

@@ -11,7 +11,7 @@ use std::{
 use dealer_common::{Error, Monitor, Result, lock, parallel::cores, text::printable};
 use dealer_process::Runtime;
 use dealer_results::{
-    MAX_ENTRANTS, RunConfig,
+    Cell, MAX_ENTRANTS, RunConfig,
     ladder::{Ladder, Time, VersionId, now},
 };
 
@@ -72,11 +72,12 @@ impl Arena {
 
     /// An executor with processes of its own, which plays at most `useful_jobs` games at once.
     pub(super) fn executor(&self, useful_jobs: usize, policy: OnHostTrouble) -> Result<Executor> {
-        let seats = self.config.plan.cells.iter().map(|cell| cell.seats).max().unwrap_or(1);
+        let cells = &self.config.plan.cells;
         let demand = Demand {
             jobs: self.jobs,
             useful_jobs,
-            seats,
+            seats: cells.iter().map(|cell| cell.seats).max().unwrap_or(1),
+            largest_side: cells.iter().map(Cell::largest_side).max().unwrap_or(1),
             entrants: MAX_ENTRANTS,
             shares_deals: false,
             is_one_table: false,

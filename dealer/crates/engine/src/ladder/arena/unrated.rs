@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use dealer_common::{Error, Monitor, Result, bad_input, lock};
 use dealer_results::{
-    Record,
+    Cell, Record,
     ladder::{PlayedGame, State, VersionId},
     schedule::ScheduledGame,
 };
@@ -20,7 +20,7 @@ use crate::{
 const MAX_CHALLENGE_GAMES: u32 = 20;
 
 impl Arena {
-    /// Plays and stores games between two bots. Staff bots take any other seats, and then copies of
+    /// Plays and stores games between two bots. Staff bots take any other sides, and then copies of
     /// the opponent.
     pub fn challenge(&self, bot: &str, opponent: &str, games: u32) -> Result<Vec<PlayedGame>> {
         if !(1..=MAX_CHALLENGE_GAMES).contains(&games) {
@@ -31,22 +31,23 @@ impl Arena {
             playing.ok_or_else(|| bad_input!("one of the two bots has no version that plays"))
         };
         let pair = [playing(bot)?, playing(opponent)?];
-        let cells = self.ladder.plan().cells.iter().map(|cell| cell.seats).enumerate();
-        let smallest = cells.filter(|&(_, seats)| seats > 1).min_by_key(|&(_, seats)| seats);
-        let (cell, size) =
-            smallest.ok_or_else(|| bad_input!("this game has one seat, so no opponents"))?;
+        let cells = self.ladder.plan().cells.iter().map(Cell::side_count).enumerate();
+        let smallest = cells.filter(|&(_, sides)| sides > 1).min_by_key(|&(_, sides)| sides);
+        let (cell, size) = smallest
+            .ok_or_else(|| bad_input!("this game has one seat or one side, so no opponents"))?;
         let staff = self.ladder.bots()?.into_iter().filter(|bot| bot.is_staff);
         let staff = staff.filter_map(|bot| bot.playing).filter(|id| !pair.contains(id));
         let others = staff.chain(std::iter::repeat(pair[1]));
-        let mut seats: Vec<VersionId> = pair.into_iter().chain(others).take(size).collect();
+        let mut sides: Vec<VersionId> = pair.into_iter().chain(others).take(size).collect();
 
         // Holding the entries keeps their logs from being dropped before they are saved below.
-        let _entries = seats.iter().map(|&id| self.entry(id)).collect::<Result<Vec<_>>>()?;
+        let _entries = sides.iter().map(|&id| self.entry(id)).collect::<Result<Vec<_>>>()?;
         let mut table = Table { is_private: true, ..Table::default() };
         for number in 1..=games {
             let (deal, edition) = (unrated_deal()?, 0);
-            table.games.push(ScheduledGame { number, cell, deal, edition, seats: seats.clone() });
-            seats.rotate_right(1);
+            let seats = self.config.plan.cells[cell].for_each_seat(sides.clone());
+            table.games.push(ScheduledGame { number, cell, deal, edition, seats });
+            sides.rotate_right(1);
         }
         let sink = ChallengeSink { arena: self, bot, played: Mutex::default() };
         let mut executor = self.executor(1, OnHostTrouble::Stop)?;

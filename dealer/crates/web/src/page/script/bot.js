@@ -7,6 +7,7 @@ import { dayAndTime, shareInterval, whole } from "shared/numbers.js";
 import { COLUMNS, sortableTable, winRateBars } from "shared/tables.js";
 import { historyChart } from "site/history-chart.js";
 import { liveBox } from "site/live.js";
+import { privateTitle } from "site/private.js";
 import { get, me } from "site/requests.js";
 import { asRow, loadStandings, measureOf, named, resultColumns } from "site/standings.js";
 
@@ -115,7 +116,7 @@ export function botPage(route, leaving) {
           me.bot &&
           name !== me.bot &&
           link({ page: "my-bot", opponent: name }, "Challenge it"),
-        isPrivate && link({ page: "private", name }, "Builds, faults and coach"),
+        isPrivate && link({ page: "private", name }, privateTitle()),
       ),
       panel(
         `${measure} over time`,
@@ -123,11 +124,12 @@ export function botPage(route, leaving) {
         hint("The band is the 95% interval. A dashed line marks each new version."),
       ),
       panel("Versions", versionsTable(name, bot.versions)),
-      panel(
-        `Version ${bot.version} head to head`,
-        opponentsTable(name, bot.version, bot.opponents),
-        hint("How often it ranked ahead in the games that they shared. A tie counts half."),
-      ),
+      !ladder.by_points &&
+        panel(
+          `Version ${bot.version} head to head`,
+          opponentsTable(name, bot.version, bot.opponents),
+          hint("How often it ranked ahead in the games that they shared. A tie counts half."),
+        ),
     ];
   }
   return [botHeading(named(name)), liveBox("Loading the bot…", leaving, load, draw, () => 5000)];

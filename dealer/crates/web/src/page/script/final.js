@@ -39,7 +39,7 @@ function marksForm() {
       ["win_rate", "win rate"],
       ["points", "points"],
     ]),
-    field("Scale", { name: "scale", placeholder: "naive=5,logic=8" }),
+    field("Scale", { name: "scale", placeholder: "0.3=5,0.7=10" }),
     field("Your course site's sheet (optional)", { name: "file", type: "file" }),
     field("Its column for the marks", { name: "column" }),
   ];

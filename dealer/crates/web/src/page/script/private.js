@@ -7,7 +7,7 @@ import { count, dayAndTime } from "shared/numbers.js";
 import { sortableTable } from "shared/tables.js";
 import { actionForm } from "site/forms.js";
 import { liveBox, textButton, waiting } from "site/live.js";
-import { get } from "site/requests.js";
+import { get, me } from "site/requests.js";
 import { asRow, resultColumns } from "site/standings.js";
 
 /** @import { Check, FaultExample, UploadState, UploadedVersion, VersionDetails } from "rust-types" */
@@ -15,6 +15,8 @@ import { asRow, resultColumns } from "site/standings.js";
 
 /** @param {UploadState | null} state */
 export const isPending = (state) => state === "queued" || state === "building";
+
+export const privateTitle = () => (me.has_coach ? "Builds, faults and coach" : "Builds and faults");
 
 const STATES = {
   queued: ["lost", "waiting"],
@@ -156,7 +158,7 @@ export function privatePanels(name, leaving, goBack) {
   }
   /** @param {Awaited<ReturnType<typeof load>>} parts */
   function draw({ versions, version, details }) {
-    const reviewed = version.games > 0 ? version.version : null;
+    const reviewed = me.has_coach && version.games > 0 ? version.version : null;
     if (reviewed !== coached) fill(coachSlot, reviewed && coachBox(name, reviewed, leaving));
     coached = reviewed;
     const rows = versions.map((one) => asRow(one, name)).reverse();
@@ -215,5 +217,5 @@ export function privatePanels(name, leaving, goBack) {
  */
 export function privatePage(route, leaving) {
   const name = route.get("name") ?? "";
-  return [heading("Builds, faults and coach of ", el("bdi", name)), privatePanels(name, leaving)];
+  return [heading(privateTitle(), " of ", el("bdi", name)), privatePanels(name, leaving)];
 }

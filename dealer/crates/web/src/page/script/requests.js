@@ -24,7 +24,15 @@ export class Failure extends Error {
  * What the site last said about the visitor and the ladder.
  * @type {Me}
  */
-export const me = { role: "nobody", name: "", bot: null, game: "", cells: [], timeout_ms: null };
+export const me = {
+  role: "nobody",
+  name: "",
+  bot: null,
+  game: "",
+  cells: [],
+  timeout_ms: null,
+  has_coach: false,
+};
 
 /**
  * The fields of a request. Each is sent as text, so any may be given as text, or as null if it is optional.

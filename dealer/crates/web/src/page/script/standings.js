@@ -4,7 +4,14 @@ import { el, heading, hint, screenReaderText } from "shared/dom.js";
 import { headToHead } from "shared/head-to-head.js";
 import { defaultColor } from "shared/labels.js";
 import { count, fullTime, shareInterval, whole } from "shared/numbers.js";
-import { MEASURE_HINTS, faultCount, measureColumns, standingsTable } from "shared/standings.js";
+import {
+  MEASURE_HINTS,
+  faultCount,
+  forgivenColumns,
+  forgivenHint,
+  measureColumns,
+  standingsTable,
+} from "shared/standings.js";
 import { COLUMNS, numberColumn } from "shared/tables.js";
 import { liveBox } from "site/live.js";
 import { get, me } from "site/requests.js";
@@ -61,7 +68,11 @@ const COUNT_COLUMNS = [
  * The columns with the results of a bot's versions.
  * @param {Results[]} rows
  */
-export const resultColumns = (rows) => [...measureColumns(rows, measureOf(rows)), ...COUNT_COLUMNS];
+export const resultColumns = (rows) => [
+  ...measureColumns(rows, measureOf(rows)),
+  ...COUNT_COLUMNS,
+  ...forgivenColumns(rows),
+];
 
 /** @param {StandingsRow} row */
 function rankChange({ change }) {
@@ -119,6 +130,7 @@ function drawStandings(ladder) {
       `${count(ladder.games, "game")} so far. This page keeps itself up to date. `,
       MEASURE_HINTS[measureOf(rows)],
       "A version marked new has had too few games for its rank to mean much.",
+      forgivenHint(rows),
     ),
   ];
 }

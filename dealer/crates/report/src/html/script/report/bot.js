@@ -7,7 +7,7 @@ import { gamesRoute } from "shared/labels.js";
 import { count, duration, present, range, whole } from "shared/numbers.js";
 import { faultCount, faultKinds } from "shared/standings.js";
 import { COLUMNS, pointsColumns, sortableTable, winRateBars } from "shared/tables.js";
-import { botNamed, citeMoment, faultAdvice, measure, readTally, run } from "report/data.js";
+import { PLACE, botNamed, citeMoment, faultAdvice, measure, readTally, run } from "report/data.js";
 import { filteredGames } from "report/games.js";
 
 /** @import { ReportedBot } from "report/data.js" */
@@ -16,7 +16,9 @@ import { filteredGames } from "report/games.js";
 
 /** @param {ReportedBot} bot */
 function tiles(bot) {
-  const kinds = faultCount(bot) ? link({ bot: bot.name, show: "faults" }, faultKinds(bot)) : "none";
+  const kinds = faultCount(bot)
+    ? link({ bot: bot.name, show: "faults" }, faultKinds(bot.faults))
+    : "none";
   return resultTiles(bot, run.entrants, measure, tile("Faults", whole(faultCount(bot)), kinds));
 }
 
@@ -165,11 +167,11 @@ export function botPage(route) {
   return [
     title,
     tiles(bot),
-    coachPanel(details, citeMoment),
+    run.has_coach && coachPanel(details, citeMoment),
     details.faults.length > 0 && faultsPanel(bot, details.faults),
     el(
       "div.pair",
-      talliesPanel("By seat", "Seat", bot, details.by_seat, "sat", String),
+      talliesPanel(`By ${PLACE.toLowerCase()}`, PLACE, bot, details.by_seat, "sat", String),
       thinkingPanel(bot, details),
     ),
     run.cells.length > 1 &&

@@ -5,7 +5,7 @@ import { HEAT_MAP_HINT, heatMap } from "shared/heat-map.js";
 import { botLabel, gamesRoute } from "shared/labels.js";
 import { rewriteAddress } from "shared/navigation.js";
 import { count, intervalWords, shareInterval, whole } from "shared/numbers.js";
-import { COLUMNS, sortableTable, winRateBars } from "shared/tables.js";
+import { COLUMNS, pointsColumns, sortableTable, winRateBars } from "shared/tables.js";
 import { bots, readTally, run } from "report/data.js";
 import { readFilter } from "report/game-filter.js";
 
@@ -22,11 +22,12 @@ export function settingsPage(route) {
    * @returns {HeatCell}
    */
   function read(cell, column) {
-    const { games: played, wins, score } = readTally(columns[column].byCell[cell]);
+    const { games: played, wins, score, points } = readTally(columns[column].byCell[cell]);
     const who = `${columns[column].name} with ${run.cells[cell]}`;
     if (played === 0) return { words: `${who}: no games.` };
     const interval = shareInterval(score, played);
-    const words = `${who}: score ${score.toFixed(3)} (${intervalWords(interval, (value) => value.toFixed(3))}), ${count(wins, "win")} in ${count(played, "game")}.`;
+    const result = run.by_points ? `${points?.toFixed(3)} points on average` : count(wins, "win");
+    const words = `${who}: score ${score.toFixed(3)} (${intervalWords(interval, (value) => value.toFixed(3))}), ${result} in ${count(played, "game")}.`;
     return { share: score, interval, words, filter: { by: columns[column].name, settings: cell } };
   }
   const table = el("div");
@@ -51,8 +52,9 @@ export function settingsPage(route) {
             cell: (row) => botLabel(row.bot),
           },
           { ...COLUMNS.score, kind: "number main" },
-          COLUMNS.rate,
-          winRateBars(rows, (row) => row.bot.color),
+          ...(run.by_points
+            ? pointsColumns(rows, (row) => row.bot.color)
+            : [COLUMNS.rate, winRateBars(rows, (row) => row.bot.color)]),
           {
             ...COLUMNS.games,
             cell: (row) => link(gamesRoute({ by: row.bot.name, settings: cell }), whole(row.games)),

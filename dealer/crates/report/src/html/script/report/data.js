@@ -16,6 +16,16 @@ export const run = readJson(element("#overview"));
 /** @type {Measure} */
 export const measure = run.by_points ? "points" : run.rated ? "rating" : "rate";
 
+/** What one entrant takes at a table. */
+export const PLACE = run.sides.length > 0 ? "Side" : "Seat";
+
+/**
+ * In a game without sides, each seat is a side of its own.
+ * @param {{cell: number}} game
+ * @param {number} seat
+ */
+export const sideOf = (game, seat) => run.sides[game.cell]?.[seat] ?? seat;
+
 /**
  * @param {PackedTally} tally
  * @returns {Tally}
@@ -56,7 +66,12 @@ export const botNamed = (name) => bots.find((bot) => bot.name === name);
 
 /** @type {ListedGame[]} */
 const listedGames = readJson(element("#games"));
-export const games = listedGames.map((game) => ({ ...game, players: game.seats.map(botAt) }));
+export const games = listedGames.map((game) => ({
+  ...game,
+  // Outlasting a partner who has forfeited is no win.
+  winners: run.by_points ? [] : game.winners,
+  players: game.seats.map(botAt),
+}));
 export const gamesByNumber = new Map(games.map((game) => [game.number, game]));
 
 /** @typedef {(typeof games)[number]} ReportedGame */

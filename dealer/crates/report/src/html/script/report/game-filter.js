@@ -1,12 +1,12 @@
 // Which games a list shows, and which come next in a replay.
 //
 // A filter is part of the address. It has the bots `by` and `against`, the index of the `settings`,
-// and for the first bot its `result` and the seat that it `sat` in. Any of them may be missing.
+// and for the first bot its `result` and the seat or side that it `sat` in. Any of them may be missing.
 
 import { indexChoices, nameChoices } from "shared/dom.js";
 import { faultOf } from "shared/labels.js";
 import { range } from "shared/numbers.js";
-import { bots, games, run } from "report/data.js";
+import { PLACE, bots, games, run, sideOf } from "report/data.js";
 
 /** @import { ReportedGame } from "report/data.js" */
 /** @import { Choice, Filter } from "shared/types" */
@@ -14,7 +14,7 @@ import { bots, games, run } from "report/data.js";
 const FAULT_KINDS = [...new Set(bots.flatMap((bot) => Object.keys(bot.faults)))].sort();
 const MAX_SEATS = Math.max(
   0,
-  ...games.map((game) => game.seats.length),
+  ...games.map((game) => new Set(game.seats.map((_, seat) => sideOf(game, seat))).size),
   ...bots.map((bot) => bot.details?.by_seat.length ?? 0),
 );
 
@@ -28,12 +28,13 @@ export function filterChoices() {
   /** @type {Choice[]} */
   const faults =
     FAULT_KINDS.length > 0 ? [["fault", "any fault"], ...nameChoices(FAULT_KINDS)] : [];
+  const outcomes = run.by_points ? [] : nameChoices(["won", "lost"]);
   return {
     by: ["Played by", names],
     against: ["Against", names],
     settings: ["Settings", [["", "any"], ...indexChoices(run.cells)]],
-    result: ["Result", [["", "any"], ["won", "won"], ["lost", "lost"], ...faults]],
-    sat: ["Seat", [["", "any"], ...indexChoices(range(MAX_SEATS))]],
+    result: ["Result", [["", "any"], ...outcomes, ...faults]],
+    sat: [PLACE, [["", "any"], ...indexChoices(range(MAX_SEATS))]],
   };
 }
 
@@ -64,9 +65,12 @@ export function fittingSeat(game, { by, against, settings, result, sat }) {
   return names.findIndex(
     (name, seat) =>
       (!by || name === by) &&
-      (!against || names.some((other, place) => other === against && place !== seat)) &&
+      (!against ||
+        names.some(
+          (other, place) => other === against && sideOf(game, place) !== sideOf(game, seat),
+        )) &&
       (!result || results(seat).includes(result)) &&
-      (!sat || seat === Number(sat)),
+      (!sat || sideOf(game, seat) === Number(sat)),
   );
 }
 

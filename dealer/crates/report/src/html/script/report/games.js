@@ -48,7 +48,9 @@ export function gamesPage(route) {
     fill(table, filteredGames(filter)),
   );
   const sampled = games.length < run.games && [
-    `This file holds a sample, ${whole(games.length)} of ${count(run.games, "game")}: those that the coach points to, then wins, losses `,
+    `This file holds a sample, ${whole(games.length)} of ${count(run.games, "game")}: `,
+    run.has_coach && "those that the coach points to, then ",
+    run.by_points ? "games " : "wins, losses ",
     "and faults of each bot and a game of each combination of settings, as far as there is room. ",
     "Games of thousands of rounds are left out. ",
     addingAdvice("NUMBER"),

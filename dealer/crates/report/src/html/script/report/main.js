@@ -16,6 +16,7 @@ const title = document.title;
 const pages = present([
   { key: "standings", title: "Standings", make: standingsPage },
   bots.length > 1 &&
+    !run.by_points &&
     run.games > 0 && {
       key: "head-to-head",
       title: "Head to head",

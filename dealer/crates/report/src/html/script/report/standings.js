@@ -2,7 +2,13 @@
 
 import { address, el, heading, hint, panel, printout } from "shared/dom.js";
 import { count, duration, present, whole } from "shared/numbers.js";
-import { MEASURE_HINTS, faultCount, faultKinds, standingsTable } from "shared/standings.js";
+import {
+  MEASURE_HINTS,
+  faultCount,
+  faultKinds,
+  forgivenHint,
+  standingsTable,
+} from "shared/standings.js";
 import { COLUMNS, numberColumn } from "shared/tables.js";
 import { bots, measure, run } from "report/data.js";
 
@@ -15,7 +21,7 @@ function leaderboard() {
     faultCount(bot)
       ? el(
           "a.flag",
-          { href: address({ bot: bot.name, show: "faults" }), title: faultKinds(bot) },
+          { href: address({ bot: bot.name, show: "faults" }), title: faultKinds(bot.faults) },
           whole(faultCount(bot)),
         )
       : "–";
@@ -107,6 +113,7 @@ export function standingsPage() {
       run.ladder &&
         run.rated &&
         " On a ladder, bots have met different opponents, so the rank follows the rating.",
+      forgivenHint(bots),
     ),
     run.disagreements.length > 0 &&
       panel(

@@ -3,6 +3,7 @@
 import { el, heading, tile } from "shared/dom.js";
 import { dot } from "shared/labels.js";
 import { count, intervalWords, percent, whole } from "shared/numbers.js";
+import { faultKinds, forgivenCount } from "shared/standings.js";
 
 /** @import { Bot, Child, Measure, RankedBot } from "shared/types" */
 
@@ -38,5 +39,7 @@ export function resultTiles(bot, entrants, measure, more) {
       tile("Score", bot.score.toFixed(3), "share of opponents beaten"),
     ],
     more,
+    forgivenCount(bot) > 0 &&
+      tile("Forgiven faults", whole(forgivenCount(bot)), faultKinds(bot.forgiven)),
   );
 }

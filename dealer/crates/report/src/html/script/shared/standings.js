@@ -5,6 +5,7 @@ import { botLabel } from "shared/labels.js";
 import { sum, whole } from "shared/numbers.js";
 import {
   COLUMNS,
+  numberColumn,
   pointsColumns,
   ratingColumns,
   sortableTable,
@@ -23,10 +24,33 @@ export const MEASURE_HINTS = {
 export const faultCount = (bot) => sum(Object.values(bot.faults));
 
 /** @param {Results} bot */
-export const faultKinds = (bot) =>
-  Object.entries(bot.faults)
+export const forgivenCount = (bot) => sum(Object.values(bot.forgiven));
+
+/** @param {Record<string, number>} faults */
+export const faultKinds = (faults) =>
+  Object.entries(faults)
     .map(([kind, times]) => `${whole(times)} ${kind}`)
     .join(", ");
+
+/**
+ * The column of the faults that a default move forgave. There is none if no bot had such a fault.
+ * @param {Results[]} bots
+ * @returns {Column<Results>[]}
+ */
+export function forgivenColumns(bots) {
+  /** @param {Results} bot */
+  const cell = (bot) =>
+    forgivenCount(bot)
+      ? el("span", { title: faultKinds(bot.forgiven) }, whole(forgivenCount(bot)))
+      : "–";
+  const column = { ...numberColumn("Forgiven", forgivenCount, whole, "number minor"), cell };
+  return bots.some(forgivenCount) ? [column] : [];
+}
+
+/** @param {Results[]} bots */
+export const forgivenHint = (bots) =>
+  bots.some(forgivenCount) &&
+  " After a forgiven fault, the referee's default move was played and the game went on.";
 
 /**
  * The columns that show the measure by which `bots` are ranked.
@@ -61,6 +85,7 @@ export function standingsTable(rows, measure, { afterRank, afterName, afterMeasu
     ...afterName,
     ...measureColumns(rows, measure),
     ...afterMeasure,
+    ...forgivenColumns(rows),
   ];
   return el("div.panel.flush", sortableTable("Standings", columns, rows, rowKind));
 }

@@ -82,6 +82,7 @@ export interface Tally extends Rate {
 export interface Results extends Bot, Tally {
   rating: [number, number, number] | null;
   faults: Record<string, number>;
+  forgiven: Record<string, number>;
 }
 
 export interface RankedBot extends Results {
