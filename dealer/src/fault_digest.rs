@@ -55,10 +55,12 @@ impl Again {
     }
 }
 
-/// For each entrant, kind of fault and cause, this has the number of faults and the first game with
-/// one. The last part of the key says whether default moves forgave them.
+/// An entrant, the kind and the cause of a fault, and whether a default move forgave it.
+type Mistake = (usize, Kind, Cow<'static, str>, bool);
+
+/// For each mistake, this has the number of faults and the first game with one.
 #[derive(Default)]
-pub struct Digest(BTreeMap<(usize, Kind, Cow<'static, str>, bool), (u64, u32)>);
+pub struct Digest(BTreeMap<Mistake, (u64, u32)>);
 
 impl Digest {
     pub fn add(&mut self, config: &RunConfig, record: &Record, again: &Again) {

@@ -100,6 +100,16 @@ fn each_kind_of_fault_costs_one_move_and_the_game_replays() {
     };
     assert_eq!(requests(&replayed), requests(&scratch.read("bot.py.heard")));
     scratch.dealer("replay run 1").exits(0).prints("bot plays 1 by default (crash)");
+
+    // A regrade scores the defaults that were played, even if the referee now has others.
+    let referee = scratch.read("game.py").replace("default=1", "default=0");
+    scratch.write("game.py", referee.replace("points=points", "points=[2 * it for it in points]"));
+    scratch.dealer("resume run --replay-changed").exits(0);
+    let regraded = &scratch.read_lines("run/games.jsonl")[0];
+    assert_eq!(
+        (&regraded["points"], &regraded["forgiven"]),
+        (&json!([20.0, 36.0]), &game["forgiven"])
+    );
 }
 
 #[test]
