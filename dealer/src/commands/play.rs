@@ -81,9 +81,11 @@ fn ask_who_plays(
     let game = options.game.clone().unwrap_or_else(dealer_games::default_game);
     let rules = options.rules_for(&*game)?;
     let set_up = |seats| dealer_games::set_up(&*game, seats, &rules, options.max_rounds);
-    let (fewest, most) = match game.seats() {
-        Some(seats) => seats.into_inner(),
-        None => {
+    let (fewest, most) = match (options.sides_for(&*game), game.seats()) {
+        // One player takes all the seats of a side.
+        (Some(sides), _) => (sides.len(), sides.len()),
+        (None, Some(seats)) => seats.into_inner(),
+        (None, None) => {
             let fewest = if set_up(1).is_ok() { 1 } else { set_up(2).map(|_| 2)? };
             let most = (fewest..=MAX_SEATS).take_while(|&seats| set_up(seats).is_ok()).last();
             (fewest, most.unwrap_or(fewest))

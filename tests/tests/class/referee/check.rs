@@ -3,6 +3,17 @@
 use super::{CALM, with_referee};
 
 #[test]
+fn a_game_with_sides_is_checked_with_them() {
+    let rules =
+        "assert t.seats == 4\nt.points = [t.ask(seat, 'pick', legal=[1, 2]) for seat in range(4)]";
+    let bots = [("bot.py", "2")];
+    let scratch = super::with_game("seats=(2, 6), sides=[[0, 2], [1, 3]]", rules, &bots);
+    let run =
+        scratch.dealer(&format!("check-referee game.py bot.py builtin:random --games 4 {CALM} -v"));
+    run.exits(0).prints("4 seats").says(r#""sides":[[0,2],[1,3]]"#);
+}
+
+#[test]
 fn each_mistake_is_named() {
     for (mistake, name, why) in [
         ("unseeded", "the same game twice", "does not repeat under one seed"),

@@ -30,8 +30,8 @@ pub struct Mischief {
 pub struct Lineup<'a> {
     config: RunConfig,
     context: &'a BotContext,
-    /// One player for each entrant.
-    players: Vec<Puppet>,
+    /// By entrant: a player for each of the seats that it may have in a game.
+    players: Vec<Vec<Puppet>>,
 }
 
 impl<'a> Lineup<'a> {
@@ -42,8 +42,7 @@ impl<'a> Lineup<'a> {
         bots: &[Participant],
         context: &'a BotContext,
     ) -> Result<Self> {
-        let seats = cell.seats;
-        dealer_games::set_up(&**game, seats, &cell.rules, cell.max_rounds)?;
+        let (entrants, copies) = (cell.side_count(), cell.largest_side());
         let plan = Plan::new(
             context.runtime.workdir(),
             game.name(),
@@ -51,19 +50,20 @@ impl<'a> Lineup<'a> {
             Design::OneTable { games: MAX_GAMES, fixed_seats: false },
             vec![cell],
             context.limits.clone(),
-            vec![Entrant::default(); seats],
+            vec![Entrant::default(); entrants],
         );
         let config = RunConfig::new(plan, game.clone())?;
         let puppet = |one: &Participant| {
             let bot = new_player(&one.bot, &one.log, game, context)?;
             Ok(Puppet { bot, mischief: None, requests: 0, reply: String::new() })
         };
-        let players = bots.iter().cycle().take(seats).map(puppet).collect::<Result<_>>()?;
+        let side = |one| (0..copies).map(|_| puppet(one)).collect();
+        let players = bots.iter().cycle().take(entrants).map(side).collect::<Result<_>>()?;
         Ok(Self { config, context, players })
     }
 
     pub fn seats(&self) -> usize {
-        self.players.len()
+        self.config.plan.cells[0].seats
     }
 
     pub fn play(&mut self, number: u32, mischief: Option<Mischief>) -> Result<Record> {
@@ -71,19 +71,20 @@ impl<'a> Lineup<'a> {
         // Otherwise the first fault forfeits, even in a game whose moves have defaults.
         self.config.plan.limits.strikes = Some(if forgives { u32::MAX } else { 1 });
         let scheduled = self.config.scheduled(number);
-        let mut free: Vec<_> = self.players.iter_mut().map(Some).collect();
+        let mut free: Vec<_> = self.players.iter_mut().map(|all| all.iter_mut()).collect();
         let seated = scheduled.seats.iter().enumerate().map(|(seat, &entrant)| {
-            let puppet = free[entrant].take()?;
+            let puppet = free[entrant].next()?;
             puppet.mischief = mischief.filter(|it| it.seat.is_none_or(|own| own == seat));
             Some(puppet as &mut dyn Player)
         });
         let seated: Vec<_> = seated.collect();
-        GameLoop::default().play(
+        let record = GameLoop::default().play(
             &self.config,
             self.context.runtime.monitor(),
             scheduled,
             seated.into_iter(),
-        )
+        )?;
+        Ok(self.config.with_shared_results(&record).into_owned())
     }
 }
 

@@ -119,17 +119,16 @@ impl RefereeCheck<'_> {
 
     fn cells(&self, game: &RefereeGame) -> Result<Vec<Cell>> {
         let (fewest, most) = (game.description.min_seats, game.description.max_seats);
+        let of_sides = self.options.seats_of_sides(game);
         let mut seats = match (&self.seats[..], self.bots.len()) {
+            ([], _) if of_sides.is_some() => Vec::from_iter(of_sides),
             ([], 0 | 1) => vec![fewest, most.min(fewest.saturating_add(2))],
             ([], bots) => vec![bots.clamp(fewest, most)],
             (given, _) => given.to_vec(),
         };
         seats.dedup();
-        let (rules, max_rounds) = (self.options.rules_for(game)?, self.options.max_rounds);
-        Ok(seats
-            .into_iter()
-            .map(|seats| Cell { seats, rules: rules.clone(), max_rounds, sides: None })
-            .collect())
+        let rules = self.options.rules_for(game)?;
+        seats.into_iter().map(|seats| self.options.cell(game, seats, &rules)).collect()
     }
 }
 
