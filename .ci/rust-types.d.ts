@@ -44,7 +44,11 @@ deadline: string, };
 
 export type FaultEvidence = { detail: string, evidence: string, };
 
-export type FaultExample = { game: string, seat: number, round: number, kind: string, detail: string, evidence: string, };
+export type FaultExample = {
+/**
+ * A default move was played, and the game went on.
+ */
+forgiven: boolean, game: string, seat: number, round: number, kind: string, detail: string, evidence: string, };
 
 export type FinalState = { number: number, running: boolean,
 /**
@@ -176,7 +180,11 @@ bot: string | null, game: string, cells: Array<string>, timeout_ms: number | nul
 /**
  * The coach knows only the built-in games.
  */
-has_coach: boolean, };
+has_coach: boolean,
+/**
+ * The game is cooperative or has one side, so nobody wins it.
+ */
+by_points: boolean, };
 
 export type Move = { seat: number, text: string,
 /**
@@ -298,7 +306,11 @@ retired: Array<string>, cells: Array<string>, bots: Array<ReportBot>, excluded: 
  */
 meetings: Array<Array<[number, number, number]>>, disagreements: Array<string>, };
 
-export type ReportFault = { kind: string, cause: string, times: number, game: number, seat: number, round: number,
+export type ReportFault = { kind: string, cause: string,
+/**
+ * A default move was played, and the game went on.
+ */
+forgiven: boolean, times: number, game: number, seat: number, round: number,
 /**
  * Only a report with logs has this.
  */

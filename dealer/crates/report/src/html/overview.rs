@@ -212,7 +212,7 @@ impl Overview<'_> {
         }
     }
 
-    fn fault(&self, Example { times, game, instance, .. }: &Example) -> ReportFault {
+    fn fault(&self, Example { times, is_forgiven, game, instance, .. }: &Example) -> ReportFault {
         let SeatFault { seat, round, fault } = instance;
         let private = self.run.options.with_logs.then(|| {
             let evidence = fault.evidence();
@@ -224,6 +224,7 @@ impl Overview<'_> {
         ReportFault {
             kind: fault.kind.to_string(),
             cause: short(&fault.cause),
+            forgiven: *is_forgiven,
             times: *times,
             game: self.run.names.game_number(*game),
             seat: *seat,

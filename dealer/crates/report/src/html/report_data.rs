@@ -107,6 +107,8 @@ pub struct CoachFinding {
 pub struct ReportFault {
     pub kind: String,
     pub cause: String,
+    /// A default move was played, and the game went on.
+    pub forgiven: bool,
     pub times: u64,
     pub game: u64,
     pub seat: usize,

@@ -114,6 +114,11 @@ impl Listing {
 }
 
 impl Ladder {
+    /// See [`Standings::by_points`].
+    pub fn is_ranked_by_points(&self) -> Result<bool> {
+        self.read(|db| Ok(meta::<LadderTotals>(db, "totals")?.is_ranked_by_points()))
+    }
+
     pub fn standings(&self) -> Result<Standings> {
         self.read(|db| {
             let listing = Listing::read(db, self)?;

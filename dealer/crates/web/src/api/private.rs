@@ -95,6 +95,8 @@ pub struct VersionDetails {
 
 #[derive(Serialize, TS)]
 struct FaultExample {
+    /// A default move was played, and the game went on.
+    forgiven: bool,
     game: String,
     seat: usize,
     round: u32,
@@ -127,10 +129,12 @@ pub async fn version(
 fn fault_examples(site: &Site, version: &Version) -> Reply<Vec<FaultExample>> {
     let (mut examples, mut seen) = (Vec::new(), HashSet::new());
     for game in site.ladder.recent_games(version.id, true, None, FAULTY_GAMES)? {
-        for SeatFault { seat, round, fault } in game.record.all_faults() {
+        for (place, SeatFault { seat, round, fault }) in game.record.all_faults().enumerate() {
+            let forgiven = place < game.record.forgiven.len();
             let is_own = game.record.seats[*seat] == version.id;
-            if is_own && seen.insert((fault.kind, fault.cause.clone())) {
+            if is_own && seen.insert((fault.kind, fault.cause.clone(), forgiven)) {
                 examples.push(FaultExample {
+                    forgiven,
                     game: label(game.id),
                     seat: *seat,
                     round: *round,

@@ -69,6 +69,8 @@ pub struct Me {
     timeout_ms: Option<u32>,
     /// The coach knows only the built-in games.
     has_coach: bool,
+    /// The game is cooperative or has one side, so nobody wins it.
+    by_points: bool,
 }
 
 pub async fn me(State(site): SiteState, User { visitor, .. }: User) -> Reply<CachedJson<Me>> {
@@ -96,5 +98,6 @@ fn describe(site: &Site, visitor: &Visitor) -> Result<Me> {
         cells: plan.cell_labels(),
         timeout_ms: plan.limits.timeout_ms,
         has_coach: plan.referee.is_none(),
+        by_points: site.ladder.is_ranked_by_points()?,
     })
 }

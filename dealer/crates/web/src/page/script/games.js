@@ -14,6 +14,12 @@ import { loadStandings, named } from "site/standings.js";
 /** @import { Viewpoint } from "shared/viewpoint.js" */
 
 /**
+ * In a cooperative game, outlasting a partner who has forfeited is no win.
+ * @param {{winners: number[]}} game
+ */
+export const winnersOf = (game) => (me.by_points ? [] : game.winners);
+
+/**
  * The results are those of the bot `by`, and each link opens the game from its seat.
  * @param {string | null} by
  * @param {string} label
@@ -22,13 +28,14 @@ import { loadStandings, named } from "site/standings.js";
 export function gamesOf(by, label, entries) {
   const games = entries.map((game) => ({
     ...game,
+    winners: winnersOf(game),
     players: game.players.map(({ name }) => named(name)),
   }));
   return gamesTable(label, games, {
     ownSeat: (game) => game.players.findIndex(({ name }) => name === by),
     filter: {},
     cells: me.cells,
-    noWinner: "no winner",
+    noWinner: me.by_points ? "played" : "no winner",
   });
 }
 
@@ -123,7 +130,7 @@ export function replayPage(route, leaving) {
     if (document.activeElement === title)
       queueMicrotask(() => element("main h2").focus({ preventScroll: true }));
     title.remove();
-    return replayViewer({ ...story, number, players }, route, leaving, {
+    return replayViewer({ ...story, winners: winnersOf(story), number, players }, route, leaving, {
       settings: me.cells[cell],
       filter: {},
       remarks: () => ({ element: null, show() {} }),

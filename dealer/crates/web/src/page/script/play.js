@@ -17,6 +17,7 @@ import { Notebook, notebookPanel } from "shared/notebook.js";
 import { range } from "shared/numbers.js";
 import { cardRow } from "shared/table-view.js";
 import { actionForm, choice, outcomeBox } from "site/forms.js";
+import { winnersOf } from "site/games.js";
 import { liveBox, textButton, waiting } from "site/live.js";
 import { get, me, post } from "site/requests.js";
 import { loadStandings } from "site/standings.js";
@@ -49,7 +50,7 @@ function playingTable(view, notebook) {
         "div.who",
         el("span.bot", el("bdi", seat === view.seat ? "You" : view.opponent)),
         el("small", `seat ${seat}`),
-        end && "winners" in end && seatResult(end, seat),
+        end && "winners" in end && !me.by_points && seatResult(end, seat),
       ),
       knownCards(view, notebook, seat + 1),
     );
@@ -173,9 +174,9 @@ function movePanel(view, send) {
  */
 function endPanel(end, seat) {
   if ("failure" in end) return el("p.error", end.failure);
-  const words = end.winners.includes(seat)
+  const words = winnersOf(end).includes(seat)
     ? "You won."
-    : end.winners.length > 0
+    : winnersOf(end).length > 0
       ? "You lost."
       : "The game is over.";
   return el(

@@ -75,7 +75,7 @@ function versionDetails(version, { reason, output, choices, checks, faults, stde
     el(
       "li",
       el("span.flag", one.kind),
-      " in ",
+      one.forgiven ? ", forgiven in " : " in ",
       momentLink(one),
       ": ",
       one.detail,

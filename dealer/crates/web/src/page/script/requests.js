@@ -32,6 +32,7 @@ export const me = {
   cells: [],
   timeout_ms: null,
   has_coach: false,
+  by_points: false,
 };
 
 /**

@@ -159,9 +159,11 @@ export function standingsPage(route, leaving) {
 export function headToHeadPage(route, leaving) {
   /** @param {HeadToHead} head */
   const draw = ({ names, meetings, entrants }) =>
-    names.length < 2
-      ? hint("There are not yet two bots to compare.")
-      : headToHead(names.map(named), meetings, entrants);
+    me.by_points
+      ? hint("The bots have no opponents in this game, so the standings compare their points.")
+      : names.length < 2
+        ? hint("There are not yet two bots to compare.")
+        : headToHead(names.map(named), meetings, entrants);
   return [
     heading("Head to head"),
     liveBox("Counting the meetings…", leaving, () => get("api/head-to-head", {}, leaving), draw),

@@ -122,12 +122,14 @@ function thinkingPanel(bot, details) {
  */
 function faultsPanel(bot, faults) {
   /** @param {ReportFault} fault */
-  const item = ({ kind, cause, times, private: reason, ...moment }) =>
+  const item = ({ kind, cause, forgiven, times, private: reason, ...moment }) =>
     el(
       "li",
       el("span.flag", kind),
-      cause && cause !== kind ? ` (${cause}) in ` : " in ",
-      link(gamesRoute({ by: bot.name, result: kind }), count(times, "game")),
+      cause && cause !== kind ? ` (${cause})` : null,
+      forgiven
+        ? `, forgiven in ${count(times, "game")}`
+        : [" in ", link(gamesRoute({ by: bot.name, result: kind }), count(times, "game"))],
       ", first in ",
       citeMoment(moment),
       ".",

@@ -31,7 +31,7 @@ function remarksOn(game, seats, seat) {
     step.moves.some((move) => move.forfeit && move.seat === seat),
   );
   if (forfeit) {
-    const reason = bot.details?.faults.find(isHere)?.private;
+    const reason = bot.details?.faults.find((one) => isHere(one) && !one.forgiven)?.private;
     const why = reason
       ? [reason.detail, " ", link({ bot: bot.name, show: "faults" }, "See the evidence.")]
       : faultAdvice(bot, game.number);
