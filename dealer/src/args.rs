@@ -27,6 +27,8 @@ pub struct RunArgs {
     #[command(flatten)]
     pub limits: LimitArgs,
     #[command(flatten)]
+    pub provided: ProvidedArgs,
+    #[command(flatten)]
     pub output: OutputArgs,
     #[command(flatten)]
     pub folder: FolderArgs,
@@ -241,7 +243,8 @@ impl RunArgs {
             people: Some(keyboard::people(runtime.monitor())),
             ..self.output.play_options()
         };
-        SingleTable { bots, design, game, limits, folder, only }.prepare(runtime, options)
+        let provided = self.provided.options();
+        SingleTable { bots, design, game, limits, provided, folder, only }.prepare(runtime, options)
     }
 }
 

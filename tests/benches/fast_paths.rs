@@ -194,6 +194,7 @@ fn passing_values(game: SharedGame) {
                 ..GameOptions::default()
             },
             limits: Default::default(),
+            provided: Default::default(),
             folder: Default::default(),
             only: None,
         };

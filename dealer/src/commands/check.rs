@@ -13,7 +13,7 @@ use dealer_engine::{
 };
 
 use crate::{
-    args::{GameArgs, LimitArgs, TextOrJson, game_help, hide},
+    args::{GameArgs, LimitArgs, ProvidedArgs, TextOrJson, game_help, hide},
     console,
     outcome::Failed,
 };
@@ -43,6 +43,8 @@ pub struct Args {
     game: GameArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    #[command(flatten)]
+    provided: ProvidedArgs,
 }
 
 const SEED_HELP: &str = "Deal different games [default: the same ones every time]";
@@ -57,17 +59,19 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     settings.game.seed = None;
     settings.forbid_notebook |= args.no_notebook;
     settings.overlay(&game, &args.limits.options(), &args.seats);
+    settings.provided.overlay(args.provided.options());
+    let provided = settings.read_provided()?;
     Checker::check_settings(&settings)?;
     args.save.as_deref().map(recording::require_new).transpose()?;
     let limits = settings.limits.limits(args.tournament.is_some(), runtime.monitor())?;
     // With --allow-read, a file that runs where it lies may count on finding things beside it.
     let is_alone = limits.sandbox.as_ref().is_some_and(|sandbox| sandbox.allow_read.is_empty());
-    let as_handed_in = args.tournament.is_some() || is_alone;
+    let as_handed_in = args.tournament.is_some() || provided.is_some() || is_alone;
     let resolve = if as_handed_in { bots::resolve_as_submission } else { bots::resolve };
     let referee_files = settings.game.game.as_deref().map(referee::files_of).unwrap_or_default();
     let secrets: Vec<_> =
         args.tournament.iter().chain(&referee_files).map(PathBuf::as_path).collect();
-    let context = BotContext::new(runtime, limits, &secrets)?;
+    let context = BotContext { provided, ..BotContext::new(runtime, limits, &secrets)? };
     let participant = resolve(&args.bot, &context)?;
     console::enable_progress_bar();
     let is_for_tournament = args.tournament.is_some();
@@ -80,7 +84,8 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
     match (&verdict.recording, &args.save) {
         (Some(recording), Some(file)) => {
             recording::save(file, recording)?;
-            let command = shell::join(["dealer", "feed", &file.to_string_lossy(), &args.bot]);
+            let words = ["dealer", "feed", &file.to_string_lossy(), &args.bot].map(str::to_owned);
+            let command = shell::join(words.into_iter().chain(settings.provided.words()));
             console::note(&format!("To see the first fault again: {}", printable(&command)));
         }
         (Some(_), None) if args.format == TextOrJson::Text => {

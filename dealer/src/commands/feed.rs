@@ -18,7 +18,7 @@ use dealer_engine::{
 };
 use dealer_process::Program;
 
-use crate::{console, debugger, input::read_text_or_stdin, outcome::Failed};
+use crate::{args::ProvidedArgs, console, debugger, input::read_text_or_stdin, outcome::Failed};
 
 const MAX_RECORDING_BYTES: u64 = 1 << 30;
 
@@ -40,10 +40,12 @@ pub struct Args {
     /// Confine the bot and its build
     #[arg(long)]
     sandbox: bool,
+    #[command(flatten)]
+    provided: ProvidedArgs,
 }
 
 pub fn execute(
-    Args { file, bot, debug, save, timeout, sandbox }: Args,
+    Args { file, bot, debug, save, timeout, sandbox, provided }: Args,
     runtime: &Runtime,
 ) -> Result<()> {
     if file.is_dir() {
@@ -64,6 +66,7 @@ pub fn execute(
         ..Default::default()
     };
     let context = BotContext::new(runtime, options.limits(false, runtime.monitor())?, &[])?;
+    let context = BotContext { provided: provided.options().read(&[])?, ..context };
     let mut participant = bots::resolve(&bot, &context)?;
     // Detect the kind of bot under the default limits: the user cannot see this step, so it must
     // not hang.

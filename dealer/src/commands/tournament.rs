@@ -12,7 +12,7 @@ use dealer_engine::{
 };
 
 use crate::{
-    args::{FormatArg, ProvidedArgs, RunArgs},
+    args::{FormatArg, RunArgs},
     console,
     outcome::play_out,
 };
@@ -52,8 +52,6 @@ pub struct Args {
     dry_run: bool,
     #[command(flatten)]
     options: RunArgs,
-    #[command(flatten)]
-    provided: ProvidedArgs,
 }
 
 pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
@@ -94,7 +92,7 @@ impl Args {
             },
         };
         settings.overlay(&game, &self.options.limits.options(), &self.seats);
-        settings.provided.overlay(self.provided.options());
+        settings.provided.overlay(self.options.provided.options());
         settings.bots.extend_from_slice(&self.bots);
         settings.roster = self.roster.clone().or(settings.roster);
         settings.entrants.extend_from_slice(&self.entrants);

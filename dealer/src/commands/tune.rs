@@ -66,6 +66,7 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
         confirmation_games: confirm.unwrap_or(games),
         game: options.game.resolve(runtime)?,
         limits: options.limits.options(),
+        provided: options.provided.options(),
         out: options.folder.options().out,
     };
     if !options.output.quiet {

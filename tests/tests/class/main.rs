@@ -3,6 +3,7 @@
 mod intake;
 mod ladder;
 mod library;
+mod provided;
 mod referee;
 mod sandbox;
 mod sent;

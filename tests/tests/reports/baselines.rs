@@ -75,6 +75,19 @@ fn a_student_who_never_met_the_staff_bot_has_no_mark() {
     assert!(scratch.read("l/marks.csv").contains(",ada,,false,"));
 }
 
+#[test]
+fn a_forgiven_fault_is_noted_but_not_as_a_forfeit() {
+    let scratch = course();
+    scratch.write("referee.py", HIGHER.replace("'pick',", "'pick', default=3,"));
+    scratch.write("in/cy.py", picking("77"));
+    scratch.dealer("tournament cup.toml --out cup").exits(0);
+    scratch.dealer("grade cup --beats low:1=5").exits(0);
+    let (sheet, feedback) = (scratch.read("cup/marks.csv"), scratch.read("cup/feedback/cy.txt"));
+    assert!(sheet.contains(",cy,5,") && sheet.contains("a default move forgave"), "{sheet}");
+    assert!(feedback.contains("a default move was played"), "{feedback}");
+    assert!(!(sheet + &feedback).contains("forfeit"), "{feedback}");
+}
+
 fn autograde(scratch: &Scratch, arguments: &str) -> Value {
     scratch.dealer(&format!("autograder cup.toml {arguments} --out results.json")).exits(0);
     serde_json::from_str(&scratch.read("results.json")).unwrap()

@@ -28,6 +28,7 @@ use crate::{
     layout,
     likeness::{Likeness, likeness},
     paths, programs,
+    provided::Provided,
     recipe::{self, Recipe},
     starter_files,
     submission::Submission,
@@ -37,6 +38,7 @@ use crate::{
 /// Builds submissions, with one sandbox and time limit for all of them.
 pub struct Builder {
     context: BuildContext,
+    provided: Option<Arc<Provided>>,
     answers_hello: Box<Greeter>,
 }
 
@@ -69,9 +71,14 @@ impl Builder {
         runtime: &Runtime,
         sandbox: Option<Arc<Sandbox>>,
         timeout: Duration,
+        provided: Option<Arc<Provided>>,
         answers_hello: Box<Greeter>,
     ) -> Self {
-        Self { context: BuildContext { runtime: runtime.clone(), sandbox, timeout }, answers_hello }
+        Self {
+            context: BuildContext { runtime: runtime.clone(), sandbox, timeout },
+            provided,
+            answers_hello,
+        }
     }
 
     /// The folder that holds everyone's builds, which a sandbox must hide.
@@ -118,9 +125,14 @@ impl Builder {
         split_rejection(Launch::open(&std::path::absolute(home)?))
     }
 
-    /// Like [`Self::prepare`], but installs the submission in the user's cache.
-    pub fn prepare_cached(&self, path: &Path) -> dealer_common::Result<Result<Program, Rejection>> {
-        Ok(split_rejection(self.install_in_cache(path))?.map_err(|mut rejection| {
+    /// Like [`Self::prepare`], but installs the submission in the user's cache. If it
+    /// `may_be_whole` and is a bot by itself, it plays without the driver.
+    pub fn prepare_cached(
+        &self,
+        path: &Path,
+        may_be_whole: bool,
+    ) -> dealer_common::Result<Result<Program, Rejection>> {
+        Ok(split_rejection(self.install_in_cache(path, may_be_whole))?.map_err(|mut rejection| {
             if has_sources_beside(path) {
                 rejection.reason +=
                     "; it was built alone, so name its folder if it needs the files beside it";
@@ -144,6 +156,7 @@ impl Builder {
         let summary = read(submission).and_then(|mut tree| {
             inspection::summary(&recipe(
                 submission,
+                self.provided.as_deref(),
                 &mut tree,
                 may_start.then_some(&trial),
                 &mut findings,
@@ -162,9 +175,10 @@ impl Builder {
         let (mut tree, mut findings) = (read(submission)?, Findings::default());
         let entrant = Some(&*submission.name);
         let trial = |recipe: &Recipe, tree: &Tree| self.try_out(recipe, tree, entrant);
-        let built = recipe(submission, &mut tree, Some(&trial), &mut findings)
-            .and_then(|recipe| self.build_once(&recipe, &tree))
-            .and_then(|built| self.choose_program(built, entrant, &mut findings));
+        let built =
+            recipe(submission, self.provided.as_deref(), &mut tree, Some(&trial), &mut findings)
+                .and_then(|recipe| self.build_once(&recipe, &tree))
+                .and_then(|built| self.choose_program(built, entrant, &mut findings));
         // Keep the copy even if the build failed, so that whoever marks it can look at it.
         disk::write(built.as_ref().unwrap_or(&tree), home)?;
         findings.tidy();
@@ -242,7 +256,7 @@ impl Builder {
         Ok(built)
     }
 
-    fn install_in_cache(&self, path: &Path) -> Result<Program> {
+    fn install_in_cache(&self, path: &Path, may_be_whole: bool) -> Result<Program> {
         let mut tree = layout::read(path)?;
         let shown = printable(
             &path
@@ -256,7 +270,12 @@ impl Builder {
         }
         let trial = |recipe: &Recipe, tree: &Tree| self.try_out(recipe, tree, None);
         let (options, mut findings) = (
-            DetectOptions { trial: Some(&trial), ..DetectOptions::default() },
+            DetectOptions {
+                trial: Some(&trial),
+                provided: self.provided.as_deref(),
+                may_be_whole,
+                ..DetectOptions::default()
+            },
             Findings::default(),
         );
         let recipe = detect::recipe(&mut tree, options, &mut findings)?;
@@ -312,6 +331,7 @@ fn read(submission: &Submission) -> Result<Tree> {
 
 fn recipe(
     submission: &Submission,
+    provided: Option<&Provided>,
     tree: &mut Tree,
     trial: Option<detect::Trial>,
     findings: &mut Findings,
@@ -321,11 +341,13 @@ fn recipe(
         // An excluded submission never runs, but it is still checked for being identical to
         // another. The instructor's reason stays out of the feedback, since it may name a
         // classmate.
-        let _ = detect::recipe(&mut tree.clone(), DetectOptions::default(), findings);
+        let options = DetectOptions { provided, ..DetectOptions::default() };
+        let _ = detect::recipe(&mut tree.clone(), options, findings);
         findings.choices.clear();
         return Err(reject!("the instructor excluded it"));
     }
-    detect::recipe(tree, DetectOptions { entrant, ruling, trial }, findings)
+    let may_be_whole = submission.is_staff;
+    detect::recipe(tree, DetectOptions { entrant, ruling, trial, provided, may_be_whole }, findings)
 }
 
 fn has_sources_beside(path: &Path) -> bool {

@@ -14,6 +14,7 @@ use crate::{
     normalize::normalize,
     paths,
     programs::{self, Language},
+    provided::Provided,
     recipe::{Build, CargoProject, Recipe},
     signs, starter_files,
     tree::Tree,
@@ -29,10 +30,60 @@ pub struct DetectOptions<'a> {
     pub entrant: Option<&'a str>,
     pub ruling: Option<&'a Override>,
     pub trial: Option<Trial<'a>>,
+    pub provided: Option<&'a Provided>,
+    /// Whether it plays without the driver if it is a bot by itself. No student's work may.
+    pub may_be_whole: bool,
 }
 
 pub fn recipe(tree: &mut Tree, options: DetectOptions, findings: &mut Findings) -> Result<Recipe> {
     normalize(tree, &mut findings.choices);
+    let has_commands = matches!(options.ruling, Some(Override::Commands(_)));
+    match options.provided.and_then(|provided| Some((provided, provided.driver()?))) {
+        Some((provided, driver)) if !has_commands && !is_whole_bot(tree, options)? => {
+            with_driver(tree, provided, &driver, options.ruling, findings)
+        }
+        _ => own_program(tree, options, findings),
+    }
+}
+
+/// Whether it may play without the driver, and answers `hello` when it does.
+fn is_whole_bot(tree: &Tree, options: DetectOptions) -> Result<bool> {
+    let Some(trial) = options.trial.filter(|_| options.may_be_whole) else { return Ok(false) };
+    let reader = signs::Reader::new(tree);
+    if !tree.has(bot_toml::NAME) && tree.paths().all(|it| reader.of(it) == signs::Signs::None) {
+        return Ok(false);
+    }
+    let mut copy = tree.clone();
+    let recipe = split_rejection(own_program(&mut copy, options, &mut Findings::default()))?;
+    recipe.map_or(Ok(false), |recipe| trial(&recipe, &copy))
+}
+
+/// The recipe that runs the organiser's `driver` among the submission's files.
+fn with_driver(
+    tree: &mut Tree,
+    provided: &Provided,
+    driver: &str,
+    ruling: Option<&Override>,
+    findings: &mut Findings,
+) -> Result<Recipe> {
+    let mut chosen = None;
+    if let Some(Override::Main(main)) = ruling {
+        findings.choices.push(format!("The instructor has chosen {main}."));
+        let Start::File(path) = find_named(tree, main)? else {
+            return Err(reject!("it has no file {main}, which its override names"));
+        };
+        chosen = Some(path);
+    }
+    let hand_in = provided.place_hand_in(tree, chosen, &mut findings.choices)?;
+    provided.make_room(tree, "", &mut findings.choices);
+    note_likeness(tree, hand_in.unwrap_or_default(), findings);
+    recipe_with(Some(provided), tree, driver)
+}
+
+/// The recipe for the program that the submission itself has.
+fn own_program(tree: &mut Tree, options: DetectOptions, findings: &mut Findings) -> Result<Recipe> {
+    // The provided files are added last, so that none is taken for the bot or for the student's work.
+    options.provided.inspect(|provided| provided.make_room(tree, "", &mut findings.choices));
     let start = match options.ruling {
         Some(Override::Commands(text)) => {
             findings.choices.push("The instructor has given the commands that run it.".to_owned());
@@ -46,8 +97,11 @@ pub fn recipe(tree: &mut Tree, options: DetectOptions, findings: &mut Findings) 
         _ => Start::File(choose(tree, options, findings)?),
     };
     let (Start::File(path) | Start::Built { project: path, .. }) = &start;
+    if let Some(provided) = options.provided {
+        provided.make_room(tree, paths::parent(path), &mut findings.choices);
+    }
     note_likeness(tree, path, findings);
-    let mut recipe = recipe_for(tree, path)?;
+    let mut recipe = recipe_with(options.provided, tree, path)?;
     if let Start::Built { program, .. } = start {
         recipe.program = Some(program);
     }
@@ -90,7 +144,7 @@ fn choose(tree: &mut Tree, options: DetectOptions, findings: &mut Findings) -> R
     let trial = options.trial.map(|trial| {
         move |path: &str| {
             let mut tree = tree.clone();
-            let recipe = split_rejection(recipe_for(&mut tree, path))?;
+            let recipe = split_rejection(recipe_with(options.provided, &mut tree, path))?;
             recipe.map_or(Ok(false), |recipe| trial(&recipe, &tree))
         }
     });
@@ -203,6 +257,12 @@ fn note_likeness(tree: &Tree, start: &str, findings: &mut Findings) {
     if likeness != Some(Likeness::Untouched) {
         findings.fingerprint = likeness::fingerprint(tree, &files);
     }
+}
+
+/// Like [`recipe_for`], after the provided files have been added.
+fn recipe_with(provided: Option<&Provided>, tree: &mut Tree, path: &str) -> Result<Recipe> {
+    provided.map(|provided| provided.add_to(tree, path)).transpose()?;
+    recipe_for(tree, path)
 }
 
 /// The recipe for the manifest or the program at `path`.

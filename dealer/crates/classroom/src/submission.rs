@@ -22,6 +22,8 @@ pub struct Submission {
     pub hand_in: HandIn,
     /// The instructor's override for this submission, if there is one.
     pub ruling: Option<Override>,
+    /// A staff bot may be a whole program, which then plays without the driver.
+    pub is_staff: bool,
     /// Why it cannot play, if its files in the download are damaged.
     pub(crate) damage: Option<String>,
     /// The files and folders in the download that it was made from.
@@ -39,6 +41,7 @@ impl Submission {
             path,
             hand_in: HandIn::default(),
             ruling: None,
+            is_staff: false,
             damage: None,
             files: Vec::new(),
             time: None,

@@ -11,7 +11,9 @@ use dealer_common::{
     files::copy_folder,
     text::{count, list},
 };
-use dealer_results::{BOTS_FOLDER, Journal, KeptReferee, Plan, RunConfig, RunFolder, Shard};
+use dealer_results::{
+    BOTS_FOLDER, Journal, KeptReferee, Plan, ProvidedFiles, RunConfig, RunFolder, Shard,
+};
 
 use crate::trust;
 
@@ -43,6 +45,10 @@ pub fn merge(
     if plan.referee.is_some() {
         copy_folder(&first_dir.join(KeptReferee::FOLDER), &out.join(KeptReferee::FOLDER))
             .with_context(|| format!("cannot copy the referee into {}", out.display()))?;
+    }
+    if plan.provided.is_some() {
+        copy_folder(&first_dir.join(ProvidedFiles::FOLDER), &out.join(ProvidedFiles::FOLDER))
+            .with_context(|| format!("cannot copy the provided files into {}", out.display()))?;
     }
     // All that can run has come from the first shard.
     trust::pass_on(first_dir, out, &plan)?;

@@ -10,7 +10,7 @@ use dealer_results::{Cell, Plan, RunConfig, RunFolder, schedule::Design, sides};
 
 use crate::{
     bots::{self, BotContext, Quorum},
-    options::{FolderOptions, GameOptions, LimitOptions},
+    options::{FolderOptions, GameOptions, LimitOptions, ProvidedOptions},
     referee,
     runner::{PlayOptions, Run, line_up},
 };
@@ -21,6 +21,7 @@ pub struct SingleTable {
     pub design: Design,
     pub game: GameOptions,
     pub limits: LimitOptions,
+    pub provided: ProvidedOptions,
     pub folder: FolderOptions,
     /// The one game to play, if not all.
     pub only: Option<u32>,
@@ -45,6 +46,7 @@ impl SingleTable {
         let referee_files = referee::files_of(&*likely_game);
         let secrets: Vec<&Path> = referee_files.iter().map(PathBuf::as_path).chain(out).collect();
         let context = BotContext::new(runtime, limits.clone(), &secrets)?;
+        let context = BotContext { provided: self.provided.read(out.as_slice())?, ..context };
         let mut participants = bots::resolve_all(&self.bots, &*likely_game, &context)?;
         let (game, faults) =
             bots::handshake(&mut participants, self.game.game.as_ref(), Quorum::One, &context)?;
@@ -63,6 +65,7 @@ impl SingleTable {
         if out.is_some() {
             plan.referee = referee::describe(&*game)?;
         }
+        plan.provided = context.provided.as_ref().map(|it| it.record().clone());
         plan.protections = context.protections();
         let config = RunConfig::new(plan, game)?;
         config.check_number(self.only)?;
@@ -78,6 +81,7 @@ impl SingleTable {
             if RunFolder::holds_a_run(dir) {
                 folder.check_same_shard(&run.config.plan)?;
             } else {
+                context.keep_provided(dir)?;
                 referee::keep(&run.config, folder, runtime)?;
                 folder.write_plan(&run.config.plan)?;
             }

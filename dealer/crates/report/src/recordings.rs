@@ -63,7 +63,10 @@ impl Recorder<'_> {
     /// kind, starting at 1.
     pub fn lesson(&self, entrant: usize, example: &Example, place: usize) -> Lesson {
         let kind = example.instance.fault.kind;
-        let (bot, whereabouts) = self.bot_argument(entrant);
+        let (mut bot, whereabouts) = self.bot_argument(entrant);
+        if let Some(provided) = &self.config.plan.provided {
+            bot += &format!(" {}", shell::join(provided.words_for_student()));
+        }
         let Some(excerpt) = self.choose(entrant, example) else {
             let advice = match kind {
                 Kind::Benched => "The bot was not run in these games. Fix its other faults.".into(),

@@ -12,6 +12,7 @@ pub mod mark_files;
 mod notes;
 mod plan;
 mod postponed;
+mod provided;
 mod record;
 pub mod replay;
 pub mod roster;
@@ -33,5 +34,6 @@ pub use plan::{
     Cell, EarlierReferee, Entrant, Excluded, KeptReferee, LADDER_FILE, Limits, PLAN_FILE, Plan,
     Postponed, SandboxSettings, Shard, read_plan,
 };
+pub use provided::ProvidedFiles;
 pub use record::{Record, Timing};
 pub use run_results::RunResults;

@@ -13,7 +13,7 @@ use dealer_protocol::referee::Description;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Class, HandIn, Student, schedule::Design};
+use crate::{Class, HandIn, ProvidedFiles, Student, schedule::Design};
 
 pub const PLAN_FILE: &str = "run.json";
 /// The file that makes a folder a ladder.
@@ -34,6 +34,8 @@ pub struct Plan {
     /// Referees that have been replaced, but whose results stand.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier_referees: Vec<EarlierReferee>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provided: Option<ProvidedFiles>,
     pub seed: String,
     /// Where the dealer was started; bots and paths are relative to it.
     pub workdir: PathBuf,
@@ -232,6 +234,7 @@ impl Plan {
             game: game.to_owned(),
             referee: None,
             earlier_referees: Vec::new(),
+            provided: None,
             seed,
             workdir: workdir.to_owned(),
             design,
@@ -280,6 +283,10 @@ impl Plan {
         revisions.max(least)
     }
 
+    pub fn provided_hash(&self) -> Option<&str> {
+        self.provided.as_ref().map(|files| &*files.hash)
+    }
+
     /// How many entrants are not retired.
     pub fn listed(&self) -> usize {
         self.entrants.partition_point(|entrant| !entrant.retired)
@@ -323,6 +330,7 @@ impl Plan {
         let differences = [
             ("game", self.game != other.game),
             ("version of the referee", referee(self) != referee(other)),
+            ("set of provided files", self.provided_hash() != other.provided_hash()),
             ("seed", self.seed != other.seed),
             ("list of entrants", names(self) != names(other)),
             ("schedule", self.design != other.design),

@@ -19,7 +19,7 @@ use serde_json::json;
 
 use super::roster::ChoiceArgs;
 use crate::{
-    args::{FormatArg, GameArgs, LimitArgs, OutputArgs},
+    args::{FormatArg, GameArgs, LimitArgs, OutputArgs, ProvidedArgs},
     console,
 };
 
@@ -64,6 +64,8 @@ pub struct Args {
     game: GameArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    #[command(flatten)]
+    provided: ProvidedArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -113,6 +115,7 @@ impl Args {
             None => Settings { grids: vec![Grid::default()], ..Settings::default() },
         };
         settings.overlay(&game, &self.limits.options(), &self.seats);
+        settings.provided.overlay(self.provided.options());
         settings.bots.extend_from_slice(&self.staff);
         settings.entrants.extend_from_slice(&self.named);
         settings.submissions = self.submissions.clone().or(settings.submissions);

@@ -10,11 +10,16 @@ use dealer_common::{
     files::Sheet,
     text::{count, printable},
 };
-use dealer_engine::{Runtime, ladder::replace_referee, options::TimeLimit, referee::GameFinder};
+use dealer_engine::{
+    Runtime,
+    ladder::{replace_provided, replace_referee},
+    options::TimeLimit,
+    referee::GameFinder,
+};
 use dealer_results::ladder::{Ladder, Time, format_time, parse_time};
 
 use super::roster::{self, ChoiceArgs};
-use crate::console;
+use crate::{args::ProvidedArgs, console};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,6 +55,8 @@ pub struct Args {
     /// How many games a version has before `dealer serve` rests, and before it can be marked
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     games_per_bot: Option<u32>,
+    #[command(flatten)]
+    provided: ProvidedArgs,
 }
 
 pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
@@ -79,6 +86,17 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
         }
     }
     ladder.extend(&extensions)?;
+    let provided = args.provided.options();
+    if !provided.is_empty() {
+        let has_changed;
+        (ladder, has_changed) = replace_provided(ladder, &provided, runtime)?;
+        console::note(match has_changed {
+            true => {
+                "Each bot is built with the new files before it next plays. The games so far still count."
+            }
+            false => "The ladder has these provided files already.",
+        });
+    }
     if let Some(game) = game {
         console::enable_progress_bar();
         let void;

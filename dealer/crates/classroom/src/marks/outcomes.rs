@@ -121,6 +121,13 @@ pub fn of_run(plan: &Plan, summary: &Summary, marker: &Marker, is_partial: bool)
                 .notes
                 .push(format!("forfeited {forfeits} of {games} ({})", describe_faults(faults)));
         }
+        let forgiven = &summary.standings.forgiven[index];
+        if !forgiven.is_empty() && outcome.mark.is_some() {
+            let faults = count(forgiven.values().sum::<u64>(), "fault");
+            outcome
+                .notes
+                .push(format!("a default move forgave {faults} ({})", describe_faults(forgiven)));
+        }
         if let Some(newest) = &entrant.broken_version {
             let why = &newest.reason;
             outcome

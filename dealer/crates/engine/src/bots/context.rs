@@ -5,11 +5,11 @@ use std::{
     sync::Arc,
 };
 
-use dealer_classroom::Builder;
+use dealer_classroom::{Builder, Provided};
 use dealer_common::{Error, Result, bad_input, files::RealPath, shell, text::printable};
 use dealer_games::{Game, SharedGame};
 use dealer_process::{IdleCpu, LIMITS_UNCONFINED_MEMORY, Log, Program, Runtime, Sandbox, Timing};
-use dealer_results::{Limits, Plan, SandboxSettings};
+use dealer_results::{Limits, Plan, ProvidedFiles, SandboxSettings};
 
 use super::participant::find_builtin;
 use crate::{
@@ -32,6 +32,8 @@ pub struct BotContext {
     pub forbid_notebook: bool,
     /// The run folder or ladder that names the bots, if someone else may have made it.
     pub foreign_folder: Option<PathBuf>,
+    /// The organiser's files, which are added to every bot that is a file or a folder.
+    pub provided: Option<Arc<Provided>>,
 }
 
 impl BotContext {
@@ -60,6 +62,7 @@ impl BotContext {
             named_game: None,
             forbid_notebook: false,
             foreign_folder: None,
+            provided: None,
         })
     }
 
@@ -85,7 +88,14 @@ impl BotContext {
                 Some(_) => {}
             }
         }
-        Ok(Self { foreign_folder, ..Self::new(runtime, plan.limits.clone(), secrets)? })
+        let provided = plan.provided.as_ref().map(|it| Provided::open(dir, it).map(Arc::new));
+        let provided = provided.transpose()?;
+        Ok(Self { foreign_folder, provided, ..Self::new(runtime, plan.limits.clone(), secrets)? })
+    }
+
+    /// Copies the provided files into the folder of a run or a ladder, and gives what its plan records.
+    pub fn keep_provided(&self, dir: &Path) -> Result<Option<ProvidedFiles>> {
+        self.provided.as_ref().map(|provided| provided.keep(dir)).transpose()
     }
 
     /// A confined bot may read what its command names. So a command in someone else's folder may name

@@ -11,7 +11,8 @@ impl BotContext {
     pub fn builder(&self) -> Builder {
         let context = self.clone();
         let greeter = Box::new(move |program: &Program| answers_hello(program, &context));
-        Builder::new(&self.runtime, self.sandbox.clone(), self.limits.build_timeout(), greeter)
+        let (timeout, provided) = (self.limits.build_timeout(), self.provided.clone());
+        Builder::new(&self.runtime, self.sandbox.clone(), timeout, provided, greeter)
     }
 }
 

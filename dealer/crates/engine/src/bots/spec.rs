@@ -190,10 +190,15 @@ fn program_of_command(words: &[String], context: &BotContext) -> Result<Program>
     let path = &workdir.join(first);
     // In `java -cp out Bot`, a folder that happens to be called `java` is not meant.
     let is_command = !arguments.is_empty() && !path.is_file() && script::on_path(first).is_some();
+    // A copy runs in a folder of its own, where it would not find a file that an argument names.
+    let gets_provided = context.provided.is_some()
+        && !arguments.iter().any(|word| !word.is_empty() && workdir.join(word).exists());
     let mut program = if is_command || !path.exists() {
         Program { argv: vec![first.clone()], ..Program::default() }
-    } else if dealer_classroom::needs_preparing(path) {
-        builder.prepare_cached(path)?.map_err(|it| cannot_play(first, &it.reason, &it.output))?
+    } else if gets_provided || dealer_classroom::needs_preparing(path) {
+        builder
+            .prepare_cached(path, true)?
+            .map_err(|it| cannot_play(first, &it.reason, &it.output))?
     } else {
         let argv =
             script::command_for(path).map_err(|why| bad_input!("cannot run {first}: {why}"))?;

@@ -15,6 +15,7 @@ use super::{
     arena::{Arena, unpack},
     command::attach,
     export::export,
+    provided::check_originals,
     referee::changed_referee,
     setup::game_of,
 };
@@ -51,6 +52,7 @@ pub fn final_tournament(
     if let Some(problem) = changed_referee(ladder, runtime) {
         return Err(Error::Input(problem));
     }
+    check_originals(ladder)?;
     let (game, monitor) = (game_of(ladder, runtime)?, runtime.monitor());
     let seed =
         GameOptions { seed: options.seed.clone(), ..GameOptions::default() }.seed_or_random()?;
@@ -137,6 +139,7 @@ pub fn final_tournament(
     }
     (plan.entrants, plan.protections) = (bots::entrants(&present), context.protections());
     let config = RunConfig::new(plan, game)?;
+    context.keep_provided(folder.dir())?;
     referee::keep(&config, &folder, runtime)?;
     folder.write_plan(&config.plan)?;
     Ok(Run::new(line_up(config, present, &context, options.play.clone())?, Some(folder), None))

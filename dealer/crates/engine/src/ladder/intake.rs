@@ -66,6 +66,9 @@ impl<'a> Intake<'a> {
         let (scratch, mut download) = (files::temporary_folder()?, Download::default());
         if let Some(source) = &settings.submissions {
             let own = settings.file.iter().chain(&settings.roster).cloned().chain([dir.to_owned()]);
+            let kept =
+                ladder.iter().flat_map(|it| &it.plan().provided).flat_map(|it| it.originals());
+            let own = own.chain(settings.provided.paths().chain(kept).cloned());
             let own: Vec<PathBuf> = own.chain(crate::referee::files_of(&*game)).collect();
             let monitor = runtime.monitor();
             download = find_submissions(source, scratch.path(), &own, &class.enrolled, monitor)?;

@@ -9,6 +9,7 @@ mod export;
 mod final_tournament;
 mod intake;
 mod matching;
+mod provided;
 mod referee;
 mod setup;
 
@@ -16,5 +17,6 @@ pub use arena::{Arena, Played, Until};
 pub(crate) use export::as_download;
 pub use final_tournament::{FinalOptions, final_tournament};
 pub use intake::Intake;
+pub use provided::replace_provided;
 pub use referee::{changed_referee, replace_referee};
 pub use setup::{create, game_of};

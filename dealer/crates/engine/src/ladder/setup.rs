@@ -11,6 +11,7 @@ use dealer_results::{
     schedule::Design,
 };
 
+use super::provided::check_same_files;
 use crate::{
     bots::BotContext,
     referee::{self, GameFinder},
@@ -38,7 +39,9 @@ pub fn create(runtime: &Runtime, dir: &Path, settings: &Settings) -> Result<Ladd
     if seed.len() < SHORTEST_SAFE_SEED {
         monitor.warn("this seed is short enough for a bot to work out from its hand; leave it out");
     }
+    let provided = settings.read_provided()?;
     let plan = Plan {
+        provided: provided.as_ref().map(|it| it.record().clone()),
         referee: referee::describe(&*game)?,
         forbid_notebook: settings.forbid_notebook,
         secrets: referee::files_of(&*game),
@@ -53,6 +56,7 @@ pub fn create(runtime: &Runtime, dir: &Path, settings: &Settings) -> Result<Ladd
         let ladder = Ladder::open(dir)?;
         return check_same_settings(&ladder, settings, monitor).map(|()| ladder);
     }
+    provided.map(|it| it.keep(dir)).transpose()?;
     referee::keep_in(&config, dir, runtime)?;
     Ladder::create(dir, &config.plan, spare_cell.as_ref())
 }
@@ -105,7 +109,7 @@ pub(super) fn check_same_settings(
         ),
     ];
     match differences.iter().find(|(_, differs)| *differs) {
-        None => Ok(()),
+        None => check_same_files(ladder, &settings.provided),
         Some(("version of the referee", _)) => Err(bad_input!(
             "{0} has another version of the referee; `dealer ladder set {0} --game REFEREE` takes a new one",
             ladder.dir().display()

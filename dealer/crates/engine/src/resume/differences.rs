@@ -49,21 +49,29 @@ pub struct Differences {
 }
 
 impl Differences {
-    /// Hashes everything again. A course site's zip is unpacked into `scratch`.
-    pub fn gather(runtime: &Runtime, plan: &Plan, scratch: &Path, dir: &Path) -> Result<Self> {
+    /// Hashes everything again. A course site's zip is unpacked into `scratch`. With
+    /// `has_new_files`, the provided files have changed, and so has every bot that they are added to.
+    pub fn gather(
+        runtime: &Runtime,
+        plan: &Plan,
+        scratch: &Path,
+        dir: &Path,
+        has_new_files: bool,
+    ) -> Result<Self> {
         let mut differences = Self { has_postponed: plan.has_postponed(), ..Self::default() };
         for (index, entrant) in plan.entrants.iter().enumerate().filter(|(_, it)| !it.submitted) {
             // A missing bot is not a change; it is reported when it has to play.
-            if bots::content_hash(&entrant.bot, runtime.workdir())
-                .is_ok_and(|hash| hash != entrant.hash)
-            {
+            if bots::content_hash(&entrant.bot, runtime.workdir()).is_ok_and(|hash| {
+                hash != entrant.hash || (has_new_files && !entrant.bot.starts_with("builtin:"))
+            }) {
                 differences.changed.push((index, None));
             }
         }
         let Some(source) = plan.submissions.as_ref().filter(|source| source.exists()) else {
             return Ok(differences);
         };
-        let own_files = [&plan.secrets[..], &[dir.to_owned()]].concat();
+        let mut own_files = [&plan.secrets[..], &[dir.to_owned()]].concat();
+        own_files.extend(plan.provided.iter().flat_map(|it| it.originals()).cloned());
         let monitor = runtime.monitor();
         let mut download =
             find_submissions(source, scratch, &own_files, &plan.class.enrolled, monitor)?;
@@ -80,7 +88,8 @@ impl Differences {
             plan.entrants.iter().filter(is_gone).map(|it| it.name.clone()).collect();
         for submission in submissions {
             let hash = submission.hash();
-            let is_unchanged = |one: &Excluded| one.name == submission.name && one.hash == hash;
+            let is_unchanged =
+                |one: &Excluded| one.name == submission.name && one.hash == hash && !has_new_files;
             match plan.entrants.iter().position(|it| it.submitted && it.bot == submission.name) {
                 Some(index) if plan.entrants[index].awaits_admission() => {
                     let Entrant { name, hash: old, revision, .. } = &plan.entrants[index];
@@ -94,7 +103,7 @@ impl Differences {
                 // The instructor has excluded it. Its games cannot be taken back, so only its mark
                 // is withheld.
                 _ if matches!(submission.ruling, Some(Override::Exclude(_))) => {}
-                Some(index) if plan.entrants[index].hash != hash => {
+                Some(index) if has_new_files || plan.entrants[index].hash != hash => {
                     differences.changed.push((index, Some(submission)))
                 }
                 None if !plan.excluded.iter().any(is_unchanged) => {

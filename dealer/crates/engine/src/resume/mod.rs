@@ -1,6 +1,7 @@
 //! Goes on with the run in a folder.
 
 mod differences;
+mod provided;
 mod referee;
 mod restore;
 mod rewrite;
@@ -49,7 +50,9 @@ impl Resume {
         let runtime =
             if plan.workdir.is_dir() { runtime.in_folder(&plan.workdir) } else { runtime.clone() };
         let scratch = files::temporary_folder()?;
-        let mut differences = Differences::gather(&runtime, plan, scratch.path(), folder.dir())?;
+        let provided = provided::new_version(plan, folder.dir(), &changes, runtime.monitor())?;
+        let mut differences =
+            Differences::gather(&runtime, plan, scratch.path(), folder.dir(), provided.is_some())?;
         differences.choose_replayed(plan, &changes, runtime.monitor())?;
         let changes_games = differences.calls_for_play(&changes);
         let needs_source = changes.add_late || (changes.replay_changed.is_some() && !changes_games);
@@ -76,6 +79,9 @@ impl Resume {
         let (mut plan, game, own_runtime) = (plan.clone(), config.game.clone(), runtime.clone());
         let old = config.clone();
         let restore = move |folder: &mut RunFolder| {
+            if let Some(provided) = provided {
+                plan.provided = Some(provided.keep(folder.dir())?);
+            }
             let referee_files = files_of(&*game);
             let secrets = plan
                 .secrets

@@ -3,8 +3,10 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
+use dealer_classroom::Provided;
 use dealer_common::{Error, Result, files::TomlFile};
 use dealer_games::SharedGame;
 use serde::Deserialize;
@@ -72,6 +74,12 @@ struct Reader<'a> {
 }
 
 impl Settings {
+    /// Reads the provided files, which must not include the class's own.
+    pub fn read_provided(&self) -> Result<Option<Arc<Provided>>> {
+        let private = [&self.file, &self.roster, &self.submissions].into_iter().flatten();
+        self.provided.read(&Vec::from_iter(private.map(PathBuf::as_path)))
+    }
+
     /// Reads a file whose game is built in. No program is started.
     pub fn read(path: &Path) -> Result<Self> {
         Self::read_with(path, None, None)
@@ -143,7 +151,10 @@ impl Settings {
                 allow_read: reader.many(&file.allow_read, |path| Ok(reader.folder.join(path)))?,
             },
             provided: ProvidedOptions {
-                provide: reader.many(&file.provide, |path| Ok(reader.folder.join(path)))?,
+                provide: reader.many(&file.provide, |path| match path {
+                    "" => Err("name a file or a folder"),
+                    _ => Ok(reader.folder.join(path)),
+                })?,
                 driver: beside(file.driver)?,
                 hand_in: reader.one(&file.hand_in, |name| Ok(name.to_owned()))?,
             },

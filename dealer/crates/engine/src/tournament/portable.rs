@@ -24,7 +24,8 @@ use crate::{
 
 /// What concerns the class as a whole, and may name students.
 const CLASS_KEYS: [&str; 5] = ["submissions", "commands", "roster", "entrants", "budget"];
-const KEYS_WITH_PATHS: [&str; 5] = ["game", "bots", "allow_read", "rules", "grid"];
+const KEYS_WITH_PATHS: [&str; 7] =
+    ["game", "bots", "allow_read", "rules", "grid", "provide", "driver"];
 /// What lies here is expected on the other machine too.
 const SYSTEM_FOLDERS: [&str; 6] = ["/bin", "/etc", "/lib", "/opt", "/sbin", "/usr"];
 const MAX_BYTES: u64 = 256 << 20;
@@ -57,10 +58,11 @@ impl Portable {
         if settings.bots.is_empty() {
             return Err(bad_input!(
                 "an autograder plays each submission against your own bots; add some to {}, \
-                 such as bots = [\"builtin:naive\", \"builtin:logic\"]",
+                 such as bots = [\"builtin:random\", \"staff.py\"]",
                 file.display()
             ));
         }
+        settings.read_provided()?;
         let mut table: Table =
             TomlFile::open(file)?.parse::<BTreeMap<_, _>>()?.into_iter().collect();
         let folder = std::path::absolute(file)?.parent().unwrap_or(file).canonicalize()?;

@@ -1,8 +1,11 @@
 //! Finds, builds and greets the entrants of a new tournament.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use dealer_classroom::Download;
+use dealer_classroom::{Download, Provided};
 use dealer_common::{Result, bad_input, files, text::count};
 use dealer_games::{Game, SharedGame};
 use dealer_process::Runtime;
@@ -31,6 +34,7 @@ pub struct Tournament {
     /// The game that is played, unless one-shot players choose another.
     likely_game: SharedGame,
     download: Download,
+    provided: Option<Arc<Provided>>,
     /// The roster and the overrides.
     class: Class,
     /// Holds what was unpacked from a zip.
@@ -60,7 +64,9 @@ impl Tournament {
 
         let scratch = files::temporary_folder()?;
         let class = class::begin(&settings, monitor)?;
+        let provided = settings.read_provided()?;
         let own_files = settings.file.iter().chain(&settings.roster).chain(&folder.out);
+        let own_files = own_files.chain(settings.provided.paths());
         let own_files: Vec<PathBuf> =
             own_files.cloned().chain(referee::files_of(&*likely_game)).collect();
         let find = |source: &PathBuf| {
@@ -80,6 +86,7 @@ impl Tournament {
             limits,
             likely_game,
             download,
+            provided,
             class,
             scratch,
         })
@@ -91,6 +98,7 @@ impl Tournament {
         let may_start = confined.is_ok();
         let unconfined = Limits { sandbox: None, ..self.limits.clone() };
         let context = confined.or_else(|_| BotContext::new(&self.runtime, unconfined, &[]))?;
+        let context = BotContext { provided: self.provided.clone(), ..context };
         let preview = Preview::new(&self.download, &context.builder(), may_start)?;
         Ok(DryRun::new(&self.settings, &preview.rows, self.runtime.workdir())?.of_class(preview))
     }
@@ -105,6 +113,7 @@ impl Tournament {
         let context = BotContext::new(&self.runtime, self.limits.clone(), &secrets)?;
         Ok(BotContext {
             named_game: game.game.clone(),
+            provided: self.provided.clone(),
             forbid_notebook: self.settings.forbid_notebook,
             ..context
         })
@@ -131,6 +140,7 @@ impl Tournament {
                 earlier.entrants.clone(),
             )?;
             plan.shard = self.folder.shard;
+            plan.provided = self.provided.as_ref().map(|it| it.record().clone());
             folder.check_same_shard(&plan)?;
             let (config, changes) = (RunConfig::new(earlier, game)?, Changes::default());
             return Resume { folder, config, changes, only: None }.prepare(runtime, options);
@@ -148,6 +158,7 @@ impl Tournament {
         class::record(&mut plan, out, Some(&self.download));
         class::announce(runtime.monitor(), &plan.class, &Class::default());
         plan.secrets.extend(referee::files_of(&*game));
+        plan.provided = context.keep_provided(out)?;
         plan.protections = context.protections();
         let config = RunConfig::new(plan, game)?;
         referee::keep(&config, &folder, runtime)?;

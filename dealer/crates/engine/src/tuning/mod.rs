@@ -21,7 +21,7 @@ use round::{Results, Round};
 use values::Candidate;
 
 use crate::{
-    options::{FolderOptions, GameOptions, LimitOptions},
+    options::{FolderOptions, GameOptions, LimitOptions, ProvidedOptions},
     runner::PlayOptions,
     single_table::SingleTable,
 };
@@ -39,6 +39,7 @@ pub struct Sweep {
     pub confirmation_games: u32,
     pub game: GameOptions,
     pub limits: LimitOptions,
+    pub provided: ProvidedOptions,
     /// Each round is kept as a run folder inside this one.
     pub out: Option<PathBuf>,
 }
@@ -180,6 +181,7 @@ impl Tuner<'_> {
                 ..game.clone()
             },
             limits: limits.clone(),
+            provided: self.sweep.provided.clone(),
             folder: FolderOptions { out: out.as_ref().map(|dir| dir.join(name)), shard: None },
             only: None,
         };

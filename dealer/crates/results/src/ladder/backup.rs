@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use crate::{KeptReferee, LADDER_FILE};
+use crate::{KeptReferee, LADDER_FILE, ProvidedFiles};
 use dealer_common::{
     Context, Result, bad_input,
     files::{self, cannot_write},
@@ -24,7 +24,7 @@ impl Ladder {
         let copy = std::path::absolute(draft.path().join(LADDER_FILE))?;
         self.database().copy_to(&copy)?;
         let finish = || {
-            for name in [KeptReferee::FOLDER, FINALS_FOLDER]
+            for name in [KeptReferee::FOLDER, ProvidedFiles::FOLDER, FINALS_FOLDER]
                 .iter()
                 .filter(|it| self.dir().join(it).is_dir())
             {

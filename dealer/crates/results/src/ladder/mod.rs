@@ -13,6 +13,7 @@ mod locks;
 mod migrations;
 mod owed;
 mod people;
+mod provided;
 mod ratings;
 mod referee;
 mod results;

@@ -16,12 +16,14 @@ use crate::{Plan, Record};
 const PAGE: usize = 20_000;
 
 impl Ladder {
-    /// Whether the referee has been replaced since this ladder was opened. It must then be opened
-    /// again before it plays or replays a game.
+    /// Whether the referee or the provided files have been replaced since this ladder was opened. It
+    /// must then be opened again before it plays or replays a game.
     pub fn has_new_referee(&self) -> Result<bool> {
-        let Some(own) = &self.plan().referee else { return Ok(false) };
-        let sql = "SELECT value ->> '$.referee.hash' FROM meta WHERE key = 'plan'";
-        Ok(self.read(|db| rows(db, sql, [], |row| row.get::<_, String>(0)))? != [own.hash.clone()])
+        let referee = self.plan().referee.as_ref().map(|it| it.hash.clone());
+        let own = (referee, self.plan().provided_hash().map(str::to_owned));
+        let sql = "SELECT value ->> '$.referee.hash', value ->> '$.provided.hash'
+            FROM meta WHERE key = 'plan'";
+        Ok(self.read(|db| rows(db, sql, [], |row| Ok((row.get(0)?, row.get(1)?))))? != [own])
     }
 
     /// Stores a `plan` with another referee. The games with the numbers in `void` stop counting and

@@ -45,6 +45,7 @@ pub(in crate::ladder) fn unpack(
         _ => folder.to_owned(),
     };
     let mut submission = Submission::new(&stored.version.bot, "", path);
+    submission.is_staff = ladder.is_staff(&stored.version.bot)?;
     if let Recipe::Submission(ruling) = &stored.recipe {
         submission.ruling.clone_from(ruling);
     }
@@ -146,7 +147,14 @@ impl Arena {
                 forfeit = Some(format!("{}: {}", fault.kind, fault.detail));
             }
         }
-        Ok(Some(Built { entrant: participant.entrant, built_hash: hash_of(&home)?, forfeit }))
+        Ok(Some(Built { entrant: participant.entrant, built_hash: self.hash_of(&home)?, forfeit }))
+    }
+
+    /// The hash of a version's folder, if it has one. It changes with the provided files too, so
+    /// that the version is built again with new ones.
+    fn hash_of(&self, home: &Path) -> Result<String> {
+        let own = if home.exists() { content_hash(home)? } else { String::new() };
+        Ok(own + self.ladder.plan().provided_hash().unwrap_or_default())
     }
 
     fn home(&self, StoredVersion { version, folder, .. }: &StoredVersion) -> PathBuf {
@@ -201,7 +209,7 @@ impl Arena {
 
     fn reopen(&self, stored: &StoredVersion, home: &Path) -> Result<Result<Bot, Rejection>> {
         let is_intact =
-            |stored: &StoredVersion| hash_of(home).is_ok_and(|hash| hash == stored.built_hash);
+            |stored: &StoredVersion| self.hash_of(home).is_ok_and(|hash| hash == stored.built_hash);
         if is_intact(stored) {
             return self.open(stored, home);
         }
@@ -211,7 +219,7 @@ impl Arena {
         }
         let installed = self.install(stored, home)?;
         if installed.is_ok() {
-            self.ladder.set_built_hash(stored.version.id, &hash_of(home)?)?;
+            self.ladder.set_built_hash(stored.version.id, &self.hash_of(home)?)?;
         }
         Ok(installed)
     }
@@ -226,9 +234,4 @@ impl Entrants for Arena {
         let entry = Arc::new(self.load(id)?);
         Ok(lock(&self.entries).entry(id).or_insert(entry).clone())
     }
-}
-
-/// The hash is empty for a version without a folder.
-fn hash_of(home: &Path) -> Result<String> {
-    if home.exists() { content_hash(home) } else { Ok(String::new()) }
 }
