@@ -80,10 +80,11 @@ function narration(viewpoint, position) {
   if (viewpoint.seesResult(position)) {
     if (game.scene && game.winners.length === 0)
       return el("p.verdict", `The game is over after ${count(game.rounds, "round")}.`);
-    const winners = game.winners.map((seat) => viewpoint.name(seat)).join(", ") || "Nobody";
+    // Partners have the same name, and win as one.
+    const winners = [...new Set(game.winners.map((seat) => viewpoint.name(seat)))];
     return el(
       "p.verdict",
-      `${winners} ${game.winners.length > 1 ? "win" : "wins"} after ${count(game.rounds, "round")}.`,
+      `${winners.join(", ") || "Nobody"} ${winners.length > 1 ? "win" : "wins"} after ${count(game.rounds, "round")}.`,
     );
   }
   const moves = position < viewpoint.end ? viewpoint.moves(position - 1, position) : [];
