@@ -133,6 +133,7 @@ fn a_ladder_keeps_the_files_and_takes_new_ones() {
     scratch.write("driver.py", lenient.replace("pick()}", "min(pick() + 3, 9)}"));
     scratch.dealer("ladder add l --settings cup.toml").exits(2).says("has other provided files");
     scratch.dealer("ladder final l --out early").exits(2).says("provided files have changed");
+    scratch.dealer("ladder set l --provide in").exits(2).says("would give every bot");
     scratch.dealer("ladder set l --driver driver.py").exits(0);
     scratch.dealer("ladder backup l copy").exits(0);
     scratch.dealer("ladder play l 100").exits(0);

@@ -45,7 +45,7 @@ impl Provided {
 
     /// Removes those files, and tells the student of each that is not just a copy of the course's.
     pub(crate) fn make_room(&self, tree: &mut Tree, folder: &str, choices: &mut Vec<String>) {
-        let (mut removed, provided) = (self.clashes(tree, folder), self.with_helpers());
+        let (removed, provided) = (self.clashes(tree, folder), self.with_helpers());
         let is_copy = |path: &str| {
             let name = path.strip_prefix(folder).unwrap_or(path).trim_start_matches('/');
             provided.has(name) && provided.bytes(name) == tree.bytes(path)
@@ -54,7 +54,7 @@ impl Provided {
         if !own.is_empty() {
             choices.push(format!("The course's files take the place of {}.", some_of(&own)));
         }
-        removed.drain(..).for_each(|path| tree.remove(&path));
+        removed.iter().for_each(|path| tree.remove(path));
     }
 
     /// Adds the files at the top of a submission, and beside the program or manifest `start`.

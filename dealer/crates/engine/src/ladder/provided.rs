@@ -1,5 +1,7 @@
 //! Gives a ladder a new version of the files that it adds to every submission.
 
+use std::path::PathBuf;
+
 use dealer_classroom::Provided;
 use dealer_common::{Result, bad_input};
 use dealer_process::Runtime;
@@ -15,7 +17,11 @@ const REMEDY: &str = "`dealer ladder set` takes new ones with --provide, --drive
 /// Adds what `options` name to the ladder's files, each in place of any of the same name.
 fn updated(ladder: &Ladder, options: &ProvidedOptions) -> Result<Provided> {
     let kept = ladder.plan().provided.as_ref().map(|it| Provided::open(ladder.dir(), it));
-    options.add_to(kept.transpose()?.unwrap_or_default(), &[ladder.dir()])
+    // The plan's own secrets are the referee's files, which may be provided.
+    let mut private = ladder.secrets()?;
+    private.retain(|path| !ladder.plan().secrets.contains(path));
+    let private = Vec::from_iter(private.iter().map(PathBuf::as_path));
+    options.add_to(kept.transpose()?.unwrap_or_default(), &private)
 }
 
 fn is_current(ladder: &Ladder, provided: &Provided) -> bool {
