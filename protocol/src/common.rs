@@ -142,6 +142,9 @@ pub struct Profile {
     /// Asks for `notebook` in every request for a move or guess.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub notebook: Option<bool>,
+    /// Asks for `observation` and `actions` in every request, which may then be answered by `action`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arrays: Option<bool>,
 }
 
 impl Profile {

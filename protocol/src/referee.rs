@@ -145,6 +145,9 @@ pub struct Description {
     /// The rules, as text for students.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+    /// Every move that can occur. A bot that learns names a move by its place in this list.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actions: Option<Vec<Value>>,
 }
 
 impl Description {
@@ -160,6 +163,7 @@ impl Description {
             max_rounds: None,
             sides: None,
             description: None,
+            actions: None,
         }
     }
 

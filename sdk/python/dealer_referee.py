@@ -208,6 +208,10 @@ class Position(ABC):
         """What a bot is sent: by default, each attribute whose name does not begin with `_`."""
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
+    def observation(self, seat: int) -> Sequence[float] | None:
+        """What `seat` knows as numbers, always equally many, for bots that learn."""
+        return None
+
     def default(self) -> Any:
         """The move that is made for a bot that fails to move. With None, that bot forfeits."""
         return None
@@ -235,8 +239,12 @@ class Position(ABC):
                 return
             if (text := position.describe(seat)) is not None:
                 table.show_to(seat, text)
-            seen, default = {**position.seen_by(seat), "seat": seat}, position.default()
-            position.play(table.ask(seat, "move", legal=legal, default=default, position=seen))
+            fields: dict[str, Any] = {"position": {**position.seen_by(seat), "seat": seat}}
+            if (numbers := position.observation(seat)) is not None:
+                fields["observation"] = numbers
+            position.play(
+                table.ask(seat, "move", legal=legal, default=position.default(), **fields)
+            )
 
 
 def run(
@@ -249,12 +257,14 @@ def run(
     max_rounds: int | None = None,
     sides: Iterable[Iterable[int]] | None = None,
     description: str | None = None,
+    actions: Iterable[Any] | None = None,
 ) -> None:
     """Judges games with `play` until the dealer is done.
 
     `seats` is their number, or the fewest and the most. `rules` has the default of each rule that
     `--rule` can set. A game that has not ended after `max_rounds` is stopped, and scored as it stands.
     One entrant plays all the seats of each of the `sides`. `description` has the rules, for students.
+    `actions` lists every move that can occur, for bots that learn.
     """
     if _is_in_notebook():
         print(
@@ -274,6 +284,7 @@ def run(
     }
     about["sides"] = None if sides is None else [list(side) for side in sides]
     about["description"] = description
+    about["actions"] = None if actions is None else list(actions)
     dealer.send({**about, "min_seats": fewest, "max_seats": most})
     while True:
         table = Table(dealer, dealer.receive())

@@ -70,6 +70,7 @@ __all__ = [
     "ThreeOfACrimeView",
     "View",
     "run",
+    "run_policy",
 ]
 
 _Message = dict[str, Any]
@@ -1250,7 +1251,31 @@ class Session:
 
 def run(bot: Bot[Any, Any], *more: Bot[Any, Any]) -> None:
     """Plays over stdin and stdout until the dealer is done. Give one bot for each game."""
-    session = Session(bot, *more)
+    _converse(Session(bot, *more).receive)
+
+
+def run_policy(policy: Callable[[list[float], list[int]], Any], notebook: bool = False) -> None:
+    """Plays any game by `policy(observation, actions)`, which gives one of the legal `actions`.
+
+    The numbers are those of the training environment, with the same `notebook`.
+    """
+
+    def receive(message: _Message) -> _Message | None:
+        if message["type"] == "hello":
+            return {"id": message["id"], "arrays": True, "auto_reveal": True, "notebook": notebook}
+        if message["type"] == "game_start":
+            random.seed(f"random {message['seed']}")
+        if "id" not in message:
+            return None
+        action = policy(message["observation"], message["actions"])
+        if not hasattr(action, "__index__"):
+            raise _wrong_result("policy", "one of the actions", action)
+        return {"id": message["id"], "action": int(action)}
+
+    _converse(receive)
+
+
+def _converse(receive: Callable[[_Message], _Message | None]) -> None:
     if _is_in_notebook():
         print(f"The bot is ready. {_NOT_A_COMMAND}")
         return
@@ -1265,7 +1290,7 @@ def run(bot: Bot[Any, Any], *more: Bot[Any, Any]) -> None:
             os.dup2(2, 1)
             sys.stdout, sys.breakpointhook = sys.stderr, _skip_breakpoint
         for line in filter(bytes.strip, messages):
-            reply = session.receive(_parse(line))
+            reply = receive(_parse(line))
             if reply is not None:
                 replies.write(_encode(reply))
                 replies.flush()

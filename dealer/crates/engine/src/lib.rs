@@ -18,6 +18,7 @@ pub mod single_table;
 #[cfg(test)]
 mod testing;
 pub mod tournament;
+pub mod training;
 pub mod trust;
 pub mod tuning;
 

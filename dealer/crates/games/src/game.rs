@@ -15,6 +15,7 @@ use serde_json::Value;
 
 use crate::{
     analysis::Analysis,
+    arrays::Encoder,
     drills::Drills,
     fault::{Fault, Kind},
     keyboard::Keyboard,
@@ -80,6 +81,11 @@ pub trait Game: Any + Send + Sync {
     /// The notebook and the coach.
     fn analysis(&self) -> &dyn Analysis {
         &Defaults
+    }
+
+    /// The layout of a seat's arrays, if the game has one.
+    fn encoder(&self) -> Option<Box<dyn Encoder>> {
+        None
     }
 
     /// The situations through which `dealer check` takes a bot.
@@ -160,6 +166,11 @@ pub trait Referee: Send {
     /// moves cannot be listed. A move whose cards may come in any order is listed once.
     fn visit_legal_moves(&self, _seat: usize, _visit: MoveVisitor) -> Option<ControlFlow<()>> {
         None
+    }
+
+    /// Whether some moves are forbidden by a rule that no message tells the seats of.
+    fn forbids_unannounced(&self) -> bool {
+        false
     }
 
     /// An independent copy of the game as it stands, or `None` if it cannot be copied.

@@ -10,6 +10,7 @@ mod deduction;
 mod three_of_a_crime;
 
 pub mod analysis;
+pub mod arrays;
 #[cfg(feature = "battery")]
 pub mod battery;
 mod catalog;

@@ -4,6 +4,7 @@ use std::{
     fs::File,
     io,
     path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering},
     sync::{Arc, Mutex},
 };
 
@@ -30,7 +31,18 @@ pub struct Runtime {
     may_switch_users: bool,
 }
 
+/// See [`Runtime::as_guest`]. Orphans are adopted by a whole process, so this holds for all runtimes.
+pub(crate) static IS_GUEST: AtomicBool = AtomicBool::new(false);
+
 impl Runtime {
+    /// For a process that belongs to another program, such as a Python interpreter. No orphans are
+    /// adopted then, since they could not be told from that program's own children.
+    #[must_use]
+    pub fn as_guest(self) -> Self {
+        IS_GUEST.store(true, Ordering::Relaxed);
+        self
+    }
+
     /// The paths in bots' commands are relative to `workdir`, which is absolute. Without a
     /// `reaper`, children outlive a `kill -9`.
     pub fn new(monitor: Monitor, workdir: PathBuf, reaper: Option<Reaper>) -> Self {

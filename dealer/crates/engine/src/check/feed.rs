@@ -112,21 +112,27 @@ impl Recording {
         limit: Option<Duration>,
         screen: &Screen,
     ) -> Result<Result<(), Fault>> {
-        if let Err(fault) = split_fault(player.begin())? {
-            return Ok(Err(fault));
-        }
+        let mut arrays = match split_fault(player.begin())?.and_then(|it| it.arrays_of(&*self.game))
+        {
+            Ok(arrays) => arrays,
+            Err(fault) => return Ok(Err(fault)),
+        };
         for Message { line, id } in &self.messages {
+            arrays.iter_mut().for_each(|arrays| arrays.take_line(line.as_bytes()));
             let Some(place) = id else {
                 screen.show('>', line)?;
                 player.tell(line.as_bytes());
                 continue;
             };
+            arrays.iter_mut().try_for_each(|arrays| arrays.prepare(None))?;
             // Replace the recorded id, since each process numbers its requests afresh.
             let request = |id: u32, buffer: &mut Vec<u8>| {
                 let line = format!("{}{id}{}", &line[..place.start], &line[place.end..]);
                 // A failed write to stdout is reported later, when the reply is shown.
                 let _ = screen.show('>', &line);
+                let start = buffer.len();
                 buffer.extend_from_slice(line.as_bytes());
+                arrays.iter().for_each(|arrays| arrays.attach_to(buffer, start));
             };
             match split_fault(player.ask(&request, &mut Clock::start(limit)))? {
                 Ok(reply) => {

@@ -8,6 +8,7 @@ use dealer_process::Log;
 
 use crate::{
     bots::{Bot, BotContext, find_builtin},
+    game_loop::AsPlayer,
     players::{InProcess, Launcher, OneShot, Player, Resident},
 };
 
@@ -115,6 +116,12 @@ impl Entry {
             Source::OneShot(launcher) => Lease::Local(Box::new(OneShot::new(launcher.clone()))),
             Source::InDealer(make_player) => Lease::Local(make_player()?),
         })
+    }
+}
+
+impl AsPlayer for Lease {
+    fn player(&mut self) -> &mut dyn Player {
+        Lease::player(self)
     }
 }
 

@@ -4,22 +4,22 @@ mod game_clock;
 mod seated;
 
 use dealer_common::{Error, Monitor, Result};
-use dealer_games::{
-    Finished, Match, Seat,
-    fault::{Fault, Kind},
-};
+use dealer_games::{Finished, Match, Seat, arrays::Arrays, messages::HELLO_ID};
 use dealer_process::Place;
 use dealer_protocol::Seating;
-use dealer_results::{Record, RunConfig, Timing, schedule::ScheduledGame};
+use dealer_results::{Note, Record, RunConfig, Timing, schedule::ScheduledGame};
 
 use self::seated::Seated;
-use crate::players::{Player, Preferences, split_fault};
+pub use self::seated::{AsPlayer, Occupant};
+use crate::players::{Player, Preferences};
+
+/// Each seat's reply times, in microseconds.
+type Times = Vec<Vec<u32>>;
 
 /// Plays games one after another. A worker keeps one, so that its buffers are reused.
 #[derive(Default)]
 pub struct GameLoop {
-    /// Each seat's reply times, in microseconds.
-    times: Vec<Vec<u32>>,
+    times: Times,
 }
 
 impl GameLoop {
@@ -31,24 +31,115 @@ impl GameLoop {
         scheduled: ScheduledGame,
         players: impl Iterator<Item = Option<&'p mut dyn Player>>,
     ) -> Result<Record> {
-        self.times.resize_with(scheduled.seats.len(), Vec::new);
-        self.times.iter_mut().for_each(Vec::clear);
-        let (mut game, mut seats) = begin(config, &scheduled, players)?;
-        let mut notes = Vec::new();
+        let occupants = players.map(|player| player.map_or(Occupant::Nobody, Occupant::Player));
+        let mut game =
+            GameInPlay::begin(config, scheduled, occupants, std::mem::take(&mut self.times))?;
+        game.play_on(monitor)?;
+        let record;
+        (record, self.times) = game.finish(config)?;
+        Ok(record)
+    }
+}
+
+/// A game that has begun. It pauses wherever a learner must move.
+pub struct GameInPlay<P> {
+    game: Match,
+    seats: Vec<Seated<P>>,
+    scheduled: ScheduledGame,
+    times: Times,
+    notes: Vec<Note>,
+}
+
+impl<P: AsPlayer> GameInPlay<P> {
+    /// Gets every player ready, and deals. `times` is only a buffer to reuse.
+    pub fn begin(
+        config: &RunConfig,
+        scheduled: ScheduledGame,
+        occupants: impl Iterator<Item = Occupant<P>>,
+        mut times: Times,
+    ) -> Result<Self> {
+        times.resize_with(scheduled.seats.len(), Vec::new);
+        times.iter_mut().for_each(Vec::clear);
+        let seats = occupants.map(|occupant| Seated::begin(occupant, config));
+        let (seats, mut faults): (Vec<_>, Vec<_>) = seats.collect::<Result<_>>()?;
+        let seat = |mut seating: Seating| {
+            let Seated { preferences, takes_values, .. } = seats[seating.seat];
+            let Preferences { auto_reveal, full_state, untimed, .. } = preferences;
+            if untimed {
+                (seating.timeout_ms, seating.game_time_ms, seating.increment_ms) =
+                    (None, None, None);
+            }
+            let absent = faults[seating.seat].take();
+            let sides = config.plan.cells[scheduled.cell].sides.clone();
+            Seat { seating, sides, auto_reveal, full_state, takes_values, absent }
+        };
+        let game = config.start_match(&scheduled, seat)?;
+        Ok(Self { game, seats, scheduled, times, notes: Vec::new() })
+    }
+
+    /// Plays until a learner must move, and gives its seat, or until the game is over.
+    pub fn play_on(&mut self, monitor: &Monitor) -> Result<Option<usize>> {
+        let Self { game, seats, scheduled, times, notes } = self;
         // A bot can be started again only in a game that may have default moves.
         let keeps_notices = game.referee().has_json_moves();
         while let Some(&turn) =
             game.poll_notices(&mut |seat, notice| seats[seat].tell(notice, keeps_notices))?.first()
         {
             monitor.check_cancelled()?;
-            let place = Place { game: scheduled.number, seat: turn.seat, round: turn.round };
-            seats[turn.seat].take_turn(&mut game, place, &mut self.times[turn.seat], &mut notes)?;
+            let seated = &mut seats[turn.seat];
+            if !seated.is_learner {
+                let place = Place { game: scheduled.number, seat: turn.seat, round: turn.round };
+                seated.take_turn(game, place, &mut times[turn.seat], notes)?;
+            } else if let Some(fault) = game.referee().objection(turn.seat) {
+                seated.answer_fault(game, turn.seat, fault)?;
+            } else {
+                return Ok(Some(turn.seat));
+            }
         }
+        Ok(None)
+    }
 
+    pub fn arrays(&self, seat: usize) -> Option<&Arrays> {
+        self.seats.get(seat)?.arrays.as_ref()
+    }
+
+    /// Gives a learner's arrays the request that it must answer. `line` gets that request as JSON.
+    pub fn ask_learner(&mut self, seat: usize, line: Option<&mut Vec<u8>>) -> Result<()> {
+        let Seated { arrays, takes_values, .. } = &mut self.seats[seat];
+        self.times[seat].push(0);
+        if let Some(line) = line {
+            line.clear();
+            self.game.write_request(seat, HELLO_ID + self.times[seat].len() as u32, line);
+        }
+        arrays.iter_mut().try_for_each(|it| it.take_request(&mut self.game, seat, *takes_values))
+    }
+
+    /// Takes a learner's action. Says whether its move is complete. An illegal one is a fault, as a
+    /// bot's would be.
+    pub fn act(&mut self, seat: usize, action: i64) -> Result<bool> {
+        let (game, seated) = (&mut self.game, &mut self.seats[seat]);
+        let Some(chosen) = seated.arrays.as_mut().and_then(|it| it.choose(action).transpose())
+        else {
+            return Ok(false);
+        };
+        if let Err(fault) = chosen.and_then(|numbers| game.play(seat, &numbers)) {
+            seated.answer_fault(game, seat, fault)?;
+        }
+        Ok(true)
+    }
+
+    /// Takes back whoever still sits in each seat.
+    pub fn take_occupants(&mut self) -> impl Iterator<Item = Occupant<P>> {
+        self.seats.iter_mut().map(Seated::take_occupant)
+    }
+
+    /// Gives the record of a game that is over, and the buffer of times.
+    pub fn finish(self, config: &RunConfig) -> Result<(Record, Times)> {
+        let Self { game, seats, scheduled, mut times, notes } = self;
         let unfinished = || Error::Game("the game did not end".to_owned());
         let Finished { outcome, play, faults, forgiven } = game.finish().ok_or_else(unfinished)?;
-        let timed = self.times.iter_mut().zip(&seats);
-        Ok(Record {
+        let timed = times.iter_mut().zip(&seats);
+        let record = Record {
             number: scheduled.number,
             seats: scheduled.seats,
             ranks: outcome.ranks,
@@ -67,39 +158,7 @@ impl GameLoop {
                 None => Vec::new(),
             },
             notes,
-        })
-    }
-}
-
-/// Gets every player ready, and deals.
-fn begin<'p>(
-    config: &RunConfig,
-    scheduled: &ScheduledGame,
-    players: impl Iterator<Item = Option<&'p mut dyn Player>>,
-) -> Result<(Match, Vec<Seated<'p>>)> {
-    let (mut seats, mut faults) = (Vec::new(), Vec::new());
-    for mut player in players {
-        let ready = match &mut player {
-            Some(player) => split_fault(player.begin())?
-                // A later process may ask for more than the one in the handshake did.
-                .and_then(|preferences| preferences.check(config.plan.forbid_notebook))
-                .map_err(|fault| player.dismiss(fault)),
-            None => Err(Fault::new(Kind::Benched, "benched", "benched after repeated faults")),
         };
-        let preferences = ready.as_ref().copied().unwrap_or_default();
-        let player = player.filter(|_| ready.is_ok());
-        seats.push(Seated::new(player, preferences, &config.plan.limits));
-        faults.push(ready.err());
+        Ok((record, times))
     }
-    let seat = |mut seating: Seating| {
-        let Seated { preferences, takes_values, .. } = seats[seating.seat];
-        let Preferences { auto_reveal, full_state, untimed, .. } = preferences;
-        if untimed {
-            (seating.timeout_ms, seating.game_time_ms, seating.increment_ms) = (None, None, None);
-        }
-        let absent = faults[seating.seat].take();
-        let sides = config.plan.cells[scheduled.cell].sides.clone();
-        Seat { seating, sides, auto_reveal, full_state, takes_values, absent }
-    };
-    Ok((config.start_match(scheduled, seat)?, seats))
 }

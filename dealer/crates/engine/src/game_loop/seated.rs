@@ -5,19 +5,43 @@ use std::time::Duration;
 use dealer_common::{Error, Result};
 use dealer_games::{
     Match, Notice,
+    arrays::{Arrays, action_in},
     fault::{Fault, Kind},
 };
 use dealer_process::{Clock, Place};
-use dealer_results::{Limits, Note, NoteBytes};
+use dealer_results::{Limits, Note, NoteBytes, RunConfig};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::game_clock::GameClock;
 use crate::players::{Player, PlayerError, Preferences, split_fault};
 
-pub struct Seated<'a> {
+/// Who sits in a seat.
+pub enum Occupant<P> {
+    Player(P),
+    /// The caller chooses its actions, through [`GameInPlay::act`](super::GameInPlay::act).
+    Learner(Arrays),
+    /// Its bot is benched, or has left the game.
+    Nobody,
+}
+
+/// A player that a seat borrows or owns.
+pub trait AsPlayer {
+    fn player(&mut self) -> &mut dyn Player;
+}
+
+impl AsPlayer for &mut dyn Player {
+    fn player(&mut self) -> &mut dyn Player {
+        *self
+    }
+}
+
+pub struct Seated<P> {
     /// This is `None` once the seat has forfeited, or has no time left for any further request.
-    player: Option<&'a mut dyn Player>,
+    player: Option<P>,
+    /// This is set for a learner, and for a bot that has asked for arrays.
+    pub arrays: Option<Arrays>,
+    pub is_learner: bool,
     pub preferences: Preferences,
     pub takes_values: bool,
     pub first_id: u32,
@@ -30,15 +54,54 @@ pub struct Seated<'a> {
     note_bytes: NoteBytes,
 }
 
-impl<'a> Seated<'a> {
-    pub fn new(
-        player: Option<&'a mut dyn Player>,
-        preferences: Preferences,
-        limits: &Limits,
-    ) -> Self {
+impl<P: AsPlayer> Seated<P> {
+    /// Gets the occupant ready. Also gives the fault by which it forfeits at once, if it does.
+    pub fn begin(occupant: Occupant<P>, config: &RunConfig) -> Result<(Self, Option<Fault>)> {
+        let vacant = |preferences| Self::new(preferences, &config.plan.limits);
+        let mut own = match occupant {
+            Occupant::Player(own) => own,
+            Occupant::Learner(arrays) => {
+                let preferences =
+                    Preferences { auto_reveal: true, untimed: true, ..Preferences::default() };
+                let (takes_values, arrays) = (arrays.takes_values(), Some(arrays));
+                return Ok((
+                    Self { arrays, is_learner: true, takes_values, ..vacant(preferences) },
+                    None,
+                ));
+            }
+            Occupant::Nobody => {
+                let fault = Fault::new(Kind::Benched, "benched", "benched after repeated faults");
+                return Ok((vacant(Preferences::default()), Some(fault)));
+            }
+        };
+        let player = own.player();
+        let ready = split_fault(player.begin())?
+            // A later process may ask for more than the one in the handshake did.
+            .and_then(|preferences| preferences.check(config.plan.forbid_notebook))
+            .and_then(|preferences| Ok((preferences, preferences.arrays_of(&*config.game)?)));
+        Ok(match ready {
+            Ok((preferences, arrays)) => {
+                let takes_values = player.takes_values();
+                (Self { player: Some(own), arrays, takes_values, ..vacant(preferences) }, None)
+            }
+            Err(fault) => (vacant(Preferences::default()), Some(player.dismiss(fault))),
+        })
+    }
+
+    pub fn take_occupant(&mut self) -> Occupant<P> {
+        match (self.player.take(), self.arrays.take()) {
+            (Some(player), _) => Occupant::Player(player),
+            (None, Some(arrays)) if self.is_learner => Occupant::Learner(arrays),
+            _ => Occupant::Nobody,
+        }
+    }
+
+    fn new(preferences: Preferences, limits: &Limits) -> Self {
         Self {
-            takes_values: player.as_ref().is_some_and(|player| player.takes_values()),
-            player,
+            player: None,
+            arrays: None,
+            is_learner: false,
+            takes_values: false,
             preferences,
             first_id: 0,
             timeout: limits.timeout().filter(|_| !preferences.untimed),
@@ -51,7 +114,12 @@ impl<'a> Seated<'a> {
 
     /// Gives the player a notice. With `keep`, a process that is started later gets it too.
     pub fn tell(&mut self, notice: Notice, keep: bool) {
-        match (&mut self.player, notice) {
+        match (&mut self.arrays, &notice) {
+            (Some(arrays), Notice::Line(line)) => arrays.take_line(line),
+            (Some(arrays), Notice::Value(value)) => arrays.take_value(&**value),
+            (None, _) => {}
+        }
+        match (self.player.as_mut().map(P::player), notice) {
             (Some(player), Notice::Line(line)) => {
                 if keep && self.pardons > 0 {
                     self.notices.extend_from_slice(line);
@@ -89,7 +157,7 @@ impl<'a> Seated<'a> {
     }
 
     fn may_retry(&mut self, fault: &Fault) -> bool {
-        self.player.as_mut().is_some_and(|player| player.may_retry(fault))
+        self.player.as_mut().is_some_and(|own| own.player().may_retry(fault))
     }
 
     /// Sends the request, and gives the reply to the match.
@@ -101,7 +169,7 @@ impl<'a> Seated<'a> {
         notes: &mut Vec<Note>,
     ) -> Result<(), PlayerError> {
         let seat = place.seat;
-        let Some(player) = &mut self.player else {
+        let Some(player) = self.player.as_mut().map(P::player) else {
             times.push(0);
             let gone = || Error::Game("the rules asked a seat that has forfeited".to_owned());
             return Err(self.game_clock.as_ref().ok_or_else(gone)?.fault().into());
@@ -121,15 +189,32 @@ impl<'a> Seated<'a> {
             played.map_err(PlayerError::from)
         } else {
             player.prepare(place, game.referee().seat_show(seat));
+            self.arrays.iter_mut().try_for_each(|arrays| arrays.take_request(game, seat, false))?;
             clock = Clock::start(limit);
-            let request = |id, line: &mut _| game.write_timed_request(seat, id, time_left_ms, line);
-            player.ask(&request, &mut clock).and_then(|reply| {
+            let mut keep_note = |reply: &str| {
                 if let Some(text) = note_in(reply) {
                     let mut note = Note { seat, request: times.len(), text };
                     notes.extend(self.note_bytes.admit_to_game(&mut note).then_some(note));
                 }
-                Ok(game.reply(seat, reply)?)
-            })
+            };
+            let mut exchange = || loop {
+                let request = |id, line: &mut Vec<u8>| {
+                    let start = line.len();
+                    game.write_timed_request(seat, id, time_left_ms, line);
+                    self.arrays.iter().for_each(|arrays| arrays.attach_to(line, start));
+                };
+                let reply = player.ask(&request, &mut clock)?;
+                keep_note(reply);
+                let action = self.arrays.as_ref().map(|_| action_in(reply)).transpose()?.flatten();
+                let Some((arrays, action)) = self.arrays.as_mut().zip(action) else {
+                    return Ok(game.reply(seat, reply)?);
+                };
+                // A move of several actions is asked for again, on the same clock.
+                if let Some(numbers) = arrays.choose(action)? {
+                    return Ok(game.play(seat, &numbers)?);
+                }
+            };
+            exchange()
         };
         if times.is_empty() {
             self.first_id = player.last_id();
@@ -149,18 +234,19 @@ impl<'a> Seated<'a> {
     }
 
     /// Plays the request's default move if the fault can be forgiven, and otherwise forfeits.
-    fn answer_fault(&mut self, game: &mut Match, seat: usize, mut fault: Fault) -> Result<()> {
+    pub fn answer_fault(&mut self, game: &mut Match, seat: usize, mut fault: Fault) -> Result<()> {
         let mut default = game.referee().default_move(seat).filter(|_| self.pardons > 0);
-        if let Some(player) = self.player.take() {
+        if let Some(mut own) = self.player.take() {
+            let player = own.player();
             if default.is_some() && !fault.needs_restart() {
                 fault = player.explain(fault);
-                self.player = Some(player);
+                self.player = Some(own);
             } else {
                 // Ending the process is also what keeps a late reply from answering a later request,
                 // and a bot from thinking on in time that it does not have.
                 fault = player.dismiss(fault);
                 let has_time = self.game_clock.as_ref().is_none_or(|clock| !clock.left().is_zero());
-                if default.is_some() && has_time && !self.restart(player)? {
+                if default.is_some() && has_time && !self.restart(own)? {
                     fault.detail += "; it then failed to start again";
                     default = None;
                 }
@@ -175,13 +261,14 @@ impl<'a> Seated<'a> {
     }
 
     /// Starts a dismissed player again, and tells it the game so far. Returns whether it started.
-    fn restart(&mut self, player: &'a mut dyn Player) -> Result<bool> {
+    fn restart(&mut self, mut own: P) -> Result<bool> {
+        let player = own.player();
         if let Err(fault) = split_fault(player.begin())? {
             player.dismiss(fault);
             return Ok(false);
         }
         self.notices.split_inclusive(|&byte| byte == b'\n').for_each(|line| player.tell(line));
-        self.player = Some(player);
+        self.player = Some(own);
         Ok(true)
     }
 }

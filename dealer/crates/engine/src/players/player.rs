@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use dealer_common::{Error, Result};
-use dealer_games::fault::Fault;
+use dealer_games::{Game, arrays::Arrays, fault::Fault};
 use dealer_process::{Clock, Place};
 use dealer_protocol::{Profile, referee::Show};
 
@@ -63,6 +63,7 @@ pub struct Preferences {
     pub auto_reveal: bool,
     pub full_state: bool,
     pub notebook: bool,
+    pub arrays: bool,
     /// It has no time limit.
     pub untimed: bool,
 }
@@ -78,6 +79,12 @@ impl Preferences {
         }
         Ok(self)
     }
+
+    /// The arrays that the player asks for, if it does. Fails if `game` has none.
+    pub fn arrays_of(self, game: &dyn Game) -> Result<Option<Arrays>, Fault> {
+        let arrays = self.arrays.then(|| Arrays::new(game, self.notebook)).transpose();
+        arrays.map_err(|why| Fault::illegal("no arrays", format!("it asks for arrays, but {why}")))
+    }
 }
 
 impl From<&Profile> for Preferences {
@@ -86,6 +93,7 @@ impl From<&Profile> for Preferences {
             auto_reveal: profile.auto_reveal == Some(true),
             full_state: profile.full_state == Some(true),
             notebook: profile.notebook == Some(true),
+            arrays: profile.arrays == Some(true),
             untimed: false,
         }
     }

@@ -131,6 +131,7 @@ impl Resident {
             // A process that is restarted in mid-game keeps the notebook of the one before.
             self.notebook = NotebookField::new(&*self.launcher.game);
         }
+        Preferences::from(&self.profile).arrays_of(&*self.launcher.game)?;
         Ok(check_game(&self.profile, &game)?)
     }
 

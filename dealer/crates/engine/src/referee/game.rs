@@ -14,6 +14,7 @@ use crate::referee::process::{GRACE, Process};
 use dealer_common::{Error, Result, bad_input, lock, text::printable};
 use dealer_games::{
     Game, Referee, RuleInfo, Rules, Setup,
+    arrays::{Encoder, OutsideEncoder},
     drills::Drills,
     outside::{self, AnyGame, Lapse, Link, Mistake, OutsideReferee, Settings},
     seed::{Purpose, Seed, SeededRng},
@@ -30,6 +31,7 @@ pub struct RefereeGame {
     pub description: Description,
     pub pool: Arc<Pool>,
     drills: AnyGame,
+    encoder: Option<OutsideEncoder>,
     /// See [`KeptReferee::is_told_of_stand_ins`](dealer_results::KeptReferee).
     pub is_told_of_stand_ins: bool,
     /// The settings that the referee has accepted. `None` in a run that has been checked before.
@@ -86,7 +88,8 @@ impl RefereeGame {
     /// Makes a game from a recorded answer to `hello`, without starting the referee.
     pub fn known(pool: Arc<Pool>, description: Description, is_told_of_stand_ins: bool) -> Self {
         let drills = AnyGame(description.name.clone());
-        Self { drills, description, pool, is_told_of_stand_ins, accepted: None }
+        let encoder = description.actions.as_deref().map(OutsideEncoder::new);
+        Self { drills, encoder, description, pool, is_told_of_stand_ins, accepted: None }
     }
 
     pub fn of(game: &dyn Game) -> Option<&Self> {
@@ -146,6 +149,10 @@ impl Game for RefereeGame {
 
     fn sides(&self) -> Option<Vec<Vec<usize>>> {
         self.description.sides.clone()
+    }
+
+    fn encoder(&self) -> Option<Box<dyn Encoder>> {
+        Some(Box::new(self.encoder.clone()?))
     }
 
     fn description(&self) -> Option<&str> {

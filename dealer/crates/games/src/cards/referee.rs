@@ -61,6 +61,11 @@ pub trait Variant: Clone + Send + 'static {
         true
     }
 
+    /// Whether [`Self::allows`] may refuse anything.
+    fn is_strict(&self) -> bool {
+        false
+    }
+
     /// Tells the seats what came of the cards that were named, and gives the next phase.
     fn answered(&mut self, position: &mut Position, answer: Answer, outbox: &mut Outbox) -> Phase;
 
@@ -324,6 +329,10 @@ impl<V: Variant> Referee for CardReferee<V> {
 
     fn visit_legal_moves(&self, seat: usize, visit: MoveVisitor) -> Option<ControlFlow<()>> {
         Some(self.visit_moves(seat, visit))
+    }
+
+    fn forbids_unannounced(&self) -> bool {
+        self.variant.is_strict()
     }
 
     fn try_clone(&self) -> Option<Box<dyn Referee>> {

@@ -63,6 +63,10 @@ impl Variant for Suggestions {
         self.strict.as_ref().map_or(Ok(()), |strict| strict.check_suggestion(position, seat, named))
     }
 
+    fn is_strict(&self) -> bool {
+        self.strict.is_some()
+    }
+
     fn allows(&self, position: &Position, seat: usize, named: Option<[u32; 3]>) -> bool {
         let Some(strict) = &self.strict else { return true };
         match (position.phase, named) {

@@ -17,6 +17,7 @@ use dealer_protocol::cluedo::NAME;
 use crate::{
     Game, Referee, RuleInfo, Rules, Setup,
     analysis::Analysis,
+    arrays::{CluedoEncoder, Encoder},
     cards::impossible_deal,
     drills::Drills,
     keyboard::Keyboard,
@@ -42,6 +43,10 @@ impl Game for Cluedo {
             RuleInfo::new("cards_per_player", "5", "the size of each hand"),
             RuleInfo::new("hidden", "3", "cards in the solution"),
         ]
+    }
+
+    fn encoder(&self) -> Option<Box<dyn Encoder>> {
+        Some(Box::new(CluedoEncoder::default()))
     }
 
     fn analysis(&self) -> &dyn Analysis {

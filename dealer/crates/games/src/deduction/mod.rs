@@ -16,6 +16,7 @@ use serde_json::Value;
 use crate::{
     Game, Referee, RuleInfo, Rules, Setup,
     analysis::Analysis,
+    arrays::{CardEncoder, Encoder},
     cards::{
         dealing::Dealing,
         deck::{self, DefaultDeck},
@@ -49,6 +50,10 @@ impl Game for Deduction {
 
     fn rule_from_file(&self, _key: &str, file: &TomlFile) -> Result<Value> {
         deck::rule_from_file(file)
+    }
+
+    fn encoder(&self) -> Option<Box<dyn Encoder>> {
+        Some(Box::new(CardEncoder::default()))
     }
 
     fn analysis(&self) -> &dyn Analysis {

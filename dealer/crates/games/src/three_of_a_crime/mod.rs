@@ -19,6 +19,7 @@ use serde_json::Value;
 use crate::{
     Game, Referee, RuleInfo, Rules, Setup,
     analysis::Analysis,
+    arrays::{CrimeEncoder, Encoder},
     cards::impossible_deal,
     drills::Drills,
     keyboard::Keyboard,
@@ -49,6 +50,10 @@ impl Game for ThreeOfACrime {
             ),
             RuleInfo::new("match_length", "3", "suspects on each card and in the solution"),
         ]
+    }
+
+    fn encoder(&self) -> Option<Box<dyn Encoder>> {
+        Some(Box::new(CrimeEncoder::default()))
     }
 
     fn analysis(&self) -> &dyn Analysis {

@@ -51,10 +51,12 @@ pub(super) fn spawn_bot(
     command: &mut Command,
     start: impl FnOnce(&mut Command) -> io::Result<Child>,
 ) -> io::Result<(Child, Family)> {
-    INHERITED.get_or_init(|| {
-        system::adopt_orphans();
-        system::own_children()
-    });
+    if !crate::runtime::IS_GUEST.load(Ordering::Relaxed) {
+        INHERITED.get_or_init(|| {
+            system::adopt_orphans();
+            system::own_children()
+        });
+    }
     spawn(command, Role::Bot, start)
 }
 
