@@ -36,9 +36,9 @@ install_crates() {
 
 install_wheel() {
   echo "Installing from the wheel"
-  (cd sdk/python && maturin build --quiet --profile dev --out "$work/sources/wheels")
+  PROFILE=dev DIST=$work/sources/wheels .ci/release "$(rustc --print host-tuple)" >/dev/null
   python3 -m venv "$work/wheel"
-  "$work/wheel/bin/pip" install --quiet --no-index "$work"/sources/wheels/*.whl
+  "$work/wheel/bin/pip" install --quiet --no-index "$work"/sources/wheels/*/*.whl
 }
 
 for way; do
@@ -83,5 +83,7 @@ finally:
     site.wait()
 PYTHON
   echo "The dealer from $way scaffolds, plays, runs a tournament, grades and serves."
-  [[ $way != wheel ]] || "$work/wheel/bin/python" -c 'import dealer_sdk, dealer_referee'
+  [[ $way != wheel ]] || "$work/wheel/bin/python" -c '
+import dealer_bots, dealer_referee, dealer_sdk
+assert dealer_bots.play(["handed-in/ada", "builtin:naive"], 4).document["games"] == 4'
 done

@@ -87,7 +87,8 @@ class Commands(Case):
         scripts = self.dir / "venv/Scripts"
         install = ["-m", "pip", "install", "--no-index", "--disable-pip-version-check", wheel]
         subprocess.run([scripts / "python.exe", *install], check=True, **quiet)
-        subprocess.run([scripts / "python.exe", "-c", "import dealer_sdk"], check=True, **quiet)
+        play = "import dealer_sdk, dealer_bots; dealer_bots.play(['builtin:naive'] * 2, 4)"
+        subprocess.run([scripts / "python.exe", "-c", play], check=True, **quiet)
         self.env["PATH"] = f"{scripts};{self.env['PATH']}"
         self.dealer("new", "python", "bot", program=scripts / "dealer.exe")
         table = ("2", "bot", "builtin:naive", "--format", "json", *PATIENT)

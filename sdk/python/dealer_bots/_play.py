@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Union
 
 import dealer_sdk
+
 from dealer_bots import _native
 from dealer_bots._settings import settings
 

@@ -25,15 +25,16 @@ static BINARIES: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
     let executable = |message: Value| {
-        Some((
-            message["target"]["name"].as_str()?.to_owned(),
-            message["executable"].as_str()?.to_owned(),
-        ))
+        let is_shared = |file: &&str| file.ends_with(std::env::consts::DLL_SUFFIX);
+        let library =
+            || message["filenames"].as_array()?.iter().filter_map(Value::as_str).find(is_shared);
+        let path = message["executable"].as_str().or_else(library)?;
+        Some((message["target"]["name"].as_str()?.to_owned(), path.to_owned()))
     };
     messages.filter_map(|message| executable(message.ok()?)).collect()
 });
 
-/// The path of a binary or example, built with the caller's profile.
+/// The path of a binary, an example or a shared library, built with the caller's profile.
 pub fn binary(name: &str) -> &'static str {
     BINARIES.get(name).unwrap_or_else(|| panic!("the workspace has no executable `{name}`"))
 }

@@ -5,6 +5,7 @@ pub mod browser;
 pub mod fuzz;
 pub mod ladder;
 pub mod measure;
+pub mod python_module;
 mod scratch;
 mod signals;
 pub mod site;

@@ -8,6 +8,7 @@ mod first_bot;
 mod mistakes;
 mod notebook_field;
 mod notes;
+mod python_module;
 mod python_sdk;
 mod released_starters;
 mod solve;

@@ -6,7 +6,7 @@
 
 use std::{fs, path::Path};
 
-use dealer_tests::{Run, Scratch, binary, blocks, in_checkout, parrot, require};
+use dealer_tests::{Run, Scratch, binary, blocks, in_checkout, parrot, python_module, require};
 
 fn page(name: &str) -> String {
     fs::read_to_string(in_checkout(name)).unwrap()
@@ -38,11 +38,24 @@ fn follow(name: &str) {
             scratch.write(file, text);
         } else if language == "sh" && !comment.starts_with("not run") {
             let script = format!("PATH='{}':$PATH\n{text}", folder.display());
-            Run::from(scratch.program("bash").args(["-exc", &script]).output().unwrap()).exits(0);
+            let bash = match page(name).contains("dealer_bots as") {
+                true => python_module::program(&scratch, "bash"),
+                false => Some(scratch.program("bash")),
+            };
+            let Some(mut bash) = bash else { return };
+            Run::from(bash.args(["-exc", &script]).output().unwrap()).exits(0);
             commands += 1;
         }
     }
     assert!(commands > 0, "{name} shows nothing to run");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_policy_is_trained_and_beats_logic_in_the_sandbox() {
+    if dealer_tests::has_sandbox() {
+        follow("docs/training.md");
+    }
 }
 
 #[test]
