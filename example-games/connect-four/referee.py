@@ -1,7 +1,8 @@
 """Connect Four: drop discs into columns, and be the first with four in a line.
 
 `game_start` has `columns` and `rows`. The request `drop` has `board`: for each column, the seats
-that own its discs, from the bottom up. The move is a column, from 0.
+that own its discs, from the bottom up. The move is a column, from 0. `observation` has the squares in that
+order: 1 for your disc, -1 for the other seat's, and 0 for none.
 """
 
 from dealer_referee import BadSettings, Table, run
@@ -45,13 +46,15 @@ def play(table: Table) -> None:
         raise BadSettings("a board has 4 to 20 columns and rows")
     board: Board = [[] for _ in range(columns)]
     for seat in 0, 1:
-        table.start(seat, columns=columns, rows=rows)
+        table.start(seat, columns=columns, rows=rows, actions=range(columns))
     table.points = [0.5, 0.5]
     show(table, board, rows)
     for turn in range(columns * rows):
         seat = turn % 2
         legal = [column for column in range(columns) if len(board[column]) < rows]
-        column = table.ask(seat, "drop", legal=legal, board=board)
+        signs = {seat: 1, 1 - seat: -1, -1: 0}
+        observation = [signs[owner(board, x, row)] for x in range(columns) for row in range(rows)]
+        column = table.ask(seat, "drop", legal=legal, board=board, observation=observation)
         board[column].append(seat)
         show(table, board, rows)
         if has_won(board, column):
@@ -60,4 +63,4 @@ def play(table: Table) -> None:
 
 
 if __name__ == "__main__":
-    run(play, name="connect-four", seats=2, rules={"columns": 7, "rows": 6})
+    run(play, name="connect-four", seats=2, rules={"columns": 7, "rows": 6}, actions=range(7))

@@ -1,20 +1,32 @@
 """The iterated prisoner's dilemma. In each round both seats choose at once.
 
 The request `choose` has `theirs`, the other seat's moves so far. The move is "cooperate" or "defect".
+`observation` has your last five moves and then theirs, latest first: 1 to cooperate, -1 to defect,
+and 0 before the first round.
 """
 
 from dealer_referee import Request, Table, run
 
 MOVES = ("cooperate", "defect")
+MEMORY = 5
 #: By a seat's own move, and then the other's.
 PAYOFF = {"cooperate": {"cooperate": 3, "defect": 0}, "defect": {"cooperate": 5, "defect": 1}}
+
+
+def recent(moves: list[str]) -> list[int]:
+    signs = [1 if move == "cooperate" else -1 for move in reversed(moves[-MEMORY:])]
+    return signs + [0] * (MEMORY - len(signs))
+
+
+def request(own: list[str], theirs: list[str]) -> Request:
+    return Request("choose", legal=MOVES, theirs=theirs, observation=recent(own) + recent(theirs))
 
 
 def play(table: Table) -> None:
     history: list[list[str]] = [[], []]
     for _ in range(table.rules["rounds"]):
         moves = table.ask_together(
-            {seat: Request("choose", legal=MOVES, theirs=history[1 - seat]) for seat in (0, 1)}
+            {seat: request(history[seat], history[1 - seat]) for seat in (0, 1)}
         )
         for seat in 0, 1:
             history[seat].append(moves[seat])
@@ -23,4 +35,4 @@ def play(table: Table) -> None:
 
 
 if __name__ == "__main__":
-    run(play, name="dilemma", seats=2, rules={"rounds": 20})
+    run(play, name="dilemma", seats=2, rules={"rounds": 20}, actions=MOVES)

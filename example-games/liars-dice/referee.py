@@ -3,7 +3,8 @@
 The request `bid` has `last`, the latest bid or null, and `total`, the number of dice on the table.
 The move is a bid such as {"count": 3, "face": 5}, which claims that at least three dice show a five,
 or "liar". A bid must raise the count, or keep it and raise the face. Whoever is right about a
-challenged bid gets a point from the other.
+challenged bid gets a point from the other. `observation` has how many of your dice show each face,
+and then the count and the face of the latest bid, or zeros.
 """
 
 from __future__ import annotations
@@ -11,6 +12,13 @@ from __future__ import annotations
 from typing import Any
 
 from dealer_referee import Table, run
+
+FACES = range(1, 7)
+
+
+def all_moves(total: int) -> list[Any]:
+    bids = [{"count": count, "face": face} for count in range(1, total + 1) for face in FACES]
+    return ["liar", *bids]
 
 
 def play(table: Table) -> None:
@@ -20,7 +28,7 @@ def play(table: Table) -> None:
     ]
     dice = [die for hand in hands for die in hand]
     for seat, hand in enumerate(hands):
-        table.start(seat, dice=hand)
+        table.start(seat, dice=hand, actions=all_moves(len(dice)))
     scene = "\n".join(f"Seat {seat} has {hand}" for seat, hand in enumerate(hands))
     table.show(scene)
     last: dict[str, int] | None = None
@@ -40,7 +48,11 @@ def play(table: Table) -> None:
 
     seat = bidder = 0
     while len(table.forfeited) < table.seats - 1:
-        move = table.ask_freely(seat, "bid", check=why_not, last=last, total=len(dice))
+        observation = [hands[seat].count(face) for face in FACES]
+        observation += [last["count"], last["face"]] if last else [0, 0]
+        move = table.ask_freely(
+            seat, "bid", check=why_not, last=last, total=len(dice), observation=observation
+        )
         if move is None:
             table.points[seat] = -1
         elif move != "liar":
@@ -57,4 +69,4 @@ def play(table: Table) -> None:
 
 
 if __name__ == "__main__":
-    run(play, name="liars-dice", seats=(2, 6), rules={"dice": 5})
+    run(play, name="liars-dice", seats=(2, 6), rules={"dice": 5}, actions=all_moves(6 * 5))

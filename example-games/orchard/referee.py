@@ -6,7 +6,8 @@ pickers move at once. The request `step` has your `place` on the ring and what y
 tree before yours, your own and the one after it, its `fruit` and how many `pickers` are there. The
 move is -1, 0 or 1, the step along the ring. A picker who is alone at a tree picks all of its fruit,
 and several at one tree get in each other's way and pick nothing. Everybody's points are the fruit
-picked in a day, on average. A picker who fails to answer stays where it is.
+picked in a day, on average. A picker who fails to answer stays where it is. `observation` has
+your place, and then the fruit and the pickers of the three trees.
 """
 
 from dealer_referee import BadSettings, Request, Table, run
@@ -35,7 +36,9 @@ class Orchard:
             {"fruit": self.fruit[tree], "pickers": self.places.count(tree)}
             for tree in self.near(picker)
         ]
-        return Request("step", legal=STEPS, default=STAY, place=self.places[picker], see=see)
+        place = self.places[picker]
+        numbers = [place, *(number for tree in see for number in tree.values())]
+        return Request("step", legal=STEPS, default=STAY, place=place, see=see, observation=numbers)
 
     def move_and_pick(self, steps: dict[int, int]) -> int:
         self.places = [self.near(picker)[steps[picker] + 1] for picker in PICKERS]
@@ -69,4 +72,12 @@ def play(table: Table) -> None:
 
 if __name__ == "__main__":
     rules = {"trees": 12, "days": 1000}
-    run(play, name="orchard", seats=4, sides=[PICKERS], rules=rules, description=__doc__)
+    run(
+        play,
+        name="orchard",
+        seats=4,
+        sides=[PICKERS],
+        rules=rules,
+        description=__doc__,
+        actions=STEPS,
+    )

@@ -61,6 +61,10 @@ class Othello(Position):
     def points(self) -> list[int]:
         return [self.board.count(0), self.board.count(1)]
 
+    def observation(self, seat: int) -> list[int]:
+        """For each square: 1 for the seat's own disc, -1 for the other's, and 0 for none."""
+        return [0 if owner == EMPTY else 1 if owner == seat else -1 for owner in self.board]
+
     def copy(self) -> Othello:
         twin = Othello()
         twin.board, twin.seat = self.board[:], self.seat
@@ -73,4 +77,11 @@ class Othello(Position):
 
 
 if __name__ == "__main__":
-    run(Othello, name="othello", seats=2, rules={"opening": 4}, description=__doc__)
+    run(
+        Othello,
+        name="othello",
+        seats=2,
+        rules={"opening": 4},
+        description=__doc__,
+        actions=range(SIZE * SIZE),
+    )

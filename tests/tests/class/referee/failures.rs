@@ -60,3 +60,18 @@ fn resume_plays_the_missing_games_once_the_referee_is_fixed() {
     let again = scratch.dealer("resume run --replay-changed --format json").exits(0);
     assert!(again.json()["games"] == 20 && again.row("random")["points"].as_f64() > Some(20.0));
 }
+
+#[test]
+fn a_legal_move_that_has_no_action_number_fails_the_referee() {
+    let scratch = with_referee();
+    let play = |start: &str| {
+        let rules = format!("{start}; t.ask(0, 'go', legal=[{{'b': 1, 'a': 2}}])");
+        let referee = format!(
+            "from dealer_referee import run\ndef play(t): {rules}\nrun(play, name='n', seats=1, actions=[0])"
+        );
+        scratch.write("numbered.py", referee);
+        scratch.dealer(&format!("1 builtin:random --game numbered.py {CALM}"))
+    };
+    play("pass").exits(1).says("is not among its `actions`");
+    play("t.start(0, actions=[0, {'a': 2, 'b': 1}])").exits(0);
+}

@@ -94,6 +94,6 @@ fn a_bot_is_sent_the_board_beside_the_actions_so_far() {
     let game = "--game openspiel:chess --max-rounds 2";
     dealer(&scratch, &folder, &format!("1 builtin:random builtin:random {game} {CALM} --out run"))
         .exits(0);
-    let sent = dealer(&scratch, &folder, "replay run 1 --seat 0 --format json").exits(0);
+    let sent = dealer(&scratch, &folder, "replay run 1 --seat 1 --format json").exits(0);
     sent.prints(r#""state":"""#).prints(r#""observation":"rnbqkbnr/"#);
 }

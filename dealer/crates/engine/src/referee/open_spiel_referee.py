@@ -21,6 +21,10 @@ TRIAL_MOVES = 100
 #: The dealer takes no larger round limit, and no fewer points.
 LARGEST_LIMIT = 2**31 - 1
 LOWEST_POINTS = -1e18
+#: A game with more actions, or more numbers in a tensor, has no arrays. They would slow every run.
+MAX_ARRAY_SIZE = 20_000
+#: A shorter tensor is quicker to send as a plain list.
+MIN_PACKED_SIZE = 100
 
 
 class Unplayable(Exception):
@@ -57,6 +61,7 @@ class Spiel:
             self.seats = (max(1, self.kind.min_num_players), self.kind.max_num_players)
         self.loaded: tuple[dict[str, Any], Any] = (self.given, game)
         self.check_playable()
+        self.actions = all_actions(game)
 
     def check_name(self) -> None:
         if self.name not in self.library.registered_names():
@@ -129,7 +134,7 @@ class Spiel:
         else:
             state.apply_action(moves[state.current_player()])
 
-    def request(self, state: Any, seat: int) -> Request:
+    def request(self, state: Any, seat: int, observer: Any) -> Request:
         if self.kind.provides_information_state_string:
             view = state.information_state_string(seat)
         elif self.kind.provides_observation_string:
@@ -138,10 +143,25 @@ class Spiel:
             view = str(state)
         legal = state.legal_actions(seat)
         names = [state.action_to_string(seat, action) for action in legal]
-        if not self.kind.provides_observation_string:
-            return Request("act", legal=legal, state=view, names=names)
-        observation = state.observation_string(seat)
-        return Request("act", legal=legal, state=view, observation=observation, names=names)
+        fields = {"state": view, "names": names}
+        if self.kind.provides_observation_string:
+            fields["observation"] = state.observation_string(seat)
+        if observer:
+            observer.set_from(state, seat)
+            fields["tensor"] = packed(observer.tensor)
+        return Request("act", legal=legal, **fields)
+
+    def observer(self, game: Any) -> Any:
+        """What writes a seat's tensor, if the game has one. An information state forgets nothing."""
+        observation = importlib.import_module("open_spiel.python.observation")
+        if self.actions and self.kind.provides_information_state_tensor:
+            observer = observation.make_observation(game, observation.INFO_STATE_OBS_TYPE)
+        elif self.actions and self.kind.provides_observation_tensor:
+            observer = observation.make_observation(game)
+        else:
+            return None
+        has_tensor = observer is not None and observer.tensor is not None
+        return observer if has_tensor and observer.tensor.size <= MAX_ARRAY_SIZE else None
 
     def play(self, table: Table) -> None:
         # Defaults are left out, since some games work out one parameter from another.
@@ -156,10 +176,14 @@ class Spiel:
         if game.num_players() != table.seats:
             raise BadSettings(f"these parameters are for {game.num_players()} seats")
         table.max_rounds = min(max(game.max_game_length(), 1), LARGEST_LIMIT)
+        if self.actions and game.num_distinct_actions() != len(self.actions):
+            for seat in range(table.seats):
+                table.start(seat, actions=range(game.num_distinct_actions()))
+        observer = self.observer(game)
         try:
             while seats := self.advance(state, table.rng):
                 table.show(str(state))
-                requests = {seat: self.request(state, seat) for seat in seats}
+                requests = {seat: self.request(state, seat, observer) for seat in seats}
                 for seat, request in requests.items():
                     table.show_to(
                         seat, request.message.get("observation", request.message["state"])
@@ -175,6 +199,24 @@ class Spiel:
                 table.points[seat] = min(table.points[seat], max(game.min_utility(), LOWEST_POINTS))
 
 
+def packed(tensor: Any) -> Any:
+    """A board as a list would make a move of chess or Go cost three times as much."""
+    if tensor.size >= MIN_PACKED_SIZE:
+        digits = tensor.clip(0, 1).astype("uint8")
+        is_other = digits != tensor
+        others = sorted(set(tensor[is_other].tolist()))
+        if len(others) <= 8:
+            for digit, value in enumerate(others, 2):
+                digits[tensor == value] = digit
+            return {"values": [0, 1, *others], "digits": (digits + ord("0")).tobytes().decode()}
+    return tensor.tolist()
+
+
+def all_actions(game: Any) -> range | None:
+    count = game.num_distinct_actions()
+    return range(count) if count <= MAX_ARRAY_SIZE else None
+
+
 def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0][:200]
 
@@ -185,7 +227,14 @@ def main(wanted: str) -> None:
         spiel = Spiel(wanted)
     except Unplayable as error:
         return _refuse(f"{name} cannot be played: {error}")
-    run(spiel.play, name=name, seats=spiel.seats, summary=spiel.kind.long_name, rules=spiel.rules())
+    run(
+        spiel.play,
+        name=name,
+        seats=spiel.seats,
+        summary=spiel.kind.long_name,
+        rules=spiel.rules(),
+        actions=spiel.actions,
+    )
 
 
 if __name__ == "__main__":

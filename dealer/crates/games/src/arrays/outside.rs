@@ -1,28 +1,32 @@
 //! The arrays of a game that has its own referee, which lists the actions and sends the numbers.
 
-use std::{collections::HashMap, sync::Arc};
-
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
 use super::Encoder;
+use crate::outside::Actions;
 
-/// Clones share the list of actions, which may be long.
 #[derive(Clone)]
 pub struct OutsideEncoder {
-    /// The JSON of each move, and the way back from it.
-    moves: Arc<(Vec<String>, HashMap<String, usize>)>,
+    /// Those of `hello`.
+    general: Actions,
+    /// Those of the game in play.
+    moves: Actions,
     numbers: Vec<f32>,
     /// `None` if the request lists no legal moves, so that any action may be tried.
     legal: Option<Vec<usize>>,
 }
 
 #[derive(Deserialize)]
-struct Request {
-    /// A notice has none, and so is not read as a request.
-    #[serde(rename = "id")]
-    _id: u32,
-    legal: Option<Vec<Value>>,
+struct Message<'a> {
+    #[serde(rename = "type")]
+    kind: String,
+    /// A notice has none.
+    id: Option<u32>,
+    #[serde(borrow)]
+    actions: Option<&'a RawValue>,
+    #[serde(borrow)]
+    legal: Option<&'a RawValue>,
     #[serde(default)]
     observation: Value,
     /// For a referee whose `observation` is something else, such as text.
@@ -31,20 +35,22 @@ struct Request {
 
 impl OutsideEncoder {
     pub fn new(actions: &[Value]) -> Self {
-        let texts: Vec<String> = actions.iter().map(Value::to_string).collect();
-        let places = texts.iter().cloned().zip(0..).collect();
-        Self { moves: Arc::new((texts, places)), numbers: Vec::new(), legal: None }
-    }
-
-    fn action(&self, one: &Value) -> Option<usize> {
-        self.moves.1.get(&one.to_string()).copied()
+        let general = Actions::new(actions);
+        Self { moves: general.clone(), general, numbers: Vec::new(), legal: None }
     }
 }
 
-/// Adds the numbers in `value`, row by row if it has lists within lists.
+/// Adds the numbers in `value`, row by row if it has lists within lists. In a packed list,
+/// each of the `digits` is a place in `values`.
 fn flatten(value: &Value, numbers: &mut Vec<f32>) {
     match value {
         Value::Array(items) => items.iter().for_each(|item| flatten(item, numbers)),
+        Value::Object(packed) => {
+            let digits = packed.get("digits").and_then(Value::as_str).unwrap_or_default();
+            let pick =
+                |digit: char| packed.get("values")?.get(digit.to_digit(10)? as usize)?.as_f64();
+            numbers.extend(digits.chars().map(|digit| pick(digit).unwrap_or_default() as f32));
+        }
         Value::Bool(flag) => numbers.push(f32::from(*flag)),
         other => numbers.extend(other.as_f64().map(|number| number as f32)),
     }
@@ -52,12 +58,19 @@ fn flatten(value: &Value, numbers: &mut Vec<f32>) {
 
 impl Encoder for OutsideEncoder {
     fn take_line(&mut self, line: &str) {
-        let Ok(Request { legal, observation, tensor, .. }) = serde_json::from_str(line) else {
-            return;
-        };
-        self.legal = legal.map(|all| all.iter().filter_map(|one| self.action(one)).collect());
-        self.numbers.clear();
-        flatten(&tensor.unwrap_or(observation), &mut self.numbers);
+        let Ok(message) = serde_json::from_str::<Message>(line) else { return };
+        if message.kind == "game_start" {
+            let own = message.actions.and_then(|json| Actions::of_start(json.get()));
+            self.moves = own.unwrap_or_else(|| self.general.clone());
+            self.legal = None;
+        } else if message.id.is_some() {
+            // A referee that offers a move without a number has failed before this is sent.
+            let legal = message.legal.and_then(|it| serde_json::from_str(it.get()).ok());
+            let find = |one: &RawValue| self.moves.find(one.get());
+            self.legal = legal.map(|all: Vec<_>| all.into_iter().filter_map(find).collect());
+            self.numbers.clear();
+            flatten(&message.tensor.unwrap_or(message.observation), &mut self.numbers);
+        }
     }
 
     fn takes_values(&self) -> bool {
@@ -74,7 +87,7 @@ impl Encoder for OutsideEncoder {
     }
 
     fn actions(&self) -> usize {
-        self.moves.0.len()
+        self.moves.count()
     }
 
     fn mark_legal(&self, mask: &mut [i8]) {
@@ -85,11 +98,11 @@ impl Encoder for OutsideEncoder {
     }
 
     fn choose(&mut self, action: usize) -> Option<Vec<u32>> {
-        Some(self.moves.0[action].bytes().map(u32::from).collect())
+        Some(self.moves.get(action).bytes().map(u32::from).collect())
     }
 
     fn actions_of(&self, numbers: &[u32]) -> Vec<usize> {
         let json: Vec<u8> = numbers.iter().map(|&byte| byte as u8).collect();
-        serde_json::from_slice(&json).ok().and_then(|one| self.action(&one)).into_iter().collect()
+        str::from_utf8(&json).ok().and_then(|one| self.moves.find(one)).into_iter().collect()
     }
 }

@@ -1,5 +1,6 @@
 //! Games whose rules are held by another program, which is reached through a [`Link`].
 
+mod actions;
 mod drills;
 mod moves;
 mod referee;
@@ -8,6 +9,7 @@ mod step;
 
 use dealer_common::{Error, Result};
 
+pub use actions::Actions;
 pub use drills::AnyGame;
 pub use referee::OutsideReferee;
 pub use settings::{Settings, deal, read_description, read_refusal, rule_infos};

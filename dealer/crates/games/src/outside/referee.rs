@@ -153,11 +153,27 @@ impl OutsideReferee {
                 if questions.iter().any(|question| self.seats[question.seat].is_gone) {
                     self.link.note(Lapse::AskedForfeiter);
                 }
+                if let Err(mistake) = questions.iter().try_for_each(|it| self.check_actions(it)) {
+                    return Err(self.link.reject(mistake));
+                }
                 self.round += 1;
                 self.questions = questions;
             }
         }
         Ok(())
+    }
+
+    /// A bot that learns could never make a legal move that has no number.
+    fn check_actions(&self, Question { seat, legal, .. }: &Question) -> Result<(), Mistake> {
+        let (Some(general), Some(legal)) = (&self.settings.actions, legal) else { return Ok(()) };
+        let actions = self.start.get(*seat).and_then(|it| it.actions.as_ref()).unwrap_or(general);
+        let mut moves = (0..legal.count()).map(|place| legal.get(place));
+        let Some(missing) = moves.find(|one| actions.find(one).is_none()) else { return Ok(()) };
+        Err(bad(format!(
+            "the legal move {} is not among its `actions`; if the moves depend on the rules, add \
+             this game's `actions` to each seat's `start`",
+            excerpt(missing.as_bytes(), MAX_QUOTED_BYTES)
+        )))
     }
 
     fn send_moves(&mut self, outbox: &mut Outbox) -> Result<()> {
@@ -248,7 +264,7 @@ impl Referee for OutsideReferee {
     fn start(&self, seating: Seating, sides: Sides, outbox: &mut Outbox) {
         outbox.send_with([seating.seat], |line| {
             write_line(line, &game_start(&self.settings.name, seating, sides.clone(), ()));
-            if let Some(Start { fields, sides: own_sides }) = self.start.get(seating.seat) {
+            if let Some(Start { fields, sides: own_sides, .. }) = self.start.get(seating.seat) {
                 line.truncate(line.len() - "}\n".len());
                 // `sides` is the last field that the dealer has written.
                 if let (None, Some(own_sides)) = (&sides, own_sides) {

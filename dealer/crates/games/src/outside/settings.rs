@@ -4,7 +4,7 @@ use dealer_common::{Result, bad_input, text::printable};
 use dealer_protocol::referee::Description;
 use serde_json::Value;
 
-use super::{Mistake, step};
+use super::{Actions, Mistake, step};
 use crate::{RuleInfo, Rules, Sides, catalog, check_seats, seed::SeededRng};
 
 /// Where nobody has chosen a round limit, a game that gets this far is given up without a score.
@@ -65,6 +65,8 @@ pub struct Settings {
     /// The limit that the organiser or the referee has chosen.
     pub max_rounds: Option<u32>,
     pub sides: Sides,
+    /// The moves that the referee has listed in `hello`.
+    pub actions: Option<Actions>,
     /// Whether the referee is told which moves the dealer made for a seat that has forfeited.
     pub marks_stand_ins: bool,
 }
@@ -88,7 +90,8 @@ impl Settings {
         }
         let max_rounds = max_rounds.or(description.max_rounds);
         let sides = description.sides.clone();
-        Ok(Self { name, seats, rules, max_rounds, sides, marks_stand_ins: true })
+        let actions = description.actions.as_deref().map(Actions::new);
+        Ok(Self { name, seats, rules, max_rounds, sides, actions, marks_stand_ins: true })
     }
 
     /// The last round that may be played.

@@ -15,7 +15,7 @@ use serde::{
 use serde_json::value::RawValue;
 
 use super::{
-    Lapse, Mistake,
+    Actions, Lapse, Mistake,
     moves::{Legal, MAX_QUOTED_BYTES, compact, push_compact},
     settings::check_max_rounds,
 };
@@ -63,6 +63,8 @@ pub struct Start {
     /// The JSON of a field named `sides`, such as those of a die. It is sent only in a game that is
     /// not played by sides.
     pub sides: Option<String>,
+    /// The moves of this game, if they are not those of `hello`.
+    pub actions: Option<Actions>,
 }
 
 pub enum Next {
@@ -252,7 +254,8 @@ pub fn read(line: &[u8], seats: usize, note: &mut impl FnMut(Lapse)) -> Result<A
     let start = start.iter().map(|fields| {
         let mut text = String::new();
         fields.write(&mut text, &["sides"], START_FIELDS, note);
-        Start { fields: text, sides: fields.get("sides").map(compact) }
+        let actions = fields.get("actions").and_then(Actions::of_start);
+        Start { fields: text, sides: fields.get("sides").map(compact), actions }
     });
     let start = start.collect();
     let notices = raw.tell.into_iter().flatten().map(|tell| notice(tell, seats));
