@@ -18,6 +18,7 @@
 //!
 //! Each game has a module with a `Bot` trait, a `View` of what the seat knows, and `run`.
 //! `view.notebook()` works out what follows from it: see [`Notebook`].
+//! `view.sample_state()` gives a game for a search to play on: see [`State`].
 //! [`any_game`] plays a game that has its own referee, and [`referee`] writes one.
 //! Write debug text with `eprintln!`, since stdout carries the replies.
 #![warn(missing_docs)]
@@ -27,12 +28,15 @@ mod view;
 mod notebook;
 mod rng;
 mod session;
+mod state;
 
 pub mod any_game;
 pub mod clue;
 pub mod cluedo;
 pub mod deduction;
 pub mod referee;
+#[doc(hidden)]
+pub mod rules;
 pub mod three_of_a_crime;
 
 pub use dealer_protocol as protocol;
@@ -42,6 +46,9 @@ pub use rng::Rng;
 pub use serde;
 pub use serde_json::{Value, json};
 pub use session::{Error, Session};
+#[doc(hidden)]
+pub use state::Position;
+pub use state::State;
 
 #[cfg(feature = "_sources")]
 #[doc(hidden)]

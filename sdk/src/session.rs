@@ -15,7 +15,7 @@ use crate::view::Notes;
 /// In `games`, this stands for every game that has its own referee.
 pub(crate) const ANY_GAME: &str = "*";
 
-/// Why a line could not be handled.
+/// Why a line could not be handled, or a move could not be played.
 #[derive(Debug)]
 pub struct Error(pub(crate) String);
 

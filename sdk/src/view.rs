@@ -26,6 +26,22 @@ pub(crate) fn partners(sides: Option<&[Vec<usize>]>, seat: usize) -> Vec<usize> 
     own.into_iter().flatten().copied().filter(|&other| other != seat).collect()
 }
 
+/// The methods that sample a `State`, for a view that has `rng` and `sample`.
+macro_rules! sample_state_methods {
+    () => {
+        /// A random [game](crate::State) that fits all that you know, in which you must answer the
+        /// request that is open. `None` if no request is open, or if the notebook finds no deal.
+        pub fn sample_state(&self) -> Option<super::State> {
+            self.sample(&self.rng)
+        }
+
+        /// Works like [`sample_state`](Self::sample_state), with a generator of your own.
+        pub fn sample_state_with(&self, rng: &$crate::Rng) -> Option<super::State> {
+            self.sample(rng)
+        }
+    };
+}
+
 /// Accessors for a view that has the fields `start`, `round`, `time_left_ms`, `notes` and `rng`.
 macro_rules! common_view_methods {
     () => {

@@ -33,7 +33,7 @@ use dealer_protocol::{
 };
 pub use view::View;
 
-pub use crate::deduction::Notebook;
+pub use crate::deduction::{Action, Notebook, State};
 use crate::{
     Error, Name, Profile, Session,
     session::{Driver, Output, Seated, card_to_show, parse, started},

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use dealer_protocol::clue::{Accused, GameStart, Message, Suggested, Suggestion};
 
-use crate::deduction::{self, Round};
+use crate::deduction::{self, Request, Round};
 
 /// All that one seat has been told in this game.
 ///
@@ -27,11 +27,18 @@ impl View {
     /// Takes in the next message. The SDK does this for a bot.
     pub fn observe(&mut self, message: &Message) {
         match message {
-            Message::MakeSuggestion(turn)
-            | Message::MayAccuse(turn)
-            | Message::ForcedGuess(turn) => self.cards.reach(turn.round, turn.time_left_ms),
-            Message::CheckSuggestion(request) => {
-                self.cards.reach(request.round, request.time_left_ms)
+            Message::MakeSuggestion(turn) => {
+                self.cards.open(Request::Name, turn.round, turn.time_left_ms)
+            }
+            Message::MayAccuse(turn) => {
+                self.cards.open(Request::Decide, turn.round, turn.time_left_ms)
+            }
+            Message::ForcedGuess(turn) => {
+                self.cards.open(Request::ForcedGuess, turn.round, turn.time_left_ms)
+            }
+            Message::CheckSuggestion(check) => {
+                let request = Request::Show { asker: check.suggester, named: check.suggestion };
+                self.cards.open(request, check.round, check.time_left_ms);
             }
             Message::Suggested(suggested) => {
                 let Suggested { round, suggester, suggestion, refuter, card, .. } = *suggested;
@@ -41,7 +48,8 @@ impl View {
                 self.history.push(*suggested);
             }
             Message::Accused(accused) => self.cards.record_verdict(*accused),
-            Message::PlayerExit(exit) => self.cards.retire(exit.seat),
+            Message::PlayerExit(exit) => self.cards.record_forfeit(exit.seat),
+            Message::GameEnd(_) => self.cards.close(),
             _ => {}
         }
     }

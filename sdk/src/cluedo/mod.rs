@@ -19,6 +19,7 @@
 
 mod notebook;
 mod round;
+mod state;
 mod view;
 
 use std::{any::Any, mem};
@@ -30,6 +31,7 @@ use dealer_protocol::{
 };
 pub use notebook::Notebook;
 pub use round::Round;
+pub use state::{Action, State};
 pub use view::View;
 
 use crate::{

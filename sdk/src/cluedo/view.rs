@@ -7,7 +7,10 @@ use dealer_protocol::{
     cluedo::{Card, GameStart, Message},
 };
 
-use super::{Notebook, Round, notebook};
+use super::{
+    Notebook, Round, State, notebook,
+    state::{self, Request},
+};
 use crate::{Rng, view::Notes};
 
 /// All that one seat has been told in this game.
@@ -21,6 +24,8 @@ pub struct View {
     exits: Vec<PlayerExit>,
     opponents: Vec<usize>,
     unseen: Vec<Card>,
+    /// The request that is open.
+    request: Option<Request>,
     rng: Rng,
     /// Built on first use, so that bots that never use the notebook do not pay for it.
     notebook: OnceCell<Box<Notebook>>,
@@ -35,6 +40,7 @@ impl View {
             notes: Notes::default(),
             history: Vec::new(),
             exits: Vec::new(),
+            request: None,
             opponents: notebook::seats(&start).filter(|&seat| seat != start.seat).collect(),
             unseen: notebook::deck(&start).filter(|card| !start.hand.contains(card)).collect(),
             rng: Rng::new(start.seed.into()),
@@ -43,16 +49,23 @@ impl View {
         }
     }
 
-    fn reach(&mut self, round: u32, time_left_ms: Option<u32>) {
-        (self.round, self.time_left_ms) = (round, time_left_ms);
+    fn open(&mut self, request: Request, round: u32, time_left_ms: Option<u32>) {
+        (self.request, self.round, self.time_left_ms) = (Some(request), round, time_left_ms);
     }
 
     /// Takes in the next message. The SDK does this for a bot.
     pub fn observe(&mut self, message: &Message) {
         match message {
-            Message::MakeMove(turn) => self.reach(turn.round, turn.time_left_ms),
-            Message::ForcedGuess(turn) => self.reach(turn.round, turn.time_left_ms),
-            Message::Question(question) => self.reach(question.round, question.time_left_ms),
+            Message::MakeMove(turn) => self.open(Request::Move, turn.round, turn.time_left_ms),
+            Message::ForcedGuess(turn) => {
+                self.open(Request::ForcedGuess, turn.round, turn.time_left_ms)
+            }
+            Message::Question(question) => {
+                let request =
+                    Request::Show { asker: question.asker, cards: question.cards.clone() };
+                self.open(request, question.round, question.time_left_ms);
+            }
+            Message::GameEnd(_) => self.request = None,
             Message::Answer(own) => self.record(Round {
                 round: own.round,
                 asker: self.seat(),
@@ -73,7 +86,7 @@ impl View {
                 let hand = exit.hand.as_deref().unwrap_or_default();
                 self.unseen.retain(|card| !hand.contains(card));
                 self.opponents.retain(|&seat| seat != exit.seat);
-                self.round = exit.round;
+                (self.round, self.request) = (exit.round, None);
                 self.exits.push(exit.clone());
                 if let Some(notebook) = self.notebook.get_mut() {
                     notebook::note_exit(notebook, exit);
@@ -87,7 +100,7 @@ impl View {
         if let Some(shown) = round.card {
             self.unseen.retain(|&card| card != shown);
         }
-        self.round = round.round;
+        (self.round, self.request) = (round.round, None);
         if let Some(notebook) = self.notebook.get_mut() {
             notebook::note(notebook, &round);
         }
@@ -153,5 +166,10 @@ impl View {
         self.exits.iter().find(|exit| exit.seat == seat)?.hand.as_deref()
     }
 
+    fn sample(&self, rng: &Rng) -> Option<State> {
+        state::sample(self, self.request.as_ref()?, rng)
+    }
+
+    sample_state_methods!();
     common_view_methods!();
 }

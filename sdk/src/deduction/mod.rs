@@ -3,6 +3,7 @@
 
 mod notebook;
 mod round;
+mod state;
 mod view;
 
 use std::{any::Any, mem};
@@ -11,6 +12,8 @@ pub use dealer_protocol::deduction::{Accusation, CheckAccusation, Deck, Message}
 use dealer_protocol::{GameEnd, Reveal, deduction::NAME};
 pub use notebook::Notebook;
 pub use round::Round;
+pub(crate) use state::Request;
+pub use state::{Action, State};
 pub use view::View;
 
 use crate::{

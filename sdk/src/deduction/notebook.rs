@@ -29,21 +29,33 @@ pub(super) fn open(start: &GameStart) -> Notebook {
 /// `None` if it is not known whether the accusation was right.
 pub(super) fn note(notebook: &mut Notebook, deck: &Deck, round: &Round, correct: Option<bool>) {
     let Round { accuser, refuter, card, .. } = *round;
-    let named = checked(notebook, deck, accuser, round.accusation);
-    notebook.require(refuter != Some(accuser), "a seat refutes its own accusation");
+    let named = note_passes(notebook, deck, accuser, round.accusation, refuter);
     notebook.require(refuter.is_some() || card.is_none(), "a card is shown, but nobody refutes");
     notebook.require(refuter.is_none() || correct != Some(true), "a right accusation is refuted");
-    let seats = notebook.seats();
-    let asked = (1..seats).map(|step| (accuser + step) % seats);
-    for seat in asked.take_while(|&seat| Some(seat) != refuter) {
-        notebook.assume_holds_none(seat, &named);
-    }
     match (refuter, correct) {
         (Some(refuter), _) => notebook.learn_shown(refuter, &named, card),
         (None, Some(true)) => notebook.assume_holds_none(accuser, &named),
         (None, Some(false)) => notebook.assume_holds_one_of(accuser, &named),
         (None, None) => {}
     }
+}
+
+/// Adds that the seats between `accuser` and `refuter` hold none of the cards, and gives the cards.
+pub(super) fn note_passes(
+    notebook: &mut Notebook,
+    deck: &Deck,
+    accuser: usize,
+    named: Accusation,
+    refuter: Option<usize>,
+) -> [Name; 3] {
+    let named = checked(notebook, deck, accuser, named);
+    notebook.require(refuter != Some(accuser), "a seat refutes its own accusation");
+    let seats = notebook.seats();
+    let asked = (1..seats).map(|step| (accuser + step) % seats);
+    for seat in asked.take_while(|&seat| Some(seat) != refuter) {
+        notebook.assume_holds_none(seat, &named);
+    }
+    named
 }
 
 /// Adds what an accusation of Clue tells.

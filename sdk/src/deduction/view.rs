@@ -7,8 +7,8 @@ use dealer_protocol::{
     deduction::{Deck, GameStart, Message},
 };
 
-use super::{Notebook, Round, notebook};
-use crate::{Name, Rng, view::Notes};
+use super::{Notebook, Request, Round, State, notebook, state};
+use crate::{Name, Rng, rules::cards::Naming, view::Notes};
 
 /// All that one seat has been told in this game.
 #[derive(Clone, Debug)]
@@ -19,8 +19,9 @@ pub struct View {
     notes: Notes,
     history: Vec<Round>,
     unseen: [Vec<Name>; 3],
-    /// The seats that take no more turns.
-    retired: Vec<usize>,
+    forfeits: Vec<usize>,
+    /// The request that is open.
+    request: Option<Request>,
     /// False in Clue, where the history holds suggestions.
     has_judged_rounds: bool,
     /// The accusations of Clue.
@@ -28,6 +29,8 @@ pub struct View {
     rng: Rng,
     /// Built on first use, so that bots that never use the notebook do not pay for it.
     notebook: OnceCell<Box<Notebook>>,
+    /// The notebook with what an open request to show a card adds, kept for the next sample.
+    notebook_when_asked: OnceCell<Box<Notebook>>,
 }
 
 impl View {
@@ -46,11 +49,13 @@ impl View {
             notes: Notes::default(),
             history: Vec::with_capacity(16),
             unseen,
-            retired: vec![],
+            forfeits: vec![],
+            request: None,
             has_judged_rounds: true,
             verdicts: vec![],
             rng,
             notebook: OnceCell::new(),
+            notebook_when_asked: OnceCell::new(),
         }
     }
 
@@ -75,10 +80,16 @@ impl View {
 
     fn take_in(&mut self, message: &Message, is_judged: bool) {
         match message {
-            Message::MakeAccusation(turn) | Message::ForcedGuess(turn) => {
-                self.reach(turn.round, turn.time_left_ms)
+            Message::MakeAccusation(turn) => {
+                self.open(Request::Name, turn.round, turn.time_left_ms)
             }
-            Message::CheckAccusation(request) => self.reach(request.round, request.time_left_ms),
+            Message::ForcedGuess(turn) => {
+                self.open(Request::ForcedGuess, turn.round, turn.time_left_ms)
+            }
+            Message::CheckAccusation(check) => {
+                let request = Request::Show { asker: check.accuser, named: check.accusation };
+                self.open(request, check.round, check.time_left_ms);
+            }
             Message::Refuted(own) => self.record(
                 Round {
                     round: own.round,
@@ -101,22 +112,33 @@ impl View {
                 },
                 is_judged,
             ),
-            Message::PlayerExit(exit) => self.retire(exit.seat),
+            Message::PlayerExit(exit) => self.record_forfeit(exit.seat),
+            Message::GameEnd(_) => self.close(),
             _ => {}
         }
     }
 
-    pub(crate) fn reach(&mut self, round: u32, time_left_ms: Option<u32>) {
-        (self.round, self.time_left_ms) = (round, time_left_ms);
+    pub(crate) fn open(&mut self, request: Request, round: u32, time_left_ms: Option<u32>) {
+        (self.request, self.round, self.time_left_ms) = (Some(request), round, time_left_ms);
+        self.notebook_when_asked.take();
     }
 
-    pub(crate) fn retire(&mut self, seat: usize) {
-        self.retired.push(seat);
+    pub(crate) fn close(&mut self) {
+        self.request = None;
+    }
+
+    pub(crate) fn record_forfeit(&mut self, seat: usize) {
+        self.close();
+        self.forfeits.push(seat);
+    }
+
+    pub(super) fn forfeits(&self) -> &[usize] {
+        &self.forfeits
     }
 
     pub(crate) fn record_verdict(&mut self, verdict: Accused) {
         self.round = verdict.round;
-        self.retire(verdict.accuser);
+        self.close();
         if let Some(notebook) = self.notebook.get_mut() {
             notebook::note_verdict(notebook, &self.start.deck, &verdict);
         }
@@ -134,6 +156,7 @@ impl View {
             }
         }
         self.round = round.round;
+        self.close();
         if let Some(notebook) = self.notebook.get_mut() {
             notebook::note(notebook, &self.start.deck, &round, is_judged.then_some(round.correct));
         }
@@ -183,8 +206,22 @@ impl View {
 
     /// Whether `seat` still takes turns. A seat that does not still refutes.
     pub fn is_playing(&self, seat: usize) -> bool {
-        seat < self.players() && !self.retired.contains(&seat)
+        seat < self.players()
+            && !self.forfeits.contains(&seat)
+            && self.verdicts.iter().all(|verdict| verdict.accuser != seat)
     }
 
+    fn sample(&self, rng: &Rng) -> Option<State> {
+        let request = self.request?;
+        let notebook = match request {
+            Request::Show { asker, named } => (self.notebook_when_asked)
+                .get_or_init(|| Box::new(state::notebook_when_asked(self, asker, named))),
+            _ => self.notebook(),
+        };
+        let naming = if self.has_judged_rounds { Naming::Accuses } else { Naming::Suggests };
+        state::sample(self, notebook, naming, request, rng)
+    }
+
+    sample_state_methods!();
     common_view_methods!();
 }

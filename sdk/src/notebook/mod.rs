@@ -146,6 +146,14 @@ impl<Card: Copy, Solution> Notebook<Card, Solution> {
         self.deal(self.engine()?.some_deal()?)
     }
 
+    /// Each card's seat in a random deal, with the number of seats standing for the solution. If no
+    /// sample is found within the budget, any deal that fits will do.
+    pub(crate) fn sample_owners(&self, rng: &Rng) -> Option<Vec<u32>> {
+        let engine = self.engine()?;
+        let owners = engine.sample(rng).or_else(|| engine.some_deal())?;
+        Some(owners.into_iter().map(|owner| owner.min(self.seats()) as u32).collect())
+    }
+
     /// The deal in which the cards have these owners.
     fn deal(&self, owners: Vec<usize>) -> Option<Deal<Card, Solution>> {
         let Facts { seats, sizes, .. } = self.engine()?.facts();

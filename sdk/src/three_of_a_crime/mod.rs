@@ -18,6 +18,7 @@ mod best_guess;
 mod line;
 mod notebook;
 mod quick;
+mod state;
 mod view;
 
 use std::{any::Any, mem};
@@ -30,6 +31,7 @@ use dealer_protocol::{
     three_of_a_crime::{Guess, NAME},
 };
 pub use notebook::Notebook;
+pub use state::State;
 pub use view::View;
 
 use crate::{
@@ -102,10 +104,12 @@ impl<B: Bot> Seated<B, View> {
             }
             return Ok(());
         }
+        if let Some(view) = view {
+            view.observe(message);
+        }
         match message {
             Message::MakeGuess(request) => {
                 let view = started(view)?;
-                view.take_request(request);
                 output.reply(request.id, view.notes(), Guess::new(bot.guess(view)))?;
             }
             Message::GameEnd(end) => bot.game_end(started(view)?, end),

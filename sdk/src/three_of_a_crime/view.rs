@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use dealer_protocol::three_of_a_crime::{Clue, GameStart, MakeGuess, Message};
 
-use super::{Notebook, notebook::Facts, quick::Reader};
+use super::{Notebook, State, notebook::Facts, quick::Reader, state};
 use crate::{Name, Rng, view::Notes};
 
 /// All that one seat has been told in this game.
@@ -16,6 +16,9 @@ pub struct View {
     notes: Notes,
     clues: Vec<Clue>,
     previous_guesses: Vec<Vec<Name>>,
+    forfeits: Vec<usize>,
+    /// Whether a request is open.
+    is_asked: bool,
     reader: Reader,
     rng: Rng,
     /// Built on first use, so that bots that never use the notebook do not pay for it.
@@ -33,6 +36,8 @@ impl View {
             notes: Notes::default(),
             clues: Vec::new(),
             previous_guesses: Vec::new(),
+            forfeits: Vec::new(),
+            is_asked: false,
             reader: Reader::default(),
             rng,
             notebook: OnceCell::new(),
@@ -41,12 +46,23 @@ impl View {
 
     /// Takes in the next message. The SDK does this for a bot.
     pub fn observe(&mut self, message: &Message) {
-        if let Message::MakeGuess(request) = message {
-            self.take_request(request);
+        match message {
+            Message::MakeGuess(request) => self.take_request(request),
+            Message::PlayerExit(exit) => {
+                self.forfeits.push(exit.seat);
+                self.is_asked = false;
+            }
+            Message::GameEnd(_) => self.is_asked = false,
+            _ => {}
         }
     }
 
-    pub(super) fn take_request(&mut self, request: &MakeGuess) {
+    pub(super) fn forfeits(&self) -> &[usize] {
+        &self.forfeits
+    }
+
+    fn take_request(&mut self, request: &MakeGuess) {
+        self.is_asked = true;
         (self.round, self.time_left_ms) = (request.round, request.time_left_ms);
         catch_up(&mut self.clues, &request.cards);
         catch_up(&mut self.previous_guesses, &request.previous_guesses);
@@ -61,7 +77,7 @@ impl View {
             self.clues.clear();
             self.previous_guesses.clear();
         }
-        self.round = news.round;
+        (self.round, self.is_asked) = (news.round, true);
         self.clues.extend(news.cards);
         self.previous_guesses.extend(news.guesses);
         self.notebook.take();
@@ -106,6 +122,11 @@ impl View {
         })
     }
 
+    fn sample(&self, rng: &Rng) -> Option<State> {
+        self.is_asked.then(|| state::sample(self, rng))?
+    }
+
+    sample_state_methods!();
     common_view_methods!();
 }
 

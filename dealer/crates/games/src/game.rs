@@ -14,6 +14,7 @@ use dealer_protocol::{Seating, referee::Show};
 use serde_json::Value;
 
 use crate::{
+    MoveVisitor,
     analysis::Analysis,
     arrays::Encoder,
     drills::Drills,
@@ -33,9 +34,6 @@ pub type Sides = Option<Vec<Vec<usize>>>;
 /// Gives a built-in bot a request as the protocol's own `Message`, and an `Option` of the reply's
 /// type to fill in.
 pub type DirectAsk<'a> = &'a mut dyn FnMut(&mut dyn Any, &mut dyn Any) -> Result<(), Fault>;
-
-/// A function that is called with the numbers of each legal move in turn, until it returns `Break`.
-pub type MoveVisitor<'a> = &'a mut dyn FnMut(&[u32]) -> ControlFlow<()>;
 
 /// A game, before any settings are chosen. Only the first three methods are required.
 pub trait Game: Any + Send + Sync {

@@ -6,8 +6,9 @@ use dealer_common::{Error, Result};
 use dealer_protocol::Seating;
 
 use crate::{
+    MoveVisitor,
     fault::Fault,
-    game::{DirectAsk, MoveVisitor, Referee, Sides, Turn},
+    game::{DirectAsk, Referee, Sides, Turn},
     outbox::{Notice, Outbox},
     outcome::Outcome,
     play::{Play, SeatFault, Step},

@@ -14,7 +14,6 @@ pub mod arrays;
 #[cfg(feature = "battery")]
 pub mod battery;
 mod catalog;
-mod combinations;
 pub mod deals;
 pub mod drills;
 pub mod fault;
@@ -28,11 +27,14 @@ pub mod outside;
 mod play;
 mod reply;
 mod rules;
+#[cfg(test)]
+mod sampled_states;
 pub mod seed;
 mod state;
 
 pub use catalog::{all, check_early, check_rule, default_game, find, one_shot_game, set_up};
-pub use game::{DirectAsk, Game, Hands, MoveVisitor, Referee, Setup, SharedGame, Sides, Turn};
+pub use dealer_sdk::rules::{MoveVisitor, score};
+pub use game::{DirectAsk, Game, Hands, Referee, Setup, SharedGame, Sides, Turn};
 pub use game_match::{Finished, Match, Seat};
 pub use outbox::{Notice, Outbox};
 pub use outcome::Outcome;

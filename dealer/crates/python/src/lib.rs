@@ -3,11 +3,17 @@
 //! This library is internal to `dealer`, and changes without notice.
 
 mod play;
+mod search;
 mod settings;
 mod tables;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::{play::play, settings::DealerError, tables::Tables};
+    use crate::{
+        play::play,
+        search::{State, sample_state},
+        settings::DealerError,
+        tables::Tables,
+    };
 }

@@ -84,6 +84,7 @@ fn run(
         design: Design::OneTable { games, fixed_seats: false },
         game,
         limits: LimitOptions::default(),
+        provided: Default::default(),
         folder: FolderOptions { out, shard: None },
         only: None,
     };

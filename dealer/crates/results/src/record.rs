@@ -145,16 +145,7 @@ impl<Seat> Record<Seat> {
 
     /// The share of opponents ranked below `seat`, a tie counting half.
     pub fn score(&self, seat: usize) -> f64 {
-        if self.fault(seat).is_some() {
-            return 0.0;
-        }
-        if self.seats.len() == 1 {
-            return if self.winners.is_empty() { 0.0 } else { 1.0 };
-        }
-        let own = self.ranks[seat];
-        let halves: usize =
-            self.ranks.iter().map(|&r| usize::from(r >= own) + usize::from(r > own)).sum();
-        (halves - 1) as f64 / (2 * (self.seats.len() - 1)) as f64
+        dealer_games::score(&self.ranks, &self.winners, seat, self.fault(seat).is_some())
     }
 }
 

@@ -12,7 +12,7 @@ use dealer_protocol::{
 };
 
 use super::{Encoder, MAX_ACTIONS};
-use crate::combinations::visit_combinations;
+use dealer_sdk::rules::visit_combinations;
 
 /// How many clues the observation has room for, newest first. Each has a flag for each suspect, and
 /// then how many of those are in the solution.

@@ -1,12 +1,12 @@
-//! The checks on moves that the card games share.
+//! Reads moves, and words the faults that the card games share.
 
-use std::{borrow::Cow, ops::ControlFlow};
+use std::borrow::Cow;
 
 use dealer_common::text::{count, excerpt, list, suggestion};
 use dealer_protocol::Name;
 use serde::Deserialize;
 
-use crate::{MoveVisitor, fault::Fault};
+use crate::fault::Fault;
 
 /// A string as it came over the wire, borrowed where possible.
 #[derive(Deserialize)]
@@ -23,33 +23,19 @@ pub fn find_name(names: &[Name], text: &str, noun: &str) -> Result<u32, Fault> {
     Ok(place as u32)
 }
 
-/// The card that a move shows, which must be one of `options` unless there are none.
-pub fn check_reveal(
-    numbers: &[u32],
-    options: &[u32],
-    name: impl Fn(u32) -> String,
-) -> Result<Option<u32>, Fault> {
+/// The fault for a move that shows something other than one of `options`.
+pub fn wrong_reveal(numbers: &[u32], options: &[u32], name: impl Fn(u32) -> String) -> Fault {
     let choices = || format!("show one of `options`: {}", list(options.iter().map(|&c| name(c))));
     match numbers {
-        [] if options.is_empty() => Ok(None),
-        [card] if options.contains(card) => Ok(Some(*card)),
-        [] => Err(Fault::illegal("hidden card", "it showed nothing, but holds a named card")
-            .with_fix(choices())),
+        [] => Fault::illegal("hidden card", "it showed nothing, but holds a named card")
+            .with_fix(choices()),
         [card, ..] => {
             let detail = format!("it showed {}, which is not in `options`", name(*card));
             let none = "when `options` is empty, reply with \"card\": null".to_owned();
-            Err(Fault::illegal("card not in options", detail).with_fix(if options.is_empty() {
-                none
-            } else {
-                choices()
-            }))
+            let fix = if options.is_empty() { none } else { choices() };
+            Fault::illegal("card not in options", detail).with_fix(fix)
         }
     }
-}
-
-/// Visits the moves that [`check_reveal`] accepts.
-pub fn visit_reveals(options: &[u32], visit: MoveVisitor) -> ControlFlow<()> {
-    if options.is_empty() { visit(&[]) } else { options.chunks(1).try_for_each(visit) }
 }
 
 pub fn describe_reveal(numbers: &[u32], in_public: bool, name: impl Fn(u32) -> String) -> String {
@@ -60,13 +46,9 @@ pub fn describe_reveal(numbers: &[u32], in_public: bool, name: impl Fn(u32) -> S
     }
 }
 
-pub fn check_guess_length(numbers: &[u32], wanted: usize, noun: &str) -> Result<(), Fault> {
-    if numbers.len() == wanted {
-        return Ok(());
-    }
-    let detail =
-        format!("it guessed {}, but the solution has {wanted}", count(numbers.len(), noun));
-    Err(Fault::illegal("wrong number of cards", detail).with_fix(format!("guess exactly {wanted}")))
+pub fn wrong_guess_length(guessed: usize, wanted: usize, noun: &str) -> Fault {
+    let detail = format!("it guessed {}, but the solution has {wanted}", count(guessed, noun));
+    Fault::illegal("wrong number of cards", detail).with_fix(format!("guess exactly {wanted}"))
 }
 
 pub fn repeated(name: &str) -> Fault {

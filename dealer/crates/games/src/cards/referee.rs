@@ -1,5 +1,4 @@
-//! The rules that Deduction and Clue share: a seat names three cards, and the others are asked in
-//! turn to show one.
+//! The messages and faults that Deduction and Clue share.
 
 use std::{any::Any, ops::ControlFlow, sync::Arc};
 
@@ -9,14 +8,18 @@ use dealer_protocol::{
     clue::Decision,
     deduction::{Accusation, Deck},
 };
+use dealer_sdk::rules::{
+    TurnOrder,
+    cards::{Answer, Event, Game, Illegal, Naming, Phase, Verdict},
+};
 use serde::Serialize;
 
 use super::{
     dealing::Dealing,
     deck::CATEGORIES,
-    impossible_deal,
-    moves::{Text, check_reveal, describe_reveal, find_name, visit_reveals},
-    turn_order::TurnOrder,
+    end, impossible_deal,
+    moves::{Text, describe_reveal, find_name, wrong_reveal},
+    turn,
 };
 use crate::{
     DirectAsk, Hands, MoveVisitor, Outbox, Outcome, Referee, Sides, Turn,
@@ -24,10 +27,11 @@ use crate::{
     reply::{ask_for, downcast_reply, parse_reply},
 };
 
-/// The rules in which Deduction and Clue differ.
+/// The ways in which Deduction and Clue differ.
 pub trait Variant: Clone + Send + 'static {
     /// What a seat does when it names three cards on its turn, as in "accuses".
     const VERB: &str;
+    const NAMING: Naming;
 
     type Message: Serialize + Clone + Send + 'static;
 
@@ -45,18 +49,18 @@ pub trait Variant: Clone + Send + 'static {
     /// The request of any phase in which a seat must move.
     fn request(&self, position: &Position, id: u32) -> Self::Message;
 
-    /// Whether `seat` may name these cards, which are one of each category.
-    fn check_named(
+    /// Applies the variant's own rules to a move that names cards or declines to accuse.
+    fn check(
         &self,
         _position: &Position,
         _seat: usize,
-        _named: [u32; 3],
+        _named: Option<[u32; 3]>,
     ) -> Result<(), Fault> {
         Ok(())
     }
 
     /// Whether the rules let `seat` make this move when it names cards or decides whether to accuse.
-    /// It gives the same verdict as the checks, without the cost of wording a fault.
+    /// It gives the same verdict as [`Self::check`], without the cost of wording a fault.
     fn allows(&self, _position: &Position, _seat: usize, _named: Option<[u32; 3]>) -> bool {
         true
     }
@@ -66,97 +70,44 @@ pub trait Variant: Clone + Send + 'static {
         false
     }
 
-    /// Tells the seats what came of the cards that were named, and gives the next phase.
-    fn answered(&mut self, position: &mut Position, answer: Answer, outbox: &mut Outbox) -> Phase;
+    /// Tells the seats what came of the cards that were named.
+    fn answered(&mut self, position: &Position, answer: Answer, outbox: &mut Outbox);
 
-    /// Checks and makes the move of [`Phase::Deciding`], and gives the next phase.
-    fn decided(
-        &mut self,
-        _position: &mut Position,
-        _seat: usize,
-        _accusation: Option<[u32; 3]>,
-        _outbox: &mut Outbox,
-    ) -> Result<Phase, Fault> {
-        Ok(Phase::BetweenRounds)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Phase {
-    BetweenRounds,
-    Naming {
-        seat: usize,
-    },
-    Checking {
-        asker: usize,
-        named: [u32; 3],
-        seat: usize,
-    },
-    /// The seat whose cards have been answered may accuse.
-    Deciding {
-        seat: usize,
-    },
-    Forced {
-        seat: usize,
-    },
-    Over,
-}
-
-#[derive(Clone, Copy)]
-pub struct Answer {
-    pub asker: usize,
-    pub named: [u32; 3],
-    /// The refuter and its card.
-    pub shown: Option<(usize, u32)>,
+    /// Tells the seats what came of the accusation of [`Phase::Deciding`].
+    fn accused(&self, _position: &Position, _verdict: Verdict, _outbox: &mut Outbox) {}
 }
 
 /// The state of a game in progress.
 #[derive(Clone)]
 pub struct Position {
     pub dealing: Arc<Dealing>,
-    owners: Vec<u32>,
-    pub solution: [u32; 3],
-    pub turn_order: TurnOrder,
-    pub phase: Phase,
-    /// The named cards that the seat being asked holds.
-    options: Vec<u32>,
+    pub game: Game,
     /// Forfeits to announce once this round's other notices are out.
     unannounced: Vec<usize>,
 }
 
 impl Position {
     /// Makes a referee for `variant`. Fails if the deal does not fit the settings.
-    pub fn referee(
+    pub fn referee<V: Variant>(
         dealing: Arc<Dealing>,
         deal: &[u32],
-        variant: impl Variant,
+        variant: V,
     ) -> Result<Box<dyn Referee>> {
-        let position = Self::new(dealing, deal).ok_or_else(impossible_deal)?;
+        let position = Self::new(V::NAMING, dealing, deal).ok_or_else(impossible_deal)?;
         Ok(Box::new(CardReferee { position, variant }))
     }
 
-    fn new(dealing: Arc<Dealing>, owners: &[u32]) -> Option<Self> {
+    fn new(naming: Naming, dealing: Arc<Dealing>, owners: &[u32]) -> Option<Self> {
         let held = |seat: usize| owners.iter().filter(|&&owner| owner as usize == seat).count();
         if owners.len() != dealing.cards.names.len()
             || (0..dealing.seats).any(|seat| held(seat) != dealing.hand_size(seat))
         {
             return None;
         }
-        let [person, weapon, location] = (dealing.cards.categories.clone())
-            .map(|mut cards| cards.find(|&card| owners[card as usize] as usize == dealing.seats));
-        Some(Self {
-            owners: owners.to_vec(),
-            solution: [person?, weapon?, location?],
-            turn_order: TurnOrder::new(dealing.seats, dealing.max_rounds),
-            dealing,
-            phase: Phase::BetweenRounds,
-            options: Vec::new(),
-            unannounced: Vec::new(),
-        })
-    }
-
-    pub fn holds(&self, seat: usize, card: u32) -> bool {
-        self.owners[card as usize] as usize == seat
+        let turn_order = TurnOrder::new(dealing.seats, dealing.max_rounds);
+        let game =
+            Game::new(naming, dealing.cards.categories.clone(), owners.to_vec(), turn_order)?;
+        Some(Self { dealing, game, unannounced: Vec::new() })
     }
 
     pub fn name(&self, card: u32) -> wire::Name {
@@ -168,53 +119,33 @@ impl Position {
     }
 
     pub fn option_names(&self) -> Vec<wire::Name> {
-        self.options.iter().map(|&card| self.name(card)).collect()
+        self.game.options.iter().map(|&card| self.name(card)).collect()
     }
 
     fn hand(&self, seat: usize) -> impl Iterator<Item = wire::Name> + '_ {
-        let cards = self.owners.iter().zip(&self.dealing.cards.names);
-        cards.filter(move |(owner, _)| **owner as usize == seat).map(|(_, name)| *name)
+        self.game.hand(seat).map(|card| self.name(card))
     }
 
-    fn one_of_each(&self, numbers: &[u32]) -> Result<[u32; 3], Fault> {
-        let cards = &self.dealing.cards;
-        let named = <[u32; 3]>::try_from(numbers).map_err(|_| {
-            Fault::illegal("wrong number of cards", "an accusation has three cards")
-        })?;
-        match (0..3).find(|&index| !cards.categories[index].contains(&named[index])) {
-            None => Ok(named),
-            Some(index) => {
-                let (card, category) = (cards.label(named[index]), CATEGORIES[index]);
-                Err(Fault::illegal("wrong category", format!("`{card}` is not a {category}"))
-                    .with_fix(format!("take `{category}` from `deck.{category}` of game_start")))
+    fn fault(&self, illegal: Illegal, numbers: &[u32]) -> Fault {
+        let label = |card| self.dealing.cards.label(card);
+        match illegal {
+            Illegal::NotThreeCards => {
+                Fault::illegal("wrong number of cards", "an accusation has three cards")
             }
+            Illegal::WrongCategory(index) => {
+                let (card, category) = (label(numbers[index]), CATEGORIES[index]);
+                Fault::illegal("wrong category", format!("`{card}` is not a {category}"))
+                    .with_fix(format!("take `{category}` from `deck.{category}` of game_start"))
+            }
+            Illegal::WrongReveal => wrong_reveal(numbers, &self.game.options, label),
         }
     }
 
     fn announce_forfeits<V: Variant>(&mut self, outbox: &mut Outbox) {
         for seat in self.unannounced.drain(..) {
-            let exit = PlayerExit::new(self.turn_order.round(), seat, ExitReason::Forfeit, None);
-            outbox.send_value(self.turn_order.finishers(), || V::PLAYER_EXIT(exit.clone()));
-        }
-    }
-
-    fn next_turn(&mut self) -> Option<Turn> {
-        if let Phase::BetweenRounds = self.phase {
-            self.phase = match self.turn_order.next_round() {
-                Some(seat) => Phase::Naming { seat },
-                None => self
-                    .turn_order
-                    .playing()
-                    .next()
-                    .map_or(Phase::Over, |seat| Phase::Forced { seat }),
-            };
-        }
-        match self.phase {
-            Phase::Naming { seat }
-            | Phase::Checking { seat, .. }
-            | Phase::Deciding { seat }
-            | Phase::Forced { seat } => Some(self.turn_order.turn(seat)),
-            Phase::BetweenRounds | Phase::Over => None,
+            let exit =
+                PlayerExit::new(self.game.turn_order.round(), seat, ExitReason::Forfeit, None);
+            outbox.send_value(self.game.turn_order.finishers(), || V::PLAYER_EXIT(exit.clone()));
         }
     }
 }
@@ -226,41 +157,16 @@ struct CardReferee<V> {
 }
 
 impl<V: Variant> CardReferee<V> {
-    /// Asks the seat after `previous`, unless all have been asked.
-    fn pass_on(&mut self, asker: usize, named: [u32; 3], previous: usize, outbox: &mut Outbox) {
-        let Position { turn_order, options, owners, phase, .. } = &mut self.position;
-        let seat = turn_order.after(previous);
-        if seat == asker {
-            return self.answer(Answer { asker, named, shown: None }, outbox);
-        }
-        options.clear();
-        options.extend(named.iter().filter(|&&card| owners[card as usize] as usize == seat));
-        *phase = Phase::Checking { asker, named, seat };
-    }
-
-    fn visit_moves(&self, seat: usize, visit: MoveVisitor) -> ControlFlow<()> {
-        let allows = |named| self.variant.allows(&self.position, seat, named);
-        match self.position.phase {
-            Phase::Checking { .. } => return visit_reveals(&self.position.options, visit),
-            Phase::Deciding { .. } if allows(None) => visit(&[])?,
-            _ => {}
-        }
-        let [people, weapons, locations] = &self.position.dealing.cards.categories;
-        for person in people.clone() {
-            for weapon in weapons.clone() {
-                for named in locations.clone().map(|location| [person, weapon, location]) {
-                    if allows(Some(named)) {
-                        visit(&named)?;
-                    }
-                }
+    /// The seat and its cards, if the move is one that a variant may forbid.
+    fn for_variant(&self, numbers: &[u32]) -> Option<(usize, Option<[u32; 3]>)> {
+        let game = &self.position.game;
+        match game.phase {
+            Phase::Deciding { seat } if numbers.is_empty() => Some((seat, None)),
+            Phase::Naming { seat } | Phase::Deciding { seat } => {
+                Some((seat, Some(game.one_of_each(numbers).ok()?)))
             }
+            _ => None,
         }
-        ControlFlow::Continue(())
-    }
-
-    fn answer(&mut self, answer: Answer, outbox: &mut Outbox) {
-        self.position.phase = self.variant.answered(&mut self.position, answer, outbox);
-        self.position.announce_forfeits::<V>(outbox);
     }
 }
 
@@ -276,19 +182,20 @@ impl<V: Variant> Referee for CardReferee<V> {
     }
 
     fn is_response(&self) -> bool {
-        matches!(self.position.phase, Phase::Checking { .. })
+        matches!(self.position.game.phase, Phase::Checking { .. })
     }
 
     fn continues_turn(&self) -> bool {
-        matches!(self.position.phase, Phase::Deciding { .. })
+        matches!(self.position.game.phase, Phase::Deciding { .. })
     }
 
     fn choices(&self, _seat: usize) -> Option<&[u32]> {
-        self.is_response().then_some(&self.position.options)
+        self.is_response().then_some(&self.position.game.options)
     }
 
     fn advance(&mut self, turns: &mut Vec<Turn>, _: &mut Outbox) -> Result<()> {
-        turns.extend(self.position.next_turn());
+        let seat = self.position.game.advance();
+        turns.extend(turn(&self.position.game.turn_order, seat));
         Ok(())
     }
 
@@ -298,7 +205,7 @@ impl<V: Variant> Referee for CardReferee<V> {
 
     fn ask_directly(&mut self, ask: DirectAsk, numbers: &mut Vec<u32>) -> Result<(), Fault> {
         let request = &mut self.variant.request(&self.position, 0);
-        match self.position.phase {
+        match self.position.game.phase {
             Phase::Checking { .. } => {
                 self.read_value(&ask_for::<Reveal<wire::Name>>(ask, request)?, numbers)
             }
@@ -309,7 +216,7 @@ impl<V: Variant> Referee for CardReferee<V> {
 
     fn read_value(&self, reply: &dyn Any, numbers: &mut Vec<u32>) -> Result<(), Fault> {
         let cards = &self.position.dealing.cards;
-        let named = match self.position.phase {
+        let named = match self.position.game.phase {
             Phase::Checking { .. } => {
                 if let Some(card) = &downcast_reply::<Reveal<wire::Name>>(reply)?.card {
                     numbers.push(find_name(&cards.names, card, "card")?);
@@ -327,8 +234,16 @@ impl<V: Variant> Referee for CardReferee<V> {
         Ok(())
     }
 
-    fn visit_legal_moves(&self, seat: usize, visit: MoveVisitor) -> Option<ControlFlow<()>> {
-        Some(self.visit_moves(seat, visit))
+    fn visit_legal_moves(&self, _seat: usize, visit: MoveVisitor) -> Option<ControlFlow<()>> {
+        if !self.variant.is_strict() {
+            return Some(self.position.game.visit_moves(visit));
+        }
+        Some(self.position.game.visit_moves(&mut |numbers| match self.for_variant(numbers) {
+            Some((seat, named)) if !self.variant.allows(&self.position, seat, named) => {
+                ControlFlow::Continue(())
+            }
+            _ => visit(numbers),
+        }))
     }
 
     fn forbids_unannounced(&self) -> bool {
@@ -343,7 +258,7 @@ impl<V: Variant> Referee for CardReferee<V> {
         let mut add = |Text(card): Text| {
             find_name(&self.position.dealing.cards.names, &card, "card").map(|it| numbers.push(it))
         };
-        match self.position.phase {
+        match self.position.game.phase {
             Phase::Checking { .. } => {
                 let reveal: Reveal<Text> = parse_reply(reply, r#"{"id":…,"card":"…"}"#)?;
                 reveal.card.map_or(Ok(()), &mut add)
@@ -361,54 +276,40 @@ impl<V: Variant> Referee for CardReferee<V> {
     }
 
     fn play(&mut self, _seat: usize, numbers: &[u32], outbox: &mut Outbox) -> Result<(), Fault> {
+        if self.variant.is_strict()
+            && let Some((seat, named)) = self.for_variant(numbers)
+        {
+            self.variant.check(&self.position, seat, named)?;
+        }
         let position = &mut self.position;
-        match position.phase {
-            Phase::Naming { seat } => {
-                let named = position.one_of_each(numbers)?;
-                self.variant.check_named(position, seat, named)?;
-                self.pass_on(seat, named, seat, outbox);
+        match position.game.play(numbers).map_err(|illegal| position.fault(illegal, numbers))? {
+            Some(Event::Answered(answer)) => {
+                self.variant.answered(position, answer, outbox);
+                position.announce_forfeits::<V>(outbox);
             }
-            Phase::Checking { asker, named, seat } => {
-                match check_reveal(numbers, &position.options, |c| position.dealing.cards.label(c))?
-                {
-                    Some(card) => {
-                        self.answer(Answer { asker, named, shown: Some((seat, card)) }, outbox);
-                    }
-                    None => self.pass_on(asker, named, seat, outbox),
-                }
-            }
-            Phase::Deciding { seat } => {
-                let named =
-                    (!numbers.is_empty()).then(|| position.one_of_each(numbers)).transpose()?;
-                position.phase = self.variant.decided(position, seat, named, outbox)?;
-            }
-            Phase::Forced { seat } => {
-                let right = position.one_of_each(numbers)? == position.solution;
-                position.turn_order.was_forced(seat, right);
-                position.phase = Phase::BetweenRounds;
-            }
-            Phase::BetweenRounds | Phase::Over => {}
+            Some(Event::Accused(verdict)) => self.variant.accused(position, verdict, outbox),
+            None => {}
         }
         Ok(())
     }
 
     fn forfeit(&mut self, seat: usize, outbox: &mut Outbox) {
         let position = &mut self.position;
-        position.turn_order.forfeit(seat);
-        match position.phase {
+        let phase = position.game.phase;
+        position.game.forfeit(seat);
+        match phase {
             Phase::Checking { .. } => position.unannounced.push(seat),
-            Phase::Forced { .. } => position.phase = Phase::BetweenRounds,
+            Phase::Forced { .. } => {}
             _ => {
                 position.unannounced.push(seat);
                 position.announce_forfeits::<V>(outbox);
-                position.phase = Phase::BetweenRounds;
             }
         }
     }
 
     fn finish(&self, outbox: &mut Outbox) -> Outcome {
-        let Position { turn_order, solution, .. } = &self.position;
-        let (outcome, end) = turn_order.end(self.position.names(*solution));
+        let Game { turn_order, solution, .. } = &self.position.game;
+        let (outcome, end) = end(turn_order, self.position.names(*solution));
         outbox.send_value(turn_order.finishers(), || V::GAME_END(end.clone()));
         outcome
     }
@@ -416,10 +317,10 @@ impl<V: Variant> Referee for CardReferee<V> {
     fn describe(&self, _seat: usize, numbers: &[u32], in_public: bool) -> String {
         let label = |card| self.position.dealing.cards.label(card);
         let named = list(numbers.iter().copied().map(label));
-        match self.position.phase {
+        match self.position.game.phase {
             Phase::Checking { .. } => describe_reveal(numbers, in_public, label),
             Phase::Deciding { .. } if numbers.is_empty() => "does not accuse".to_owned(),
-            Phase::Deciding { .. } if numbers == self.position.solution => {
+            Phase::Deciding { .. } if numbers == self.position.game.solution => {
                 format!("accuses {named}, and is right")
             }
             Phase::Deciding { .. } => format!("accuses {named}, and is wrong"),

@@ -7,10 +7,11 @@ use dealer_protocol::{
     GameEnd, Name, PlayerExit, Seating, Turn,
     clue::{Accusation, Accused, CheckSuggestion, Deck, GameStart, Message, Suggested},
 };
+use dealer_sdk::rules::cards::{Answer, Naming, Phase, Verdict};
 
 use crate::{
     Outbox, Sides,
-    cards::referee::{Answer, Phase, Position, Variant},
+    cards::referee::{Position, Variant},
     fault::Fault,
 };
 
@@ -27,6 +28,7 @@ impl Suggestions {
 
 impl Variant for Suggestions {
     const VERB: &str = "suggests";
+    const NAMING: Naming = Naming::Suggests;
 
     type Message = Message;
 
@@ -44,8 +46,8 @@ impl Variant for Suggestions {
     }
 
     fn request(&self, position: &Position, id: u32) -> Message {
-        let turn = Turn::new(id, position.turn_order.round());
-        match position.phase {
+        let turn = Turn::new(id, position.game.turn_order.round());
+        match position.game.phase {
             Phase::Checking { asker, named, .. } => Message::CheckSuggestion(CheckSuggestion::new(
                 id,
                 turn.round,
@@ -59,8 +61,17 @@ impl Variant for Suggestions {
         }
     }
 
-    fn check_named(&self, position: &Position, seat: usize, named: [u32; 3]) -> Result<(), Fault> {
-        self.strict.as_ref().map_or(Ok(()), |strict| strict.check_suggestion(position, seat, named))
+    fn check(
+        &self,
+        position: &Position,
+        seat: usize,
+        named: Option<[u32; 3]>,
+    ) -> Result<(), Fault> {
+        let Some(strict) = &self.strict else { return Ok(()) };
+        match (position.game.phase, named) {
+            (Phase::Naming { .. }, Some(named)) => strict.check_suggestion(position, seat, named),
+            _ => strict.check_decision(position, seat, named),
+        }
     }
 
     fn is_strict(&self) -> bool {
@@ -69,7 +80,7 @@ impl Variant for Suggestions {
 
     fn allows(&self, position: &Position, seat: usize, named: Option<[u32; 3]>) -> bool {
         let Some(strict) = &self.strict else { return true };
-        match (position.phase, named) {
+        match (position.game.phase, named) {
             (Phase::Naming { .. }, Some(named)) => !strict.suggestions.contains(&(seat, named)),
             (Phase::Deciding { .. }, Some(named)) => {
                 named.iter().all(|&card| strict.how_seen(position, seat, card).is_none())
@@ -79,43 +90,26 @@ impl Variant for Suggestions {
         }
     }
 
-    fn answered(&mut self, position: &mut Position, answer: Answer, outbox: &mut Outbox) -> Phase {
-        let Answer { asker, named, shown } = answer;
+    fn answered(&mut self, position: &Position, answer: Answer, outbox: &mut Outbox) {
+        let Answer { asker, named, shown, .. } = answer;
         let (refuter, card) = shown.map(|(seat, card)| (seat, position.name(card))).unzip();
         for sees_card in [true, false] {
-            let (round, card) = (position.turn_order.round(), card.filter(|_| sees_card));
+            let (round, card) = (position.game.turn_order.round(), card.filter(|_| sees_card));
             let notice = Suggested::new(round, asker, position.names(named), refuter, card);
-            let readers = (position.turn_order.finishers())
+            let readers = (position.game.turn_order.finishers())
                 .filter(|&seat| (seat == asker || Some(seat) == refuter) == sees_card);
             outbox.send_value(readers, || Message::Suggested(notice));
         }
         if let Some(strict) = &mut self.strict {
-            strict.note(position, answer);
+            strict.note(answer);
         }
-        Phase::Deciding { seat: asker }
     }
 
-    fn decided(
-        &mut self,
-        position: &mut Position,
-        seat: usize,
-        accusation: Option<[u32; 3]>,
-        outbox: &mut Outbox,
-    ) -> Result<Phase, Fault> {
-        if let Some(strict) = &self.strict {
-            strict.check_decision(position, seat, accusation)?;
-        }
-        let Some(named) = accusation else { return Ok(Phase::BetweenRounds) };
-        let correct = named == position.solution;
+    fn accused(&self, position: &Position, verdict: Verdict, outbox: &mut Outbox) {
+        let Verdict { seat, named, correct } = verdict;
         let notice =
-            Accused::new(position.turn_order.round(), seat, position.names(named), correct);
-        outbox.send_value(position.turn_order.finishers(), || Message::Accused(notice));
-        if correct {
-            position.turn_order.guessed(seat, true);
-            return Ok(Phase::Over);
-        }
-        position.turn_order.accused_wrongly(seat);
-        Ok(Phase::BetweenRounds)
+            Accused::new(position.game.turn_order.round(), seat, position.names(named), correct);
+        outbox.send_value(position.game.turn_order.finishers(), || Message::Accused(notice));
     }
 }
 
@@ -130,15 +124,15 @@ struct Strict {
 }
 
 impl Strict {
-    fn note(&mut self, position: &Position, Answer { asker, named, shown }: Answer) {
+    fn note(&mut self, Answer { asker, named, shown, correct }: Answer) {
         self.suggestions.insert((asker, named));
         self.seen.extend(shown.map(|(_, card)| (asker, card)));
-        self.must_accuse = named == position.solution;
+        self.must_accuse = correct;
     }
 
     /// How `seat` knows `card`, in words for a fault, or `None` if it has not seen the card.
     fn how_seen(&self, position: &Position, seat: usize, card: u32) -> Option<&'static str> {
-        if position.holds(seat, card) {
+        if position.game.holds(seat, card) {
             return Some("holds");
         }
         self.seen.contains(&(seat, card)).then_some("was shown")

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use dealer_common::{Result, bad_input};
 use dealer_protocol::cluedo::NAME;
+use dealer_sdk::rules::cluedo::MAX_CARDS;
 
 use crate::{
     Game, Referee, RuleInfo, Rules, Setup,
@@ -24,8 +25,6 @@ use crate::{
     rules::{check_seats, positive},
     seed::SeededRng,
 };
-
-const MAX_CARDS: usize = 1024;
 
 pub struct Cluedo;
 

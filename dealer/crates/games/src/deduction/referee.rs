@@ -4,10 +4,11 @@ use dealer_protocol::{
     GameEnd, Name, PlayerExit, Seating, Turn,
     deduction::{Accusation, CheckAccusation, Deck, GameStart, Message, OtherAccusation, Refuted},
 };
+use dealer_sdk::rules::cards::{Answer, Naming, Phase};
 
 use crate::{
     Outbox, Sides,
-    cards::referee::{Answer, Phase, Position, Variant},
+    cards::referee::{Position, Variant},
 };
 
 #[derive(Clone)]
@@ -15,6 +16,7 @@ pub struct Accusations;
 
 impl Variant for Accusations {
     const VERB: &str = "accuses";
+    const NAMING: Naming = Naming::Accuses;
 
     type Message = Message;
 
@@ -32,8 +34,8 @@ impl Variant for Accusations {
     }
 
     fn request(&self, position: &Position, id: u32) -> Message {
-        let round = position.turn_order.round();
-        match position.phase {
+        let round = position.game.turn_order.round();
+        match position.game.phase {
             Phase::Checking { asker, named, .. } => {
                 let (named, options) = (position.names(named), position.option_names());
                 Message::CheckAccusation(CheckAccusation::new(id, round, asker, named, options))
@@ -43,9 +45,9 @@ impl Variant for Accusations {
         }
     }
 
-    fn answered(&mut self, position: &mut Position, answer: Answer, outbox: &mut Outbox) -> Phase {
-        let Answer { asker: accuser, named, shown } = answer;
-        let (round, correct) = (position.turn_order.round(), named == position.solution);
+    fn answered(&mut self, position: &Position, answer: Answer, outbox: &mut Outbox) {
+        let Answer { asker: accuser, named, shown, correct } = answer;
+        let round = position.game.turn_order.round();
         let (refuter, card) = shown.unzip();
         let name = |card: Option<u32>| card.map(|card| position.name(card));
         outbox.send_value([accuser], || {
@@ -63,13 +65,10 @@ impl Variant for Accusations {
             Message::OtherAccusation(notice)
         };
         let bystanders =
-            position.turn_order.playing().filter(|&s| s != accuser && Some(s) != refuter);
-        outbox.send_value(refuter.filter(|&it| position.turn_order.is_playing(it)), || other(card));
+            position.game.turn_order.playing().filter(|&s| s != accuser && Some(s) != refuter);
+        outbox.send_value(refuter.filter(|&it| position.game.turn_order.is_playing(it)), || {
+            other(card)
+        });
         outbox.send_value(bystanders, || other(None));
-        if !correct {
-            return Phase::BetweenRounds;
-        }
-        position.turn_order.guessed(accuser, true);
-        Phase::Over
     }
 }

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use dealer_common::{Result, bad_input, text::excerpt};
 use dealer_protocol::{Name, three_of_a_crime::NAME};
+use dealer_sdk::rules::crime::{Deck, names_on};
 use serde_json::Value;
 
 use crate::{
@@ -78,11 +79,9 @@ impl Game for ThreeOfACrime {
                 suspects.len()
             ));
         }
-        let all = suspects.len() as u64;
-        let cards = (0..match_length as u64).fold(1, |ways, k| ways * (all - k) / (k + 1));
-        let drawable = (cards - 1) as u32;
-        let max_rounds = rounds.unwrap_or(drawable.min(1000));
-        Ok(Arc::new(Settings { seats, suspects, match_length, drawable, max_rounds }))
+        let deck = Deck { suspects: suspects.len(), match_length };
+        let max_rounds = rounds.unwrap_or(deck.drawable().min(1000));
+        Ok(Arc::new(Settings { seats, suspects, match_length, max_rounds }))
     }
 }
 
@@ -118,23 +117,16 @@ struct Settings {
     seats: usize,
     suspects: Vec<Name>,
     match_length: usize,
-    /// The cards other than the solution.
-    drawable: u32,
     max_rounds: u32,
 }
 
 impl Settings {
-    fn random_card(&self, rng: &mut SeededRng) -> u32 {
-        let mut card = 0u32;
-        while (card.count_ones() as usize) < self.match_length {
-            card |= 1 << rng.below(self.suspects.len());
-        }
-        card
+    fn deck(&self) -> Deck {
+        Deck { suspects: self.suspects.len(), match_length: self.match_length }
     }
 
     fn names_on(&self, card: u32) -> Vec<Name> {
-        let numbered = self.suspects.iter().enumerate();
-        numbered.filter(|(bit, _)| card >> bit & 1 == 1).map(|(_, name)| *name).collect()
+        names_on(card, &self.suspects)
     }
 }
 
@@ -152,7 +144,7 @@ impl Setup for Settings {
     }
 
     fn deal(&self, rng: &mut SeededRng) -> Vec<u32> {
-        vec![self.random_card(rng), rng.word(), rng.word()]
+        vec![self.deck().random_card(|bound| rng.below(bound)), rng.word(), rng.word()]
     }
 
     fn referee(self: Arc<Self>, deal: &[u32]) -> Result<Box<dyn Referee>> {

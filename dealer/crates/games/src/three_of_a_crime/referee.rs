@@ -1,21 +1,22 @@
-//! One game of Three of a Crime.
+//! The messages and faults of Three of a Crime.
 
-use std::{any::Any, collections::BTreeSet, ops::ControlFlow, sync::Arc};
+use std::{any::Any, ops::ControlFlow, sync::Arc};
 
 use dealer_common::{Result, text::list};
 use dealer_protocol::{
     ExitReason, PlayerExit, Seating,
     three_of_a_crime::{Clue, GameStart, Guess, MakeGuess, Message},
 };
+use dealer_sdk::rules::crime::{Game, Illegal};
 
 use super::{Settings, request::Request};
 use crate::{
     DirectAsk, Hands, MoveVisitor, Outbox, Outcome, Referee, Sides, Turn,
     cards::{
-        moves::{Text, check_guess_length, find_name, repeated},
-        turn_order::TurnOrder,
+        end,
+        moves::{Text, find_name, repeated, wrong_guess_length},
+        turn,
     },
-    combinations::visit_combinations,
     fault::Fault,
     reply::{ask_for, downcast_reply, parse_reply},
     seed::SeededRng,
@@ -24,25 +25,19 @@ use crate::{
 #[derive(Clone)]
 pub struct CrimeReferee {
     settings: Arc<Settings>,
-    solution: u32,
+    game: Game,
     pile: SeededRng,
-    /// The solution and every card drawn.
-    taken: BTreeSet<u32>,
     /// The next request as a value, which holds every card drawn and every wrong guess.
     facts: MakeGuess,
     /// The same request as JSON.
     request: Request,
-    turn_order: TurnOrder,
-    guesser: Option<usize>,
-    solved: bool,
 }
 
 impl CrimeReferee {
     pub fn new(settings: Arc<Settings>, solution: u32, pile: SeededRng) -> Self {
         Self {
-            solution,
+            game: Game::new(settings.deck(), solution, settings.seats, settings.max_rounds),
             pile,
-            taken: BTreeSet::from([solution]),
             facts: MakeGuess::new(
                 0,
                 0,
@@ -52,51 +47,21 @@ impl CrimeReferee {
                 Vec::new(),
             ),
             request: Request::new(&settings.suspects, settings.match_length),
-            turn_order: TurnOrder::new(settings.seats, settings.max_rounds.min(settings.drawable)),
             settings,
-            guesser: None,
-            solved: false,
         }
     }
 
-    fn draw(&mut self) {
-        let card = loop {
-            let card = self.settings.random_card(&mut self.pile);
-            if self.taken.insert(card) {
-                break card;
+    fn fault(&self, illegal: Illegal, numbers: &[u32]) -> Fault {
+        let Settings { suspects, match_length, .. } = &*self.settings;
+        match illegal {
+            Illegal::UnknownSuspect(suspect) => {
+                Fault::illegal("unknown card", format!("there is no suspect {suspect}"))
             }
-        };
-        let matches = (card & self.solution).count_ones() as usize;
-        let clue = Clue::new(self.settings.names_on(card), matches);
-        self.request.add_card(&clue);
-        self.facts.cards.push(clue);
-        self.facts.round = self.turn_order.round();
-    }
-
-    fn check_guess(&self, numbers: &[u32]) -> Result<u32, Fault> {
-        let mut card = 0u32;
-        for &suspect in numbers {
-            let Some(name) = self.settings.suspects.get(suspect as usize) else {
-                return Err(Fault::illegal(
-                    "unknown card",
-                    format!("there is no suspect {suspect}"),
-                ));
-            };
-            if card >> suspect & 1 == 1 {
-                return Err(repeated(&format!("`{name}`")));
+            Illegal::RepeatedSuspect(suspect) => {
+                repeated(&format!("`{}`", suspects[suspect as usize]))
             }
-            card |= 1 << suspect;
+            Illegal::GuessLength => wrong_guess_length(numbers.len(), *match_length, "suspect"),
         }
-        check_guess_length(numbers, self.settings.match_length, "suspect")?;
-        Ok(card)
-    }
-
-    fn next_turn(&mut self) -> Option<Turn> {
-        if self.guesser.is_none() && !self.solved {
-            self.guesser = Some(self.turn_order.next_round()?);
-            self.draw();
-        }
-        Some(self.turn_order.turn(self.guesser?))
     }
 }
 
@@ -111,12 +76,18 @@ impl Referee for CrimeReferee {
     }
 
     fn advance(&mut self, turns: &mut Vec<Turn>, _: &mut Outbox) -> Result<()> {
-        turns.extend(self.next_turn());
+        if let Some(card) = self.game.advance(|bound| self.pile.below(bound)) {
+            let clue = self.game.clue(card, &self.settings.suspects);
+            self.request.add_card(&clue);
+            self.facts.cards.push(clue);
+            self.facts.round = self.game.turn_order.round();
+        }
+        turns.extend(turn(&self.game.turn_order, self.game.guesser));
         Ok(())
     }
 
     fn write_request(&self, _seat: usize, id: u32, line: &mut Vec<u8>) {
-        self.request.write(id, self.turn_order.round(), line);
+        self.request.write(id, self.game.turn_order.round(), line);
     }
 
     fn read(&self, _seat: usize, reply: &str, numbers: &mut Vec<u32>) -> Result<(), Fault> {
@@ -146,8 +117,7 @@ impl Referee for CrimeReferee {
     }
 
     fn visit_legal_moves(&self, _seat: usize, visit: MoveVisitor) -> Option<ControlFlow<()>> {
-        let Settings { suspects, match_length, .. } = &*self.settings;
-        Some(visit_combinations(&mut Vec::new(), 0..suspects.len() as u32, *match_length, visit))
+        Some(self.game.visit_moves(visit))
     }
 
     fn try_clone(&self) -> Option<Box<dyn Referee>> {
@@ -155,12 +125,9 @@ impl Referee for CrimeReferee {
     }
 
     fn play(&mut self, _seat: usize, numbers: &[u32], _: &mut Outbox) -> Result<(), Fault> {
-        let guess = self.check_guess(numbers)?;
-        let Some(seat) = self.guesser.take() else { return Ok(()) };
-        self.solved = guess == self.solution;
-        if self.solved {
-            self.turn_order.guessed(seat, true);
-        } else {
+        if let Some(guess) =
+            self.game.play(numbers).map_err(|illegal| self.fault(illegal, numbers))?
+        {
             let suspects = self.settings.names_on(guess);
             self.request.add_guess(&suspects);
             self.facts.previous_guesses.push(suspects);
@@ -169,15 +136,14 @@ impl Referee for CrimeReferee {
     }
 
     fn forfeit(&mut self, seat: usize, outbox: &mut Outbox) {
-        self.turn_order.forfeit(seat);
-        self.guesser = None;
-        let exit = PlayerExit::new(self.turn_order.round(), seat, ExitReason::Forfeit, None);
-        outbox.send_value(self.turn_order.playing(), || Message::PlayerExit(exit.clone()));
+        self.game.forfeit(seat);
+        let exit = PlayerExit::new(self.game.turn_order.round(), seat, ExitReason::Forfeit, None);
+        outbox.send_value(self.game.turn_order.playing(), || Message::PlayerExit(exit.clone()));
     }
 
     fn finish(&self, outbox: &mut Outbox) -> Outcome {
-        let (outcome, end) = self.turn_order.end(self.settings.names_on(self.solution));
-        outbox.send_value(self.turn_order.finishers(), || Message::GameEnd(end.clone()));
+        let (outcome, end) = end(&self.game.turn_order, self.settings.names_on(self.game.solution));
+        outbox.send_value(self.game.turn_order.finishers(), || Message::GameEnd(end.clone()));
         outcome
     }
 
@@ -191,7 +157,11 @@ impl Referee for CrimeReferee {
 
     fn hands(&self) -> Option<Hands> {
         Some(Hands::new(self.settings.seats, |place| {
-            self.settings.names_on(if place == self.settings.seats { self.solution } else { 0 })
+            self.settings.names_on(if place == self.settings.seats {
+                self.game.solution
+            } else {
+                0
+            })
         }))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use crate::MoveVisitor;
+use super::MoveVisitor;
 
 /// Visits `prefix` followed by each choice of `count` numbers from `range`, in rising order.
 pub fn visit_combinations(

@@ -1,10 +1,6 @@
 //! Whose turn it is, who has left and how they rank: the part of the rules that all games share.
 
-use dealer_protocol::GameEnd;
-
-use crate::{game::Turn, outcome::Outcome};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Standing {
     Playing,
     /// Named the solution in this round. An earlier round ranks higher.
@@ -15,7 +11,7 @@ enum Standing {
     Forfeit,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct TurnOrder {
     seats: Vec<Standing>,
     next: usize,
@@ -32,8 +28,13 @@ impl TurnOrder {
         self.round
     }
 
-    pub fn turn(&self, seat: usize) -> Turn {
-        Turn { seat, round: self.round }
+    pub fn seats(&self) -> usize {
+        self.seats.len()
+    }
+
+    /// Goes on from the middle of `round`, which is the turn of `seat`.
+    pub(crate) fn resume(&mut self, round: u32, seat: usize) {
+        (self.round, self.next) = (round, self.after(seat));
     }
 
     pub fn after(&self, seat: usize) -> usize {
@@ -79,12 +80,18 @@ impl TurnOrder {
         self.seats[seat] = Standing::Forfeit;
     }
 
+    /// Returns `None` if one of `seats` does not exist.
+    pub(crate) fn forfeit_all(&mut self, seats: &[usize]) -> Option<()> {
+        seats.iter().try_for_each(|&seat| (seat < self.seats()).then(|| self.forfeit(seat)))
+    }
+
     /// The seats that have not forfeited. They are sent `game_end`.
     pub fn finishers(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.seats.len()).filter(|&seat| self.seats[seat] != Standing::Forfeit)
     }
 
-    pub fn end<Solution>(&self, solution: Solution) -> (Outcome, GameEnd<Solution>) {
+    /// The rank of each seat, and the seats that have won.
+    pub fn ranks_and_winners(&self) -> (Vec<u32>, Vec<usize>) {
         let order = |standing: &Standing| match standing {
             Standing::Right(when) => (0, *when),
             Standing::Playing | Standing::Wrong => (1, 0),
@@ -96,7 +103,26 @@ impl TurnOrder {
         let won =
             |&seat: &usize| ranks[seat] == 1 && matches!(self.seats[seat], Standing::Right(_));
         let winners: Vec<usize> = (0..ranks.len()).filter(won).collect();
-        let end = GameEnd::new(ranks.clone(), winners.clone(), self.round, solution);
-        (Outcome { ranks, winners, rounds: self.round, points: Vec::new() }, end)
+        (ranks, winners)
     }
+
+    pub(crate) fn scores(&self) -> Vec<f64> {
+        let (ranks, winners) = self.ranks_and_winners();
+        let score = |seat| score(&ranks, &winners, seat, self.seats[seat] == Standing::Forfeit);
+        (0..ranks.len()).map(score).collect()
+    }
+}
+
+/// The share of opponents ranked below `seat`, a tie counting half. A forfeit scores 0, and a seat
+/// that plays alone scores 1 if it wins.
+pub fn score(ranks: &[u32], winners: &[usize], seat: usize, has_forfeited: bool) -> f64 {
+    if has_forfeited {
+        return 0.0;
+    }
+    if ranks.len() == 1 {
+        return if winners.is_empty() { 0.0 } else { 1.0 };
+    }
+    let own = ranks[seat];
+    let halves: usize = ranks.iter().map(|&r| usize::from(r >= own) + usize::from(r > own)).sum();
+    (halves - 1) as f64 / (2 * (ranks.len() - 1)) as f64
 }
