@@ -43,6 +43,8 @@ impl Action {
 
 /// What a seat is being asked for.
 #[derive(Clone, Copy, Debug)]
+// Boxing the cards would cost an allocation for each request.
+#[allow(clippy::large_enum_variant)]
 pub(crate) enum Request {
     Name,
     Show { asker: usize, named: Accusation },
