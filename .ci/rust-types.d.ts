@@ -168,6 +168,10 @@ files: Array<string>, };
 
 export type MarksQuery = { by?: string, scale?: string,
 /**
+ * What `--beats` takes, with commas between several.
+ */
+beats?: string,
+/**
  * The title of the sheet's column that takes the marks.
  */
 column?: string, };

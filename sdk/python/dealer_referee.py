@@ -386,6 +386,7 @@ def _is_in_notebook() -> bool:
     return type(sys.stdout).__module__.startswith("ipykernel")
 
 
-# A referee may print before it calls `run`. The dealer sets this variable for its children.
-if "PYTHONUNBUFFERED" in os.environ and not os.isatty(1) and not _is_in_notebook():
+# A referee may print before it calls `run`. The dealer sets this variable only for referees, so a bot
+# that imports the rules keeps its stdout.
+if "DEALER_REFEREE" in os.environ:
     sys.stdout = sys.stderr

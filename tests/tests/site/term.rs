@@ -47,6 +47,8 @@ fn an_extension_admits_one_student_and_the_final_takes_them_in_later() {
     bo.upload("bot.py", format!("{SLEUTH}own = 1")).says("Version 1 works");
     let after = marks_after("/api/final/update", "");
     assert!(after[0] == before[0] && after[1].starts_with("Bo,s2,Bo,"), "{after:?}");
+    organiser.post("/api/marks?beats=random:0=3,+logic:0=1", "").ok();
+    organiser.get("/api/final/files/marks.csv").says("\nAda,s1,Ada,4,");
     organiser.get("/api/final/files/run.json").has_status(404);
 }
 

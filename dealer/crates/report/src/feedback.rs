@@ -218,7 +218,9 @@ fn results(config: &RunConfig, summary: &Summary, entrant: usize, rank: usize) -
         text += &against_staff(plan, summary, entrant);
     }
     let seats = (0..).map(|seat| seat.to_string());
-    text += &section("By seat", tallies("Seat", seats, &summary.by_seat[entrant], has_winners), "");
+    let has_sides = plan.cells.iter().any(|cell| cell.sides.is_some());
+    let (title, column) = if has_sides { ("By side", "Side") } else { ("By seat", "Seat") };
+    text += &section(title, tallies(column, seats, &summary.by_seat[entrant], has_winners), "");
     if plan.cells.len() > 1 {
         let labels = plan.cell_labels().into_iter();
         let cells = tallies("Settings", labels, &summary.by_cell[entrant], has_winners);

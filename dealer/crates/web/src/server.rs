@@ -128,7 +128,7 @@ fn follow_ladder(site: &Site) {
         {
             site.record_host_error(format!("cannot read the roster: {error}"));
         }
-        if tick % 10 == 0 && site.ladder.has_new_referee().unwrap_or(false) {
+        if tick % 10 == 0 && site.ladder.has_new_rules().unwrap_or(false) {
             return site.is_outdated.store(true, Ordering::Relaxed);
         }
     }

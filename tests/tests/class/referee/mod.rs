@@ -1,5 +1,6 @@
 //! Games that have their own referee.
 
+mod assignments;
 mod check;
 mod clocks;
 mod defaults;

@@ -9,12 +9,6 @@ use crate::{
 };
 
 const REFEREE_HELPER: &str = "dealer_referee.py";
-/// Ends a bot's copy of that helper, which on import sends what a referee prints to stderr.
-const KEEP_STDOUT: &str = "
-# A bot that imports the rules still replies on stdout, unless the SDK has taken that over.
-if \"dealer_sdk\" not in sys.modules:
-    sys.stdout = sys.__stdout__
-";
 /// Python imports these by itself, before the program starts.
 const STARTUP_MODULES: [&str; 2] = ["sitecustomize", "usercustomize"];
 /// With these, a submission could decide how the driver is built or loaded.
@@ -26,7 +20,7 @@ impl Provided {
         let mut files = self.files.clone();
         let has_python = files.paths().any(|path| paths::extension(path) == "py");
         if has_python && !files.has(REFEREE_HELPER) {
-            files.set(REFEREE_HELPER, [dealer_sdk::PYTHON_REFEREE_SOURCE, KEEP_STDOUT].concat());
+            files.set(REFEREE_HELPER, dealer_sdk::PYTHON_REFEREE_SOURCE);
         }
         normalize(&mut files, &mut Vec::new());
         self.driver().inspect(|driver| starter_files::supply(&mut files, driver));

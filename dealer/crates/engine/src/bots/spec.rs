@@ -26,8 +26,14 @@ pub fn resolve_all(
 ) -> Result<Vec<Participant>> {
     // A mistyped name is refused before anything is built.
     let bots = specs.iter().map(|spec| split_name(spec, context.runtime.workdir()).1);
-    for name in bots.filter_map(|bot| bot.strip_prefix("builtin:")) {
-        find_builtin(game, name)?;
+    let usual = Builtin::all(&*dealer_games::default_game());
+    for bot in bots {
+        // Without this, a bare `naive` would be told of `builtin:naive` in a game that has none.
+        let is_bare = usual.iter().any(|it| it.name == bot)
+            && words_of(bot, context.runtime.workdir()).is_err();
+        if let Some(name) = bot.strip_prefix("builtin:").or(is_bare.then_some(bot)) {
+            find_builtin(game, name)?;
+        }
     }
     let mut participants =
         specs.iter().map(|spec| resolve(spec, context)).collect::<Result<Vec<_>>>()?;
@@ -133,7 +139,7 @@ pub fn words_of(given: &str, workdir: &Path) -> Result<Vec<String>> {
     let mut words = shell::split(given)
         .map_err(|error| bad_input!("cannot read the command `{given}`: {error}"))?;
     let Some(first) = words.first() else {
-        return Err(bad_input!("a bot is empty; name a file, a command or builtin:naive"));
+        return Err(bad_input!("a bot is empty; name a file, a command or builtin:random"));
     };
     if script::on_path(first).is_some() {
         return Ok(words);

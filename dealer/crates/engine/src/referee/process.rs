@@ -30,6 +30,10 @@ pub struct Process {
 
 impl Process {
     pub fn spawn(Launch { program, runtime, sandbox }: &Launch) -> Result<Self> {
+        let mut program = program.clone();
+        // This tells `dealer_referee.py` that it is not being imported by a bot.
+        program.env.push(("DEALER_REFEREE".into(), "1".into()));
+        let program = &program;
         let connection = Connection::spawn(
             runtime,
             program,

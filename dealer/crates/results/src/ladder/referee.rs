@@ -18,7 +18,7 @@ const PAGE: usize = 20_000;
 impl Ladder {
     /// Whether the referee or the provided files have been replaced since this ladder was opened. It
     /// must then be opened again before it plays or replays a game.
-    pub fn has_new_referee(&self) -> Result<bool> {
+    pub fn has_new_rules(&self) -> Result<bool> {
         let referee = self.plan().referee.as_ref().map(|it| it.hash.clone());
         let own = (referee, self.plan().provided_hash().map(str::to_owned));
         let sql = "SELECT value ->> '$.referee.hash', value ->> '$.provided.hash'

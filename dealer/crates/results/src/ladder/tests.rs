@@ -248,21 +248,21 @@ fn load_model(ladder: &Ladder, model: &Model) {
     }
 }
 
-fn check(ladder: &Ladder, model: &Model, people: &[PersonId]) {
+fn check(ladder: &Ladder, model: &Model, people: &[PersonId], when: &str) {
     let class = ladder.class().unwrap();
     for (student, &person) in people.iter().enumerate() {
         let team = model.teams.get(&student);
         assert_eq!(
             code_of(ladder, person).as_ref(),
             team.and_then(|it| model.code.get(it)),
-            "{}",
+            "{when}: {}",
             NAMES[student]
         );
         let is_them = |it: &&Student| it.name == NAMES[student];
         let in_bots =
             class.hand_ins.iter().filter(|(_, it)| it.students.iter().any(|it| is_them(&it)));
         let in_bots: Vec<String> = in_bots.map(|(name, _)| name.clone()).collect();
-        assert_eq!(in_bots, Vec::from_iter(ladder.bot_of(person).unwrap()));
+        assert_eq!(in_bots, Vec::from_iter(ladder.bot_of(person).unwrap()), "{when}");
         assert_eq!(
             in_bots.len() + class.absent.iter().filter(is_them).count(),
             usize::from(team.is_some())
@@ -327,8 +327,7 @@ fn through_any_term_each_student_has_one_mark_from_the_right_version_and_no_othe
                     load_model(&ladder, &model);
                 }
             }
-            println!("seed {seed}, step {step}: {:?} {:?}", model.teams, model.code);
-            check(&ladder, &model, &people);
+            check(&ladder, &model, &people, &format!("seed {seed}, step {step}"));
         }
     }
 }

@@ -78,6 +78,8 @@ pub async fn update(State(site): SiteState, _: Organiser) -> Reply<String> {
 pub struct MarksQuery {
     by: Option<String>,
     scale: Option<String>,
+    /// What `--beats` takes, with commas between several.
+    beats: Option<String>,
     /// The title of the sheet's column that takes the marks.
     column: Option<String>,
 }
@@ -111,15 +113,15 @@ fn grade(site: &Site, query: MarksQuery, sheet: &[u8]) -> Reply<Marks> {
     let by =
         by.ok_or_else(|| Refusal::bad_request("Marks go by score, rating, win_rate or points."))?;
     let scale = scale.map(|text| ScaleSpec::parse(&text, by)).transpose()?;
+    let beats = query.beats.iter().flat_map(|text| text.split(',')).map(str::trim);
+    let beats =
+        beats.filter(|it| !it.is_empty()).map(|it| it.parse().map_err(Refusal::bad_request));
+    let beats = beats.collect::<Result<_, _>>()?;
     let scratch = temporary_folder()?;
     let path: Option<PathBuf> = (!sheet.is_empty()).then(|| scratch.path().join("the sheet"));
     path.iter().try_for_each(|path| write_atomically(path, sheet))?;
-    let options = Options {
-        marking: Marking { by, scale, beats: Vec::new() },
-        sheet: path,
-        column,
-        partial: false,
-    };
+    let options =
+        Options { marking: Marking { by, scale, beats }, sheet: path, column, partial: false };
     let (dir, table, messages) = site.finals.grade(&site.ladder, &options)?;
     Ok(Marks {
         table,

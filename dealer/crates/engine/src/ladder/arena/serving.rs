@@ -57,7 +57,7 @@ impl Arena {
                 Some(false) => POLL_INTERVAL,
                 None => RETRY_DELAY,
             };
-            if self.wait(pause).is_err() || self.ladder.has_new_referee().unwrap_or(false) {
+            if self.wait(pause).is_err() || self.ladder.has_new_rules().unwrap_or(false) {
                 return;
             }
         }

@@ -116,7 +116,7 @@ impl<'a> Session<'a> {
             && self.executor.unscored().gave_up.is_none()
             && self.play_round()?
         {}
-        if self.arena.ladder.has_new_referee()? {
+        if self.arena.ladder.has_new_rules()? {
             return Err(bad_input!("the ladder's referee has been replaced meanwhile; play again"));
         }
         Ok(())
@@ -166,7 +166,7 @@ impl<'a> Session<'a> {
         let settings = self.arena.ladder.settings()?;
         let is_closed = settings.is_frozen()
             || (settings.paused && self.until.is_none())
-            || self.arena.ladder.has_new_referee()?;
+            || self.arena.ladder.has_new_rules()?;
         if is_closed { Ok(Vec::new()) } else { self.arena.ladder.playing() }
     }
 

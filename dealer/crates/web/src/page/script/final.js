@@ -21,8 +21,8 @@ function marksForm() {
    * @param {Record<string, string>} values
    * @param {HTMLFormElement} form
    */
-  async function send({ by, scale, column }, form) {
-    const marks = await postFile("api/marks", { by, scale, column }, chosenFile(form));
+  async function send({ by, scale, beats, column }, form) {
+    const marks = await postFile("api/marks", { by, scale, beats, column }, chosenFile(form));
     /** @param {string} name */
     const download = (name) =>
       el("a.button", { href: `api/final/files/${name}`, download: name }, name);
@@ -40,6 +40,10 @@ function marksForm() {
       ["points", "points"],
     ]),
     field("Scale", { name: "scale", placeholder: "0.3=5,0.7=10" }),
+    field("Marks for beating staff bots", {
+      name: "beats",
+      placeholder: "greedy:0.7=5, minimax:0.5=3",
+    }),
     field("Your course site's sheet (optional)", { name: "file", type: "file" }),
     field("Its column for the marks", { name: "column" }),
   ];
