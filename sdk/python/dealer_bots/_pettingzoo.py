@@ -6,7 +6,7 @@ import operator
 from typing import Any
 
 from gymnasium import spaces
-from pettingzoo import AECEnv
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from dealer_bots._tables import Observation, Tables
 

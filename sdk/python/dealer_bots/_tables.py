@@ -56,7 +56,7 @@ class Tables:
             self.native.close()
             raise ValueError(f"the requests of {game} have no `observation` list; pass encode=")
 
-    def observation_space(self) -> spaces.Dict:
+    def observation_space(self) -> spaces.Space[Any]:
         return spaces.Dict(
             {
                 "observation": spaces.Box(-_LARGEST, _LARGEST, (self.size,), np.float32),

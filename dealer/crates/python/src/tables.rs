@@ -141,6 +141,9 @@ impl Tables {
 
     /// Ends the bots' processes and the referee's.
     fn close(&mut self, python: Python) -> PyResult<()> {
-        without_gil(python, || Ok(drop(self.0.take())))
+        without_gil(python, || {
+            self.0 = None;
+            Ok(())
+        })
     }
 }
