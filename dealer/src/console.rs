@@ -21,9 +21,14 @@ static LINES: Mutex<Option<ProgressLines>> = Mutex::new(None);
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout();
     let written = around_bar(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()));
-    match written {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Error::Abandoned),
-        other => other.context("cannot write to stdout"),
+    written.context("cannot write to stdout").map_err(abandoned_if_closed)
+}
+
+/// A reader that has closed stdout, as `head` does, has all that it wants, so that is no failure.
+pub fn abandoned_if_closed(error: Error) -> Error {
+    match error {
+        Error::Io { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe => Error::Abandoned,
+        other => other,
     }
 }
 

@@ -3,7 +3,10 @@
 use std::{path::Path, sync::Arc};
 
 use anyhow::Result;
-use dealer_common::bad_input;
+use dealer_common::{
+    bad_input,
+    text::{printable, suggestion},
+};
 use dealer_engine::{Runtime, referee::GameFinder};
 use dealer_results::{
     Plan, Results, RunConfig, RunResults,
@@ -47,4 +50,16 @@ pub fn open_results(
     let plan = read_plan(dir)?;
     let game = find_game(&plan)?;
     Ok(Box::new(RunResults::new(dir, Arc::new(RunConfig::new(plan, game)?), runtime.monitor())))
+}
+
+/// Finds an entrant by its name, or else by the BOT that was given on the command line.
+pub fn find_entrant(plan: &Plan, name: &str) -> dealer_common::Result<usize> {
+    let names = plan.entrants.iter().map(|entrant| entrant.name.as_str());
+    let found = names.clone().position(|other| other == name);
+    found.or_else(|| plan.entrants.iter().position(|entrant| entrant.bot == name)).ok_or_else(
+        || match plan.excluded.iter().find(|excluded| excluded.name == name) {
+            Some(excluded) => bad_input!("{name} could not play: {}", printable(&excluded.reason)),
+            None => bad_input!("this run has no bot `{name}`; {}", suggestion(name, names)),
+        },
+    )
 }

@@ -5,6 +5,7 @@ mod check;
 mod check_referee;
 mod compare;
 mod doctor;
+mod export;
 mod feed;
 mod games;
 mod grade;
@@ -93,6 +94,8 @@ enum Command {
     Report(report::Args),
     /// Show one game of a run
     Replay(replay::Args),
+    /// Print every decision of a run or ladder as JSON Lines
+    Export(export::Args),
     /// Say what a bot missed in its games
     Review(review::Args),
     /// List the sandbox's protections that hold on this host
@@ -169,6 +172,7 @@ pub fn execute(cli: Cli, runtime: &Runtime) -> Result<()> {
         Command::Trust(args) => trust::execute(args),
         Command::Report(args) => report::execute(args, runtime),
         Command::Replay(args) => replay::execute(args, runtime),
+        Command::Export(args) => export::execute(args, runtime),
         Command::Review(args) => review::execute(args, runtime),
         Command::Doctor(args) => doctor::execute(args, runtime),
         Command::Games(args) => games::execute(args, runtime),

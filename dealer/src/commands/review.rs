@@ -6,18 +6,17 @@ use std::{
 };
 
 use anyhow::Result;
-use dealer_common::{
-    bad_input,
-    json::FORMAT,
-    shell,
-    text::{printable, printable_lines, suggestion},
-};
+use dealer_common::{json::FORMAT, shell, text::printable_lines};
 use dealer_engine::Runtime;
 use dealer_report::coach::{Coach, Finding, Review};
-use dealer_results::{Plan, stats::Detail};
+use dealer_results::stats::Detail;
 use serde::Serialize;
 
-use crate::{args::TextOrJson, console, run_folder::open_results};
+use crate::{
+    args::TextOrJson,
+    console,
+    run_folder::{find_entrant, open_results},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,7 +46,7 @@ struct Document<'a> {
 pub fn execute(Args { dir, name, all, sample, format }: Args, runtime: &Runtime) -> Result<()> {
     let results = open_results(&dir, None, runtime)?;
     let config = results.config();
-    let entrant = find(&config.plan, &name)?;
+    let entrant = find_entrant(&config.plan, &name)?;
     let games = if all { Some(usize::MAX) } else { sample.map(NonZeroUsize::get) };
     let mut coach = Coach::for_one(config, entrant, games);
     results.read(Detail::Totals, &mut coach)?;
@@ -59,18 +58,6 @@ pub fn execute(Args { dir, name, all, sample, format }: Args, runtime: &Runtime)
             serde_json::to_string(&Document { format: FORMAT, name, review })? + "\n"
         }
     })?)
-}
-
-/// Finds an entrant by its name, or else by the BOT that was given on the command line.
-fn find(plan: &Plan, name: &str) -> dealer_common::Result<usize> {
-    let names = plan.entrants.iter().map(|entrant| entrant.name.as_str());
-    let found = names.clone().position(|other| other == name);
-    found.or_else(|| plan.entrants.iter().position(|entrant| entrant.bot == name)).ok_or_else(
-        || match plan.excluded.iter().find(|excluded| excluded.name == name) {
-            Some(excluded) => bad_input!("{name} could not play: {}", printable(&excluded.reason)),
-            None => bad_input!("this run has no bot `{name}`; {}", suggestion(name, names)),
-        },
-    )
 }
 
 fn text(dir: &Path, name: &str, review: &Review) -> String {

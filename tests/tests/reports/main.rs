@@ -2,6 +2,7 @@
 
 mod baselines;
 mod coach;
+mod export;
 mod grades;
 mod marks;
 mod report;

@@ -7,6 +7,7 @@ pub mod coach;
 mod comparison;
 pub mod csv;
 mod disagreements;
+pub mod export;
 mod faults;
 pub mod feedback;
 mod feedback_files;

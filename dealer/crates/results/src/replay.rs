@@ -38,6 +38,10 @@ pub struct Event {
     pub continues_turn: bool,
     /// The dealer moved for the seat.
     pub by_dealer: bool,
+    /// The bot chose this move itself, and the rules let it stand.
+    pub is_decision: bool,
+    /// The place of its request among the lines that the seat was sent, if it was asked.
+    pub request: Option<usize>,
     /// What the bot said with its reply. Only its authors and the organiser may see this.
     pub note: Option<String>,
     /// How many lines each seat had been sent before this event and its request.
@@ -94,7 +98,7 @@ fn try_replay(
     let mut ids: Vec<u32> = (0..seats).map(|seat| record.timing(seat).first_id.max(2)).collect();
     let mut requests = vec![0; seats];
     let (mut forgiven, mut notes) = (record.forgiven.iter(), record.notes.iter().peekable());
-    let (mut steps, mut events) = (record.play.steps(), Vec::new());
+    let (mut steps, mut events) = (record.play.steps(), Vec::<Event>::new());
     let mut shows: Vec<(usize, Show)> = Vec::new();
     loop {
         let turns = game.poll(&mut |seat, line| sent[seat].push(text_of(line)));
@@ -107,9 +111,12 @@ fn try_replay(
         let sent_before = sent.iter().map(Vec::len).collect();
         let by_dealer = matches!(step, Step::ByDealer(_));
         // A bot is not asked again after an objection, but a person is.
-        let is_overruled = matches!(step, Step::Forfeit(_) | Step::Default(_))
-            && game.referee().objection(seat).is_some();
-        let mut note = None;
+        let was_refused = game.referee().objection(seat).is_some();
+        let is_overruled = was_refused && matches!(step, Step::Forfeit(_) | Step::Default(_));
+        if was_refused && let Some(refused) = events.iter_mut().rfind(|it| it.seat == seat) {
+            refused.is_decision = false;
+        }
+        let (mut note, mut request_place) = (None, None);
         if round > 0 && !by_dealer && !is_overruled {
             let clock = record.time_left.get(seat).filter(|clock| !clock.is_empty());
             let time_left = clock.and_then(|clock| clock.get(requests[seat]).copied());
@@ -118,6 +125,7 @@ fn try_replay(
                 let mut request = Vec::new();
                 game.write_timed_request(seat, ids[seat], time_left, &mut request);
                 ids[seat] = next_id(ids[seat]);
+                request_place = Some(sent[seat].len());
                 sent[seat].push(text_of(&request));
             }
             note = notes.next_if(|note| (note.seat, note.request) == (seat, requests[seat]));
@@ -157,6 +165,8 @@ fn try_replay(
             is_reveal,
             continues_turn,
             by_dealer,
+            is_decision: matches!(step, Step::Move(_)),
+            request: request_place,
             note: note.map(|note| note.text.clone()),
             sent_before,
         });

@@ -75,6 +75,10 @@ pub trait SeatTracker: Send {
     /// Judges a legal move, numbered as in the journal, that answers the last line taken.
     fn judge(&self, numbers: &[u32]) -> Judgement;
 
+    /// Spells a legal move that answers the last line taken as a reply without its `id`. Returns
+    /// `None` before `game_start`.
+    fn reply(&self, numbers: &[u32]) -> Option<Value>;
+
     /// Classifies a legal move that answers the last line taken. A game without hands keeps the
     /// default.
     fn choice(&self, _numbers: &[u32]) -> Choice {

@@ -3,7 +3,7 @@
 use dealer_common::text::list;
 use dealer_protocol::clue::{Decision, Suggested};
 use dealer_sdk::clue::{Message, View};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::critic;
 use crate::{
@@ -115,6 +115,16 @@ impl SeatTracker for Seat {
     fn is_own_turn(&self) -> bool {
         use Message::{ForcedGuess, MakeSuggestion, MayAccuse};
         matches!(self.last, MakeSuggestion(_) | MayAccuse(_) | ForcedGuess(_))
+    }
+
+    fn reply(&self, numbers: &[u32]) -> Option<Value> {
+        let cards = shared::cards(self.view.as_ref()?, numbers);
+        Some(match self.last {
+            Message::MayAccuse(_) => {
+                json!({"accusation": (!cards.is_empty()).then(|| shared::reply(&cards))})
+            }
+            _ => shared::reply(&cards),
+        })
     }
 
     fn judge(&self, numbers: &[u32]) -> Judgement {

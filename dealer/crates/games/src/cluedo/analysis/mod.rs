@@ -4,7 +4,7 @@ mod critic;
 
 use dealer_protocol::cluedo::GameStart;
 use dealer_sdk::cluedo::{Card, Message, Move, View};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::MAX_CARDS;
 use crate::{
@@ -104,6 +104,15 @@ impl SeatTracker for Seat {
 
     fn is_own_turn(&self) -> bool {
         matches!(self.last, Message::MakeMove(_) | Message::ForcedGuess(_))
+    }
+
+    fn reply(&self, numbers: &[u32]) -> Option<Value> {
+        let players = self.view.as_ref()?.players();
+        Some(match (&self.last, numbers) {
+            (Message::Question(_), _) | (_, []) => json!({"card": numbers.first()}),
+            (_, [head, cards @ ..]) if *head as usize == players => json!({"guess": cards}),
+            (_, [asked, cards @ ..]) => json!({"ask": asked, "cards": cards}),
+        })
     }
 
     fn judge(&self, numbers: &[u32]) -> Judgement {

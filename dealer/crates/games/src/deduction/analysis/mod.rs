@@ -109,6 +109,11 @@ impl SeatTracker for Seat {
         matches!(self.last, Message::MakeAccusation(_) | Message::ForcedGuess(_))
     }
 
+    fn reply(&self, numbers: &[u32]) -> Option<Value> {
+        let cards = shared::cards(self.view.as_ref()?, numbers);
+        Some(shared::reply(&cards))
+    }
+
     fn judge(&self, numbers: &[u32]) -> Judgement {
         let Some(view) = &self.view else { return Judgement::default() };
         critic::judge(view, &self.last, &shared::cards(view, numbers))

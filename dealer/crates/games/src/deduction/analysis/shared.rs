@@ -5,6 +5,7 @@ use dealer_protocol::{
     deduction::{Accusation, GameStart},
 };
 use dealer_sdk::deduction::View;
+use serde_json::{Value, json};
 
 use crate::{
     analysis::{BadMessage, Choice, Sheet, Written, check_cards, check_seat, names},
@@ -29,6 +30,16 @@ pub fn categories(view: &View) -> Vec<usize> {
 /// The cards of a move, as the journal numbers it.
 pub fn cards(view: &View, numbers: &[u32]) -> Vec<Name> {
     numbers.iter().filter_map(|&card| view.deck().cards().nth(card as usize)).collect()
+}
+
+/// The reply that names three cards, or that shows one or none.
+pub fn reply(cards: &[Name]) -> Value {
+    match cards {
+        [person, weapon, location] => {
+            json!({"person": person, "weapon": weapon, "location": location})
+        }
+        _ => json!({"card": cards.first()}),
+    }
 }
 
 pub fn show(view: &View, asker: usize, named: Accusation, shown: usize) -> Choice {

@@ -198,6 +198,12 @@ impl SeatTracker for Seat {
         Some((names(&best_guess(view)), chance))
     }
 
+    fn reply(&self, numbers: &[u32]) -> Option<Value> {
+        let suspects = &self.start.as_ref()?.base_suspects;
+        let guess = numbers.iter().filter_map(|&number| suspects.get(number as usize));
+        Some(json!({"suspects": guess.collect::<Vec<_>>()}))
+    }
+
     fn judge(&self, numbers: &[u32]) -> Judgement {
         let Some(view) = self.view() else { return Judgement::default() };
         let guess = numbers.iter().filter_map(|&number| view.suspects().get(number as usize));
