@@ -22,6 +22,11 @@ wire_structs! {
         /// The game that will be played.
         pub game: String,
     }
+    optional {
+        /// True if the organiser has forbidden the notebook.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub no_notebook: Option<bool>,
+    }
 
     /// A seat has left the game.
     pub struct PlayerExit {

@@ -18,11 +18,13 @@ from __future__ import annotations
 
 # Every import slows down each start of a bot, so dataclasses and the like are not used.
 import json
+import math
 import os
 import random
 import stat
 import sys
 from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
 from collections.abc import (
     AsyncIterable,
     Callable,
@@ -50,6 +52,7 @@ __all__ = [
     "CluedoBot",
     "CluedoRound",
     "CluedoView",
+    "Deal",
     "Deck",
     "DeductionBot",
     "DeductionRound",
@@ -189,21 +192,350 @@ class _Facts:
         return True
 
 
-class Notebook(Generic[_Card, _Solution]):
-    """What follows by logic from all that one seat has been told. Get it from `view.notebook`.
+class _OpenCards:
+    """What is left to deal once the settled facts have placed every card that they can."""
 
-    Anything it reports as proven is true, but it can miss a proof that takes a long chain of cases.
-    An unknown seat holds nothing.
+    def __init__(self, facts: _Facts, weights: dict[tuple[int, int], float]) -> None:
+        self.seats, self.undecided = facts.seats, facts.spread()[1]
+        self.held = [may & ~self.undecided for may in facts.may]
+        self.free = [size - _size(held) for size, held in zip(facts.sizes, self.held)]
+        self.weights: dict[int, list[float]] = {}
+        """For each open card and owner, how much a deal counts if it puts the card there."""
+        for card in _each(self.undecided):
+            row = [
+                weights.get((card, owner), 1.0) if may & card else 0.0
+                for owner, may in enumerate(facts.may)
+            ]
+            most = max(row) or 1.0
+            self.weights[card] = [weight / most for weight in row]
+        suspects = sum(facts.may[self.seats :])
+        needs = {(1 << owner, cards) for owner, cards in facts.one_of}
+        any_seat = (1 << self.seats) - 1
+        needs |= {(any_seat, it & self.undecided) for it in facts.wrong if not it & ~suspects}
+        self.needs = sorted(needs)
+        """Pairs of a set of owners and a set of cards: one of those owners has one of the cards."""
+
+
+class _Odds(ABC):
+    """The fitting deals, each with its weight. A deal is a set of cards for each owner."""
+
+    is_exact: bool
+    chances: dict[int, list[float]]
+    """For each open card, its chance of being with each owner."""
+
+    @abstractmethod
+    def likeliest(self) -> tuple[int, float]: ...
+
+    @abstractmethod
+    def deal(self, rng: random.Random) -> list[int] | None: ...
+
+
+class _TooManyDeals(Exception):
+    """The deals cannot be counted within the budget."""
+
+
+class _NoDeal(Exception):
+    """No deal fits."""
+
+
+class _Count(_Odds):
+    """Counts the deals by dealing one card at a time.
+
+    The ways to finish a partial deal depend only on its state: each owner's free places, and the
+    needs that are still unmet. So partial deals with the same state are counted together. A state
+    is an int with a bit for each need, and above those a field for each group's free places.
     """
 
-    # This limits work, not time, so that a seed gives the same game on any machine.
+    is_exact = True
+    # These limit work, not time, so that a seed gives the same game on any machine.
+    _MOST_STEPS: Final = 400_000
+    _MOST_VISITS: Final = 400_000
+
+    def __init__(self, rest: _OpenCards) -> None:
+        self._rest, self._cards, self._groups = rest, self._order(rest), self._group(rest)
+        self._steps: list[list[tuple[int, float, dict[int, int]]]] = []
+        """For each card: each group that may get it, the weight of that, and the next states."""
+        self._start = self._lay_out_steps()
+        self._ways = self._look_back(lambda with_seats, hidden: with_seats + hidden)
+        self._total = self._ways[0].get(self._start, 0.0)
+        if not self._total:
+            raise _NoDeal
+        self.chances = {}
+        reached = {self._start: 1.0}
+        for card, steps, ways in zip(self._cards, self._steps, self._ways[1:]):
+            after: dict[int, float] = defaultdict(float)
+            row = [0.0] * len(rest.free)
+            for group, weight, targets in steps:
+                share = 0.0
+                for state, mass in reached.items():
+                    if (target := targets.get(state, -1)) in ways:
+                        after[target] += mass * weight
+                        share += mass * ways[target]
+                places = sum(rest.free[owner] for owner in self._groups[group])
+                for owner in self._groups[group]:
+                    row[owner] = share * weight * rest.free[owner] / places
+            total = sum(row)
+            self.chances[card], reached = [share / total for share in row], after
+
+    @staticmethod
+    def _order(rest: _OpenCards) -> list[int]:
+        """Keeps the cards of a need together, since each need that is under way doubles the states."""
+        order: list[int] = []
+        left = rest.undecided
+        while left:
+            lists = [cards & left for _, cards in rest.needs if cards & left]
+            shortest = min(lists, key=_size, default=left)
+            order += _each(shortest)
+            left &= ~shortest
+        return order
+
+    @staticmethod
+    def _group(rest: _OpenCards) -> list[list[int]]:
+        """Seats that nothing tells apart are counted as one owner."""
+        groups: dict[object, list[int]] = defaultdict(list)
+        for owner, free in enumerate(rest.free):
+            is_apart = owner >= rest.seats or any(who == 1 << owner for who, _ in rest.needs)
+            weights = tuple(row[owner] for row in rest.weights.values())
+            if free:
+                groups[owner if is_apart else weights].append(owner)
+        return list(groups.values())
+
+    def _lay_out_steps(self) -> int:
+        """Finds the steps between the states, and returns the first state."""
+        rest, firsts = self._rest, [group[0] for group in self._groups]
+        needs = [(1 << place, *need) for place, need in enumerate(rest.needs)]
+        width = len(self._cards).bit_length()
+        units = [1 << (len(needs) + (width + 1) * group) for group in range(len(firsts))]
+        largest, carries = (1 << width) - 1, sum(units) << width
+        start = (1 << len(needs)) - 1
+        for unit, owners in zip(units, self._groups):
+            start += unit * sum(rest.free[owner] for owner in owners)
+        to_come = [sum(row[owner] > 0 for row in rest.weights.values()) for owner in firsts]
+        states, left, work = {start}, rest.undecided, 0
+        for card in self._cards:
+            row, left, steps = rest.weights[card], left ^ card, []
+            to_come = [count - (row[owner] > 0) for count, owner in zip(to_come, firsts)]
+            # Adding this carries out of a field that has more places than cards can still fill.
+            padding = sum(unit * (largest - count) for unit, count in zip(units, to_come))
+            hopeless = carries | sum(bit for bit, _, cards in needs if not cards & left)
+            for group, (owner, unit) in enumerate(zip(firsts, units)):
+                if not row[owner]:
+                    continue
+                work += len(states)
+                if work > self._MOST_STEPS:
+                    raise _TooManyDeals
+                met = sum(bit for bit, who, cards in needs if who >> owner & 1 and cards & card)
+                own = sum(bit for bit, who, _ in needs if who == 1 << owner)
+                field, unmet = unit * largest, ~met
+                targets = {
+                    state: target
+                    for state in states
+                    if state & field
+                    and not ((target := (state - unit) & unmet) + padding) & hopeless
+                    and (target & field or not target & own)
+                }
+                steps.append((group, row[owner], targets))
+            self._steps.append(steps)
+            states = {target for _, _, targets in steps for target in targets.values()}
+        return start
+
+    def _is_hidden(self, group: int) -> bool:
+        return self._groups[group][0] >= self._rest.seats
+
+    def _look_back(self, join: Callable[[float, float], float]) -> list[dict[int, float]]:
+        """Weighs the ways to finish from each state, before each card and after the last.
+
+        `join` is given the ways in which a seat gets the card, and those in which it is hidden.
+        """
+        layers = [{0: 1.0}]
+        for steps in reversed(self._steps):
+            later = layers[-1]
+            ways: dict[int, float] = {}
+            # The solution is the last owner that can get a card.
+            for group, weight, targets in steps:
+                is_hidden = self._is_hidden(group)
+                for state, target in targets.items():
+                    if target in later:
+                        old, new = ways.get(state, 0.0), weight * later[target]
+                        ways[state] = join(old, new) if is_hidden else old + new
+            layers.append(ways)
+        return layers[::-1]
+
+    def likeliest(self) -> tuple[int, float]:
+        """Branch and bound, on whether each card is hidden."""
+        bounds = self._look_back(max)
+        best, best_mass, visits = 0, 0.0, 0
+        stack = [(math.inf, 0, sum(self._rest.held[self._rest.seats :]), {self._start: 1.0})]
+        while stack and (visits < self._MOST_VISITS or not best_mass):
+            bound, depth, solution, reached = stack.pop()
+            if bound <= best_mass * (1 + 1e-9):
+                continue
+            if depth == len(self._cards):
+                best, best_mass = solution, reached[0]
+                continue
+            later = bounds[depth + 1]
+            branches: list[dict[int, float]] = [defaultdict(float), defaultdict(float)]
+            for group, weight, targets in self._steps[depth]:
+                after = branches[self._is_hidden(group)]
+                visits += len(reached)
+                for state, mass in reached.items():
+                    if (target := targets.get(state, -1)) in later:
+                        after[target] += mass * weight
+            stack += sorted(
+                (sum(mass * later[state] for state, mass in after.items()), depth + 1, cards, after)
+                for cards, after in zip((solution, solution | self._cards[depth]), branches)
+            )
+        return best, min(best_mass / self._total, 1.0)
+
+    def deal(self, rng: random.Random) -> list[int]:
+        state, deal = self._start, self._rest.held[:]
+        places = [
+            [owner for owner in group for _ in range(self._rest.free[owner])]
+            for group in self._groups
+        ]
+        for owners in places:
+            rng.shuffle(owners)
+        for card, steps, ways in zip(self._cards, self._steps, self._ways[1:]):
+            shares = [weight * ways.get(targets.get(state, -1), 0) for _, weight, targets in steps]
+            group, _, targets = rng.choices(steps, shares)[0]
+            deal[places[group].pop()] |= card
+            state = targets[state]
+        return deal
+
+
+class _Estimate(_Odds):
+    """Chances from a sample of deals. Unless `fit` is set, the deals only come close to the facts."""
+
+    is_exact = False
+    _DOUBT: Final = 1e-6
+    """An estimate stays this far from 0 and 1, which stand for proofs."""
+
+    def __init__(
+        self, rest: _OpenCards, deals: list[list[int]], weights: list[float], fit: bool
+    ) -> None:
+        self._seats, self._deals, self._fit, total = rest.seats, deals, fit, sum(weights)
+        if not total:
+            raise _NoDeal
+        self._shares = [weight / total for weight in weights]
+        self.chances = {card: [0.0] * len(rest.free) for card in rest.weights}
+        for deal, share in zip(deals, self._shares):
+            for owner, cards in enumerate(deal):
+                for card in _each(cards & rest.undecided):
+                    self.chances[card][owner] += share
+        for card, row in self.chances.items():
+            row = [it + self._DOUBT if may else 0.0 for it, may in zip(row, rest.weights[card])]
+            total = sum(row)
+            self.chances[card] = [chance / total for chance in row]
+
+    def likeliest(self) -> tuple[int, float]:
+        shares: dict[int, float] = defaultdict(float)
+        for deal, share in zip(self._deals, self._shares):
+            shares[sum(deal[self._seats :])] += share
+        best = max(shares, key=shares.__getitem__)
+        return best, min(shares[best], 1 - self._DOUBT)
+
+    def deal(self, rng: random.Random) -> list[int] | None:
+        return rng.choices(self._deals, self._shares)[0] if self._fit else None
+
+
+def _walk(rest: _OpenCards) -> _Estimate:
+    """Samples deals by swapping cards between owners (the Metropolis method).
+
+    A swap that breaks a fact is sometimes taken, since tight facts can cut the fitting deals off
+    from each other. Only the fitting deals are kept, so that does not bias them.
+    """
+    swaps, rng = 100_000, random.Random(0)
+    penalty = 0.3 / (len(rest.weights) + len(rest.needs))
+    cards = sorted(rest.weights, key=lambda card: -rest.weights[card].count(0))
+    rows, deal, free, owners = [rest.weights[it] for it in cards], rest.held[:], rest.free[:], []
+    for card, row in zip(cards, rows):
+        owner = max((free[it] > 0, row[it] > 0, free[it], it) for it in range(len(free)))[-1]
+        owners.append(owner)
+        deal[owner] |= card
+        free[owner] -= 1
+    lists = [[it for who, it in rest.needs if who == 1 << owner] for owner in range(len(free))]
+    wrong = [it for who, it in rest.needs if who & (who - 1)]
+    costs = [[weight or penalty * min(filter(None, row)) for weight in row] for row in rows]
+
+    def unmet(owner: int) -> int:
+        hand = deal[owner]
+        return [hand & it for it in lists[owner]].count(0)
+
+    def accused() -> int:
+        hidden = sum(deal[rest.seats :])
+        return [it & ~hidden for it in wrong].count(0)
+
+    broken, blamed = [unmet(owner) for owner in range(len(free))], accused()
+    fitting, near, count, uniform = [], deal[:], len(cards), rng.random
+    for swap in range(1, swaps):
+        if not swap % (2 * count + 10):
+            near = deal[:]
+            if not blamed and not any(broken) and all(row[it] for row, it in zip(rows, owners)):
+                fitting.append(near)
+        one, other = int(uniform() * count), int(uniform() * count)
+        giver, taker, both = owners[one], owners[other], cards[one] | cards[other]
+        if giver == taker:
+            continue
+        odds = costs[one][taker] / costs[one][giver] * costs[other][giver] / costs[other][taker]
+        deal[giver] ^= both
+        deal[taker] ^= both
+        now = unmet(giver), unmet(taker), accused() if wrong else 0
+        change = sum(now) - broken[giver] - broken[taker] - blamed
+        if uniform() < odds * penalty ** max(change, -20):
+            owners[one], owners[other] = taker, giver
+            broken[giver], broken[taker], blamed = now
+        else:
+            deal[giver] ^= both
+            deal[taker] ^= both
+    # The first deals still resemble the one that the walk began with.
+    deals = fitting[len(fitting) // 20 :] or [near]
+    return _Estimate(rest, deals, [1.0] * len(deals), bool(fitting))
+
+
+class Deal(Generic[_Card, _Solution]):
+    """One way in which the cards may lie."""
+
+    def __init__(self, hands: list[list[_Card]], solution: _Solution) -> None:
+        self.hands = hands
+        """Each seat's cards."""
+        self.solution = solution
+        """What is hidden."""
+
+    def __repr__(self) -> str:
+        return f"Deal({vars(self)})"
+
+
+def _check_allowed(is_allowed: bool) -> None:
+    if not is_allowed:
+        raise RuntimeError(
+            "the organiser has forbidden the notebook's chances and samples, so work them out yourself"
+        )
+
+
+def _checked_weight(weight: float) -> float:
+    if not 0 <= weight < math.inf:
+        raise ValueError(f"a weight must be a finite number of at least 0, not {weight!r}")
+    return float(weight)
+
+
+class Notebook(Generic[_Card, _Solution]):
+    """What follows from all that one seat has been told. Get it from `view.notebook`.
+
+    Anything it reports as proven is true, but it can miss a proof that takes a long chain of cases.
+    Every deal that fits counts once in the chances, unless you weigh them. An unknown seat holds
+    nothing.
+    """
+
+    # These limit work, not time, so that a seed gives the same game on any machine.
     _PROBING_BUDGET: Final = 6000
+    _WEIGHED_DEALS: Final = 1000
 
     def __init__(
         self,
         parts: Sequence[tuple[Sequence[_Card], int]],
         hand_sizes: Sequence[int],
         solution_of: Callable[[list[_Card]], _Solution],
+        allows_chances: bool = True,
     ) -> None:
         self._cards = [card for cards, _ in parts for card in cards]
         self._bits = {card: 1 << place for place, card in enumerate(self._cards)}
@@ -212,7 +544,11 @@ class Notebook(Generic[_Card, _Solution]):
         self._solution_of = solution_of
         may = [self._deck] * self._seats + [self._set(cards) for cards, _ in parts]
         self._facts = _Facts(may, [*hand_sizes, *(hidden for _, hidden in parts)], self._seats)
-        self._is_settled, self._fits = False, True
+        self._is_settled, self._fits, self._allows_chances = False, True, allows_chances
+        self._weights: dict[tuple[int, int], float] = {}
+        self._likelihoods: tuple[Callable[[Deal[_Card, _Solution]], float], ...] = ()
+        self._known_odds: _Odds | None = None
+        self._known_likeliest: tuple[int, float] | None = None
 
     def holder(self, card: _Card) -> Holder | None:
         """Where `card` is proven to be. Seat 0 is falsy: compare the result with None."""
@@ -238,6 +574,37 @@ class Notebook(Generic[_Card, _Solution]):
         is_proven = len(cards) == sum(self._facts.sizes[self._seats :])
         return self._solution_of(cards) if is_proven else None
 
+    def chance(self, card: _Card, holder: Holder = SOLUTION) -> float:
+        """The chance that `card` is in the solution, or with a seat. 0 and 1 are proven."""
+        bit, odds = self._bit(card), self._odds()
+        if odds is None:
+            return 0.0
+        if bit not in odds.chances:
+            return float(self.can_be(card, holder))
+        return sum((odds.chances[bit][owner] for owner in self._owners(holder)), 0.0)
+
+    def likeliest(self) -> tuple[_Solution, float] | None:
+        """The likeliest solution and its chance. None only if an assumption has left no deal."""
+        odds = self._odds()
+        if odds is None:
+            return None
+        cards, chance = self._known_likeliest = self._known_likeliest or odds.likeliest()
+        named = self._named(cards)
+        # A proof must give exactly 1, whatever the rounding.
+        is_proven = all(self.chance(card) == 1 for card in named)
+        return self._solution_of(named), 1.0 if is_proven else chance
+
+    def sample(self, rng: random.Random) -> Deal[_Card, _Solution] | None:
+        """A random deal that fits, drawn by its weight. None if none is found."""
+        odds = self._odds()
+        deal = odds.deal(rng) if odds else None
+        return None if deal is None else self._deal(deal)
+
+    def is_exact(self) -> bool:
+        """False if the chances are estimates: the deals are too many, or `weigh_deals` was used."""
+        odds = self._odds()
+        return odds is None or odds.is_exact
+
     def contradiction(self) -> str | None:
         """Why no deal fits, or None if no contradiction is proven.
 
@@ -248,7 +615,7 @@ class Notebook(Generic[_Card, _Solution]):
     def copy(self) -> Notebook[_Card, _Solution]:
         """An independent copy, in which you can test assumptions."""
         twin: Notebook[_Card, _Solution] = object.__new__(type(self))
-        vars(twin).update(vars(self), _facts=self._facts.copy())
+        vars(twin).update(vars(self), _facts=self._facts.copy(), _weights=dict(self._weights))
         return twin
 
     def assume_holds_none(self, seat: int, cards: Iterable[_Card]) -> None:
@@ -262,7 +629,73 @@ class Notebook(Generic[_Card, _Solution]):
     def assume_not_solution(self, cards: Iterable[_Card]) -> None:
         """Adds the fact that `cards` are not all in the solution, as a wrong accusation shows."""
         self._facts.wrong += (sum(set(map(self._bit, cards))),)
-        self._is_settled = False
+        self._forget()
+
+    def weigh(self, holder: Holder, cards: Iterable[_Card], factor: float) -> None:
+        """Multiplies a deal's weight by `factor` for each of `cards` that it puts with `holder`.
+
+        If a seat seldom names its own cards, `weigh(seat, named, 0.2)` says so, and the chances
+        stay exact. A factor of 0 rules those deals out.
+        """
+        factor, bits = _checked_weight(factor), set(map(self._bit, cards))
+        facts = self._facts if holder == SOLUTION else self._changing(holder)
+        self._forget()
+        for owner in self._owners(holder):
+            for bit in bits:
+                weight = self._weights.get((bit, owner), 1.0) * factor
+                # Repeated factors must not round to 0 or infinity, which would act as proofs.
+                self._weights[bit, owner] = min(max(weight, 1e-9), 1e9)
+                if not factor:
+                    facts.may[owner] &= ~bit
+
+    def weigh_deals(self, likelihood: Callable[[Deal[_Card, _Solution]], float]) -> None:
+        """Multiplies each deal's weight by `likelihood(deal)`: how well it explains what you saw.
+
+        The chances are then estimated from 1,000 deals. If all of those get 0, that is taken as a
+        contradiction.
+        """
+        self._likelihoods += (likelihood,)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._is_settled, self._known_odds, self._known_likeliest = False, None, None
+
+    def _odds(self) -> _Odds | None:
+        _check_allowed(self._allows_chances)
+        if self._known_odds is None and self._possible():
+            try:
+                self._known_odds = self._work_out_odds()
+            except _NoDeal:
+                self._fits = False
+        return self._known_odds
+
+    def _work_out_odds(self) -> _Odds:
+        rest = _OpenCards(self._facts, self._weights)
+        try:
+            odds: _Odds = _Count(rest)
+        except _TooManyDeals:
+            odds = _walk(rest)
+        if not self._likelihoods:
+            return odds
+        rng = random.Random(0)
+        deals = [deal for _ in range(self._WEIGHED_DEALS) if (deal := odds.deal(rng))]
+        weights = [
+            math.prod(_checked_weight(likelihood(deal)) for likelihood in self._likelihoods)
+            for deal in map(self._deal, deals)
+        ]
+        return _Estimate(rest, deals, weights, True) if deals else odds
+
+    def _owners(self, holder: Holder) -> range:
+        if holder == SOLUTION:
+            return range(self._seats, len(self._facts.may))
+        return range(holder, holder + 1) if holder in range(self._seats) else range(0)
+
+    def _named(self, cards: int) -> list[_Card]:
+        return [self._cards[card.bit_length() - 1] for card in _each(cards)]
+
+    def _deal(self, deal: list[int]) -> Deal[_Card, _Solution]:
+        solution = self._solution_of(self._named(sum(deal[self._seats :])))
+        return Deal([self._named(hand) for hand in deal[: self._seats]], solution)
 
     def _bit(self, card: _Card) -> int:
         """The card's bit. Raises on an unknown card, so that a typo does not look ruled out."""
@@ -276,7 +709,7 @@ class Notebook(Generic[_Card, _Solution]):
     def _changing(self, seat: int) -> _Facts:
         if not 0 <= seat < self._seats:
             raise ValueError(f"there is no seat {seat}")
-        self._is_settled = False
+        self._forget()
         return self._facts
 
     def _set(self, cards: Iterable[_Card]) -> int:
@@ -293,9 +726,7 @@ class Notebook(Generic[_Card, _Solution]):
 
     def _possible_with(self, holder: Holder) -> int:
         possible = self._possible()
-        if holder == SOLUTION:
-            return sum(possible[self._seats :])
-        return possible[holder] if possible and holder in range(self._seats) else 0
+        return sum(possible[owner] for owner in self._owners(holder)) if possible else 0
 
 
 # What all games share. Records may gain fields: read them by name.
@@ -327,6 +758,10 @@ class GameEnd(Generic[_Solution]):
 
     def __repr__(self) -> str:
         return f"GameEnd({vars(self)})"
+
+
+_ALLOWS_CHANCES: Final = "sdk_allows_chances"
+"""The session adds this to `game_start` for a view if the organiser has forbidden the notebook."""
 
 
 def _seconds(milliseconds: int | None) -> float | None:
@@ -361,6 +796,8 @@ class View:
         self.exits: list[PlayerExit] = []
         """The seats that have left, in the order in which they did."""
         self._chances: _Message | None = None
+        self._allows_chances: bool = start.get(_ALLOWS_CHANCES, True)
+        self._heard, self._lines = [start], list[str]()
         self._notes: list[str] = []
 
     def note(self, *parts: object) -> None:
@@ -368,11 +805,10 @@ class View:
         self._notes.append(" ".join(map(str, parts)))
 
     def chance(self, card: str | int, holder: Holder = SOLUTION) -> float:
-        """The exact chance that `card` is in the solution, or with a seat; 0 and 1 are proven.
-
-        The dealer works it out for each move or guess of a bot that has `wants_notebook = True`.
-        """
-        row = self._from_dealer()["cards"].get(str(card))
+        """`view.notebook.chance()`, or the dealer's figure if it came with this request."""
+        if self._chances is None:
+            return float(self._own_notebook().chance(self._card(str(card)), holder))
+        row = self._chances["cards"].get(str(card))
         if row is None:
             raise ValueError(f"{card!r} is not a card in this game")
         if holder == SOLUTION:
@@ -380,23 +816,46 @@ class View:
         return float(dict(enumerate(row.get("seats", ()))).get(holder, 0))
 
     def likeliest(self) -> tuple[list[Any], float]:
-        """The cards of the likeliest solution, and its chance. It needs `wants_notebook` too."""
-        best = self._from_dealer()["likeliest"]
+        """`view.notebook.likeliest()` with the cards as a list, or the dealer's if it sent one."""
+        if self._chances is None:
+            found = self._own_notebook().likeliest()
+            if found is None:
+                raise ValueError("no deal fits view.notebook; make assumptions on a copy of it")
+            return list(found[0]), found[1]
+        best = self._chances["likeliest"]
         return [self._card(name) for name in best["cards"]], best["probability"]
+
+    def sample_state(self) -> Any:
+        """A random position that fits all that you know, in which you are to answer this request.
+
+        It has `seat`, `legal()`, `play(move)`, `copy()`, `is_over` and `scores`. It plays by the
+        dealer's own rules, so it needs the package dealer-bots.
+        """
+        self._own_notebook()
+        _check_allowed(self._allows_chances)
+        try:
+            native = __import__("dealer_bots._native", fromlist=["sample_state"])
+        except ImportError as error:
+            raise ImportError(
+                f"view.sample_state() needs the package dealer-bots ({error}). Install its wheel, "
+                f"which has the dealer too: {sys.executable} -m pip install dealer_bots-*.whl"
+            ) from None
+        self._lines += map(_ENCODER.encode, self._heard[len(self._lines) :])
+        return native.sample_state(self._lines, self.rng.getrandbits(32))
 
     def _card(self, name: str) -> str | int:
         return name
 
-    def _from_dealer(self) -> _Message:
-        if self._chances is None:
-            raise RuntimeError(
-                "chances come only with a move or guess, to a bot with `wants_notebook = True`"
-            )
-        return self._chances
+    def _own_notebook(self) -> Any:
+        notebook = getattr(self, "notebook", None)
+        if notebook is None:
+            raise RuntimeError("only the built-in games have chances and sampled states")
+        return notebook
 
     def _observe(self, message: _Message) -> None:
         self.round = message.get("round", self.round)
         self._chances = message.get("notebook")
+        self._heard.append(message)
         if self.time_left is not None and "time_left_ms" in message:
             self.time_left = _seconds(message["time_left_ms"])
         if message["type"] == "player_exit":
@@ -413,7 +872,8 @@ class Bot(ABC, Generic[_View, _Solution]):
     color: str | None = None
     """A colour for display, as "#rrggbb"."""
     wants_notebook = False
-    """Set it to True for `view.chance()` and `view.likeliest()`."""
+    """If True, the dealer works out `view.chance()` and `view.likeliest()` for each move or guess,
+    which takes none of your time."""
 
     _game: str
     _messages: Container[str]
@@ -629,7 +1089,8 @@ class _DeckView(View, ABC):
     @cached_property
     def notebook(self) -> Notebook[str, Accusation]:
         """What follows from it all. It is built on first use, and from then on kept up to date."""
-        notebook = Notebook([(cards, 1) for cards in self.deck], self.hand_sizes, Accusation._make)
+        parts = [(cards, 1) for cards in self.deck]
+        notebook = Notebook(parts, self.hand_sizes, Accusation._make, self._allows_chances)
         notebook._learn_hand(self.seat, self.hand)
         for past in self._events:
             self._note(notebook, past)
@@ -931,7 +1392,10 @@ class CluedoView(View):
         self.history: list[CluedoRound] = []
         """Every question so far, oldest first."""
         self.notebook: Notebook[int, list[int]] = Notebook(
-            [(self.unseen, self.hidden)], [self.cards_per_player] * self.players, list
+            [(self.unseen, self.hidden)],
+            [self.cards_per_player] * self.players,
+            list,
+            self._allows_chances,
         )
         """What follows from it all."""
         self._see_hand(self.seat, self.hand)
@@ -1028,57 +1492,109 @@ class Clue(NamedTuple):
     match_count: int
 
 
-class ThreeOfACrimeNotebook:
-    """The solutions that fit all that is public. Get it from `view.notebook`."""
+class _Lineups:
+    """Every solution that fits the clues, found by pairing subsets of each half of the suspects.
 
-    # This limits work, as in `Notebook`. It allows a full search of about a dozen suspects.
-    _SEARCH_BUDGET: Final = 300_000
+    A subset's key has a byte for each clue, with how many of that clue's suspects it includes. Two
+    subsets make a solution if their keys add up to the clues' own counts.
+    """
+
+    def __init__(self, view: ThreeOfACrimeView) -> None:
+        self.bits = {name: 1 << place for place, name in enumerate(reversed(view.suspects))}
+        clues = list(enumerate([Clue(view.suspects, view.match_length), *view.clues]))
+        keys = [sum(1 << 8 * at for at, it in clues if name in it.suspects) for name in self.bits]
+        goal = sum(clue.match_count << 8 * at for at, clue in clues)
+        self._half = len(keys) // 2
+        self._low = self._sums(keys[: self._half])
+        self._lacking = [goal - key for key in self._sums(keys[self._half :])]
+        """For each subset of the high half, the key that completes it."""
+        self._lows: dict[int, list[int]] = defaultdict(list)
+        for low in reversed(range(len(self._low))):
+            self._lows[self._low[low]].append(low)
+        guesses = (sum(self.bits[name] for name in guess) for guess in view.previous_guesses)
+        self._guessed = set(guesses)
+        self._by_high = [len(self._lows.get(key, ())) for key in self._lacking]
+        highs = Counter(self._lacking)
+        self._by_low = [highs.get(key, 0) for key in self._low]
+        for high, low in (divmod(guess, len(self._low)) for guess in self._guessed):
+            if self._lacking[high] == self._low[low]:
+                self._by_high[high] -= 1
+                self._by_low[low] -= 1
+        self.count = sum(self._by_high)
+
+    @staticmethod
+    def _sums(keys: list[int]) -> list[int]:
+        sums = [0]
+        for key in keys:
+            sums += [total + key for total in sums]
+        return sums
+
+    def _completing(self, high: int) -> list[int]:
+        found = (high << self._half | low for low in self._lows.get(self._lacking[high], ()))
+        return [solution for solution in found if solution not in self._guessed]
+
+    def named(self, solution: int) -> list[str]:
+        return [name for name, bit in reversed(self.bits.items()) if solution & bit]
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for high in reversed(range(len(self._by_high))):
+            yield from map(self.named, self._completing(high))
+
+    def including(self, bit: int) -> int:
+        counts, bit = (
+            (self._by_high, bit >> self._half) if bit >> self._half else (self._by_low, bit)
+        )
+        return sum(count for subset, count in enumerate(counts) if subset & bit)
+
+    def sample(self, rng: random.Random) -> list[str]:
+        high = rng.choices(range(len(self._by_high)), self._by_high)[0]
+        return self.named(rng.choice(self._completing(high)))
+
+
+class ThreeOfACrimeNotebook:
+    """The solutions that fit all that is public, all equally likely. Get it from `view.notebook`."""
 
     def __init__(self, view: ThreeOfACrimeView) -> None:
         self._view = view
+        self._known: tuple[object, _Lineups] | None = None
 
     def solutions(self) -> Iterator[list[str]]:
-        """Every possible solution. With 20 suspects or more, even the first can take very long."""
-        return (found for found in self._search(self._view.suspects) if found is not None)
+        """Every possible solution."""
+        return iter(self._lineups())
 
     def solution(self) -> list[str] | None:
-        """The solution, if it is proven within a fixed budget of work."""
-        found, is_complete = self._search_briefly(self._view.suspects)
-        return found[0] if is_complete and len(found) == 1 else None
+        """The solution, if it is proven."""
+        return next(self.solutions()) if self._lineups().count == 1 else None
 
     def sample(self, rng: random.Random) -> list[str] | None:
-        """A random possible solution. None if the budget ran out first, as with many suspects."""
-        found, _ = self._search_briefly(rng.sample(self._view.suspects, len(self._view.suspects)))
-        return rng.choice(found) if found else None
+        """A random possible solution. None if there is none, which true clues never cause."""
+        lineups = self._lineups()
+        return lineups.sample(rng) if lineups.count else None
 
-    def _search_briefly(self, order: Sequence[str]) -> tuple[list[list[str]], bool]:
-        found: list[list[str]] = []
-        most_steps = self._SEARCH_BUDGET // (4 + len(self._view.clues))
-        for step, solution in enumerate(self._search(order)):
-            if step == most_steps:
-                return found, False
-            if solution is not None:
-                found.append(solution)
-        return found, True
+    def chance(self, suspect: str, holder: Holder = SOLUTION) -> float:
+        """The exact chance that `suspect` is in the solution. No seat holds a suspect."""
+        _check_allowed(self._view._allows_chances)
+        lineups = self._lineups()
+        if suspect not in lineups.bits:
+            raise ValueError(f"{suspect!r} is not a card in this game")
+        count = lineups.including(lineups.bits[suspect]) if holder == SOLUTION else 0
+        return count / max(lineups.count, 1)
 
-    def _search(self, order: Sequence[str]) -> Iterator[list[str] | None]:
-        """Yields a solution or None at every step, so that the caller can count the steps."""
-        view = self._view
-        bits = {suspect: 1 << place for place, suspect in enumerate(order)}
-        clues = [Clue(view.suspects, view.match_length), *view.clues]
-        counts = [(sum(bits[name] for name in names), count) for names, count in clues]
-        wrong = {sum(bits[name] for name in guess) for guess in view.previous_guesses}
-        stack = [(0, sum(bits.values()))]
-        while stack:
-            chosen, rest = stack.pop()
-            solution = None
-            if all(_size(on & chosen) <= n <= _size(on & (chosen | rest)) for on, n in counts):
-                if _size(chosen) < view.match_length:
-                    first = rest & -rest
-                    stack += [(chosen, rest ^ first), (chosen | first, rest ^ first)]
-                elif chosen not in wrong and all(_size(on & chosen) == n for on, n in counts):
-                    solution = [name for name in view.suspects if bits[name] & chosen]
-            yield solution
+    def likeliest(self) -> tuple[list[str], float] | None:
+        """One possible solution and its chance. None if there is none."""
+        _check_allowed(self._view._allows_chances)
+        count = self._lineups().count
+        return (next(self.solutions()), 1 / count) if count else None
+
+    def is_exact(self) -> bool:
+        """Always True, since the solutions are counted."""
+        return True
+
+    def _lineups(self) -> _Lineups:
+        facts = (self._view.clues[:], self._view.previous_guesses[:])
+        if self._known is None or self._known[0] != facts:
+            self._known = facts, _Lineups(self._view)
+        return self._known[1]
 
 
 class ThreeOfACrimeView(View):
@@ -1208,6 +1724,7 @@ class Session:
         self._bots = {each._game: each for each in (bot, *more)}
         self._bot = bot
         self._view: View | None = None
+        self._allows_chances = True
 
     def receive(self, message: dict[str, Any]) -> dict[str, Any] | None:
         """Handles one message from the dealer. If it is a request, returns the reply."""
@@ -1227,6 +1744,7 @@ class Session:
             self._bot = self._bots.get(message["game"]) or self._bots.get("*", self._bot)
         bot, view = self._bot, self._view
         if kind == "hello":
+            self._allows_chances = not message.get("no_notebook")
             display = {key: getattr(bot, key) for key in ("name", "color") if getattr(bot, key)}
             if warnings := list(_warnings(bot)):
                 display["sdk_warnings"] = warnings
@@ -1236,7 +1754,8 @@ class Session:
         if kind == "game_start":
             # Seed the `random` module too, so that a bot that calls it directly is repeatable.
             random.seed(f"random {message['seed']}")
-            self._view = bot._new_view(message)
+            start = message if self._allows_chances else {**message, _ALLOWS_CHANCES: False}
+            self._view = bot._new_view(start)
             bot.game_start(self._view)
         elif kind in bot._messages or kind in ("player_exit", "game_end"):
             if view is None:

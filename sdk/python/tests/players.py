@@ -42,6 +42,7 @@ class Guesser(sdk.ThreeOfACrimeBot):
 
 
 if __name__ == "__main__":
+    sdk.Bot.wants_notebook = True
     session = sdk.Session(Accuser(), Suggester(), Asker(), Guesser())
     with open(f"{os.getpid()}.jsonl", "w", encoding="utf-8") as record:
         for line in sys.stdin:

@@ -1,4 +1,4 @@
-"""The notebooks never claim anything false in games that the dealer (DEALER) referees."""
+"""In games that the dealer (DEALER) referees, the notebooks are right and have its chances."""
 
 import json
 import os
@@ -47,6 +47,8 @@ class RealGames(unittest.TestCase):
         for message in messages:
             session.receive(message)
             view: Any = session._view
+            if "notebook" in message and messages[0]["number"] <= 8:
+                self.compare_chances(view, message["notebook"])
             proven = view.notebook.solution()
             self.assertIn(proven and list(proven), [None, solution])
             if isinstance(view, sdk.ThreeOfACrimeView):
@@ -56,12 +58,27 @@ class RealGames(unittest.TestCase):
                 self.assertEqual(view.notebook.candidates(holder, among=cards), cards)
         return proven is not None
 
+    def compare_chances(self, view: Any, dealers: Message) -> None:
+        is_exact = dealers["exact"] and view.notebook.is_exact()
+        delta = 1e-9 if is_exact else 0.15
+        for name, row in dealers["cards"].items():
+            for holder, chance in [
+                (sdk.SOLUTION, row["solution"]),
+                *enumerate(row.get("seats", ())),
+            ]:
+                own = view.notebook.chance(view._card(name), holder)
+                self.assertAlmostEqual(own, chance, delta=delta)
+        best = dealers["likeliest"]["probability"]
+        self.assertAlmostEqual(view.notebook.likeliest()[1], best, delta=delta)
+        self.exact_turns += is_exact
+
     def audit(self, games: int, seats: int, *options: str) -> None:
-        proofs = 0
+        proofs = self.exact_turns = 0
         for game in play(games, seats, *options):
             hands = [messages[0].get("hand", []) for messages in game]
             proofs += sum(self.follow(messages, hands) for messages in game[::2])
         self.assertGreater(proofs, games // 4, "it hardly ever proves the solution")
+        self.assertGreater(self.exact_turns, 4)
 
     def test_deduction(self) -> None:
         for seats in (2, 3, 5):

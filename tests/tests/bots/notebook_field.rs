@@ -96,6 +96,26 @@ fn an_organiser_can_forbid_it() {
     assert!(scratch.read("cup/feedback/ann.txt").contains(TOLD));
 }
 
+#[test]
+fn forbidding_it_also_keeps_the_python_sdk_from_working_out_chances() {
+    const BOT: &str = "from dealer_sdk import *
+class Bot(DeductionBot):
+    def accuse(self, view):
+        return view.notebook.solution() or view.notebook.likeliest()[0]
+run(Bot())
+";
+    const TOLD: &str = "the organiser has forbidden the notebook's chances";
+    let scratch = Scratch::default();
+    scratch.write("class/ann.py", BOT).dealer(&format!("check class/ann.py {CALM}")).exits(0);
+    scratch.dealer(&format!("check class/ann.py --no-notebook {CALM}")).exits(1).prints(TOLD);
+    let file = "submissions = 'class'\nnotebook = false\nsandbox = false\ngames_per_bot = 2\n\
+                bots = ['builtin:naive', 'builtin:logic']\n";
+    scratch.write("cup.toml", file).dealer("tournament cup.toml --out cup").exits(0);
+    assert!(scratch.read("cup/feedback/ann.txt").contains(TOLD));
+    scratch.write("cup/games.jsonl", "").dealer("resume cup").exits(0);
+    assert!(scratch.read("cup/games.jsonl").contains(r#""crash""#));
+}
+
 /// Edits a starter to ask for the notebook and to act on it at the start of its turn. It must then
 /// beat `builtin:naive`, which the unedited starter only equals.
 fn gambles(language: &str, file: &str, (plain, asking): (&str, &str), turns: [&str; 2]) {

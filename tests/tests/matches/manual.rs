@@ -101,6 +101,12 @@ fn the_ladder_page_works() {
 }
 
 #[test]
+fn the_pages_on_the_notebook_and_on_exporting_work() {
+    follow("docs/notebook.md");
+    follow("docs/export.md");
+}
+
+#[test]
 fn the_tuning_page_works() {
     follow("docs/tuning.md");
 }

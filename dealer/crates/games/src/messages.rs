@@ -3,7 +3,7 @@
 use dealer_protocol::{Seating, VERSION};
 use serde::Serialize;
 
-use crate::Sides;
+use crate::{Sides, state::add_field};
 
 /// The id of `hello`. A process's other requests count on from it.
 pub const HELLO_ID: u32 = 1;
@@ -17,6 +17,13 @@ pub fn next_id(id: u32) -> u32 {
 pub fn hello(game: &str) -> String {
     let game = serde_json::Value::from(game);
     format!("{{\"type\":\"hello\",\"id\":{HELLO_ID},\"protocol\":{VERSION},\"game\":{game}}}\n")
+}
+
+/// The same for a bot whose organiser has forbidden the notebook, so that an SDK can obey that too.
+pub fn hello_without_notebook(game: &str) -> String {
+    let mut line = hello(game).into_bytes();
+    add_field(&mut line, br#","no_notebook":"#, b"true");
+    String::from_utf8_lossy(&line).into_owned()
 }
 
 /// A message of the type `kind`. `fields` must serialise as an object.

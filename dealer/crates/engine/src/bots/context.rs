@@ -90,7 +90,8 @@ impl BotContext {
         }
         let provided = plan.provided.as_ref().map(|it| Provided::open(dir, it).map(Arc::new));
         let provided = provided.transpose()?;
-        Ok(Self { foreign_folder, provided, ..Self::new(runtime, plan.limits.clone(), secrets)? })
+        let context = Self::new(runtime, plan.limits.clone(), secrets)?;
+        Ok(Self { foreign_folder, provided, forbid_notebook: plan.forbid_notebook, ..context })
     }
 
     /// Copies the provided files into the folder of a run or a ladder, and gives what its plan records.
@@ -148,6 +149,7 @@ impl BotContext {
             sandbox: self.sandbox.clone(),
             log: log.clone(),
             game: game.clone(),
+            forbid_notebook: self.forbid_notebook,
             startup_timeout: self.limits.startup_timeout(),
             timeout: self.limits.timeout().or(self.limits.game_time()),
             timing: Timing { audit_every_request: self.limits.game_time().is_some(), idle_cpu },

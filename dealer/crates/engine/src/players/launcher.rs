@@ -27,6 +27,7 @@ pub struct Launcher {
     pub sandbox: Option<Arc<Sandbox>>,
     pub log: Arc<Log>,
     pub game: SharedGame,
+    pub forbid_notebook: bool,
     pub startup_timeout: Option<Duration>,
     /// The time limit for reading held-back notices when no request follows them.
     pub timeout: Option<Duration>,

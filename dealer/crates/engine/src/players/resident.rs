@@ -9,7 +9,7 @@ use dealer_common::Result;
 use dealer_games::{
     analysis::NotebookField,
     fault::{Fault, Kind},
-    messages::{HELLO_ID, hello, next_id},
+    messages::{HELLO_ID, hello, hello_without_notebook, next_id},
     parse_reply,
 };
 use dealer_process::{Clock, Connection, Ending, Event, Place};
@@ -119,7 +119,8 @@ impl Resident {
     pub fn greet(&mut self, process: Connection, clock: &mut Clock) -> Result<(), PlayerError> {
         let game = self.launcher.game.name().to_owned();
         (self.process, self.id, self.has_played) = (Some(process), HELLO_ID, false);
-        let hello = hello(&game).into_bytes();
+        let greeting = if self.launcher.forbid_notebook { hello_without_notebook } else { hello };
+        let hello = greeting(&game).into_bytes();
         self.request.clone_from(&hello);
         split_fault(self.exchange(&hello, Some(HELLO_ID), clock))?
             .map_err(diagnostics::at_hello)?;

@@ -47,7 +47,6 @@ impl Arena {
         let secrets: Vec<&Path> = secrets.iter().map(PathBuf::as_path).collect();
         let context = BotContext {
             named_game: Some(config.game.clone()),
-            forbid_notebook: config.plan.forbid_notebook,
             ..BotContext::of_stored(runtime, ladder.dir(), &config.plan, &secrets)?
         };
         Ok(Self {
