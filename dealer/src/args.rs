@@ -279,7 +279,7 @@ pub fn parse_rule(text: &str) -> Result<(String, String), &'static str> {
 pub fn game_help(preferred: &str) -> String {
     let names = list(dealer_games::all().iter().map(|game| game.name()));
     format!(
-        "One of {names}; a referee, such as ./referee.py; or openspiel:NAME [default: {preferred}{}]",
+        "One of {names}; a referee, such as ./referee.py; or openspiel:NAME, pettingzoo:NAME or kaggle:NAME [default: {preferred}{}]",
         dealer_games::default_game().name()
     )
 }

@@ -15,7 +15,7 @@ use crate::{
 #[command(mut_args(hide(&["game", "no_bench", "fresh"])))]
 #[command(mut_arg("seed", |arg| arg.help("Deal different games [default: the same ones every time]")))]
 pub struct Args {
-    /// A file, a folder, a quoted command or openspiel:NAME
+    /// A file, a folder, a quoted command, or a game of a library, such as openspiel:NAME
     referee: String,
     /// Who plays [default: builtin:random]
     #[arg(value_name = "BOT")]

@@ -8,7 +8,7 @@ use crate::console;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Describe only this game, which may be a referee or openspiel:NAME
+    /// Describe only this game, which may be a referee, or a game of a library, such as openspiel:NAME
     #[arg(long, value_name = "NAME")]
     game: Option<String>,
 }

@@ -7,6 +7,7 @@ mod examples;
 mod failures;
 mod notes;
 mod open_spiel;
+mod other_games;
 mod play;
 mod regrading;
 mod released;

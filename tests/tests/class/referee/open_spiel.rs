@@ -6,17 +6,21 @@ use dealer_tests::{Run, Scratch, in_checkout, skip};
 
 use super::CALM;
 
-/// The folder of the Python into which `.ci/run` installs OpenSpiel.
 fn python_folder() -> Option<String> {
-    let folder = in_checkout("target/open-spiel/bin");
+    environment("open-spiel")
+}
+
+/// The folder of programs of a virtual environment that `.ci/run` makes.
+pub fn environment(name: &str) -> Option<String> {
+    let folder = in_checkout(&format!("target/{name}/bin"));
     if !Path::new(&folder).exists() {
-        skip("OpenSpiel is missing; .ci/run installs it in target/open-spiel");
+        skip(&format!("the virtual environment target/{name} is missing; .ci/run makes it"));
         return None;
     }
     Some(folder)
 }
 
-fn dealer(scratch: &Scratch, folder: &str, arguments: &str) -> Run {
+pub fn dealer(scratch: &Scratch, folder: &str, arguments: &str) -> Run {
     let search = format!("{folder}:{}", env::var("PATH").unwrap());
     scratch.command(arguments).env("PATH", search).output().unwrap().into()
 }
@@ -96,4 +100,23 @@ fn a_bot_is_sent_the_board_beside_the_actions_so_far() {
         .exits(0);
     let sent = dealer(&scratch, &folder, "replay run 1 --seat 1 --format json").exits(0);
     sent.prints(r#""state":"""#).prints(r#""observation":"rnbqkbnr/"#);
+}
+
+#[test]
+fn a_policy_gets_the_tensor_and_the_actions_of_the_chosen_rules() {
+    const POLICY: &str = "
+import pyspiel
+from dealer_sdk import run_policy
+state = pyspiel.load_game('go(board_size=9,komi=7.5)').new_initial_state()
+def choose(observation, actions):
+    assert list(observation) == state.observation_tensor(0) and actions == state.legal_actions()
+    return actions[-1]
+run_policy(choose)";
+    let Some(folder) = python_folder() else { return };
+    let scratch = Scratch::default();
+    scratch.write("policy.py", POLICY);
+    let game = "--game openspiel:go --rule board_size=9 --max-rounds 1 --fixed-seats";
+    dealer(&scratch, &folder, &format!("1 policy.py builtin:random {game} {CALM} --out run"))
+        .exits(0);
+    assert!(scratch.read("run/games.jsonl").contains(r#""faults":[]"#));
 }

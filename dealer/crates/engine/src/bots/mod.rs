@@ -5,6 +5,7 @@ mod context;
 mod greeting;
 mod handshake;
 mod hash;
+mod kaggle;
 mod naming;
 mod participant;
 mod prefix;

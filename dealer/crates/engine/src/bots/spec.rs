@@ -10,7 +10,7 @@ use dealer_games::Game;
 use dealer_process::{Program, script};
 
 use super::{
-    Bot, BotContext, Participant, cannot_play,
+    Bot, BotContext, Participant, cannot_play, kaggle,
     naming::{name_of, name_variants, number_repeats},
     participant::find_builtin,
     prefix::{ONE_SHOT, without_prefix},
@@ -44,6 +44,11 @@ pub fn resolve(spec: &str, context: &BotContext) -> Result<Participant> {
     let (name, bot) = match (given.strip_prefix("builtin:"), given) {
         (Some(name), _) => (name.to_owned(), Bot::Builtin(name.to_owned())),
         (_, "human") => (given.to_owned(), Bot::Human),
+        _ if kaggle::is_agent(given) => {
+            let words = words_of(without_prefix(given), workdir)?;
+            (name_of(&words, workdir), Bot::Resident(kaggle::program(&words, context)?))
+        }
+        _ if given.starts_with(kaggle::PREFIX) => return Err(kaggle::not_an_agent(given)),
         _ => {
             let words = words_of(without_prefix(given), workdir);
             let words = check_not_a_variable(spec, chosen, words, context)?;

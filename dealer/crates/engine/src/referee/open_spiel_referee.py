@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 import contextlib
-import difflib
 import importlib
 import random
-import sys
 from typing import Any
 
-from dealer_referee import BadSettings, Request, Table, _refuse, run
+from dealer_referee import BadSettings, Request, Table
+from library_games import (
+    MAX_ARRAY_SIZE,
+    LibraryGame,
+    Unplayable,
+    check_name,
+    first_line,
+    import_library,
+    is_rule,
+    serve,
+)
 
 #: The parameters that the dealer sets: from the number of seats, and from a game's seed.
 SEAT_PARAMETERS = ("players", "num_players", "numPlayers")
@@ -21,23 +29,13 @@ TRIAL_MOVES = 100
 #: The dealer takes no larger round limit, and no fewer points.
 LARGEST_LIMIT = 2**31 - 1
 LOWEST_POINTS = -1e18
-#: A game with more actions, or more numbers in a tensor, has no arrays. They would slow every run.
-MAX_ARRAY_SIZE = 20_000
 #: A shorter tensor is quicker to send as a plain list.
 MIN_PACKED_SIZE = 100
 
 
-class Unplayable(Exception):
-    """Says why the dealer cannot referee a game."""
-
-
-class Spiel:
+class Spiel(LibraryGame):
     def __init__(self, wanted: str) -> None:
-        try:
-            self.library: Any = importlib.import_module("pyspiel")
-        except ImportError as error:
-            install = f"{sys.executable} -m pip install open_spiel"
-            raise Unplayable(f"OpenSpiel is not installed ({error}); run: {install}") from None
+        self.library = import_library("pyspiel", "OpenSpiel", "open_spiel")
         self.name = wanted.partition("(")[0]
         self.check_name()
         try:
@@ -61,6 +59,7 @@ class Spiel:
             self.seats = (max(1, self.kind.min_num_players), self.kind.max_num_players)
         self.loaded: tuple[dict[str, Any], Any] = (self.given, game)
         self.check_playable()
+        self.summary = self.kind.long_name
         self.actions = all_actions(game)
 
     def check_name(self) -> None:
@@ -68,11 +67,7 @@ class Spiel:
             # The games that are written in Python are slow to import, and need other packages.
             with contextlib.suppress(ImportError):
                 importlib.import_module("open_spiel.python.games")
-        names = self.library.registered_names()
-        if self.name not in names:
-            likely = difflib.get_close_matches(self.name, names, 1)
-            advice = f"did you mean {likely[0]}?" if likely else f"choose from {', '.join(names)}"
-            raise Unplayable(f"OpenSpiel has no such game; {advice}")
+        check_name(self.name, self.library.registered_names(), "OpenSpiel")
 
     def check_playable(self) -> None:
         if self.kind.dynamics.name == "MEAN_FIELD":
@@ -105,7 +100,7 @@ class Spiel:
         return {
             key: value
             for key, value in self.defaults.items()
-            if key not in fixed and isinstance(value, (bool, int, float, str))
+            if key not in fixed and is_rule(value)
         }
 
     def load(self, changed: dict[str, Any], rng: random.Random) -> Any:
@@ -176,9 +171,7 @@ class Spiel:
         if game.num_players() != table.seats:
             raise BadSettings(f"these parameters are for {game.num_players()} seats")
         table.max_rounds = min(max(game.max_game_length(), 1), LARGEST_LIMIT)
-        if self.actions and game.num_distinct_actions() != len(self.actions):
-            for seat in range(table.seats):
-                table.start(seat, actions=range(game.num_distinct_actions()))
+        self.announce_actions(table, range(game.num_distinct_actions()))
         observer = self.observer(game)
         try:
             while seats := self.advance(state, table.rng):
@@ -217,25 +210,5 @@ def all_actions(game: Any) -> range | None:
     return range(count) if count <= MAX_ARRAY_SIZE else None
 
 
-def first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0][:200]
-
-
-def main(wanted: str) -> None:
-    name = f"openspiel:{wanted}"
-    try:
-        spiel = Spiel(wanted)
-    except Unplayable as error:
-        return _refuse(f"{name} cannot be played: {error}")
-    run(
-        spiel.play,
-        name=name,
-        seats=spiel.seats,
-        summary=spiel.kind.long_name,
-        rules=spiel.rules(),
-        actions=spiel.actions,
-    )
-
-
 if __name__ == "__main__":
-    main(sys.argv[1])
+    serve("openspiel", Spiel)

@@ -23,7 +23,14 @@ use crate::{
     trust,
 };
 
-const OPEN_SPIEL: (&str, &str) = ("open_spiel_referee.py", include_str!("open_spiel_referee.py"));
+/// For each library of games: the prefix of their names, and the name and text of their referee.
+const LIBRARIES: [(&str, &str, &str); 3] = [
+    ("openspiel:", "open_spiel_referee.py", include_str!("open_spiel_referee.py")),
+    ("pettingzoo:", "pettingzoo_referee.py", include_str!("pettingzoo_referee.py")),
+    ("kaggle:", "kaggle_referee.py", include_str!("kaggle_referee.py")),
+];
+/// The module that those referees share.
+const LIBRARY_GAMES: (&str, &str) = ("library_games.py", include_str!("library_games.py"));
 const MAX_SCRIPT_BYTES: u64 = 4 << 20;
 const MAX_COPY_BYTES: u64 = 256 << 20;
 /// The memory of a confined referee.
@@ -54,7 +61,7 @@ pub struct Source {
     workdir: PathBuf,
     /// Files and folders, each with its name in a copy.
     parts: Vec<(PathBuf, PathBuf)>,
-    /// A temporary folder with the Python helper and the OpenSpiel referee.
+    /// A temporary folder with the Python helper and the referee of a library's game.
     supplies: Scratch,
 }
 
@@ -64,9 +71,13 @@ impl Source {
     pub fn find(given: &str, runtime: &Runtime, workdir: &Path) -> Result<Option<Self>> {
         let supplies = supplies(runtime)?;
         let path = workdir.join(given);
-        let (command, workdir) = if let Some(game) = given.strip_prefix("openspiel:") {
-            fs::write(supplies.path().join(OPEN_SPIEL.0), OPEN_SPIEL.1)?;
-            (vec![OPEN_SPIEL.0.to_owned(), game.to_owned()], supplies.path().to_owned())
+        let library = LIBRARIES
+            .into_iter()
+            .find_map(|(prefix, file, text)| Some((given.strip_prefix(prefix)?, file, text)));
+        let (command, workdir) = if let Some((game, file, text)) = library {
+            fs::write(supplies.path().join(file), text)?;
+            fs::write(supplies.path().join(LIBRARY_GAMES.0), LIBRARY_GAMES.1)?;
+            (vec![file.to_owned(), game.to_owned()], supplies.path().to_owned())
         } else if given.is_empty() {
             return Ok(None);
         } else if path.join(MAIN_FILE).is_file() && !path.join("bot.toml").exists() {
