@@ -22,6 +22,7 @@ def settings(
         "rules": [(key, _as_option(value)) for key, value in (rules or {}).items()],
         "seed": None if seed is None else str(seed),
         "max_rounds": max_rounds,
+        "workdir": os.getcwd(),
         "executable": shutil.which("dealer", path=os.pathsep.join(folders)),
     }
 

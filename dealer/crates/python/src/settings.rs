@@ -27,15 +27,14 @@ pub struct Settings {
     seed: Option<String>,
     /// The `dealer` command, which ends the bots if Python is killed.
     executable: Option<PathBuf>,
+    workdir: PathBuf,
 }
 
 impl Settings {
     /// Starts the game's referee, if it has one.
     pub fn open(self) -> Result<(Runtime, GameOptions)> {
-        let Self { game, rules, max_rounds, seed, executable } = self;
-        let runtime =
-            Runtime::new(monitor(), std::env::current_dir()?, executable.map(Reaper::new))
-                .as_guest();
+        let Self { game, rules, max_rounds, seed, executable, workdir } = self;
+        let runtime = Runtime::new(monitor(), workdir, executable.map(Reaper::new)).as_guest();
         let game = Some(GameFinder::new(&runtime).find(&game)?);
         Ok((runtime, GameOptions { game, rules, max_rounds, seed, ..GameOptions::default() }))
     }
