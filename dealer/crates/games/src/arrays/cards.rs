@@ -35,7 +35,15 @@ impl CardEncoder {
     }
 
     fn cards(&self, named: Accusation) -> [usize; 3] {
-        named.cards().map(|name| self.card(&name).unwrap_or(0))
+        let [people, weapons, _] = self.sizes;
+        let find = |name: &Name, first: usize| {
+            first + self.names[first..].iter().position(|own| own == name).unwrap_or(0)
+        };
+        [
+            find(&named.person, 0),
+            find(&named.weapon, people),
+            find(&named.location, people + weapons),
+        ]
     }
 
     fn triples(&self) -> usize {

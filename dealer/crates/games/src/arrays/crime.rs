@@ -24,6 +24,8 @@ pub struct CrimeEncoder {
     max_rounds: u32,
     suspects: Vec<Name>,
     guesses: Vec<Vec<u32>>,
+    /// How many guesses and clues of this game the numbers have.
+    seen: (usize, usize),
     numbers: Vec<f32>,
 }
 
@@ -49,19 +51,20 @@ impl CrimeEncoder {
 
     fn take_request(&mut self, request: &MakeGuess) {
         let (guesses, width) = (self.guesses.len(), self.suspects.len() + 1);
-        self.numbers.fill(0.0);
-        for guess in &request.previous_guesses {
+        for guess in request.previous_guesses.iter().skip(self.seen.0) {
             for action in self.actions_of(&self.places(guess)) {
                 self.numbers[action] = 1.0;
             }
         }
-        for (age, clue) in request.cards.iter().rev().take(CLUES).enumerate() {
-            let row = &mut self.numbers[guesses + age * width..][..width];
+        for clue in request.cards.iter().skip(self.seen.1) {
+            self.numbers.copy_within(guesses..guesses + (CLUES - 1) * width, guesses + width);
+            let row = &mut self.numbers[guesses..][..width];
             for (entry, suspect) in row.iter_mut().zip(&self.suspects) {
                 *entry = f32::from(clue.suspects.contains(suspect));
             }
             row[width - 1] = clue.match_count as f32;
         }
+        self.seen = (request.previous_guesses.len(), request.cards.len());
         self.numbers[guesses + CLUES * width] =
             request.round as f32 / self.max_rounds.max(1) as f32;
     }
@@ -74,7 +77,8 @@ impl CrimeEncoder {
                     self.suspects.clone_from(&start.base_suspects);
                     self.list_guesses(start.match_length);
                 }
-                (self.seat, self.max_rounds) = (start.seat, start.max_rounds);
+                (self.seat, self.max_rounds, self.seen) = (start.seat, start.max_rounds, (0, 0));
+                self.numbers.clear();
                 self.numbers
                     .resize(self.guesses.len() + CLUES * (self.suspects.len() + 1) + 1, 0.0);
             }

@@ -89,10 +89,10 @@ impl Arrays {
     /// Takes the request that `seat` must answer now, by the quickest way.
     pub fn take_request(&mut self, game: &mut Match, seat: usize, as_value: bool) -> Result<()> {
         if as_value {
-            // No reply is given, so the match refuses the move and stays as it is.
+            // The fault leaves the match as it is. It has no words, since making them would take time.
             let _ = game.ask_directly(seat, &mut |request, _| {
                 self.take_value(request);
-                Ok(())
+                Err(Fault::illegal("no reply", ""))
             });
         } else {
             let mut line = Vec::new();
