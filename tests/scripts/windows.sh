@@ -84,6 +84,7 @@ if [[ -d $linux/from-windows ]]; then
   "$dealer" report "$linux/from-windows" --format json >"$work/standings.json"
   cmp "$work/standings.json" "$linux/from-windows.json"
   head -n 2 "$linux/from-windows/games.jsonl" >"$work/games" && mv "$work/games" "$linux/from-windows/games.jsonl"
+  XDG_CACHE_HOME=$work/cache "$dealer" trust "$linux/from-windows"
   XDG_CACHE_HOME=$work/cache "$dealer" resume "$linux/from-windows" >/dev/null
   [[ $(wc -l <"$linux/from-windows/games.jsonl") -gt 2 ]]
 elif (($# == 0)); then
