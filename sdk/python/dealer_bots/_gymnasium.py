@@ -12,6 +12,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from dealer_bots._play import AnyBot
 from dealer_bots._tables import Observation, Tables
 
 Info = dict[str, Any]
@@ -22,7 +23,7 @@ class DealerEnv(gymnasium.Env[Observation, Any]):
     """One table. An episode is a game, and `info` has its `game` number, `seat` and `request`."""
 
     def __init__(
-        self, game: str, against: Sequence[str] = DEFAULT_OPPONENTS, **options: Any
+        self, game: str, against: Sequence[AnyBot] = DEFAULT_OPPONENTS, **options: Any
     ) -> None:
         self._tables = Tables(game, 1, against, True, **options)
         self.observation_space = self._tables.observation_space()
@@ -61,7 +62,11 @@ class DealerVectorEnv(VectorEnv[Any, Any, Any]):
     """Many tables in one call. The step after a game's end ignores its action, and begins the next."""
 
     def __init__(
-        self, game: str, num_envs: int, against: Sequence[str] = DEFAULT_OPPONENTS, **options: Any
+        self,
+        game: str,
+        num_envs: int,
+        against: Sequence[AnyBot] = DEFAULT_OPPONENTS,
+        **options: Any,
     ) -> None:
         self._tables = Tables(game, num_envs, against, False, **options)
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}

@@ -17,7 +17,7 @@ class Tables:
         settings: dict[str, Any],
         count: int,
         seats: int | None,
-        against: list[str] | None,
+        against: tuple[list[str], dict[str, Callable[[], Callable[[bytes], str | None]]]] | None,
         notebook: bool,
         keeps_requests: bool,
     ) -> None: ...

@@ -16,6 +16,8 @@ from dealer_bots import _native
 from dealer_bots._settings import settings
 
 AnyBot = Union[str, "os.PathLike[str]", "dealer_sdk.Bot[Any, Any]"]
+#: Makes the function that takes the lines of one seat, and gives its replies.
+Starter = Callable[[], Callable[[bytes], Union[str, None]]]
 MAX_GAMES = 2**31 - 1
 
 
@@ -73,10 +75,18 @@ def play(
         raise ValueError(f"the number of games must be from 1 to {MAX_GAMES}")
     if seats is not None and seats < len(bots):
         raise ValueError(f"there are {len(bots)} bots for {seats} seats")
+    specs, objects = native_bots([*bots, *[bots[-1]] * ((seats or 0) - len(bots))])
+    folder = None if out is None else os.fspath(out)
+    chosen = settings(game, rules, seed, max_rounds)
+    return Result(*_native.play(chosen, specs, objects, games, folder))
+
+
+def native_bots(bots: Sequence[AnyBot]) -> tuple[list[str], dict[str, Starter]]:
+    """The bots as the command line would name them, with an object wherever that says `human`."""
     specs: list[str] = []
-    objects: dict[str, Callable[[], Callable[[bytes], str | None]]] = {}
-    seated: list[object] = []
-    for bot in [*bots, *[bots[-1]] * ((seats or 0) - len(bots))]:
+    objects: dict[str, Starter] = {}
+    seated: set[int] = set()
+    for bot in bots:
         if isinstance(bot, (str, os.PathLike)):
             specs.append(os.fspath(bot))
             continue
@@ -86,19 +96,15 @@ def play(
         name += f"-{len(specs) + 1}" if name in objects else ""
         objects[name] = _starter(bot, seated)
         specs.append(f"{name}=human")
-    folder = None if out is None else os.fspath(out)
-    chosen = settings(game, rules, seed, max_rounds)
-    return Result(*_native.play(chosen, specs, objects, games, folder))
+    return specs, objects
 
 
-def _starter(
-    bot: dealer_sdk.Bot[Any, Any], seated: list[object]
-) -> Callable[[], Callable[[bytes], str | None]]:
+def _starter(bot: dealer_sdk.Bot[Any, Any], seated: set[int]) -> Starter:
     """Each seat needs a bot of its own, so an object that is `seated` already is copied."""
 
     def start() -> Callable[[bytes], str | None]:
-        own = copy.deepcopy(bot) if any(bot is other for other in seated) else bot
-        seated.append(own)
+        own = copy.deepcopy(bot) if id(bot) in seated else bot
+        seated.add(id(bot))
         session = dealer_sdk.Session(own)
 
         def receive(line: bytes) -> str | None:

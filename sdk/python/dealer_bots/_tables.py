@@ -11,6 +11,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from dealer_bots import _native
+from dealer_bots._play import AnyBot, native_bots
 from dealer_bots._settings import settings
 
 Observation = dict[str, NDArray[Any]]
@@ -24,7 +25,7 @@ class Tables:
         self,
         game: str,
         count: int,
-        against: Sequence[str] | None,
+        against: Sequence[AnyBot] | None,
         keeps_requests: bool,
         *,
         seats: int | None = None,
@@ -38,14 +39,12 @@ class Tables:
             raise ValueError("there must be at least one table")
         if isinstance(against, str):
             against = [against]
-        if against is not None and not all(isinstance(bot, str) for bot in against):
-            raise TypeError("`against` takes bots as the command line names them, such as './bot'")
         self.count, self.encode = count, encode
         self.native = _native.Tables(
             settings(game, rules, seed, max_rounds),
             count,
             seats,
-            None if against is None else list(against),
+            None if against is None else native_bots(against),
             notebook,
             keeps_requests or encode is not None,
         )

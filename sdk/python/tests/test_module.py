@@ -198,6 +198,19 @@ class Playing(InFolder):
 
         with self.assertRaisesRegex(KeyError, "mine"):
             dealer.play([Broken(), Sleuth()], 5)
+        with self.assertRaisesRegex(KeyError, "mine"):
+            env = dealer.make("deduction", against=[Broken()])
+            env.step(legal(env.reset(seed=1)[0])[0])
+
+    def test_an_object_can_be_the_opponent_at_many_tables(self):
+        envs = dealer.make_vec("deduction", 4, against=[Sleuth()])
+        seen, _ = envs.reset(seed=1)
+        rewards = []
+        while len(rewards) < 8:
+            seen, reward, is_over, _, _ = envs.step(seen["action_mask"].argmax(1))
+            rewards += reward[is_over].tolist()
+        # Naming the same three cards every time loses to an opponent that makes no fault.
+        self.assertLess(sum(rewards), 2)
 
     def test_ctrl_c_stops_a_run_and_leaves_only_the_callers_own_processes(self):
         pids = self.dir / "pids"

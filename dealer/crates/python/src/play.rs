@@ -34,7 +34,7 @@ use crate::settings::{Settings, to_python};
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The first exception of any Python bot. It ends the run, and the caller gets it.
-type Raised = Arc<Mutex<Option<PyErr>>>;
+pub type Raised = Arc<Mutex<Option<PyErr>>>;
 
 /// Each of `objects` sits where `bots` has `NAME=human`. It takes a line, and gives its reply or
 /// `None`. Gives the standings as JSON and as a table.
@@ -100,7 +100,7 @@ fn run(
     Ok((standings(Format::Json), table))
 }
 
-fn people(objects: HashMap<String, Py<PyAny>>, raised: &Raised) -> People {
+pub fn people(objects: HashMap<String, Py<PyAny>>, raised: &Raised) -> People {
     let raised = raised.clone();
     Arc::new(move |game: &dyn Game, name: &str, _| {
         let start = Python::attach(|python| objects.get(name).map(|it| it.clone_ref(python)));

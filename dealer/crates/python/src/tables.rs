@@ -1,17 +1,22 @@
 //! The tables behind the training environments. Arrays reach Python as bytes, which numpy views.
 
-use dealer_common::Result;
+use std::collections::HashMap;
+
+use dealer_common::{Result, lock};
 use dealer_engine::training::{self, Table};
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyByteArray};
 use send_wrapper::SendWrapper;
 
-use crate::settings::{Settings, to_python};
+use crate::{
+    play::{Raised, people},
+    settings::{Settings, to_python},
+};
 
 type Bytes<'py> = Bound<'py, PyByteArray>;
 
 /// The built-in bots may not change threads, so neither may this.
 #[pyclass(unsendable, module = "dealer_bots._native")]
-pub struct Tables(Option<training::Tables>);
+pub struct Tables(Option<training::Tables>, Raised);
 
 /// Lets Python's other threads run. The work stays on this thread, as the wrapper checks.
 fn without_gil<T>(python: Python, work: impl FnOnce() -> Result<T>) -> PyResult<T> {
@@ -30,7 +35,8 @@ impl Tables {
         work: impl FnOnce(&mut training::Tables) -> Result<()>,
     ) -> PyResult<()> {
         self.open()?;
-        without_gil(python, || self.0.as_mut().map_or(Ok(()), work))
+        let changed = without_gil(python, || self.0.as_mut().map_or(Ok(()), work));
+        lock(&self.1).take().map_or(changed, Err)
     }
 
     fn first(&self) -> PyResult<&Table> {
@@ -40,23 +46,27 @@ impl Tables {
 
 #[pymethods]
 impl Tables {
-    /// Without `against`, every seat is the caller's.
+    /// `against` has the `bots` and `objects` of `play`. Without it, every seat is the caller's.
     #[new]
     fn new(
         python: Python,
         settings: Settings,
         count: usize,
         seats: Option<usize>,
-        against: Option<Vec<String>>,
+        against: Option<(Vec<String>, HashMap<String, Py<PyAny>>)>,
         notebook: bool,
         keeps_requests: bool,
     ) -> PyResult<Self> {
-        without_gil(python, || {
+        let ((against, objects), raised) = (against.unzip(), Raised::default());
+        let people = people(objects.unwrap_or_default(), &raised);
+        let tables = without_gil(python, || {
             let (runtime, game) = settings.open()?;
             let options =
-                training::Options { game, count, seats, against, notebook, keeps_requests };
-            Ok(Self(Some(training::Tables::new(&runtime, options)?)))
-        })
+                training::Options { game, count, seats, against, people, notebook, keeps_requests };
+            training::Tables::new(&runtime, options)
+        });
+        let tables = lock(&raised).take().map_or(tables, Err)?;
+        Ok(Self(Some(tables), raised))
     }
 
     /// The numbers of seats, of entries in an observation, and of actions.

@@ -18,6 +18,7 @@ pub use table::Table;
 use crate::{
     bots::BotContext,
     options::{GameOptions, LimitOptions},
+    runner::People,
 };
 
 const DEFAULT_SEATS: usize = 2;
@@ -30,6 +31,8 @@ pub struct Options {
     pub seats: Option<usize>,
     /// The BOTs from which the opponents are drawn. With `None`, the learner has every seat.
     pub against: Option<Vec<String>>,
+    /// Makes the players of the opponents that are given as `NAME=human`.
+    pub people: People,
     pub notebook: bool,
     /// Whether the learner's requests are also kept as JSON.
     pub keeps_requests: bool,
@@ -58,7 +61,8 @@ struct Room {
 impl Tables {
     /// Begins a game at each table, to learn the sizes of the arrays.
     pub fn new(runtime: &Runtime, options: Options) -> Result<Self> {
-        let Options { game: settings, count, seats, against, notebook, keeps_requests } = options;
+        let Options { game: settings, count, seats, against, people, notebook, keeps_requests } =
+            options;
         if !(1..=MAX_TABLES).contains(&count) {
             return Err(bad_input!("there can be 1 to {MAX_TABLES} tables"));
         }
@@ -69,8 +73,9 @@ impl Tables {
         let cell = settings.cell(&*game, seats, &settings.rules_for(&*game)?)?;
         let limits = LimitOptions::default().limits(false, runtime.monitor())?;
         let context = BotContext::new(runtime, limits.clone(), &[])?;
-        let opponents =
-            against.map(|specs| Opponents::new(&specs, &game, &cell, &context)).transpose()?;
+        let opponents = against
+            .map(|specs| Opponents::new(&specs, &people, &game, &cell, &context))
+            .transpose()?;
 
         let design = Design::OneTable { games: MAX_GAMES, fixed_seats: false };
         let (seed, entrants) =

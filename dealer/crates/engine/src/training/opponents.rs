@@ -7,6 +7,7 @@ use dealer_results::Cell;
 use crate::{
     bots::{self, Bot, BotContext, Quorum},
     executor::{Entry, Lease},
+    runner::People,
 };
 
 pub struct Opponents {
@@ -19,6 +20,7 @@ impl Opponents {
     /// Builds and greets the bots.
     pub fn new(
         specs: &[String],
+        people: &People,
         game: &SharedGame,
         cell: &Cell,
         context: &BotContext,
@@ -27,13 +29,17 @@ impl Opponents {
             return Err(bad_input!("`against` is empty; name a bot, such as builtin:random"));
         }
         let mut all = bots::resolve_all(specs, &**game, context)?;
-        if all.iter().any(|participant| participant.bot == Bot::Human) {
-            return Err(bad_input!("a person cannot be an opponent here"));
-        }
+
         let (_, faults) = bots::handshake(&mut all, Some(game), Quorum::One, context)?;
         bots::check_tables(&all, &**game, std::slice::from_ref(cell), context.runtime.monitor())?;
         bots::require_all(&all, faults)?;
-        let entries = all.iter().map(|it| Entry::of_bot(&it.bot, &it.log, game, context));
+        let entries = all.iter().map(|it| {
+            let (people, own, name) = (people.clone(), game.clone(), it.entrant.name.clone());
+            match it.bot {
+                Bot::Human => Ok(Entry::in_dealer(&it.log, move || Ok(people(&*own, &name, 1)))),
+                _ => Entry::of_bot(&it.bot, &it.log, game, context),
+            }
+        });
         let entries = entries.collect::<Result<_>>()?;
         let idle = all.into_iter().map(|it| Vec::from_iter(it.warm.map(Lease::Resident)));
         Ok(Self { entries, idle: idle.collect() })
