@@ -12,6 +12,8 @@ use crate::{
     settings::{Settings, to_python},
 };
 
+/// The `bots` and `objects` that `play` takes.
+type Bots = (Vec<String>, HashMap<String, Py<PyAny>>);
 type Bytes<'py> = Bound<'py, PyByteArray>;
 
 /// The built-in bots may not change threads, so neither may this.
@@ -46,14 +48,14 @@ impl Tables {
 
 #[pymethods]
 impl Tables {
-    /// `against` has the `bots` and `objects` of `play`. Without it, every seat is the caller's.
+    /// Without `against`, every seat is the caller's.
     #[new]
     fn new(
         python: Python,
         settings: Settings,
         count: usize,
         seats: Option<usize>,
-        against: Option<(Vec<String>, HashMap<String, Py<PyAny>>)>,
+        against: Option<Bots>,
         notebook: bool,
         keeps_requests: bool,
     ) -> PyResult<Self> {
