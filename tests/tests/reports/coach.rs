@@ -229,7 +229,8 @@ fn a_record_that_cannot_be_replayed_is_skipped() {
 fn feedback_has_the_review_and_names_no_rival() {
     let scratch = Scratch::default();
     scratch.write("class/ann.py", STUCK);
-    let settings = "--seats 2 --games-per-bot 10 --no-sandbox --bot rival=builtin:logic";
+    scratch.write("class/rival.py", include_str!("../../../example-players/python/sleuth.py"));
+    let settings = "--seats 2 --games-per-bot 10 --no-sandbox --bot builtin:logic";
     scratch.dealer(&format!("tournament class --out run {settings}")).exits(0);
     let feedback = scratch.read("run/feedback/ann.txt");
     assert!(feedback.contains("a card that you had been shown") && feedback.contains("See game"));
