@@ -8,6 +8,10 @@ seconds=${1:-180}
 targets=("${@:2}")
 ((${#targets[@]})) || mapfile -t targets < <(ls seeds)
 cp ../../Cargo.lock .
+# Each copy of a ladder that a target serves leaves a note in the cache.
+XDG_CACHE_HOME=$(mktemp -d)
+export XDG_CACHE_HOME
+trap 'rm -rf "$XDG_CACHE_HOME"' EXIT
 failed=()
 for target in "${targets[@]}"; do
   mkdir -p {corpus,artifacts}/"$target"

@@ -98,3 +98,34 @@ fn nothing_is_left_running_when_the_dealer_is_killed() {
     let all = [listed("bots"), listed("launchers")].concat();
     eventually("all have ended", || !all.iter().any(|&pid| is_running(pid)));
 }
+
+/// What a worker replies to the messages of a sound run, once `sound` in them has become `damaged`.
+fn obey_damaged(scratch: &Scratch, sound: &str, damaged: &str) -> dealer_common::Result<String> {
+    let messages = include_str!("../../fuzz/seeds/orders/clue");
+    assert!(messages.contains(sound));
+    let runtime = dealer_engine::Runtime::new(Default::default(), scratch.path(""), None);
+    let replies = std::fs::File::create(scratch.path("replies")).unwrap();
+    let messages = messages.replace(sound, damaged);
+    dealer_engine::remote::obey_without_programs(&runtime, messages.as_bytes(), replies)?;
+    Ok(scratch.read("replies"))
+}
+
+#[test]
+fn a_worker_says_that_an_order_is_damaged() {
+    let damage =
+        [(r#""cell":0"#, r#""cell":1"#), ("[0,1]}", "[0]}"), (r#"seeds":["#, r#"seeds":[7,"#)];
+    for (sound, damaged) in damage {
+        let replies = obey_damaged(&scratch(), sound, damaged).unwrap();
+        assert!(replies.contains("the order for game 1 came damaged"), "{replies}");
+    }
+}
+
+#[test]
+fn a_damaged_hash_cannot_make_a_worker_replace_another_folder() {
+    let scratch = scratch();
+    scratch.write("precious/notes", "mine");
+    let hash = serde_json::to_string(&scratch.path("precious")).unwrap();
+    let error = obey_damaged(&scratch, r#""0a""#, &hash).unwrap_err().to_string();
+    assert!(error.contains("came damaged"), "{error}");
+    assert_eq!(scratch.read("precious/notes"), "mine");
+}

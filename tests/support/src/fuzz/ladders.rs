@@ -13,7 +13,7 @@ use super::{parts, runs::publish, saved};
 use crate::in_checkout;
 
 /// The databases of the formats 1 and 2.
-static STORED: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
+pub(super) static STORED: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
     let path =
         |format| in_checkout(&format!("tests/fixtures/{format}-ladder/ladder/{LADDER_FILE}"));
     [1, 2].map(|format| fs::read(path(format)).expect("a fixture"))

@@ -6,6 +6,7 @@ mod class;
 mod ladders;
 mod programs;
 mod runs;
+mod site;
 mod table;
 mod typed;
 
@@ -17,16 +18,18 @@ pub use typed::notes;
 /// A fuzz target, which returns whether the input was accepted.
 pub type Target = fn(&[u8]) -> bool;
 
-pub const TARGETS: [(&str, Target); 21] = [
+pub const TARGETS: [(&str, Target); 23] = [
     ("replies", programs::replies),
     ("referee", programs::referee),
     ("stderr", programs::stderr),
     ("worker", runs::worker),
+    ("orders", runs::orders),
     ("run_folder", runs::run_folder),
     ("sweep", runs::sweep),
     ("tuning", runs::tuning),
     ("ladder", ladders::ladder),
     ("rosters", ladders::rosters),
+    ("site", site::site),
     ("keyboard", typed::keyboard),
     ("options", typed::options),
     ("solve", typed::solve),

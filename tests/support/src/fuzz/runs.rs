@@ -1,10 +1,14 @@
-//! The targets for the folders of runs and sweeps, and for the records that workers send.
+//! The targets for the folders of runs and sweeps, and for what a dealer and its workers send each other.
 
 use std::{fs, io, path::Path, sync::Arc};
 
 use dealer_classroom::marks::{self, Marking, Measure};
 use dealer_common::Monitor;
-use dealer_engine::{Runtime, remote::read_played, tuning::first_commands};
+use dealer_engine::{
+    Runtime,
+    remote::{obey_without_programs, read_played},
+    tuning::first_commands,
+};
 use dealer_report::{
     Format, Reports,
     export::{Export, export},
@@ -75,6 +79,16 @@ pub fn worker(input: &[u8]) -> bool {
         let _ = replay(&config, record, true);
     }
     !records.is_empty()
+}
+
+/// Treats the input as a dealer's messages to a worker. It is accepted if a game is played.
+pub fn orders(input: &[u8]) -> bool {
+    let (dir, path) = saved("replies", b"");
+    let runtime = Runtime::new(Monitor::default(), dir.path().to_owned(), None);
+    let replies = fs::File::create(&path).expect("a file");
+    let obeyed = obey_without_programs(&runtime, input, replies);
+    assert!(runtime.monitor().check_cancelled().is_ok(), "a slot's thread has panicked");
+    obeyed.is_ok() && fs::read_to_string(path).expect("UTF-8").contains(r#""played""#)
 }
 
 fn config_in(dir: &Path) -> Option<Arc<RunConfig>> {

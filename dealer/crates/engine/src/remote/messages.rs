@@ -2,8 +2,8 @@
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use dealer_common::json::write_line;
-use dealer_results::{Cell, KeptReferee, Limits, Record, schedule::ScheduledGame};
+use dealer_common::{Result, bad_input, json::write_line};
+use dealer_results::{Cell, KeptReferee, Limits, Record, RunConfig, schedule::ScheduledGame};
 use serde::{Deserialize, Serialize};
 
 use crate::executor::Demand;
@@ -103,6 +103,18 @@ pub struct Order {
     /// The entrants that forfeit without playing.
     pub benched: Vec<usize>,
     pub players: Players,
+}
+
+impl Order {
+    /// Fails unless it has a bot and a seed for each seat of one of the run's cells. The referee
+    /// checks the deal.
+    pub fn check(&self, config: &RunConfig) -> Result<()> {
+        let seats = config.plan.cells.get(self.game.cell).map(|cell| cell.seats);
+        if seats == Some(self.game.seats.len()) && seats == Some(self.seeds.len()) {
+            return Ok(());
+        }
+        Err(bad_input!("the order for game {} came damaged", self.game.number))
+    }
 }
 
 /// Which processes play a game.

@@ -21,5 +21,5 @@ pub(crate) use messages::Players;
 pub(crate) use packing::PackedBot;
 pub(crate) use run::RemoteRun;
 pub(crate) use slot::{Outcome, RemoteSlot};
-pub use worker::serve;
+pub use worker::{obey_without_programs, serve};
 pub use workers::{WorkerStatus, Workers};

@@ -25,7 +25,7 @@ use self::{
     slot::{SlotThread, Task},
 };
 use super::{
-    messages::{FromWorker, HEARTBEAT, Hello, RunId, ToWorker, VERSION, line},
+    messages::{BotSource, FromWorker, HEARTBEAT, Hello, RunId, ToWorker, VERSION, line},
     speed,
 };
 
@@ -91,19 +91,40 @@ pub fn serve(
         beats.1.cancel();
     })?;
 
-    let (runs, slots) = Default::default();
-    let mut worker = Worker { runtime: &runtime, output, files: files.path(), runs, slots };
+    let mut worker = Worker::new(&runtime, output, files.path());
     let mut served = Ok(());
     while served.is_ok() {
         served = monitor.check_cancelled().and(match lines.recv_timeout(HEARTBEAT / 20) {
-            Ok(Ok(line)) => worker.obey(&line),
+            Ok(Ok(line)) => read_message(&line).and_then(|message| worker.obey(message)),
             Err(RecvTimeoutError::Timeout) => Ok(()),
             Ok(Err(_)) | Err(RecvTimeoutError::Disconnected) => break,
         });
     }
     monitor.cancel();
-    worker.slots.into_values().for_each(SlotThread::join);
     served
+}
+
+/// Obeys these lines as a worker does, and finishes their games. This is for the fuzzer, so it skips
+/// the messages that would start a program.
+pub fn obey_without_programs(
+    runtime: &Runtime,
+    lines: &[u8],
+    output: impl Write + Send + 'static,
+) -> Result<()> {
+    let output = Output(Arc::new(Mutex::new(output)), runtime.monitor().clone());
+    let files = runtime.scratch()?;
+    let mut worker = Worker::new(runtime, output, files.path());
+    lines.trim_ascii().split(|&byte| byte == b'\n').try_for_each(|line| match read_message(line)? {
+        ToWorker::Open { settings, .. } if settings.referee.is_some() => Ok(()),
+        ToWorker::Bot { bot: BotSource::Program { .. }, .. } => Ok(()),
+        message => worker.obey(message),
+    })
+}
+
+fn read_message(line: &[u8]) -> Result<ToWorker> {
+    serde_json::from_slice(line).map_err(|why| {
+        bad_input!("a worker takes only a dealer's messages, and --launch starts it: {why}")
+    })
 }
 
 fn spawn(job: impl FnOnce() + Send + 'static) -> Result<thread::JoinHandle<()>> {
@@ -119,17 +140,22 @@ struct Worker<'a> {
     slots: HashMap<usize, SlotThread>,
 }
 
-impl Worker<'_> {
-    fn obey(&mut self, line: &[u8]) -> Result<()> {
-        let message = serde_json::from_slice(line).map_err(|why| {
-            bad_input!("a worker takes only a dealer's messages, and --launch starts it: {why}")
-        })?;
+impl<'a> Worker<'a> {
+    fn new(runtime: &'a Runtime, output: Output, files: &'a Path) -> Self {
+        Self { runtime, output, files, runs: HashMap::new(), slots: HashMap::new() }
+    }
+
+    fn obey(&mut self, message: ToWorker) -> Result<()> {
         match message {
             ToWorker::Alive => {}
             ToWorker::Files { hash, files } => {
                 let decode = |(path, text): (String, String)| Ok((path, STANDARD.decode(text)?));
                 let files: Result<_, base64::DecodeError> = files.into_iter().map(decode).collect();
                 let files = files.map_err(|why| bad_input!("a file came damaged: {why}"))?;
+                // The folder is emptied first, so it must be one of the worker's own.
+                if hash.is_empty() || !hash.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+                    return Err(bad_input!("the hash of some files came damaged"));
+                }
                 // If a file's name cannot be used here, whoever needs these finds no folder.
                 let folder = self.files.join(hash);
                 if write_files(&files, &folder)?.is_err() && folder.exists() {
@@ -164,5 +190,11 @@ impl Worker<'_> {
 
     fn run(&self, id: RunId) -> Result<Arc<Run>> {
         self.runs.get(&id).cloned().ok_or_else(|| Error::Input(format!("run {id} is not open")))
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        self.slots.drain().for_each(|(_, slot)| slot.join());
     }
 }

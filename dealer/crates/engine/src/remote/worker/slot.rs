@@ -87,6 +87,7 @@ impl Channel {
         for task in [Task::Play(run.clone(), first)].into_iter().chain(tasks) {
             match task {
                 Task::Play(own, order) if own.id == run.id => {
+                    order.check(&executor.config).map_err(unfit).ok()?;
                     let seats = order.game.seats.clone();
                     let mut for_trial = (order.players == Players::Trial)
                         .then(|| Slot::new(self.index, executor, &**run));
