@@ -61,6 +61,9 @@ pub struct Plan {
     pub forbid_notebook: bool,
     #[serde(default, skip_serializing_if = "Class::is_empty")]
     pub class: Class,
+    /// Whether games outside this run have shown that one side can beat another. It is not stored.
+    #[serde(skip)]
+    pub has_rivals: bool,
 }
 
 /// The program that holds a game's rules, of which the run folder has a copy.
@@ -251,6 +254,7 @@ impl Plan {
             protections: Vec::new(),
             forbid_notebook: false,
             class: Class::default(),
+            has_rivals: false,
         }
     }
 
@@ -420,6 +424,25 @@ impl KeptReferee {
 }
 
 impl Limits {
+    /// These limits for a machine that takes `factor` times as long.
+    #[must_use]
+    pub fn stretched(&self, factor: f64) -> Self {
+        let stretch = |millis| Self::stretch(millis, factor);
+        Self {
+            timeout_ms: self.timeout_ms.map(stretch),
+            startup_timeout_ms: self.startup_timeout_ms.map(stretch),
+            game_time_ms: self.game_time_ms.map(stretch),
+            increment_ms: stretch(self.increment_ms),
+            build_timeout_ms: stretch(self.build_timeout_ms),
+            ..self.clone()
+        }
+    }
+
+    pub fn stretch(millis: u32, factor: f64) -> u32 {
+        // Every integer that a bot is sent is below 2^31.
+        ((f64::from(millis) * factor).round() as u32).min(i32::MAX as u32)
+    }
+
     pub const DEFAULT_STRIKES: u32 = 10;
 
     pub fn timeout(&self) -> Option<Duration> {

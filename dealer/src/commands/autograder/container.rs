@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use dealer_common::{Monitor, Result, bad_input};
 use dealer_engine::options::{LimitOptions, TimeLimit, parse_memory};
+use dealer_results::Limits;
 
 /// Play ends after this share of the time limit. The rest is for starting, and for the feedback.
 const SHARE_FOR_PLAY: f64 = 0.9;
@@ -58,13 +59,42 @@ impl Container {
         }
         if self.cpus < 1.0 && !dealer_process::credits_waits_for_a_core() {
             let given = limits.limits(true, monitor)?;
-            let stretched = |millis: Option<u32>| {
-                Some(TimeLimit(millis.map(|millis| (f64::from(millis) / self.cpus) as u32)))
-            };
-            limits.timeout = stretched(given.timeout_ms);
-            limits.startup_timeout = stretched(given.startup_timeout_ms);
-            limits.game_time = stretched(given.game_time_ms);
+            stretch(limits, &given, self.cpus);
         }
         Ok(())
+    }
+}
+
+/// Sets each of a bot's clocks to what is `given`, divided by `cpus`.
+fn stretch(limits: &mut LimitOptions, given: &Limits, cpus: f64) {
+    let longer = given.stretched(1.0 / cpus);
+    limits.timeout = Some(TimeLimit(longer.timeout_ms));
+    limits.startup_timeout = Some(TimeLimit(longer.startup_timeout_ms));
+    limits.game_time = Some(TimeLimit(longer.game_time_ms));
+    limits.increment_ms = Some(longer.increment_ms);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_a_cpu_doubles_every_clock() {
+        let [timeout, startup_timeout, game_time] = [1, 2, 3].map(|it| Some(TimeLimit(Some(it))));
+        let increment_ms = Some(4);
+        let mut limits = LimitOptions {
+            timeout,
+            startup_timeout,
+            game_time,
+            increment_ms,
+            ..Default::default()
+        };
+        let checked = |limits: &LimitOptions| limits.limits(true, &Monitor::default()).unwrap();
+        let given = checked(&limits);
+        stretch(&mut limits, &given, 0.5);
+        let Limits { timeout_ms, startup_timeout_ms, game_time_ms, increment_ms, .. } =
+            checked(&limits);
+        let clocks = [timeout_ms, startup_timeout_ms, game_time_ms, Some(increment_ms)];
+        assert_eq!(clocks, [2, 4, 6, 8].map(Some));
     }
 }

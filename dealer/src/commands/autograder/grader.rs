@@ -18,9 +18,10 @@ use dealer_engine::{
     tournament::{DEFAULT_GAMES_PER_BOT, Settings, Tournament},
 };
 use dealer_report::feedback::Collector;
-use dealer_results::{Plan, Results, RunResults, stats::Detail};
+use dealer_results::{Plan, Results, RunConfig, RunResults, stats::Detail};
 use serde_json::Value;
 
+use super::stand_in;
 use crate::outcome;
 
 /// The submission's name in its feedback.
@@ -35,14 +36,14 @@ pub struct Grader<'a> {
     pub runtime: &'a Runtime,
 }
 
-fn prepare(settings: Settings, dir: &Path, runtime: &Runtime) -> Result<Run> {
+pub fn prepare(settings: Settings, dir: &Path, runtime: &Runtime) -> Result<Run> {
     let folder = FolderOptions { out: Some(dir.to_owned()), shard: None };
     Ok(Tournament::new(runtime, settings, folder)?.prepare(PlayOptions::default())?)
 }
 
 /// Builds and greets everyone, and plays nothing. A gauntlet does not start without a sound
 /// submission, so this is a league in which one more staff bot fills that seat.
-pub fn rehearse(gauntlet: &Settings, scratch: &Path, runtime: &Runtime) -> Result<Plan> {
+pub fn rehearse(gauntlet: &Settings, dir: &Path, runtime: &Runtime) -> Result<Plan> {
     let mut league = Settings { gauntlet: false, bots: gauntlet.staff()?, ..gauntlet.clone() };
     league.bots.push(league.bots[0].clone());
     if league.game.sides.is_none()
@@ -51,7 +52,7 @@ pub fn rehearse(gauntlet: &Settings, scratch: &Path, runtime: &Runtime) -> Resul
         let unset = league.grids.iter_mut().filter(|grid| grid.seats.is_empty());
         unset.for_each(|grid| grid.seats = vec![gauntlet.bots.len() + 1]);
     }
-    Ok(prepare(league, &scratch.join("rehearsal"), runtime)?.config.plan.clone())
+    Ok(prepare(league, dir, runtime)?.config.plan.clone())
 }
 
 impl Grader<'_> {
@@ -85,7 +86,7 @@ impl Grader<'_> {
     }
 
     fn mark(&self, settings: &Settings) -> Result<Value> {
-        let plan = rehearse(settings, self.scratch, self.runtime)?;
+        let plan = rehearse(settings, &self.scratch.join("rehearsal"), self.runtime)?;
         if let Some(excluded) = plan.excluded.first() {
             return Ok(autograder::results_of_excluded(excluded, self.marking));
         }
@@ -117,7 +118,7 @@ impl Grader<'_> {
             let conclusion = run.play(&mut ())?;
             outcome::status(&conclusion)?;
 
-            let config = conclusion.config;
+            let mut config = conclusion.config;
             let played = f64::from(config.games_in_shard()) / config.plan.cells.len() as f64;
             let fitting = self.deadline.map_or(wanted, |deadline| {
                 let left = deadline.saturating_duration_since(Instant::now());
@@ -126,6 +127,13 @@ impl Grader<'_> {
             let next = fitting.min(wanted);
             let is_worth_playing = next == wanted || f64::from(next) >= 2.0 * played;
             if games_per_bot == wanted || !is_worth_playing {
+                if conclusion.summary.standings.is_ranked_by_points()
+                    && self.marking.needs_rivals()
+                    && stand_in::has_rivals(settings, self.scratch, self.runtime)
+                {
+                    let plan = Plan { has_rivals: true, ..config.plan.clone() };
+                    config = RunConfig::new(plan, config.game.clone())?.into();
+                }
                 let run = RunResults::new(&dir, config, self.runtime.monitor());
                 return Ok((run, played < f64::from(wanted)));
             }

@@ -3,6 +3,7 @@
 mod container;
 mod grader;
 mod protection;
+mod stand_in;
 
 use std::{env, fs, path::PathBuf, time::Instant};
 
@@ -27,6 +28,8 @@ use super::grade::MarkingArgs;
 use crate::console;
 
 const PERCENT: &str = "0=0,1=100";
+const LACKING_FILES: &str =
+    "the staff bots do not play from the packed files; --with adds any that they lack";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,7 +65,7 @@ pub struct Args {
 
 pub fn execute(mut args: Args, runtime: &Runtime) -> Result<()> {
     args.choose_default_scale()?;
-    let marking = args.marking.parse()?;
+    let mut marking = args.marking.parse()?;
     // The rehearsal and each gauntlet are prepared from the same settings, and warn of the same things.
     let monitor = runtime.monitor().without_repeated_warnings();
     let (started, runtime) = (Instant::now(), &runtime.switching_users().with_monitor(monitor));
@@ -73,6 +76,19 @@ pub fn execute(mut args: Args, runtime: &Runtime) -> Result<()> {
     // Playing from the copies shows that nothing is missing from them.
     let mut settings = course.unpack(&scratch.join("course"), runtime)?;
     args.container.fit(&mut settings.limits, runtime.monitor())?;
+    if args.grade.is_none()
+        && settings.limits.sandbox.is_none()
+        && runtime.sandbox(DEFAULT_MEMORY, &[], &[]).is_err()
+    {
+        // Only the staff's own bots will be started, so they need no protection from each other.
+        settings.limits.sandbox = Some(false);
+    }
+    if let Some(scale) = marking.scale.as_ref().filter(|it| it.names().next().is_some()) {
+        let scale = stand_in::measure_scale(scale, marking.by, &settings, &scratch, runtime)?;
+        console::note(&format!("As submissions, the staff bots make this scale: {scale}."));
+        args.marking.scale = Some(scale.in_numbers());
+        marking = args.marking.parse()?;
+    }
     if let Some((submission, out)) = args.grade.as_ref().zip(args.out.as_ref()) {
         protection::require(&settings, &course.originals, out, runtime)?;
         let deadline = args.container.deadline(started);
@@ -85,21 +101,14 @@ pub fn execute(mut args: Args, runtime: &Runtime) -> Result<()> {
         return Ok(());
     }
 
-    // Only the staff's own bots are started here, so they need no protection from each other.
-    if settings.limits.sandbox.is_none() && runtime.sandbox(DEFAULT_MEMORY, &[], &[]).is_err() {
-        settings.limits.sandbox = Some(false);
-    }
     if settings.game.seed.is_some() {
         console::warn(
             "with a `seed`, every attempt meets the same deals, which students can learn from their feedback",
         );
     }
-    let plan = rehearse(&settings, &scratch, runtime).context(
-        "the staff bots do not play from the packed files; --with adds any that they lack",
-    )?;
+    let plan = rehearse(&settings, &scratch.join("rehearsal"), runtime).context(LACKING_FILES)?;
     let staff: Vec<&str> = plan.entrants.iter().map(|it| it.name.as_str()).collect();
     let staff = &staff[..staff.len() - 1];
-    marking.scale.iter().try_for_each(|scale| scale.check_names(staff))?;
     Baseline::check_names(&marking.beats, staff)?;
     let by_scale = args.marking.scale.iter().map(|it| format!("{} on {it}", marking.by.name()));
     let by_baselines = marking.beats.iter().map(|it| format!("--beats {it}"));

@@ -3,7 +3,7 @@
 use dealer_games::seed::{Purpose, Seed};
 use serde_json::json;
 
-use super::{CALM, PICK, tournament, with_game};
+use super::{CALM, PICK, tournament, with_game, write_bot};
 
 /// A move that is never legal, so that the bot forfeits.
 const FORFEIT: &str = "'nonsense'";
@@ -101,6 +101,78 @@ fn a_gauntlet_weighs_its_staff_equally_and_their_faults_are_no_wins() {
         let row = run.exits(0).row("ada");
         assert_eq!(if row["games"] == 0 { &json!(null) } else { &row["score"] }, &score);
         assert_eq!(row["games"] == 20, hard == "3");
+        if !score.is_null() {
+            let measures = ["win_rate", "points"].map(|key| row[key].as_f64().unwrap());
+            assert_eq!(measures, [0.5, 2.0]);
+            assert!((row["rating"].as_f64().unwrap() - 1500.0).abs() < 1.0, "{row}");
+        }
+    }
+}
+
+#[test]
+fn a_staff_bots_faults_do_not_move_the_mean_points() {
+    let rules =
+        "picks = [t.ask(seat, 'go', legal=[1, 2, 3], luck=t.rng.random()) for seat in (0, 1)]
+t.points = [picks[0] - picks[1], picks[1] - picks[0]]";
+    let flaky = format!("3 if m['luck'] < 0.5 else {FORFEIT}");
+    for grid in ["", "--rule size=1 --rule size=2"] {
+        let bots = [("class/ada.py", "2"), ("easy.py", "1"), ("hard.py", &flaky)];
+        let scratch = with_game("seats=2, rules={'size': 1}", rules, &bots);
+        let options = format!("--gauntlet --bot easy.py --bot hard.py --games-per-bot 20 {grid}");
+        let row = tournament(&scratch, &options).exits(0).row("ada");
+        assert!(row["games"].as_u64().unwrap() % 20 > 0 && row["points"] == 0.0, "{row}");
+    }
+}
+
+#[test]
+fn a_late_entrant_does_not_move_the_mark_of_a_student_who_was_alone() {
+    let rules = "t.points = [t.ask(0, 'go', legal=[1, 2, 3], luck=t.rng.random())]";
+    let picky = format!("3 if m['luck'] < 0.5 else {FORFEIT}");
+    let scratch = with_game("seats=1", rules, &[("class/ada.py", &picky), ("staff.py", "2")]);
+    tournament(&scratch, "--gauntlet --bot staff.py --games-per-bot 12").exits(0);
+    let mark = || {
+        scratch.dealer("grade run --by points --scale 0=0,3=10").exits(0);
+        scratch.read("run/marks.csv").lines().find(|it| it.contains("ada")).unwrap().to_owned()
+    };
+    let alone = mark();
+    write_bot(&scratch, "class/bo.py", "3");
+    scratch.dealer("resume run --add-late").exits(0);
+    assert_eq!(mark(), alone);
+}
+
+/// What the autograder gives `student`, against a staff bot that picks 3 and one that picks 1.
+#[cfg(target_os = "linux")]
+fn autograde(rules: &str, bots: &str, student: &str, marking: &str) -> Result<f64, String> {
+    let files = [("ada.py", student), ("best.py", "3"), ("poor.py", "1")];
+    let scratch = with_game("seats=2", rules, &files);
+    let settings = "game = 'game.py'\ngames_per_bot = 4\ntimeout = '30s'\nsandbox = false";
+    scratch.write("cup.toml", format!("{settings}\nbots = [{bots}]"));
+    let run = scratch.dealer(&format!("autograder cup.toml {marking} --grade ada.py --out it"));
+    if !scratch.path("it").exists() {
+        return Err(run.stderr);
+    }
+    let results: serde_json::Value = serde_json::from_str(&scratch.read("it")).unwrap();
+    Ok(results["score"].as_f64().unwrap())
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_autograder_tells_a_student_who_always_draws_from_a_cooperative_game() {
+    for marking in ["--scale 0=0,0.5=10", "--beats best:0.5=10", "--by rating --scale 0=0,1500=10"]
+    {
+        assert_eq!(autograde(PICK, "'best.py'", "3", marking), Ok(10.0), "{marking}");
+    }
+    let shared = "t.points = [sum(t.ask(seat, 'go', legal=[1, 2, 3]) for seat in (0, 1))] * 2";
+    let refusal = autograde(shared, "'best.py'", "3", "").unwrap_err();
+    assert!(refusal.contains("nobody beats anybody"), "{refusal}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_autograders_scale_gives_a_student_who_plays_like_a_staff_bot_its_mark() {
+    for (student, mark) in [(FORFEIT, 0.0), ("1", 4.0), ("2", 6.0), ("3", 8.0)] {
+        let scale = "--scale 0=0,poor=4,best=8,0.8=10";
+        assert_eq!(autograde(PICK, "'best.py', 'poor.py'", student, scale), Ok(mark));
     }
 }
 

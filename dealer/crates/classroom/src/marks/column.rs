@@ -3,7 +3,7 @@
 use dealer_common::{
     Result, bad_input,
     files::Sheet,
-    text::{list, printable, suggestion},
+    text::{is_digits, list, printable, suggestion},
 };
 use dealer_results::roster::Roster;
 
@@ -79,10 +79,6 @@ pub fn number(cell: &str) -> Option<f64> {
     let thousands = signs.map_or(' ', |(point, comma)| if point < comma { '.' } else { ',' });
     let plain = cell.replace(thousands, "").replace(',', ".");
     plain.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The assignment's own name, if `title` is how a course site heads its marks.

@@ -1,7 +1,7 @@
 //! How one student's results become a mark, in `dealer grade` and in an autograder alike.
 
-use dealer_common::{Result, bad_input};
-use dealer_results::{Plan, stats::Summary};
+use dealer_common::{Result, bad_input, json::rounded};
+use dealer_results::{Entrant, Plan, stats::Summary};
 
 use super::{
     baselines::{Baseline, HeadToHead, staff_names},
@@ -19,6 +19,11 @@ impl Marking {
     pub fn top_mark(&self) -> f64 {
         let of_scale = self.scale.as_ref().map_or(0.0, ScaleSpec::top_mark);
         round_mark(of_scale + self.beats.iter().map(|it| it.mark).sum::<f64>())
+    }
+
+    /// Whether it tells nothing in a game in which nobody beats anybody.
+    pub fn needs_rivals(&self) -> bool {
+        self.by != Measure::Points || !self.beats.is_empty()
     }
 
     /// Looks up the entrants that it names. Fails if it cannot be applied to these results.
@@ -97,7 +102,7 @@ impl<'a> Marker<'a> {
             (of_scale, is_lowered) = (Some(mark), mark < whole);
         }
         let mark = if of_scale.is_none() && baselines.is_empty() {
-            (value.ok_or(Unmarked::OnlyForfeits)? * 1e6).round() / 1e6
+            rounded(value.ok_or(Unmarked::OnlyForfeits)?)
         } else {
             let earned = baselines.iter().map(|(baseline, result)| baseline.mark_for(result));
             round_mark(earned.chain(of_scale).sum())
@@ -107,15 +112,18 @@ impl<'a> Marker<'a> {
 
     /// The share of an entrant's games that get the scale's lowest mark.
     ///
-    /// A forfeit counts as the fewest points that anyone got. A student who plays alone decides what
-    /// those are, and could raise them by forfeiting the worst deals.
+    /// A forfeit counts as the fewest points that anyone got, apart from late and excluded entrants. A
+    /// student without other classmates decides what those are, and could raise them by forfeiting
+    /// the worst deals.
     fn share_at_lowest_mark(&self, entrant: usize) -> f64 {
-        let students = self.plan.entrants.iter().filter(|it| it.submitted).count();
-        if self.marking.by != Measure::Points || students > 1 {
+        let is_classmate = |(index, other): (usize, &Entrant)| {
+            index != entrant && other.submitted && !other.late && !self.plan.is_withheld(index)
+        };
+        let has_classmate = self.plan.entrants.iter().enumerate().any(is_classmate);
+        if self.marking.by != Measure::Points || has_classmate {
             return 0.0;
         }
         let standings = &self.summary.standings;
-        let forfeits: u64 = standings.faults[entrant].values().sum();
-        (forfeits as f64 / standings.tallies[entrant].games as f64).min(1.0)
+        (standings.forfeits(entrant) as f64 / standings.tallies[entrant].games as f64).min(1.0)
     }
 }

@@ -116,7 +116,7 @@ impl ScaleSpec {
     }
 
     /// Fails if it names anyone but `entrants`.
-    pub fn check_names(&self, entrants: &[&str]) -> Result<()> {
+    fn check_names(&self, entrants: &[&str]) -> Result<()> {
         match self.names().find(|name| !entrants.contains(name)) {
             None => Ok(()),
             Some(name) => {
@@ -175,6 +175,11 @@ impl Scale {
             (nearest, _) => nearest.mark,
         };
         round_mark(mark)
+    }
+
+    /// The value of `--scale` that gives these marks, and names nobody.
+    pub fn in_numbers(&self) -> String {
+        Vec::from_iter(self.0.iter().map(|it| format!("{}={}", it.value, it.mark))).join(",")
     }
 
     pub fn lowest_mark(&self) -> f64 {

@@ -4,7 +4,9 @@
 //! The upload is either a folder of that name, or a file whose name goes on with ` - FILE`. A
 //! group's name comes before the name of the member who uploaded.
 
-use super::{Item, Label, is_number};
+use dealer_common::text::is_digits;
+
+use super::{Item, Label};
 
 /// How each month starts in English, French, Spanish, Portuguese, Dutch and German.
 #[rustfmt::skip]
@@ -20,7 +22,7 @@ pub fn read(items: &[Item]) -> Vec<Option<Label>> {
 
 fn label(name: &str) -> Option<Label> {
     let parts: Vec<&str> = name.split(" - ").collect();
-    let (id, _) = parts[0].split_once('-').filter(|(a, b)| is_number(a) && is_number(b))?;
+    let (id, _) = parts[0].split_once('-').filter(|(a, b)| is_digits(a) && is_digits(b))?;
     let date = (2..parts.len()).find(|&place| numbers(parts[place]).len() >= 3)?;
     let (time, file) = (minute(parts[date]), parts[date + 1..].join(" - "));
     let label = match &parts[1..date] {

@@ -5,7 +5,9 @@
 //! in rather than uploaded ends with `_123_text.html`. A group's file has the group's name and the
 //! id of one member.
 
-use super::{Item, Label, is_number};
+use dealer_common::text::is_digits;
+
+use super::{Item, Label};
 
 pub fn read(items: &[Item]) -> Vec<Option<Label>> {
     let readings: Vec<Vec<Label>> = items.iter().map(|item| readings(&item.name)).collect();
@@ -52,7 +54,7 @@ fn readings(name: &str) -> Vec<Label> {
     let mut found: Vec<Label> = Vec::new();
     let mut first_number_end = None;
     for (end, _) in name.match_indices('_').filter(|(end, _)| *end > 0) {
-        let Some((id, rest)) = name[end + 1..].split_once('_').filter(|(id, _)| is_number(id))
+        let Some((id, rest)) = name[end + 1..].split_once('_').filter(|(id, _)| is_digits(id))
         else {
             continue;
         };
@@ -105,7 +107,7 @@ fn before_mark(stem: &str) -> Option<&str> {
     if parts.len() == 6 && parts.iter().zip([12, 4, 4, 4, 8]).all(is_hex) {
         return Some(parts[5]);
     }
-    stem.rsplit_once('-').filter(|(_, number)| is_number(number)).map(|(rest, _)| rest)
+    stem.rsplit_once('-').filter(|(_, number)| is_digits(number)).map(|(rest, _)| rest)
 }
 
 #[cfg(test)]

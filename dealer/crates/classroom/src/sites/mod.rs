@@ -100,10 +100,6 @@ pub fn is_wrapper(item: &Item) -> bool {
     item.path.join(gradescope::INDEX).is_file()
 }
 
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 /// The name, id and file that `read` finds in each of `names`.
 #[cfg(test)]
 fn parts(read: fn(&[Item]) -> Vec<Option<Label>>, names: &[&str]) -> Vec<String> {

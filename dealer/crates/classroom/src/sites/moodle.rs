@@ -6,9 +6,10 @@
 
 use std::collections::BTreeMap;
 
+use dealer_common::text::is_digits;
 use dealer_results::roster::squeezed;
 
-use super::{ContentHash, Item, Label, is_number};
+use super::{ContentHash, Item, Label};
 
 pub fn read(items: &[Item], hash: ContentHash) -> Vec<Option<Label>> {
     let mut labels: Vec<_> = items.iter().map(|item| label(&item.name)).collect();
@@ -35,7 +36,7 @@ pub fn is_of_group(upload: &str, team: &str) -> bool {
 
 fn label(name: &str) -> Option<Label> {
     let (who, rest) = name.split_once("_assignsubmission_")?;
-    let numbered = who.rsplit_once('_').filter(|(_, id)| is_number(id));
+    let numbered = who.rsplit_once('_').filter(|(_, id)| is_digits(id));
     let (student, id) = numbered.unwrap_or((who, ""));
     let file = match rest.split_once('_').unwrap_or((rest, "")) {
         ("file", file) => file,

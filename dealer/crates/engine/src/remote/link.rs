@@ -98,10 +98,10 @@ impl Link {
         runs.entry(run).or_insert_with(|| {
             self.send_once(files, referee);
             let (mut settings, scale) = (Box::new(settings.clone()), self.identity.clock_scale);
-            speed::scale_limits(&mut settings.limits, scale);
+            settings.limits = settings.limits.stretched(scale);
             if let Some(referee) = &mut settings.referee {
                 referee.kept.timeout_ms =
-                    referee.kept.timeout_ms.map(|it| speed::scaled(it, scale));
+                    referee.kept.timeout_ms.map(|it| dealer_results::Limits::stretch(it, scale));
             }
             settings.demand.jobs = Some(self.slots);
             self.send(&ToWorker::Open { run, settings });

@@ -5,8 +5,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use dealer_results::Limits;
-
 /// A worker that takes up to this many times as long keeps the clocks as they are, since two
 /// measurements of one machine can differ by nearly as much.
 const TOLERANCE: f64 = 1.25;
@@ -43,21 +41,6 @@ pub fn compare(here: u64, there: u64) -> Result<(f64, f64), String> {
     }
     let rounded = |number: f64| (number * 100.0).round() / 100.0;
     Ok((rounded(1.0 / slowness), if slowness > TOLERANCE { rounded(slowness) } else { 1.0 }))
-}
-
-pub fn scaled(millis: u32, scale: f64) -> u32 {
-    // Every integer that a bot is sent is below 2^31.
-    ((f64::from(millis) * scale).round() as u32).min(i32::MAX as u32)
-}
-
-pub fn scale_limits(limits: &mut Limits, scale: f64) {
-    let Limits {
-        timeout_ms, startup_timeout_ms, game_time_ms, increment_ms, build_timeout_ms, ..
-    } = limits;
-    let optional = [timeout_ms, startup_timeout_ms, game_time_ms].into_iter().flatten();
-    for limit in optional.chain([increment_ms, build_timeout_ms]) {
-        *limit = scaled(*limit, scale);
-    }
 }
 
 #[cfg(test)]

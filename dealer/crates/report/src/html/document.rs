@@ -55,7 +55,7 @@ pub fn render(plan: &Plan, anonymous: bool, overview: &str, embedded: &EmbeddedG
             utf8_percent_encode(&source, ESCAPED_IN_URL)
         )
     });
-    let title = format!("{} {kind}", plan.game).replace('&', "&amp;").replace('<', "&lt;");
+    let title = super::escape(&format!("{} {kind}", plan.game));
     let game = |EmbeddedGame { story, notebooks, asides }: &EmbeddedGame| {
         format!(
             "<script type=\"application/json\" class=\"game\">[{story},{notebooks},{asides}]</script>\n"

@@ -36,6 +36,7 @@ use crate::faults::FaultExamples;
 pub(crate) use anonymity::aliases;
 pub use declarations::Declarations;
 pub use document::{STYLE, sha256_base64};
+pub(crate) use escaping::escape;
 pub use modules::{Module, import_map, modules};
 pub use notebooks::Notebooks;
 pub use overview::proof_counts;

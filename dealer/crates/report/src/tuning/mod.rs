@@ -12,6 +12,8 @@ use dealer_common::{
 };
 use dealer_results::tuning::{Confirmation, Score, Tuning, Variant, Verdict};
 
+use crate::html::escape;
+
 const FILE: &str = "tuning.json";
 const FILE_LIMIT: u64 = 16 << 20;
 const HEADERS: [&str; 7] =
@@ -156,9 +158,4 @@ fn verdict(confirmation: &Confirmation) -> Vec<String> {
             _ => format!("Best: {}", best.command),
         },
     ]
-}
-
-/// Makes text safe between the tags of the page.
-fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;")
 }

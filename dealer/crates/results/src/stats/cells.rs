@@ -3,7 +3,7 @@
 
 use dealer_common::json::rounded;
 
-use super::{Points, Summary, Tally};
+use super::{Points, Summary, Tally, left_out::LeftOut};
 use crate::Cell;
 
 /// Whom an entrant is measured against.
@@ -18,7 +18,7 @@ pub struct Field {
 }
 
 impl Summary {
-    pub(super) fn settle_points(&mut self, cells: &[Cell], field: &Field) {
+    pub(super) fn settle_points(&mut self, cells: &[Cell], field: &Field, left_out: &LeftOut) {
         if !self.standings.has_points() {
             return;
         }
@@ -31,6 +31,7 @@ impl Summary {
             let rivalry = self.standings.rivalry_by_cell.get(index);
             let is_shared = is_shared || rivalry.is_some_and(|it| it.is_absent());
             settle(self.cell_mut(index), by_cell.get(index).copied().flatten(), is_shared);
+            left_out.settle_points(self, index, is_shared);
             if cells.len() == 1 || !is_shared {
                 continue;
             }

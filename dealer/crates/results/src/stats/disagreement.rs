@@ -71,7 +71,7 @@ impl Summary {
             (figure(entrant), sum / others.len() as f64)
         };
         let (own, theirs) = compare(&|bot| {
-            let forfeits: u64 = self.standings.faults[bot].values().sum();
+            let forfeits = self.standings.forfeits(bot);
             forfeits as f64 / self.standings.tallies[bot].games as f64
         });
         if own > theirs + FORFEIT_SHARE {

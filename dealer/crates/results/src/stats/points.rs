@@ -66,7 +66,7 @@ impl Points {
 pub struct Rivalry {
     /// Games of one seat, and games that all seats finished with the same points.
     level: u64,
-    is_proven: bool,
+    pub(super) is_proven: bool,
     #[serde(default)]
     has_whole_game: bool,
 }

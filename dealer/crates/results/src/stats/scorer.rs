@@ -107,11 +107,15 @@ impl<'a, Sink: GameSink + ?Sized> Scorer<'a, Sink> {
             yardsticks: on_time.collect(),
             lowest_points: gauntlet.map(|it| it.lowest_points).unwrap_or_default(),
         };
-        summary.settle_points(&plan.cells, &field);
+        summary.settle_points(&plan.cells, &field, &left_out);
         if self.detail == Detail::Totals {
             summary.by_cell.clear();
         }
-        let rankings = rankings.filter(|_| !summary.standings.is_ranked_by_points());
+        let mut rankings = rankings.filter(|_| !summary.standings.is_ranked_by_points());
+        // In a league everyone's games place the staff, so those that one student lacks bias nothing.
+        if let Some(rankings) = rankings.as_mut().filter(|_| field.is_gauntlet) {
+            rankings.make_up_for(&left_out, staff);
+        }
         let ratings =
             rankings.map(|rankings| rankings.rate(&summary.standings.tallies, &plan.design));
         let mut summary = Summary { ratings, test: comparison.map(|it| it.test), ..summary };

@@ -125,6 +125,15 @@ impl Standings {
         self.rivalry.has_whole_game()
     }
 
+    /// Whether some game has shown that one side can get more points than another.
+    pub fn has_rivals(&self) -> bool {
+        self.rivalry.is_proven
+    }
+
+    pub fn forfeits(&self, entrant: usize) -> u64 {
+        self.faults[entrant].values().sum()
+    }
+
     pub fn has_forgiven_faults(&self) -> bool {
         self.forgiven.iter().any(|kinds| !kinds.is_empty())
     }

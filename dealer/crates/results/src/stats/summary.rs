@@ -71,11 +71,13 @@ impl Summary {
         let (entrants, cells) = (plan.entrants.len(), plan.cells.len());
         let seats = plan.cells.iter().map(Cell::side_count).max().unwrap_or(0);
         let detailed = if detail == Detail::Full { entrants } else { 0 };
+        let mut standings = Standings::new(entrants);
+        standings.rivalry.is_proven = plan.has_rivals;
         Self {
             by_cell: vec![vec![Tally::default(); cells]; entrants],
             by_seat: vec![vec![Tally::default(); seats]; detailed],
             head_to_head: vec![vec![Meetings::default(); entrants]; detailed],
-            ..Self::of_totals(Standings::new(entrants))
+            ..Self::of_totals(standings)
         }
     }
 
@@ -131,8 +133,8 @@ impl Summary {
             if self.has_uneven_opponents {
                 order.sort_by(|&a, &b| ratings[b].value.total_cmp(&ratings[a].value));
                 // A staff bot's forfeits are left out of the ratings, so its own may rest on no game.
-                let Standings { faults, tallies, .. } = &self.standings;
-                order.sort_by_key(|&it| faults[it].values().sum::<u64>() == tallies[it].games);
+                let standings = &self.standings;
+                order.sort_by_key(|&it| standings.forfeits(it) == standings.tallies[it].games);
             }
         }
         order.sort_by_key(|&entrant| self.standings.tallies[entrant].games == 0);

@@ -1,6 +1,7 @@
 //! One entrant's results over some games. They are kept in whole numbers, so the order of the games
 //! cannot matter.
 
+use dealer_common::json::rounded;
 use serde::{Deserialize, Serialize};
 
 use super::{interval::mean_interval, points::Points};
@@ -32,6 +33,12 @@ pub struct Tally {
     /// How many of the games have no score and no winner, since there was nobody to compare with.
     #[serde(skip)]
     unscored: u64,
+    /// What [left-out games](super::LeftOut) add to the wins that the win rate counts, and to the mean
+    /// points.
+    #[serde(skip)]
+    pub(super) wins_shift: f64,
+    #[serde(skip)]
+    pub(super) points_shift: f64,
     /// The mean points over the cells of a grid, and their margin.
     #[serde(skip)]
     pub(super) combined_points: Option<(f64, Option<f64>)>,
@@ -74,6 +81,7 @@ impl Tally {
             repeats: self.repeats + other.repeats,
             repeated_deals: self.repeated_deals + other.repeated_deals,
             unscored: self.unscored + other.unscored,
+            wins_shift: self.wins_shift + other.wins_shift,
             ..Self::default()
         }
     }
@@ -81,6 +89,15 @@ impl Tally {
     /// The fewest points that it got in any game, finished or not.
     pub(super) fn lowest_points(&self) -> Option<f64> {
         self.lowest_points
+    }
+
+    /// Values its forfeits as `whole` does, and drops the same games if the seats share their points.
+    pub(super) fn settled_like(mut self, whole: &Self, is_shared: bool) -> Self {
+        self.lowest_points = whole.lowest_points;
+        if is_shared {
+            self.excuse_partners_forfeits();
+        }
+        self
     }
 
     /// Makes each forfeit count as no more than `points`.
@@ -92,7 +109,7 @@ impl Tally {
     /// Such games were also its only wins, and outlasting a partner is no win.
     pub(super) fn excuse_partners_forfeits(&mut self) {
         self.points_beside_forfeits = Points::default();
-        self.wins = 0;
+        (self.wins, self.wins_shift) = (0, 0.0);
     }
 
     /// Gives each game that it finished this result in place of its own. With `None`, those games
@@ -100,7 +117,7 @@ impl Tally {
     pub(super) fn score_finished_games(&mut self, score: Option<f64>, is_win: bool) {
         let finished = self.games.saturating_sub(self.forfeits);
         (self.score_units, self.square_units) = (0, 0);
-        self.wins = if is_win { finished } else { 0 };
+        (self.wins, self.wins_shift) = (if is_win { finished } else { 0 }, 0.0);
         match score {
             Some(score) => self.add_scores(score, finished),
             None => self.unscored = finished,
@@ -130,7 +147,8 @@ impl Tally {
 
     /// The mean points, in a game that has them.
     pub fn points(&self) -> Option<f64> {
-        self.combined_points.map(|(mean, _)| mean).or_else(|| self.counted_points().mean())
+        let own = || Some(rounded(self.counted_points().mean()? + self.points_shift));
+        self.combined_points.map(|(mean, _)| mean).or_else(own)
     }
 
     /// Half the width of the 95% interval for [`Self::points`].
@@ -170,7 +188,7 @@ impl Tally {
     /// The mean score, to six decimals.
     pub fn score(&self) -> f64 {
         let games = self.scored_games().max(1) as f64;
-        (self.score_units as f64 / SCORE_UNIT / games * 1e6).round() / 1e6
+        rounded(self.score_units as f64 / SCORE_UNIT / games)
     }
 
     /// The variance of [`Self::score`]. One game of the widest spread is added, so that a few games
@@ -187,12 +205,16 @@ impl Tally {
     }
 
     pub fn win_rate(&self) -> f64 {
-        self.wins as f64 / self.scored_games().max(1) as f64
+        (self.weighted_wins() / self.scored_games().max(1) as f64).clamp(0.0, 1.0)
+    }
+
+    fn weighted_wins(&self) -> f64 {
+        self.wins as f64 + self.wins_shift
     }
 
     /// Wilson's 95% score interval for the win rate, which holds near 0 and 1 too.
     pub fn win_interval(&self) -> (f64, f64) {
-        self.interval(self.win_rate(), self.wins as f64)
+        self.interval(self.win_rate(), self.weighted_wins())
     }
 
     /// The 95% interval for [`Self::score`].

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Repeats, Standings, Summary, Tally,
     cells::Field,
+    left_out::LeftOut,
     points::Rivalry,
     rating::Estimate,
     standings::ReplyTimes,
@@ -130,7 +131,7 @@ impl LadderTotals {
             yardsticks: (0..versions.len()).collect(),
             lowest_points: Vec::new(),
         };
-        summary.settle_points(cells, &field);
+        summary.settle_points(cells, &field, &LeftOut::default());
         summary
     }
 }
