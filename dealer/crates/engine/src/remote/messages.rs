@@ -68,6 +68,16 @@ pub struct RunSettings {
     pub secrets: Vec<PathBuf>,
 }
 
+impl RunSettings {
+    /// Fails if its demand has a size that no dealer would send.
+    pub fn check(&self) -> Result<()> {
+        let Demand { jobs, seats, largest_side, .. } = self.demand;
+        let is_sound =
+            [jobs.unwrap_or(1), seats, largest_side].iter().all(|it| (1..1 << 20).contains(it));
+        if is_sound { Ok(()) } else { Err(bad_input!("the settings of a run came damaged")) }
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RefereeSource {
     pub kept: KeptReferee,

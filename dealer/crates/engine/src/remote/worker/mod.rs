@@ -163,6 +163,7 @@ impl<'a> Worker<'a> {
                 }
             }
             ToWorker::Open { run, settings } => {
+                settings.check()?;
                 let new = Run::new(run, *settings, self.runtime, self.files, &self.output);
                 self.runs.insert(run, Arc::new(new));
             }
