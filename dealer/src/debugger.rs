@@ -36,6 +36,9 @@ pub fn run(program: &Program, input: &str, stdin_is_spent: bool) -> Result<()> {
     std::process::exit(status.code().unwrap_or(1))
 }
 
+/// A panic ends a Rust program without a signal, so a debugger must be told to stop at this function.
+const RUST_PANIC: &str = "rust_panic$";
+
 /// Returns the debugger's command, and a hint on how to use it.
 fn debugger(argv: &[String], input: &str) -> dealer_common::Result<(Command, &'static str)> {
     let name = Path::new(&argv[0]).file_name().unwrap_or_default().to_string_lossy();
@@ -62,13 +65,21 @@ fn debugger(argv: &[String], input: &str) -> dealer_common::Result<(Command, &'s
     }
     if on_path("gdb").is_some() {
         let hint = "gdb stops at a crash: `bt` shows where, `break NAME` and `run` start again.";
+        let at_panic = format!("rbreak {RUST_PANIC}");
         let arguments = format!("set args {} < {}", shell::join(&argv[1..]), shell::quote(input));
-        return Ok((with("gdb", &["-q", "-ex", &arguments, "-ex", "run"], &argv[..1]), hint));
+        return Ok((
+            with("gdb", &["-q", "-ex", &arguments, "-ex", &at_panic, "-ex", "run"], &argv[..1]),
+            hint,
+        ));
     }
     if on_path("lldb").is_some() {
         let hint = "lldb stops at a crash: `bt` shows where, `b NAME` and `run` start again.";
         let setting = format!("settings set target.input-path {input}");
-        return Ok((with("lldb", &["-o", &setting, "-o", "run", "--"], argv), hint));
+        let at_panic = format!("breakpoint set --func-regex {RUST_PANIC}");
+        return Ok((
+            with("lldb", &["-o", &setting, "-o", &at_panic, "-o", "run", "--"], argv),
+            hint,
+        ));
     }
     Err(bad_input!("--debug needs gdb or lldb for this bot; install one, or use --save FILE"))
 }

@@ -6,6 +6,7 @@ import operator
 from typing import Any
 
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from dealer_bots._tables import Observation, Tables
@@ -16,6 +17,9 @@ class DealerAECEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, game: str, **options: Any) -> None:
         super().__init__()
+        if "against" in options:
+            raise TypeError("in make_aec every seat is yours; to play `against` bots, use make")
+        self._is_reset = False
         self._tables = Tables(game, 1, None, True, **options)
         self.metadata = {"name": str(game), "render_modes": [], "is_parallelizable": False}
         self.render_mode = None
@@ -33,19 +37,26 @@ class DealerAECEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._tables.reset(seed)
+        self._is_reset = True
         self.agents = self.possible_agents[:]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._follow()
 
+    def last(self, observe: bool = True) -> Any:
+        self._require_reset()
+        return super().last(observe)
+
     def observe(self, agent: str) -> Observation:
+        self._require_reset()
         observation = self._tables.observe(self.possible_agents.index(agent))
         if agent != self.agent_selection:
             observation["action_mask"].fill(0)
         return observation
 
     def step(self, action: Any) -> None:
+        self._require_reset()
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
@@ -57,6 +68,10 @@ class DealerAECEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         self._tables.native.close()
+
+    def _require_reset(self) -> None:
+        if not self._is_reset:
+            raise ResetNeeded("no game is being played; call reset()")
 
     def _follow(self) -> None:
         number, seat, rewards = self._tables.native.state()

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import copy
+import functools
 import html
 import json
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+import weakref
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from typing import Any, Union
 
 import dealer_sdk
@@ -18,6 +20,8 @@ from dealer_bots._settings import settings
 AnyBot = Union[str, "os.PathLike[str]", "dealer_sdk.Bot[Any, Any]"]
 #: Makes the function that takes the lines of one seat, and gives its replies.
 Starter = Callable[[], Callable[[bytes], Union[str, None]]]
+#: By the id of each bot object, the seat at which it plays itself, for as long as that seat lasts.
+Seated = MutableMapping[int, "_Seat"]
 MAX_GAMES = 2**31 - 1
 
 
@@ -81,11 +85,16 @@ def play(
     return Result(*_native.play(chosen, specs, objects, games, folder))
 
 
-def native_bots(bots: Sequence[AnyBot]) -> tuple[list[str], dict[str, Starter]]:
-    """The bots as the command line would name them, with an object wherever that says `human`."""
+def native_bots(
+    bots: Sequence[AnyBot], may_change: bool = False
+) -> tuple[list[str], dict[str, Starter]]:
+    """The bots as the command line would name them, with an object wherever that says `human`.
+
+    With `may_change`, the caller can change an object between games, as in self-play.
+    """
     specs: list[str] = []
     objects: dict[str, Starter] = {}
-    seated: set[int] = set()
+    seated: Seated = weakref.WeakValueDictionary()
     for bot in bots:
         if isinstance(bot, (str, os.PathLike)):
             specs.append(os.fspath(bot))
@@ -94,23 +103,35 @@ def native_bots(bots: Sequence[AnyBot]) -> tuple[list[str], dict[str, Starter]]:
         dealer_sdk.Session(bot)
         name = re.sub(r"[^\w.-]", "_", bot.name or type(bot).__name__)
         name += f"-{len(specs) + 1}" if name in objects else ""
-        objects[name] = _starter(bot, seated)
+        objects[name] = functools.partial(_Seat, bot, seated, may_change)
         specs.append(f"{name}=human")
     return specs, objects
 
 
-def _starter(bot: dealer_sdk.Bot[Any, Any], seated: set[int]) -> Starter:
-    """Each seat needs a bot of its own, so an object that is `seated` already is copied."""
+class _Seat:
+    """Takes the lines of one seat, and gives the replies of a bot object.
 
-    def start() -> Callable[[bytes], str | None]:
-        own = copy.deepcopy(bot) if id(bot) in seated else bot
-        seated.add(id(bot))
-        session = dealer_sdk.Session(own)
+    Each seat needs a bot of its own, so the object itself plays only if no other seat has it.
+    """
 
-        def receive(line: bytes) -> str | None:
-            reply = session.receive(json.loads(line))
-            return None if reply is None else dealer_sdk._encode(reply).decode()
+    def __init__(self, bot: dealer_sdk.Bot[Any, Any], seated: Seated, may_change: bool) -> None:
+        is_copy = seated.setdefault(id(bot), self) is not self
+        self.bot, self.copies_for_each_game = bot, is_copy and may_change
+        self.session = dealer_sdk.Session(_copy_of(bot) if is_copy else bot)
 
-        return receive
+    def __call__(self, line: bytes) -> str | None:
+        message = json.loads(line)
+        if self.copies_for_each_game and message["type"] == "game_start":
+            self.session = dealer_sdk.Session(_copy_of(self.bot))
+        reply = self.session.receive(message)
+        return None if reply is None else dealer_sdk._encode(reply).decode()
 
-    return start
+
+def _copy_of(bot: dealer_sdk.Bot[Any, Any]) -> dealer_sdk.Bot[Any, Any]:
+    try:
+        return copy.deepcopy(bot)
+    except TypeError as error:
+        raise ValueError(
+            f"{type(bot).__name__} has several seats, but cannot be copied ({error}); "
+            "keep that part outside the object"
+        ) from error

@@ -16,6 +16,10 @@ def settings(
     seed: int | str | None,
     max_rounds: int | None,
 ) -> dict[str, Any]:
+    if not isinstance(rules, (Mapping, type(None))):
+        raise ValueError('give the rules as a dict, as in rules={"strict": True}')  # noqa: TRY004
+    if max_rounds is not None and not 1 <= max_rounds < 2**31:
+        raise ValueError(f"max_rounds must be from 1 to {2**31 - 1}")
     folders = [sysconfig.get_path("scripts"), os.environ.get("PATH", "")]
     return {
         "game": os.fspath(game),
@@ -29,4 +33,4 @@ def settings(
 
 def _as_option(value: Any) -> str:
     """A rule's value as it would be typed after `--rule`."""
-    return json.dumps(value) if isinstance(value, (bool, list, dict)) else str(value)
+    return json.dumps(value) if isinstance(value, (bool, list, tuple, dict)) else str(value)

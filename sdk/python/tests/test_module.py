@@ -1,6 +1,8 @@
 """`dealer_bots`. The test runner makes it importable."""
 
+import contextlib
 import inspect
+import io
 import itertools
 import json
 import os
@@ -12,6 +14,7 @@ import threading
 import time
 import unittest
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import dealer_bots as dealer
@@ -95,22 +98,53 @@ class Interfaces(InFolder):
                 self.assertNotIn(action, suggested)
                 suggested.append(action)
             seen, _, _, _, info = env.step(action)
-        self.assertEqual(env.step(10**6)[1:3], (0, True))
+        with contextlib.redirect_stderr(io.StringIO()) as said:
+            self.assertEqual(env.step(10**6)[1:3], (0, True))
+        self.assertIn("the learner has a fault", said.getvalue())
+
+    def test_a_forfeit_earns_no_more_than_a_game_under_an_earlier_seed(self):
+        dilemma = EXAMPLES / "dilemma"
+        env = dealer.make(dilemma / "referee.py", against=dilemma / "strong.py")
+        rewards = []
+        for seed, action in enumerate([0, 1, 2]):
+            env.reset(seed=seed)
+            while not (outcome := env.step(action))[2]:
+                pass
+            rewards.append(outcome[1])
+        self.assertLessEqual(rewards[2], min(rewards[:2]))
 
     def test_mistakes_get_clear_errors(self):
         for words, options in [
             ("did you mean", {"against": ["builtin:logik"]}),
             ("seats", {"seats": 99}),
             ("colour", {"rules": {"colour": 1}}),
+            ("as a dict", {"rules": "strict=true"}),
+            ("one seat", {"seats": -1}),
+            ("max_rounds", {"max_rounds": -1}),
+            ("gave None", {"encode": lambda request: None}),
         ]:
             with self.assertRaisesRegex(ValueError, words):
                 dealer.make("deduction", **options)
+        with self.assertRaisesRegex(ValueError, r"Sleuth cannot play: .* only \[deduction\]"):
+            dealer.make("clue", against=Sleuth())
+        with self.assertRaisesRegex(TypeError, "no option `opponents`"):
+            dealer.make(opponents=[])
+        with self.assertRaisesRegex(TypeError, "every seat is yours"):
+            dealer.make_aec(against=[])
+        with self.assertRaisesRegex(Exception, "call reset"):
+            dealer.make_aec().last()
         envs = dealer.make_vec("deduction", 2)
+        with ThreadPoolExecutor() as threads, self.assertRaisesRegex(RuntimeError, "thread that"):
+            threads.submit(envs.reset).result()
         with self.assertRaisesRegex(ValueError, "one action for each"):
             envs.step([1])
         envs.close()
         with self.assertRaisesRegex(ValueError, "closed"):
             envs.reset()
+
+    def test_a_rule_may_be_a_list(self):
+        rules = {"suspects": ["a", "b", "c", "d"], "match_length": 2}
+        self.assertEqual(dealer.make("three-of-a-crime", rules=rules).action_space.n, 6)
 
     def test_encode_replaces_the_observation(self):
         env = dealer.make("deduction", encode=lambda request: [request["round"], 7])
@@ -211,6 +245,34 @@ class Playing(InFolder):
             rewards += reward[is_over].tolist()
         # Naming the same three cards every time loses to an opponent that makes no fault.
         self.assertLess(sum(rewards), 2)
+
+    def test_each_game_is_against_the_object_as_it_is_by_then(self):
+        played = []
+
+        class Learning(Sleuth):
+            version = 0
+
+            def game_start(self, view):
+                played.append((self.version, self is me))
+
+        for tables, seats, expected in [(1, 2, {True}), (3, 3, {True, False})]:
+            me = Learning()
+            envs = dealer.make_vec("deduction", tables, seats=seats, against=[me])
+            for me.version in 1, 2:
+                played.clear()
+                envs.reset()
+                for _ in range(2):
+                    envs.step([-1] * tables)
+                self.assertEqual(set(played), {(me.version, it) for it in expected})
+
+    def test_play_says_what_a_fault_was(self):
+        class Wrong(DeductionBot):
+            def accuse(self, view):
+                return Accusation("a", "b", "c")
+
+        with contextlib.redirect_stderr(io.StringIO()) as said:
+            dealer.play([Wrong(), "builtin:naive"], 3)
+        self.assertEqual(said.getvalue().count("Wrong has a fault (illegal"), 1)
 
     def test_ctrl_c_stops_a_run_and_leaves_only_the_callers_own_processes(self):
         pids = self.dir / "pids"

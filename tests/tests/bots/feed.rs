@@ -99,6 +99,18 @@ fn gdb_stops_at_a_crash_as_often_as_it_is_run() {
 }
 
 #[test]
+fn gdb_stops_at_a_panic() {
+    if require("gdb", "apt install gdb").is_none() {
+        return;
+    }
+    let scratch = Scratch::default();
+    record(&scratch, "builtin:naive", "");
+    scratch.write("bot.rs", "#[inline(never)]\nfn ponder() { panic!() }\nfn main() { ponder() }");
+    scratch.write("keys", "bt\nquit\n");
+    with_stdin(&scratch, "feed game.jsonl bot.rs --debug", "keys").prints("bot::ponder");
+}
+
+#[test]
 fn a_one_shot_player_gets_its_documents() {
     let scratch = Scratch::default();
     let player = "import json, sys\nm = json.load(sys.stdin)\nassert len(m) == 4\n\

@@ -7,13 +7,14 @@ use std::{
     time::Duration,
 };
 
-use dealer_common::{Error, Result, lock};
+use dealer_common::{Error, Monitor, Result, bad_input, lock};
 use dealer_engine::{
     Runtime,
     options::{FolderOptions, GameOptions, LimitOptions},
-    players::{Player, PlayerError, Preferences, Request},
-    runner::{People, PlayOptions},
+    players::{Player, PlayerError, Preferences, Request, check_game},
+    runner::{Observer, People, PlayOptions},
     single_table::SingleTable,
+    training::warn_of_fault,
 };
 use dealer_games::{
     Game,
@@ -25,7 +26,7 @@ use dealer_games::{
 use dealer_process::Clock;
 use dealer_protocol::Profile;
 use dealer_report::Format;
-use dealer_results::schedule::Design;
+use dealer_results::{GameSink, Record, RunConfig, schedule::Design};
 use pyo3::prelude::*;
 
 use crate::settings::{Settings, to_python};
@@ -90,7 +91,8 @@ fn run(
     };
     let run =
         table.prepare(runtime, PlayOptions { people: Some(people), ..PlayOptions::default() })?;
-    let conclusion = run.play(&mut ())?;
+    let mut faults = FirstFaults(run.config.clone(), runtime.monitor());
+    let conclusion = run.play(&mut faults)?;
     runtime.monitor().check_cancelled()?;
     if conclusion.unscored.games > 0 {
         return Err(Error::Game("the referee has failed; the warnings above say how".into()));
@@ -101,6 +103,21 @@ fn run(
     Ok((standings(Format::Json), table))
 }
 
+/// Warns of each bot's first fault, since the standings only count them.
+struct FirstFaults<'a>(Arc<RunConfig>, &'a Monitor);
+
+impl GameSink for FirstFaults<'_> {
+    fn add(&mut self, record: &Record) {
+        for one in record.all_faults() {
+            warn_of_fault(self.0.name(record.seats[one.seat]), &one.fault, self.1);
+        }
+    }
+
+    fn clear(&mut self) {}
+}
+
+impl Observer for FirstFaults<'_> {}
+
 pub fn people(objects: HashMap<String, Py<PyAny>>, raised: &Raised) -> People {
     let raised = raised.clone();
     Arc::new(move |game: &dyn Game, name: &str, _| {
@@ -109,7 +126,8 @@ pub fn people(objects: HashMap<String, Py<PyAny>>, raised: &Raised) -> People {
             start,
             receive: None,
             raised: raised.clone(),
-            hello: hello(game.name()),
+            name: name.to_owned(),
+            game: game.name().to_owned(),
             notebook: NotebookField::new(game),
             preferences: Preferences::default(),
             id: HELLO_ID,
@@ -124,7 +142,8 @@ struct PythonPlayer {
     start: Option<Py<PyAny>>,
     receive: Option<Py<PyAny>>,
     raised: Raised,
-    hello: String,
+    name: String,
+    game: String,
     notebook: Option<NotebookField>,
     preferences: Preferences,
     id: u32,
@@ -154,8 +173,11 @@ impl PythonPlayer {
 impl Player for PythonPlayer {
     fn begin(&mut self) -> Result<Preferences, PlayerError> {
         if self.receive.is_none() {
-            self.send(self.hello.clone().as_bytes())?;
+            self.send(hello(&self.game).as_bytes())?;
             let profile: Profile = parse_reply(&self.reply, "")?;
+            if let Err(fault) = check_game(&profile, &self.game) {
+                return Err(bad_input!("{} cannot play: {}", self.name, fault.detail).into());
+            }
             self.preferences = Preferences { untimed: true, ..Preferences::from(&profile) };
             self.notebook.take_if(|_| !self.preferences.notebook);
         }

@@ -204,6 +204,6 @@ pub fn missing_crate(output: &str) -> Option<String> {
     let name: String = rest.chars().take_while(|&letter| letter != '`').take(64).collect();
     Some(format!(
         "it needs the crate `{name}`, but Rust bots are built offline, with only dealer-sdk, \
-         serde and serde_json"
+         serde and serde_json; take it out with `cargo remove`"
     ))
 }

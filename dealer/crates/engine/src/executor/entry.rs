@@ -79,7 +79,8 @@ impl Entry {
                 })
             }
             Bot::Human => {
-                Self::in_dealer(log, || Err(Error::Input("no person can play here".into())))
+                let why = "a seat belongs to a person or a Python object, which cannot play here";
+                Self::in_dealer(log, || Err(Error::Input(why.into())))
             }
             Bot::Unavailable => {
                 Self::in_dealer(log, move || Err(Error::Host(format!("cannot run {name}"))))

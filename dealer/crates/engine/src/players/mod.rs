@@ -25,4 +25,4 @@ pub use launcher::{Launcher, TRIAL};
 pub use one_shot::OneShot;
 pub use person::{Person, PersonScreen};
 pub use player::{People, Player, PlayerError, Preferences, Request, split_fault};
-pub use resident::Resident;
+pub use resident::{Resident, check_game};

@@ -234,7 +234,7 @@ fn is_from_starter(profile: &Profile) -> bool {
 }
 
 /// Fails if the bot lists the games that it plays, and `game` is not among them.
-fn check_game(profile: &Profile, game: &str) -> Result<(), Fault> {
+pub fn check_game(profile: &Profile, game: &str) -> Result<(), Fault> {
     let plays_any = |games: &[String]| games.iter().any(|own| own == ANY_GAME);
     match &profile.games {
         Some(games) if plays_any(games) && dealer_games::find(game).is_err() => Ok(()),

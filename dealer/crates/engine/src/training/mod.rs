@@ -8,7 +8,8 @@ mod opponents;
 mod setup;
 mod table;
 
-use dealer_common::{Result, bad_input};
+use dealer_common::{Monitor, Result, bad_input};
+use dealer_games::fault::Fault;
 use dealer_process::Runtime;
 use dealer_results::{Plan, RunConfig};
 pub use exploit::Exploit;
@@ -50,7 +51,8 @@ struct Room {
     keeps_requests: bool,
     /// The number of the latest game that has begun.
     latest: u32,
-    /// The fewest points that any seat has had, which is what a forfeit counts as.
+    /// The fewest points that any seat has had, which is what a forfeit counts as. It outlasts a new
+    /// seed, so that a forfeit never earns more than any game that the learner has played out.
     fewest_points: f64,
 }
 
@@ -98,7 +100,7 @@ impl Tables {
         if let Some(seed) = seed {
             let RunConfig { plan, game, .. } = &self.room.config;
             self.room.config = RunConfig::new(Plan { seed, ..plan.clone() }, game.clone())?;
-            (self.room.latest, self.room.fewest_points) = (0, f64::MAX);
+            self.room.latest = 0;
         }
         (0..self.tables.len()).try_for_each(|place| {
             self.tables[place].begin(&mut self.room)?;
@@ -124,4 +126,9 @@ impl Tables {
             )),
         }
     }
+}
+
+/// Warns of the first fault of `who`. Otherwise a game that a fault decided would pass for any other.
+pub fn warn_of_fault(who: &str, fault: &Fault, monitor: &Monitor) {
+    monitor.warn_once(format!("fault of {who}"), &format!("{who} has a fault ({fault})"));
 }

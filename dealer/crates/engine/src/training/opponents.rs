@@ -1,7 +1,6 @@
 //! The bots that a learner meets, and their idle players.
 
-use dealer_common::{Monitor, Result, bad_input};
-use dealer_games::fault::Fault;
+use dealer_common::{Result, bad_input};
 use dealer_results::RunConfig;
 
 use crate::{
@@ -50,12 +49,6 @@ impl Opponents {
 
     pub fn label(&self, bot: usize) -> &str {
         &self.entries[bot].label
-    }
-
-    /// A learner that wins because its opponent crashes would otherwise never know.
-    pub fn warn_of(&self, bot: usize, fault: &Fault, monitor: &Monitor) {
-        let text = format!("{} has a fault ({fault})", self.label(bot));
-        monitor.warn_once(format!("fault of {bot}"), &text);
     }
 
     pub fn lease(&mut self, bot: usize) -> Result<Lease> {

@@ -4,7 +4,7 @@ use dealer_common::{Error, Result};
 use dealer_games::{arrays::Arrays, seed::Purpose};
 use dealer_results::{Record, schedule::MAX_GAMES};
 
-use super::Room;
+use super::{Room, warn_of_fault};
 use crate::{
     executor::Lease,
     game_loop::{GameInPlay, Occupant},
@@ -128,16 +128,16 @@ impl Table {
             }
         }
         let (record, _) = game.finish(&room.config)?;
-        self.warn_of_opponents(&record, room);
+        self.warn_of_faults(&record, room);
         self.reward(&record, room);
         Ok(())
     }
 
-    fn warn_of_opponents(&self, record: &Record, room: &Room) {
+    fn warn_of_faults(&self, record: &Record, room: &Room) {
         for one in record.all_faults() {
-            if let Some((bot, opponents)) = self.bots[one.seat].zip(room.opponents.as_ref()) {
-                opponents.warn_of(bot, &one.fault, room.runtime.monitor());
-            }
+            let opponent = self.bots[one.seat].zip(room.opponents.as_ref());
+            let who = opponent.map_or("the learner", |(bot, opponents)| opponents.label(bot));
+            warn_of_fault(who, &one.fault, room.runtime.monitor());
         }
     }
 

@@ -67,7 +67,7 @@ pub struct Arrays {
 impl Arrays {
     pub fn new(game: &dyn Game, with_notebook: bool) -> Result<Self> {
         let encoder = game.encoder().ok_or_else(|| {
-            bad_input!("{} has no arrays; its referee must list `actions` in `hello`", game.name())
+            bad_input!("{} has no arrays; its referee must list `actions`, in Python as `run(…, actions=[…])`", game.name())
         })?;
         let tracker = game.analysis().tracker().filter(|_| with_notebook);
         Ok(Self { encoder, tracker, chances: Vec::new(), mask: Vec::new() })

@@ -90,7 +90,9 @@ fn suspects(rules: &Rules) -> Result<Vec<Name>> {
     let texts: Vec<String> = match rules.get("suspects") {
         None => SUSPECTS.split(',').map(str::to_owned).collect(),
         Some(Value::String(names)) if !is_count(names) => {
-            names.split(',').map(|name| name.trim().to_owned()).collect()
+            let with_commas = || names.split(',').map(|name| name.trim().to_owned()).collect();
+            // A list from Python comes as JSON.
+            serde_json::from_str(names).unwrap_or_else(|_| with_commas())
         }
         Some(_) => {
             let further = (SUSPECTS.split(',').count() + 1..).map(|number| format!("s{number:02}"));
