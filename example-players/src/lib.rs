@@ -22,15 +22,16 @@ pub struct Builtin {
     pub start: fn() -> Session,
 }
 
+const BY_GAME: [(&str, &[Builtin]); 4] = [
+    (protocol::deduction::NAME, deduction::BUILTINS),
+    (protocol::clue::NAME, clue::BUILTINS),
+    (protocol::cluedo::NAME, cluedo::BUILTINS),
+    (protocol::three_of_a_crime::NAME, three_of_a_crime::BUILTINS),
+];
+
 /// The built-in bots of the game called `game`, weakest first. Only a built-in game has any.
 pub fn builtins(game: &str) -> &'static [Builtin] {
-    match game {
-        protocol::deduction::NAME => deduction::BUILTINS,
-        protocol::clue::NAME => clue::BUILTINS,
-        protocol::cluedo::NAME => cluedo::BUILTINS,
-        protocol::three_of_a_crime::NAME => three_of_a_crime::BUILTINS,
-        _ => &[],
-    }
+    BY_GAME.iter().find(|(name, _)| *name == game).map_or(&[], |(_, bots)| bots)
 }
 
 /// How often the built-in bot `name` has been replaced by one that plays `game` differently, if it
@@ -55,7 +56,6 @@ pub fn unusual_opponent(game: &str) -> Option<Builtin> {
 
 /// Plays as the bots called `name`, in whichever game the dealer asks for.
 pub fn run(name: &str) {
-    let all = [deduction::BUILTINS, clue::BUILTINS, cluedo::BUILTINS, three_of_a_crime::BUILTINS];
-    let named = all.into_iter().flatten().filter(|bot| bot.name == name);
+    let named = BY_GAME.into_iter().flat_map(|(_, bots)| bots).filter(|bot| bot.name == name);
     named.map(|bot| (bot.start)()).reduce(Session::or).expect("a built-in name").run();
 }

@@ -13,7 +13,7 @@ use dealer_tests::{
 };
 use serde_json::Value;
 
-const RELEASE: &str = "1e5d63f";
+const RELEASE: &str = include_str!("../../.ci/last-release").trim_ascii();
 const SEED: &str = "--seed the-same-games-for-both";
 
 fn run(command: &mut Command) {
