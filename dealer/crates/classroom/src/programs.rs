@@ -141,7 +141,7 @@ pub fn nothing_to_run(tree: &Tree) -> Error {
             _ if bytes.is_empty() && language(tree, path).is_some() => "is empty",
             _ if is_compiled_source(path) => "has no `main` function, nor has any other file",
             "class" => "is compiled Java; hand in the sources or a jar",
-            "rar" | "7z" | "tar" | "gz" | "tgz" | "xz" => "is an archive but no zip; hand in a zip",
+            _ if is_other_archive(path) => "is an archive but no zip; hand in a zip",
             "ipynb" => "is a notebook that is damaged or holds no code",
             "kt" => {
                 "is Kotlin, which the dealer does not compile; hand in only a jar that holds \
@@ -171,4 +171,9 @@ pub fn nothing_to_run(tree: &Tree) -> Error {
 
 pub fn is_header(path: &str) -> bool {
     matches!(&*paths::extension(path), "h" | "hpp" | "hh" | "hxx")
+}
+
+/// Whether it is an archive that the dealer does not unpack.
+pub fn is_other_archive(path: &str) -> bool {
+    ["rar", "7z", "tar", "gz", "tgz", "xz"].contains(&&*paths::extension(path))
 }

@@ -142,3 +142,22 @@ fn a_refusal_gives_its_reason() {
         dealer(&scratch, &folder, &command).exits(2).says(reason);
     }
 }
+
+#[test]
+fn a_kaggle_game_without_listed_moves_can_be_checked_and_played_at_random() {
+    let Some(folder) = environment("other-games") else { return };
+    let (scratch, game) = (Scratch::default(), "kaggle:halite --rule episodeSteps=3 --rule size=5");
+    let options = format!("{CALM} --referee-timeout 2m --format json");
+    let run = dealer(&scratch, &folder, &format!("1 {RANDOM} --game {game} {options}")).exits(0);
+    assert_eq!(run.json()["standings"][0]["faults"], json!({}));
+    dealer(&scratch, &folder, &format!("check-referee {game} --games 1 {options}")).exits(0);
+}
+
+#[test]
+fn kaggle_agents_that_are_handed_in_without_the_driver_get_that_advice() {
+    let Some(folder) = environment("other-games") else { return };
+    let scratch = Scratch::default();
+    scratch.write("class/ada.py", "def agent(seen, settings): return 0");
+    let options = format!("--game kaggle:connectx --bot builtin:random --no-sandbox {CALM}");
+    dealer(&scratch, &folder, &format!("tournament class {options} --out run")).says("--driver");
+}

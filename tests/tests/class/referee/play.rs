@@ -150,6 +150,17 @@ fn a_person_may_try_again_after_the_referee_objects() {
 }
 
 #[test]
+fn a_person_sees_the_observation_unless_the_referee_draws_a_board() {
+    let ask = "t.points = [t.ask(0, 'go', legal=[1, 2], observation=[[3, 4], [5, 6]])]";
+    for (drawing, is_shown) in [("", true), ("t.show_to(0, 'a board')\n", false)] {
+        let scratch = super::with_game("seats=1", &format!("{drawing}{ask}"), &[]);
+        let keys = fs::File::open(scratch.write("keys", "1\n").path("keys")).unwrap();
+        let run = scratch.command("1 human --game game.py").stdin(keys).output().unwrap();
+        assert_eq!(Run::from(run).exits(0).stdout.contains("[3,4]\n[5,6]"), is_shown);
+    }
+}
+
+#[test]
 fn shards_merge_and_keep_what_the_referee_imports() {
     let scratch = with_referee();
     scratch.write("game/main.py", "import rules\n").write("game/rules.py", super::REFEREE);

@@ -61,6 +61,9 @@ impl Provided {
         match found[..] {
             [only] => Ok(only.to_owned()),
             [] if own.is_empty() => Err(reject!("it is empty; hand in your work as {name}")),
+            [] if own.iter().all(|it| programs::is_other_archive(it)) => {
+                Err(programs::nothing_to_run(tree))
+            }
             [] => {
                 Err(reject!("it has no {name}, only {}; hand in your work as {name}", shown(&own)))
             }

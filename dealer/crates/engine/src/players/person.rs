@@ -42,6 +42,8 @@ pub struct Person {
     reply: String,
     /// An error from handling a notice. It is reported at the next request.
     trouble: Option<Error>,
+    /// Whether the referee has drawn what this seat sees at its next request.
+    has_board: bool,
 }
 
 /// The part of a message that is the same in every game.
@@ -50,20 +52,43 @@ struct Envelope {
     r#type: String,
     #[serde(default)]
     seat: usize,
+    observation: Option<Value>,
+}
+
+/// Stands in for a board that the referee has not drawn. A list of lists gets a line for each.
+fn board_of(observation: &Value) -> Show {
+    let lines = match observation {
+        Value::Array(rows) if rows.iter().all(Value::is_array) => {
+            rows.iter().map(Value::to_string).collect()
+        }
+        Value::Object(fields) => fields.iter().map(|(key, it)| format!("{key} {it}")).collect(),
+        other => vec![other.to_string()],
+    };
+    Show::new(lines.join("\n"), None)
 }
 
 impl Person {
     pub fn new(interpreter: Box<dyn Interpreter>, screen: Box<dyn PersonScreen>) -> Self {
-        Self { interpreter, screen, id: HELLO_ID, reply: String::new(), trouble: None }
+        Self {
+            interpreter,
+            screen,
+            id: HELLO_ID,
+            reply: String::new(),
+            trouble: None,
+            has_board: false,
+        }
     }
 
     fn receive(&mut self, line: &[u8]) -> Result<Option<Value>> {
-        let Envelope { r#type, seat } =
+        let Envelope { r#type, seat, observation } =
             serde_json::from_slice(line).context("cannot read a message")?;
         match r#type.as_str() {
             "game_start" => self.screen.sit(seat),
             "game_end" => self.screen.reach_end(),
             _ => {}
+        }
+        if let Some(observation) = observation.filter(|_| !self.has_board) {
+            self.screen.show_board(Some(&board_of(&observation)))?;
         }
         let line = String::from_utf8_lossy(line);
         self.screen.observe(&line);
@@ -84,6 +109,7 @@ impl Player for Person {
     }
 
     fn prepare(&mut self, _place: Place, show: Option<&Show>) {
+        self.has_board = show.is_some();
         if let Err(error) = self.screen.show_board(show) {
             self.trouble.get_or_insert(error);
         }

@@ -34,7 +34,9 @@ impl<'a> GameFinder<'a> {
             let looks_like_a_name = !name.contains(['/', '\\', '.']);
             match self.pool(name)? {
                 Some(pool) => Ok(Arc::new(RefereeGame::greet(Arc::new(pool))?)),
-                None if looks_like_a_name => Err(error),
+                None if looks_like_a_name => Err(bad_input!(
+                    "{error} (a library's game begins with openspiel:, pettingzoo: or kaggle:)"
+                )),
                 None => Err(not_found(name)),
             }
         })

@@ -68,6 +68,10 @@ pub fn is_outside(game: &dyn Game) -> bool {
     RefereeGame::of(game).is_some()
 }
 
+pub fn is_kaggles(game: &dyn Game) -> bool {
+    RefereeGame::of(game).is_some_and(|game| game.pool.source.given.starts_with("kaggle:"))
+}
+
 /// The referee's files, which confined bots must not read.
 pub fn files_of(game: &dyn Game) -> Vec<PathBuf> {
     let paths = RefereeGame::of(game).into_iter().flat_map(|game| game.pool.source.paths());

@@ -11,6 +11,7 @@ from typing import Any
 
 from dealer_referee import BadSettings, Request, Table
 from library_games import (
+    PIP,
     LibraryGame,
     Unplayable,
     check_name,
@@ -28,6 +29,8 @@ CLOCK_PARAMETERS = ("actTimeout", "agentTimeout", "runTimeout", "timeout")
 ACTION_COUNTS = {"connectx": "columns", "mab": "banditCount", "rps": "signs"}
 #: The modules without which a game would load, and then be empty.
 ENGINES = {"lux_ai_s3": "luxai_s3.wrappers"}
+#: These are enough for most games, and the library's whole list is very large.
+DEPENDENCIES = "jsonschema requests numpy gymnasium"
 REFUSED = {
     "cabt": "its native engine draws its own chance and takes no seed, so it cannot be repeated",
 }
@@ -37,7 +40,9 @@ class Kaggle(LibraryGame):
     def __init__(self, name: str) -> None:
         self.name = name
         self.library = import_library(
-            "kaggle_environments", "Kaggle's library", "kaggle-environments"
+            "kaggle_environments",
+            "Kaggle's library",
+            f"--no-deps kaggle-environments && {PIP} {DEPENDENCIES}",
         )
         if name.startswith("open_spiel"):
             raise Unplayable("it is one of OpenSpiel's games; name it as openspiel:NAME")
@@ -64,6 +69,8 @@ class Kaggle(LibraryGame):
         self.seats = (min(env.specification.agents), max(env.specification.agents))
         self.summary = env.specification.title
         self.actions = self.all_actions(env)
+        problem, default = self.read_action(None)
+        self.example = None if problem else default
 
     def rules(self) -> dict[str, Any]:
         fixed = SEED_PARAMETERS + CLOCK_PARAMETERS
@@ -100,19 +107,21 @@ class Kaggle(LibraryGame):
         configuration = {
             key: None if key in SEED_PARAMETERS else it for key, it in env.configuration.items()
         }
-        problem, default = self.read_action(None)
         for seat in range(table.seats):
-            table.start(
-                seat, configuration=configuration, default_action=None if problem else default
-            )
+            table.start(seat, configuration=configuration, default_action=self.example)
+        board = ""
         while True:
             table.points = points(env)
             # A picture that cannot be drawn is no reason to give up the game.
             with contextlib.suppress(Exception):
-                table.show(str(env.render(mode="ansi")))
+                board = str(env.render(mode="ansi"))
+                table.show(board)
             if env.done:
                 return
             asked = [seat for seat, own in enumerate(env.state) if own.status == "ACTIVE"]
+            if self.name == "connectx":
+                # This game has no secrets, so a person may see the spectators' board.
+                table.show_to(asked[0], board)
             step(env, table.ask_together({seat: self.request(env, seat) for seat in asked}))
 
     def read_action(self, move: Any) -> tuple[str | None, Any]:
@@ -127,9 +136,11 @@ class Kaggle(LibraryGame):
         legal = self.all_actions(env)
         if self.name == "connectx":
             legal = [column for column in legal or () if seen["board"][column] == 0]
-        return Request(
-            "act", legal=legal, check=lambda move: self.read_action(move)[0], observation=seen
-        )
+        fields = {"observation": seen}
+        if legal is None and self.example is not None:
+            # Starters and builtin:random can play only a listed move or an example.
+            fields["examples"] = [self.example]
+        return Request("act", legal=legal, check=lambda move: self.read_action(move)[0], **fields)
 
 
 def step(env: Any, moves: dict[int, Any]) -> None:

@@ -12,6 +12,7 @@ from dealer_referee import Table, _refuse, run
 
 #: The most actions, and the most numbers in an observation. More would slow every run.
 MAX_ARRAY_SIZE = 20_000
+PIP = f"{sys.executable} -m pip install"
 
 
 class Unplayable(Exception):
@@ -44,8 +45,7 @@ def import_library(module: str, title: str, package: str) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        install = f"{sys.executable} -m pip install {package}"
-        raise Unplayable(f"{title} is not installed ({error}); run: {install}") from None
+        raise Unplayable(f"{title} is not installed ({error}); run: {PIP} {package}") from None
 
 
 def check_name(name: str, names: Collection[str], title: str) -> None:

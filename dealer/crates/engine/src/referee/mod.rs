@@ -8,10 +8,8 @@ mod process;
 mod source;
 pub mod starter;
 
-pub use finder::GameFinder;
-pub use finder::not_found;
-pub use game::is_outside;
-pub use game::{Pool, RefereeGame, Transcript, Watch, files_of};
+pub use finder::{GameFinder, not_found};
+pub use game::{Pool, RefereeGame, Transcript, Watch, files_of, is_kaggles, is_outside};
 pub use kept::{describe, keep, keep_in, original, reopen};
 pub(crate) use source::is_library_game;
 pub use source::{Origin, Source};

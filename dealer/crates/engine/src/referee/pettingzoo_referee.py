@@ -54,6 +54,8 @@ class Zoo(LibraryGame):
         self.seats = (count, MOST_SEATS if self.seat_key else count)
         self.summary = f"PettingZoo's {name}"
         self.actions = all_actions(env)
+        # Hanabi hands its seed to C++ as an int. A longer one is harder to work out from a hand.
+        self.seed_bits = 31 if name.startswith("hanabi") else 63
         self.has_text = "ansi" in env.metadata.get("render_modes", ())
         env.close()
 
@@ -74,7 +76,7 @@ class Zoo(LibraryGame):
         try:
             env = self.make(**parameters)
             self.announce_actions(table, all_actions(env))
-            first = env.reset(seed=table.rng.getrandbits(63))
+            first = env.reset(seed=table.rng.getrandbits(self.seed_bits))
         except Exception as error:  # noqa: BLE001
             raise BadSettings(first_line(error) or repr(error)) from None
         try:

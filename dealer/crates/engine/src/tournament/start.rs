@@ -208,6 +208,13 @@ impl Tournament {
                 game.name()
             ));
         }
+        let has_driver = self.provided.as_ref().is_some_and(|it| it.driver().is_some());
+        if !excluded.is_empty() && !has_driver && referee::is_kaggles(&*game) {
+            monitor.warn(
+                "a Kaggle agent that is handed in needs --driver kaggle_driver.py and --hand-in \
+                 main.py; see docs/referee.md",
+            );
+        }
         Ok(Admitted { game, participants: present, excluded })
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 
 /// The fields that matter only to a program.
-const FOR_PROGRAMS: [&str; 4] = ["observation", "actions", "time_left_ms", "round"];
+const FOR_PROGRAMS: [&str; 5] = ["observation", "tensor", "actions", "time_left_ms", "round"];
 /// The dealer's own fields of `game_start`. Any others are the referee's.
 const OF_EVERY_START: [&str; 10] = [
     "game",

@@ -120,14 +120,20 @@ impl RefereeCheck<'_> {
     fn cells(&self, game: &RefereeGame) -> Result<Vec<Cell>> {
         let (fewest, most) = (game.description.min_seats, game.description.max_seats);
         let of_sides = self.options.seats_of_sides(game);
+        let rules = self.options.rules_for(game)?;
+        // A game may leave out a size between its fewest and most seats, as one for pairs does.
+        let is_taken = |&seats: &usize| {
+            seats <= most && !matches!(self.options.cell(game, seats, &rules), Err(Error::Input(_)))
+        };
+        let larger =
+            || [2, 1, 3].map(|more| fewest.saturating_add(more)).into_iter().find(is_taken);
         let mut seats = match (&self.seats[..], self.bots.len()) {
             ([], _) if of_sides.is_some() => Vec::from_iter(of_sides),
-            ([], 0 | 1) => vec![fewest, most.min(fewest.saturating_add(2))],
+            ([], 0 | 1) => [fewest].into_iter().chain(larger()).collect(),
             ([], bots) => vec![bots.clamp(fewest, most)],
             (given, _) => given.to_vec(),
         };
         seats.dedup();
-        let rules = self.options.rules_for(game)?;
         seats.into_iter().map(|seats| self.options.cell(game, seats, &rules)).collect()
     }
 }
