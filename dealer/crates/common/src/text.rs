@@ -63,10 +63,16 @@ pub fn series(mut items: Vec<String>, last: &str) -> String {
     }
 }
 
+/// Joins names with commas, or with semicolons if one has a comma, as `Byron, Ada` does.
+pub fn list_names(names: &[impl AsRef<str>]) -> String {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    names.join(if names.iter().any(|name| name.contains(',')) { "; " } else { ", " })
+}
+
 /// The first few names, and how many more there are.
 pub fn some_of(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 6;
-    let first = list(names.iter().take(SHOWN).map(AsRef::as_ref));
+    let first = list_names(&names[..names.len().min(SHOWN)]);
     if names.len() > SHOWN { format!("{first} and {} more", names.len() - SHOWN) } else { first }
 }
 

@@ -109,7 +109,8 @@ impl Site {
         let stub = Starters::of(&site.ladder, &*site.game).ok().and_then(|starters| {
             let name = starters.missing_stub()?;
             Some(format!(
-                "the starter has no {name}; provide a stub of that name for students to fill in"
+                "the starter has no {name}; give `dealer ladder set` a stub of that name to provide, for \
+                 students to fill in"
             ))
         });
         [problem, changed, stub]

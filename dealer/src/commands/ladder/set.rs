@@ -120,7 +120,9 @@ pub fn execute(args: Args, runtime: &Runtime) -> Result<()> {
             true => {
                 "Each bot is built with the new files before it next plays. The games so far still count."
             }
-            false => "The ladder has these provided files already.",
+            false => {
+                "The files that bots get are as before. The site's starter has any stub among them."
+            }
         });
     }
     if let Some(game) = game {

@@ -57,6 +57,30 @@ fn a_final_takes_in_a_student_with_an_extension_and_moves_no_other_mark() {
         "{after:?}"
     );
     assert!(before["bo"].is_empty() && !after["bo"].is_empty(), "{after:?}");
+    assert_eq!(marks_column(&scratch, "cup", "late")["bo"], "false");
+}
+
+#[test]
+fn a_final_gives_no_mark_to_a_version_that_an_extension_has_replaced() {
+    for (change, mark) in [("--extend ada=2999-01-01T00:00Z", ""), ("--deadline none", "7")] {
+        let scratch = term();
+        scratch.dealer("ladder set term --deadline now").exits(0);
+        scratch.dealer(&format!("ladder set term {change}")).exits(0);
+        let run = scratch.dealer("ladder final term --games-per-bot 3 --out cup").exits(0);
+        assert_eq!(run.stderr.contains("extensions are still open: ada"), mark.is_empty());
+        let grade = |options: &str| {
+            let run = scratch.dealer(&format!("grade cup --scale 0=7,1=7 {options}")).exits(0);
+            let is_warned =
+                ["an extension", "not in this final"].iter().any(|it| run.stderr.contains(it));
+            (marks_column(&scratch, "cup", "mark").remove("ada").unwrap(), is_warned)
+        };
+        assert_eq!(grade(""), ("7".into(), false));
+        scratch.write("ada.py", bot("x = 1")).dealer("ladder add term ada.py").exits(0);
+        assert_eq!(grade(""), (mark.into(), true));
+        assert_eq!(grade("--partial"), ("7".into(), true));
+        scratch.dealer("resume cup --replay-changed").exits(0);
+        assert_eq!(grade(""), ("7".into(), false));
+    }
 }
 
 #[test]

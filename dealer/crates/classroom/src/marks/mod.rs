@@ -4,9 +4,9 @@ mod assignment;
 mod baselines;
 mod changes;
 mod column;
-mod dropped;
 mod gradebook;
 mod import;
+mod ladder_news;
 mod marking;
 mod outcomes;
 mod scale;
@@ -81,7 +81,7 @@ pub fn grade(
         outcome.notes.extend(provisional.clone());
     }
     let mut warnings = Warnings::default();
-    dropped::note(dir, plan, &mut outcomes, &mut warnings, monitor);
+    ladder_news::note((dir, plan), options.partial, &mut outcomes, &mut warnings, monitor);
     let roster = gradebook.as_ref().map(|it| &it.roster);
     let marks = assignment::assign(plan, &outcomes, roster, &mut warnings);
     let mut files = vec![(MARKS, marks_csv(&marks)?, String::new())];

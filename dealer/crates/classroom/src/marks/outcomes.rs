@@ -30,6 +30,7 @@ pub enum Lack {
     Host,
     NotPlayed,
     Incomplete,
+    Superseded,
     OnlyForfeits,
     NeverMet,
 }
@@ -46,6 +47,10 @@ impl Lack {
                 "no mark, since the bot has no points; a --scale gives its lowest"
             }
             Self::NeverMet => "no mark, since the bot has not met every staff bot of --beats",
+            Self::Superseded => {
+                "no mark, since a version that came under an extension has not played; take it in \
+                 with `dealer resume --replay-changed`, or on the site with the link beside the final"
+            }
             Self::Incomplete => {
                 "no mark, since the version has not had all its games; play on, or pass --partial"
             }

@@ -29,8 +29,7 @@ fn export_class(
     let mut bots = ladder.bots()?;
     bots.sort_by(|a, b| a.name.cmp(&b.name));
     for bot in bots.iter().filter(|bot| !bot.owners.is_empty()) {
-        // A bot's folder never changes, so a run knows the bot again after it has been renamed.
-        let origin = format!("ladder:{}", bot.folder);
+        let origin = bot.origin_in_final();
         let Some(stored) = bot.playing.map(|id| ladder.stored_version(id)).transpose()? else {
             let absence = ladder.absence_of(bot)?.unwrap_or_else(|waiting| Excluded {
                 name: waiting.name,

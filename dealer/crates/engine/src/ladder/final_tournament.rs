@@ -3,11 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use dealer_classroom::{Download, Findings, Submission};
-use dealer_common::{Error, Result, bad_input, files::FileNames, text::count};
+use dealer_common::{
+    Error, Result, bad_input,
+    files::FileNames,
+    text::{count, printable, some_of},
+};
 use dealer_process::Runtime;
 use dealer_results::{
     Class, Entrant, Plan, RunConfig, RunFolder,
-    ladder::{Bot, Ladder, Recipe, StoredVersion},
+    ladder::{Bot, Ladder, Recipe, StoredVersion, now},
     schedule::{Design, repeat_staff},
 };
 
@@ -151,6 +155,15 @@ fn finalists(ladder: &Ladder, runtime: &Runtime, options: &FinalOptions) -> Resu
     let deadline = ladder.settings()?.passed_deadline();
     if deadline.is_none() {
         runtime.monitor().warn("no deadline has passed, so these are the versions that play now");
+    }
+    let open = ladder.extensions()?.into_iter().filter(|it| it.extension > Some(now()));
+    let open = Vec::from_iter(open.map(|it| it.details().name));
+    if !open.is_empty() && !options.gauntlet {
+        runtime.monitor().warn(&format!(
+            "only a final against the staff bots alone can take in later work without moving other \
+             marks, and these extensions are still open: {}",
+            printable(&some_of(&open))
+        ));
     }
     let PlayOptions { jobs, workers, .. } = options.play.clone();
     Arena::new(ladder, runtime, jobs)?.with_workers(workers).build_queued()?;

@@ -3,7 +3,10 @@
 use std::{collections::HashSet, path::Path};
 
 use dealer_classroom::{Download, Submission};
-use dealer_common::{Monitor, Result, text::list};
+use dealer_common::{
+    Monitor, Result,
+    text::{list, list_names},
+};
 use dealer_process::Runtime;
 use dealer_results::{Entrant, Excluded, Override, Plan, schedule::Design};
 
@@ -149,7 +152,7 @@ impl Differences {
             let names = list(&self.withdrawn);
             monitor.warn(&format!("no longer among the submissions, but still ranked: {names}"));
         }
-        if changes.replays_all() && self.changed.is_empty() {
+        if changes.replays_all() && self.changed.is_empty() && self.late.is_empty() {
             monitor.note("No bot has changed since the run began.");
         }
         if changes.add_late && self.late.is_empty() {
@@ -171,12 +174,14 @@ impl Differences {
                 plan.entrants[*index].name
             ));
         }
-        if !self.late.is_empty() && !changes.add_late {
+        let names = list_names(&Vec::from_iter(self.late.iter().map(|it| &it.name)));
+        if !self.late.is_empty() && changes.add_late {
+            monitor.note(&format!("Taking in {names}."));
+        } else if !self.late.is_empty() {
             let advice = match plan.design {
                 Design::Gauntlet { .. } => &format!("{if_merged}--add-late would let them play"),
-                _ => "only a gauntlet can take late entrants",
+                _ => "only a gauntlet can take late entrants, so play everyone again in a new run",
             };
-            let names = list(self.late.iter().map(|submission| &submission.name));
             monitor.warn(&format!(
                 "new or changed since the run began, and not playing: {names}; {advice}"
             ));

@@ -23,7 +23,8 @@ impl Restorer<'_> {
     pub fn gather(self, plan: &mut Plan) -> Result<Vec<Participant>> {
         if self.changes.add_late && !matches!(plan.design, Design::Gauntlet { .. }) {
             return Err(bad_input!(
-                "only a gauntlet can take late entrants, since elsewhere all games would change"
+                "only a gauntlet can take late entrants, since elsewhere all games would change; \
+                 play everyone again in a new run"
             ));
         }
         let known = plan.entrants.len();

@@ -10,10 +10,11 @@ use dealer_classroom::{Download, Findings, Submission};
 use dealer_common::{
     Monitor, Result, bad_input,
     files::Sheet,
-    text::{count, nearest, printable, some_of, suggestion},
+    text::{count, list_names, nearest, printable, some_of, suggestion},
 };
 use dealer_results::{
     Class, Entrant, HandIn, Override, Plan, RunFolder, Student,
+    ladder::Bot,
     roster::{is_same_id, is_same_name},
 };
 
@@ -220,7 +221,9 @@ pub fn record(plan: &mut Plan, dir: &Path, download: Option<&Download>) {
         }
     }
     plan.class.hand_ins.extend(earlier);
-    for entrant in plan.entrants.iter().filter(|entrant| entrant.late) {
+    // A ladder takes only what comes in time, under an extension if need be.
+    let is_late = |it: &&Entrant| it.late && !it.origin.starts_with(Bot::IN_FINAL);
+    for entrant in plan.entrants.iter().filter(is_late) {
         plan.class.hand_ins.entry(entrant.bot.clone()).and_modify(|hand_in| hand_in.late = true);
     }
 }
@@ -270,5 +273,5 @@ pub fn announce(monitor: &Monitor, class: &Class, before: &Class) {
 
 pub fn names(students: &[Student]) -> String {
     let names: Vec<String> = students.iter().map(|student| printable(&student.name)).collect();
-    names.join(if names.iter().any(|name| name.contains(',')) { "; " } else { ", " })
+    list_names(&names)
 }

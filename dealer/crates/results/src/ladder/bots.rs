@@ -48,6 +48,14 @@ pub struct Bot {
 }
 
 impl Bot {
+    /// How the [origin](Entrant::origin) of an entrant begins if a ladder gave it to a final.
+    pub const IN_FINAL: &str = "ladder:";
+
+    /// A bot's folder never changes, so by this a final knows it again after it has been renamed.
+    pub fn origin_in_final(&self) -> String {
+        format!("{}{}", Self::IN_FINAL, self.folder)
+    }
+
     /// Whether a change of the roster has left it without owners. It then plays no more.
     pub fn is_orphaned(&self) -> bool {
         !self.is_staff && self.owners.is_empty()

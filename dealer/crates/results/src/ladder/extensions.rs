@@ -52,7 +52,10 @@ fn find_people(db: &Connection, name: &str) -> DbResult<Vec<Person>> {
         None => {
             let names: Vec<String> = people.iter().map(|one| one.details().name).collect();
             let advice = suggestion(name, names.iter().map(String::as_str));
-            Err(bad_input!("this ladder has no student, team or bot `{shown}`; {advice}"))?
+            Err(bad_input!(
+                "this ladder has no student, team or bot `{shown}`, and a newcomer must first be on a \
+                 --roster; {advice}"
+            ))?
         }
     }
 }

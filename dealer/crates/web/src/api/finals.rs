@@ -1,6 +1,9 @@
 //! The final that the organiser starts and follows, and the marks that come from it.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{MAIN_SEPARATOR, PathBuf},
+};
 
 use axum::{
     Json,
@@ -137,7 +140,12 @@ fn grade(site: &Site, visitor: &Visitor, query: MarksQuery, sheet: &[u8]) -> Rep
     path.iter().try_for_each(|path| write_atomically(path, sheet))?;
     let options =
         Options { marking: Marking { by, scale, beats }, sheet: path, column, partial: false };
-    let (dir, table, messages) = site.finals.grade(&site.ladder, &options)?;
+    let folder = format!("{}{MAIN_SEPARATOR}", scratch.path().display());
+    let (dir, table, messages) =
+        site.finals.grade(&site.ladder, &options).map_err(|mut refusal| {
+            refusal.text = refusal.text.replace(&folder, "");
+            refusal
+        })?;
     site.log_change(visitor, &change);
     Ok(Marks {
         table: site.for_page(&table),
