@@ -62,10 +62,13 @@ fn a_final_takes_in_a_student_with_an_extension_and_moves_no_other_mark() {
 
 #[test]
 fn a_final_gives_no_mark_to_a_version_that_an_extension_has_replaced() {
-    for (change, mark) in [("--extend ada=2999-01-01T00:00Z", ""), ("--deadline none", "7")] {
+    // In the second case the extension is over, and the ladder has gone on to the next assignment.
+    for (until, deadline, mark) in [("2999", "now", ""), ("2002", "none", "7")] {
         let scratch = term();
-        scratch.dealer("ladder set term --deadline now").exits(0);
-        scratch.dealer(&format!("ladder set term {change}")).exits(0);
+        scratch.write("ada.py", "def (").dealer("ladder add term ada.py").exits(2);
+        let extend = format!("--deadline 2001-01-01T00:00Z --extend ada={until}-01-01T00:00Z");
+        scratch.dealer(&format!("ladder set term {extend}")).exits(0);
+        scratch.dealer(&format!("ladder set term --deadline {deadline}")).exits(0);
         let run = scratch.dealer("ladder final term --games-per-bot 3 --out cup").exits(0);
         assert_eq!(run.stderr.contains("extensions are still open: ada"), mark.is_empty());
         let grade = |options: &str| {
@@ -81,6 +84,25 @@ fn a_final_gives_no_mark_to_a_version_that_an_extension_has_replaced() {
         scratch.dealer("resume cup --replay-changed").exits(0);
         assert_eq!(grade(""), ("7".into(), false));
     }
+}
+
+#[test]
+fn grading_a_final_warns_of_a_change_of_teams_and_of_a_removal() {
+    let scratch = term();
+    let roster = |team: &str| {
+        scratch.write("class.csv", format!("name,id,team\nada,1,Red\nbo,2,Blue\neve,3,{team}\n"));
+        scratch.dealer("ladder set term --roster class.csv").exits(0);
+    };
+    let is_warned = || scratch.dealer("grade cup").exits(0).stderr.contains("these marks ignore");
+    roster("Red");
+    scratch.dealer("ladder final term --games-per-bot 3 --out cup").exits(0);
+    assert!(!is_warned());
+    roster("Blue");
+    assert!(is_warned());
+    scratch.dealer("resume cup").exits(0);
+    assert!(!is_warned());
+    scratch.dealer("ladder remove term Red").exits(0);
+    assert!(is_warned());
 }
 
 #[test]

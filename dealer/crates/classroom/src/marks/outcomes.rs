@@ -49,7 +49,7 @@ impl Lack {
             Self::NeverMet => "no mark, since the bot has not met every staff bot of --beats",
             Self::Superseded => {
                 "no mark, since a version that came under an extension has not played; take it in \
-                 with `dealer resume --replay-changed`, or on the site with the link beside the final"
+                 with `dealer resume --replay-changed=NAME`, or on the site with the link beside the final"
             }
             Self::Incomplete => {
                 "no mark, since the version has not had all its games; play on, or pass --partial"
