@@ -18,7 +18,7 @@ use dealer_engine::{
     tournament::{DEFAULT_GAMES_PER_BOT, Settings, Tournament},
 };
 use dealer_report::feedback::Collector;
-use dealer_results::{Plan, Results, RunConfig, RunResults, stats::Detail};
+use dealer_results::{Plan, Results, RunResults, stats::Detail};
 use serde_json::Value;
 
 use super::stand_in;
@@ -118,7 +118,7 @@ impl Grader<'_> {
             let conclusion = run.play(&mut ())?;
             outcome::status(&conclusion)?;
 
-            let mut config = conclusion.config;
+            let config = &conclusion.config;
             let played = f64::from(config.games_in_shard()) / config.plan.cells.len() as f64;
             let fitting = self.deadline.map_or(wanted, |deadline| {
                 let left = deadline.saturating_duration_since(Instant::now());
@@ -127,14 +127,8 @@ impl Grader<'_> {
             let next = fitting.min(wanted);
             let is_worth_playing = next == wanted || f64::from(next) >= 2.0 * played;
             if games_per_bot == wanted || !is_worth_playing {
-                if conclusion.summary.standings.is_ranked_by_points()
-                    && self.marking.needs_rivals()
-                    && stand_in::has_rivals(settings, self.scratch, self.runtime)
-                {
-                    let plan = Plan { has_rivals: true, ..config.plan.clone() };
-                    config = RunConfig::new(plan, config.game.clone())?.into();
-                }
-                let run = RunResults::new(&dir, config, self.runtime.monitor());
+                let Self { marking, runtime, .. } = self;
+                let run = stand_in::results_for(marking, conclusion, settings, &dir, runtime)?;
                 return Ok((run, played < f64::from(wanted)));
             }
             games_per_bot = next;

@@ -84,7 +84,7 @@ pub fn execute(mut args: Args, runtime: &Runtime) -> Result<()> {
         settings.limits.sandbox = Some(false);
     }
     if let Some(scale) = marking.scale.as_ref().filter(|it| it.names().next().is_some()) {
-        let scale = stand_in::measure_scale(scale, marking.by, &settings, &scratch, runtime)?;
+        let scale = stand_in::measure_scale(scale, &marking, &settings, &scratch, runtime)?;
         console::note(&format!("As submissions, the staff bots make this scale: {scale}."));
         args.marking.scale = Some(scale.in_numbers());
         marking = args.marking.parse()?;

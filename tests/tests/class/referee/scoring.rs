@@ -120,8 +120,58 @@ t.points = [picks[0] - picks[1], picks[1] - picks[0]]";
         let scratch = with_game("seats=2, rules={'size': 1}", rules, &bots);
         let options = format!("--gauntlet --bot easy.py --bot hard.py --games-per-bot 20 {grid}");
         let row = tournament(&scratch, &options).exits(0).row("ada");
-        assert!(row["games"].as_u64().unwrap() % 20 > 0 && row["points"] == 0.0, "{row}");
+        assert!(![20, 40].map(|it| json!(it)).contains(&row["games"]), "{row}");
+        assert_eq!(row["points"], 0.0);
     }
+}
+
+/// Each seat gets what it picks, and is told the rule `size` and a number of its own by chance.
+const LUCKY_PICK: &str = "t.points = [
+    t.ask(seat, 'go', legal=[1, 2, 3], luck=t.rng.random(), size=t.rules['size']) for seat in (0, 1)
+]";
+const WITH_SIZES: &str = "seats=2, rules={'size': 1}";
+
+#[test]
+fn a_students_own_forfeit_costs_the_same_however_often_the_staff_fails() {
+    let careless = format!("{FORFEIT} if m['luck'] < 0.2 else 3");
+    let flaky = format!("{FORFEIT} if m['luck'] < 0.7 else 1");
+    let [sound, flaky, broken] = ["1", &flaky, FORFEIT].map(|staff| {
+        let bots = [("class/ada.py", &*careless), ("easy.py", "1"), ("staff.py", staff)];
+        let options = "--gauntlet --bot easy.py --bot staff.py --games-per-bot 60 --no-bench";
+        tournament(&with_game(WITH_SIZES, LUCKY_PICK, &bots), options).exits(0).row("ada")
+    });
+    assert!(flaky["games"].as_u64() < sound["games"].as_u64() && sound["score"] != 1.0);
+    for key in ["score", "win_rate", "points"] {
+        let difference = sound[key].as_f64().unwrap() - flaky[key].as_f64().unwrap();
+        assert!(difference.abs() < 1e-5, "{sound} {flaky}");
+    }
+    assert_eq!(broken["games"], 0);
+}
+
+#[test]
+fn a_cell_in_which_the_staff_often_fails_keeps_its_weight() {
+    let flaky = format!("{FORFEIT} if m['size'] == 2 and m['luck'] < 0.7 else 2");
+    let bots = [("class/ada.py", "3 if m['size'] == 1 else 1"), ("staff.py", &flaky)];
+    let scratch = with_game(WITH_SIZES, LUCKY_PICK, &bots);
+    let options = "--gauntlet --bot staff.py --games-per-bot 20 --rule size=1 --rule size=2";
+    let row = tournament(&scratch, &format!("{options} --no-bench")).exits(0).row("ada");
+    assert!(row["games"].as_u64() < Some(35), "{row}");
+    for (key, value) in [("score", 0.5), ("win_rate", 0.5), ("rating", 1500.0)] {
+        assert_eq!(row[key], value, "{key}");
+    }
+    scratch.dealer("grade run --beats staff:0.5=3 --beats staff:0.51=4").exits(0);
+    assert!(scratch.read("run/marks.csv").contains(",ada,3,"));
+}
+
+#[test]
+fn a_cell_that_is_always_drawn_is_not_taken_for_a_cooperative_one() {
+    let careless = format!("({FORFEIT} if m['luck'] < 0.3 else 2) if m['size'] == 1 else 1");
+    let bots = [("class/ada.py", "m['size'] + 1"), ("class/bo.py", &careless)];
+    let scratch = with_game(WITH_SIZES, LUCKY_PICK, &bots);
+    let options = "--games-per-bot 20 --rule size=1 --rule size=2 --no-bench";
+    let row = tournament(&scratch, options).exits(0).row("bo");
+    let draws = 20.0 - row["faults"]["illegal"].as_f64().unwrap();
+    assert_eq!(row["score"], draws / 2.0 / 40.0);
 }
 
 #[test]
@@ -158,7 +208,7 @@ fn autograde(rules: &str, bots: &str, student: &str, marking: &str) -> Result<f6
 #[test]
 #[cfg(target_os = "linux")]
 fn the_autograder_tells_a_student_who_always_draws_from_a_cooperative_game() {
-    for marking in ["--scale 0=0,0.5=10", "--beats best:0.5=10", "--by rating --scale 0=0,1500=10"]
+    for marking in ["--scale 0=0,0.5=10", "--beats best:0.5=10", "--by rating --scale 0=0,best=10"]
     {
         assert_eq!(autograde(PICK, "'best.py'", "3", marking), Ok(10.0), "{marking}");
     }

@@ -29,7 +29,9 @@ impl Summary {
         settle(self.by_seat.iter_mut().flatten().collect(), lowest, is_shared);
         for (index, cell) in cells.iter().enumerate() {
             let rivalry = self.standings.rivalry_by_cell.get(index);
-            let is_shared = is_shared || rivalry.is_some_and(|it| it.is_absent());
+            // Where other cells have winners, the same result for everyone is a draw, as on a small board.
+            let may_be_draws = cell.side_count() > 1 && self.has_one_result(index);
+            let is_shared = is_shared || rivalry.is_some_and(|it| it.is_absent()) && !may_be_draws;
             settle(self.cell_mut(index), by_cell.get(index).copied().flatten(), is_shared);
             left_out.settle_points(self, index, is_shared);
             if cells.len() == 1 || !is_shared {
@@ -50,6 +52,13 @@ impl Summary {
                 tally.combined_points = combine_points(by_cell, &sizes);
             }
         }
+    }
+
+    /// Whether all entrants have the same mean points in the games of this cell that were played out.
+    fn has_one_result(&self, cell: usize) -> bool {
+        let mut means =
+            self.by_cell.iter().filter_map(|it| it[cell].points_of_whole_games().mean());
+        means.next().is_none_or(|first| means.all(|mean| mean == first))
     }
 
     fn cell_mut(&mut self, cell: usize) -> Vec<&mut Tally> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Summary, Tally};
+use super::{Meetings, Place, Rankings, Summary, Tally, rating::places_of};
 use crate::{Plan, Record, schedule::Design, schedule::sample_key};
 
 /// Says of each entrant whether it is a staff bot against which students are measured. The list is
@@ -24,8 +24,8 @@ pub fn is_left_out(record: &Record, is_staff: impl Fn(usize) -> bool) -> bool {
         && record.seats.iter().enumerate().any(is_spared)
 }
 
-/// Keeps each set of staff opponents at its full weight in a student's results. Otherwise a strong
-/// staff bot that often fails would make the run easier.
+/// Lets a student's other games against the same staff, in the same cell, stand in for each game that
+/// is left out. Otherwise a strong staff bot that often fails would make the run easier.
 #[derive(Default)]
 pub struct LeftOut {
     /// See [`measuring_staff`].
@@ -37,27 +37,47 @@ pub struct LeftOut {
 
 #[derive(Default)]
 struct Group {
-    counted: Tally,
+    /// The games in which no staff bot forfeited, by whether the student did.
+    finished: Sample,
+    forfeited: Sample,
     left_out: u64,
 }
 
-/// The same number for the same staff bots, in any order.
-pub fn key_of_staff(staff: impl Iterator<Item = usize>) -> u64 {
-    staff.map(|entrant| sample_key(entrant as u32)).fold(0, u64::wrapping_add)
+#[derive(Default)]
+struct Sample {
+    tally: Tally,
+    /// By staff bot.
+    meetings: BTreeMap<usize, Meetings>,
+    /// The deals that ended in each way. Only a gauntlet keeps these.
+    endings: BTreeMap<Vec<Place>, Vec<u64>>,
 }
 
-/// By how much a mean over these groups changes once each has the weight of all its games.
-fn change_in_mean(groups: &BTreeMap<u64, Group>, mean: impl Fn(Tally) -> Option<f64>) -> f64 {
-    let measured = groups.values().filter(|group| group.counted.games > 0);
-    let means = Vec::from_iter(measured.filter_map(|group| Some((group, mean(group.counted)?))));
-    if means.iter().all(|(group, _)| group.left_out == 0) {
-        return 0.0;
+impl Group {
+    /// The student did not forfeit the games that are left out, so the finished ones are most like them.
+    fn stand_in(&self) -> Option<&Sample> {
+        [&self.finished, &self.forfeited].into_iter().find(|sample| sample.tally.games > 0)
     }
-    let mean_by = |weight: fn(&Group) -> u64| {
-        let sum: f64 = means.iter().map(|(group, mean)| mean * weight(group) as f64).sum();
-        sum / means.iter().map(|(group, _)| weight(group)).sum::<u64>() as f64
-    };
-    mean_by(|it| it.counted.games + it.left_out) - mean_by(|it| it.counted.games)
+}
+
+/// Each group that has left-out games, with their number and what stands in for them.
+fn stand_ins(groups: &BTreeMap<u64, Group>) -> impl Iterator<Item = (u64, &Sample)> {
+    let lacking = groups.values().filter(|group| group.left_out > 0);
+    lacking.filter_map(|group| Some((group.left_out, group.stand_in()?)))
+}
+
+/// By how much the `mean` of `whole` changes once the stand-ins are added to it.
+fn change_in_mean(
+    whole: &Tally,
+    groups: &BTreeMap<u64, Group>,
+    mean: impl Fn(Tally) -> Option<f64>,
+) -> f64 {
+    let Some(own) = mean(*whole) else { return 0.0 };
+    let (mut games, mut change) = (whole.games, 0.0);
+    for (left_out, sample) in stand_ins(groups) {
+        games += left_out;
+        change += (mean(sample.tally).unwrap_or(own) - own) * left_out as f64;
+    }
+    change / games.max(1) as f64
 }
 
 impl LeftOut {
@@ -71,35 +91,58 @@ impl LeftOut {
         if self.is_staff.is_empty() {
             return false;
         }
-        let is_left_out = is_left_out(record, |entrant| self.is_staff[entrant]);
-        let key = key_of_staff(record.seats.iter().copied().filter(|&it| self.is_staff[it]));
-        for (seat, &student) in record.seats.iter().enumerate().filter(|it| !self.is_staff[*it.1]) {
+        let seats = || record.seats.iter().copied().enumerate();
+        let staff = || seats().filter(|&(_, entrant)| self.is_staff[entrant]);
+        let has_staff_fault = staff().any(|(seat, _)| record.fault(seat).is_some());
+        let key = staff().map(|(_, bot)| sample_key(bot as u32)).fold(0, u64::wrapping_add);
+        for (seat, student) in seats().filter(|&(_, entrant)| !self.is_staff[entrant]) {
             let group =
                 self.groups.entry((student, record.cell)).or_default().entry(key).or_default();
-            if is_left_out && record.fault(seat).is_none() {
-                group.left_out += 1;
-            } else {
-                group.counted.add(record, seat);
+            let sample = match (has_staff_fault, record.fault(seat).is_some()) {
+                (false, false) => &mut group.finished,
+                (false, true) => &mut group.forfeited,
+                // The student's own forfeit counts, but says nothing of the other games.
+                (true, has_forfeited) => {
+                    group.left_out += u64::from(!has_forfeited);
+                    continue;
+                }
+            };
+            sample.tally.add(record, seat);
+            for (other, bot) in staff() {
+                sample
+                    .meetings
+                    .entry(bot)
+                    .or_default()
+                    .add(record.ranks[seat], record.ranks[other]);
+            }
+            if self.is_gauntlet {
+                sample.endings.entry(places_of(record)).or_default().push(record.deal);
             }
         }
-        is_left_out
+        is_left_out(record, |entrant| self.is_staff[entrant])
     }
 
-    /// Corrects the scores and win rates. In a gauntlet, a student gets no result if no game against some
-    /// opponents counts. In a league the games against the other opponents still measure them.
-    pub fn settle(&self, summary: &mut Summary) {
+    /// Corrects each cell's score and win rate, and notes the stand-ins for results head to head. In a
+    /// gauntlet, a student gets no result if nothing can stand in for some games. In a league the games
+    /// against the other opponents still measure them.
+    pub fn settle_cells(&self, summary: &mut Summary) {
         let mut unmeasured = Vec::new();
         for (&(student, cell), groups) in &self.groups {
-            if self.is_gauntlet && groups.values().any(|group| group.counted.games == 0) {
+            if self.is_gauntlet
+                && groups.values().any(|it| it.left_out > 0 && it.stand_in().is_none())
+            {
                 unmeasured.push(student);
-                continue;
             }
-            let in_cell = &mut summary.by_cell[student][cell];
-            let [scores, wins] = [Tally::score, Tally::win_rate]
-                .map(|mean| change_in_mean(groups, |it| Some(mean(&it))) * in_cell.games as f64);
-            for tally in [in_cell, &mut summary.standings.tallies[student]] {
-                tally.shift_scores(scores);
-                tally.wins_shift += wins;
+            let tally = &mut summary.by_cell[student][cell];
+            let [score, win_rate] = [Tally::score, Tally::win_rate]
+                .map(|mean| change_in_mean(tally, groups, |it| Some(mean(&it))));
+            tally.shift_means(score, win_rate);
+            for (left_out, sample) in stand_ins(groups) {
+                for (&bot, met) in &sample.meetings {
+                    let (games, ahead) = summary.stand_ins.entry((student, bot)).or_default();
+                    *games += left_out as f64;
+                    *ahead += left_out as f64 * met.share().unwrap_or(0.0);
+                }
             }
         }
         unmeasured.into_iter().for_each(|student| summary.withhold(student));
@@ -110,7 +153,8 @@ impl LeftOut {
         for (student, by_cell) in summary.by_cell.iter_mut().enumerate() {
             let Some(groups) = self.groups.get(&(student, cell)) else { continue };
             let whole = by_cell[cell];
-            let change = change_in_mean(groups, |it| it.settled_like(&whole, is_shared).points());
+            let change =
+                change_in_mean(&whole, groups, |it| it.settled_like(&whole, is_shared).points());
             by_cell[cell].points_shift = change;
             // In a grid, the cells' points are combined afterwards.
             if by_cell.len() == 1 {
@@ -119,19 +163,44 @@ impl LeftOut {
         }
     }
 
-    /// By student and [set of staff](key_of_staff): how many games are left out for each that counts.
-    /// It has only those with games of both kinds.
-    pub fn shares(&self) -> BTreeMap<(usize, u64), f64> {
-        let mut games = BTreeMap::<_, (u64, u64)>::new();
-        for (&(student, _), groups) in &self.groups {
-            for (&key, group) in groups {
-                let (counted, left_out) = games.entry((student, key)).or_default();
-                *counted += group.counted.games;
-                *left_out += group.left_out;
+    /// Makes each student's score and win rate the mean of their cells, in which each cell weighs as
+    /// much as if none of its games had been left out.
+    pub fn settle_totals(&self, summary: &mut Summary) {
+        for (student, by_cell) in summary.by_cell.iter().enumerate() {
+            let left_out = |cell: usize| -> u64 {
+                let groups = self.groups.get(&(student, cell)).into_iter().flatten();
+                groups.map(|(_, group)| group.left_out).sum()
+            };
+            let scored = by_cell.iter().enumerate().filter(|(_, it)| it.scored_games() > 0);
+            let cells = Vec::from_iter(scored.map(|(cell, tally)| (tally, left_out(cell))));
+            if cells.iter().all(|(_, left_out)| *left_out == 0) {
+                continue;
+            }
+            let total = &mut summary.standings.tallies[student];
+            let weights =
+                || cells.iter().map(|(it, left_out)| (it, (it.scored_games() + left_out) as f64));
+            let [score, win_rate] = [Tally::score, Tally::win_rate].map(|mean| {
+                let sum: f64 = weights().map(|(tally, weight)| mean(tally) * weight).sum();
+                sum / weights().map(|(_, weight)| weight).sum::<f64>() - mean(total)
+            });
+            total.shift_means(score, win_rate);
+        }
+    }
+
+    /// Repeats a gauntlet's games in place of those that are left out. A repeat keeps its deal, so it is
+    /// no further evidence. In a league everyone's games place the staff, so nothing needs repeating.
+    pub fn settle_rankings(&self, rankings: &mut Rankings) {
+        for (left_out, sample) in self.groups.values().flat_map(stand_ins) {
+            let endings = sample.endings.iter();
+            let games =
+                endings.flat_map(|(places, deals)| deals.iter().map(move |&it| (places, it)));
+            // Taking evenly from the sorted games keeps the share of each ending.
+            let (mut games, repeats) = (Vec::from_iter(games), left_out as usize);
+            games.sort_unstable();
+            let picks = (0..repeats).map(|repeat| (2 * repeat + 1) * games.len() / (2 * repeats));
+            for &(places, deal) in picks.filter_map(|pick| games.get(pick)) {
+                rankings.add(places.iter().copied(), deal);
             }
         }
-        games.retain(|_, (counted, left_out)| *counted > 0 && *left_out > 0);
-        let share = |(group, (counted, left_out))| (group, left_out as f64 / counted as f64);
-        games.into_iter().map(share).collect()
     }
 }

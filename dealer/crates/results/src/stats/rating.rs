@@ -1,11 +1,10 @@
 //! Ratings on the Elo scale, with their intervals. Tournaments and ladders share the one model in
 //! `plackett_luce`, and differ only in which bots they place at 1500.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
 use super::{
     Tally, Z95,
-    left_out::{LeftOut, key_of_staff},
     plackett_luce::{Fit, PRIOR_PRECISION, Place, Ranking},
     tiers,
 };
@@ -194,30 +193,6 @@ impl Rankings {
             all[candidate - staff].add(places.iter().map(renumber), unit);
         }
         all
-    }
-
-    /// Repeats each gauntlet candidate's games against a set of staff, until they weigh as much as if
-    /// none had been left out. A repeat keeps its deal, so it is no further evidence.
-    pub(super) fn make_up_for(&mut self, left_out: &LeftOut, staff: usize) {
-        let shares = left_out.shares();
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for Ranking { places, unit, .. } in self.iter() {
-            let bots = || places.iter().map(|place| place.bot as usize);
-            let Some(candidate) = bots().find(|&bot| bot >= staff) else { continue };
-            let group = (candidate, key_of_staff(bots().filter(|&bot| bot < staff)));
-            if shares.contains_key(&group) {
-                groups.entry(group).or_default().push((places.to_vec(), unit));
-            }
-        }
-        for (group, mut games) in groups {
-            // Taking evenly from the sorted games keeps the share of each result.
-            games.sort_unstable();
-            let repeats = (games.len() as f64 * shares[&group]).round() as usize;
-            for repeat in 0..repeats {
-                let (places, deal) = &games[(2 * repeat + 1) * games.len() / (2 * repeats)];
-                self.add(places.iter().copied(), *deal);
-            }
-        }
     }
 
     /// A ladder's ratings, for the bots numbered below `bots`. The mean of the `anchors` is 1500, or

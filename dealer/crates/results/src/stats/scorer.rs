@@ -98,7 +98,7 @@ impl<'a, Sink: GameSink + ?Sized> Scorer<'a, Sink> {
         let Totals { mut summary, left_out, gauntlet, excluded, rankings, comparison, .. } =
             self.totals;
         let (plan, staff) = (&self.config.plan, self.config.plan.design.gauntlet_staff());
-        left_out.settle(&mut summary);
+        left_out.settle_cells(&mut summary);
         // Late entrants set no weights, so that they do not move the others' results.
         let on_time = (staff..plan.entrants.len())
             .filter(|it| !plan.entrants[*it].late && !excluded.contains(it));
@@ -108,14 +108,12 @@ impl<'a, Sink: GameSink + ?Sized> Scorer<'a, Sink> {
             lowest_points: gauntlet.map(|it| it.lowest_points).unwrap_or_default(),
         };
         summary.settle_points(&plan.cells, &field, &left_out);
+        left_out.settle_totals(&mut summary);
         if self.detail == Detail::Totals {
             summary.by_cell.clear();
         }
         let mut rankings = rankings.filter(|_| !summary.standings.is_ranked_by_points());
-        // In a league everyone's games place the staff, so those that one student lacks bias nothing.
-        if let Some(rankings) = rankings.as_mut().filter(|_| field.is_gauntlet) {
-            rankings.make_up_for(&left_out, staff);
-        }
+        rankings.iter_mut().for_each(|all| left_out.settle_rankings(all));
         let ratings =
             rankings.map(|rankings| rankings.rate(&summary.standings.tallies, &plan.design));
         let mut summary = Summary { ratings, test: comparison.map(|it| it.test), ..summary };

@@ -1,5 +1,7 @@
 //! Everything that a report says in numbers.
 
+use std::collections::BTreeMap;
+
 use super::{Detail, Rating, SequentialTest, Standings, Tally, tiers::sort_by_score};
 use crate::{Cell, Record, plan::Plan};
 
@@ -12,6 +14,12 @@ pub struct Meetings {
 }
 
 impl Meetings {
+    pub(super) fn add(&mut self, own_rank: u32, other_rank: u32) {
+        self.ahead += u32::from(own_rank < other_rank);
+        self.level += u32::from(own_rank == other_rank);
+        self.behind += u32::from(own_rank > other_rank);
+    }
+
     pub fn games(&self) -> u32 {
         self.ahead + self.level + self.behind
     }
@@ -43,6 +51,9 @@ pub struct Summary {
     /// In a game with sides, this is by side.
     pub by_seat: Vec<Vec<Tally>>,
     pub head_to_head: Vec<Vec<Meetings>>,
+    /// By student and staff bot: how many of their games are left out and have a stand-in, and in how
+    /// many of those the student would have been ahead, a tie counting half.
+    pub stand_ins: BTreeMap<(usize, usize), (f64, f64)>,
     /// Set where bots get new versions while the games go on, as on a ladder.
     pub versions: Option<Vec<VersionStanding>>,
     /// The entrants have met different opponents, so their scores cannot be compared, and the rank
@@ -60,6 +71,7 @@ impl Summary {
             by_cell: vec![],
             by_seat: vec![],
             head_to_head: vec![],
+            stand_ins: BTreeMap::new(),
             versions: None,
             has_uneven_opponents: false,
         }
@@ -106,12 +118,7 @@ impl Summary {
             for (&other, rank) in
                 record.seats.iter().zip(&record.ranks).filter(|(o, _)| **o != entrant)
             {
-                let meetings = &mut self.head_to_head[entrant][other];
-                match record.ranks[seat].cmp(rank) {
-                    std::cmp::Ordering::Less => meetings.ahead += 1,
-                    std::cmp::Ordering::Equal => meetings.level += 1,
-                    std::cmp::Ordering::Greater => meetings.behind += 1,
-                }
+                self.head_to_head[entrant][other].add(record.ranks[seat], *rank);
             }
         }
     }

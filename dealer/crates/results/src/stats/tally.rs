@@ -36,7 +36,7 @@ pub struct Tally {
     /// What [left-out games](super::LeftOut) add to the wins that the win rate counts, and to the mean
     /// points.
     #[serde(skip)]
-    pub(super) wins_shift: f64,
+    wins_shift: f64,
     #[serde(skip)]
     pub(super) points_shift: f64,
     /// The mean points over the cells of a grid, and their margin.
@@ -124,10 +124,12 @@ impl Tally {
         }
     }
 
-    /// Adds `change` to the sum of the scores.
-    pub(super) fn shift_scores(&mut self, change: f64) {
-        let units = (change * SCORE_UNIT).round() as i64;
+    /// Adds these changes to the score and to the win rate.
+    pub(super) fn shift_means(&mut self, score: f64, win_rate: f64) {
+        let games = self.scored_games() as f64;
+        let units = (score * games * SCORE_UNIT).round() as i64;
         self.score_units = self.score_units.saturating_add_signed(units);
+        self.wins_shift += win_rate * games;
     }
 
     /// The points of the games that no seat forfeited.
@@ -181,7 +183,7 @@ impl Tally {
         ((f64::from(meetings) * share).round() as u32).max(meetings.min(1))
     }
 
-    fn scored_games(&self) -> u64 {
+    pub(super) fn scored_games(&self) -> u64 {
         self.games - self.unscored
     }
 

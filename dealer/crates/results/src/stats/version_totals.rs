@@ -163,15 +163,8 @@ impl PairTotals {
 
         for (own, rank) in seated() {
             for (other, its_rank) in seated().filter(|&(other, _)| own < other) {
-                self.add_pair((own, other), (rank, its_rank));
+                self.0.entry((own, other)).or_default().add(rank, its_rank);
             }
         }
-    }
-
-    fn add_pair(&mut self, pair: (usize, usize), (own, other): (u32, u32)) {
-        let met = self.0.entry(pair).or_default();
-        met.ahead += u32::from(own < other);
-        met.level += u32::from(own == other);
-        met.behind += u32::from(own > other);
     }
 }
