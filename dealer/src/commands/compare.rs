@@ -134,8 +134,18 @@ pub fn execute(
              pass --apart, and name their partner with --against",
         );
     }
+    let verdict =
+        conclusion.summary.test.as_ref().map_or(Verdict::Undecided, |test| test.verdict());
+    if let [new, old, ..] = conclusion.summary.standings.tallies[..] {
+        let (new, old) = (new.points(), old.points());
+        if (verdict == Verdict::Stronger && new < old) || (verdict == Verdict::Weaker && new > old)
+        {
+            console::warn(
+                "the verdict says who is ahead more often, but the other bot has more points on average",
+            );
+        }
+    }
     let printed = outcome::print_standings(&conclusion, options.output.format);
-    let verdict = conclusion.summary.test.map_or(Verdict::Undecided, |test| test.verdict());
     let verdict = Required::of(verdict);
     if !(require.is_empty() || require.contains(&verdict) || conclusion.cancelled) {
         let required: Vec<String> = require.iter().map(Required::name).collect();

@@ -67,7 +67,13 @@ pub fn execute(
 ) -> Result<()> {
     let options = marks::Options { marking: marking.parse()?, sheet, column, partial };
     let (results, monitor) = (open_results(&dir, None, runtime)?, runtime.monitor());
-    dealer_engine::tournament::check_current(&results.config().plan, &dir, monitor)?;
+    let plan = &results.config().plan;
+    dealer_engine::tournament::check_current(plan, &dir, monitor)?;
+    if dealer_engine::referee::has_changed(runtime, plan) {
+        console::warn(
+            "the referee has changed, but these marks go by the version that judged the games",
+        );
+    }
     let marks = dealer_report::grade(&*results, &options, monitor)?;
     Ok(console::print(&marks)?)
 }

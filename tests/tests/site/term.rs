@@ -53,6 +53,28 @@ fn an_extension_admits_one_student_and_the_final_takes_them_in_later() {
 }
 
 #[test]
+fn going_on_with_a_stopped_final_takes_in_no_newer_version() {
+    let scratch = Scratch::default();
+    let Some(site) = start(&scratch, "") else { return };
+    let play = |site: &Site, path: &str, fields: &str| {
+        site.organiser.post(path, fields).ok();
+        eventually("it has ended", || site.organiser.get("/api/final").json()["running"] == false);
+    };
+    let [ada] = site.enrol(["Ada"]);
+    ada.upload("bot.py", SLEUTH).says("Version 1 works");
+    play(&site, "/api/final", "games_per_bot=3&gauntlet=true");
+    ada.upload("bot.py", format!("{SLEUTH}own = 1")).says("Version 2 works");
+    drop(site);
+    scratch.write("term/finals/1/games.jsonl", "");
+
+    let site = Site::start(&scratch, "term --jobs 1");
+    for version in ["version 1", "version 2"] {
+        play(&site, "/api/final/update", "");
+        site.organiser.post("/api/marks", "").ok().says(version);
+    }
+}
+
+#[test]
 fn the_site_rests_once_every_version_has_had_its_games() {
     let scratch = Scratch::default();
     let Some(site) = start(&scratch, "") else { return };

@@ -34,7 +34,7 @@ const MAX_MESSAGES: usize = 500;
 
 pub enum FinalJob {
     New(FinalOptions),
-    /// Goes on with the latest final, and takes in what the ladder has got since.
+    /// Goes on with the latest final. Once that is finished, it takes in what the ladder has got since.
     Update,
 }
 
@@ -99,6 +99,8 @@ impl Finals {
 
     pub fn begin(&self, ladder: &Ladder, job: FinalJob) -> Result<(), Refusal> {
         let mut thread = self.idle()?;
+        let is_finished =
+            matches!(job, FinalJob::Update) && self.state(ladder)?.is_some_and(|it| it.finished);
         let (number, dir) = match job {
             FinalJob::Update => self.require_latest(ladder)?,
             FinalJob::New(_) => {
@@ -110,7 +112,7 @@ impl Finals {
         let options = self.play.clone();
         *lock(&self.state) = Some(FinalState { number, running: true, ..FinalState::default() });
         let work = move || {
-            let run = prepare(&ladder, &dir, job, &runtime, options);
+            let run = prepare(&ladder, &dir, job, is_finished, &runtime, options);
             let finished = run.and_then(|run| play(run, &dir, &runtime));
             if let Some(state) = &mut *lock(&shared) {
                 (state.running, state.finished) = (false, matches!(finished, Ok(true)));
@@ -205,6 +207,7 @@ fn prepare(
     ladder: &Ladder,
     dir: &Path,
     job: FinalJob,
+    is_finished: bool,
     runtime: &Runtime,
     play: PlayOptions,
 ) -> Result<Run> {
@@ -215,8 +218,9 @@ fn prepare(
     let (folder, mut config) = (RunFolder::claim(dir)?, read_config(dir, runtime)?);
     // The ladder may have been moved or restored from a backup since the final began.
     config.plan.submissions = Some(ladder.dir().to_owned());
-    let add_late = matches!(config.plan.design, Design::Gauntlet { .. });
-    let changes = Changes { add_late, replay_changed: Some(Vec::new()), ..Changes::default() };
+    let add_late = is_finished && matches!(config.plan.design, Design::Gauntlet { .. });
+    let replay_changed = is_finished.then(Vec::new);
+    let changes = Changes { add_late, replay_changed, ..Changes::default() };
     Resume { folder, config, changes, only: None }.prepare(runtime, play)
 }
 

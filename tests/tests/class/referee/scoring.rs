@@ -316,3 +316,22 @@ fn a_late_entrant_does_not_change_what_a_classmates_forfeit_is_worth() {
     let run = scratch.dealer("resume run --add-late --format json").exits(0);
     assert_eq!(["dead", "late"].map(|it| run.row(it)["points"].clone()), [2.0, 1.0]);
 }
+
+#[test]
+fn grading_warns_of_a_referee_that_has_been_fixed_since() {
+    let scratch = with_game("seats=2", PICK, &[("class/ada.py", "3"), ("class/bo.py", "1")]);
+    tournament(&scratch, "--games-per-bot 2").exits(0);
+    let is_warned = || scratch.dealer("grade run").exits(0).stderr.contains("referee has changed");
+    assert!(!is_warned());
+    scratch.write("game.py", scratch.read("game.py") + "\nFIXED = True\n");
+    assert!(is_warned());
+}
+
+#[test]
+fn a_comparison_warns_where_the_mean_points_say_the_opposite() {
+    let rules = "gambles = t.ask(0, 'go', legal=[0, 1])
+t.points = [(100 if t.rng.random() < 0.3 else 0) if gambles else 1]";
+    let scratch = with_game("seats=1", rules, &[("safe.py", "0"), ("bold.py", "1")]);
+    let run = scratch.dealer(&format!("compare bold.py safe.py --game game.py {CALM}"));
+    run.exits(0).prints("is weaker").says("more points on average");
+}

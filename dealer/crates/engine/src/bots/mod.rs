@@ -15,7 +15,7 @@ mod speed_clue;
 pub use as_submission::resolve_as_submission;
 pub use context::BotContext;
 pub use handshake::{Quorum, handshake, handshake_or_postpone};
-pub use hash::{builtin_revision, content_hash};
+pub use hash::{builtin_revision, content_hash, has_changed};
 pub use naming::{name_of, name_variants, number_repeats};
 pub use participant::{Bot, Participant};
 pub use participant::{cannot_play, entrants, find_builtin, require_all, split_host_trouble};

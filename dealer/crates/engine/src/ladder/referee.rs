@@ -21,8 +21,7 @@ const PAGE: usize = 500;
 /// What to tell the organiser if their own copy of the referee is no longer the ladder's.
 pub fn changed_referee(ladder: &Ladder, runtime: &Runtime) -> Option<String> {
     let kept = ladder.plan().referee.as_ref()?;
-    let (_, hash) = referee::original(runtime, ladder.plan(), kept)?;
-    (hash != kept.hash).then(|| {
+    referee::has_changed(runtime, ladder.plan()).then(|| {
         format!(
             "the referee {} has changed since the ladder took it; `dealer ladder set DIR --game \
              REFEREE` takes the new version, or else undo the change or move the file away",

@@ -94,6 +94,12 @@ pub fn original(runtime: &Runtime, plan: &Plan, kept: &KeptReferee) -> Option<(S
     Some((source, hash))
 }
 
+/// Whether the user's own copy of the plan's referee is there, and is no longer the one that was kept.
+pub fn has_changed(runtime: &Runtime, plan: &Plan) -> bool {
+    let differs = |kept| original(runtime, plan, kept).is_some_and(|(_, hash)| hash != kept.hash);
+    plan.referee.as_ref().is_some_and(differs)
+}
+
 /// Opens the user's own referee if it is unchanged, since it may need files that were not copied.
 /// Otherwise opens the run folder's copy.
 pub fn reopen(

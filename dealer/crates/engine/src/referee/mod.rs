@@ -10,6 +10,6 @@ pub mod starter;
 
 pub use finder::{GameFinder, not_found};
 pub use game::{Pool, RefereeGame, Transcript, Watch, files_of, is_kaggles, is_outside};
-pub use kept::{describe, keep, keep_in, original, reopen};
+pub use kept::{describe, has_changed, keep, keep_in, original, reopen};
 pub(crate) use source::is_library_game;
 pub use source::{Origin, Source};

@@ -63,10 +63,9 @@ impl Differences {
     ) -> Result<Self> {
         let mut differences = Self { has_postponed: plan.has_postponed(), ..Self::default() };
         for (index, entrant) in plan.entrants.iter().enumerate().filter(|(_, it)| !it.submitted) {
-            // A missing bot is not a change; it is reported when it has to play.
-            if bots::content_hash(&entrant.bot, &plan.game, runtime.workdir()).is_ok_and(|hash| {
-                hash != entrant.hash || (has_new_files && !entrant.bot.starts_with("builtin:"))
-            }) {
+            if bots::has_changed(&entrant.bot, &entrant.hash, &plan.game, runtime.workdir())
+                || (has_new_files && !entrant.bot.starts_with("builtin:"))
+            {
                 differences.changed.push((index, None));
             }
         }

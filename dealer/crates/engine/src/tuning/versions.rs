@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, path::Path};
 
 use dealer_results::Plan;
 
-use crate::bots::content_hash;
+use crate::bots;
 
 /// Each BOT of the rounds that have been added, with its game and the hash that it had then.
 #[derive(Default)]
@@ -18,11 +18,10 @@ impl Versions {
     }
 
     /// A bot that has changed, if there is one. All are then forgotten, so that each is hashed only
-    /// once. A missing bot is not a change; it is reported when it has to play.
+    /// once.
     pub fn take_changed(&mut self, workdir: &Path) -> Option<String> {
-        let has_changed = |[bot, game, hash]: &[String; 3]| {
-            content_hash(bot, game, workdir).is_ok_and(|now| now != *hash)
-        };
+        let has_changed =
+            |[bot, game, hash]: &[String; 3]| bots::has_changed(bot, hash, game, workdir);
         std::mem::take(&mut self.0).into_iter().find(has_changed).map(|[bot, ..]| bot)
     }
 }

@@ -60,7 +60,8 @@ impl Mistake {
             Self::Endless => {
                 "seems to run a game that never ends: it was still asking after 100,000 rounds. End \
                  the game with `end`, or set a limit at which it is scored as it stands, with \
-                 `max_rounds` in the answer to `hello` or with --max-rounds"
+                 `max_rounds` in the answer to `hello` (then `resume --keep-games` keeps the other \
+                 games), or in a new run with --max-rounds"
             }
             Self::BadAnswer(what) | Self::Silence(what) | Self::Exit(what) => what,
         }

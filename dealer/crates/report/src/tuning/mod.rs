@@ -122,7 +122,8 @@ fn why_no_best(
         Some("An opponent forfeited every game, so no variant is the best.")
     } else if confirmation.as_ref()?.difference == 0.0 && are_alike {
         Some(
-            "Every variant had the very same results, so none is the best. Does the bot use its value?",
+            "Every variant had the very same results, so none is the best. Does the bot use its value? \
+             In a cooperative game, use `dealer compare --apart`.",
         )
     } else {
         None
