@@ -21,7 +21,7 @@ use dealer_report::feedback::Collector;
 use dealer_results::{Plan, Results, RunResults, stats::Detail};
 use serde_json::Value;
 
-use super::stand_in;
+use super::known_bots;
 use crate::outcome;
 
 /// The submission's name in its feedback.
@@ -128,7 +128,7 @@ impl Grader<'_> {
             let is_worth_playing = next == wanted || f64::from(next) >= 2.0 * played;
             if games_per_bot == wanted || !is_worth_playing {
                 let Self { marking, runtime, .. } = self;
-                let run = stand_in::results_for(marking, conclusion, settings, &dir, runtime)?;
+                let run = known_bots::results_for(marking, conclusion, settings, &dir, runtime)?;
                 return Ok((run, played < f64::from(wanted)));
             }
             games_per_bot = next;

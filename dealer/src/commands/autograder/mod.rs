@@ -2,8 +2,8 @@
 
 mod container;
 mod grader;
+mod known_bots;
 mod protection;
-mod stand_in;
 
 use std::{env, fs, path::PathBuf, time::Instant};
 
@@ -68,7 +68,7 @@ pub fn execute(mut args: Args, runtime: &Runtime) -> Result<()> {
     let mut marking = args.marking.parse()?;
     // The rehearsal and each gauntlet are prepared from the same settings, and warn of the same things.
     let monitor = runtime.monitor().without_repeated_warnings();
-    let (started, runtime) = (Instant::now(), &runtime.switching_users().with_monitor(monitor));
+    let (mut started, runtime) = (Instant::now(), &runtime.switching_users().with_monitor(monitor));
     let (course, temporary) = (Portable::of(&args.file, &args.with, runtime)?, temporary_folder()?);
     // The staff's files and the seed will be here, and a submission may run as another user.
     let scratch = temporary.path().join("private");
@@ -84,10 +84,11 @@ pub fn execute(mut args: Args, runtime: &Runtime) -> Result<()> {
         settings.limits.sandbox = Some(false);
     }
     if let Some(scale) = marking.scale.as_ref().filter(|it| it.names().next().is_some()) {
-        let scale = stand_in::measure_scale(scale, &marking, &settings, &scratch, runtime)?;
+        let scale = known_bots::measure_scale(scale, &marking, &settings, &scratch, runtime)?;
         console::note(&format!("As submissions, the staff bots make this scale: {scale}."));
         args.marking.scale = Some(scale.in_numbers());
-        marking = args.marking.parse()?;
+        // The packed autograder gets the numbers, so measuring them takes none of its time.
+        (marking, started) = (args.marking.parse()?, Instant::now());
     }
     if let Some((submission, out)) = args.grade.as_ref().zip(args.out.as_ref()) {
         protection::require(&settings, &course.originals, out, runtime)?;
