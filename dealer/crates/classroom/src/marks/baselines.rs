@@ -4,7 +4,6 @@ use std::{fmt, str::FromStr};
 
 use dealer_common::{
     Result, bad_input,
-    json::rounded,
     text::{count, printable, suggestion},
 };
 use dealer_results::{
@@ -92,22 +91,19 @@ pub struct HeadToHead {
 impl HeadToHead {
     /// `None` if the two never met.
     pub fn of(plan: &Plan, summary: &Summary, entrant: usize, staff_bot: &str) -> Option<Self> {
-        let (mut total, mut stand_ins) = (Meetings::default(), Vec::<(f64, f64)>::new());
+        let (mut total, mut substitutes) = (Meetings::default(), Vec::<(f64, f64)>::new());
         for (other, met) in summary.head_to_head.get(entrant)?.iter().enumerate() {
             if plan.entrants.get(other).and_then(|it| staff_name(plan, it)) == Some(staff_bot) {
-                stand_ins.extend(summary.stand_ins.get(&(entrant, other)));
+                substitutes.extend(summary.substitutes.get(&(entrant, other)));
                 total.ahead += met.ahead;
                 total.level += met.level;
                 total.behind += met.behind;
             }
         }
         let (played, tally) = (total.share()?, &summary.standings.tallies[entrant]);
-        let change: f64 = stand_ins.iter().map(|&(games, ahead)| ahead - games * played).sum();
-        let left_out: f64 = stand_ins.iter().map(|&(games, _)| games).sum();
-        let score = match stand_ins.is_empty() {
-            true => played,
-            false => rounded(played + change / (f64::from(total.games()) + left_out)),
-        };
+        let change: f64 = substitutes.iter().map(|&(games, ahead)| ahead - games * played).sum();
+        let left_out: f64 = substitutes.iter().map(|&(games, _)| games).sum();
+        let score = played + change / (f64::from(total.games()) + left_out);
         // Copies of a staff bot may sit at one table, and that is still one game.
         let games = u64::from(total.games()).min(tally.games);
         // A game that only repeats another is no further evidence.

@@ -54,18 +54,18 @@ struct Sample {
 
 impl Group {
     /// The student did not forfeit the games that are left out, so the finished ones are most like them.
-    fn stand_in(&self) -> Option<&Sample> {
+    fn substitute(&self) -> Option<&Sample> {
         [&self.finished, &self.forfeited].into_iter().find(|sample| sample.tally.games > 0)
     }
 }
 
 /// Each group that has left-out games, with their number and what stands in for them.
-fn stand_ins(groups: &BTreeMap<u64, Group>) -> impl Iterator<Item = (u64, &Sample)> {
+fn substitutes(groups: &BTreeMap<u64, Group>) -> impl Iterator<Item = (u64, &Sample)> {
     let lacking = groups.values().filter(|group| group.left_out > 0);
-    lacking.filter_map(|group| Some((group.left_out, group.stand_in()?)))
+    lacking.filter_map(|group| Some((group.left_out, group.substitute()?)))
 }
 
-/// By how much the `mean` of `whole` changes once the stand-ins are added to it.
+/// By how much the `mean` of `whole` changes once the substitutes are added to it.
 fn change_in_mean(
     whole: &Tally,
     groups: &BTreeMap<u64, Group>,
@@ -73,7 +73,7 @@ fn change_in_mean(
 ) -> f64 {
     let Some(own) = mean(*whole) else { return 0.0 };
     let (mut games, mut change) = (whole.games, 0.0);
-    for (left_out, sample) in stand_ins(groups) {
+    for (left_out, sample) in substitutes(groups) {
         games += left_out;
         change += (mean(sample.tally).unwrap_or(own) - own) * left_out as f64;
     }
@@ -122,14 +122,14 @@ impl LeftOut {
         is_left_out(record, |entrant| self.is_staff[entrant])
     }
 
-    /// Corrects each cell's score and win rate, and notes the stand-ins for results head to head. In a
+    /// Corrects each cell's score and win rate, and notes the substitutes for results head to head. In a
     /// gauntlet, a student gets no result if nothing can stand in for some games. In a league the games
     /// against the other opponents still measure them.
     pub fn settle_cells(&self, summary: &mut Summary) {
         let mut unmeasured = Vec::new();
         for (&(student, cell), groups) in &self.groups {
             if self.is_gauntlet
-                && groups.values().any(|it| it.left_out > 0 && it.stand_in().is_none())
+                && groups.values().any(|it| it.left_out > 0 && it.substitute().is_none())
             {
                 unmeasured.push(student);
             }
@@ -137,9 +137,9 @@ impl LeftOut {
             let [score, win_rate] = [Tally::score, Tally::win_rate]
                 .map(|mean| change_in_mean(tally, groups, |it| Some(mean(&it))));
             tally.shift_means(score, win_rate);
-            for (left_out, sample) in stand_ins(groups) {
+            for (left_out, sample) in substitutes(groups) {
                 for (&bot, met) in &sample.meetings {
-                    let (games, ahead) = summary.stand_ins.entry((student, bot)).or_default();
+                    let (games, ahead) = summary.substitutes.entry((student, bot)).or_default();
                     *games += left_out as f64;
                     *ahead += left_out as f64 * met.share().unwrap_or(0.0);
                 }
@@ -190,7 +190,7 @@ impl LeftOut {
     /// Repeats a gauntlet's games in place of those that are left out. A repeat keeps its deal, so it is
     /// no further evidence. In a league everyone's games place the staff, so nothing needs repeating.
     pub fn settle_rankings(&self, rankings: &mut Rankings) {
-        for (left_out, sample) in self.groups.values().flat_map(stand_ins) {
+        for (left_out, sample) in self.groups.values().flat_map(substitutes) {
             let endings = sample.endings.iter();
             let games =
                 endings.flat_map(|(places, deals)| deals.iter().map(move |&it| (places, it)));

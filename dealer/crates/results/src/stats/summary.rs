@@ -51,9 +51,9 @@ pub struct Summary {
     /// In a game with sides, this is by side.
     pub by_seat: Vec<Vec<Tally>>,
     pub head_to_head: Vec<Vec<Meetings>>,
-    /// By student and staff bot: how many of their games are left out and have a stand-in, and in how
+    /// By student and staff bot: how many of their games are left out and have a substitute, and in how
     /// many of those the student would have been ahead, a tie counting half.
-    pub stand_ins: BTreeMap<(usize, usize), (f64, f64)>,
+    pub substitutes: BTreeMap<(usize, usize), (f64, f64)>,
     /// Set where bots get new versions while the games go on, as on a ladder.
     pub versions: Option<Vec<VersionStanding>>,
     /// The entrants have met different opponents, so their scores cannot be compared, and the rank
@@ -71,7 +71,7 @@ impl Summary {
             by_cell: vec![],
             by_seat: vec![],
             head_to_head: vec![],
-            stand_ins: BTreeMap::new(),
+            substitutes: BTreeMap::new(),
             versions: None,
             has_uneven_opponents: false,
         }
