@@ -22,11 +22,9 @@ pub fn text(config: &RunConfig, test: &SequentialTest, standings: &Standings) ->
     };
     let [difference, low, high] = [difference, low, high].map(signed);
     let advice = match test.verdict() {
-        _ if standings.distinct_games() < standings.games => &format!(
-            "That rests on only {}, so it may not hold from any other position. For more, let the \
-             referee draw an opening by chance.\n",
-            count(standings.distinct_games(), "distinct game")
-        ),
+        _ if standings.distinct_games() < standings.games => {
+            &(few_distinct_games(standings.distinct_games()) + "\n")
+        }
         Verdict::Undecided => {
             "That interval is wider than those of the table, since it must hold \
                                whenever the test stops. More games would narrow it.\n"
@@ -42,6 +40,15 @@ pub fn text(config: &RunConfig, test: &SequentialTest, standings: &Standings) ->
     format!(
         "\n{verdict}.\nAfter {}, the difference in score is {difference} (95% interval {low} to {high}).\n{meaning}{advice}",
         count(standings.games, "game"),
+    )
+}
+
+/// What to add to a verdict from games that mostly repeat each other.
+pub(crate) fn few_distinct_games(distinct: u64) -> String {
+    format!(
+        "That rests on only {}, so it may not hold from any other position. For more, let the \
+         referee draw an opening by chance.",
+        count(distinct, "distinct game")
     )
 }
 

@@ -73,6 +73,9 @@ pub struct Confirmation {
     pub verdict: Verdict,
     /// How many games each of the two played.
     pub games: u64,
+    /// How many of those games were distinct, if the rest only repeated them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub distinct_games: Option<u64>,
     pub best: Finalist,
     pub runner_up: Finalist,
     /// The best's score less the runner-up's, with its 95% interval.

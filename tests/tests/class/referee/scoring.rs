@@ -285,6 +285,27 @@ fn copies_of_a_game_do_not_narrow_an_interval() {
 }
 
 #[test]
+fn copies_of_a_game_do_not_narrow_the_intervals_of_a_sweep() {
+    let bots = [("mine.py", "int(sys.argv[1])"), ("staff.py", "2")];
+    let scratch = with_game("seats=2", PICK, &bots);
+    let tune = |against: &str, games: u32, more: &str| {
+        let bots = format!("'mine.py {{}}' --values 2,3 --against {against}");
+        scratch
+            .dealer(&format!("tune {bots} --game game.py --games {games} {CALM} {more}"))
+            .exits(0)
+    };
+    let [few, many] = [2, 200].map(|games| tune("staff.py", games, "--format json").json());
+    assert_eq!(many["confirmation"]["distinct_games"], 2);
+    for field in ["best", "runner_up", "difference_low", "difference_high"] {
+        assert_eq!(many["confirmation"][field], few["confirmation"][field], "{field}");
+    }
+    assert_eq!(many["variants"][1]["score_low"], few["confirmation"]["best"]["score_low"]);
+    tune("staff.py", 20, "").prints("only 2 distinct games").prints("Best: mine.py 3");
+    let by_chance = tune("builtin:random", 40, "--format json").json();
+    assert_eq!(by_chance["confirmation"].get("distinct_games"), None);
+}
+
+#[test]
 fn an_entrant_that_is_excluded_afterwards_counts_for_nobody_until_that_is_taken_back() {
     let bots = [("class/cheat.py", "3"), ("class/ada.py", "2"), ("class/bo.py", "1")];
     let scratch = with_game("seats=2", PICK, &bots);

@@ -2,7 +2,7 @@
 
 use dealer_common::json::rounded;
 use dealer_results::{
-    stats::{SequentialTest, Z95, mean_interval},
+    stats::{SequentialTest, Z95},
     tuning::Score,
 };
 
@@ -58,7 +58,7 @@ impl Race {
         let looks = self.rounds.len() * (self.scores.len() - 1);
         let (leader, enough) = (self.order()[0], upper_quantile(RISK / looks as f64));
         for variant in survivors {
-            let (gap, error) = gap(&self.scores[leader], &self.scores[variant]);
+            let (gap, error) = gap(&self.scores[leader], &self.scores[variant], 1.0);
             if gap > enough * error {
                 self.dropped[variant] = Some(self.played as u32);
             }
@@ -89,16 +89,10 @@ impl Race {
     }
 }
 
-/// The mean of a number of scores that was fixed beforehand.
-pub fn estimate(scores: &[f64]) -> Score {
-    let (score, squares) = (mean(scores), scores.iter().map(|score| score * score).sum());
-    let (low, high) = mean_interval(scores.len() as u64, score, squares);
-    Score { score: rounded(score), score_low: rounded(low), score_high: rounded(high) }
-}
-
-/// The mean difference on the same deals, and the ends of its 95% interval.
-pub fn difference(one: &[f64], other: &[f64]) -> [f64; 3] {
-    let (gap, error) = gap(one, other);
+/// The mean difference on the same deals, and the ends of its 95% interval if only the share `distinct`
+/// of them are evidence.
+pub fn difference(one: &[f64], other: &[f64], distinct: f64) -> [f64; 3] {
+    let (gap, error) = gap(one, other, distinct);
     [gap, gap - Z95 * error, gap + Z95 * error].map(|it| rounded(it.clamp(-1.0, 1.0)))
 }
 
@@ -107,11 +101,11 @@ pub fn mean(scores: &[f64]) -> f64 {
 }
 
 /// The mean difference, and its standard error.
-fn gap(one: &[f64], other: &[f64]) -> (f64, f64) {
+fn gap(one: &[f64], other: &[f64], distinct: f64) -> (f64, f64) {
     let gap = mean(one) - mean(other);
     let spread: f64 = one.iter().zip(other).map(|(a, b)| (a - b - gap).powi(2)).sum();
     // As if one more deal had gone each way, since a few deals may all agree by luck.
-    (gap, (spread + 2.0).sqrt() / one.len().max(1) as f64)
+    (gap, (spread * distinct + 2.0).sqrt() / (one.len().max(1) as f64 * distinct))
 }
 
 /// The standard normal value that is exceeded with this chance (Abramowitz and Stegun, 26.2.22).

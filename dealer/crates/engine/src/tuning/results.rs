@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dealer_common::Monitor;
+use dealer_common::{Monitor, json::rounded};
 use dealer_games::fault::{Fault, Kind};
 use dealer_results::{
     Cell, GameSink, Plan, Record, RunConfig,
+    stats::{Repeats, mean_interval},
     tuning::{Score, Variant},
 };
 
-use super::{round::Round, template::Candidate};
+use super::{race::mean, round::Round, template::Candidate};
 use crate::runner::Observer;
 
 /// Gives the lines that say how to repeat a fault, from the names of the round and the entrant, and
@@ -24,6 +25,8 @@ pub struct Results {
     pub faults: Vec<Kind>,
     /// The games in which an opponent forfeited.
     pub gifts: u64,
+    /// The games that only [repeat](Repeats) another.
+    pub repeats: u64,
 }
 
 impl Results {
@@ -32,6 +35,19 @@ impl Results {
         self.faults.extend(&more.faults);
         self.wins += more.wins;
         self.gifts += more.gifts;
+        self.repeats += more.repeats;
+    }
+
+    pub fn distinct_games(&self) -> u64 {
+        self.scores.len() as u64 - self.repeats
+    }
+
+    /// The mean score, with an interval for a number of games that was fixed beforehand.
+    pub fn estimate(&self) -> Score {
+        let (score, distinct) = (mean(&self.scores), self.distinct_games());
+        let squares = mean(&Vec::from_iter(self.scores.iter().map(|score| score * score)));
+        let (low, high) = mean_interval(distinct, score, squares * distinct as f64);
+        Score { score: rounded(score), score_low: rounded(low), score_high: rounded(high) }
     }
 
     pub fn sum(all: &[Self]) -> Self {
@@ -70,6 +86,7 @@ pub struct Collector<'a, 'w> {
     opponents: usize,
     /// For each variant, its scores by deal, and its other results.
     variants: Vec<(BTreeMap<u64, f64>, Results)>,
+    repeats: Repeats,
     warnings: &'a mut FaultWarnings<'w>,
 }
 
@@ -77,7 +94,7 @@ impl<'a, 'w> Collector<'a, 'w> {
     pub fn new(round: &'a Round, plan: &Plan, warnings: &'a mut FaultWarnings<'w>) -> Self {
         let (cell, opponents) = (plan.cells[0].clone(), plan.design.gauntlet_staff());
         let variants = vec![Default::default(); round.variants.len()];
-        Self { round, cell, opponents, variants, warnings }
+        Self { round, cell, opponents, variants, repeats: Repeats::default(), warnings }
     }
 
     /// Each variant's results, or `None` unless they come to `total` games.
@@ -93,19 +110,21 @@ impl<'a, 'w> Collector<'a, 'w> {
 
 impl GameSink for Collector<'_, '_> {
     fn add(&mut self, record: &Record) {
-        let record = self.cell.by_side(record);
+        let (repeats, record) = (self.repeats.add(record), self.cell.by_side(record));
         for (seat, entrant) in record.seats.iter().enumerate() {
             let Some(variant) = entrant.checked_sub(self.opponents) else { continue };
             let (scores, results) = &mut self.variants[variant];
             scores.insert(record.deal, record.score(seat));
             results.wins += u64::from(record.winners.contains(&seat));
             results.gifts += u64::from(record.faults.iter().any(|it| it.seat != seat));
+            results.repeats = results.repeats.saturating_add_signed(repeats);
             results.faults.extend(record.fault(seat).map(|it| it.fault.kind));
         }
     }
 
     fn clear(&mut self) {
         self.variants.fill(Default::default());
+        self.repeats = Repeats::default();
     }
 }
 

@@ -8,7 +8,7 @@ use dealer_results::tuning::{SearchedRange, Tuning, Variant};
 use super::{
     Settings,
     method::Method,
-    race::{estimate, mean},
+    race::mean,
     range::Range,
     results::Results,
     round::Round,
@@ -91,7 +91,7 @@ impl Method for Search {
 
     fn add_round(&mut self, results: &[Results]) -> Result<()> {
         let (all, played) = (Results::sum(results), self.rows.len());
-        let row = all.row(self.candidate(&self.spsa.path()[played])?, estimate(&all.scores));
+        let row = all.row(self.candidate(&self.spsa.path()[played])?, all.estimate());
         self.rows.push(Variant { round: Some(played as u32 + 1), ..row });
         self.spsa.add_round(&results.iter().map(|it| mean(&it.scores)).collect::<Vec<_>>());
         Ok(())
@@ -105,8 +105,7 @@ impl Method for Search {
 
     fn add_confirmation(&mut self, round: &Round, results: &[Results]) {
         let finalists = round.variants.iter().cloned().zip(results);
-        self.rows
-            .extend(finalists.map(|(one, results)| results.row(one, estimate(&results.scores))));
+        self.rows.extend(finalists.map(|(one, results)| results.row(one, results.estimate())));
     }
 
     fn describe(&self, tuning: &mut Tuning) -> Result<()> {

@@ -39,7 +39,12 @@ impl Method for Sweep {
 
     fn add_round(&mut self, results: &[Results]) -> Result<()> {
         for (index, new) in self.race.survivors().into_iter().zip(results) {
-            self.results[index].add(new);
+            let all = &mut self.results[index];
+            all.add(new);
+            // Without chance, each round has the same few games as the rounds before it.
+            if new.repeats > 0 {
+                all.repeats = all.scores.len() as u64 - new.distinct_games();
+            }
         }
         self.race.add_round(results.iter().map(|it| it.scores.clone()).collect());
         Ok(())
@@ -52,9 +57,14 @@ impl Method for Sweep {
     }
 
     fn describe(&self, tuning: &mut Tuning) -> Result<()> {
-        let row = |(index, candidate): (usize, &Candidate)| Variant {
-            dropped_in_round: self.race.dropped_in_round(index),
-            ..self.results[index].row(candidate.clone(), self.race.score(index))
+        let row = |(index, candidate): (usize, &Candidate)| {
+            let results = &self.results[index];
+            let score =
+                if results.repeats > 0 { results.estimate() } else { self.race.score(index) };
+            Variant {
+                dropped_in_round: self.race.dropped_in_round(index),
+                ..results.row(candidate.clone(), score)
+            }
         };
         tuning.variants = self.candidates.iter().enumerate().map(row).collect();
         Ok(())

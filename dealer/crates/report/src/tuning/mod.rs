@@ -12,7 +12,7 @@ use dealer_common::{
 };
 use dealer_results::tuning::{Confirmation, Score, Tuning, Variant, Verdict};
 
-use crate::html::escape;
+use crate::{comparison::few_distinct_games, html::escape};
 
 const FILE: &str = "tuning.json";
 const FILE_LIMIT: u64 = 16 << 20;
@@ -137,11 +137,14 @@ fn verdict(confirmation: &Confirmation) -> Vec<String> {
     let verdict = match confirmation.verdict {
         Verdict::Confirmed => format!("That confirms {first} as better than {second}."),
         Verdict::Overturned => format!("So {first} is better, though {second} led the search."),
+        Verdict::Undecided if confirmation.distinct_games.is_some() => {
+            format!("So {first} is not clearly better than {second}.")
+        }
         Verdict::Undecided => {
             format!("So {first} is not clearly better than {second}; more --games may decide it.")
         }
     };
-    vec![
+    let mut lines = vec![
         format!(
             "On {}, {first} scores {:.3} (95% interval {}), and the runner-up, {second}, scores {:.3}.",
             count(confirmation.games, "fresh deal"),
@@ -152,11 +155,11 @@ fn verdict(confirmation: &Confirmation) -> Vec<String> {
         format!(
             "The difference is {difference:+.3} ({difference_low:+.3} to {difference_high:+.3}). {verdict}"
         ),
-        match confirmation.verdict {
-            Verdict::Undecided => {
-                format!("Best in the search, but not confirmed: {}", best.command)
-            }
-            _ => format!("Best: {}", best.command),
-        },
-    ]
+    ];
+    lines.extend(confirmation.distinct_games.map(few_distinct_games));
+    lines.push(match confirmation.verdict {
+        Verdict::Undecided => format!("Best in the search, but not confirmed: {}", best.command),
+        _ => format!("Best: {}", best.command),
+    });
+    lines
 }
