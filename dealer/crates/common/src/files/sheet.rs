@@ -195,7 +195,12 @@ impl Sheet {
         match self.encoding {
             it if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             it if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            it => it.encode(text).0.into_owned(),
+            it => match it.encode(text) {
+                (bytes, _, false) => bytes.into_owned(),
+                // Some letters can be read but not written, such as Hong Kong's in Big5. They would
+                // become `&#152924;`, which garbles a name and can move a mark to another column.
+                (_, _, true) => format!("\u{feff}{text}").into_bytes(),
+            },
         }
     }
 }
@@ -291,6 +296,16 @@ mod tests {
         for certain in [text, "name\nAda"] {
             assert_eq!(Sheet::parse(certain.as_bytes(), "it").unwrap().encoding_warning(), None);
         }
+    }
+
+    #[test]
+    fn a_letter_that_cannot_be_written_back_turns_the_sheet_into_utf_8() {
+        let text = "姓名;成績\n陳𥕜文;\n";
+        let mut sheet = Sheet::from_text(text.to_owned(), encoding_rs::BIG5, "it").unwrap();
+        sheet.set(1, 1, "7");
+        let expected = "\u{feff}姓名;成績\n陳𥕜文;7\n".as_bytes();
+        assert_eq!(sheet.to_bytes(), expected);
+        assert_eq!(sheet.part_as_csv(&[0, 1], &[0, 1]), expected);
     }
 
     #[test]
