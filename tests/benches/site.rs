@@ -107,7 +107,7 @@ fn upload() {
         let zip = std::fs::read(scratch.path("bot.zip")).expect("the zip");
         student.upload("bot.zip", zip).says("Version 1 works");
         let checked = began.elapsed();
-        student.wait_for_games(language, 1, 30);
+        site.organiser.wait_for_games(language, 1, 30);
         println!(
             "  {language}: built and checked in {checked:.1?}, ranked on 30 games after {:.1?}",
             began.elapsed()
