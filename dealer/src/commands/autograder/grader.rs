@@ -13,15 +13,16 @@ use dealer_classroom::{autograder, marks::Marking};
 use dealer_common::{bad_input, files::copy_folder};
 use dealer_engine::{
     Runtime,
-    options::FolderOptions,
-    runner::{PlayOptions, Run},
-    tournament::{DEFAULT_GAMES_PER_BOT, Settings, Tournament},
+    tournament::{DEFAULT_GAMES_PER_BOT, Settings},
 };
 use dealer_report::feedback::Collector;
-use dealer_results::{Plan, Results, RunResults, stats::Detail};
+use dealer_results::{Results, RunResults, stats::Detail};
 use serde_json::Value;
 
-use super::known_bots;
+use super::{
+    known_bots,
+    rehearsal::{prepare, rehearse},
+};
 use crate::outcome;
 
 /// The submission's name in its feedback.
@@ -34,25 +35,6 @@ pub struct Grader<'a> {
     pub marking: &'a Marking,
     pub deadline: Option<Instant>,
     pub runtime: &'a Runtime,
-}
-
-pub fn prepare(settings: Settings, dir: &Path, runtime: &Runtime) -> Result<Run> {
-    let folder = FolderOptions { out: Some(dir.to_owned()), shard: None };
-    Ok(Tournament::new(runtime, settings, folder)?.prepare(PlayOptions::default())?)
-}
-
-/// Builds and greets everyone, and plays nothing. A gauntlet does not start without a sound
-/// submission, so this is a league in which one more staff bot fills that seat.
-pub fn rehearse(gauntlet: &Settings, dir: &Path, runtime: &Runtime) -> Result<Plan> {
-    let mut league = Settings { gauntlet: false, bots: gauntlet.staff()?, ..gauntlet.clone() };
-    league.bots.push(league.bots[0].clone());
-    if league.game.sides.is_none()
-        && league.game.game.as_ref().is_none_or(|game| game.seats().is_none())
-    {
-        let unset = league.grids.iter_mut().filter(|grid| grid.seats.is_empty());
-        unset.for_each(|grid| grid.seats = vec![gauntlet.bots.len() + 1]);
-    }
-    Ok(prepare(league, dir, runtime)?.config.plan.clone())
 }
 
 impl Grader<'_> {

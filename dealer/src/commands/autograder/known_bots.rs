@@ -7,10 +7,7 @@ use dealer_classroom::marks::{Marking, Scale, ScaleSpec};
 use dealer_engine::{Runtime, runner::Conclusion, tournament::Settings};
 use dealer_results::{Plan, Results, RunConfig, RunResults, stats::Detail};
 
-use super::{
-    LACKING_FILES,
-    grader::{prepare, rehearse},
-};
+use super::rehearsal::{LACKING_FILES, prepare, rehearse};
 use crate::outcome;
 
 /// It is fixed, so that `--grade` and the zip agree on a scale. No student meets these deals.

@@ -4,6 +4,7 @@ mod container;
 mod grader;
 mod known_bots;
 mod protection;
+mod rehearsal;
 
 use std::{env, fs, path::PathBuf, time::Instant};
 
@@ -22,14 +23,13 @@ use dealer_process::files::create_private_folder;
 
 use self::{
     container::Container,
-    grader::{Grader, rehearse},
+    grader::Grader,
+    rehearsal::{LACKING_FILES, rehearse},
 };
 use super::grade::MarkingArgs;
 use crate::console;
 
 const PERCENT: &str = "0=0,1=100";
-const LACKING_FILES: &str =
-    "the staff bots do not play from the packed files; --with adds any that they lack";
 
 #[derive(clap::Args)]
 pub struct Args {
