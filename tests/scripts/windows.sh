@@ -65,6 +65,9 @@ export WINEPREFIX=$work/prefix WINEDEBUG=-all LC_ALL=C.UTF-8
 export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d"
 unset DISPLAY WAYLAND_DISPLAY XDG_CACHE_HOME
 trap 'wineserver --kill || true' EXIT
+# Debian's Wine has no preloader to reserve the addresses that Windows needs. A heap at a random
+# address sometimes covers one of them, and then that process fails to start.
+wine() { setarch --addr-no-randomize wine "$@"; }
 system=$WINEPREFIX/drive_c/windows/system32
 if [[ ! -f $system/bcryptprimitives.dll ]]; then
   wine winecfg -v win10 >"$work/prefix.log" 2>&1
