@@ -57,7 +57,11 @@ fn assert_same_games(scratch: &Scratch, command: &str, workers: &str) -> Run {
     let command = format!("{command} --seed {SEED} {CALM}");
     scratch.dealer(&format!("{command} --out here")).exits(0);
     let run = scratch.dealer(&format!("{command} --out there {workers}")).exits(0);
-    assert_eq!(games(scratch, "here"), games(scratch, "there"), "{}", run.stderr);
+    let (here, there) = (games(scratch, "here"), games(scratch, "there"));
+    assert_eq!(here.len(), there.len(), "{}", run.stderr);
+    for (here, there) in here.iter().zip(&there) {
+        assert_eq!(here, there, "{}", run.stderr);
+    }
     run
 }
 

@@ -61,6 +61,19 @@ fn a_gauntlet_benches_at_the_same_game_and_stands_in_with_the_same_cards() {
 }
 
 #[test]
+fn a_worker_asks_for_a_stand_ins_bits_only_when_it_has_none_left() {
+    let scratch = scratch();
+    let broken = scratch.read("misfit.py").replace("honest(message)}", "honest(message), 'id': 1}");
+    scratch.write("bot.py", broken);
+    assert_same_games(&scratch, "2000 bot.py builtin:logic --jobs 1", &relay("taps"));
+    let tapped = scratch.read("tapped");
+    let count = |kind: &str| tapped.lines().filter(|line| line.starts_with(kind)).count();
+    // A stand-in of these short games needs less than one batch.
+    let (batches, orders) = (count(r#"{"bits""#), count(r#"{"play""#));
+    assert!((1000..=orders).contains(&batches), "{batches} batches for {orders} games");
+}
+
+#[test]
 fn a_referee_runs_on_the_workers() {
     let scratch = scratch();
     for name in ["referee.py", "weak.py"] {

@@ -176,7 +176,9 @@ impl<'a> Worker<'a> {
                 self.slots[&slot].give(task);
             }
             ToWorker::Bits { slot, bits } => {
-                self.slots.get(&slot).inspect(|slot| slot.give_bits(&bits));
+                if let Some(slot) = self.slots.get(&slot) {
+                    slot.give_bits(bits);
+                }
             }
             ToWorker::Leave { slot } => {
                 self.slots.get(&slot).inspect(|slot| slot.give(Task::LeaveTable));

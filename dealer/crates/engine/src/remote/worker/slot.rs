@@ -27,7 +27,7 @@ pub enum Task {
 
 pub struct SlotThread {
     tasks: Sender<Task>,
-    bits: Sender<u32>,
+    bits: Sender<Vec<u32>>,
     thread: JoinHandle<()>,
 }
 
@@ -36,7 +36,7 @@ pub struct SlotThread {
 struct Channel {
     index: usize,
     output: Output,
-    bits: Arc<Mutex<Receiver<u32>>>,
+    bits: Arc<Mutex<Receiver<Vec<u32>>>>,
 }
 
 impl SlotThread {
@@ -57,8 +57,10 @@ impl SlotThread {
         let _ = self.tasks.send(task);
     }
 
-    pub fn give_bits(&self, bits: &[u32]) {
-        let _ = bits.iter().try_for_each(|&word| self.bits.send(word));
+    /// The words are handed over together. A game that found only some of them would ask again
+    /// without waiting for an answer, and the dealer takes one reply at a time.
+    pub fn give_bits(&self, bits: Vec<u32>) {
+        let _ = self.bits.send(bits);
     }
 
     pub fn join(self) {
@@ -133,15 +135,15 @@ impl Channel {
 
     /// The stream for the next game. Few games need it, so the dealer sends it only on request.
     fn stand_in(&self) -> SeededRng {
-        lock(&self.bits).try_iter().for_each(drop);
-        let channel = self.clone();
+        let (channel, unused) = (self.clone(), Mutex::new(Vec::new().into_iter()));
         SeededRng::relayed(move || {
-            let bits = lock(&channel.bits);
-            bits.try_recv().unwrap_or_else(|_| {
+            let mut unused = lock(&unused);
+            if unused.len() == 0 {
                 channel.reply(Reply::NeedsBits);
-                // If the dealer has gone, the game's result goes nowhere.
-                bits.recv().unwrap_or(0)
-            })
+                *unused = lock(&channel.bits).recv().unwrap_or_default().into_iter();
+            }
+            // If the dealer has gone, the game's result goes nowhere.
+            unused.next().unwrap_or(0)
         })
     }
 
