@@ -47,12 +47,16 @@ fn a_tournament_is_built_and_confined_on_the_workers() {
     assert!(cache.join("dealer/builds").read_dir().unwrap().count() > 0);
 }
 
+/// The source of a bot that answers `hello`, and gives every later reply the wrong id.
+fn always_faulting(scratch: &Scratch) -> String {
+    scratch.read("misfit.py").replace("honest(message)}", "honest(message), 'id': 1}")
+}
+
 #[test]
 fn a_gauntlet_benches_at_the_same_game_and_stands_in_with_the_same_cards() {
     let scratch = scratch();
     scratch.write("handed-in/ada.py", scratch.read("misfit.py"));
-    let broken = scratch.read("misfit.py").replace("honest(message)}", "honest(message), 'id': 1}");
-    scratch.write("handed-in/bo.py", broken);
+    scratch.write("handed-in/bo.py", always_faulting(&scratch));
     let command = "tournament handed-in --gauntlet --bot builtin:logic --bot builtin:naive \
                    --games-per-bot 60 --no-sandbox";
     assert_same_games(&scratch, command, TWO);
@@ -63,8 +67,7 @@ fn a_gauntlet_benches_at_the_same_game_and_stands_in_with_the_same_cards() {
 #[test]
 fn a_worker_asks_for_a_stand_ins_bits_only_when_it_has_none_left() {
     let scratch = scratch();
-    let broken = scratch.read("misfit.py").replace("honest(message)}", "honest(message), 'id': 1}");
-    scratch.write("bot.py", broken);
+    scratch.write("bot.py", always_faulting(&scratch));
     assert_same_games(&scratch, "2000 bot.py builtin:logic --jobs 1", &relay("taps"));
     let tapped = scratch.read("tapped");
     let count = |kind: &str| tapped.lines().filter(|line| line.starts_with(kind)).count();
