@@ -185,10 +185,11 @@ fn a_slow_bot_plays_the_games_that_fit_and_one_that_fits_none_is_told_so() {
         scratch.dealer(&format!("autograder cup.toml --grade bot.py --out results.json {limit}"))
     };
     // The first gauntlet has two games, which take so long that twice as many do not fit.
+    // The seed is fixed, since a game that the rival wins at its first guess does not wait for the bot.
     scratch.dealer("new python starter").exits(0);
     let pause = "    MyBot.game_start = lambda *_: __import__('time').sleep(4)\n    run(";
     let slow = scratch.read("starter/bot.py").replace("    run(", pause);
-    grade("games_per_bot = 300", &slow, "--time-limit 30s").exits(0);
+    grade("games_per_bot = 300\nseed = 'slow'", &slow, "--time-limit 30s").exits(0);
     assert!(scratch.read("results.json").contains("time for only 2 games"));
 
     grade("", "import time\ntime.sleep(600)", "--time-limit 1s").exits(1).says("no score");
